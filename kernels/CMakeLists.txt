@@ -1,0 +1,20 @@
+# Highway is used as headers only, and oneDNN is loaded on first use, so neither slows start-up.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.h REQUIRED)
+
+add_library(dragoman_kernels STATIC
+    host_backend.cpp
+    packing.cpp
+    reference/reference_backend.cpp
+    cpu/core_count.cpp
+    cpu/cpu_backend.cpp
+    cpu/instruction_set.cpp
+    cpu/kernel_table.cpp
+    cpu/multiplier.cpp
+    cpu/onednn.cpp
+    cpu/predictor.cpp
+    cpu/thread_pool.cpp)
+target_include_directories(dragoman_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(dragoman_kernels SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR} ${ONEDNN_INCLUDE_DIR})
+target_compile_options(dragoman_kernels PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno)
+target_link_libraries(dragoman_kernels PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,79 @@
+#include "kernels/cpu/cpu_backend.h"
+
+#include "kernels/cpu/core_count.h"
+#include "kernels/cpu/predictor.h"
+#include "kernels/host_backend.h"
+
+namespace dragoman {
+namespace {
+
+class CpuBackend final : public HostBackend {
+public:
+    explicit CpuBackend(const CpuOptions& options)
+        : instructionSet_(options.instructionSet),
+          kernels_(kernelsFor(instructionSet_)),
+          pool_(std::min(options.threads > 0 ? options.threads : usableCores(), mostThreads)),
+          multiplier_(kernels_, pool_),
+          predictor_(kernels_, pool_) {}
+
+    std::string description() const override {
+        return "CPU (" + std::string(nameOf(instructionSet_)) + "), " + std::to_string(pool_.size()) +
+               (pool_.size() == 1 ? " thread" : " threads");
+    }
+
+    std::vector<std::unique_ptr<Backend>> lanes() const override {
+        std::vector<std::unique_ptr<Backend>> onePerThread(pool_.size());
+        for (auto& lane : onePerThread) lane = makeCpuBackend({.threads = 1, .instructionSet = instructionSet_});
+        return onePerThread;
+    }
+
+    void normalize(const NormOp& op) override {
+        pool_.divide(op.rows, rowGrain, [&](Share share) {
+            for (Index row = share.begin; row < share.end; ++row)
+                kernels_.normalize(hostRow(op.values, row), op.values.columns, op.norm, hostRow(op.values, row));
+        });
+    }
+
+    void linear(const LinearOp& op) override {
+        multiplier_.setOperands(hostData(op.input), op.rows, op.norm, op.projection.weights);
+        multiplier_.computeAll(
+            {hostData(op.projection.bias), op.activation, op.combine, hostData(op.output), op.output.columns});
+    }
+
+    void store(const StoreOp& op) override {
+        pool_.divide(std::ssize(op.slots), rowGrain, [&](Share share) {
+            for (Index row = share.begin; row < share.end; ++row) {
+                const float* source = hostRow(op.source, row) + op.firstColumn;
+                if (op.cache.format == Format::Float16)
+                    kernels_.toHalf(source, op.cache.columns, hostRow<std::uint16_t>(op.cache, op.slots[row]));
+                else
+                    std::copy_n(source, op.cache.columns, hostRow(op.cache, op.slots[row]));
+            }
+        });
+    }
+
+    void attend(const AttendOp& op) override {
+        const Index mostKeys = std::ranges::max(op.keys, {}, &KeyRange::count).count;
+        const Index stride = attentionScratchSize(op.heads, mostKeys);
+        float* scratch = attentionScores_.reserve(pool_.size() * stride);
+        constexpr Index keysWorthSharing = 32;
+        pool_.divide(std::ssize(op.keys) * op.heads, divideUp(keysWorthSharing, mostKeys),
+                     [&](Share share) { kernels_.attend(op, share.begin, share.end, scratch + share.part * stride); });
+    }
+
+    void predict(const PredictOp& op) override { predictor_.run(op); }
+
+private:
+    InstructionSet instructionSet_;
+    const KernelTable& kernels_;
+    ThreadPool pool_;
+    Multiplier multiplier_;
+    Predictor predictor_;
+    Scratch<float> attentionScores_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> makeCpuBackend(const CpuOptions& options) { return std::make_unique<CpuBackend>(options); }
+
+}  // namespace dragoman

@@ -1,0 +1,43 @@
+#include "kernels/cpu/kernel_table.h"
+
+// Highway compiles this file once for each target, in a namespace of that target's own.
+#include "kernels/cpu/simd/targets.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/kernel_table.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/cpu/simd/attention-inl.h"
+#include "kernels/cpu/simd/byte_dot-inl.h"
+#include "kernels/cpu/simd/int8_product-inl.h"
+#include "kernels/cpu/simd/rows-inl.h"
+
+namespace dragoman::HWY_NAMESPACE {
+
+template <class Dot>
+constexpr KernelTable table{.normalize = normalize,
+                            .quantize = quantize,
+                            .toHalf = toHalf,
+                            .multiply = multiply<Dot>,
+                            .dot = dot<Dot>,
+                            .finish = finish,
+                            .attend = attend,
+                            .maximum = maximum,
+                            .sumExp = sumExp,
+                            .findAtLeast = findAtLeast};
+
+}  // namespace dragoman::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace dragoman {
+
+const KernelTable& kernelsFor([[maybe_unused]] InstructionSet set) {
+#if HWY_ARCH_X86_64
+    if (set == InstructionSet::Avx512Vnni) return N_AVX3::table<N_AVX3::VnniDot>;
+    if (set == InstructionSet::AvxVnni) return N_AVX2::table<N_AVX2::VnniDot>;
+    if (set == InstructionSet::Avx2) return N_AVX2::table<N_AVX2::PairDot>;
+#endif
+    return HWY_NAMESPACE::table<HWY_NAMESPACE::PortableDot>;
+}
+
+}  // namespace dragoman
+#endif

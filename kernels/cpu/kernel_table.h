@@ -1,0 +1,58 @@
+#pragma once
+
+#include "kernels/cpu/instruction_set.h"
+#include "kernels/ops.h"
+#include "kernels/packing.h"
+
+namespace dragoman {
+
+/// Rows of activations as unsigned bytes.
+struct QuantizedRows {
+    const std::uint8_t* bytes = nullptr;
+    Index stride = 0;
+    const RowScale* scales = nullptr;
+};
+
+/// What happens to a product on its way out. `output` points at the first column being computed.
+struct Epilogue {
+    const float* bias = nullptr;  // the whole bias, or null
+    Activation activation = Activation::None;
+    Combine combine = Combine::Assign;
+    float* output = nullptr;
+    Index stride = 0;
+};
+
+/// Some output columns of a product, for all its rows. `firstColumn` is a multiple of int8Block.
+struct ProductBlock {
+    Index rows = 0;
+    Index firstColumn = 0;
+    Index columns = 0;
+    Epilogue epilogue;
+};
+
+/// The vector routines of one instruction set. Each gives a row the same result whatever rows are beside it.
+struct KernelTable {
+    void (*normalize)(const float* input, Index count, const Norm& norm, float* output);
+    RowScale (*quantize)(const float* input, Index count, std::uint8_t* bytes);
+    void (*toHalf)(const float* input, Index count, std::uint16_t* halves);
+
+    void (*multiply)(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block);
+    std::int32_t (*dot)(const std::uint8_t* bytes, const std::int8_t* weights, Index depth);
+    /// Applies the epilogue to sums that were computed elsewhere.
+    void (*finish)(const float* sums, Index stride, const ProductBlock& block);
+
+    /// Handles the (row, head) pairs [begin, end), counted row by row.
+    void (*attend)(const AttendOp& op, Index begin, Index end, float* scratch);
+
+    float (*maximum)(const float* values, Index count);
+    float (*sumExp)(const float* values, Index count, float shift);
+    /// Lists the positions of the values that reach `threshold`, and returns how many there are.
+    Index (*findAtLeast)(const float* values, Index count, float threshold, std::int32_t* positions);
+};
+
+/// The floats of scratch memory that KernelTable::attend needs.
+constexpr Index attentionScratchSize(Index heads, Index mostKeys) { return heads * roundUp(mostKeys, 16); }
+
+const KernelTable& kernelsFor(InstructionSet set);
+
+}  // namespace dragoman

@@ -1,0 +1,79 @@
+#include "kernels/cpu/multiplier.h"
+
+#include "kernels/cpu/onednn.h"
+#include "kernels/host_backend.h"
+
+namespace dragoman {
+namespace {
+
+constexpr Index floatBlock = 512;
+// The least work, in multiply-adds, that is worth handing to another thread.
+constexpr Index workGrain = 32768;
+
+}  // namespace
+
+void Multiplier::setOperands(const float* input, Index rows, const Norm* norm, const Tensor& weights) {
+    weights_ = &weights;
+    rows_ = rows;
+    if (weights.format == Format::Float32)
+        prepareFloat(input, norm);
+    else
+        prepareInt8(input, norm);
+}
+
+void Multiplier::prepareInt8(const float* input, const Norm* norm) {
+    const Index depth = weights_->columns;
+    const Index padded = roundUp(depth, int8Block);
+    // The extra line keeps the rows of a tile out of each other's cache sets.
+    byteStride_ = padded + cacheLine;
+    std::uint8_t* bytes = bytes_.reserve(rows_ * byteStride_);
+    RowScale* scales = scales_.reserve(rows_);
+    float* normalized = normalized_.reserve(pool_.size() * padded);
+    pool_.divide(rows_, rowGrain, [&](Share share) {
+        float* own = normalized + share.part * padded;
+        for (Index row = share.begin; row < share.end; ++row) {
+            if (norm) kernels_.normalize(input + row * depth, depth, *norm, own);
+            scales[row] = kernels_.quantize(norm ? own : input + row * depth, depth, bytes + row * byteStride_);
+        }
+    });
+}
+
+void Multiplier::prepareFloat(const float* input, const Norm* norm) {
+    oneDnn_ = &OneDnn::instance();
+    floatSums_.reserve(pool_.size() * rows_ * floatBlock);
+    floatRows_ = input;
+    if (!norm) return;
+    const Index depth = weights_->columns;
+    float* normalized = normalized_.reserve(rows_ * depth);
+    pool_.divide(rows_, rowGrain, [&](Share share) {
+        for (Index row = share.begin; row < share.end; ++row)
+            kernels_.normalize(input + row * depth, depth, *norm, normalized + row * depth);
+    });
+    floatRows_ = normalized;
+}
+
+void Multiplier::compute(const ProductBlock& block, int part) const {
+    if (weights_->format != Format::Float32)
+        return kernels_.multiply(quantizedRows(), Int8Matrix(*weights_, hostData<std::byte>(*weights_)), block);
+
+    float* sums = floatSums_.data() + part * rows_ * floatBlock;
+    for (Index done = 0; done < block.columns; done += floatBlock) {
+        ProductBlock piece{rows_, block.firstColumn + done, std::min(floatBlock, block.columns - done), block.epilogue};
+        piece.epilogue.output += done;
+        oneDnn_->multiply(floatRows_, rows_, hostRow(*weights_, piece.firstColumn), piece.columns, weights_->columns, sums);
+        kernels_.finish(sums, piece.columns, piece);
+    }
+}
+
+void Multiplier::computeAll(const Epilogue& epilogue) const {
+    const Index columns = weights_->rows;
+    const Index grain = divideUp(workGrain, rows_ * weights_->columns * int8Block);
+    pool_.divide(divideUp(columns, int8Block), grain, [&](Share share) {
+        const Index first = share.begin * int8Block;
+        ProductBlock block{rows_, first, std::min(share.end * int8Block, columns) - first, epilogue};
+        block.epilogue.output += first;
+        compute(block, share.part);
+    });
+}
+
+}  // namespace dragoman

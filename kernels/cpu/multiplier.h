@@ -1,0 +1,47 @@
+#pragma once
+
+#include "kernels/cpu/kernel_table.h"
+#include "kernels/cpu/scratch.h"
+#include "kernels/cpu/thread_pool.h"
+
+namespace dragoman {
+
+class OneDnn;
+
+/// Multiplies rows by a weight matrix in either precision. The rows are normalised and quantised once; the
+/// pool's threads then compute blocks of output columns.
+class Multiplier {
+public:
+    Multiplier(const KernelTable& kernels, ThreadPool& pool) : kernels_(kernels), pool_(pool) {}
+
+    void setOperands(const float* input, Index rows, const Norm* norm, const Tensor& weights);
+
+    /// Threads may call this at once, each with its own `part` of the pool.
+    void compute(const ProductBlock& block, int part) const;
+
+    /// The whole product, shared over the pool.
+    void computeAll(const Epilogue& epilogue) const;
+
+    QuantizedRows quantizedRows() const { return {bytes_.data(), byteStride_, scales_.data()}; }
+
+private:
+    void prepareInt8(const float* input, const Norm* norm);
+    void prepareFloat(const float* input, const Norm* norm);
+
+    const KernelTable& kernels_;
+    ThreadPool& pool_;
+    const OneDnn* oneDnn_ = nullptr;
+    const Tensor* weights_ = nullptr;
+    Index rows_ = 0;
+    const float* floatRows_ = nullptr;
+    Index byteStride_ = 0;
+    Scratch<std::uint8_t> bytes_;
+    Scratch<RowScale> scales_;
+    Scratch<float> normalized_;
+    Scratch<float> floatSums_;
+};
+
+/// Below this many rows, a pass over each row costs less than sharing it out.
+inline constexpr Index rowGrain = 8;
+
+}  // namespace dragoman

@@ -1,0 +1,65 @@
+// The one step that differs between instruction sets: in each 32-bit lane, add the products of four unsigned
+// bytes and four signed bytes. Each version also says how big a tile its registers hold.
+#if defined(DRAGOMAN_SIMD_BYTE_DOT) == defined(HWY_TARGET_TOGGLE)
+#ifdef DRAGOMAN_SIMD_BYTE_DOT
+#undef DRAGOMAN_SIMD_BYTE_DOT
+#else
+#define DRAGOMAN_SIMD_BYTE_DOT
+#endif
+
+#include "kernels/cpu/simd/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace dragoman::HWY_NAMESPACE {
+
+struct PortableDot {
+    static constexpr int tileRows = 2;
+    static constexpr int tileVectors = panelRows / lanes;
+
+    static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
+        for (int shift = 0; shift < 32; shift += 8)
+            sum += hn::And(hn::ShiftRightSame(bytes, shift), hn::Set(ints, 0xFF)) *
+                   hn::ShiftRight<24>(hn::ShiftLeftSame(weights, 24 - shift));
+        return sum;
+    }
+};
+
+// Assembly, because GCC copies and spills the sums when these are intrinsics.
+#if HWY_TARGET == HWY_AVX2
+/// Exact only because of how packRows() scales the weights.
+struct PairDot {
+    static constexpr int tileRows = 5;
+    static constexpr int tileVectors = 2;
+
+    static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
+        const __m256i quads = _mm256_madd_epi16(_mm256_maddubs_epi16(bytes.raw, weights.raw), _mm256_set1_epi16(1));
+        asm("vpaddd %1, %0, %0" : "+x"(sum.raw) : "x"(quads));
+        return sum;
+    }
+};
+
+struct VnniDot {
+    static constexpr int tileRows = 6;
+    static constexpr int tileVectors = 2;
+
+    static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
+        asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(bytes.raw), "x"(weights.raw));
+        return sum;
+    }
+};
+#elif HWY_TARGET == HWY_AVX3
+struct VnniDot {
+    static constexpr int tileRows = 6;
+    static constexpr int tileVectors = 4;
+
+    static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
+        asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(bytes.raw), "v"(weights.raw));
+        return sum;
+    }
+};
+#endif
+
+}  // namespace dragoman::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

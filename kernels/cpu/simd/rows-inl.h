@@ -1,0 +1,88 @@
+// Routines over one row of floats.
+#if defined(DRAGOMAN_SIMD_ROWS) == defined(HWY_TARGET_TOGGLE)
+#ifdef DRAGOMAN_SIMD_ROWS
+#undef DRAGOMAN_SIMD_ROWS
+#else
+#define DRAGOMAN_SIMD_ROWS
+#endif
+
+#include "kernels/cpu/simd/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace dragoman::HWY_NAMESPACE {
+
+inline void normalize(const float* input, Index count, const Norm& norm, float* output) {
+    float mean = 0;
+    if (norm.kind == NormKind::Layer) {
+        Floats sum = splat(0);
+        for (Index i = 0; i < count; i += lanes) sum += load(input + i, count - i);
+        mean = sumOf(sum) / static_cast<float>(count);
+    }
+    Floats squares = splat(0);
+    for (Index i = 0; i < count; i += lanes) {
+        const Floats centred = load(input + i, count - i, mean) - splat(mean);
+        squares = hn::MulAdd(centred, centred, squares);
+    }
+    const Floats factor = splat(1 / std::sqrt(sumOf(squares) / static_cast<float>(count) + norm.epsilon));
+    const float* gain = hostData(norm.gain);
+    const float* bias = hostData(norm.bias);
+    for (Index i = 0; i < count; i += lanes) {
+        const Floats value = (load(input + i, count - i) - splat(mean)) * factor * load(gain + i, count - i);
+        store(bias ? value + load(bias + i, count - i) : value, output + i, count - i);
+    }
+}
+
+/// `bytes` has room for `count` rounded up to int8Block.
+inline RowScale quantize(const float* input, Index count, std::uint8_t* bytes) {
+    Floats lowest = splat(0);
+    Floats highest = splat(0);
+    for (Index i = 0; i < count; i += lanes) {
+        const Floats value = load(input + i, count - i);
+        lowest = hn::Min(lowest, value);
+        highest = hn::Max(highest, value);
+    }
+    const RowScale scale = RowScale::covering(-maxOf(hn::Neg(lowest)), maxOf(highest));
+    const Floats inverse = splat(1 / scale.scale);
+    const hn::Rebind<std::uint8_t, hn::ScalableTag<float>> narrow;
+    for (Index i = 0; i < count; i += lanes) {
+        const Ints level = hn::NearestInt(load(input + i, count - i) * inverse) + hn::Set(ints, scale.zeroPoint);
+        store(hn::DemoteTo(narrow, level), bytes + i);
+    }
+    return scale;
+}
+
+inline void toHalf(const float* input, Index count, std::uint16_t* output) {
+    for (Index i = 0; i < count; i += lanes) {
+        const Floats clamped = hn::Clamp(load(input + i, count - i), splat(-largestHalf), splat(largestHalf));
+        store(hn::DemoteTo(halves, clamped), reinterpret_cast<hwy::float16_t*>(output + i), count - i);
+    }
+}
+
+inline float maximum(const float* values, Index count) {
+    Floats highest = splat(minusInfinity);
+    for (Index i = 0; i < count; i += lanes) highest = hn::Max(highest, load(values + i, count - i, minusInfinity));
+    return maxOf(highest);
+}
+
+inline float sumExp(const float* values, Index count, float shift) {
+    Floats sum = splat(0);
+    for (Index i = 0; i < count; i += lanes) sum += exp(load(values + i, count - i, minusInfinity) - splat(shift));
+    return sumOf(sum);
+}
+
+inline Index findAtLeast(const float* values, Index count, float threshold, std::int32_t* positions) {
+    Index found = 0;
+    for (Index i = 0; i < count; i += lanes) {
+        const auto reached = load(values + i, count - i, minusInfinity) >= splat(threshold);
+        std::array<std::uint8_t, 8> bits{};
+        hn::StoreMaskBits(floats, reached, bits.data());
+        for (auto mask = std::bit_cast<std::uint64_t>(bits); mask != 0; mask &= mask - 1)
+            positions[found++] = static_cast<std::int32_t>(i + std::countr_zero(mask));
+    }
+    return found;
+}
+
+}  // namespace dragoman::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,39 @@
+#include "kernels/host_backend.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <new>
+
+#include "kernels/packing.h"
+
+namespace dragoman {
+
+Tensor HostBackend::allocate(const Layout& layout) {
+    const std::size_t size = std::max<Index>(byteSize(layout), 1);
+    void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) throw std::bad_alloc();
+    return adopt(layout, {static_cast<std::byte*>(pages), [size](std::byte* start) { munmap(start, size); }});
+}
+
+Tensor HostBackend::adopt(const Layout& layout, std::shared_ptr<const std::byte> bytes) {
+    return {layout, std::make_shared<HostBuffer>(std::move(bytes))};
+}
+
+void HostBackend::download(const Tensor& tensor, std::span<float> values) {
+    std::copy_n(hostData(tensor), values.size(), values.begin());
+}
+
+void HostBackend::embed(const EmbedOp& op) {
+    const Index width = op.table.columns;
+    for (Index row = 0; row < std::ssize(op.tokens); ++row) {
+        float* output = hostRow(op.output, row);
+        unpackRow(op.table, hostData<std::byte>(op.table), op.tokens[row], output);
+        for (Index i = 0; i < width; ++i) output[i] *= op.scale;
+        if (!op.positionTable) continue;
+        const float* position = hostRow(op.positionTable, op.positions[row]);
+        for (Index i = 0; i < width; ++i) output[i] += position[i];
+    }
+}
+
+}  // namespace dragoman

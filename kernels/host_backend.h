@@ -1,0 +1,34 @@
+#pragma once
+
+#include "kernels/backend.h"
+
+namespace dragoman {
+
+struct HostBuffer : Buffer {
+    explicit HostBuffer(std::shared_ptr<const std::byte> memory) : bytes(std::move(memory)) {}
+    std::shared_ptr<const std::byte> bytes;
+};
+
+/// The memory behind a host backend's tensor, or null for an empty handle.
+template <class T = float>
+T* hostData(const Tensor& tensor) {
+    if (!tensor) return nullptr;
+    return reinterpret_cast<T*>(const_cast<std::byte*>(static_cast<HostBuffer&>(*tensor.buffer).bytes.get()));
+}
+
+template <class T = float>
+T* hostRow(const Tensor& tensor, Index row) {
+    return hostData<T>(tensor) + row * tensor.columns;
+}
+
+/// What backends that compute in the process's own memory share.
+class HostBackend : public Backend {
+public:
+    /// Pages cost memory only once they are written, so a cache can be sized for the worst case.
+    Tensor allocate(const Layout& layout) override;
+    Tensor adopt(const Layout& layout, std::shared_ptr<const std::byte> bytes) override;
+    void download(const Tensor& tensor, std::span<float> values) override;
+    void embed(const EmbedOp& op) override;
+};
+
+}  // namespace dragoman

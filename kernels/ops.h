@@ -1,0 +1,127 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/tensor.h"
+
+// The operands of each op. Tensors live in the backend; spans are small host arrays that need only last for
+// the call. Activations are Float32, and an op uses their first rows.
+namespace dragoman {
+
+using TokenId = std::int32_t;
+inline constexpr TokenId noToken = -1;
+
+/// A row of an attention cache: one token's key followed by its value.
+using Slot = std::int32_t;
+
+enum class NormKind { Layer, RootMeanSquare };
+enum class Activation { None, Relu, Swish, GeluErf, GeluTanh };
+enum class Combine { Assign, Add, Multiply };
+
+struct Norm {
+    NormKind kind = NormKind::Layer;
+    float epsilon = 0;
+    Tensor gain;
+    Tensor bias;  // optional
+};
+
+struct Projection {
+    Tensor weights;  // [outputs, inputs], Float32 or Int8Panels
+    Tensor bias;     // optional
+};
+
+/// output[i] = scale * table[tokens[i]] + positionTable[positions[i]]
+struct EmbedOp {
+    const Tensor& table;  // Float32 or Int8Rows
+    std::span<const TokenId> tokens;
+    float scale = 1;
+    const Tensor& positionTable;  // optional
+    std::span<const int> positions;
+    const Tensor& output;
+};
+
+/// values = norm(values)
+struct NormOp {
+    const Norm& norm;
+    const Tensor& values;
+    Index rows = 0;
+};
+
+/// output = combine(output, activation(norm(input) * weights' + bias))
+struct LinearOp {
+    const Tensor& input;
+    Index rows = 0;
+    const Norm* norm = nullptr;
+    const Projection& projection;
+    Activation activation = Activation::None;
+    Combine combine = Combine::Assign;
+    const Tensor& output;
+};
+
+/// cache[slots[i]] = source[i] from firstColumn on. A Float16 cache clamps what it cannot hold.
+struct StoreOp {
+    const Tensor& source;
+    Index firstColumn = 0;
+    std::span<const Slot> slots;
+    const Tensor& cache;
+};
+
+/// The keys that one query sees, as a range of AttendOp::slots. Padding, causal masks and beam order are
+/// all expressed by which slots are listed.
+struct KeyRange {
+    int first = 0;
+    int count = 0;
+};
+
+/// Multi-head attention of each row of `queries` over its own list of cache slots.
+struct AttendOp {
+    const Tensor& queries;  // the first heads * headSize columns
+    std::span<const KeyRange> keys;
+    std::span<const Slot> slots;
+    const Tensor& cache;
+    int heads = 0;
+    int headSize = 0;
+    float scale = 1;
+    /// Optional [heads, 2 * reach + 1]: added to a score by (key index - query position), clamped to ±reach.
+    const Tensor& distanceBias;
+    std::span<const int> positions;
+    const Tensor& output;
+};
+
+struct ScoredToken {
+    TokenId token = noToken;
+    float score = 0;
+};
+
+/// Best first; the lower id wins a tie, so that the order never depends on how the work was split.
+constexpr bool ranksBefore(const ScoredToken& a, const ScoredToken& b) {
+    return a.score > b.score || (a.score == b.score && a.token < b.token);
+}
+
+struct TokenConstraint {
+    std::span<const TokenId> banned;      // removed before the softmax
+    std::span<const TokenId> considered;  // scored exactly even if a screen would drop them
+    TokenId forced = noToken;             // if set, the row's first result is this token
+};
+
+/// A low-rank stand-in for the output layer that picks the few tokens worth scoring exactly.
+struct Screen {
+    Projection reduce;  // [rank, width]
+    Projection expand;  // [vocabulary, rank]
+    Tensor exactRows;   // the output layer as Int8Rows
+    int candidates = 0;
+    float tailWeight = 1;  // the true mass of the dropped tokens, per unit of their estimated mass
+};
+
+/// The output layer, log-softmax and top-k in one: `results` gets `best` log-probabilities for each row.
+/// Places that no allowed token fills hold noToken.
+struct PredictOp {
+    const Tensor& input;
+    const Projection& projection;
+    const Screen* screen = nullptr;
+    std::span<const TokenConstraint> constraints;  // one for each row
+    int best = 1;
+    std::span<ScoredToken> results;
+};
+
+}  // namespace dragoman

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/tensor.h"
+
+// Both int8 formats pad rows and columns with zeros to a multiple of int8Block, and hold the weights, then a
+// float scale for each row, then the int32 sum of each row.
+//
+//   Int8Rows    row after row: for looking up single rows.
+//   Int8Panels  panels of 16 rows; in a panel, 4 columns of each row, then the next 4: for products.
+//
+// Rows are scaled so that in each adjacent pair of weights those of one sign sum to at most 128. A pair times
+// two unsigned bytes then fits 16 bits, so AVX2's saturating multiply-add is exact, and equal to VNNI's.
+namespace dragoman {
+
+inline constexpr Index int8Block = 64;
+inline constexpr Index panelRows = 16;
+inline constexpr Index quadColumns = 4;
+inline constexpr float largestHalf = 65504;
+
+Index byteSize(const Layout& layout);
+
+/// Writes whole rows, from `firstRow` on, into a Float32 or int8 matrix whose bytes start out zeroed.
+void packRows(const Layout& layout, Index firstRow, std::span<const float> values, std::byte* matrix);
+
+/// The values that one row of a Float32 or int8 matrix stands for.
+void unpackRow(const Layout& layout, const std::byte* matrix, Index row, float* values);
+
+/// The parts of an int8 matrix in host memory.
+struct Int8Matrix {
+    Int8Matrix(const Layout& layout, const std::byte* matrix);
+
+    Index offset(Index row, Index column) const {
+        if (format == Format::Int8Rows) return row * depth + column;
+        return row / panelRows * panelRows * depth + column / quadColumns * quadColumns * panelRows +
+               row % panelRows * quadColumns + column % quadColumns;
+    }
+
+    Format format;
+    Index depth;  // padded columns
+    const std::int8_t* weights;
+    const float* scales;
+    const std::int32_t* sums;
+};
+
+/// How a row of activations maps to unsigned bytes: value = scale * (byte - zeroPoint).
+struct RowScale {
+    float scale = 1;
+    std::int32_t zeroPoint = 0;
+
+    /// For values from `lowest` <= 0 to `highest` >= 0.
+    static RowScale covering(float lowest, float highest);
+
+    /// The product of this row and a row of weights, from the integer sum over their bytes.
+    float product(std::int32_t byteProduct, const Int8Matrix& matrix, Index row) const {
+        return static_cast<float>(byteProduct - zeroPoint * matrix.sums[row]) * (scale * matrix.scales[row]);
+    }
+};
+
+}  // namespace dragoman

@@ -1,0 +1,199 @@
+#include "kernels/reference/reference_backend.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <set>
+
+#include "kernels/half.h"
+#include "kernels/host_backend.h"
+#include "kernels/packing.h"
+
+namespace dragoman {
+namespace {
+
+using Row = std::vector<float>;
+
+Row readRow(const Tensor& tensor, Index row) {
+    Row values(tensor.columns);
+    for (Index i = 0; i < tensor.columns; ++i)
+        values[i] = tensor.format == Format::Float16 ? halfToFloat(hostRow<std::uint16_t>(tensor, row)[i])
+                                                     : hostRow(tensor, row)[i];
+    return values;
+}
+
+Row normalized(Row values, const Norm& norm) {
+    const auto count = static_cast<double>(values.size());
+    const double mean = norm.kind == NormKind::Layer ? std::accumulate(values.begin(), values.end(), 0.0) / count : 0;
+    double variance = 0;
+    for (const float value : values) variance += (value - mean) * (value - mean) / count;
+    for (Index i = 0; i < std::ssize(values); ++i)
+        values[i] = static_cast<float>((values[i] - mean) / std::sqrt(variance + norm.epsilon) * hostData(norm.gain)[i] +
+                                       (norm.bias ? hostData(norm.bias)[i] : 0));
+    return values;
+}
+
+Row floatProduct(const Row& input, const Tensor& weights) {
+    Row output(weights.rows);
+    for (Index row = 0; row < weights.rows; ++row)
+        output[row] = static_cast<float>(std::inner_product(input.begin(), input.end(), hostRow(weights, row), 0.0));
+    return output;
+}
+
+Row int8Product(const Row& input, const Tensor& weights) {
+    const auto [lowest, highest] = std::ranges::minmax(input);
+    const RowScale scale = RowScale::covering(std::min(lowest, 0.0F), std::max(highest, 0.0F));
+    std::vector<int> bytes;
+    for (const float value : input)
+        bytes.push_back(std::clamp(static_cast<int>(std::lrint(value * (1 / scale.scale))) + scale.zeroPoint, 0, 255));
+
+    const Int8Matrix matrix(weights, hostData<std::byte>(weights));
+    Row output(weights.rows);
+    for (Index row = 0; row < weights.rows; ++row) {
+        std::int32_t sum = 0;
+        for (Index i = 0; i < weights.columns; ++i) sum += bytes[i] * matrix.weights[matrix.offset(row, i)];
+        output[row] = scale.product(sum, matrix, row);
+    }
+    return output;
+}
+
+Row projected(const Row& input, const Projection& projection) {
+    const Tensor& weights = projection.weights;
+    Row output = weights.format == Format::Float32 ? floatProduct(input, weights) : int8Product(input, weights);
+    for (Index i = 0; projection.bias && i < weights.rows; ++i) output[i] += hostData(projection.bias)[i];
+    return output;
+}
+
+double activated(double x, Activation activation) {
+    switch (activation) {
+        case Activation::Relu: return std::max(x, 0.0);
+        case Activation::Swish: return x / (1 + std::exp(-x));
+        case Activation::GeluErf: return x / 2 * (1 + std::erf(x / std::numbers::sqrt2));
+        case Activation::GeluTanh:
+            return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+        case Activation::None: break;
+    }
+    return x;
+}
+
+template <class Range>
+double logSumExp(const Range& values) {
+    const double peak = std::ranges::max(values);
+    double sum = 0;
+    for (const double value : values) sum += std::exp(value - peak);
+    return peak + std::log(sum);
+}
+
+std::vector<ScoredToken> ranked(const Row& logits, const TokenConstraint& constraint) {
+    std::vector<ScoredToken> tokens;
+    for (TokenId token = 0; token < std::ssize(logits); ++token)
+        if (std::ranges::count(constraint.banned, token) == 0) tokens.push_back({token, logits[token]});
+    std::ranges::sort(tokens, ranksBefore);
+    return tokens;
+}
+
+/// Removes the tokens that the screen drops, and returns the logits that stand in for them.
+std::vector<double> applyScreen(const Screen& screen, const Row& input, const TokenConstraint& constraint,
+                                std::vector<ScoredToken>& tokens) {
+    std::set<TokenId> kept(constraint.considered.begin(), constraint.considered.end());
+    kept.insert(constraint.forced);
+    std::vector<double> tail;
+    const auto estimates = ranked(projected(projected(input, screen.reduce), screen.expand), constraint);
+    for (Index rank = 0; rank < std::ssize(estimates); ++rank) {
+        if (rank < screen.candidates)
+            kept.insert(estimates[rank].token);
+        else
+            tail.push_back(estimates[rank].score + std::log(screen.tailWeight));
+    }
+    std::erase_if(tokens, [&](const ScoredToken& each) { return !kept.contains(each.token); });
+    return tail;
+}
+
+void attendOneHead(const AttendOp& op, Index row, Index head) {
+    const Index first = head * op.headSize;
+    const Index reach = op.distanceBias.columns / 2;
+    std::vector<Row> entries;
+    std::vector<double> scores;
+    for (Index key = 0; key < op.keys[row].count; ++key) {
+        const float* entry = entries.emplace_back(readRow(op.cache, op.slots[op.keys[row].first + key])).data();
+        double score =
+            op.scale * std::inner_product(entry + first, entry + first + op.headSize, hostRow(op.queries, row) + first, 0.0);
+        if (op.distanceBias)
+            score += hostRow(op.distanceBias, head)[reach + std::clamp(key - op.positions[row], -reach, reach)];
+        scores.push_back(score);
+    }
+    const double total = logSumExp(scores);
+    for (Index i = first; i < first + op.headSize; ++i) {
+        double sum = 0;
+        for (std::size_t key = 0; key < entries.size(); ++key)
+            sum += std::exp(scores[key] - total) * entries[key][op.cache.columns / 2 + i];
+        hostRow(op.output, row)[i] = static_cast<float>(sum);
+    }
+}
+
+class ReferenceBackend final : public HostBackend {
+public:
+    std::string description() const override { return "reference"; }
+
+    std::vector<std::unique_ptr<Backend>> lanes() const override {
+        std::vector<std::unique_ptr<Backend>> one;
+        one.push_back(makeReferenceBackend());
+        return one;
+    }
+
+    void normalize(const NormOp& op) override {
+        for (Index row = 0; row < op.rows; ++row)
+            std::ranges::copy(normalized(readRow(op.values, row), op.norm), hostRow(op.values, row));
+    }
+
+    void linear(const LinearOp& op) override {
+        for (Index row = 0; row < op.rows; ++row) {
+            const Row input = readRow(op.input, row);
+            float* output = hostRow(op.output, row);
+            for (const float sum : projected(op.norm ? normalized(input, *op.norm) : input, op.projection)) {
+                auto value = static_cast<float>(activated(sum, op.activation));
+                if (op.combine == Combine::Add) value += *output;
+                if (op.combine == Combine::Multiply) value *= *output;
+                *output++ = value;
+            }
+        }
+    }
+
+    void store(const StoreOp& op) override {
+        for (Index row = 0; row < std::ssize(op.slots); ++row) {
+            const std::span source(hostRow(op.source, row) + op.firstColumn, op.cache.columns);
+            if (op.cache.format == Format::Float16)
+                std::ranges::transform(source, hostRow<std::uint16_t>(op.cache, op.slots[row]), floatToHalf);
+            else
+                std::ranges::copy(source, hostRow(op.cache, op.slots[row]));
+        }
+    }
+
+    void attend(const AttendOp& op) override {
+        for (Index row = 0; row < std::ssize(op.keys); ++row)
+            for (Index head = 0; head < op.heads; ++head) attendOneHead(op, row, head);
+    }
+
+    void predict(const PredictOp& op) override {
+        for (Index row = 0; row < std::ssize(op.constraints); ++row) {
+            const TokenConstraint& constraint = op.constraints[row];
+            const Row input = readRow(op.input, row);
+            auto tokens = ranked(projected(input, op.projection), constraint);
+            auto logits = op.screen ? applyScreen(*op.screen, input, constraint, tokens) : std::vector<double>();
+            for (const ScoredToken& each : tokens) logits.push_back(each.score);
+            const double total = logSumExp(logits);
+            if (constraint.forced != noToken)
+                std::erase_if(tokens, [&](const ScoredToken& each) { return each.token != constraint.forced; });
+            for (ScoredToken& each : tokens) each.score = static_cast<float>(each.score - total);
+            tokens.resize(op.best);
+            std::ranges::copy(tokens, &op.results[row * op.best]);
+        }
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> makeReferenceBackend() { return std::make_unique<ReferenceBackend>(); }
+
+}  // namespace dragoman
