@@ -1,0 +1,100 @@
+#include <fstream>
+
+#include "app/cli/commands.h"
+#include "app/cli/line_reader.h"
+#include "engine/metrics/chrf.h"
+#include "engine/support/stopwatch.h"
+
+namespace dragoman::cli {
+namespace {
+
+double peakMegabytes() {
+    std::ifstream status("/proc/self/status");
+    double kilobytes = 0;
+    for (std::string word; status >> word;)
+        if (word == "VmHWM:") status >> kilobytes;
+    return kilobytes * 1024 / 1e6;
+}
+
+double quantile(std::vector<double> values, double share) {
+    std::ranges::sort(values);
+    const double place = share * static_cast<double>(values.size() - 1);
+    const auto below = static_cast<std::size_t>(place);
+    return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - static_cast<double>(below));
+}
+
+void measureThroughput(Session& session, const BenchArguments& arguments, const std::vector<std::string>& lines,
+                       const std::vector<std::string>& references, Record& figures) {
+    const std::string text = joinLines(lines);
+    const Stopwatch stopwatch;
+    const TranslatedText result = session.run({.text = text, .origin = arguments.file, .useCache = false});
+    const double seconds = stopwatch.seconds();
+    figures.update({{"device", result.report.device},
+                    {"lines", lines.size()},
+                    {"source_tokens", result.report.sourceTokens},
+                    {"target_tokens", result.report.targetTokens},
+                    {"seconds", seconds},
+                    {"tokens_per_second", static_cast<double>(result.report.targetTokens) / seconds}});
+    if (references.empty()) return;
+    const std::string output = assemble(text, result.spans, result.sentences);
+    std::vector<std::string> translations;
+    for (const TextSpan& line : splitLines(output)) translations.emplace_back(line.in(output));
+    figures["chrf"] = chrf(translations, references);
+}
+
+/// Lines spread evenly over the file.
+std::vector<std::string> sampleOf(const std::vector<std::string>& lines, std::size_t most) {
+    const std::size_t count = std::min(most, lines.size());
+    std::vector<std::string> sample;
+    for (std::size_t i = 0; i < count; ++i) sample.push_back(lines[i * lines.size() / count]);
+    return sample;
+}
+
+void measureLatency(Session& session, const std::vector<std::string>& lines, Record& figures) {
+    std::vector<double> milliseconds;
+    for (const std::string& line : lines) {
+        const Stopwatch stopwatch;
+        session.run({.text = line, .useCache = false});
+        milliseconds.push_back(1000 * stopwatch.seconds());
+    }
+    figures.update({{"single_median_ms", quantile(milliseconds, 0.5)}, {"single_p95_ms", quantile(milliseconds, 0.95)}});
+}
+
+void printTable(const Record& figures, const std::string& prefix = {}) {
+    for (const auto& [key, value] : figures.items()) {
+        std::string label = prefix + key;
+        std::ranges::replace(label, '_', ' ');
+        if (value.is_object())
+            printTable(value, label + ": ");
+        else if (value.is_number_float())
+            print(fmt::format("{:<32}{:.{}f}\n", label, value.get<double>(), value.get<double>() < 1 ? 4 : 2));
+        else
+            print(fmt::format("{:<32}{}\n", label, value.is_string() ? value.get<std::string>() : value.dump()));
+    }
+}
+
+}  // namespace
+
+ExitStatus bench(const EngineArguments& engine, const BenchArguments& arguments) {
+    const std::vector<std::string> lines = readLines(arguments.file);
+    if (lines.empty()) throw FileError(arguments.file, "is empty");
+    const auto references = arguments.reference.empty() ? std::vector<std::string>() : readLines(arguments.reference);
+    if (!arguments.reference.empty() && references.size() != lines.size())
+        throw Error("{} has {} lines, but {} has {}", arguments.file, lines.size(), arguments.reference, references.size());
+
+    Session session(engine);
+    Record figures{{"model", session.model().name()}, {"precision", nameOf(engine.precision)}, {"load_ms", 1000 * session.loadSeconds()}};
+    session.run({.text = lines.front(), .origin = arguments.file, .useCache = false});  // to warm up
+    measureThroughput(session, arguments, lines, references, figures);
+    if (arguments.singles > 0) measureLatency(session, sampleOf(lines, arguments.singles), figures);
+    figures["peak_memory_mb"] = peakMegabytes();
+
+    if (arguments.json)
+        print(lineOf(figures));
+    else
+        printTable(figures);
+    session.printStats();
+    return Done;
+}
+
+}  // namespace dragoman::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/cli/session.h"
+
+namespace dragoman::cli {
+
+enum ExitStatus { Done = 0, Failed = 1, WrongUsage = 2, Flagged = 3 };
+
+class UsageError : public Error {
+    using Error::Error;
+};
+
+struct TranslateArguments {
+    std::vector<std::string> files;
+    std::string output;
+    bool json = false;
+    bool strict = false;
+};
+
+struct ScoreArguments {
+    std::string source;
+    std::string target;
+    bool json = false;
+};
+
+struct BenchArguments {
+    std::string file;
+    std::string reference;
+    int singles = 50;
+    bool json = false;
+};
+
+ExitStatus translate(const EngineArguments& engine, const TranslateArguments& arguments);
+ExitStatus score(EngineArguments engine, const ScoreArguments& arguments);
+ExitStatus bench(const EngineArguments& engine, const BenchArguments& arguments);
+ExitStatus listModels(bool json);
+/// With no id, the starter.
+ExitStatus installModel(const std::string& id);
+
+}  // namespace dragoman::cli

@@ -1,0 +1,75 @@
+#include "app/cli/line_reader.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/support/error.h"
+#include "engine/text/sentences.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman::cli {
+namespace {
+
+constexpr std::size_t runBytes = 256 * std::size_t{1024};
+constexpr std::size_t mostLineBytes = 64'000'000;
+
+}  // namespace
+
+LineReader::LineReader(const std::string& path) : name_(path == "-" ? "standard input" : path) {
+    if (path == "-") return;
+    opened_.reset(std::fopen(path.c_str(), "rb"));
+    if (!opened_) throw FileError(path, "cannot open: {}", std::generic_category().message(errno));
+    descriptor_ = fileno(opened_.get());
+}
+
+std::string LineReader::next() {
+    std::size_t length = 0;
+    while (!ended_ && (length == 0 || (buffer_.size() < runBytes && isReady()))) {
+        const std::size_t known = buffer_.size();
+        ended_ = !readMore();
+        if (const auto last = std::string_view(buffer_).substr(known).rfind('\n'); last != std::string::npos)
+            length = known + last + 1;
+        if (buffer_.size() - length > mostLineBytes) throw FileError(name_, "has a line that is over the limit of 64 MB");
+    }
+    std::string lines = buffer_.substr(0, ended_ ? buffer_.size() : length);
+    buffer_.erase(0, lines.size());
+    firstLine_ = nextLine_;
+    nextLine_ += std::ranges::count(lines, '\n');
+    return lines;
+}
+
+bool LineReader::readMore() {
+    std::array<char, 65536> block;
+    ssize_t count = 0;
+    do count = read(descriptor_, block.data(), block.size());
+    while (count < 0 && errno == EINTR);
+    if (count < 0) throw FileError(name_, "cannot read: {}", std::generic_category().message(errno));
+    buffer_.append(block.data(), count);
+    return count > 0;
+}
+
+bool LineReader::isReady() const {
+    pollfd input{.fd = descriptor_, .events = POLLIN};
+    return poll(&input, 1, 0) > 0;
+}
+
+std::vector<std::string> readLines(const std::string& path) {
+    LineReader reader(path);
+    std::vector<std::string> lines;
+    for (std::string text = reader.next(); !text.empty(); text = reader.next()) {
+        requireUtf8(text, reader.name(), reader.firstLine());
+        for (const TextSpan& line : splitLines(text)) lines.emplace_back(line.in(text));
+    }
+    return lines;
+}
+
+std::string joinLines(const std::vector<std::string>& lines) {
+    std::string text;
+    for (const std::string& line : lines) text.append(line).append("\n");
+    return text;
+}
+
+}  // namespace dragoman::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace dragoman::cli {
+
+/// Reads a file or standard input in runs of whole lines, so that memory does not grow with its length.
+class LineReader {
+public:
+    /// "-" is standard input.
+    explicit LineReader(const std::string& path);
+
+    const std::string& name() const { return name_; }
+    /// The number of the first line that next() last gave.
+    std::size_t firstLine() const { return firstLine_; }
+
+    /// The lines that are ready, waiting only for the first: a program that writes one line gets its answer.
+    /// Empty at the end.
+    std::string next();
+
+private:
+    bool readMore();
+    bool isReady() const;
+
+    std::string name_;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened_{nullptr, std::fclose};
+    int descriptor_ = 0;
+    std::string buffer_;
+    bool ended_ = false;
+    std::size_t firstLine_ = 1;
+    std::size_t nextLine_ = 1;
+};
+
+/// All lines of a file, checked to be UTF-8.
+std::vector<std::string> readLines(const std::string& path);
+
+std::string joinLines(const std::vector<std::string>& lines);
+
+}  // namespace dragoman::cli

@@ -1,0 +1,129 @@
+#include <set>
+
+#include "app/cli/commands.h"
+#include "app/cli/line_reader.h"
+#include "engine/support/files.h"
+
+namespace dragoman::cli {
+namespace {
+
+using Write = std::function<void(std::string_view)>;
+
+class TranslateCommand {
+public:
+    TranslateCommand(const EngineArguments& engine, const TranslateArguments& arguments) : arguments_(arguments), session_(engine) {}
+
+    ExitStatus run() {
+        const std::vector<std::string> inputs = arguments_.files.empty() ? std::vector<std::string>{"-"} : arguments_.files;
+        const std::vector<fs::path> outputs = outputsFor(inputs);
+        bool failed = false;
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            try {
+                translateOne(inputs[i], outputs[i]);
+            } catch (const std::exception& error) {
+                tell(messageOf(error));
+                failed = true;
+            }
+        }
+        reportFlags();
+        session_.printStats();
+        if (failed) return Failed;
+        return arguments_.strict && flagged_ > 0 ? Flagged : Done;
+    }
+
+private:
+    bool outputIsFolder() const { return arguments_.output.ends_with('/') || fs::is_directory(arguments_.output); }
+
+    fs::path outputFor(const fs::path& input) const {
+        if (!arguments_.output.empty() && !outputIsFolder()) return arguments_.output;
+        if (input == "-" && outputIsFolder()) throw UsageError("standard input has no name, so --output must be a file");
+        if (input == "-") return "-";
+        const std::string& to = session_.model().direction().to;
+        const std::string name = fmt::format("{}.{}{}", input.stem().string(), to.empty() ? "translated" : to,
+                                             arguments_.json ? ".jsonl" : input.extension().string());
+        return (arguments_.output.empty() ? input.parent_path() : fs::path(arguments_.output)) / name;
+    }
+
+    /// No output may replace an input or another output.
+    std::vector<fs::path> outputsFor(const std::vector<std::string>& inputs) const {
+        const auto resolved = [](const fs::path& path) {
+            std::error_code unnamed;
+            return fs::weakly_canonical(fs::absolute(path), unnamed);
+        };
+        std::set<fs::path> taken;
+        for (const std::string& input : inputs) taken.insert(resolved(input));
+        std::vector<fs::path> outputs;
+        for (const std::string& input : inputs) {
+            const fs::path& output = outputs.emplace_back(outputFor(input));
+            if (output != "-" && !isStream(output) && !taken.insert(resolved(output)).second)
+                throw UsageError("writing {} would replace an input or another result; choose another --output", output.string());
+        }
+        return outputs;
+    }
+
+    /// A device or a pipe, which must be written to and not replaced.
+    static bool isStream(const fs::path& path) { return fs::exists(path) && !fs::is_regular_file(path) && !fs::is_directory(path); }
+
+    void translateOne(const std::string& input, const fs::path& output) {
+        LineReader reader(input);
+        if (output == "-") return translateStream(reader, print);
+        if (isStream(output)) {
+            if (std::freopen(output.c_str(), "w", stdout) == nullptr)
+                throw FileError(output, "cannot open: {}", std::generic_category().message(errno));
+            return translateStream(reader, print);
+        }
+        AtomicFile file(fs::is_symlink(output) ? fs::weakly_canonical(output) : output);
+        translateStream(reader, [&](std::string_view text) { file.append(text); });
+        file.commit();
+        if (arguments_.output.empty()) tell("wrote " + output.string());
+    }
+
+    void translateStream(LineReader& reader, const Write& write) {
+        for (std::string text = reader.next(); !text.empty(); text = reader.next()) {
+            const TranslatedText result = session_.run({.text = text, .origin = reader.name(), .firstLine = reader.firstLine()});
+            write(arguments_.json ? records(text, reader.firstLine(), result) : assemble(text, result.spans, result.sentences));
+            for (const SharedTranslation& sentence : result.sentences) {
+                flagged_ += sentence->flags.empty() ? 0 : 1;
+                for (const Flag flag : sentence->flags) ++flagCounts_[flag];
+            }
+        }
+    }
+
+    std::string records(std::string_view text, std::size_t line, const TranslatedText& result) const {
+        std::string lines;
+        std::size_t counted = 0;
+        for (std::size_t i = 0; i < result.spans.size(); ++i) {
+            const Translation& sentence = *result.sentences[i];
+            line += std::ranges::count(TextSpan{counted, result.spans[i].begin}.in(text), '\n');
+            counted = result.spans[i].begin;
+            Record record{{"line", line}, {"source", result.spans[i].in(text)}, {"text", sentence.text},
+                          {"score", sentence.hypothesis.mean()}, {"flags", Record::array()},
+                          {"tokens", session_.tokensOf(sentence)}, {"alternatives", Record::array()}};
+            for (const Flag flag : sentence.flags) record["flags"].push_back(nameOf(flag));
+            for (const Alternative& other : sentence.alternatives)
+                record["alternatives"].push_back({{"text", other.text}, {"score", other.score}});
+            lines += lineOf(record);
+        }
+        return lines;
+    }
+
+    void reportFlags() const {
+        if (flagged_ == 0) return;
+        std::string counts;
+        for (const auto& [flag, count] : flagCounts_) counts += fmt::format("{}{} {}", counts.empty() ? "" : ", ", count, nameOf(flag));
+        tell(fmt::format("{} {} flagged ({}); --json shows which", flagged_, flagged_ == 1 ? "sentence" : "sentences", counts));
+    }
+
+    const TranslateArguments& arguments_;
+    Session session_;
+    int flagged_ = 0;
+    std::map<Flag, int> flagCounts_;
+};
+
+}  // namespace
+
+ExitStatus translate(const EngineArguments& engine, const TranslateArguments& arguments) {
+    return TranslateCommand(engine, arguments).run();
+}
+
+}  // namespace dragoman::cli

@@ -1,0 +1,103 @@
+#include "engine/checkpoints/stored_tensor.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "engine/support/error.h"
+#include "kernels/half.h"
+
+namespace dragoman {
+namespace {
+
+// Keeps products of an extent and a stride far from overflow.
+constexpr Index largestExtent = Index{1} << 30;
+constexpr Index mostElements = Index{1} << 40;
+
+Index elementSize(ElementType type) { return type == ElementType::Float32 ? 4 : 2; }
+
+template <class Element, class Convert>
+void gather(const std::byte* bytes, Index stride, std::span<float> row, Convert convert) {
+    for (float& value : row) {
+        Element element;
+        std::memcpy(&element, bytes, sizeof element);
+        value = convert(element);
+        bytes += stride * sizeof element;
+    }
+}
+
+}  // namespace
+
+StoredTensor StoredTensor::computed(std::string name, Index columns, std::vector<float> values) {
+    const Index rows = std::ssize(values) / columns;
+    auto storage = std::make_shared<Storage>();
+    storage->size = values.size() * sizeof(float);
+    storage->read = [held = std::move(values)](std::uint64_t at, std::span<std::byte> bytes) {
+        std::memcpy(bytes.data(), std::as_bytes(std::span(held)).subspan(at).data(), bytes.size());
+    };
+    return {.name = std::move(name), .storage = storage, .shape = {rows, columns}, .strides = {columns, 1}};
+}
+
+void StoredTensor::requireReadable() const {
+    if (type == ElementType::Unsupported)
+        throw FileError(storage->file, "tensor {} is not float32, float16 or bfloat16", name);
+    if (shape.empty() || shape.size() > 2 || strides.size() != shape.size())
+        throw FileError(storage->file, "tensor {} is neither a vector nor a matrix", name);
+    bool inside = offset >= 0 && offset <= mostElements;
+    Index last = offset;
+    for (std::size_t i = 0; inside && i < shape.size(); ++i) {
+        inside = shape[i] > 0 && shape[i] <= largestExtent && strides[i] >= 0 && strides[i] <= largestExtent;
+        if (inside) last += (shape[i] - 1) * strides[i];
+    }
+    const auto available = static_cast<Index>(storage->size / elementSize(type));
+    if (!inside || last >= available || rows() * columns() > available)
+        throw FileError(storage->file, "is damaged: tensor {} lies outside its data", name);
+}
+
+void StoredTensor::readRows(Index first, std::span<float> values) const {
+    const Index width = columns();
+    const Index count = std::ssize(values) / width;
+    const Index step = shape.size() < 2 ? 1 : strides[1];
+    const Index size = elementSize(type);
+    std::vector<std::byte> bytes(((count - 1) * strides[0] + (width - 1) * step + 1) * size);
+    storage->read((offset + first * strides[0]) * size, bytes);
+    for (Index i = 0; i < count; ++i) {
+        const std::byte* start = &bytes[i * strides[0] * size];
+        const auto row = values.subspan(i * width, width);
+        if (type == ElementType::Float32) gather<float>(start, step, row, std::identity());
+        if (type == ElementType::Float16) gather<std::uint16_t>(start, step, row, halfToFloat);
+        if (type == ElementType::BFloat16) gather<std::uint16_t>(start, step, row, bfloatToFloat);
+    }
+    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
+        throw FileError(storage->file, "is damaged: tensor {} holds a value that is not a finite number", name);
+}
+
+bool StoredTensor::sameView(const StoredTensor& other) const {
+    return storage == other.storage && offset == other.offset && shape == other.shape && strides == other.strides;
+}
+
+std::optional<std::vector<Index>> denseStrides(const std::vector<Index>& shape) {
+    std::vector<Index> strides(shape.size());
+    Index stride = 1;
+    for (std::size_t i = shape.size(); i-- > 0;) {
+        strides[i] = stride;
+        if (shape[i] < 0 || __builtin_mul_overflow(stride, shape[i], &stride) || stride > mostElements) return {};
+    }
+    return strides;
+}
+
+const StoredTensor& TensorFile::first(const std::vector<std::string>& names) const {
+    for (const std::string& name : names) {
+        const auto found = tensors.find(name);
+        if (found == tensors.end()) continue;
+        found->second.requireReadable();
+        return found->second;
+    }
+    throw FileError(path, "does not match the model's configuration: it has no tensor {}", names.front());
+}
+
+void TensorFile::requireAbsent(const std::string& name) const {
+    if (has(name)) throw FileError(path, "does not match the model's configuration, which has no place for {}", name);
+}
+
+}  // namespace dragoman

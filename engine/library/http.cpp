@@ -1,0 +1,89 @@
+#include "engine/library/http.h"
+
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/support/folders.h"
+
+namespace dragoman {
+namespace {
+
+constexpr std::size_t mostExplanationBytes = 200;
+
+struct Transfer {
+    const HttpRequest& request;
+    std::unique_ptr<CURL, void (*)(CURL*)> curl{curl_easy_init(), curl_easy_cleanup};
+    std::string explanation;
+    std::exception_ptr failure;
+
+    int status() const {
+        long code = 0;
+        curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &code);
+        return static_cast<int>(code);
+    }
+
+    template <class Value>
+    void set(CURLoption option, Value value) {
+        curl_easy_setopt(curl.get(), option, value);
+    }
+};
+
+std::size_t receive(char* data, std::size_t /*one*/, std::size_t count, void* context) {
+    auto& transfer = *static_cast<Transfer*>(context);
+    try {
+        if (const int status = transfer.status(); status == 200 || status == 206) {
+            transfer.request.onBody(status, std::as_bytes(std::span(data, count)));
+            return count;
+        }
+        for (const char each : std::span(data, std::min(count, mostExplanationBytes - transfer.explanation.size())))
+            transfer.explanation += each >= ' ' && each <= '~' ? each : ' ';
+        return count;
+    } catch (...) {
+        transfer.failure = std::current_exception();
+        return 0;
+    }
+}
+
+int checkStop(void* context, curl_off_t /*toGet*/, curl_off_t /*got*/, curl_off_t /*toSend*/, curl_off_t /*sent*/) {
+    return static_cast<Transfer*>(context)->request.stop.stop_requested() ? 1 : 0;
+}
+
+}  // namespace
+
+HttpResponse httpGet(const HttpRequest& request) {
+    Transfer transfer{request};
+    if (!transfer.curl) throw NetworkError("libcurl cannot start");
+    std::array<char, CURL_ERROR_SIZE> detail{};
+    transfer.set(CURLOPT_ERRORBUFFER, detail.data());
+    transfer.set(CURLOPT_URL, request.url.c_str());
+    transfer.set(CURLOPT_PROTOCOLS_STR, "http,https");
+    transfer.set(CURLOPT_USERAGENT, "dragoman/" DRAGOMAN_VERSION);
+    transfer.set(CURLOPT_FOLLOWLOCATION, 1L);
+    transfer.set(CURLOPT_MAXREDIRS, 10L);
+    transfer.set(CURLOPT_NOSIGNAL, 1L);
+    transfer.set(CURLOPT_CONNECTTIMEOUT, 20L);
+    transfer.set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    transfer.set(CURLOPT_LOW_SPEED_TIME, std::max(30L, std::strtol(environment({"HF_HUB_DOWNLOAD_TIMEOUT"}).c_str(), nullptr, 10)));
+    transfer.set(CURLOPT_WRITEFUNCTION, receive);
+    transfer.set(CURLOPT_WRITEDATA, &transfer);
+    transfer.set(CURLOPT_XFERINFOFUNCTION, checkStop);
+    transfer.set(CURLOPT_XFERINFODATA, &transfer);
+    transfer.set(CURLOPT_NOPROGRESS, 0L);
+    if (const auto bundle = environment({"CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"}); !bundle.empty())
+        transfer.set(CURLOPT_CAINFO, bundle.c_str());
+    if (request.firstByte > 0) transfer.set(CURLOPT_RANGE, fmt::format("{}-", request.firstByte).c_str());
+    if (!request.token.empty()) {
+        transfer.set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        transfer.set(CURLOPT_XOAUTH2_BEARER, request.token.c_str());
+    }
+
+    const CURLcode code = curl_easy_perform(transfer.curl.get());
+    if (transfer.failure) std::rethrow_exception(transfer.failure);
+    if (code == CURLE_ABORTED_BY_CALLBACK) throw Cancelled();
+    if (code != CURLE_OK) throw NetworkError("{}", detail[0] != '\0' ? detail.data() : curl_easy_strerror(code));
+    return {transfer.status(), transfer.explanation};
+}
+
+}  // namespace dragoman

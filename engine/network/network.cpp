@@ -1,0 +1,117 @@
+#include "engine/network/network.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace dragoman {
+namespace {
+
+constexpr int leastRows = 512;
+
+Tensor withColumns(Tensor tensor, Index columns) {
+    tensor.columns = columns;
+    return tensor;
+}
+
+}  // namespace
+
+Network::Network(const Weights& weights, Backend& backend, Index slots) : weights_(weights), backend_(backend) {
+    const StackSpec& encoder = spec().encoder;
+    const StackSpec& decoder = spec().decoder;
+    const Index rows = std::max(spec().mostTokens, leastRows);
+    const int inner = std::max(encoder.attentionWidth(), decoder.attentionWidth());
+    state_ = backend.allocate({Format::Float32, rows, spec().width});
+    wide_ = backend.allocate({Format::Float32, rows, std::max({3 * inner, encoder.feedForward, decoder.feedForward})});
+    narrow_ = backend.allocate({Format::Float32, rows, inner});
+    memory_ = withColumns(wide_, 2 * decoder.attentionWidth());
+    encoderSpace_ = workspaceFor(encoder);
+    decoderSpace_ = workspaceFor(decoder);
+
+    const Format cacheFormat = weights.precision == Precision::Float32 ? Format::Float32 : Format::Float16;
+    encoderCache_ = backend.allocate({cacheFormat, rows, 2 * encoder.attentionWidth()});
+    for (int layer = 0; layer < decoder.layers; ++layer)
+        caches_.push_back(backend.allocate({cacheFormat, slots, memory_.columns}));
+}
+
+Network::Workspace Network::workspaceFor(const StackSpec& shape) const {
+    const Index inner = shape.attentionWidth();
+    return {shape, withColumns(wide_, 3 * inner), withColumns(wide_, inner), withColumns(narrow_, inner),
+            withColumns(wide_, shape.feedForward)};
+}
+
+bool Network::encode(const Rows& rows, std::span<const Slot> memorySlots, const std::stop_token& stop) {
+    const Stack& stack = weights_.encoder;
+    embed(stack, rows);
+    for (const Layer& layer : stack.layers) {
+        if (stop.stop_requested()) return false;
+        selfAttend(stack, layer.self, encoderSpace_, rows, encoderCache_);
+        feedForward(layer.feed, encoderSpace_, rows.size());
+    }
+    normalize(stack.finalNorm, rows.size());
+    for (std::size_t i = 0; i < caches_.size(); ++i) {
+        backend_.linear({.input = state_, .rows = rows.size(), .projection = weights_.decoder.layers[i].cross.extra, .output = memory_});
+        backend_.store({.source = memory_, .slots = memorySlots, .cache = caches_[i]});
+    }
+    return true;
+}
+
+void Network::decode(const Rows& rows, const Screen* screen, int best, std::span<ScoredToken> results) {
+    const Stack& stack = weights_.decoder;
+    embed(stack, rows);
+    for (std::size_t i = 0; i < caches_.size(); ++i) {
+        selfAttend(stack, stack.layers[i].self, decoderSpace_, rows, caches_[i]);
+        crossAttend(stack.layers[i].cross, rows, caches_[i]);
+        feedForward(stack.layers[i].feed, decoderSpace_, rows.size());
+    }
+    normalize(stack.finalNorm, rows.size());
+    backend_.predict({state_, weights_.output, screen, rows.constraints, best, results});
+}
+
+void Network::embed(const Stack& stack, const Rows& rows) {
+    backend_.embed({stack.embedding, rows.tokens, spec().embeddingScale, stack.positions, rows.positions, state_});
+    normalize(stack.embeddingNorm, rows.size());
+}
+
+void Network::selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space, const Rows& rows,
+                         const Tensor& cache) {
+    backend_.linear({.input = state_, .rows = rows.size(), .norm = normBefore(weights), .projection = weights.input, .output = space.projected});
+    backend_.store({space.projected, space.shape.attentionWidth(), rows.slots, cache});
+    backend_.attend({space.projected, rows.self.ranges, rows.self.slots, cache, space.shape.heads, space.shape.headSize,
+                     attentionScale(space.shape), stack.distanceBias, rows.positions, space.attended});
+    addToState(weights, space.attended, rows.size());
+}
+
+void Network::crossAttend(const Sublayer& weights, const Rows& rows, const Tensor& cache) {
+    const Workspace& space = decoderSpace_;
+    backend_.linear({.input = state_, .rows = rows.size(), .norm = normBefore(weights), .projection = weights.input, .output = space.queries});
+    backend_.attend({space.queries, rows.source.ranges, rows.source.slots, cache, space.shape.heads, space.shape.headSize,
+                     attentionScale(space.shape), Tensor{}, {}, space.attended});
+    addToState(weights, space.attended, rows.size());
+}
+
+void Network::feedForward(const Sublayer& weights, const Workspace& space, Index rows) {
+    const Norm* norm = normBefore(weights);
+    backend_.linear({state_, rows, norm, weights.input, spec().activation, Combine::Assign, space.hidden});
+    if (spec().gatedFeedForward)
+        backend_.linear({state_, rows, norm, weights.extra, Activation::None, Combine::Multiply, space.hidden});
+    addToState(weights, space.hidden, rows);
+}
+
+void Network::normalize(const Norm& norm, Index rows) {
+    if (norm.gain) backend_.normalize({norm, state_, rows});
+}
+
+const Norm* Network::normBefore(const Sublayer& weights) const {
+    return spec().normPlacement == NormPlacement::BeforeSublayer ? &weights.norm : nullptr;
+}
+
+void Network::addToState(const Sublayer& weights, const Tensor& input, Index rows) {
+    backend_.linear({.input = input, .rows = rows, .projection = weights.output, .combine = Combine::Add, .output = state_});
+    if (spec().normPlacement == NormPlacement::AfterResidual) normalize(weights.norm, rows);
+}
+
+float Network::attentionScale(const StackSpec& shape) const {
+    return spec().scalesAttention ? 1 / std::sqrt(static_cast<float>(shape.headSize)) : 1;
+}
+
+}  // namespace dragoman

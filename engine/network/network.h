@@ -1,0 +1,65 @@
+#pragma once
+
+#include <stop_token>
+
+#include "engine/network/rows.h"
+#include "engine/network/weights.h"
+#include "kernels/backend.h"
+
+namespace dragoman {
+
+/// The encoder-decoder on one backend, with its working memory.
+///
+/// Keys and values live in slots: a slot holds one token's, for every decoder layer, and source and target
+/// tokens draw on the same slots. A row lists the slots that it sees, so nothing is ever copied or padded.
+class Network {
+public:
+    Network(const Weights& weights, Backend& backend, Index slots);
+
+    const ModelSpec& spec() const { return weights_.spec; }
+    Index slots() const { return caches_.front().rows; }
+    Index mostRows() const { return state_.rows; }
+
+    /// Runs the encoder, whose own slots are the row numbers, and leaves what cross-attention needs in
+    /// `memorySlots`. Returns false if it was stopped.
+    bool encode(const Rows& rows, std::span<const Slot> memorySlots, const std::stop_token& stop);
+
+    /// Runs the decoder, and gives the `best` next tokens for each row.
+    void decode(const Rows& rows, const Screen* screen, int best, std::span<ScoredToken> results);
+
+    /// What the last decode() fed to the output layer.
+    void downloadStates(std::span<float> values) { backend_.download(state_, values); }
+
+private:
+    /// Views of the working memory at one stack's widths.
+    struct Workspace {
+        StackSpec shape;
+        Tensor projected;
+        Tensor queries;
+        Tensor attended;
+        Tensor hidden;
+    };
+
+    Workspace workspaceFor(const StackSpec& shape) const;
+    void embed(const Stack& stack, const Rows& rows);
+    void selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space, const Rows& rows, const Tensor& cache);
+    void crossAttend(const Sublayer& weights, const Rows& rows, const Tensor& cache);
+    void feedForward(const Sublayer& weights, const Workspace& space, Index rows);
+    void normalize(const Norm& norm, Index rows);
+    const Norm* normBefore(const Sublayer& weights) const;
+    void addToState(const Sublayer& weights, const Tensor& input, Index rows);
+    float attentionScale(const StackSpec& shape) const;
+
+    const Weights& weights_;
+    Backend& backend_;
+    Tensor state_;  // the residual stream
+    Tensor wide_;
+    Tensor narrow_;
+    Tensor memory_;
+    Workspace encoderSpace_;
+    Workspace decoderSpace_;
+    Tensor encoderCache_;
+    std::vector<Tensor> caches_;
+};
+
+}  // namespace dragoman

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/checkpoints/checkpoint.h"
+#include "engine/support/files.h"
+#include "engine/support/progress.h"
+#include "kernels/backend.h"
+
+namespace dragoman {
+
+/// A disposable file of tensors in the layouts that the kernels use, ready to be mapped.
+class PackedFile {
+public:
+    struct Entry {
+        std::string name;
+        Layout layout;
+        WeightSource source;
+    };
+    using Facts = std::map<std::string, double>;
+
+    /// Streams the entries into the file a block at a time. `key` names what they were made from.
+    static void write(const fs::path& path, const std::string& key, const std::vector<Entry>& entries,
+                      const Facts& facts, const Progress& progress);
+
+    /// Nothing if the file is absent, was made from something else, or has changed since it was written.
+    static std::optional<PackedFile> open(const fs::path& path, const std::string& key);
+
+    /// Opens the file, first calling `build` to write it if need be.
+    static PackedFile openOrBuild(const fs::path& path, const std::string& key, const std::function<void()>& build);
+
+    Tensor adopt(Backend& backend, const std::string& name, const Layout& layout) const;
+    double fact(const std::string& name) const { return facts_.at(name); }
+
+private:
+    fs::path path_;
+    std::shared_ptr<const std::byte> bytes_;
+    std::map<std::string, std::uint64_t> offsets_;
+    Facts facts_;
+};
+
+}  // namespace dragoman

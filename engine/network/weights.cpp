@@ -1,0 +1,78 @@
+#include "engine/network/weights.h"
+
+namespace dragoman {
+namespace {
+
+class Binder {
+public:
+    Binder(const ModelSpec& spec, Precision precision, const WeightResolver& resolve)
+        : spec_(spec), int8_(precision == Precision::Int8), resolve_(resolve) {}
+
+    Tensor table(const std::string& name, Index rows) const {
+        return resolve_(name, {int8_ ? Format::Int8Rows : Format::Float32, rows, spec_.width});
+    }
+
+    Projection projection(const std::string& name, Index outputs, Index inputs) const {
+        return {resolve_(name + ".weight", {int8_ ? Format::Int8Panels : Format::Float32, outputs, inputs}),
+                bias(name, outputs)};
+    }
+
+    Stack stack(const std::string& name, const StackSpec& shape, bool hasCrossAttention) const {
+        Stack result{.embedding = table(name + ".embedding", shape.vocabulary)};
+        if (spec_.hasPositionTable) result.positions = floats(name + ".positions", spec_.mostTokens, spec_.width);
+        if (spec_.distanceReach > 0)
+            result.distanceBias = floats(name + ".distance_bias", shape.heads, 2 * spec_.distanceReach + 1);
+        if (spec_.normalizesEmbeddings) result.embeddingNorm = norm(name + ".embedding_norm");
+        for (int i = 0; i < shape.layers; ++i)
+            result.layers.push_back(layer(name + "." + std::to_string(i), shape, hasCrossAttention));
+        if (spec_.normPlacement == NormPlacement::BeforeSublayer) result.finalNorm = norm(name + ".final_norm");
+        return result;
+    }
+
+private:
+    Tensor floats(const std::string& name, Index rows, Index columns = 1) const {
+        return resolve_(name, {Format::Float32, rows, columns});
+    }
+
+    Tensor bias(const std::string& name, Index size) const { return spec_.hasBiases ? floats(name + ".bias", size) : Tensor{}; }
+
+    Norm norm(const std::string& name) const {
+        return {spec_.normKind, spec_.normEpsilon, floats(name + ".weight", spec_.width), bias(name, spec_.width)};
+    }
+
+    Sublayer sublayer(const std::string& name, Index inputWidth, Index innerWidth) const {
+        return {.norm = norm(name + ".norm"),
+                .input = projection(name + ".input", inputWidth, spec_.width),
+                .output = projection(name + ".output", spec_.width, innerWidth)};
+    }
+
+    Layer layer(const std::string& name, const StackSpec& shape, bool hasCrossAttention) const {
+        const Index inner = shape.attentionWidth();
+        Layer result{.self = sublayer(name + ".self", 3 * inner, inner)};
+        if (hasCrossAttention) {
+            result.cross = sublayer(name + ".cross", inner, inner);
+            result.cross.extra = projection(name + ".cross.memory", 2 * inner, spec_.width);
+        }
+        result.feed = sublayer(name + ".feed", shape.feedForward, shape.feedForward);
+        if (spec_.gatedFeedForward) result.feed.extra = projection(name + ".feed.gated", shape.feedForward, spec_.width);
+        return result;
+    }
+
+    const ModelSpec& spec_;
+    bool int8_;
+    const WeightResolver& resolve_;
+};
+
+}  // namespace
+
+Weights bindWeights(const ModelSpec& spec, Precision precision, const WeightResolver& resolve) {
+    const Binder binder(spec, precision, resolve);
+    return {.spec = spec,
+            .precision = precision,
+            .encoder = binder.stack("encoder", spec.encoder, false),
+            .decoder = binder.stack("decoder", spec.decoder, true),
+            .output = binder.projection("output", spec.decoder.vocabulary, spec.width),
+            .outputRows = binder.table("output.weight", spec.decoder.vocabulary)};
+}
+
+}  // namespace dragoman

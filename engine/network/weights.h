@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "engine/checkpoints/model_spec.h"
+
+namespace dragoman {
+
+enum class Precision { Int8, Float32 };
+
+/// Attention or feed-forward: project in, transform, project out, add to the residual stream.
+struct Sublayer {
+    Norm norm;
+    Projection input;  // queries, keys and values; queries alone in cross-attention
+    Projection extra;  // cross-attention's keys and values, or the linear half of a gated feed-forward
+    Projection output;
+};
+
+struct Layer {
+    Sublayer self;
+    Sublayer cross;
+    Sublayer feed;
+};
+
+struct Stack {
+    Tensor embedding;
+    Tensor positions;
+    Tensor distanceBias;
+    Norm embeddingNorm;
+    Norm finalNorm;
+    std::vector<Layer> layers;
+};
+
+struct Weights {
+    ModelSpec spec;
+    Precision precision = Precision::Int8;
+    Stack encoder;
+    Stack decoder;
+    Projection output;
+    Tensor outputRows;  // the output weights again, laid out for looking up single tokens
+};
+
+using WeightResolver = std::function<Tensor(const std::string& name, const Layout& layout)>;
+
+/// The one list of what the network needs: `resolve` is asked for each weight, in the order of use.
+Weights bindWeights(const ModelSpec& spec, Precision precision, const WeightResolver& resolve);
+
+}  // namespace dragoman

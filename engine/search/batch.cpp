@@ -1,0 +1,120 @@
+#include "engine/search/batch.h"
+
+#include <cmath>
+
+#include "engine/support/error.h"
+
+namespace dragoman {
+namespace {
+
+Index knob(const char* n, Index d) { return std::getenv(n) ? std::atoi(std::getenv(n)) : d; }
+// Source tokens in flight. This bounds the cache, which is most of what a batch costs in memory.
+const Index sourceTokenBudget = knob("BUDGET", 1536);
+// Rows of one encoder pass: enough to repay reading the weights, and few enough to stay in the core's cache.
+const Index encoderRows = knob("ENCROWS", 192);
+
+}  // namespace
+
+void Batch::Load::add(const SearchRequest& request, const SearchOptions& options, int sign) {
+    sentences += sign;
+    rows += sign * mostRowsFor(request, options);
+    sourceTokens += sign * std::ssize(request.source);
+    slots += sign * mostSlotsFor(request, options);
+}
+
+Batch::Batch(Network& network, RequestQueue& queue, const SearchOptions& options, const SearchListener& listener)
+    : network_(network),
+      queue_(queue),
+      options_(options),
+      listener_(listener),
+      best_(options.beam == 1 ? 1 : options.beam + 1),  // only one of a row's extensions can be an end
+      slots_(network.slots()),
+      predictions_(network.mostRows() * best_) {
+    // No list of keys is longer than the slots that were set aside for it.
+    rows_.self.slots.reserve(network.slots());
+    rows_.source.slots.reserve(network.slots());
+}
+
+void Batch::run(const std::stop_token& stop) {
+    Index fullest = 0;
+    while (!stop.stop_requested()) {
+        // Waiting for a few places lets the encoder fill them in one pass.
+        if (load_.sourceTokens <= std::max(fullest - encoderRows, fullest / 2) || sentences_.empty()) {
+            while (admit(stop)) continue;
+            fullest = load_.sourceTokens;
+        }
+        if (sentences_.empty() || stop.stop_requested()) return;
+        step();
+    }
+}
+
+bool Batch::hasRoomFor(const SearchRequest& request) const {
+    if (load_.sentences == 0) return true;
+    Load after = load_;
+    after.add(request, options_, 1);
+    return after.sentences <= options_.batch && after.rows <= network_.mostRows() &&
+           after.sourceTokens <= sourceTokenBudget && after.slots <= network_.slots();
+}
+
+bool Batch::admit(const std::stop_token& stop) {
+    rows_.clear();
+    memorySlots_.clear();
+    const auto fits = [&](const SearchRequest& request) {
+        return hasRoomFor(request) && rows_.size() < encoderRows + encoderRows / 4 &&
+               rows_.size() + std::ssize(request.source) <= network_.mostRows();
+    };
+    while (const auto index = queue_.takeIf(fits)) {
+        const SearchRequest& request = queue_[*index];
+        const auto length = static_cast<int>(request.source.size());
+        load_.add(request, options_, 1);
+        sentences_.push_back({*index, std::make_unique<SlotList>(slots_, length),
+                              makeSearch({network_.spec(), request, options_, slots_})});
+        const auto memory = sentences_.back().memory->first(length);
+        memorySlots_.insert(memorySlots_.end(), memory.begin(), memory.end());
+        const KeyRange keys{static_cast<int>(rows_.size()), length};
+        for (int i = 0; i < length; ++i) {
+            rows_.self.slots.push_back(keys.first + i);
+            rows_.add(request.source[i], i, keys.first + i, keys);
+        }
+    }
+    return rows_.size() > 0 && network_.encode(rows_, memorySlots_, stop);
+}
+
+void Batch::step() {
+    rows_.clear();
+    for (Sentence& sentence : sentences_) {
+        const Index before = rows_.size();
+        sentence.search->addRows(rows_);
+        sentence.rows = rows_.size() - before;
+        const auto memory = sentence.memory->first(std::ssize(queue_[sentence.request].source));
+        rows_.source.ranges.resize(rows_.size(), rows_.source.append(memory));
+    }
+    auto predictions = std::span(predictions_).first(rows_.size() * best_);
+    network_.decode(rows_, options_.screen, best_, predictions);
+    for (Index row = 0; row < rows_.size(); ++row)
+        if (const ScoredToken& first = predictions[row * best_]; first.token == noToken || !std::isfinite(first.score))
+            throw Error("the model gave a score that is not a number, so its weights are probably damaged");
+    if (listener_.onState) reportStates();
+
+    for (Sentence& sentence : sentences_) {
+        if (sentence.search->advance(predictions.first(sentence.rows * best_), best_)) {
+            listener_.onResult(sentence.request, sentence.search->results());
+            load_.add(queue_[sentence.request], options_, -1);
+            sentence.search.reset();
+        }
+        predictions = predictions.subspan(sentence.rows * best_);
+    }
+    std::erase_if(sentences_, [](const Sentence& sentence) { return !sentence.search; });
+}
+
+void Batch::reportStates() {
+    const Index width = network_.spec().width;
+    std::vector<float> states(rows_.size() * width);
+    network_.downloadStates(states);
+    Index row = 0;
+    for (const Sentence& sentence : sentences_)
+        for (Index i = 0; i < sentence.rows; ++i, ++row)
+            listener_.onState(sentence.request, rows_.positions[row], std::span(states).subspan(row * width, width));
+}
+
+}  // namespace dragoman

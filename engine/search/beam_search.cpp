@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "engine/search/search.h"
+
+namespace dragoman {
+namespace {
+
+// A hypothesis this far behind the best, in log-probability, almost never ends up winning.
+const float pruningMargin = std::getenv("MARGIN") ? std::atof(std::getenv("MARGIN")) : 4;
+
+/// Follows CTranslate2's rules: rank 2k extensions by their sum; one that ends within the first k is finished,
+/// and its place goes to the next that does not; stop at k finished; choose by mean log-probability.
+///
+/// Hypotheses are paths in a tree whose nodes own cache slots, so reordering them copies nothing.
+class BeamSearch final : public Search {
+public:
+    explicit BeamSearch(const SearchContext& given)
+        : Search(given), width_(given.options.beam), slots_(given.slots, Index{width_} * given.request.mostTokens) {
+        nodes_.reserve(Index{width_} * (given.request.mostTokens + 2) + 1);
+        nodes_.push_back({.token = given.spec.startToken});
+        live_.reserve(width_);
+        live_.push_back(0);
+        finished_.reserve(2 * Index{width_});
+        extensions_.reserve(2 * Index{width_} * width_);
+    }
+
+    void addRows(Rows& rows) override {
+        for (const int leaf : live_) {
+            nodes_[leaf].slot = slots_.first(++slotsUsed_).back();
+            const KeyRange keys{static_cast<int>(rows.self.slots.size()), length_ + 1};
+            rows.self.slots.resize(keys.first + keys.count);
+            for (int node = leaf, i = length_; i >= 0; node = nodes_[node].parent, --i)
+                rows.self.slots[keys.first + i] = nodes_[node].slot;
+            rows.add(nodes_[leaf].token, length_, nodes_[leaf].slot, keys);
+            rows.constraints.push_back(constraintAt(length_));
+        }
+    }
+
+    bool advance(std::span<const ScoredToken> predictions, int best) override {
+        rankExtensions(predictions, best);
+        const bool atLimit = ++length_ == context().request.mostTokens;
+        live_.clear();
+        for (int rank = 0; rank < std::ssize(extensions_) && std::ssize(live_) < width_; ++rank) {
+            const Node& extension = extensions_[rank];
+            if (isHopeless(extension)) break;
+            const bool ends = atLimit || extension.token == context().spec.endToken;
+            if (ends && rank >= width_) continue;
+            (ends ? finished_ : live_).push_back(static_cast<int>(nodes_.size()));
+            nodes_.push_back(extension);
+            if (ends) bestFinished_ = std::max(bestFinished_, extension.sum);
+        }
+        return live_.empty() || std::ssize(finished_) >= width_;
+    }
+
+    std::vector<Hypothesis> results() override {
+        std::vector<Hypothesis> hypotheses;
+        for (const int leaf : finished_) {
+            Hypothesis& hypothesis = hypotheses.emplace_back();
+            for (int node = leaf; node != 0; node = nodes_[node].parent) {
+                hypothesis.tokens.push_back(nodes_[node].token);
+                hypothesis.logProbabilities.push_back(nodes_[node].logProbability);
+            }
+            std::ranges::reverse(hypothesis.tokens);
+            std::ranges::reverse(hypothesis.logProbabilities);
+        }
+        std::ranges::stable_sort(hypotheses, std::greater(), &Hypothesis::mean);
+        hypotheses.resize(std::min<std::size_t>(hypotheses.size(), context().options.results));
+        return hypotheses;
+    }
+
+private:
+    struct Node {
+        int parent = -1;
+        TokenId token = noToken;
+        float logProbability = 0;
+        float sum = 0;
+        Slot slot = 0;
+    };
+
+    void rankExtensions(std::span<const ScoredToken> predictions, int best) {
+        extensions_.clear();
+        for (std::size_t row = 0; row < live_.size(); ++row)
+            for (const auto& [token, score] : predictions.subspan(row * best, best))
+                if (token != noToken) extensions_.push_back({live_[row], token, score, nodes_[live_[row]].sum + score});
+        std::ranges::sort(extensions_, [](const Node& a, const Node& b) {
+            return std::tie(b.sum, a.parent, a.token) < std::tie(a.sum, b.parent, b.token);
+        });
+    }
+
+    bool isHopeless(const Node& extension) const {
+        // Someone who wants several results wants those that are behind.
+        const SearchOptions& options = context().options;
+        return options.prune && options.results == 1 &&
+               extension.sum < std::max(extensions_.front().sum, bestFinished_) - pruningMargin;
+    }
+
+    int width_;
+    SlotList slots_;
+    Index slotsUsed_ = 0;
+    int length_ = 0;
+    float bestFinished_ = std::numeric_limits<float>::lowest();
+    std::vector<Node> nodes_;
+    std::vector<Node> extensions_;
+    std::vector<int> live_;
+    std::vector<int> finished_;
+};
+
+}  // namespace
+
+std::unique_ptr<Search> makeBeamSearch(const SearchContext& context) { return std::make_unique<BeamSearch>(context); }
+
+}  // namespace dragoman

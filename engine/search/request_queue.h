@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <mutex>
+#include <optional>
+
+#include "engine/search/request.h"
+
+namespace dragoman {
+
+/// The requests of one run, shared by its lanes. The longest go first, so that the run ends on short ones and
+/// no lane is left working alone.
+class RequestQueue {
+public:
+    explicit RequestQueue(std::span<const SearchRequest> requests) : requests_(requests), order_(requests.size()) {
+        std::iota(order_.begin(), order_.end(), 0);
+        std::ranges::stable_sort(order_, std::greater(), [&](std::size_t i) { return requests[i].source.size(); });
+    }
+
+    const SearchRequest& operator[](std::size_t index) const { return requests_[index]; }
+
+    /// The index of the next request, if there is one and `fits` accepts it.
+    template <class Fits>
+    std::optional<std::size_t> takeIf(const Fits& fits) {
+        const std::lock_guard lock(mutex_);
+        if (next_ == order_.size() || !fits(requests_[order_[next_]])) return {};
+        return order_[next_++];
+    }
+
+private:
+    std::span<const SearchRequest> requests_;
+    std::vector<std::size_t> order_;
+    std::size_t next_ = 0;
+    std::mutex mutex_;
+};
+
+}  // namespace dragoman

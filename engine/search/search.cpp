@@ -1,0 +1,41 @@
+#include "engine/search/search.h"
+
+namespace dragoman {
+namespace {
+
+bool usesBeam(const SearchRequest& request, const SearchOptions& options) {
+    return options.beam > 1 && request.forced.empty();
+}
+
+}  // namespace
+
+Search::Search(const SearchContext& context)
+    : context_(context), bannedEarly_(context.spec.bannedTokens), considered_{context.spec.endToken} {
+    bannedEarly_.push_back(context.spec.endToken);
+    // Names and numbers are copied from the source, and are the tokens that a screen knows least about.
+    for (const TokenId token : context.request.source)
+        if (token < context.spec.decoder.vocabulary) considered_.push_back(token);
+}
+
+TokenConstraint Search::constraintAt(int position) const {
+    const SearchRequest& request = context_.request;
+    return {.banned = position < request.leastTokens ? bannedEarly_ : context_.spec.bannedTokens,
+            .considered = considered_,
+            .forced = request.forced.empty() ? noToken : request.forced[position]};
+}
+
+int mostRowsFor(const SearchRequest& request, const SearchOptions& options) {
+    if (!request.forced.empty()) return forcedRows;
+    if (usesBeam(request, options)) return options.beam;
+    return request.draft.empty() ? 1 : draftRows;
+}
+
+Index mostSlotsFor(const SearchRequest& request, const SearchOptions& options) {
+    return std::ssize(request.source) + Index{request.mostTokens} * (usesBeam(request, options) ? options.beam : 1);
+}
+
+std::unique_ptr<Search> makeSearch(const SearchContext& context) {
+    return usesBeam(context.request, context.options) ? makeBeamSearch(context) : makeGreedySearch(context);
+}
+
+}  // namespace dragoman

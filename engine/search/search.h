@@ -1,0 +1,55 @@
+#pragma once
+
+#include "engine/checkpoints/model_spec.h"
+#include "engine/network/rows.h"
+#include "engine/search/request.h"
+#include "engine/search/slot_pool.h"
+
+namespace dragoman {
+
+/// What a search is given. All of it outlives the search.
+struct SearchContext {
+    const ModelSpec& spec;
+    const SearchRequest& request;
+    const SearchOptions& options;
+    SlotPool& slots;
+};
+
+/// The decoding of one sentence. It sees only its own rows, so its neighbours cannot change its result.
+class Search {
+public:
+    explicit Search(const SearchContext& context);
+    Search(const Search&) = delete;
+    Search& operator=(const Search&) = delete;
+    virtual ~Search() = default;
+
+    /// Adds this step's rows, each with its constraint.
+    virtual void addRows(Rows& rows) = 0;
+    /// Takes the `best` predictions for each of those rows, and says whether the search is over.
+    virtual bool advance(std::span<const ScoredToken> predictions, int best) = 0;
+    /// Best first.
+    virtual std::vector<Hypothesis> results() = 0;
+
+protected:
+    const SearchContext& context() const { return context_; }
+    TokenConstraint constraintAt(int position) const;
+
+private:
+    SearchContext context_;
+    std::vector<TokenId> bannedEarly_;
+    std::vector<TokenId> considered_;
+};
+
+/// The most rows in a step, and the most slots in all, that a request can need.
+int mostRowsFor(const SearchRequest& request, const SearchOptions& options);
+Index mostSlotsFor(const SearchRequest& request, const SearchOptions& options);
+
+/// Rows that one step spends on a forced target or a draft.
+inline constexpr int forcedRows = 32;
+inline constexpr int draftRows = 6;
+
+std::unique_ptr<Search> makeSearch(const SearchContext& context);
+std::unique_ptr<Search> makeGreedySearch(const SearchContext& context);
+std::unique_ptr<Search> makeBeamSearch(const SearchContext& context);
+
+}  // namespace dragoman

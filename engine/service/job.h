@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/service/model.h"
+#include "engine/service/translation.h"
+
+namespace dragoman {
+
+using JobId = std::uint64_t;
+
+/// Auto is greedy, and tries a beam on sentences that come out empty or never end.
+enum class SearchMode { Auto, Greedy, Beam };
+
+struct TranslationOptions {
+    SearchMode search = SearchMode::Auto;
+    int beam = 4;
+    int alternatives = 0;
+    /// Each line goes to the model whole: no splitting, checks or cache.
+    bool raw = false;
+    int threads = 0;
+    int batch = 0;
+    /// For benchmarks: above 0, every sentence gets exactly this many tokens.
+    int fixedLength = 0;
+};
+
+struct JobReport {
+    enum class Outcome { Done, Cancelled, Failed };
+
+    Outcome outcome = Outcome::Done;
+    std::string error;
+    std::string device;
+    double seconds = 0;
+    // Of what the model worked on; sentences from the cache are not counted.
+    Index sentences = 0;
+    Index sourceTokens = 0;
+    Index targetTokens = 0;
+
+    /// Adds another job's time and counts.
+    void add(const JobReport& other);
+};
+
+/// Called on the engine's threads, one call at a time. They must be quick, and must not throw.
+struct JobListener {
+    std::function<void(JobId, const std::vector<TextSpan>& spans)> onSplit;
+    std::function<void(JobId, std::size_t index, const SharedTranslation& sentence)> onSentence;
+    /// Always comes, once, and last.
+    std::function<void(JobId, const JobReport& report)> onEnd;
+};
+
+struct Job {
+    /// A typed job cancels earlier typed jobs, and overtakes the others.
+    enum class Kind { Background, Typed };
+
+    std::shared_ptr<const Model> model;
+    std::string text;
+    TranslationOptions options;
+    Kind kind = Kind::Background;
+    /// With `options.raw`: one translation for each line, to be scored instead of searched for.
+    std::optional<std::vector<std::string>> targets;
+    /// How errors name the text, and the number of its first line.
+    std::string origin = "the text";
+    std::size_t firstLine = 1;
+    /// Off for fair timing. Raw jobs never use the cache.
+    bool useCache = true;
+    JobListener listener;
+};
+
+}  // namespace dragoman

@@ -1,0 +1,49 @@
+#include "engine/service/model.h"
+
+#include "engine/network/weight_cache.h"
+#include "kernels/cpu/cpu_backend.h"
+
+namespace dragoman {
+
+std::shared_ptr<const Model> Model::load(const ModelRequest& request, const Progress& progress) {
+    auto model = std::make_shared<Model>();
+    model->checkpoint_ = openCheckpoint(request.folder);
+    const auto& offered = model->checkpoint_.directions;
+    auto chosen = std::ranges::find(offered, request.direction, &PromptedDirection::direction);
+    if (chosen == offered.end())
+        chosen = std::ranges::find_if(offered, [&](const auto& each) { return each.direction.serves(request.direction); });
+    if (chosen == offered.end())
+        throw Error("{} does not translate {}; it has {}", model->name(), describe({request.direction}), describe(model->directions()));
+    model->direction_ = chosen->direction;
+    model->prompt_ = model->sourceTokenizer().encodePrompt(chosen->prompt);
+    if (model->mostTextTokens() < 4) throw FileError(request.folder, "the model's prompt leaves no room for text");
+    model->exact_ = request.exact;
+
+    const WeightCache cache(request.cacheFolder, request.folder);
+    model->weights_ = cache.load(model->checkpoint_, request.precision, *makeCpuBackend({.threads = 1}), progress);
+    model->identity_ = fmt::format("{} {} {} {}", cache.key(), nameOf(request.precision), request.exact, chosen->prompt);
+    return model;
+}
+
+std::string Model::name() const {
+    const fs::path path = fs::absolute(checkpoint_.folder).lexically_normal();
+    return (path.has_filename() ? path : path.parent_path()).filename().string();
+}
+
+std::vector<Direction> Model::directions() const {
+    std::vector<Direction> all;
+    for (const PromptedDirection& each : checkpoint_.directions) all.push_back(each.direction);
+    return all;
+}
+
+SearchRequest Model::requestFor(const Tokens& text) const {
+    SearchRequest request{.source = prompt_};
+    request.source.insert(request.source.end(), text.begin(), text.end());
+    request.source.push_back(weights_.spec.endToken);
+    request.mostTokens = std::min(weights_.spec.mostTokens, 3 * static_cast<int>(text.size()) + 24);
+    return request;
+}
+
+std::string_view nameOf(Precision precision) { return precision == Precision::Int8 ? "int8" : "float32"; }
+
+}  // namespace dragoman

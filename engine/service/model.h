@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/checkpoints/checkpoint.h"
+#include "engine/network/weights.h"
+#include "engine/search/request.h"
+#include "engine/support/progress.h"
+
+namespace dragoman {
+
+struct ModelRequest {
+    std::filesystem::path folder;
+    std::filesystem::path cacheFolder;
+    Direction direction;  // of those that serve it, the model's first is taken
+    Precision precision = Precision::Int8;
+    bool exact = false;  // no shortcuts in the search
+    int threads = 0;     // for preparing
+
+    bool operator==(const ModelRequest&) const = default;
+};
+
+/// A model that is ready to translate in one direction. It never changes, so any thread may use it.
+class Model {
+public:
+    /// Slow the first time, when it prepares the model; later it only maps files.
+    static std::shared_ptr<const Model> load(const ModelRequest& request, const Progress& progress = {});
+
+    std::string name() const;
+    const Direction& direction() const { return direction_; }
+    std::vector<Direction> directions() const;
+    const Weights& weights() const { return weights_; }
+    const Tokenizer& sourceTokenizer() const { return *checkpoint_.sourceTokenizer; }
+    const Tokenizer& targetTokenizer() const { return *checkpoint_.targetTokenizer; }
+    bool exact() const { return exact_; }
+    /// Differs between any two models that could translate differently.
+    const std::string& identity() const { return identity_; }
+
+    /// The prompt, the text and the end token, with a length limit that depends on them alone.
+    SearchRequest requestFor(const Tokens& text) const;
+    /// The most tokens of text that the model takes.
+    Index mostTextTokens() const { return weights_.spec.mostTokens - std::ssize(prompt_) - 1; }
+
+private:
+    Checkpoint checkpoint_;
+    Direction direction_;
+    Tokens prompt_;
+    Weights weights_;
+    bool exact_ = false;
+    std::string identity_;
+};
+
+std::string_view nameOf(Precision precision);
+
+}  // namespace dragoman

@@ -1,0 +1,76 @@
+#include "engine/service/settings.h"
+
+#include "engine/support/files.h"
+#include "engine/support/json_file.h"
+#include "kernels/cpu/cpu_backend.h"
+
+namespace dragoman {
+namespace {
+
+constexpr int formatVersion = 1;
+
+fs::path fileIn(const Folders& folders) { return folders.settings / "settings.json"; }
+
+template <class Value>
+std::string nameIn(const std::map<std::string, Value>& names, Value value) {
+    return std::ranges::find_if(names, [&](const auto& each) { return each.second == value; })->first;
+}
+
+template <class Value>
+Value choice(const JsonFile& file, const std::string& key, const std::map<std::string, Value>& names, Value fallback) {
+    const auto name = file.get(key, nameIn(names, fallback));
+    if (!names.contains(name)) throw FileError(file.path(), "\"{}\" cannot be \"{}\"", key, name);
+    return names.at(name);
+}
+
+void setAside(const fs::path& file) {
+    fs::path aside = fs::path(file) += ".unreadable";
+    for (int copy = 2; fs::exists(aside); ++copy) aside.replace_extension(fmt::format("unreadable{}", copy));
+    fs::rename(file, aside);
+}
+
+}  // namespace
+
+const std::map<std::string, SearchMode>& searchModesByName() {
+    static const std::map<std::string, SearchMode> names{
+        {"auto", SearchMode::Auto}, {"greedy", SearchMode::Greedy}, {"beam", SearchMode::Beam}};
+    return names;
+}
+
+const std::map<std::string, Precision>& precisionsByName() {
+    static const std::map<std::string, Precision> names{{"int8", Precision::Int8}, {"float32", Precision::Float32}};
+    return names;
+}
+
+Settings Settings::load(const Folders& folders) {
+    const Settings defaults;
+    if (!fs::exists(fileIn(folders))) return {};
+    const JsonFile file(fileIn(folders));
+    file.requireVersion(formatVersion);
+    return {.search = choice(file, "search", searchModesByName(), defaults.search),
+            .beam = file.integer("beam", 2, widestBeam, defaults.beam),
+            .precision = choice(file, "precision", precisionsByName(), defaults.precision),
+            .threads = file.integer("threads", 0, mostThreads, defaults.threads),
+            .model = file.get<std::string>("model", ""),
+            .direction = {file.get<std::string>("from", ""), file.get<std::string>("to", "")}};
+}
+
+void Settings::save(const Folders& folders) const {
+    try {
+        load(folders);
+    } catch (const FileError&) {
+        setAside(fileIn(folders));
+    }
+    Json stored = JsonFile::optional(fileIn(folders)).root();
+    stored.update({{"version", formatVersion},
+                   {"search", nameIn(searchModesByName(), search)},
+                   {"beam", beam},
+                   {"precision", nameIn(precisionsByName(), precision)},
+                   {"threads", threads},
+                   {"model", model},
+                   {"from", direction.from},
+                   {"to", direction.to}});
+    writeFile(fileIn(folders), stored.dump(2) + "\n");
+}
+
+}  // namespace dragoman

@@ -1,0 +1,95 @@
+#include "engine/service/translator.h"
+
+#include <future>
+
+#include "kernels/cpu/cpu_backend.h"
+
+namespace dragoman {
+
+Translator::Translator() : thread_([this](const std::stop_token& shutdown) { serve(shutdown); }) {}
+
+Translator::~Translator() {
+    const std::lock_guard lock(mutex_);
+    for (Entry& entry : queue_) entry.cancelled = true;
+    interrupt_.request_stop();
+}
+
+JobId Translator::submit(Job job) {
+    const std::lock_guard lock(mutex_);
+    const bool typed = job.kind == Job::Kind::Typed;
+    if (typed) {
+        for (Entry& entry : queue_) entry.cancelled |= entry.run.job().kind == Job::Kind::Typed;
+        interrupt_.request_stop();
+    }
+    queue_.insert(typed ? queue_.begin() : queue_.end(), {JobRun(++lastId_, std::move(job))});
+    wake_.notify_one();
+    return lastId_;
+}
+
+void Translator::cancel(JobId id) {
+    const std::lock_guard lock(mutex_);
+    for (Entry& entry : queue_) entry.cancelled |= entry.run.id() == id;
+    if (running_ == id) interrupt_.request_stop();
+}
+
+TranslatedText Translator::translate(Job job) {
+    TranslatedText result;
+    // Shared, since the inference thread may still be inside set_value() when this call returns.
+    const auto ended = std::make_shared<std::promise<JobReport>>();
+    auto report = ended->get_future();
+    job.listener = {
+        .onSplit = [&](JobId, const std::vector<TextSpan>& spans) {
+            result.spans = spans;
+            result.sentences.resize(spans.size());
+        },
+        .onSentence = [&](JobId, std::size_t index, const SharedTranslation& each) { result.sentences[index] = each; },
+        .onEnd = [ended](JobId, const JobReport& outcome) { ended->set_value(outcome); }};
+    submit(std::move(job));
+    result.report = report.get();
+    if (result.report.outcome == JobReport::Outcome::Cancelled) throw Cancelled();
+    if (result.report.outcome == JobReport::Outcome::Failed) throw Error("{}", result.report.error);
+    return result;
+}
+
+void Translator::serve(const std::stop_token& shutdown) {
+    std::unique_lock lock(mutex_);
+    while (wake_.wait(lock, shutdown, [this] { return !queue_.empty(); })) {
+        auto entry = std::ranges::find_if(queue_, &Entry::cancelled);
+        const bool cancelled = entry != queue_.end();
+        if (!cancelled) entry = queue_.begin();
+        running_ = entry->run.id();
+        interrupt_ = {};
+        const std::stop_token interrupt = interrupt_.get_token();
+
+        lock.unlock();
+        if (cancelled) entry->run.end(JobReport::Outcome::Cancelled);
+        const bool ended = cancelled || work(entry->run, interrupt);
+        lock.lock();
+        if (ended) queue_.erase(entry);
+    }
+}
+
+bool Translator::work(JobRun& run, const std::stop_token& interrupt) {
+    try {
+        if (!run.proceed(searcherFor(run.job()), memory_, interrupt)) return false;
+    } catch (const std::exception& error) {
+        run.end(JobReport::Outcome::Failed, messageOf(error));
+        return true;
+    }
+    run.end(JobReport::Outcome::Done);
+    return true;
+}
+
+Searcher& Translator::searcherFor(const Job& job) {
+    if (!job.model) throw Error("no model is loaded");
+    if (!searcher_ || job.model != model_ || job.options.threads != threads_) {
+        searcher_.reset();
+        memory_.typed.clear();
+        model_ = job.model;
+        threads_ = job.options.threads;
+        searcher_ = std::make_unique<Searcher>(model_->weights(), makeCpuBackend({.threads = threads_}));
+    }
+    return *searcher_;
+}
+
+}  // namespace dragoman

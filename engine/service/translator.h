@@ -1,0 +1,57 @@
+#pragma once
+
+#include <condition_variable>
+#include <list>
+#include <thread>
+
+#include "engine/service/job_run.h"
+
+namespace dragoman {
+
+struct TranslatedText {
+    std::vector<TextSpan> spans;
+    std::vector<SharedTranslation> sentences;
+    JobReport report;
+};
+
+/// The one way into the engine for every front end. It owns the inference thread, which sleeps when idle.
+class Translator {
+public:
+    Translator();
+    /// Cancels what is left.
+    ~Translator();
+
+    /// Returns at once. Any thread may call this and cancel().
+    JobId submit(Job job);
+    void cancel(JobId id);
+
+    /// Submits a job, in place of whose listener it collects the results, and waits. Throws if it fails.
+    TranslatedText translate(Job job);
+
+private:
+    struct Entry {
+        JobRun run;
+        bool cancelled = false;
+    };
+
+    void serve(const std::stop_token& shutdown);
+    bool work(JobRun& run, const std::stop_token& interrupt);
+    Searcher& searcherFor(const Job& job);
+
+    std::mutex mutex_;
+    std::condition_variable_any wake_;
+    std::list<Entry> queue_;
+    JobId lastId_ = 0;
+    JobId running_ = 0;
+    std::stop_source interrupt_;
+
+    // Only the inference thread touches these.
+    std::shared_ptr<const Model> model_;
+    int threads_ = 0;
+    std::unique_ptr<Searcher> searcher_;
+    EngineMemory memory_;
+
+    std::jthread thread_;
+};
+
+}  // namespace dragoman

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+namespace dragoman {
+
+/// A failure whose message is written for the user and names the cause.
+class Error : public std::runtime_error {
+public:
+    template <class... Arguments>
+    explicit Error(fmt::format_string<Arguments...> format, Arguments&&... arguments)
+        : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
+};
+
+/// Something is wrong with one file; the message starts with its path.
+class FileError : public Error {
+public:
+    template <class... Arguments>
+    FileError(const std::filesystem::path& file, fmt::format_string<Arguments...> format, Arguments&&... arguments)
+        : Error("{}: {}", file.string(), fmt::format(format, std::forward<Arguments>(arguments)...)) {}
+};
+
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("cancelled") {}
+};
+
+/// The text to show for any exception.
+inline std::string messageOf(const std::exception& error) {
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "not enough memory";
+    if (const auto* files = dynamic_cast<const std::filesystem::filesystem_error*>(&error))
+        return files->path1().string() + ": " + files->code().message();
+    return error.what();
+}
+
+}  // namespace dragoman

@@ -1,0 +1,161 @@
+#include "engine/support/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <thread>
+#include <utility>
+
+#include "engine/support/error.h"
+
+namespace dragoman {
+namespace {
+
+/// The name is fixed, so that what a killed writer left is reused; the lock keeps two writers apart.
+File lockTemporary(const fs::path& target) {
+    while (true) {
+        File file = File::forAppending(fs::path(target) += ".part");
+        if (file.tryLock() && file.isAtPath()) {
+            file.clear();
+            return file;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+}
+
+}  // namespace
+
+File::File(fs::path path, int flags)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC | O_NONBLOCK, 0666)) {
+    if (descriptor_ < 0) fail("open");
+}
+
+File::File(const fs::path& path) : File(path, O_RDONLY) {
+    if (!fs::is_regular_file(path)) throw FileError(path, "is not a regular file");
+}
+
+File File::forAppending(const fs::path& path) {
+    std::error_code reportedByOpen;
+    fs::create_directories(path.parent_path(), reportedByOpen);
+    if (reportedByOpen && path.has_parent_path())
+        throw FileError(path.parent_path(), "cannot create the folder: {}", reportedByOpen.message());
+    return {path, O_RDWR | O_CREAT | O_APPEND};
+}
+
+File::File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+File& File::operator=(File&& other) noexcept {
+    std::swap(path_, other.path_);
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+}
+
+File::~File() {
+    if (descriptor_ >= 0) close(descriptor_);
+}
+
+void File::fail(const char* action) const {
+    throw FileError(path_, "cannot {}: {}", action, std::generic_category().message(errno));
+}
+
+std::uint64_t File::size() const {
+    struct stat status {};
+    if (fstat(descriptor_, &status) != 0) fail("read");
+    return status.st_size;
+}
+
+void File::read(std::uint64_t offset, std::span<std::byte> bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t count = pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) fail("read");
+        if (count == 0) throw FileError(path_, "is truncated");
+        offset += count;
+        bytes = bytes.subspan(count);
+    }
+}
+
+std::shared_ptr<const std::byte> File::map() const {
+    const std::size_t length = size();
+    void* start = mmap(nullptr, length, PROT_READ, MAP_SHARED, descriptor_, 0);
+    if (start == MAP_FAILED) fail("map");
+    return {static_cast<std::byte*>(start), [length](std::byte* pages) { munmap(pages, length); }};
+}
+
+void File::append(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) fail("write");
+        bytes = bytes.subspan(count);
+    }
+}
+
+void File::clear() {
+    if (ftruncate(descriptor_, 0) != 0) fail("write");
+}
+
+void File::flushToDisk() {
+    if (fsync(descriptor_) != 0) fail("write");
+}
+
+bool File::tryLock() {
+    // Where the file system has no locks, going on unlocked is better than never writing.
+    return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+bool File::isAtPath() const {
+    struct stat opened {};
+    struct stat named {};
+    return fstat(descriptor_, &opened) == 0 && stat(path_.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+AtomicFile::AtomicFile(fs::path target) : target_(std::move(target)), file_(lockTemporary(target_)) {}
+
+AtomicFile::~AtomicFile() {
+    if (!committed_) unlink(file_.path().c_str());
+}
+
+void AtomicFile::commit() {
+    file_.flushToDisk();
+    std::error_code error;
+    if (const auto old = fs::status(target_, error); !error) fs::permissions(file_.path(), old.permissions(), error);
+    fs::rename(file_.path(), target_, error);
+    if (error) throw FileError(target_, "cannot write: {}", error.message());
+    committed_ = true;
+}
+
+std::string readFile(const fs::path& path, std::uint64_t mostBytes) {
+    const File file(path);
+    if (file.size() > mostBytes)
+        throw FileError(path, "is {}, over the limit of {}", formatBytes(file.size()), formatBytes(mostBytes));
+    std::string content(file.size(), '\0');
+    file.read(0, std::as_writable_bytes(std::span(content)));
+    return content;
+}
+
+void writeFile(const fs::path& path, std::string_view content) {
+    AtomicFile file(path);
+    file.append(content);
+    file.commit();
+}
+
+void requireSpace(const fs::path& folder, std::uint64_t bytes) {
+    fs::create_directories(folder);
+    const std::uint64_t available = fs::space(folder).available;
+    if (available < bytes)
+        throw FileError(folder, "the disk is too full: {} are needed and {} are free", formatBytes(bytes),
+                        formatBytes(available));
+}
+
+std::string formatBytes(std::uint64_t bytes) {
+    const auto size = static_cast<double>(bytes);
+    if (size >= 1e9) return fmt::format("{:.1f} GB", size / 1e9);
+    if (size >= 1e6) return fmt::format("{:.0f} MB", size / 1e6);
+    return size >= 1e3 ? fmt::format("{:.0f} kB", size / 1e3) : fmt::format("{} bytes", bytes);
+}
+
+}  // namespace dragoman

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace dragoman {
+
+namespace fs = std::filesystem;
+
+/// An open file. Every failure is a FileError.
+class File {
+public:
+    /// Opens a regular file for reading.
+    explicit File(const fs::path& path);
+    /// Opens or creates a file, with its folders, to add to its end.
+    static File forAppending(const fs::path& path);
+
+    File(File&& other) noexcept;
+    File& operator=(File&& other) noexcept;
+    ~File();
+
+    const fs::path& path() const { return path_; }
+    std::uint64_t size() const;
+    void read(std::uint64_t offset, std::span<std::byte> bytes) const;
+    std::shared_ptr<const std::byte> map() const;
+
+    void append(std::span<const std::byte> bytes);
+    void clear();
+    void flushToDisk();
+    /// Takes an exclusive lock that lasts until the file is closed. False if another holder has it.
+    bool tryLock();
+    /// Whether the path still names this file.
+    bool isAtPath() const;
+
+private:
+    File(fs::path path, int flags);
+    [[noreturn]] void fail(const char* action) const;
+
+    fs::path path_;
+    int descriptor_ = -1;
+};
+
+/// Writes beside its target and renames on commit, so that the target is always whole.
+class AtomicFile {
+public:
+    explicit AtomicFile(fs::path target);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    ~AtomicFile();
+
+    File& file() { return file_; }
+    void append(std::string_view text) { file_.append(std::as_bytes(std::span(text))); }
+    void commit();
+
+private:
+    fs::path target_;
+    File file_;
+    bool committed_ = false;
+};
+
+/// Refuses a file over `mostBytes` without reading it.
+std::string readFile(const fs::path& path, std::uint64_t mostBytes);
+void writeFile(const fs::path& path, std::string_view content);
+
+/// Throws if the disk that holds `folder`, which is created if need be, has less than `bytes` free.
+void requireSpace(const fs::path& folder, std::uint64_t bytes);
+
+/// Such as "242 MB".
+std::string formatBytes(std::uint64_t bytes);
+
+}  // namespace dragoman

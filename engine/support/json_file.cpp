@@ -1,0 +1,66 @@
+#include "engine/support/json_file.h"
+
+#include "engine/support/files.h"
+
+namespace dragoman {
+namespace {
+
+constexpr std::uint64_t mostJsonBytes = 64'000'000;
+constexpr int mostDepth = 64;
+
+/// Copying and printing a value recurse, so depth is limited before there is one.
+bool nestsTooDeeply(std::string_view text) {
+    int depth = 0;
+    bool inString = false;
+    for (std::size_t i = 0; i < text.size() && depth <= mostDepth; ++i) {
+        const char each = text[i];
+        if (each == '"') inString = !inString;
+        if (inString && each == '\\') ++i;
+        if (!inString && (each == '[' || each == '{')) ++depth;
+        if (!inString && (each == ']' || each == '}')) --depth;
+    }
+    return depth > mostDepth;
+}
+
+}  // namespace
+
+Json parseJsonObject(std::string_view text, const fs::path& origin) {
+    if (nestsTooDeeply(text)) throw FileError(origin, "is nested more than {} deep", mostDepth);
+    try {
+        Json root = Json::parse(text);
+        if (!root.is_object()) throw FileError(origin, "is not a JSON object");
+        return root;
+    } catch (const Json::parse_error& error) {
+        if (error.byte > text.size()) throw FileError(origin, "is truncated: its JSON ends too early");
+        throw FileError(origin, "is not valid JSON at byte {}", error.byte);
+    } catch (const Json::out_of_range&) {
+        throw FileError(origin, "holds a number that is too large");
+    }
+}
+
+JsonFile::JsonFile(fs::path path)
+    : path_(std::move(path)), root_(parseJsonObject(readFile(path_, mostJsonBytes), path_)) {}
+
+JsonFile JsonFile::optional(const fs::path& path) {
+    return fs::exists(path) ? JsonFile(path) : JsonFile(path, Json::object());
+}
+
+int JsonFile::integer(const std::string& key, int least, int most) const {
+    const auto value = get<double>(key);
+    if (value < least || value > most || value != static_cast<int>(value))
+        throw FileError(path_, "\"{}\" is {}, but must be a whole number from {} to {}", key, value, least, most);
+    return static_cast<int>(value);
+}
+
+int JsonFile::integer(const std::string& key, int least, int most, int fallback) const {
+    return has(key) ? integer(key, least, most) : fallback;
+}
+
+void JsonFile::requireVersion(int newestKnown) const {
+    const int version = integer("version", 1, std::numeric_limits<int>::max());
+    if (version > newestKnown)
+        throw FileError(path_, "was written by a newer Dragoman (format {}; this one reads up to {})", version,
+                        newestKnown);
+}
+
+}  // namespace dragoman

@@ -1,0 +1,39 @@
+#include "engine/text/languages.h"
+
+#include <unicode/locid.h>
+#include <unicode/unistr.h>
+
+namespace dragoman {
+namespace {
+
+bool covers(const std::string& offered, const std::string& wanted) {
+    return offered.empty() || wanted.empty() || offered == wanted || wanted.starts_with(offered + "-");
+}
+
+}  // namespace
+
+bool Direction::serves(const Direction& wanted) const { return covers(from, wanted.from) && covers(to, wanted.to); }
+
+std::string canonicalLanguage(const std::string& code) {
+    if (code.empty()) return code;
+    UErrorCode status = U_ZERO_ERROR;
+    const auto tag = icu::Locale(code.c_str()).toLanguageTag<std::string>(status);
+    return U_FAILURE(status) || tag.starts_with("und") ? code : tag;
+}
+
+std::string languageName(const std::string& code) {
+    icu::UnicodeString name;
+    std::string text;
+    icu::Locale(code.c_str()).getDisplayName(icu::Locale::getEnglish(), name).toUTF8String(text);
+    return text.empty() ? code : text;
+}
+
+std::string describe(const std::vector<Direction>& directions) {
+    const auto shown = [](const std::string& code) { return code.empty() ? "?" : code; };
+    std::string text;
+    for (const Direction& each : directions)
+        text.append(text.empty() ? "" : ", ").append(shown(each.from)).append("-").append(shown(each.to));
+    return text;
+}
+
+}  // namespace dragoman

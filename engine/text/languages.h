@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace dragoman {
+
+/// BCP 47 codes. A blank one is unknown or left open.
+struct Direction {
+    std::string from;
+    std::string to;
+
+    /// Whether a model with this direction gives what is `wanted`. A region in `wanted` need not match.
+    bool serves(const Direction& wanted) const;
+
+    bool operator==(const Direction&) const = default;
+};
+
+/// "deu" gives "de", and "pt_br" gives "pt-BR". What is not a language code comes back unchanged.
+std::string canonicalLanguage(const std::string& code);
+
+/// In English, or the code itself if it is not known.
+std::string languageName(const std::string& code);
+
+/// Such as "en-de, en-fr".
+std::string describe(const std::vector<Direction>& directions);
+
+}  // namespace dragoman
