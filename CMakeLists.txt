@@ -19,7 +19,7 @@ endif()
 
 # No contraction: a row's result must not depend on which copy of a loop the compiler fused.
 add_compile_options(-ffp-contract=off -fno-semantic-interposition
-    -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${DRAGOMAN_WERROR}>:-Werror>)
+    -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${DRAGOMAN_WERROR}>:-Werror>)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

@@ -1,6 +1,7 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(CURL 7.85 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
@@ -29,11 +30,16 @@ add_library(dragoman_engine STATIC
     library/hub_download.cpp
     library/hub_listing.cpp
     library/library.cpp
+    metrics/ceiling.cpp
     metrics/chrf.cpp
     network/network.cpp
     network/packed_file.cpp
     network/weight_cache.cpp
     network/weights.cpp
+    screen/low_rank.cpp
+    screen/prepared_screen.cpp
+    screen/screen_trial.cpp
+    screen/state_sample.cpp
     search/batch.cpp
     search/beam_search.cpp
     search/greedy_search.cpp
@@ -55,4 +61,4 @@ target_include_directories(dragoman_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/g
 target_compile_definitions(dragoman_engine PUBLIC DRAGOMAN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dragoman_engine
     PUBLIC dragoman_kernels fmt::fmt nlohmann_json::nlohmann_json
-    PRIVATE ICU::uc CURL::libcurl OpenSSL::Crypto PkgConfig::ZIP ${SENTENCEPIECE_LIBRARY})
+    PRIVATE Eigen3::Eigen ICU::uc CURL::libcurl OpenSSL::Crypto PkgConfig::ZIP ${SENTENCEPIECE_LIBRARY})

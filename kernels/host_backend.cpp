@@ -11,7 +11,8 @@ namespace dragoman {
 
 Tensor HostBackend::allocate(const Layout& layout) {
     const std::size_t size = std::max<Index>(byteSize(layout), 1);
-    void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* pages =
+        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED) throw std::bad_alloc();
     return adopt(layout, {static_cast<std::byte*>(pages), [size](std::byte* start) { munmap(start, size); }});
 }

@@ -8,8 +8,12 @@ namespace dragoman {
 
 using Index = std::ptrdiff_t;
 
-constexpr Index divideUp(Index value, Index step) { return (value + step - 1) / step; }
-constexpr Index roundUp(Index value, Index step) { return divideUp(value, step) * step; }
+constexpr Index divideUp(Index value, Index step) {
+    return (value + step - 1) / step;
+}
+constexpr Index roundUp(Index value, Index step) {
+    return divideUp(value, step) * step;
+}
 
 /// How a matrix lies in memory. packing.h defines the int8 forms.
 enum class Format { Float32, Float16, Int8Panels, Int8Rows };

@@ -2,8 +2,10 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/line_reader.h"
+#include "engine/metrics/ceiling.h"
 #include "engine/metrics/chrf.h"
 #include "engine/support/stopwatch.h"
+#include "kernels/cpu/cpu_backend.h"
 
 namespace dragoman::cli {
 namespace {
@@ -20,11 +22,25 @@ double quantile(std::vector<double> values, double share) {
     std::ranges::sort(values);
     const double place = share * static_cast<double>(values.size() - 1);
     const auto below = static_cast<std::size_t>(place);
-    return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - static_cast<double>(below));
+    return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
+                     place - static_cast<double>(below));
 }
 
-void measureThroughput(Session& session, const BenchArguments& arguments, const std::vector<std::string>& lines,
-                       const std::vector<std::string>& references, Record& figures) {
+void describeProfile(const Profile& profile, double seconds, const EngineArguments& engine, Record& figures) {
+    const double busy = std::accumulate(profile.seconds.begin(), profile.seconds.end(), 0.0);
+    if (busy == 0) return;
+    for (std::size_t i = 0; i < stageNames.size(); ++i)
+        figures["stage_seconds"][stageNames[i]] = seconds * profile.seconds[i] / busy;
+    const double ceiling =
+        measureCeiling(*makeCpuBackend({.threads = engine.options.threads}), engine.precision);
+    figures.update({{"gops", 2e-9 * profile.multiplyAdds / seconds},
+                    {"ceiling_gops", 2e-9 * ceiling},
+                    {"share_of_ceiling", profile.multiplyAdds / seconds / ceiling}});
+}
+
+void measureThroughput(Session& session, const BenchArguments& arguments,
+                       const std::vector<std::string>& lines, const std::vector<std::string>& references,
+                       Record& figures) {
     const std::string text = joinLines(lines);
     const Stopwatch stopwatch;
     const TranslatedText result = session.run({.text = text, .origin = arguments.file, .useCache = false});
@@ -35,6 +51,7 @@ void measureThroughput(Session& session, const BenchArguments& arguments, const 
                     {"target_tokens", result.report.targetTokens},
                     {"seconds", seconds},
                     {"tokens_per_second", static_cast<double>(result.report.targetTokens) / seconds}});
+    describeProfile(result.report.profile, seconds, session.arguments(), figures);
     if (references.empty()) return;
     const std::string output = assemble(text, result.spans, result.sentences);
     std::vector<std::string> translations;
@@ -57,7 +74,27 @@ void measureLatency(Session& session, const std::vector<std::string>& lines, Rec
         session.run({.text = line, .useCache = false});
         milliseconds.push_back(1000 * stopwatch.seconds());
     }
-    figures.update({{"single_median_ms", quantile(milliseconds, 0.5)}, {"single_p95_ms", quantile(milliseconds, 0.95)}});
+    figures.update(
+        {{"single_median_ms", quantile(milliseconds, 0.5)}, {"single_p95_ms", quantile(milliseconds, 0.95)}});
+}
+
+/// Each line is translated again after each of its words. Only a typed job uses the last result as a draft.
+void measureTyping(Session& session, const std::vector<std::string>& lines, Record& figures) {
+    std::map<Job::Kind, double> seconds;
+    int words = 0;
+    for (const std::string& line : lines) {
+        for (std::size_t end = 0; end < line.size(); ++words) {
+            end = std::min(line.find(' ', end + 1), line.size());
+            for (const Job::Kind kind : {Job::Kind::Background, Job::Kind::Typed}) {
+                const Stopwatch stopwatch;
+                session.run({.text = line.substr(0, end), .kind = kind, .useCache = false});
+                seconds[kind] += stopwatch.seconds();
+            }
+        }
+    }
+    if (words == 0) return;
+    figures.update({{"typed_word_ms", 1000 * seconds[Job::Kind::Typed] / words},
+                    {"typed_word_without_draft_ms", 1000 * seconds[Job::Kind::Background] / words}});
 }
 
 void printTable(const Record& figures, const std::string& prefix = {}) {
@@ -67,9 +104,11 @@ void printTable(const Record& figures, const std::string& prefix = {}) {
         if (value.is_object())
             printTable(value, label + ": ");
         else if (value.is_number_float())
-            print(fmt::format("{:<32}{:.{}f}\n", label, value.get<double>(), value.get<double>() < 1 ? 4 : 2));
+            print(
+                fmt::format("{:<36}{:.{}f}\n", label, value.get<double>(), value.get<double>() < 1 ? 4 : 2));
         else
-            print(fmt::format("{:<32}{}\n", label, value.is_string() ? value.get<std::string>() : value.dump()));
+            print(fmt::format("{:<36}{}\n", label,
+                              value.is_string() ? value.get<std::string>() : value.dump()));
     }
 }
 
@@ -78,15 +117,24 @@ void printTable(const Record& figures, const std::string& prefix = {}) {
 ExitStatus bench(const EngineArguments& engine, const BenchArguments& arguments) {
     const std::vector<std::string> lines = readLines(arguments.file);
     if (lines.empty()) throw FileError(arguments.file, "is empty");
-    const auto references = arguments.reference.empty() ? std::vector<std::string>() : readLines(arguments.reference);
+    const auto references =
+        arguments.reference.empty() ? std::vector<std::string>() : readLines(arguments.reference);
     if (!arguments.reference.empty() && references.size() != lines.size())
-        throw Error("{} has {} lines, but {} has {}", arguments.file, lines.size(), arguments.reference, references.size());
+        throw Error("{} has {} lines, but {} has {}", arguments.file, lines.size(), arguments.reference,
+                    references.size());
 
     Session session(engine);
-    Record figures{{"model", session.model().name()}, {"precision", nameOf(engine.precision)}, {"load_ms", 1000 * session.loadSeconds()}};
+    Record figures{{"model", session.model().name()},
+                   {"precision", nameOf(engine.precision)},
+                   {"load_ms", 1000 * session.loadSeconds()}};
+    if (const Screen* screen = session.model().screen())
+        figures["screen"] = {{"rank", screen->reduce.weights.rows},
+                             {"candidates", screen->candidates},
+                             {"recall", session.model().screenRecall()}};
     session.run({.text = lines.front(), .origin = arguments.file, .useCache = false});  // to warm up
     measureThroughput(session, arguments, lines, references, figures);
     if (arguments.singles > 0) measureLatency(session, sampleOf(lines, arguments.singles), figures);
+    measureTyping(session, sampleOf(lines, arguments.typed), figures);
     figures["peak_memory_mb"] = peakMegabytes();
 
     if (arguments.json)

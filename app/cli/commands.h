@@ -27,6 +27,7 @@ struct BenchArguments {
     std::string file;
     std::string reference;
     int singles = 50;
+    int typed = 0;
     bool json = false;
 };
 

@@ -11,9 +11,13 @@ void print(std::string_view text) {
         throw Error("cannot write the output: {}", std::generic_category().message(errno));
 }
 
-std::string lineOf(const Record& record) { return record.dump(-1, ' ', false, Record::error_handler_t::replace) + "\n"; }
+std::string lineOf(const Record& record) {
+    return record.dump(-1, ' ', false, Record::error_handler_t::replace) + "\n";
+}
 
-void tell(const std::string& message) { std::fputs(("dragoman-cli: " + message + "\n").c_str(), stderr); }
+void tell(const std::string& message) {
+    std::fputs(("dragoman-cli: " + message + "\n").c_str(), stderr);
+}
 
 ConsoleProgress::ConsoleProgress() : isTerminal_(isatty(STDERR_FILENO) != 0) {
     progress_.onStep = [this](const std::string& activity, double fraction) { show(activity, fraction); };
@@ -24,7 +28,8 @@ ConsoleProgress::ConsoleProgress() : isTerminal_(isatty(STDERR_FILENO) != 0) {
 }
 
 void ConsoleProgress::show(const std::string& activity, double fraction) {
-    const std::string line = isTerminal_ ? fmt::format("\r\33[K{} {:3.0f}%", activity, 100 * fraction) : activity + "\n";
+    const std::string line =
+        isTerminal_ ? fmt::format("\r\33[K{} {:3.0f}%", activity, 100 * fraction) : activity + "\n";
     if (line != shown_) std::fputs(line.c_str(), stderr);
     shown_ = line;
 }

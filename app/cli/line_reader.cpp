@@ -32,7 +32,8 @@ std::string LineReader::next() {
         ended_ = !readMore();
         if (const auto last = std::string_view(buffer_).substr(known).rfind('\n'); last != std::string::npos)
             length = known + last + 1;
-        if (buffer_.size() - length > mostLineBytes) throw FileError(name_, "has a line that is over the limit of 64 MB");
+        if (buffer_.size() - length > mostLineBytes)
+            throw FileError(name_, "has a line that is over the limit of 64 MB");
     }
     std::string lines = buffer_.substr(0, ended_ ? buffer_.size() : length);
     buffer_.erase(0, lines.size());

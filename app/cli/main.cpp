@@ -30,22 +30,28 @@ public:
 
 private:
     void addModelOptions(CLI::App& command) {
-        command.add_option("-m,--model", engine_.model, "An installed name or a folder (default: the best installed)");
+        command.add_option("-m,--model", engine_.model,
+                           "An installed name or a folder (default: the best installed)");
         command.add_option("--from", engine_.direction.from, "Source language, such as en");
         command.add_option("--to", engine_.direction.to, "Target language, such as de");
-        command.add_option("--precision", precision_, "Default: int8")->check(CLI::IsMember({"int8", "float16", "float32"}));
+        command.add_option("--precision", precision_, "Default: int8")
+            ->check(CLI::IsMember({"int8", "float16", "float32"}));
         command.add_option("--device", device_, "auto or cpu");
-        command.add_option("--threads", engine_.options.threads, "Default: one for each core")->check(CLI::Range(1, mostThreads));
-        command.add_option("--batch", engine_.options.batch, "The most sentences in flight")->check(CLI::Range(1, 1000000));
+        command.add_option("--threads", engine_.options.threads, "Default: one for each core")
+            ->check(CLI::Range(1, mostThreads));
+        command.add_option("--batch", engine_.options.batch, "The most sentences in flight")
+            ->check(CLI::Range(1, 1000000));
         command.add_flag("--exact", engine_.exact, "No shortcuts in the search");
-        command.add_flag("--raw", engine_.options.raw, "Each line goes to the model whole, with no splitting, checks or cache");
+        command.add_flag("--raw", engine_.options.raw,
+                         "Each line goes to the model whole, with no splitting, checks or cache");
         command.add_flag("--stats", engine_.stats, "Token counts and times on standard error");
     }
 
     void addSearchOptions(CLI::App& command) {
-        command.add_flag("--lines", "One line out for each line in");
+        command.add_flag("--lines")->description("One line out for each line in");
         command.add_option("--search", search_, "Default: auto")->check(CLI::IsMember(searchModesByName()));
-        command.add_option("--beam", beam_, "Beam width; implies --search beam")->check(CLI::Range(1, widestBeam));
+        command.add_option("--beam", beam_, "Beam width; implies --search beam")
+            ->check(CLI::Range(1, widestBeam));
     }
 
     /// What the options mean together.
@@ -61,13 +67,18 @@ private:
     }
 
     void addTranslate() {
-        CLI::App& command = *app_.add_subcommand("translate", "Translate standard input, or each FILE to NAME.<to>.<ext>");
+        CLI::App& command =
+            *app_.add_subcommand("translate", "Translate standard input, or each FILE to NAME.<to>.<ext>");
         command.add_option("FILE", translate_.files, "UTF-8 text");
         command.add_option("-o,--output", translate_.output, "A file, a folder, or - for standard output");
-        command.add_option("--format", "The format of the input")->check(CLI::IsMember({"text"}));
+        command.add_option("--format")
+            ->description("The format of the input")
+            ->check(CLI::IsMember({"text"}));
         addModelOptions(command);
         addSearchOptions(command);
-        command.add_option("--alternatives", engine_.options.alternatives, "Other translations to list with --json")
+        command
+            .add_option("--alternatives", engine_.options.alternatives,
+                        "Other translations to list with --json")
             ->check(CLI::Range(0, widestBeam - 1));
         command.add_flag("--json", translate_.json, "One JSON object a line for each sentence");
         command.add_flag("--strict", translate_.strict, "Exit with status 3 if a sentence is flagged");
@@ -89,8 +100,13 @@ private:
         command.add_option("--reference", bench_.reference, "Their translations, for chrF");
         addModelOptions(command);
         addSearchOptions(command);
-        command.add_option("--singles", bench_.singles, "Lines to time one at a time (default: 50)")->check(CLI::NonNegativeNumber);
-        command.add_option("--fixed-length", engine_.options.fixedLength, "Give every sentence this many tokens")->check(CLI::PositiveNumber);
+        command.add_option("--singles", bench_.singles, "Lines to time one at a time (default: 50)")
+            ->check(CLI::NonNegativeNumber);
+        command.add_option("--typed", bench_.typed, "Lines to type word by word, with and without drafts")
+            ->check(CLI::NonNegativeNumber);
+        command
+            .add_option("--fixed-length", engine_.options.fixedLength, "Give every sentence this many tokens")
+            ->check(CLI::PositiveNumber);
         command.add_flag("--json", bench_.json, "One JSON object");
         command.callback([this] { status_ = bench(engine(), bench_); });
     }

@@ -5,9 +5,12 @@ namespace dragoman::cli {
 namespace {
 
 Record recordOf(const InstalledModel& model) {
-    Record record{{"name", model.name}, {"source", model.source}, {"revision", model.revision}, {"path", model.folder.string()},
-                  {"bytes", model.bytes}, {"directions", Record::array()}, {"problem", model.problem}};
-    for (const Direction& each : model.directions) record["directions"].push_back({{"from", each.from}, {"to", each.to}});
+    Record record{{"name", model.name},         {"source", model.source},
+                  {"revision", model.revision}, {"path", model.folder.string()},
+                  {"bytes", model.bytes},       {"directions", Record::array()},
+                  {"problem", model.problem}};
+    for (const Direction& each : model.directions)
+        record["directions"].push_back({{"from", each.from}, {"to", each.to}});
     return record;
 }
 

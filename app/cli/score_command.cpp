@@ -7,18 +7,24 @@ ExitStatus score(EngineArguments engine, const ScoreArguments& arguments) {
     const std::vector<std::string> sources = readLines(arguments.source);
     const std::vector<std::string> targets = readLines(arguments.target);
     if (sources.size() != targets.size())
-        throw Error("{} has {} lines, but {} has {}", arguments.source, sources.size(), arguments.target, targets.size());
+        throw Error("{} has {} lines, but {} has {}", arguments.source, sources.size(), arguments.target,
+                    targets.size());
     engine.options.raw = true;
     engine.exact = true;
     Session session(engine);
-    const TranslatedText result = session.run({.text = joinLines(sources), .targets = targets, .origin = arguments.source});
+    const TranslatedText result =
+        session.run({.text = joinLines(sources), .targets = targets, .origin = arguments.source});
 
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const Hypothesis& hypothesis = result.sentences[i]->hypothesis;
         std::string perToken;
-        for (const float each : hypothesis.logProbabilities) perToken += fmt::format("{}{:.6f}", perToken.empty() ? "" : " ", each);
-        print(arguments.json ? lineOf({{"source", sources[i]}, {"text", targets[i]}, {"score", hypothesis.mean()},
-                                       {"total", hypothesis.total()}, {"tokens", session.tokensOf(*result.sentences[i])}})
+        for (const float each : hypothesis.logProbabilities)
+            perToken += fmt::format("{}{:.6f}", perToken.empty() ? "" : " ", each);
+        print(arguments.json ? lineOf({{"source", sources[i]},
+                                       {"text", targets[i]},
+                                       {"score", hypothesis.mean()},
+                                       {"total", hypothesis.total()},
+                                       {"tokens", session.tokensOf(*result.sentences[i])}})
                              : fmt::format("{:.6f}\t{}\n", hypothesis.total(), perToken));
     }
     session.printStats();

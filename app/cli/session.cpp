@@ -7,11 +7,13 @@
 namespace dragoman::cli {
 namespace {
 
-std::optional<InstalledModel> installedModelFor(const std::string& name, const Direction& wanted, const Library& library) {
+std::optional<InstalledModel> installedModelFor(const std::string& name, const Direction& wanted,
+                                                const Library& library) {
     if (!name.empty()) {
         auto named = library.find(name);
         if (!named && !fs::exists(name))
-            throw Error("there is no installed model or folder named \"{}\"; see 'dragoman-cli models list'", name);
+            throw Error("there is no installed model or folder named \"{}\"; see 'dragoman-cli models list'",
+                        name);
         return named;
     }
     if (auto best = library.bestFor(wanted)) return best;
@@ -38,14 +40,19 @@ ModelRequest requestFor(const EngineArguments& arguments) {
     auto installed = installedModelFor(arguments.model, wanted, library);
     if (installed && wanted.to.empty()) {
         const Direction remembered{wanted.from, lastTarget(folders)};
-        if (const auto other = arguments.model.empty() ? library.bestFor(remembered) : installed; other && other->serves(remembered)) {
+        if (const auto other = arguments.model.empty() ? library.bestFor(remembered) : installed;
+            other && other->serves(remembered)) {
             installed = other;
             wanted = remembered;
         }
     }
     if (installed && !installed->problem.empty()) throw Error("{}", installed->problem);
-    return {installed ? installed->folder : fs::path(arguments.model), folders.cache, wanted, arguments.precision,
-            arguments.exact, arguments.options.threads};
+    return {installed ? installed->folder : fs::path(arguments.model),
+            folders.cache,
+            wanted,
+            arguments.precision,
+            arguments.exact,
+            arguments.options.threads};
 }
 
 }  // namespace
@@ -78,10 +85,13 @@ Record Session::tokensOf(const Translation& translation) const {
 
 void Session::printStats() const {
     if (!arguments_.stats) return;
-    tell(fmt::format("{} {}, {}, {}: {} source and {} target tokens, load {:.0f} ms, translation {:.0f} ms, {:.0f} tokens/s",
-                     model_->name(), describe({model_->direction()}), totals_.device.empty() ? "CPU" : totals_.device,
-                     nameOf(arguments_.precision), totals_.sourceTokens, totals_.targetTokens, 1000 * loadSeconds_,
-                     1000 * totals_.seconds, totals_.seconds > 0 ? static_cast<double>(totals_.targetTokens) / totals_.seconds : 0));
+    tell(
+        fmt::format("{} {}, {}, {}: {} source and {} target tokens, load {:.0f} ms, translation {:.0f} ms, "
+                    "{:.0f} tokens/s",
+                    model_->name(), describe({model_->direction()}),
+                    totals_.device.empty() ? "CPU" : totals_.device, nameOf(arguments_.precision),
+                    totals_.sourceTokens, totals_.targetTokens, 1000 * loadSeconds_, 1000 * totals_.seconds,
+                    totals_.seconds > 0 ? static_cast<double>(totals_.targetTokens) / totals_.seconds : 0));
 }
 
 }  // namespace dragoman::cli

@@ -21,6 +21,7 @@ public:
     explicit Session(const EngineArguments& arguments);
 
     const Model& model() const { return *model_; }
+    const EngineArguments& arguments() const { return arguments_; }
     double loadSeconds() const { return loadSeconds_; }
 
     /// Runs a job with this session's model and options.

@@ -11,10 +11,12 @@ using Write = std::function<void(std::string_view)>;
 
 class TranslateCommand {
 public:
-    TranslateCommand(const EngineArguments& engine, const TranslateArguments& arguments) : arguments_(arguments), session_(engine) {}
+    TranslateCommand(const EngineArguments& engine, const TranslateArguments& arguments)
+        : arguments_(arguments), session_(engine) {}
 
     ExitStatus run() {
-        const std::vector<std::string> inputs = arguments_.files.empty() ? std::vector<std::string>{"-"} : arguments_.files;
+        const std::vector<std::string> inputs =
+            arguments_.files.empty() ? std::vector<std::string>{"-"} : arguments_.files;
         const std::vector<fs::path> outputs = outputsFor(inputs);
         bool failed = false;
         for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -32,11 +34,14 @@ public:
     }
 
 private:
-    bool outputIsFolder() const { return arguments_.output.ends_with('/') || fs::is_directory(arguments_.output); }
+    bool outputIsFolder() const {
+        return arguments_.output.ends_with('/') || fs::is_directory(arguments_.output);
+    }
 
     fs::path outputFor(const fs::path& input) const {
         if (!arguments_.output.empty() && !outputIsFolder()) return arguments_.output;
-        if (input == "-" && outputIsFolder()) throw UsageError("standard input has no name, so --output must be a file");
+        if (input == "-" && outputIsFolder())
+            throw UsageError("standard input has no name, so --output must be a file");
         if (input == "-") return "-";
         const std::string& to = session_.model().direction().to;
         const std::string name = fmt::format("{}.{}{}", input.stem().string(), to.empty() ? "translated" : to,
@@ -56,13 +61,17 @@ private:
         for (const std::string& input : inputs) {
             const fs::path& output = outputs.emplace_back(outputFor(input));
             if (output != "-" && !isStream(output) && !taken.insert(resolved(output)).second)
-                throw UsageError("writing {} would replace an input or another result; choose another --output", output.string());
+                throw UsageError(
+                    "writing {} would replace an input or another result; choose another --output",
+                    output.string());
         }
         return outputs;
     }
 
     /// A device or a pipe, which must be written to and not replaced.
-    static bool isStream(const fs::path& path) { return fs::exists(path) && !fs::is_regular_file(path) && !fs::is_directory(path); }
+    static bool isStream(const fs::path& path) {
+        return fs::exists(path) && !fs::is_regular_file(path) && !fs::is_directory(path);
+    }
 
     void translateOne(const std::string& input, const fs::path& output) {
         LineReader reader(input);
@@ -80,8 +89,10 @@ private:
 
     void translateStream(LineReader& reader, const Write& write) {
         for (std::string text = reader.next(); !text.empty(); text = reader.next()) {
-            const TranslatedText result = session_.run({.text = text, .origin = reader.name(), .firstLine = reader.firstLine()});
-            write(arguments_.json ? records(text, reader.firstLine(), result) : assemble(text, result.spans, result.sentences));
+            const TranslatedText result =
+                session_.run({.text = text, .origin = reader.name(), .firstLine = reader.firstLine()});
+            write(arguments_.json ? records(text, reader.firstLine(), result)
+                                  : assemble(text, result.spans, result.sentences));
             for (const SharedTranslation& sentence : result.sentences) {
                 flagged_ += sentence->flags.empty() ? 0 : 1;
                 for (const Flag flag : sentence->flags) ++flagCounts_[flag];
@@ -96,9 +107,13 @@ private:
             const Translation& sentence = *result.sentences[i];
             line += std::ranges::count(TextSpan{counted, result.spans[i].begin}.in(text), '\n');
             counted = result.spans[i].begin;
-            Record record{{"line", line}, {"source", result.spans[i].in(text)}, {"text", sentence.text},
-                          {"score", sentence.hypothesis.mean()}, {"flags", Record::array()},
-                          {"tokens", session_.tokensOf(sentence)}, {"alternatives", Record::array()}};
+            Record record{{"line", line},
+                          {"source", result.spans[i].in(text)},
+                          {"text", sentence.text},
+                          {"score", sentence.hypothesis.mean()},
+                          {"flags", Record::array()},
+                          {"tokens", session_.tokensOf(sentence)},
+                          {"alternatives", Record::array()}};
             for (const Flag flag : sentence.flags) record["flags"].push_back(nameOf(flag));
             for (const Alternative& other : sentence.alternatives)
                 record["alternatives"].push_back({{"text", other.text}, {"score", other.score}});
@@ -110,8 +125,10 @@ private:
     void reportFlags() const {
         if (flagged_ == 0) return;
         std::string counts;
-        for (const auto& [flag, count] : flagCounts_) counts += fmt::format("{}{} {}", counts.empty() ? "" : ", ", count, nameOf(flag));
-        tell(fmt::format("{} {} flagged ({}); --json shows which", flagged_, flagged_ == 1 ? "sentence" : "sentences", counts));
+        for (const auto& [flag, count] : flagCounts_)
+            counts += fmt::format("{}{} {}", counts.empty() ? "" : ", ", count, nameOf(flag));
+        tell(fmt::format("{} {} flagged ({}); --json shows which", flagged_,
+                         flagged_ == 1 ? "sentence" : "sentences", counts));
     }
 
     const TranslateArguments& arguments_;

@@ -7,7 +7,8 @@ namespace {
 
 StackSpec readStack(const JsonFile& config, const std::string& stack, int width) {
     const int heads = config.integer(stack + "_attention_heads", 1, mostHeads);
-    if (width % heads != 0) throw FileError(config.path(), "{} heads do not divide a width of {}", heads, width);
+    if (width % heads != 0)
+        throw FileError(config.path(), "{} heads do not divide a width of {}", heads, width);
     return {.vocabulary = config.integer("vocab_size", 2, mostVocabulary),
             .layers = config.integer(stack + "_layers", 1, mostLayers),
             .heads = heads,
@@ -15,9 +16,11 @@ StackSpec readStack(const JsonFile& config, const std::string& stack, int width)
             .feedForward = config.integer(stack + "_ffn_dim", 1, 4 * mostWidth)};
 }
 
-void addStack(const TensorFile& file, const ModelSpec& spec, const std::string& stack, WeightSources& sources) {
+void addStack(const TensorFile& file, const ModelSpec& spec, const std::string& stack,
+              WeightSources& sources) {
     const bool isDecoder = stack == "decoder";
-    const auto add = [&](const std::string& name, const std::string& prefix, std::initializer_list<std::string_view> parts) {
+    const auto add = [&](const std::string& name, const std::string& prefix,
+                         std::initializer_list<std::string_view> parts) {
         for (const char* kind : {"weight", "bias"})
             for (const std::string_view part : parts)
                 sources[fmt::format("{}.{}.{}", stack, name, kind)].parts.push_back(
@@ -49,13 +52,14 @@ void addStack(const TensorFile& file, const ModelSpec& spec, const std::string& 
         file.requireAbsent(fmt::format("model.{}.layernorm_embedding.weight", stack));
 
     // A file may keep only one of several tied names.
-    sources[stack + ".embedding"] = {{file.first({"model." + stack + ".embed_tokens.weight", "model.shared.weight",
-                                                  "model.encoder.embed_tokens.weight",
+    sources[stack + ".embedding"] = {{file.first({"model." + stack + ".embed_tokens.weight",
+                                                  "model.shared.weight", "model.encoder.embed_tokens.weight",
                                                   "model.decoder.embed_tokens.weight", "lm_head.weight"})}};
 }
 
 StoredTensor outputBias(const TensorFile& file, int vocabulary) {
-    if (!file.has("final_logits_bias")) return StoredTensor::computed("zeros", 1, std::vector<float>(vocabulary));
+    if (!file.has("final_logits_bias"))
+        return StoredTensor::computed("zeros", 1, std::vector<float>(vocabulary));
     StoredTensor bias = file.at("final_logits_bias");
     if (bias.rows() == 1) {
         std::ranges::reverse(bias.shape);
@@ -72,7 +76,8 @@ ModelSpec bartLayoutSpec(const JsonFile& config) {
     spec.encoder = readStack(config, "encoder", spec.width);
     spec.decoder = readStack(config, "decoder", spec.width);
     if (!config.get("share_encoder_decoder_embeddings", true))
-        spec.decoder.vocabulary = config.integer("decoder_vocab_size", 2, mostVocabulary, spec.encoder.vocabulary);
+        spec.decoder.vocabulary =
+            config.integer("decoder_vocab_size", 2, mostVocabulary, spec.encoder.vocabulary);
     spec.normEpsilon = 1e-5F;
     spec.activation = activationNamed(config.get<std::string>("activation_function", "gelu"), config);
     spec.hasBiases = true;

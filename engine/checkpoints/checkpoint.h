@@ -26,7 +26,8 @@ struct PromptedDirection {
 struct Checkpoint {
     std::filesystem::path folder;
     ModelSpec spec;
-    std::vector<PromptedDirection> directions;  // never empty; the languages are blank if the model names none
+    std::vector<PromptedDirection>
+        directions;  // never empty; the languages are blank if the model names none
     std::shared_ptr<const Tokenizer> sourceTokenizer;
     std::shared_ptr<const Tokenizer> targetTokenizer;
     /// Called only when the model has to be packed.

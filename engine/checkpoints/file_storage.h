@@ -7,8 +7,9 @@ namespace dragoman {
 
 /// `size` bytes of `file` from `start` on.
 inline Storage storageIn(const std::shared_ptr<const File>& file, std::uint64_t start, std::uint64_t size) {
-    return {file->path(), size,
-            [file, start](std::uint64_t offset, std::span<std::byte> bytes) { file->read(start + offset, bytes); }};
+    return {file->path(), size, [file, start](std::uint64_t offset, std::span<std::byte> bytes) {
+                file->read(start + offset, bytes);
+            }};
 }
 
 /// A little-endian 64-bit count.

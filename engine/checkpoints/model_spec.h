@@ -25,7 +25,8 @@ struct ModelSpec {
     StackSpec decoder;
 
     NormKind normKind = NormKind::Layer;
-    NormPlacement normPlacement = NormPlacement::AfterResidual;  // BeforeSublayer adds a norm after each stack
+    NormPlacement normPlacement =
+        NormPlacement::AfterResidual;  // BeforeSublayer adds a norm after each stack
     float normEpsilon = 0;
     bool normalizesEmbeddings = false;
 

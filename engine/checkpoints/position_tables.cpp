@@ -29,7 +29,8 @@ int distanceBucket(int distance, int buckets, int reach, AttentionSpan span) {
     // In float32, as the models were trained: powers of two sit on the edges of buckets.
     const float share = std::log(static_cast<float>(away) / static_cast<float>(exact)) /
                         static_cast<float>(std::log(static_cast<double>(reach) / exact));
-    return base + std::min(perSide - 1, exact + static_cast<int>(share * static_cast<float>(perSide - exact)));
+    return base +
+           std::min(perSide - 1, exact + static_cast<int>(share * static_cast<float>(perSide - exact)));
 }
 
 StoredTensor distanceBiasTable(const StoredTensor& byBucket, int reach, AttentionSpan span) {
@@ -39,7 +40,9 @@ StoredTensor distanceBiasTable(const StoredTensor& byBucket, int reach, Attentio
     std::vector<float> table;
     for (Index head = 0; head < heads; ++head)
         for (int distance = -reach; distance <= reach; ++distance)
-            table.push_back(biases[distanceBucket(distance, static_cast<int>(byBucket.rows()), reach, span) * heads + head]);
+            table.push_back(
+                biases[distanceBucket(distance, static_cast<int>(byBucket.rows()), reach, span) * heads +
+                       head]);
     return StoredTensor::computed(byBucket.name, 2 * reach + 1, std::move(table));
 }
 

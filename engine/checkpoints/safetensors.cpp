@@ -38,7 +38,8 @@ TensorFile readSafetensors(const fs::path& path) {
         }
         const auto [begin, end] = ranges.back();
         const auto strides = denseStrides(tensor.shape);
-        const std::uint64_t count = strides && !strides->empty() ? strides->front() * tensor.shape.front() : 1;
+        const std::uint64_t count =
+            strides && !strides->empty() ? strides->front() * tensor.shape.front() : 1;
         const std::uint64_t bytes = count * (tensor.type == ElementType::Float32 ? 4 : 2);
         if (!strides || end < begin || (tensor.type != ElementType::Unsupported && end - begin != bytes))
             throw FileError(path, "is damaged: the size of tensor {} does not match its shape", name);

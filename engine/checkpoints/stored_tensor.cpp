@@ -14,7 +14,9 @@ namespace {
 constexpr Index largestExtent = Index{1} << 30;
 constexpr Index mostElements = Index{1} << 40;
 
-Index elementSize(ElementType type) { return type == ElementType::Float32 ? 4 : 2; }
+Index elementSize(ElementType type) {
+    return type == ElementType::Float32 ? 4 : 2;
+}
 
 template <class Element, class Convert>
 void gather(const std::byte* bytes, Index stride, std::span<float> row, Convert convert) {
@@ -69,11 +71,13 @@ void StoredTensor::readRows(Index first, std::span<float> values) const {
         if (type == ElementType::BFloat16) gather<std::uint16_t>(start, step, row, bfloatToFloat);
     }
     if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
-        throw FileError(storage->file, "is damaged: tensor {} holds a value that is not a finite number", name);
+        throw FileError(storage->file, "is damaged: tensor {} holds a value that is not a finite number",
+                        name);
 }
 
 bool StoredTensor::sameView(const StoredTensor& other) const {
-    return storage == other.storage && offset == other.offset && shape == other.shape && strides == other.strides;
+    return storage == other.storage && offset == other.offset && shape == other.shape &&
+           strides == other.strides;
 }
 
 std::optional<std::vector<Index>> denseStrides(const std::vector<Index>& shape) {
@@ -81,7 +85,8 @@ std::optional<std::vector<Index>> denseStrides(const std::vector<Index>& shape) 
     Index stride = 1;
     for (std::size_t i = shape.size(); i-- > 0;) {
         strides[i] = stride;
-        if (shape[i] < 0 || __builtin_mul_overflow(stride, shape[i], &stride) || stride > mostElements) return {};
+        if (shape[i] < 0 || __builtin_mul_overflow(stride, shape[i], &stride) || stride > mostElements)
+            return {};
     }
     return strides;
 }
@@ -97,7 +102,8 @@ const StoredTensor& TensorFile::first(const std::vector<std::string>& names) con
 }
 
 void TensorFile::requireAbsent(const std::string& name) const {
-    if (has(name)) throw FileError(path, "does not match the model's configuration, which has no place for {}", name);
+    if (has(name))
+        throw FileError(path, "does not match the model's configuration, which has no place for {}", name);
 }
 
 }  // namespace dragoman

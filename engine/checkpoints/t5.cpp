@@ -33,8 +33,9 @@ ModelSpec readSpec(const JsonFile& config, int buckets) {
 
     const auto form = config.get<std::string>("feed_forward_proj", "relu");
     spec.gatedFeedForward = form.starts_with("gated-");
-    spec.activation = form == "gated-gelu" ? Activation::GeluTanh
-                                           : activationNamed(form.substr(spec.gatedFeedForward ? 6 : 0), config);
+    spec.activation = form == "gated-gelu"
+                          ? Activation::GeluTanh
+                          : activationNamed(form.substr(spec.gatedFeedForward ? 6 : 0), config);
     spec.scalesAttention = false;
     spec.distanceReach = config.integer("relative_attention_max_distance", buckets / 2 + 1, 8192, 128);
     spec.mostTokens = trainedLength;
@@ -64,9 +65,11 @@ void addStack(const TensorFile& file, const ModelSpec& spec, const T5Facts& fact
         return fmt::format("{}.block.{}.layer.{}.{}.weight", stack, layer, sublayer, name);
     };
     for (int layer = 0; layer < shape.layers; ++layer) {
-        const auto add = [&](std::string_view name, int sublayer, std::initializer_list<std::string_view> parts) {
+        const auto add = [&](std::string_view name, int sublayer,
+                             std::initializer_list<std::string_view> parts) {
             WeightSource& source = sources[fmt::format("{}.{}.{}.weight", stack, layer, name)];
-            for (const std::string_view part : parts) source.parts.push_back(file.at(stored(layer, sublayer, part)));
+            for (const std::string_view part : parts)
+                source.parts.push_back(file.at(stored(layer, sublayer, part)));
         };
         add("self.norm", 0, {"layer_norm"});
         add("self.input", 0, {"SelfAttention.q", "SelfAttention.k", "SelfAttention.v"});
@@ -87,14 +90,16 @@ void addStack(const TensorFile& file, const ModelSpec& spec, const T5Facts& fact
 
     const StoredTensor& byBucket = file.at(stored(0, 0, "SelfAttention.relative_attention_bias"));
     if (byBucket.rows() != facts.buckets || byBucket.columns() != shape.heads)
-        throw FileError(file.path, "does not match the model's configuration: {} should be {} x {}", byBucket.name,
-                        facts.buckets, shape.heads);
+        throw FileError(file.path, "does not match the model's configuration: {} should be {} x {}",
+                        byBucket.name, facts.buckets, shape.heads);
     sources[stack + ".distance_bias"] = {{distanceBiasTable(
         byBucket, spec.distanceReach, isDecoder ? AttentionSpan::Backwards : AttentionSpan::BothWays)}};
-    sources[stack + ".embedding"] = {{file.first({"shared.weight", stack + ".embed_tokens.weight",
-                                                  "decoder.embed_tokens.weight", "encoder.embed_tokens.weight"})}};
+    sources[stack + ".embedding"] = {
+        {file.first({"shared.weight", stack + ".embed_tokens.weight", "decoder.embed_tokens.weight",
+                     "encoder.embed_tokens.weight"})}};
     // The scale of the output layer folds into the gain before it.
-    sources[stack + ".final_norm.weight"] = {{file.at(stack + ".final_layer_norm.weight")}, isDecoder ? facts.outputScale : 1};
+    sources[stack + ".final_norm.weight"] = {{file.at(stack + ".final_layer_norm.weight")},
+                                             isDecoder ? facts.outputScale : 1};
 }
 
 }  // namespace
@@ -114,8 +119,9 @@ Checkpoint openT5(const JsonFile& config) {
         WeightSources sources;
         addStack(file, spec, facts, "encoder", sources);
         addStack(file, spec, facts, "decoder", sources);
-        sources["output.weight"] = facts.tied && !file.has("lm_head.weight") ? sources["decoder.embedding"]
-                                                                             : WeightSource{{file.at("lm_head.weight")}};
+        sources["output.weight"] = facts.tied && !file.has("lm_head.weight")
+                                       ? sources["decoder.embedding"]
+                                       : WeightSource{{file.at("lm_head.weight")}};
         return sources;
     };
     return checkpoint;

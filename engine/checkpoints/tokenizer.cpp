@@ -31,13 +31,16 @@ std::shared_ptr<const Tokenizer::Vocabulary> Tokenizer::Vocabulary::read(const f
     return vocabulary;
 }
 
-Tokenizer::Tokenizer(const fs::path& pieceModel, std::shared_ptr<const Vocabulary> vocabulary, int modelVocabulary)
-    : processor_(std::make_unique<sentencepiece::SentencePieceProcessor>()), vocabulary_(std::move(vocabulary)) {
+Tokenizer::Tokenizer(const fs::path& pieceModel, std::shared_ptr<const Vocabulary> vocabulary,
+                     int modelVocabulary)
+    : processor_(std::make_unique<sentencepiece::SentencePieceProcessor>()),
+      vocabulary_(std::move(vocabulary)) {
     if (!processor_->LoadFromSerializedProto(readFile(pieceModel, mostPieceModelBytes)).ok())
         throw FileError(pieceModel, "is truncated, or is not a SentencePiece model");
     if (size() > modelVocabulary || size() + mostFillerTokens < modelVocabulary)
         throw FileError(vocabulary_ ? vocabulary_->file : pieceModel,
-                        "does not match the model: it has {} pieces, and the model has {}", size(), modelVocabulary);
+                        "does not match the model: it has {} pieces, and the model has {}", size(),
+                        modelVocabulary);
     unknown_ = vocabulary_ ? vocabulary_->ids.at("<unk>") : processor_->unk_id();
     idOfPiece_.resize(processor_->GetPieceSize());
     for (int i = 0; i < std::ssize(idOfPiece_); ++i) {
@@ -68,7 +71,8 @@ Tokens Tokenizer::encode(std::string_view text) const {
 }
 
 Tokens Tokenizer::encodePrompt(const std::string& prompt) const {
-    if (vocabulary_ && !prompt.empty() && vocabulary_->ids.contains(prompt)) return {vocabulary_->ids.at(prompt)};
+    if (vocabulary_ && !prompt.empty() && vocabulary_->ids.contains(prompt))
+        return {vocabulary_->ids.at(prompt)};
     return encode(prompt);
 }
 
@@ -80,14 +84,16 @@ std::string Tokenizer::piece(TokenId token) const {
 std::string Tokenizer::decode(std::span<const TokenId> tokens) const {
     std::vector<std::string> pieces;
     for (const TokenId token : tokens)
-        if (std::string spelling = piece(token); !spelling.empty() && spelling != "</s>" && spelling != "<pad>")
+        if (std::string spelling = piece(token);
+            !spelling.empty() && spelling != "</s>" && spelling != "<pad>")
             pieces.push_back(token == unknown_ ? "\u2047" : std::move(spelling));
     std::string text = processor_->DecodePieces(pieces);
     // Pieces that only the other side's model knows pass through with their marks.
     for (auto at = text.find(spaceMark); at != std::string::npos; at = text.find(spaceMark, at))
         text.replace(at, spaceMark.size(), " ");
     // Byte pieces can spell line breaks, and one line in must stay one line out.
-    std::ranges::replace_if(text, [](char each) { return each == '\n' || each == '\r'; }, ' ');
+    std::ranges::replace_if(
+        text, [](char each) { return each == '\n' || each == '\r'; }, ' ');
     text.erase(text.find_last_not_of(' ') + 1);
     return text.erase(0, text.find_first_not_of(' '));
 }
@@ -95,7 +101,8 @@ std::string Tokenizer::decode(std::span<const TokenId> tokens) const {
 Tokens Tokenizer::ordinaryTokens() const {
     Tokens tokens;
     for (int i = 0; i < std::ssize(idOfPiece_); ++i)
-        if (idOfPiece_[i] != unknown_ && !processor_->IsControl(i) && !processor_->IsByte(i)) tokens.push_back(idOfPiece_[i]);
+        if (idOfPiece_[i] != unknown_ && !processor_->IsControl(i) && !processor_->IsByte(i))
+            tokens.push_back(idOfPiece_[i]);
     return tokens;
 }
 

@@ -30,7 +30,8 @@ public:
     };
 
     /// Throws if the files are damaged, or do not fit a model with `modelVocabulary` tokens.
-    Tokenizer(const std::filesystem::path& pieceModel, std::shared_ptr<const Vocabulary> vocabulary, int modelVocabulary);
+    Tokenizer(const std::filesystem::path& pieceModel, std::shared_ptr<const Vocabulary> vocabulary,
+              int modelVocabulary);
     ~Tokenizer();
 
     Tokens encode(std::string_view text) const;

@@ -51,18 +51,21 @@ public:
 
     TensorFile finish() {
         for (const auto& [key, pending] : storages)
-            if (!pending.storage->read) throw FileError(file_.path, "is damaged: the data of storage {} is missing", key);
+            if (!pending.storage->read)
+                throw FileError(file_.path, "is damaged: the data of storage {} is missing", key);
         return std::move(file_);
     }
 
 private:
     const std::string& nameOf(const Pickled* object) const {
-        if (object->text.size() > mostNameBytes) throw FileError(file_.path, "is damaged: a name is too long");
+        if (object->text.size() > mostNameBytes)
+            throw FileError(file_.path, "is damaged: a name is too long");
         return reader_.expect(object, Kind::String).text;
     }
 
     std::vector<Index> integers(const Pickled* tuple) const {
-        if (tuple->items.size() > mostDimensions) throw FileError(file_.path, "has a tensor of too many dimensions");
+        if (tuple->items.size() > mostDimensions)
+            throw FileError(file_.path, "has a tensor of too many dimensions");
         std::vector<Index> values;
         for (const Pickled* item : reader_.expect(tuple, Kind::Tuple).items)
             values.push_back(reader_.expect(item, Kind::Integer).integer);
@@ -72,15 +75,19 @@ private:
     void addTensor(const std::string& name, const Pickled* call) {
         if (call->text.ends_with("_rebuild_parameter")) call = reader_.expect(call, Kind::Call, 1).items[0];
         const auto& arguments = reader_.expect(call, Kind::Call, 4).items;
-        const auto& reference = reader_.expect(reader_.expect(arguments[0], Kind::Persistent).items[0], Kind::Tuple, 5).items;
+        const auto& reference =
+            reader_.expect(reader_.expect(arguments[0], Kind::Persistent).items[0], Kind::Tuple, 5).items;
         const auto type = storageTypes().find(reader_.expect(reference[1], Kind::Global).text);
         if (type == storageTypes().end() || (reference.size() > 5 && reference[5]->kind != Kind::Other))
             throw FileError(file_.path, "tensor {} has a kind of storage that Dragoman does not read", name);
         Pending& pending = storages[nameOf(reference[2])];
         pending.elementSize = type->second.size;
-        file_.tensors[name] = {name, pending.storage, type->second.element,
+        file_.tensors[name] = {name,
+                               pending.storage,
+                               type->second.element,
                                reader_.expect(arguments[1], Kind::Integer).integer,
-                               integers(arguments[2]), integers(arguments[3])};
+                               integers(arguments[2]),
+                               integers(arguments[3])};
     }
 
     PickleReader& reader_;
@@ -93,21 +100,27 @@ std::string startOf(const Storage& storage, std::uint64_t mostBytes) {
     return bytes;
 }
 
-[[noreturn]] void refuseBigEndian(const fs::path& path) { throw FileError(path, "was saved on a big-endian machine"); }
+[[noreturn]] void refuseBigEndian(const fs::path& path) {
+    throw FileError(path, "was saved on a big-endian machine");
+}
 
 TensorFile readZipForm(const fs::path& path) {
     const auto entries = readZipEntries(path);
-    const auto pickle = std::ranges::find_if(entries, [](const auto& each) { return each.first.ends_with("/data.pkl"); });
-    if (pickle == entries.end()) throw FileError(path, "is a zip file, but not PyTorch weights: it has no data.pkl");
+    const auto pickle =
+        std::ranges::find_if(entries, [](const auto& each) { return each.first.ends_with("/data.pkl"); });
+    if (pickle == entries.end())
+        throw FileError(path, "is a zip file, but not PyTorch weights: it has no data.pkl");
     const std::string folder = pickle->first.substr(0, pickle->first.rfind('/') + 1);
-    if (const auto order = entries.find(folder + "byteorder"); order != entries.end() && startOf(order->second, 3) == "big")
+    if (const auto order = entries.find(folder + "byteorder");
+        order != entries.end() && startOf(order->second, 3) == "big")
         refuseBigEndian(path);
 
     PickleReader reader(startOf(pickle->second, mostPickleBytes), path);
     StateDictionary dictionary(reader, path);
     const std::string dataFolder = folder + "data/";
     for (auto& [key, pending] : dictionary.storages)
-        if (const auto entry = entries.find(dataFolder + key); entry != entries.end()) *pending.storage = entry->second;
+        if (const auto entry = entries.find(dataFolder + key); entry != entries.end())
+            *pending.storage = entry->second;
     return dictionary.finish();
 }
 
@@ -125,7 +138,8 @@ TensorFile readLegacyForm(const std::shared_ptr<const File>& file) {
     std::uint64_t offset = reader.position();
     for (const Pickled* key : keys) {
         const auto found = dictionary.storages.find(key->text);
-        if (found == dictionary.storages.end()) throw FileError(path, "is damaged: it lists data that no tensor uses");
+        if (found == dictionary.storages.end())
+            throw FileError(path, "is damaged: it lists data that no tensor uses");
         const auto& [storage, elementSize] = found->second;
         const std::uint64_t count = readCount(*file, offset);
         offset += 8;

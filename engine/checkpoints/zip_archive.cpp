@@ -26,10 +26,12 @@ public:
         }
         std::vector<std::byte> skipped(std::min<std::uint64_t>(offset - position_, 1 << 20));
         while (position_ < offset)
-            readNext(entry, std::span(skipped).first(std::min<std::uint64_t>(offset - position_, skipped.size())));
+            readNext(entry,
+                     std::span(skipped).first(std::min<std::uint64_t>(offset - position_, skipped.size())));
         readNext(entry, bytes);
         // libzip compares the checksum when a read finds the end.
-        if (std::byte beyond{}; position_ == entry.size && zip_fread(open_.get(), &beyond, 1) != 0) fail(entry);
+        if (std::byte beyond{}; position_ == entry.size && zip_fread(open_.get(), &beyond, 1) != 0)
+            fail(entry);
     }
 
 private:
@@ -60,7 +62,8 @@ std::map<std::string, Storage> readZipEntries(const std::filesystem::path& path)
         zip_stat_t entry;
         if (zip_stat_index(archive->handle(), i, 0, &entry) != 0)
             throw FileError(path, "is damaged: {}", zip_strerror(archive->handle()));
-        entries[entry.name] = {path, entry.size, [archive, entry](std::uint64_t offset, std::span<std::byte> bytes) {
+        entries[entry.name] = {path, entry.size,
+                               [archive, entry](std::uint64_t offset, std::span<std::byte> bytes) {
                                    archive->read(entry, offset, bytes);
                                }};
     }

@@ -10,8 +10,10 @@ Catalogue Catalogue::builtIn() {
     Catalogue catalogue{.starters = root.at("starters")};
     for (const Json& model : root.at("models")) {
         const Json& answer = model.at("known_answer");
-        catalogue.entries.push_back({model.at("hub_id"), model.at("megabytes"),
-                                     {{answer.at("from"), answer.at("to")}, answer.at("source"), answer.at("target")}});
+        catalogue.entries.push_back(
+            {model.at("hub_id"),
+             model.at("megabytes"),
+             {{answer.at("from"), answer.at("to")}, answer.at("source"), answer.at("target")}});
     }
     return catalogue;
 }

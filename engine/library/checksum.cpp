@@ -10,7 +10,8 @@
 namespace dragoman {
 
 bool isChecksum(const std::string& text) {
-    return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string::npos;
+    return (text.size() == 40 || text.size() == 64) &&
+           text.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
 
 bool matchesChecksum(const fs::path& path, const std::string& checksum, const Progress& progress) {
@@ -26,7 +27,8 @@ bool matchesChecksum(const fs::path& path, const std::string& checksum, const Pr
     constexpr std::uint64_t blockSize = 1 << 20;
     std::vector<std::byte> block;
     for (std::uint64_t offset = 0; offset < size; offset += blockSize) {
-        if (offset > 0) progress.step("Checking the download", static_cast<double>(offset) / static_cast<double>(size));
+        if (offset > 0)
+            progress.step("Checking the download", static_cast<double>(offset) / static_cast<double>(size));
         block.resize(std::min(blockSize, size - offset));
         file.read(offset, block);
         EVP_DigestUpdate(hash.get(), block.data(), block.size());

@@ -10,6 +10,7 @@ namespace dragoman {
 bool isChecksum(const std::string& text);
 
 /// Whether the file has the given SHA-256 or git blob id.
-bool matchesChecksum(const std::filesystem::path& path, const std::string& checksum, const Progress& progress);
+bool matchesChecksum(const std::filesystem::path& path, const std::string& checksum,
+                     const Progress& progress);
 
 }  // namespace dragoman

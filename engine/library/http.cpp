@@ -37,7 +37,8 @@ std::size_t receive(char* data, std::size_t /*one*/, std::size_t count, void* co
             transfer.request.onBody(status, std::as_bytes(std::span(data, count)));
             return count;
         }
-        for (const char each : std::span(data, std::min(count, mostExplanationBytes - transfer.explanation.size())))
+        for (const char each :
+             std::span(data, std::min(count, mostExplanationBytes - transfer.explanation.size())))
             transfer.explanation += each >= ' ' && each <= '~' ? each : ' ';
         return count;
     } catch (...) {
@@ -46,7 +47,8 @@ std::size_t receive(char* data, std::size_t /*one*/, std::size_t count, void* co
     }
 }
 
-int checkStop(void* context, curl_off_t /*toGet*/, curl_off_t /*got*/, curl_off_t /*toSend*/, curl_off_t /*sent*/) {
+int checkStop(void* context, curl_off_t /*toGet*/, curl_off_t /*got*/, curl_off_t /*toSend*/,
+              curl_off_t /*sent*/) {
     return static_cast<Transfer*>(context)->request.stop.stop_requested() ? 1 : 0;
 }
 
@@ -65,13 +67,15 @@ HttpResponse httpGet(const HttpRequest& request) {
     transfer.set(CURLOPT_NOSIGNAL, 1L);
     transfer.set(CURLOPT_CONNECTTIMEOUT, 20L);
     transfer.set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-    transfer.set(CURLOPT_LOW_SPEED_TIME, std::max(30L, std::strtol(environment({"HF_HUB_DOWNLOAD_TIMEOUT"}).c_str(), nullptr, 10)));
+    transfer.set(CURLOPT_LOW_SPEED_TIME,
+                 std::max(30L, std::strtol(environment({"HF_HUB_DOWNLOAD_TIMEOUT"}).c_str(), nullptr, 10)));
     transfer.set(CURLOPT_WRITEFUNCTION, receive);
     transfer.set(CURLOPT_WRITEDATA, &transfer);
     transfer.set(CURLOPT_XFERINFOFUNCTION, checkStop);
     transfer.set(CURLOPT_XFERINFODATA, &transfer);
     transfer.set(CURLOPT_NOPROGRESS, 0L);
-    if (const auto bundle = environment({"CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"}); !bundle.empty())
+    if (const auto bundle = environment({"CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"});
+        !bundle.empty())
         transfer.set(CURLOPT_CAINFO, bundle.c_str());
     if (request.firstByte > 0) transfer.set(CURLOPT_RANGE, fmt::format("{}-", request.firstByte).c_str());
     if (!request.token.empty()) {
@@ -82,7 +86,8 @@ HttpResponse httpGet(const HttpRequest& request) {
     const CURLcode code = curl_easy_perform(transfer.curl.get());
     if (transfer.failure) std::rethrow_exception(transfer.failure);
     if (code == CURLE_ABORTED_BY_CALLBACK) throw Cancelled();
-    if (code != CURLE_OK) throw NetworkError("{}", detail[0] != '\0' ? detail.data() : curl_easy_strerror(code));
+    if (code != CURLE_OK)
+        throw NetworkError("{}", detail[0] != '\0' ? detail.data() : curl_easy_strerror(code));
     return {transfer.status(), transfer.explanation};
 }
 

@@ -42,19 +42,22 @@ class Hub {
 public:
     explicit Hub(HubOptions options = HubOptions::fromEnvironment()) : options_(std::move(options)) {}
 
-    /// Leaves exactly the files that Dragoman reads in `folder`, each checked. It goes on from what an earlier
-    /// call left there.
-    HubSnapshot download(const std::string& id, const std::filesystem::path& folder, const Progress& progress) const;
+    /// Leaves exactly the files that Dragoman reads in `folder`, each checked. It goes on from what an
+    /// earlier call left there.
+    HubSnapshot download(const std::string& id, const std::filesystem::path& folder,
+                         const Progress& progress) const;
 
 private:
     HubSnapshot list(const std::string& id, const Progress& progress) const;
     HubSnapshot listOnline(const std::string& id, const Progress& progress) const;
     HubSnapshot listCached(const std::string& id) const;
     std::filesystem::path cacheFolderOf(const std::string& id) const;
-    void fetch(const std::string& id, const HubSnapshot& snapshot, const std::filesystem::path& target, const Progress& progress) const;
-    void transfer(const std::string& id, const std::string& url, const HubFile& file, const std::filesystem::path& partial,
-                  const Progress& progress) const;
-    void getWithRetries(const std::string& id, const std::function<HttpRequest()>& nextRequest, const Progress& progress) const;
+    void fetch(const std::string& id, const HubSnapshot& snapshot, const std::filesystem::path& target,
+               const Progress& progress) const;
+    void transfer(const std::string& id, const std::string& url, const HubFile& file,
+                  const std::filesystem::path& partial, const Progress& progress) const;
+    void getWithRetries(const std::string& id, const std::function<HttpRequest()>& nextRequest,
+                        const Progress& progress) const;
 
     HubOptions options_;
 };

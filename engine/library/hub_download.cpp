@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -12,11 +13,14 @@ namespace {
 
 constexpr int mostAttempts = 4;
 
-fs::path partialPath(const fs::path& folder, const HubFile& file) { return folder / (file.checksum + ".part"); }
+fs::path partialPath(const fs::path& folder, const HubFile& file) {
+    return folder / (file.checksum + ".part");
+}
 
 bool isWhole(const fs::path& path, const HubFile& file, const Progress& progress) {
     std::error_code absent;
-    return fs::file_size(path, absent) == file.size && (file.checksum.empty() || matchesChecksum(path, file.checksum, progress));
+    return fs::file_size(path, absent) == file.size &&
+           (file.checksum.empty() || matchesChecksum(path, file.checksum, progress));
 }
 
 /// Removes what an earlier download of another commit left, and returns how many bytes are still to come.
@@ -48,7 +52,8 @@ HubSnapshot Hub::download(const std::string& id, const fs::path& folder, const P
     } catch (const Error& error) {
         throw ModelUnusable("{}", error.what());
     }
-    std::erase_if(snapshot.files, [&](const auto& each) { return std::ranges::count(names, each.first) == 0; });
+    std::erase_if(snapshot.files,
+                  [&](const auto& each) { return std::ranges::count(names, each.first) == 0; });
     const std::uint64_t missing = tidy(folder, snapshot);
 
     fetch(id, snapshot, folder / names.front(), progress);
@@ -63,21 +68,25 @@ HubSnapshot Hub::download(const std::string& id, const fs::path& folder, const P
     return snapshot;
 }
 
-void Hub::fetch(const std::string& id, const HubSnapshot& snapshot, const fs::path& target, const Progress& progress) const {
+void Hub::fetch(const std::string& id, const HubSnapshot& snapshot, const fs::path& target,
+                const Progress& progress) const {
     const std::string name = target.filename().string();
     const HubFile& file = snapshot.files.at(name);
     if (isWhole(target, file, progress)) return;
     const fs::path partial = partialPath(target.parent_path(), file);
     const fs::path cache = cacheFolderOf(id);
-    for (const fs::path& copy : {cache / "blobs" / file.checksum, cache / "snapshots" / snapshot.commit / name}) {
+    for (const fs::path& copy :
+         {cache / "blobs" / file.checksum, cache / "snapshots" / snapshot.commit / name}) {
         if (!isWhole(copy, file, progress)) continue;
         fs::copy_file(copy, partial, fs::copy_options::overwrite_existing);
         File(partial).flushToDisk();
         return fs::rename(partial, target);
     }
-    if (options_.offline) throw Error("{} of {} is damaged in the hub's cache, and HF_HUB_OFFLINE is set", name, id);
+    if (options_.offline)
+        throw Error("{} of {} is damaged in the hub's cache, and HF_HUB_OFFLINE is set", name, id);
 
-    transfer(id, fmt::format("{}/{}/resolve/{}/{}", options_.endpoint, id, snapshot.commit, name), file, partial, progress);
+    transfer(id, fmt::format("{}/{}/resolve/{}/{}", options_.endpoint, id, snapshot.commit, name), file,
+             partial, progress);
     if (!isWhole(partial, file, progress)) {
         fs::remove(partial);
         throw Error("{} of {} arrived damaged: its checksum is wrong. Try again", name, id);
@@ -85,10 +94,11 @@ void Hub::fetch(const std::string& id, const HubSnapshot& snapshot, const fs::pa
     fs::rename(partial, target);
 }
 
-void Hub::transfer(const std::string& id, const std::string& url, const HubFile& file, const fs::path& partial,
-                   const Progress& progress) const {
+void Hub::transfer(const std::string& id, const std::string& url, const HubFile& file,
+                   const fs::path& partial, const Progress& progress) const {
     File output = File::forAppending(partial);
-    const std::string activity = fmt::format("Downloading {} ({})", id, formatBytes(file.size));
+    const std::string activity =
+        fmt::format("Downloading {} of {} ({})", url.substr(url.rfind('/') + 1), id, formatBytes(file.size));
     bool atStart = true;
     const auto onBody = [&](int status, std::span<const std::byte> bytes) {
         // 200 means that the server ignored the range.
@@ -101,14 +111,18 @@ void Hub::transfer(const std::string& id, const std::string& url, const HubFile&
         progress.step(activity, static_cast<double>(output.size()) / static_cast<double>(file.size));
     };
     if (output.size() < file.size)
-        getWithRetries(id, [&] {
-            atStart = true;
-            return HttpRequest{.url = url, .firstByte = output.size(), .onBody = onBody};
-        }, progress);
+        getWithRetries(
+            id,
+            [&] {
+                atStart = true;
+                return HttpRequest{.url = url, .firstByte = output.size(), .onBody = onBody};
+            },
+            progress);
     output.flushToDisk();
 }
 
-void Hub::getWithRetries(const std::string& id, const std::function<HttpRequest()>& nextRequest, const Progress& progress) const {
+void Hub::getWithRetries(const std::string& id, const std::function<HttpRequest()>& nextRequest,
+                         const Progress& progress) const {
     auto delay = options_.firstRetryDelay;
     for (int attempt = 1;; ++attempt, delay *= 2) {
         HttpRequest request = nextRequest();
@@ -117,13 +131,15 @@ void Hub::getWithRetries(const std::string& id, const std::function<HttpRequest(
         try {
             const auto [status, explanation] = httpGet(request);
             if (status == 200 || status == 206) return;
-            if (status == 401 || status == 403) throw ModelUnusable("the hub refused {} (HTTP {})", id, status);
+            if (status == 401 || status == 403)
+                throw ModelUnusable("the hub refused {} (HTTP {})", id, status);
             if (status == 404) throw ModelUnusable("the hub does not have {} (HTTP 404)", id);
             if (attempt == mostAttempts || (status != 408 && status != 429 && status < 500))
                 throw Error("the hub answered HTTP {} for {}: {}", status, id, explanation);
         } catch (const NetworkError& error) {
             if (attempt == mostAttempts)
-                throw NetworkError("cannot reach {} ({}). Check the network connection and try again", options_.endpoint, error.what());
+                throw NetworkError("cannot reach {} ({}). Check the network connection and try again",
+                                   options_.endpoint, error.what());
         }
         std::this_thread::sleep_for(delay);
         if (progress.stop.stop_requested()) throw Cancelled();

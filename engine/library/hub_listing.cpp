@@ -19,7 +19,9 @@ std::string firstWordOf(const fs::path& file) {
 }
 
 bool isSafeName(std::string_view name) {
-    const auto allowed = [](unsigned char each) { return std::isalnum(each) != 0 || each == '-' || each == '_' || each == '.'; };
+    const auto allowed = [](unsigned char each) {
+        return std::isalnum(each) != 0 || each == '-' || each == '_' || each == '.';
+    };
     return !name.empty() && name.size() <= 96 && name.front() != '.' && std::ranges::all_of(name, allowed);
 }
 
@@ -38,7 +40,8 @@ HubOptions HubOptions::fromEnvironment() {
     std::string offline = environment({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"});
     for (char& each : offline) each = static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
     return {.endpoint = endpoint,
-            .token = environment({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}, firstWordOf(environment({"HF_TOKEN_PATH"}, home / "token"))),
+            .token = environment({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"},
+                                 firstWordOf(environment({"HF_TOKEN_PATH"}, home / "token"))),
             .cache = environment({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, home / "hub"),
             .offline = offline == "1" || offline == "true" || offline == "yes" || offline == "on"};
 }
@@ -55,7 +58,8 @@ HubSnapshot Hub::list(const std::string& id, const Progress& progress) const {
         progress.notice("The hub cannot be reached, so the copy in the hub's cache on this machine is used.");
     }
     HubSnapshot cached = listCached(id);
-    if (cached.files.empty()) throw ModelUnusable("{} is not in the hub's cache, and HF_HUB_OFFLINE is set", id);
+    if (cached.files.empty())
+        throw ModelUnusable("{} is not in the hub's cache, and HF_HUB_OFFLINE is set", id);
     return cached;
 }
 
@@ -66,14 +70,19 @@ HubSnapshot Hub::listOnline(const std::string& id, const Progress& progress) con
             body.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
             if (body.size() > mostListingBytes) throw Error("the hub's listing of {} is too long", id);
         };
-        getWithRetries(id, [&] {
-            body.clear();
-            return HttpRequest{.url = fmt::format("{}/api/models/{}/{}", options_.endpoint, id, route), .onBody = onBody};
-        }, progress);
+        getWithRetries(
+            id,
+            [&] {
+                body.clear();
+                return HttpRequest{.url = fmt::format("{}/api/models/{}/{}", options_.endpoint, id, route),
+                                   .onBody = onBody};
+            },
+            progress);
         return Json::parse(body);
     };
     const auto unexpected = [&] {
-        return Error("{} did not answer like a model hub; is a proxy or a sign-in page in the way?", options_.endpoint);
+        return Error("{} did not answer like a model hub; is a proxy or a sign-in page in the way?",
+                     options_.endpoint);
     };
     progress.step("Looking up " + id, 0);
     try {
@@ -96,7 +105,8 @@ HubSnapshot Hub::listCached(const std::string& id) const {
     HubSnapshot snapshot{.commit = firstWordOf(cacheFolderOf(id) / "refs/main")};
     if (!isChecksum(snapshot.commit)) return {};
     std::error_code absent;
-    for (const auto& entry : fs::directory_iterator(cacheFolderOf(id) / "snapshots" / snapshot.commit, absent)) {
+    for (const auto& entry :
+         fs::directory_iterator(cacheFolderOf(id) / "snapshots" / snapshot.commit, absent)) {
         if (!entry.is_regular_file()) continue;
         const std::string blob = fs::canonical(entry).filename().string();
         snapshot.files[entry.path().filename().string()] = {entry.file_size(), isChecksum(blob) ? blob : ""};

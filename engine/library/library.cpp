@@ -41,7 +41,8 @@ bool InstalledModel::serves(const Direction& wanted) const {
     return std::ranges::any_of(directions, [&](const Direction& each) { return each.serves(wanted); });
 }
 
-StagingFolder::StagingFolder(fs::path path) : path_(std::move(path)), lock_(File::forAppending(fs::path(path_) += ".lock")) {
+StagingFolder::StagingFolder(fs::path path)
+    : path_(std::move(path)), lock_(File::forAppending(fs::path(path_) += ".lock")) {
     if (!lock_.tryLock() || !lock_.isAtPath())
         throw Error("{} is being installed by another Dragoman just now", path_.filename().string());
     fs::create_directories(path_);
@@ -53,13 +54,16 @@ StagingFolder::~StagingFolder() {
     fs::remove(lock_.path(), holdsPartOfADownload);
 }
 
-void StagingFolder::discard() const { fs::remove_all(path_); }
+void StagingFolder::discard() const {
+    fs::remove_all(path_);
+}
 
 std::vector<InstalledModel> Library::list() const {
     std::vector<InstalledModel> models;
     if (!fs::is_directory(folder_)) return models;
     for (const fs::path& folder : fs::directory_iterator(folder_))
-        if (std::error_code unreadable; fs::exists(folder / manifestName, unreadable)) models.push_back(inspect(folder));
+        if (std::error_code unreadable; fs::exists(folder / manifestName, unreadable))
+            models.push_back(inspect(folder));
     std::ranges::sort(models, {}, &InstalledModel::name);
     return models;
 }
@@ -91,9 +95,11 @@ StagingFolder Library::stage(const std::string& source) const {
 
 InstalledModel Library::add(const StagingFolder& staging, InstalledModel model) const {
     Json manifest{{"version", formatVersion}, {"source", model.source}, {"revision", model.revision}};
-    for (const Direction& each : model.directions) manifest["directions"].push_back(Json::array({each.from, each.to}));
+    for (const Direction& each : model.directions)
+        manifest["directions"].push_back(Json::array({each.from, each.to}));
     for (const fs::path& file : fs::directory_iterator(staging.path()))
-        if (file.filename() != manifestName) manifest["files"][file.filename().string()] = fs::file_size(file);
+        if (file.filename() != manifestName)
+            manifest["files"][file.filename().string()] = fs::file_size(file);
     writeFile(staging.path() / manifestName, manifest.dump(2) + "\n");
 
     const fs::path target = folder_ / staging.path().filename();

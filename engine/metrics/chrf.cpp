@@ -56,7 +56,9 @@ double chrf(std::span<const std::string> translations, std::span<const std::stri
         ++lengths;
     }
     constexpr double betaSquared = 4;
-    return recall == 0 ? 0 : 100 * (1 + betaSquared) * precision * recall / (betaSquared * precision + recall) / lengths;
+    return recall == 0
+               ? 0
+               : 100 * (1 + betaSquared) * precision * recall / (betaSquared * precision + recall) / lengths;
 }
 
 }  // namespace dragoman

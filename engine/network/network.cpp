@@ -13,15 +13,21 @@ Tensor withColumns(Tensor tensor, Index columns) {
     return tensor;
 }
 
+Index sizeOf(const Projection& projection) {
+    return projection.weights.rows * projection.weights.columns;
+}
+
 }  // namespace
 
-Network::Network(const Weights& weights, Backend& backend, Index slots) : weights_(weights), backend_(backend) {
+Network::Network(const Weights& weights, Backend& backend, Index slots)
+    : weights_(weights), backend_(backend) {
     const StackSpec& encoder = spec().encoder;
     const StackSpec& decoder = spec().decoder;
     const Index rows = std::max(spec().mostTokens, leastRows);
     const int inner = std::max(encoder.attentionWidth(), decoder.attentionWidth());
     state_ = backend.allocate({Format::Float32, rows, spec().width});
-    wide_ = backend.allocate({Format::Float32, rows, std::max({3 * inner, encoder.feedForward, decoder.feedForward})});
+    wide_ = backend.allocate(
+        {Format::Float32, rows, std::max({3 * inner, encoder.feedForward, decoder.feedForward})});
     narrow_ = backend.allocate({Format::Float32, rows, inner});
     memory_ = withColumns(wide_, 2 * decoder.attentionWidth());
     encoderSpace_ = workspaceFor(encoder);
@@ -40,6 +46,8 @@ Network::Workspace Network::workspaceFor(const StackSpec& shape) const {
 }
 
 bool Network::encode(const Rows& rows, std::span<const Slot> memorySlots, const std::stop_token& stop) {
+    clock_.charge(Stage::Search);
+    decoding_ = false;
     const Stack& stack = weights_.encoder;
     embed(stack, rows);
     for (const Layer& layer : stack.layers) {
@@ -49,13 +57,18 @@ bool Network::encode(const Rows& rows, std::span<const Slot> memorySlots, const 
     }
     normalize(stack.finalNorm, rows.size());
     for (std::size_t i = 0; i < caches_.size(); ++i) {
-        backend_.linear({.input = state_, .rows = rows.size(), .projection = weights_.decoder.layers[i].cross.extra, .output = memory_});
+        linear({.input = state_,
+                .rows = rows.size(),
+                .projection = weights_.decoder.layers[i].cross.extra,
+                .output = memory_});
         backend_.store({.source = memory_, .slots = memorySlots, .cache = caches_[i]});
     }
     return true;
 }
 
 void Network::decode(const Rows& rows, const Screen* screen, int best, std::span<ScoredToken> results) {
+    clock_.charge(Stage::Search);
+    decoding_ = true;
     const Stack& stack = weights_.decoder;
     embed(stack, rows);
     for (std::size_t i = 0; i < caches_.size(); ++i) {
@@ -65,35 +78,68 @@ void Network::decode(const Rows& rows, const Screen* screen, int best, std::span
     }
     normalize(stack.finalNorm, rows.size());
     backend_.predict({state_, weights_.output, screen, rows.constraints, best, results});
+    const Index perRow =
+        screen ? sizeOf(screen->reduce) + sizeOf(screen->expand) + Index{screen->candidates} * spec().width
+               : sizeOf(weights_.output);
+    clock_.charge(Stage::OutputLayer, static_cast<double>(rows.size() * perRow));
+}
+
+void Network::linear(const LinearOp& op) {
+    backend_.linear(op);
+    clock_.charge(decoding_ ? Stage::DecoderProducts : Stage::EncoderProducts,
+                  static_cast<double>(op.rows * sizeOf(op.projection)));
+}
+
+void Network::attend(const AttendOp& op) {
+    backend_.attend(op);
+    clock_.charge(decoding_ ? Stage::DecoderAttention : Stage::EncoderAttention);
 }
 
 void Network::embed(const Stack& stack, const Rows& rows) {
-    backend_.embed({stack.embedding, rows.tokens, spec().embeddingScale, stack.positions, rows.positions, state_});
+    backend_.embed(
+        {stack.embedding, rows.tokens, spec().embeddingScale, stack.positions, rows.positions, state_});
     normalize(stack.embeddingNorm, rows.size());
 }
 
-void Network::selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space, const Rows& rows,
-                         const Tensor& cache) {
-    backend_.linear({.input = state_, .rows = rows.size(), .norm = normBefore(weights), .projection = weights.input, .output = space.projected});
+void Network::selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space,
+                         const Rows& rows, const Tensor& cache) {
+    linear({.input = state_,
+            .rows = rows.size(),
+            .norm = normBefore(weights),
+            .projection = weights.input,
+            .output = space.projected});
     backend_.store({space.projected, space.shape.attentionWidth(), rows.slots, cache});
-    backend_.attend({space.projected, rows.self.ranges, rows.self.slots, cache, space.shape.heads, space.shape.headSize,
-                     attentionScale(space.shape), stack.distanceBias, rows.positions, space.attended});
+    attend({space.projected, rows.self.ranges, rows.self.slots, cache, space.shape.heads,
+            space.shape.headSize, attentionScale(space.shape), stack.distanceBias, rows.positions,
+            space.attended});
     addToState(weights, space.attended, rows.size());
 }
 
 void Network::crossAttend(const Sublayer& weights, const Rows& rows, const Tensor& cache) {
     const Workspace& space = decoderSpace_;
-    backend_.linear({.input = state_, .rows = rows.size(), .norm = normBefore(weights), .projection = weights.input, .output = space.queries});
-    backend_.attend({space.queries, rows.source.ranges, rows.source.slots, cache, space.shape.heads, space.shape.headSize,
-                     attentionScale(space.shape), Tensor{}, {}, space.attended});
+    linear({.input = state_,
+            .rows = rows.size(),
+            .norm = normBefore(weights),
+            .projection = weights.input,
+            .output = space.queries});
+    attend({space.queries,
+            rows.source.ranges,
+            rows.source.slots,
+            cache,
+            space.shape.heads,
+            space.shape.headSize,
+            attentionScale(space.shape),
+            Tensor{},
+            {},
+            space.attended});
     addToState(weights, space.attended, rows.size());
 }
 
 void Network::feedForward(const Sublayer& weights, const Workspace& space, Index rows) {
     const Norm* norm = normBefore(weights);
-    backend_.linear({state_, rows, norm, weights.input, spec().activation, Combine::Assign, space.hidden});
+    linear({state_, rows, norm, weights.input, spec().activation, Combine::Assign, space.hidden});
     if (spec().gatedFeedForward)
-        backend_.linear({state_, rows, norm, weights.extra, Activation::None, Combine::Multiply, space.hidden});
+        linear({state_, rows, norm, weights.extra, Activation::None, Combine::Multiply, space.hidden});
     addToState(weights, space.hidden, rows);
 }
 
@@ -106,7 +152,11 @@ const Norm* Network::normBefore(const Sublayer& weights) const {
 }
 
 void Network::addToState(const Sublayer& weights, const Tensor& input, Index rows) {
-    backend_.linear({.input = input, .rows = rows, .projection = weights.output, .combine = Combine::Add, .output = state_});
+    linear({.input = input,
+            .rows = rows,
+            .projection = weights.output,
+            .combine = Combine::Add,
+            .output = state_});
     if (spec().normPlacement == NormPlacement::AfterResidual) normalize(weights.norm, rows);
 }
 

@@ -2,6 +2,7 @@
 
 #include <stop_token>
 
+#include "engine/network/profile.h"
 #include "engine/network/rows.h"
 #include "engine/network/weights.h"
 #include "kernels/backend.h"
@@ -19,6 +20,7 @@ public:
     const ModelSpec& spec() const { return weights_.spec; }
     Index slots() const { return caches_.front().rows; }
     Index mostRows() const { return state_.rows; }
+    StageClock& clock() { return clock_; }
 
     /// Runs the encoder, whose own slots are the row numbers, and leaves what cross-attention needs in
     /// `memorySlots`. Returns false if it was stopped.
@@ -41,8 +43,11 @@ private:
     };
 
     Workspace workspaceFor(const StackSpec& shape) const;
+    void linear(const LinearOp& op);
+    void attend(const AttendOp& op);
     void embed(const Stack& stack, const Rows& rows);
-    void selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space, const Rows& rows, const Tensor& cache);
+    void selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space, const Rows& rows,
+                    const Tensor& cache);
     void crossAttend(const Sublayer& weights, const Rows& rows, const Tensor& cache);
     void feedForward(const Sublayer& weights, const Workspace& space, Index rows);
     void normalize(const Norm& norm, Index rows);
@@ -60,6 +65,8 @@ private:
     Workspace decoderSpace_;
     Tensor encoderCache_;
     std::vector<Tensor> caches_;
+    StageClock clock_;
+    bool decoding_ = false;
 };
 
 }  // namespace dragoman

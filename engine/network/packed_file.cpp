@@ -29,8 +29,9 @@ void requireShape(const PackedFile::Entry& entry) {
     const Index rows = entry.layout.rows / std::ssize(parts);
     for (const StoredTensor& part : parts)
         if (part.rows() != rows || part.columns() != entry.layout.columns)
-            throw FileError(part.storage->file, "does not match the model's configuration: {} is {} x {}, not {} x {}",
-                            part.name, part.rows(), part.columns(), rows, entry.layout.columns);
+            throw FileError(part.storage->file,
+                            "does not match the model's configuration: {} is {} x {}, not {} x {}", part.name,
+                            part.rows(), part.columns(), rows, entry.layout.columns);
 }
 
 bool holdSameData(const PackedFile::Entry& a, const PackedFile::Entry& b) {
@@ -38,24 +39,24 @@ bool holdSameData(const PackedFile::Entry& a, const PackedFile::Entry& b) {
            std::ranges::equal(a.source.parts, b.source.parts, &StoredTensor::sameView);
 }
 
-std::vector<std::byte> pack(const PackedFile::Entry& entry) {
-    std::vector<std::byte> bytes(roundUp(byteSize(entry.layout), alignment));
-    const Index rowsPerBlock = divideUp(floatsPerBlock, entry.layout.columns);
+}  // namespace
+
+std::vector<std::byte> PackedFile::Entry::pack() const {
+    std::vector<std::byte> bytes(roundUp(byteSize(layout), alignment));
+    const Index rowsPerBlock = divideUp(floatsPerBlock, layout.columns);
     std::vector<float> values;
     Index firstRow = 0;
-    for (const StoredTensor& part : entry.source.parts) {
+    for (const StoredTensor& part : source.parts) {
         for (Index row = 0; row < part.rows(); row += rowsPerBlock) {
             values.resize(std::min(rowsPerBlock, part.rows() - row) * part.columns());
             part.readRows(row, values);
-            for (float& value : values) value *= entry.source.scale;
-            packRows(entry.layout, firstRow + row, values, bytes.data());
+            for (float& value : values) value *= source.scale;
+            packRows(layout, firstRow + row, values, bytes.data());
         }
         firstRow += part.rows();
     }
     return bytes;
 }
-
-}  // namespace
 
 void PackedFile::write(const fs::path& path, const std::string& key, const std::vector<Entry>& entries,
                        const Facts& facts, const Progress& progress) {
@@ -64,7 +65,8 @@ void PackedFile::write(const fs::path& path, const std::string& key, const std::
     std::uint64_t size = 0;
     for (const Entry& entry : entries) {
         requireShape(entry);
-        const auto twin = std::ranges::find_if(distinct, [&](const auto& each) { return holdSameData(*each.first, entry); });
+        const auto twin = std::ranges::find_if(
+            distinct, [&](const auto& each) { return holdSameData(*each.first, entry); });
         offsets[indexName(entry.name, entry.layout)] = twin == distinct.end() ? size : twin->second;
         if (twin != distinct.end()) continue;
         distinct.emplace_back(&entry, size);
@@ -75,7 +77,7 @@ void PackedFile::write(const fs::path& path, const std::string& key, const std::
     AtomicFile output(path);
     for (const auto& [entry, offset] : distinct) {
         progress.step("Preparing the model", static_cast<double>(offset) / static_cast<double>(size));
-        output.file().append(pack(*entry));
+        output.file().append(entry->pack());
     }
     const std::string index = Json{{"key", key}, {"offsets", offsets}, {"facts", facts}}.dump();
     output.append(index);
@@ -112,7 +114,8 @@ std::optional<PackedFile> PackedFile::open(const fs::path& path, const std::stri
     return packed;
 }
 
-PackedFile PackedFile::openOrBuild(const fs::path& path, const std::string& key, const std::function<void()>& build) {
+PackedFile PackedFile::openOrBuild(const fs::path& path, const std::string& key,
+                                   const std::function<void()>& build) {
     if (auto packed = open(path, key)) return std::move(*packed);
     build();
     if (auto packed = open(path, key)) return std::move(*packed);
@@ -121,7 +124,8 @@ PackedFile PackedFile::openOrBuild(const fs::path& path, const std::string& key,
 
 Tensor PackedFile::adopt(Backend& backend, const std::string& name, const Layout& layout) const {
     const auto found = offsets_.find(indexName(name, layout));
-    if (found == offsets_.end()) throw FileError(path_, "lacks {}; delete it, and it will be made again", name);
+    if (found == offsets_.end())
+        throw FileError(path_, "lacks {}; delete it, and it will be made again", name);
     return backend.adopt(layout, {bytes_, bytes_.get() + found->second});
 }
 

@@ -16,6 +16,8 @@ public:
         std::string name;
         Layout layout;
         WeightSource source;
+
+        std::vector<std::byte> pack() const;
     };
     using Facts = std::map<std::string, double>;
 
@@ -27,7 +29,8 @@ public:
     static std::optional<PackedFile> open(const fs::path& path, const std::string& key);
 
     /// Opens the file, first calling `build` to write it if need be.
-    static PackedFile openOrBuild(const fs::path& path, const std::string& key, const std::function<void()>& build);
+    static PackedFile openOrBuild(const fs::path& path, const std::string& key,
+                                  const std::function<void()>& build);
 
     Tensor adopt(Backend& backend, const std::string& name, const Layout& layout) const;
     double fact(const std::string& name) const { return facts_.at(name); }

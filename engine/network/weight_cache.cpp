@@ -16,14 +16,15 @@ struct stat statusOf(const fs::path& path) {
 }  // namespace
 
 WeightCache::WeightCache(const fs::path& cacheFolder, const fs::path& modelFolder)
-    : folder_(cacheFolder / fmt::format("{}-{:x}", fs::canonical(modelFolder).filename().string(), statusOf(modelFolder).st_ino)) {
+    : folder_(cacheFolder / fmt::format("{}-{:x}", fs::canonical(modelFolder).filename().string(),
+                                        statusOf(modelFolder).st_ino)) {
     std::set<std::string> files;
     for (const fs::directory_entry& entry : fs::directory_iterator(modelFolder)) {
         const struct stat status = statusOf(entry);
         // The library adds its manifest after the model has been prepared and tried.
         if (S_ISREG(status.st_mode) && !entry.path().filename().string().starts_with("dragoman-"))
-            files.insert(fmt::format("{} {} {} {}.{}\n", entry.path().filename().string(), status.st_ino, status.st_size,
-                                     status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
+            files.insert(fmt::format("{} {} {} {}.{}\n", entry.path().filename().string(), status.st_ino,
+                                     status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
     }
     std::string listing;
     for (const std::string& file : files) listing += file;
@@ -42,8 +43,9 @@ Weights WeightCache::load(const Checkpoint& checkpoint, Precision precision, Bac
         });
         PackedFile::write(path, key_, entries, {}, progress);
     });
-    return bindWeights(checkpoint.spec, precision,
-                       [&](const std::string& name, const Layout& layout) { return packed.adopt(backend, name, layout); });
+    return bindWeights(checkpoint.spec, precision, [&](const std::string& name, const Layout& layout) {
+        return packed.adopt(backend, name, layout);
+    });
 }
 
 void WeightCache::remove() const {

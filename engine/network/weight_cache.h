@@ -15,7 +15,8 @@ public:
     fs::path fileFor(const std::string& purpose) const { return folder_ / (purpose + ".packed"); }
 
     /// Maps the weights, packing them first if that has not been done.
-    Weights load(const Checkpoint& checkpoint, Precision precision, Backend& backend, const Progress& progress) const;
+    Weights load(const Checkpoint& checkpoint, Precision precision, Backend& backend,
+                 const Progress& progress) const;
 
     void remove() const;
 

@@ -19,13 +19,15 @@ public:
 
     Stack stack(const std::string& name, const StackSpec& shape, bool hasCrossAttention) const {
         Stack result{.embedding = table(name + ".embedding", shape.vocabulary)};
-        if (spec_.hasPositionTable) result.positions = floats(name + ".positions", spec_.mostTokens, spec_.width);
+        if (spec_.hasPositionTable)
+            result.positions = floats(name + ".positions", spec_.mostTokens, spec_.width);
         if (spec_.distanceReach > 0)
             result.distanceBias = floats(name + ".distance_bias", shape.heads, 2 * spec_.distanceReach + 1);
         if (spec_.normalizesEmbeddings) result.embeddingNorm = norm(name + ".embedding_norm");
         for (int i = 0; i < shape.layers; ++i)
             result.layers.push_back(layer(name + "." + std::to_string(i), shape, hasCrossAttention));
-        if (spec_.normPlacement == NormPlacement::BeforeSublayer) result.finalNorm = norm(name + ".final_norm");
+        if (spec_.normPlacement == NormPlacement::BeforeSublayer)
+            result.finalNorm = norm(name + ".final_norm");
         return result;
     }
 
@@ -34,10 +36,13 @@ private:
         return resolve_(name, {Format::Float32, rows, columns});
     }
 
-    Tensor bias(const std::string& name, Index size) const { return spec_.hasBiases ? floats(name + ".bias", size) : Tensor{}; }
+    Tensor bias(const std::string& name, Index size) const {
+        return spec_.hasBiases ? floats(name + ".bias", size) : Tensor{};
+    }
 
     Norm norm(const std::string& name) const {
-        return {spec_.normKind, spec_.normEpsilon, floats(name + ".weight", spec_.width), bias(name, spec_.width)};
+        return {spec_.normKind, spec_.normEpsilon, floats(name + ".weight", spec_.width),
+                bias(name, spec_.width)};
     }
 
     Sublayer sublayer(const std::string& name, Index inputWidth, Index innerWidth) const {
@@ -54,7 +59,8 @@ private:
             result.cross.extra = projection(name + ".cross.memory", 2 * inner, spec_.width);
         }
         result.feed = sublayer(name + ".feed", shape.feedForward, shape.feedForward);
-        if (spec_.gatedFeedForward) result.feed.extra = projection(name + ".feed.gated", shape.feedForward, spec_.width);
+        if (spec_.gatedFeedForward)
+            result.feed.extra = projection(name + ".feed.gated", shape.feedForward, spec_.width);
         return result;
     }
 

@@ -7,7 +7,9 @@
 namespace dragoman {
 namespace {
 
-Index knob(const char* n, Index d) { return std::getenv(n) ? std::atoi(std::getenv(n)) : d; }
+Index knob(const char* n, Index d) {
+    return std::getenv(n) ? std::atoi(std::getenv(n)) : d;
+}
 // Source tokens in flight. This bounds the cache, which is most of what a batch costs in memory.
 const Index sourceTokenBudget = knob("BUDGET", 1536);
 // Rows of one encoder pass: enough to repay reading the weights, and few enough to stay in the core's cache.
@@ -22,7 +24,8 @@ void Batch::Load::add(const SearchRequest& request, const SearchOptions& options
     slots += sign * mostSlotsFor(request, options);
 }
 
-Batch::Batch(Network& network, RequestQueue& queue, const SearchOptions& options, const SearchListener& listener)
+Batch::Batch(Network& network, RequestQueue& queue, const SearchOptions& options,
+             const SearchListener& listener)
     : network_(network),
       queue_(queue),
       options_(options),
@@ -37,6 +40,7 @@ Batch::Batch(Network& network, RequestQueue& queue, const SearchOptions& options
 
 void Batch::run(const std::stop_token& stop) {
     Index fullest = 0;
+    network_.clock().start();
     while (!stop.stop_requested()) {
         // Waiting for a few places lets the encoder fill them in one pass.
         if (load_.sourceTokens <= std::max(fullest - encoderRows, fullest / 2) || sentences_.empty()) {
@@ -92,7 +96,8 @@ void Batch::step() {
     auto predictions = std::span(predictions_).first(rows_.size() * best_);
     network_.decode(rows_, options_.screen, best_, predictions);
     for (Index row = 0; row < rows_.size(); ++row)
-        if (const ScoredToken& first = predictions[row * best_]; first.token == noToken || !std::isfinite(first.score))
+        if (const ScoredToken& first = predictions[row * best_];
+            first.token == noToken || !std::isfinite(first.score))
             throw Error("the model gave a score that is not a number, so its weights are probably damaged");
     if (listener_.onState) reportStates();
 
@@ -114,7 +119,7 @@ void Batch::reportStates() {
     Index row = 0;
     for (const Sentence& sentence : sentences_)
         for (Index i = 0; i < sentence.rows; ++i, ++row)
-            listener_.onState(sentence.request, rows_.positions[row], std::span(states).subspan(row * width, width));
+            listener_.onState(sentence.request, std::span(states).subspan(row * width, width));
 }
 
 }  // namespace dragoman

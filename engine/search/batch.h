@@ -11,14 +11,15 @@ namespace dragoman {
 struct SearchListener {
     std::function<void(std::size_t request, std::vector<Hypothesis> results)> onResult;
     /// Optional, and slow: the state that the output layer saw, for each row of each step.
-    std::function<void(std::size_t request, int position, std::span<const float> state)> onState;
+    std::function<void(std::size_t request, std::span<const float> state)> onState;
 };
 
 /// The sentences in flight on one network. As some finish, others are encoded and take their places.
 class Batch {
 public:
     /// `options.batch` must be set, and the network must have the slots for any one request.
-    Batch(Network& network, RequestQueue& queue, const SearchOptions& options, const SearchListener& listener);
+    Batch(Network& network, RequestQueue& queue, const SearchOptions& options,
+          const SearchListener& listener);
 
     /// Works until the queue is empty or a stop is requested.
     void run(const std::stop_token& stop);

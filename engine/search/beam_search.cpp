@@ -9,14 +9,17 @@ namespace {
 // A hypothesis this far behind the best, in log-probability, almost never ends up winning.
 const float pruningMargin = std::getenv("MARGIN") ? std::atof(std::getenv("MARGIN")) : 4;
 
-/// Follows CTranslate2's rules: rank 2k extensions by their sum; one that ends within the first k is finished,
-/// and its place goes to the next that does not; stop at k finished; choose by mean log-probability.
+/// Follows CTranslate2's rules: rank 2k extensions by their sum; one that ends within the first k is
+/// finished, and its place goes to the next that does not; stop at k finished; choose by mean
+/// log-probability.
 ///
 /// Hypotheses are paths in a tree whose nodes own cache slots, so reordering them copies nothing.
 class BeamSearch final : public Search {
 public:
     explicit BeamSearch(const SearchContext& given)
-        : Search(given), width_(given.options.beam), slots_(given.slots, Index{width_} * given.request.mostTokens) {
+        : Search(given),
+          width_(given.options.beam),
+          slots_(given.slots, Index{width_} * given.request.mostTokens) {
         nodes_.reserve(Index{width_} * (given.request.mostTokens + 2) + 1);
         nodes_.push_back({.token = given.spec.startToken});
         live_.reserve(width_);
@@ -82,7 +85,8 @@ private:
         extensions_.clear();
         for (std::size_t row = 0; row < live_.size(); ++row)
             for (const auto& [token, score] : predictions.subspan(row * best, best))
-                if (token != noToken) extensions_.push_back({live_[row], token, score, nodes_[live_[row]].sum + score});
+                if (token != noToken)
+                    extensions_.push_back({live_[row], token, score, nodes_[live_[row]].sum + score});
         std::ranges::sort(extensions_, [](const Node& a, const Node& b) {
             return std::tie(b.sum, a.parent, a.token) < std::tie(a.sum, b.parent, b.token);
         });
@@ -108,6 +112,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Search> makeBeamSearch(const SearchContext& context) { return std::make_unique<BeamSearch>(context); }
+std::unique_ptr<Search> makeBeamSearch(const SearchContext& context) {
+    return std::make_unique<BeamSearch>(context);
+}
 
 }  // namespace dragoman

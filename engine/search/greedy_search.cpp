@@ -11,7 +11,9 @@ std::span<const TokenId> continuation(std::span<const TokenId> draft, std::span<
     Index bestRun = 0;
     for (Index end = 1; end < std::ssize(draft); ++end) {
         Index run = 0;
-        while (run < std::min(end, std::ssize(tokens)) && draft[end - 1 - run] == tokens[tokens.size() - 1 - run]) ++run;
+        while (run < std::min(end, std::ssize(tokens)) &&
+               draft[end - 1 - run] == tokens[tokens.size() - 1 - run])
+            ++run;
         if (run > bestRun) {
             bestRun = run;
             bestEnd = end;
@@ -20,11 +22,12 @@ std::span<const TokenId> continuation(std::span<const TokenId> draft, std::span<
     return draft.subspan(bestEnd);
 }
 
-/// Follows one hypothesis. A step feeds the last token and a guess at those after it, and keeps predictions for
-/// as long as the guess was right. A forced target is a guess that always is.
+/// Follows one hypothesis. A step feeds the last token and a guess at those after it, and keeps predictions
+/// for as long as the guess was right. A forced target is a guess that always is.
 class GreedySearch final : public Search {
 public:
-    explicit GreedySearch(const SearchContext& given) : Search(given), slots_(given.slots, given.request.mostTokens) {
+    explicit GreedySearch(const SearchContext& given)
+        : Search(given), slots_(given.slots, given.request.mostTokens) {
         hypothesis_.tokens.reserve(given.request.mostTokens);
         hypothesis_.logProbabilities.reserve(given.request.mostTokens);
     }
@@ -32,9 +35,10 @@ public:
     void addRows(Rows& rows) override {
         const SearchRequest& request = context().request;
         const auto done = static_cast<int>(hypothesis_.tokens.size());
-        guess_ = request.forced.empty() ? continuation(request.draft, hypothesis_.tokens) : std::span(request.forced).subspan(done);
-        const int count = std::min({static_cast<int>(guess_.size()) + 1, mostRowsFor(request, context().options),
-                                    request.mostTokens - done});
+        guess_ = request.forced.empty() ? continuation(request.draft, hypothesis_.tokens)
+                                        : std::span(request.forced).subspan(done);
+        const int count = std::min({static_cast<int>(guess_.size()) + 1,
+                                    mostRowsFor(request, context().options), request.mostTokens - done});
         guess_ = guess_.first(count - 1);
 
         const auto slots = slots_.first(done + count);
@@ -68,6 +72,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Search> makeGreedySearch(const SearchContext& context) { return std::make_unique<GreedySearch>(context); }
+std::unique_ptr<Search> makeGreedySearch(const SearchContext& context) {
+    return std::make_unique<GreedySearch>(context);
+}
 
 }  // namespace dragoman

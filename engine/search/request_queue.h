@@ -12,9 +12,11 @@ namespace dragoman {
 /// no lane is left working alone.
 class RequestQueue {
 public:
-    explicit RequestQueue(std::span<const SearchRequest> requests) : requests_(requests), order_(requests.size()) {
+    explicit RequestQueue(std::span<const SearchRequest> requests)
+        : requests_(requests), order_(requests.size()) {
         std::iota(order_.begin(), order_.end(), 0);
-        std::ranges::stable_sort(order_, std::greater(), [&](std::size_t i) { return requests[i].source.size(); });
+        std::ranges::stable_sort(order_, std::greater(),
+                                 [&](std::size_t i) { return requests[i].source.size(); });
     }
 
     const SearchRequest& operator[](std::size_t index) const { return requests_[index]; }

@@ -10,11 +10,18 @@ bool usesBeam(const SearchRequest& request, const SearchOptions& options) {
 }  // namespace
 
 Search::Search(const SearchContext& context)
-    : context_(context), bannedEarly_(context.spec.bannedTokens), considered_{context.spec.endToken} {
+    : context_(context),
+      bannedEarly_(context.spec.bannedTokens),
+      considered_(consideredTokens(context.spec, context.request)) {
     bannedEarly_.push_back(context.spec.endToken);
+}
+
+std::vector<TokenId> consideredTokens(const ModelSpec& spec, const SearchRequest& request) {
+    std::vector<TokenId> tokens{spec.endToken};
     // Names and numbers are copied from the source, and are the tokens that a screen knows least about.
-    for (const TokenId token : context.request.source)
-        if (token < context.spec.decoder.vocabulary) considered_.push_back(token);
+    for (const TokenId token : request.source)
+        if (token < spec.decoder.vocabulary) tokens.push_back(token);
+    return tokens;
 }
 
 TokenConstraint Search::constraintAt(int position) const {
@@ -31,7 +38,8 @@ int mostRowsFor(const SearchRequest& request, const SearchOptions& options) {
 }
 
 Index mostSlotsFor(const SearchRequest& request, const SearchOptions& options) {
-    return std::ssize(request.source) + Index{request.mostTokens} * (usesBeam(request, options) ? options.beam : 1);
+    return std::ssize(request.source) +
+           Index{request.mostTokens} * (usesBeam(request, options) ? options.beam : 1);
 }
 
 std::unique_ptr<Search> makeSearch(const SearchContext& context) {

@@ -40,6 +40,9 @@ private:
     std::vector<TokenId> considered_;
 };
 
+/// The tokens that are scored exactly even if a screen would drop them.
+std::vector<TokenId> consideredTokens(const ModelSpec& spec, const SearchRequest& request);
+
 /// The most rows in a step, and the most slots in all, that a request can need.
 int mostRowsFor(const SearchRequest& request, const SearchOptions& options);
 Index mostSlotsFor(const SearchRequest& request, const SearchOptions& options);

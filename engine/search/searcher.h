@@ -11,6 +11,7 @@ public:
     /// The weights must outlive the searcher.
     Searcher(const Weights& weights, std::unique_ptr<Backend> backend);
 
+    const Weights& weights() const { return weights_; }
     Backend& backend() { return *whole_.backend; }
 
     /// Reports each result as it is found, from any thread but never from two at once. After a stop is
@@ -19,7 +20,11 @@ public:
              const std::stop_token& stop = {});
 
     /// The results of each request, in order.
-    std::vector<std::vector<Hypothesis>> runAll(std::span<const SearchRequest> requests, const SearchOptions& options);
+    std::vector<std::vector<Hypothesis>> runAll(std::span<const SearchRequest> requests,
+                                                const SearchOptions& options);
+
+    /// Where the time went since the last call.
+    Profile takeProfile();
 
 private:
     struct Lane {
@@ -28,8 +33,8 @@ private:
     };
 
     Network& networkOf(Lane& lane, Index slots);
-    void runOnLanes(RequestQueue& queue, Index slots, const SearchOptions& options, const SearchListener& listener,
-                    const std::stop_token& stop);
+    void runOnLanes(RequestQueue& queue, Index slots, const SearchOptions& options,
+                    const SearchListener& listener, const std::stop_token& stop);
 
     const Weights& weights_;
     Lane whole_;

@@ -30,7 +30,8 @@ InstalledModel Installer::install(const std::string& id, const Progress& progres
     return library_.add(staging, std::move(model));
 }
 
-std::vector<Direction> Installer::tryOut(const fs::path& folder, const CatalogueEntry* entry, const Progress& progress) const {
+std::vector<Direction> Installer::tryOut(const fs::path& folder, const CatalogueEntry* entry,
+                                         const Progress& progress) const {
     const KnownAnswer* known = entry ? &entry->knownAnswer : nullptr;
     std::shared_ptr<const Model> model;
     try {
@@ -41,9 +42,11 @@ std::vector<Direction> Installer::tryOut(const fs::path& folder, const Catalogue
         throw ModelUnusable("{}", error.what());
     }
     if (known) {
-        const std::string answer = Translator().translate({model, known->source, {.raw = true}}).sentences.at(0)->text;
+        const std::string answer =
+            Translator().translate({model, known->source, {.raw = true}}).sentences.at(0)->text;
         if (answer != known->target)
-            throw ModelUnusable("it failed its check, translating \"{}\" as \"{}\" instead of \"{}\"", known->source, answer, known->target);
+            throw ModelUnusable("it failed its check, translating \"{}\" as \"{}\" instead of \"{}\"",
+                                known->source, answer, known->target);
     }
     return model->directions();
 }

@@ -18,7 +18,8 @@ public:
     InstalledModel installStarter(const Progress& progress) const;
 
 private:
-    std::vector<Direction> tryOut(const std::filesystem::path& folder, const CatalogueEntry* entry, const Progress& progress) const;
+    std::vector<Direction> tryOut(const std::filesystem::path& folder, const CatalogueEntry* entry,
+                                  const Progress& progress) const;
 
     Folders folders_;
     Library library_;

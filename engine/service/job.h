@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/network/profile.h"
 #include "engine/service/model.h"
 #include "engine/service/translation.h"
 
@@ -35,6 +36,7 @@ struct JobReport {
     Index sentences = 0;
     Index sourceTokens = 0;
     Index targetTokens = 0;
+    Profile profile;
 
     /// Adds another job's time and counts.
     void add(const JobReport& other);

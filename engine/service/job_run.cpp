@@ -6,7 +6,8 @@
 namespace dragoman {
 namespace {
 
-// Sentences are sorted by length within a range. Typed text starts with short ranges, to fill in from the top.
+// Sentences are sorted by length within a range. Typed text starts with short ranges, to fill in from the
+// top.
 constexpr std::size_t firstTypedRange = 8;
 constexpr std::size_t longestTypedRange = 256;
 constexpr std::size_t longestRange = 4096;
@@ -14,7 +15,8 @@ constexpr std::size_t longestRange = 4096;
 constexpr std::size_t mostBytesPerToken = 256;
 
 bool deservesBeam(const Translation& translation) {
-    return std::ranges::any_of(translation.flags, [](Flag flag) { return flag == Flag::CutOff || flag == Flag::Empty; });
+    return std::ranges::any_of(translation.flags,
+                               [](Flag flag) { return flag == Flag::CutOff || flag == Flag::Empty; });
 }
 
 }  // namespace
@@ -25,6 +27,7 @@ void JobReport::add(const JobReport& other) {
     sentences += other.sentences;
     sourceTokens += other.sourceTokens;
     targetTokens += other.targetTokens;
+    profile.add(other.profile);
 }
 
 bool JobRun::proceed(Searcher& searcher, EngineMemory& memory, const std::stop_token& stop) {
@@ -41,6 +44,7 @@ bool JobRun::proceed(Searcher& searcher, EngineMemory& memory, const std::stop_t
         if (typed) length = std::min(2 * length, longestTypedRange);
     }
     report_.seconds += stopwatch.seconds();
+    report_.profile.add(searcher.takeProfile());
     return isSplit_ && std::find(done_.begin(), done_.end(), false) == done_.end();
 }
 
@@ -57,10 +61,12 @@ void JobRun::split(const std::stop_token& stop) {
     const auto fits = [&, most = model.mostTextTokens() / 2](std::string_view part) {
         return std::ssize(part) < most / 2 || std::ssize(model.sourceTokenizer().encode(part)) <= most;
     };
-    auto spans = job_.options.raw ? splitLines(job_.text) : splitSentences(job_.text, {model.direction().from, fits, stop});
+    auto spans = job_.options.raw ? splitLines(job_.text)
+                                  : splitSentences(job_.text, {model.direction().from, fits, stop});
     if (stop.stop_requested()) return;
     if (job_.targets && job_.targets->size() != spans.size())
-        throw Error("{} has {} lines, but there are {} translations", job_.origin, spans.size(), job_.targets->size());
+        throw Error("{} has {} lines, but there are {} translations", job_.origin, spans.size(),
+                    job_.targets->size());
     spans_ = std::move(spans);
     done_.assign(spans_.size(), false);
     isSplit_ = true;
@@ -75,7 +81,8 @@ void JobRun::translateRange(std::size_t begin, std::size_t end, Searcher& search
     for (std::size_t index = begin; index < end && !stop.stop_requested(); ++index) {
         if (done_[index]) continue;
         SharedTranslation known = useCache ? memory.cache.find(cacheKey(index)) : nullptr;
-        if (!job_.targets && trimmed(spans_[index].in(job_.text)).empty()) known = std::make_shared<Translation>();
+        if (!job_.targets && trimmed(spans_[index].in(job_.text)).empty())
+            known = std::make_shared<Translation>();
         if (known) {
             deliver(index, known, memory);
             continue;
@@ -88,7 +95,8 @@ void JobRun::translateRange(std::size_t begin, std::size_t end, Searcher& search
     while (!work.requests.empty()) {
         Work retries;
         const auto onResult = [&](std::size_t i, std::vector<Hypothesis> results) {
-            const auto translation = std::make_shared<Translation>(translationFrom(work.requests[i], std::move(results)));
+            const auto translation =
+                std::make_shared<Translation>(translationFrom(work.requests[i], std::move(results)));
             if (!withBeam && options.search == SearchMode::Auto && deservesBeam(*translation)) {
                 retries.sentences.push_back(work.sentences[i]);
                 retries.requests.push_back(work.requests[i]);
@@ -106,18 +114,22 @@ void JobRun::translateRange(std::size_t begin, std::size_t end, Searcher& search
     }
 }
 
-Tokens JobRun::encodeLine(const Tokenizer& tokenizer, std::string_view text, std::size_t index, const char* side) const {
+Tokens JobRun::encodeLine(const Tokenizer& tokenizer, std::string_view text, std::size_t index,
+                          const char* side) const {
     const auto most = static_cast<std::size_t>(job_.model->mostTextTokens());
     if (text.size() <= most * mostBytesPerToken)
         if (Tokens tokens = tokenizer.encode(text); tokens.size() <= most) return tokens;
-    const auto line = job_.firstLine + std::ranges::count(std::string_view(job_.text).substr(0, spans_[index].begin), '\n');
-    throw Error("{}, line {}: the {} is longer than the {} tokens that the model takes at once", job_.origin, line, side, most);
+    const auto line =
+        job_.firstLine + std::ranges::count(std::string_view(job_.text).substr(0, spans_[index].begin), '\n');
+    throw Error("{}, line {}: the {} is longer than the {} tokens that the model takes at once", job_.origin,
+                line, side, most);
 }
 
 SearchRequest JobRun::requestFor(std::size_t index, const EngineMemory& memory) const {
     const Model& model = *job_.model;
     const ModelSpec& spec = model.weights().spec;
-    SearchRequest request = model.requestFor(encodeLine(model.sourceTokenizer(), spans_[index].in(job_.text), index, "source"));
+    SearchRequest request =
+        model.requestFor(encodeLine(model.sourceTokenizer(), spans_[index].in(job_.text), index, "source"));
     if (job_.targets) {
         request.forced = encodeLine(model.targetTokenizer(), (*job_.targets)[index], index, "translation");
         request.forced.push_back(spec.endToken);
@@ -136,13 +148,15 @@ SearchOptions JobRun::searchOptions(bool withBeam) const {
     return {.beam = withBeam ? std::max(options.beam, results) : 1,
             .results = results,
             .prune = !job_.model->exact(),
+            .screen = job_.model->screen(),
             .batch = options.batch};
 }
 
 Translation JobRun::translationFrom(const SearchRequest& request, std::vector<Hypothesis> results) const {
     const Model& model = *job_.model;
     const Tokenizer& target = model.targetTokenizer();
-    Translation translation{.hypothesis = std::move(results.front()), .sourceTokens = std::ssize(request.source)};
+    Translation translation{.hypothesis = std::move(results.front()),
+                            .sourceTokens = std::ssize(request.source)};
     const Tokens& tokens = translation.hypothesis.tokens;
     translation.text = target.decode(tokens);
     for (const Hypothesis& other : std::span(results).subspan(1))
@@ -153,14 +167,15 @@ Translation JobRun::translationFrom(const SearchRequest& request, std::vector<Hy
     if (translation.text.empty()) translation.flags.push_back(Flag::Empty);
     if (std::ranges::count(request.source, model.sourceTokenizer().unknownToken()) > 0)
         translation.flags.push_back(Flag::UnknownInSource);
-    if (std::ranges::count(tokens, target.unknownToken()) > 0) translation.flags.push_back(Flag::UnknownInTarget);
+    if (std::ranges::count(tokens, target.unknownToken()) > 0)
+        translation.flags.push_back(Flag::UnknownInTarget);
     return translation;
 }
 
 std::string JobRun::cacheKey(std::size_t index) const {
     const TranslationOptions& options = job_.options;
-    return fmt::format("{}\n{} {} {} {}\n{}", job_.model->identity(), static_cast<int>(options.search), options.beam,
-                       options.alternatives, options.fixedLength, spans_[index].in(job_.text));
+    return fmt::format("{}\n{} {} {} {}\n{}", job_.model->identity(), static_cast<int>(options.search),
+                       options.beam, options.alternatives, options.fixedLength, spans_[index].in(job_.text));
 }
 
 void JobRun::deliver(std::size_t index, const SharedTranslation& translation, EngineMemory& memory) {

@@ -32,8 +32,10 @@ private:
     };
 
     void split(const std::stop_token& stop);
-    void translateRange(std::size_t begin, std::size_t end, Searcher& searcher, EngineMemory& memory, const std::stop_token& stop);
-    Tokens encodeLine(const Tokenizer& tokenizer, std::string_view text, std::size_t index, const char* side) const;
+    void translateRange(std::size_t begin, std::size_t end, Searcher& searcher, EngineMemory& memory,
+                        const std::stop_token& stop);
+    Tokens encodeLine(const Tokenizer& tokenizer, std::string_view text, std::size_t index,
+                      const char* side) const;
     SearchRequest requestFor(std::size_t index, const EngineMemory& memory) const;
     SearchOptions searchOptions(bool withBeam) const;
     Translation translationFrom(const SearchRequest& request, std::vector<Hypothesis> results) const;

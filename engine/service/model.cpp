@@ -1,5 +1,7 @@
 #include "engine/service/model.h"
 
+#include <algorithm>
+
 #include "engine/network/weight_cache.h"
 #include "kernels/cpu/cpu_backend.h"
 
@@ -11,17 +13,27 @@ std::shared_ptr<const Model> Model::load(const ModelRequest& request, const Prog
     const auto& offered = model->checkpoint_.directions;
     auto chosen = std::ranges::find(offered, request.direction, &PromptedDirection::direction);
     if (chosen == offered.end())
-        chosen = std::ranges::find_if(offered, [&](const auto& each) { return each.direction.serves(request.direction); });
+        chosen = std::ranges::find_if(
+            offered, [&](const auto& each) { return each.direction.serves(request.direction); });
     if (chosen == offered.end())
-        throw Error("{} does not translate {}; it has {}", model->name(), describe({request.direction}), describe(model->directions()));
+        throw Error("{} does not translate {}; it has {}", model->name(), describe({request.direction}),
+                    describe(model->directions()));
     model->direction_ = chosen->direction;
     model->prompt_ = model->sourceTokenizer().encodePrompt(chosen->prompt);
-    if (model->mostTextTokens() < 4) throw FileError(request.folder, "the model's prompt leaves no room for text");
+    if (model->mostTextTokens() < 4)
+        throw FileError(request.folder, "the model's prompt leaves no room for text");
     model->exact_ = request.exact;
 
     const WeightCache cache(request.cacheFolder, request.folder);
-    model->weights_ = cache.load(model->checkpoint_, request.precision, *makeCpuBackend({.threads = 1}), progress);
-    model->identity_ = fmt::format("{} {} {} {}", cache.key(), nameOf(request.precision), request.exact, chosen->prompt);
+    const auto backend = makeCpuBackend({.threads = 1});
+    model->weights_ = cache.load(model->checkpoint_, request.precision, *backend, progress);
+    if (!request.exact) {
+        const auto pieces = [&] { return model->sourceTokenizer().ordinaryTokens(); };
+        model->screen_ =
+            loadScreen({model->weights_, model->prompt_, pieces, request.threads}, cache, *backend, progress);
+    }
+    model->identity_ =
+        fmt::format("{} {} {} {}", cache.key(), nameOf(request.precision), request.exact, chosen->prompt);
     return model;
 }
 
@@ -44,6 +56,8 @@ SearchRequest Model::requestFor(const Tokens& text) const {
     return request;
 }
 
-std::string_view nameOf(Precision precision) { return precision == Precision::Int8 ? "int8" : "float32"; }
+std::string_view nameOf(Precision precision) {
+    return precision == Precision::Int8 ? "int8" : "float32";
+}
 
 }  // namespace dragoman

@@ -2,6 +2,7 @@
 
 #include "engine/checkpoints/checkpoint.h"
 #include "engine/network/weights.h"
+#include "engine/screen/prepared_screen.h"
 #include "engine/search/request.h"
 #include "engine/support/progress.h"
 
@@ -30,6 +31,9 @@ public:
     const Weights& weights() const { return weights_; }
     const Tokenizer& sourceTokenizer() const { return *checkpoint_.sourceTokenizer; }
     const Tokenizer& targetTokenizer() const { return *checkpoint_.targetTokenizer; }
+    /// Null if the whole output layer is computed.
+    const Screen* screen() const { return screen_.screen ? &*screen_.screen : nullptr; }
+    double screenRecall() const { return screen_.recall; }
     bool exact() const { return exact_; }
     /// Differs between any two models that could translate differently.
     const std::string& identity() const { return identity_; }
@@ -37,13 +41,14 @@ public:
     /// The prompt, the text and the end token, with a length limit that depends on them alone.
     SearchRequest requestFor(const Tokens& text) const;
     /// The most tokens of text that the model takes.
-    Index mostTextTokens() const { return weights_.spec.mostTokens - std::ssize(prompt_) - 1; }
+    Index mostTextTokens() const { return checkpoint_.spec.mostTokens - std::ssize(prompt_) - 1; }
 
 private:
     Checkpoint checkpoint_;
     Direction direction_;
     Tokens prompt_;
     Weights weights_;
+    PreparedScreen screen_;
     bool exact_ = false;
     std::string identity_;
 };

@@ -9,7 +9,9 @@ namespace {
 
 constexpr int formatVersion = 1;
 
-fs::path fileIn(const Folders& folders) { return folders.settings / "settings.json"; }
+fs::path fileIn(const Folders& folders) {
+    return folders.settings / "settings.json";
+}
 
 template <class Value>
 std::string nameIn(const std::map<std::string, Value>& names, Value value) {
@@ -17,7 +19,8 @@ std::string nameIn(const std::map<std::string, Value>& names, Value value) {
 }
 
 template <class Value>
-Value choice(const JsonFile& file, const std::string& key, const std::map<std::string, Value>& names, Value fallback) {
+Value choice(const JsonFile& file, const std::string& key, const std::map<std::string, Value>& names,
+             Value fallback) {
     const auto name = file.get(key, nameIn(names, fallback));
     if (!names.contains(name)) throw FileError(file.path(), "\"{}\" cannot be \"{}\"", key, name);
     return names.at(name);
@@ -38,7 +41,8 @@ const std::map<std::string, SearchMode>& searchModesByName() {
 }
 
 const std::map<std::string, Precision>& precisionsByName() {
-    static const std::map<std::string, Precision> names{{"int8", Precision::Int8}, {"float32", Precision::Float32}};
+    static const std::map<std::string, Precision> names{{"int8", Precision::Int8},
+                                                        {"float32", Precision::Float32}};
     return names;
 }
 

@@ -19,11 +19,16 @@ constexpr std::array<FlagText, 4> flagTexts{{
 
 }  // namespace
 
-std::string_view nameOf(Flag flag) { return flagTexts.at(static_cast<std::size_t>(flag)).name; }
+std::string_view nameOf(Flag flag) {
+    return flagTexts.at(static_cast<std::size_t>(flag)).name;
+}
 
-std::string_view explanationOf(Flag flag) { return flagTexts.at(static_cast<std::size_t>(flag)).explanation; }
+std::string_view explanationOf(Flag flag) {
+    return flagTexts.at(static_cast<std::size_t>(flag)).explanation;
+}
 
-std::string assemble(std::string_view source, std::span<const TextSpan> spans, std::span<const SharedTranslation> sentences) {
+std::string assemble(std::string_view source, std::span<const TextSpan> spans,
+                     std::span<const SharedTranslation> sentences) {
     std::string text;
     std::size_t copied = 0;
     for (std::size_t i = 0; i < spans.size(); ++i) {

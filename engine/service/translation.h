@@ -32,6 +32,7 @@ struct Translation {
 using SharedTranslation = std::shared_ptr<const Translation>;
 
 /// `source` with each span replaced by its translation.
-std::string assemble(std::string_view source, std::span<const TextSpan> spans, std::span<const SharedTranslation> sentences);
+std::string assemble(std::string_view source, std::span<const TextSpan> spans,
+                     std::span<const SharedTranslation> sentences);
 
 }  // namespace dragoman

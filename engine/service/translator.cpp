@@ -37,13 +37,14 @@ TranslatedText Translator::translate(Job job) {
     // Shared, since the inference thread may still be inside set_value() when this call returns.
     const auto ended = std::make_shared<std::promise<JobReport>>();
     auto report = ended->get_future();
-    job.listener = {
-        .onSplit = [&](JobId, const std::vector<TextSpan>& spans) {
-            result.spans = spans;
-            result.sentences.resize(spans.size());
-        },
-        .onSentence = [&](JobId, std::size_t index, const SharedTranslation& each) { result.sentences[index] = each; },
-        .onEnd = [ended](JobId, const JobReport& outcome) { ended->set_value(outcome); }};
+    job.listener = {.onSplit =
+                        [&](JobId, const std::vector<TextSpan>& spans) {
+                            result.spans = spans;
+                            result.sentences.resize(spans.size());
+                        },
+                    .onSentence = [&](JobId, std::size_t index,
+                                      const SharedTranslation& each) { result.sentences[index] = each; },
+                    .onEnd = [ended](JobId, const JobReport& outcome) { ended->set_value(outcome); }};
     submit(std::move(job));
     result.report = report.get();
     if (result.report.outcome == JobReport::Outcome::Cancelled) throw Cancelled();

@@ -19,7 +19,8 @@ public:
 class FileError : public Error {
 public:
     template <class... Arguments>
-    FileError(const std::filesystem::path& file, fmt::format_string<Arguments...> format, Arguments&&... arguments)
+    FileError(const std::filesystem::path& file, fmt::format_string<Arguments...> format,
+              Arguments&&... arguments)
         : Error("{}: {}", file.string(), fmt::format(format, std::forward<Arguments>(arguments)...)) {}
 };
 

@@ -45,7 +45,8 @@ File File::forAppending(const fs::path& path) {
     return {path, O_RDWR | O_CREAT | O_APPEND};
 }
 
-File::File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+File::File(File&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
 
 File& File::operator=(File&& other) noexcept {
     std::swap(path_, other.path_);
@@ -110,7 +111,8 @@ bool File::tryLock() {
 bool File::isAtPath() const {
     struct stat opened {};
     struct stat named {};
-    return fstat(descriptor_, &opened) == 0 && stat(path_.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+    return fstat(descriptor_, &opened) == 0 && stat(path_.c_str(), &named) == 0 &&
+           opened.st_ino == named.st_ino;
 }
 
 AtomicFile::AtomicFile(fs::path target) : target_(std::move(target)), file_(lockTemporary(target_)) {}
@@ -122,7 +124,8 @@ AtomicFile::~AtomicFile() {
 void AtomicFile::commit() {
     file_.flushToDisk();
     std::error_code error;
-    if (const auto old = fs::status(target_, error); !error) fs::permissions(file_.path(), old.permissions(), error);
+    if (const auto old = fs::status(target_, error); !error)
+        fs::permissions(file_.path(), old.permissions(), error);
     fs::rename(file_.path(), target_, error);
     if (error) throw FileError(target_, "cannot write: {}", error.message());
     committed_ = true;
@@ -131,7 +134,8 @@ void AtomicFile::commit() {
 std::string readFile(const fs::path& path, std::uint64_t mostBytes) {
     const File file(path);
     if (file.size() > mostBytes)
-        throw FileError(path, "is {}, over the limit of {}", formatBytes(file.size()), formatBytes(mostBytes));
+        throw FileError(path, "is {}, over the limit of {}", formatBytes(file.size()),
+                        formatBytes(mostBytes));
     std::string content(file.size(), '\0');
     file.read(0, std::as_writable_bytes(std::span(content)));
     return content;

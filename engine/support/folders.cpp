@@ -25,12 +25,17 @@ std::string environment(std::initializer_list<const char*> names, const std::str
     return fallback;
 }
 
-fs::path userCacheFolder() { return xdgFolder("XDG_CACHE_HOME", ".cache"); }
+fs::path userCacheFolder() {
+    return xdgFolder("XDG_CACHE_HOME", ".cache");
+}
 
-Folders Folders::under(const fs::path& home) { return {home, home / "models", home / "cache"}; }
+Folders Folders::under(const fs::path& home) {
+    return {home, home / "models", home / "cache"};
+}
 
 Folders Folders::fromEnvironment() {
-    if (const std::string home = environment({"DRAGOMAN_HOME"}); !home.empty()) return under(fs::absolute(home));
+    if (const std::string home = environment({"DRAGOMAN_HOME"}); !home.empty())
+        return under(fs::absolute(home));
     return {xdgFolder("XDG_CONFIG_HOME", ".config") / "dragoman",
             xdgFolder("XDG_DATA_HOME", ".local/share") / "dragoman/models", userCacheFolder() / "dragoman"};
 }

@@ -48,7 +48,8 @@ JsonFile JsonFile::optional(const fs::path& path) {
 int JsonFile::integer(const std::string& key, int least, int most) const {
     const auto value = get<double>(key);
     if (value < least || value > most || value != static_cast<int>(value))
-        throw FileError(path_, "\"{}\" is {}, but must be a whole number from {} to {}", key, value, least, most);
+        throw FileError(path_, "\"{}\" is {}, but must be a whole number from {} to {}", key, value, least,
+                        most);
     return static_cast<int>(value);
 }
 
@@ -59,8 +60,8 @@ int JsonFile::integer(const std::string& key, int least, int most, int fallback)
 void JsonFile::requireVersion(int newestKnown) const {
     const int version = integer("version", 1, std::numeric_limits<int>::max());
     if (version > newestKnown)
-        throw FileError(path_, "was written by a newer Dragoman (format {}; this one reads up to {})", version,
-                        newestKnown);
+        throw FileError(path_, "was written by a newer Dragoman (format {}; this one reads up to {})",
+                        version, newestKnown);
 }
 
 }  // namespace dragoman

@@ -12,7 +12,9 @@ bool covers(const std::string& offered, const std::string& wanted) {
 
 }  // namespace
 
-bool Direction::serves(const Direction& wanted) const { return covers(from, wanted.from) && covers(to, wanted.to); }
+bool Direction::serves(const Direction& wanted) const {
+    return covers(from, wanted.from) && covers(to, wanted.to);
+}
 
 std::string canonicalLanguage(const std::string& code) {
     if (code.empty()) return code;

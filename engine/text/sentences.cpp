@@ -14,8 +14,8 @@ namespace {
 // Models are trained on sentences, and start to drop clauses well before their hard limit.
 constexpr std::size_t longestSentence = 600;
 
-/// Where to end the first part of `text`, at most `limit` bytes in: at a clause in the second half, or else at
-/// a space, or else between characters.
+/// Where to end the first part of `text`, at most `limit` bytes in: at a clause in the second half, or else
+/// at a space, or else between characters.
 std::size_t cutBefore(std::string_view text, std::size_t limit) {
     std::size_t clause = 0;
     std::size_t word = 0;
@@ -26,7 +26,8 @@ std::size_t cutBefore(std::string_view text, std::size_t limit) {
         if (offset > limit && character > 0) break;
         character = offset;
         if (isSpace(current)) word = offset;
-        if ((isSpace(current) && std::u32string_view(U",;:\u060C").find(previous) != std::u32string_view::npos) ||
+        if ((isSpace(current) &&
+             std::u32string_view(U",;:\u060C").find(previous) != std::u32string_view::npos) ||
             std::u32string_view(U"\uFF0C\uFF1B\u3001").find(current) != std::u32string_view::npos)
             clause = offset;
         previous = current;
@@ -55,15 +56,18 @@ public:
 
 private:
     void requireSuccess() const {
-        if (U_FAILURE(status_)) throw Error("the text cannot be split into sentences: {}", u_errorName(status_));
+        if (U_FAILURE(status_))
+            throw Error("the text cannot be split into sentences: {}", u_errorName(status_));
     }
 
     void splitParagraph(std::string_view paragraph) {
         if (paragraph.empty()) return;
-        const icu::LocalUTextPointer utf8(utext_openUTF8(nullptr, paragraph.data(), std::ssize(paragraph), &status_));
+        const icu::LocalUTextPointer utf8(
+            utext_openUTF8(nullptr, paragraph.data(), std::ssize(paragraph), &status_));
         breaks_->setText(utf8.getAlias(), status_);
         requireSuccess();
-        for (int begin = breaks_->first(), end = breaks_->next(); end != icu::BreakIterator::DONE; end = breaks_->next()) {
+        for (int begin = breaks_->first(), end = breaks_->next(); end != icu::BreakIterator::DONE;
+             end = breaks_->next()) {
             addSentence(trimmed(paragraph.substr(begin, end - begin)));
             begin = end;
         }
@@ -71,8 +75,10 @@ private:
 
     void addSentence(std::string_view rest) {
         while (!rest.empty() && !options_.stop.stop_requested()) {
-            std::size_t length = rest.size() <= longestSentence ? rest.size() : cutBefore(rest, longestSentence);
-            while (options_.fits && length > 4 && !options_.fits(rest.substr(0, length))) length = cutBefore(rest, length * 2 / 3);
+            std::size_t length =
+                rest.size() <= longestSentence ? rest.size() : cutBefore(rest, longestSentence);
+            while (options_.fits && length > 4 && !options_.fits(rest.substr(0, length)))
+                length = cutBefore(rest, length * 2 / 3);
             if (const std::string_view part = trimmed(rest.substr(0, length)); hasLetter(part)) {
                 const auto begin = static_cast<std::size_t>(part.data() - text_.data());
                 spans_.push_back({begin, begin + part.size()});

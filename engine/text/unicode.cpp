@@ -24,10 +24,12 @@ void requireUtf8(std::string_view text, const std::string& origin, std::size_t f
     for (std::size_t offset = 0; offset < text.size();) {
         const std::string_view before = text.substr(0, offset);
         if (decodeNext(text, offset) > 0) continue;
-        const bool isUtf16 = text[before.size()] == '\0' || text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+        const bool isUtf16 =
+            text[before.size()] == '\0' || text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
         throw Error("{}, line {}: byte {} (0x{:02X}) is not valid UTF-8 text{}; save it as UTF-8", origin,
                     firstLine + std::ranges::count(before, '\n'), before.size() - before.rfind('\n'),
-                    static_cast<unsigned char>(text[before.size()]), isUtf16 ? " (it may be UTF-16 or binary)" : "");
+                    static_cast<unsigned char>(text[before.size()]),
+                    isUtf16 ? " (it may be UTF-16 or binary)" : "");
     }
 }
 

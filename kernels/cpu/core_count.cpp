@@ -57,7 +57,8 @@ double cgroupQuota(const fs::path& root) {
 }  // namespace
 
 int usableCores(const std::vector<int>& allowedCpus, const fs::path& root) {
-    return std::max(1, std::min(physicalCores(allowedCpus, root), static_cast<int>(std::round(cgroupQuota(root)))));
+    return std::max(
+        1, std::min(physicalCores(allowedCpus, root), static_cast<int>(std::round(cgroupQuota(root)))));
 }
 
 int usableCores() {

@@ -23,21 +23,23 @@ public:
 
     std::vector<std::unique_ptr<Backend>> lanes() const override {
         std::vector<std::unique_ptr<Backend>> onePerThread(pool_.size());
-        for (auto& lane : onePerThread) lane = makeCpuBackend({.threads = 1, .instructionSet = instructionSet_});
+        for (auto& lane : onePerThread)
+            lane = makeCpuBackend({.threads = 1, .instructionSet = instructionSet_});
         return onePerThread;
     }
 
     void normalize(const NormOp& op) override {
         pool_.divide(op.rows, rowGrain, [&](Share share) {
             for (Index row = share.begin; row < share.end; ++row)
-                kernels_.normalize(hostRow(op.values, row), op.values.columns, op.norm, hostRow(op.values, row));
+                kernels_.normalize(hostRow(op.values, row), op.values.columns, op.norm,
+                                   hostRow(op.values, row));
         });
     }
 
     void linear(const LinearOp& op) override {
         multiplier_.setOperands(hostData(op.input), op.rows, op.norm, op.projection.weights);
-        multiplier_.computeAll(
-            {hostData(op.projection.bias), op.activation, op.combine, hostData(op.output), op.output.columns});
+        multiplier_.computeAll({hostData(op.projection.bias), op.activation, op.combine, hostData(op.output),
+                                op.output.columns});
     }
 
     void store(const StoreOp& op) override {
@@ -45,7 +47,8 @@ public:
             for (Index row = share.begin; row < share.end; ++row) {
                 const float* source = hostRow(op.source, row) + op.firstColumn;
                 if (op.cache.format == Format::Float16)
-                    kernels_.toHalf(source, op.cache.columns, hostRow<std::uint16_t>(op.cache, op.slots[row]));
+                    kernels_.toHalf(source, op.cache.columns,
+                                    hostRow<std::uint16_t>(op.cache, op.slots[row]));
                 else
                     std::copy_n(source, op.cache.columns, hostRow(op.cache, op.slots[row]));
             }
@@ -57,8 +60,9 @@ public:
         const Index stride = attentionScratchSize(op.heads, mostKeys);
         float* scratch = attentionScores_.reserve(pool_.size() * stride);
         constexpr Index keysWorthSharing = 32;
-        pool_.divide(std::ssize(op.keys) * op.heads, divideUp(keysWorthSharing, mostKeys),
-                     [&](Share share) { kernels_.attend(op, share.begin, share.end, scratch + share.part * stride); });
+        pool_.divide(std::ssize(op.keys) * op.heads, divideUp(keysWorthSharing, mostKeys), [&](Share share) {
+            kernels_.attend(op, share.begin, share.end, scratch + share.part * stride);
+        });
     }
 
     void predict(const PredictOp& op) override { predictor_.run(op); }
@@ -74,6 +78,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Backend> makeCpuBackend(const CpuOptions& options) { return std::make_unique<CpuBackend>(options); }
+std::unique_ptr<Backend> makeCpuBackend(const CpuOptions& options) {
+    return std::make_unique<CpuBackend>(options);
+}
 
 }  // namespace dragoman

@@ -44,7 +44,8 @@ InstructionSet defaultInstructionSet() {
         if (nameOf(set) == wanted) return set;
         names.append(names.empty() ? "" : ", ").append(nameOf(set));
     }
-    throw std::runtime_error(std::string("DRAGOMAN_ISA is '") + wanted + "', but this processor runs only: " + names);
+    throw std::runtime_error(std::string("DRAGOMAN_ISA is '") + wanted +
+                             "', but this processor runs only: " + names);
 }
 
 }  // namespace dragoman

@@ -33,7 +33,8 @@ void Multiplier::prepareInt8(const float* input, const Norm* norm) {
         float* own = normalized + share.part * padded;
         for (Index row = share.begin; row < share.end; ++row) {
             if (norm) kernels_.normalize(input + row * depth, depth, *norm, own);
-            scales[row] = kernels_.quantize(norm ? own : input + row * depth, depth, bytes + row * byteStride_);
+            scales[row] =
+                kernels_.quantize(norm ? own : input + row * depth, depth, bytes + row * byteStride_);
         }
     });
 }
@@ -54,13 +55,16 @@ void Multiplier::prepareFloat(const float* input, const Norm* norm) {
 
 void Multiplier::compute(const ProductBlock& block, int part) const {
     if (weights_->format != Format::Float32)
-        return kernels_.multiply(quantizedRows(), Int8Matrix(*weights_, hostData<std::byte>(*weights_)), block);
+        return kernels_.multiply(quantizedRows(), Int8Matrix(*weights_, hostData<std::byte>(*weights_)),
+                                 block);
 
     float* sums = floatSums_.data() + part * rows_ * floatBlock;
     for (Index done = 0; done < block.columns; done += floatBlock) {
-        ProductBlock piece{rows_, block.firstColumn + done, std::min(floatBlock, block.columns - done), block.epilogue};
+        ProductBlock piece{rows_, block.firstColumn + done, std::min(floatBlock, block.columns - done),
+                           block.epilogue};
         piece.epilogue.output += done;
-        oneDnn_->multiply(floatRows_, rows_, hostRow(*weights_, piece.firstColumn), piece.columns, weights_->columns, sums);
+        oneDnn_->multiply(floatRows_, rows_, hostRow(*weights_, piece.firstColumn), piece.columns,
+                          weights_->columns, sums);
         kernels_.finish(sums, piece.columns, piece);
     }
 }

@@ -19,7 +19,8 @@ OneDnn::OneDnn() {
     const std::string name = "libdnnl.so." + std::to_string(DNNL_VERSION_MAJOR);
     void* library = dlopen(name.c_str(), RTLD_NOW);
     if (library != nullptr) product_ = dlsym(library, "dnnl_sgemm");
-    if (product_ == nullptr) throw std::runtime_error(std::string("float32 needs the oneDNN library: ") + dlerror());
+    if (product_ == nullptr)
+        throw std::runtime_error(std::string("float32 needs the oneDNN library: ") + dlerror());
     setThreads_ = reinterpret_cast<void (*)(int)>(dlsym(library, "omp_set_num_threads"));
 }
 
@@ -27,7 +28,8 @@ void OneDnn::multiply(const float* input, Index rows, const float* weights, Inde
                       float* sums) const {
     if (setThreads_ != nullptr) setThreads_(1);
     const auto product = reinterpret_cast<decltype(&dnnl_sgemm)>(product_);
-    if (product('N', 'T', rows, columns, depth, 1, input, depth, weights, depth, 0, sums, columns) != dnnl_success)
+    if (product('N', 'T', rows, columns, depth, 1, input, depth, weights, depth, 0, sums, columns) !=
+        dnnl_success)
         std::fill_n(sums, rows * columns, std::numeric_limits<float>::quiet_NaN());
 }
 

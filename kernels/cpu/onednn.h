@@ -11,7 +11,8 @@ public:
     static const OneDnn& instance();
 
     /// sums[rows, columns] = input[rows, depth] * weights[columns, depth]'. A failure leaves NaN.
-    void multiply(const float* input, Index rows, const float* weights, Index columns, Index depth, float* sums) const;
+    void multiply(const float* input, Index rows, const float* weights, Index columns, Index depth,
+                  float* sums) const;
 
 private:
     OneDnn();

@@ -17,7 +17,11 @@ constexpr float negligibleGap = 23;
 }  // namespace
 
 Predictor::Predictor(const KernelTable& kernels, ThreadPool& pool)
-    : kernels_(kernels), pool_(pool), states_(kernels, pool), reducedStates_(kernels, pool), parts_(pool.size()) {}
+    : kernels_(kernels),
+      pool_(pool),
+      states_(kernels, pool),
+      reducedStates_(kernels, pool),
+      parts_(pool.size()) {}
 
 void Predictor::run(const PredictOp& op) {
     const Index rows = std::ssize(op.constraints);
@@ -35,14 +39,17 @@ void Predictor::run(const PredictOp& op) {
     }
 
     std::size_t mostConsidered = 0;
-    for (const auto& constraint : op.constraints) mostConsidered = std::max(mostConsidered, constraint.considered.size());
+    for (const auto& constraint : op.constraints)
+        mostConsidered = std::max(mostConsidered, constraint.considered.size());
     for (Part& part : parts_) part.candidates.reserve(keep + op.best + mostConsidered + 1);
     pool_.divide(rows, screen ? 1 : rowGrain, [&](Share share) {
-        for (Index row = share.begin; row < share.end; ++row) finishRow(op, row, parts_[share.part].candidates);
+        for (Index row = share.begin; row < share.end; ++row)
+            finishRow(op, row, parts_[share.part].candidates);
     });
 }
 
-void Predictor::scan(const PredictOp& op, const Projection& projection, const Multiplier& multiplier, Index keep) {
+void Predictor::scan(const PredictOp& op, const Projection& projection, const Multiplier& multiplier,
+                     Index keep) {
     const Index rows = std::ssize(op.constraints);
     const Index vocabulary = projection.weights.rows;
     chunks_ = divideUp(vocabulary, chunkSize);
@@ -58,13 +65,14 @@ void Predictor::scan(const PredictOp& op, const Projection& projection, const Mu
     }
     partsUsed_ = pool_.divide(chunks_, 1, [&](Share share) {
         Part& part = parts_[share.part];
-        const Epilogue epilogue{.bias = hostData(projection.bias), .output = part.logits.data(), .stride = logitStride};
+        const Epilogue epilogue{
+            .bias = hostData(projection.bias), .output = part.logits.data(), .stride = logitStride};
         for (Index chunk = share.begin; chunk < share.end; ++chunk) {
             const Index count = std::min(chunkSize, vocabulary - chunk * chunkSize);
             multiplier.compute({rows, chunk * chunkSize, count, epilogue}, share.part);
             for (Index row = 0; row < rows; ++row)
-                scanChunk(op.constraints[row], row, chunk, std::span(part.logits.data() + row * logitStride, count),
-                          part.rows[row]);
+                scanChunk(op.constraints[row], row, chunk,
+                          std::span(part.logits.data() + row * logitStride, count), part.rows[row]);
         }
     });
 }
@@ -82,7 +90,8 @@ void Predictor::scanChunk(const TokenConstraint& constraint, Index row, Index ch
     seen.peak = std::max(seen.peak, peak);
     // logMass() ignores at least these chunks, so skipping them changes nothing.
     const bool negligible = peak < seen.peak - negligibleGap;
-    masses_.data()[row * chunks_ + chunk] = {peak, negligible ? 0 : kernels_.sumExp(logits.data(), count, peak)};
+    masses_.data()[row * chunks_ + chunk] = {peak,
+                                             negligible ? 0 : kernels_.sumExp(logits.data(), count, peak)};
 
     if (peak < seen.best.threshold()) return;
     std::array<std::int32_t, chunkSize> positions;
@@ -109,7 +118,8 @@ double Predictor::rescore(const PredictOp& op, Index row, double estimatedMass,
         return a.token != b.token ? a.token < b.token : a.score > b.score;
     });
     candidates.erase(std::ranges::unique(candidates, {}, &ScoredToken::token).begin(), candidates.end());
-    std::erase_if(candidates, [&](const auto& each) { return std::ranges::count(constraint.banned, each.token) > 0; });
+    std::erase_if(candidates,
+                  [&](const auto& each) { return std::ranges::count(constraint.banned, each.token) > 0; });
 
     const Int8Matrix matrix(op.screen->exactRows, hostData<std::byte>(op.screen->exactRows));
     const QuantizedRows states = states_.quantizedRows();
@@ -119,10 +129,12 @@ double Predictor::rescore(const PredictOp& op, Index row, double estimatedMass,
     float peak = minusInfinity;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         const TokenId later = candidates[std::min(i + lookAhead, candidates.size() - 1)].token;
-        for (Index k = 0; k < matrix.depth; k += cacheLine) __builtin_prefetch(matrix.weights + later * matrix.depth + k);
+        for (Index k = 0; k < matrix.depth; k += cacheLine)
+            __builtin_prefetch(matrix.weights + later * matrix.depth + k);
         auto& [token, score] = candidates[i];
         tailShare -= std::exp(static_cast<float>(score - estimatedMass));
-        const auto sum = kernels_.dot(states.bytes + row * states.stride, matrix.weights + token * matrix.depth, matrix.depth);
+        const auto sum = kernels_.dot(states.bytes + row * states.stride,
+                                      matrix.weights + token * matrix.depth, matrix.depth);
         score = states.scales[row].product(sum, matrix, token) + (bias ? bias[token] : 0);
         peak = std::max(peak, score);
         if (token == constraint.forced) forcedLogits_.data()[row] = score;
@@ -146,8 +158,10 @@ void Predictor::finishRow(const PredictOp& op, Index row, std::vector<ScoredToke
         candidates.assign(banned ? 0 : 1, {constraint.forced, banned ? 0 : forcedLogits_.data()[row]});
     }
     const auto results = op.results.subspan(row * op.best, op.best);
-    const auto filled = std::partial_sort_copy(candidates.begin(), candidates.end(), results.begin(), results.end(), ranksBefore);
-    for (auto each = results.begin(); each != filled; ++each) each->score = static_cast<float>(each->score - mass);
+    const auto filled = std::partial_sort_copy(candidates.begin(), candidates.end(), results.begin(),
+                                               results.end(), ranksBefore);
+    for (auto each = results.begin(); each != filled; ++each)
+        each->score = static_cast<float>(each->score - mass);
     std::fill(filled, results.end(), ScoredToken{});
 }
 

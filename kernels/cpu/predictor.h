@@ -30,9 +30,11 @@ private:
     };
 
     void scan(const PredictOp& op, const Projection& projection, const Multiplier& multiplier, Index keep);
-    void scanChunk(const TokenConstraint& constraint, Index row, Index chunk, std::span<float> logits, RowScan& seen);
+    void scanChunk(const TokenConstraint& constraint, Index row, Index chunk, std::span<float> logits,
+                   RowScan& seen);
     double logMass(Index row) const;
-    double rescore(const PredictOp& op, Index row, double estimatedMass, std::vector<ScoredToken>& candidates) const;
+    double rescore(const PredictOp& op, Index row, double estimatedMass,
+                   std::vector<ScoredToken>& candidates) const;
     void finishRow(const PredictOp& op, Index row, std::vector<ScoredToken>& candidates);
 
     const KernelTable& kernels_;

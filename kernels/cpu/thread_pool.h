@@ -34,12 +34,15 @@ public:
     template <class Work>
     int divide(Index count, Index grain, const Work& work) {
         const int parts = static_cast<int>(std::clamp<Index>(count / std::max<Index>(grain, 1), 1, size()));
-        const auto runPart = [&](int part) { work(Share{count * part / parts, count * (part + 1) / parts, part}); };
+        const auto runPart = [&](int part) {
+            work(Share{count * part / parts, count * (part + 1) / parts, part});
+        };
         using RunPart = decltype(runPart);
         if (parts == 1)
             runPart(0);
         else
-            run(parts, &runPart, [](const void* context, int part) { (*static_cast<RunPart*>(context))(part); });
+            run(parts, &runPart,
+                [](const void* context, int part) { (*static_cast<RunPart*>(context))(part); });
         return parts;
     }
 

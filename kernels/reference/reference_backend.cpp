@@ -25,11 +25,13 @@ Row readRow(const Tensor& tensor, Index row) {
 
 Row normalized(Row values, const Norm& norm) {
     const auto count = static_cast<double>(values.size());
-    const double mean = norm.kind == NormKind::Layer ? std::accumulate(values.begin(), values.end(), 0.0) / count : 0;
+    const double mean =
+        norm.kind == NormKind::Layer ? std::accumulate(values.begin(), values.end(), 0.0) / count : 0;
     double variance = 0;
     for (const float value : values) variance += (value - mean) * (value - mean) / count;
     for (Index i = 0; i < std::ssize(values); ++i)
-        values[i] = static_cast<float>((values[i] - mean) / std::sqrt(variance + norm.epsilon) * hostData(norm.gain)[i] +
+        values[i] = static_cast<float>((values[i] - mean) / std::sqrt(variance + norm.epsilon) *
+                                           hostData(norm.gain)[i] +
                                        (norm.bias ? hostData(norm.bias)[i] : 0));
     return values;
 }
@@ -37,7 +39,8 @@ Row normalized(Row values, const Norm& norm) {
 Row floatProduct(const Row& input, const Tensor& weights) {
     Row output(weights.rows);
     for (Index row = 0; row < weights.rows; ++row)
-        output[row] = static_cast<float>(std::inner_product(input.begin(), input.end(), hostRow(weights, row), 0.0));
+        output[row] =
+            static_cast<float>(std::inner_product(input.begin(), input.end(), hostRow(weights, row), 0.0));
     return output;
 }
 
@@ -46,7 +49,8 @@ Row int8Product(const Row& input, const Tensor& weights) {
     const RowScale scale = RowScale::covering(std::min(lowest, 0.0F), std::max(highest, 0.0F));
     std::vector<int> bytes;
     for (const float value : input)
-        bytes.push_back(std::clamp(static_cast<int>(std::lrint(value * (1 / scale.scale))) + scale.zeroPoint, 0, 255));
+        bytes.push_back(
+            std::clamp(static_cast<int>(std::lrint(value * (1 / scale.scale))) + scale.zeroPoint, 0, 255));
 
     const Int8Matrix matrix(weights, hostData<std::byte>(weights));
     Row output(weights.rows);
@@ -60,19 +64,24 @@ Row int8Product(const Row& input, const Tensor& weights) {
 
 Row projected(const Row& input, const Projection& projection) {
     const Tensor& weights = projection.weights;
-    Row output = weights.format == Format::Float32 ? floatProduct(input, weights) : int8Product(input, weights);
+    Row output =
+        weights.format == Format::Float32 ? floatProduct(input, weights) : int8Product(input, weights);
     for (Index i = 0; projection.bias && i < weights.rows; ++i) output[i] += hostData(projection.bias)[i];
     return output;
 }
 
 double activated(double x, Activation activation) {
     switch (activation) {
-        case Activation::Relu: return std::max(x, 0.0);
-        case Activation::Swish: return x / (1 + std::exp(-x));
-        case Activation::GeluErf: return x / 2 * (1 + std::erf(x / std::numbers::sqrt2));
+        case Activation::Relu:
+            return std::max(x, 0.0);
+        case Activation::Swish:
+            return x / (1 + std::exp(-x));
+        case Activation::GeluErf:
+            return x / 2 * (1 + std::erf(x / std::numbers::sqrt2));
         case Activation::GeluTanh:
             return x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
-        case Activation::None: break;
+        case Activation::None:
+            break;
     }
     return x;
 }
@@ -116,11 +125,13 @@ void attendOneHead(const AttendOp& op, Index row, Index head) {
     std::vector<Row> entries;
     std::vector<double> scores;
     for (Index key = 0; key < op.keys[row].count; ++key) {
-        const float* entry = entries.emplace_back(readRow(op.cache, op.slots[op.keys[row].first + key])).data();
-        double score =
-            op.scale * std::inner_product(entry + first, entry + first + op.headSize, hostRow(op.queries, row) + first, 0.0);
+        const float* entry =
+            entries.emplace_back(readRow(op.cache, op.slots[op.keys[row].first + key])).data();
+        double score = op.scale * std::inner_product(entry + first, entry + first + op.headSize,
+                                                     hostRow(op.queries, row) + first, 0.0);
         if (op.distanceBias)
-            score += hostRow(op.distanceBias, head)[reach + std::clamp(key - op.positions[row], -reach, reach)];
+            score +=
+                hostRow(op.distanceBias, head)[reach + std::clamp(key - op.positions[row], -reach, reach)];
         scores.push_back(score);
     }
     const double total = logSumExp(scores);
@@ -180,11 +191,13 @@ public:
             const TokenConstraint& constraint = op.constraints[row];
             const Row input = readRow(op.input, row);
             auto tokens = ranked(projected(input, op.projection), constraint);
-            auto logits = op.screen ? applyScreen(*op.screen, input, constraint, tokens) : std::vector<double>();
+            auto logits =
+                op.screen ? applyScreen(*op.screen, input, constraint, tokens) : std::vector<double>();
             for (const ScoredToken& each : tokens) logits.push_back(each.score);
             const double total = logSumExp(logits);
             if (constraint.forced != noToken)
-                std::erase_if(tokens, [&](const ScoredToken& each) { return each.token != constraint.forced; });
+                std::erase_if(tokens,
+                              [&](const ScoredToken& each) { return each.token != constraint.forced; });
             for (ScoredToken& each : tokens) each.score = static_cast<float>(each.score - total);
             tokens.resize(op.best);
             std::ranges::copy(tokens, &op.results[row * op.best]);
@@ -194,6 +207,8 @@ public:
 
 }  // namespace
 
-std::unique_ptr<Backend> makeReferenceBackend() { return std::make_unique<ReferenceBackend>(); }
+std::unique_ptr<Backend> makeReferenceBackend() {
+    return std::make_unique<ReferenceBackend>();
+}
 
 }  // namespace dragoman

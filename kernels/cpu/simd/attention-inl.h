@@ -51,7 +51,8 @@ private:
                 }
                 Floats sum = splat(0);
                 for (Index i = 0; i < size(); i += lanes)
-                    sum = hn::MulAdd(load(query + at + i, size() - i), load(keyData + at + i, size() - i), sum);
+                    sum =
+                        hn::MulAdd(load(query + at + i, size() - i), load(keyData + at + i, size() - i), sum);
                 scores_[head * scoreStride_ + key] = sumOf(sum) * op_.scale;
             }
         }
@@ -64,7 +65,8 @@ private:
             const Index reach = op_.distanceBias.columns / 2;
             const float* bias = hostRow(op_.distanceBias, firstHead_ + head) + reach;
             const Index position = op_.positions[row_];
-            for (Index key = 0; key < keys_; ++key) scores[key] += bias[std::clamp(key - position, -reach, reach)];
+            for (Index key = 0; key < keys_; ++key)
+                scores[key] += bias[std::clamp(key - position, -reach, reach)];
         }
         std::fill(scores + keys_, scores + scoreStride_, minusInfinity);
         const Floats peak = splat(maximum(scores, scoreStride_));
@@ -92,7 +94,8 @@ private:
                 for (Index v = 0; v < vectors; ++v)
                     sums[v] = hn::MulAdd(splat(weights[key]), load(value + v * lanes, left), sums[v]);
             }
-            for (Index v = 0; v < vectors; ++v) store(sums[v] * splat(factor), output + first + v * lanes, left);
+            for (Index v = 0; v < vectors; ++v)
+                store(sums[v] * splat(factor), output + first + v * lanes, left);
         }
     }
 

@@ -32,7 +32,8 @@ struct PairDot {
     static constexpr int tileVectors = 2;
 
     static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
-        const __m256i quads = _mm256_madd_epi16(_mm256_maddubs_epi16(bytes.raw, weights.raw), _mm256_set1_epi16(1));
+        const __m256i quads =
+            _mm256_madd_epi16(_mm256_maddubs_epi16(bytes.raw, weights.raw), _mm256_set1_epi16(1));
         asm("vpaddd %1, %0, %0" : "+x"(sum.raw) : "x"(quads));
         return sum;
     }

@@ -11,7 +11,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace dragoman::HWY_NAMESPACE {
 
-HWY_INLINE Floats timesSigmoid(Floats x, Floats argument) { return x / (splat(1) + exp(hn::Neg(argument))); }
+HWY_INLINE Floats timesSigmoid(Floats x, Floats argument) {
+    return x / (splat(1) + exp(hn::Neg(argument)));
+}
 
 /// Uses formula 7.1.26 of Abramowitz and Stegun for erf, which is within 1.5e-7.
 HWY_INLINE Floats geluErf(Floats x) {

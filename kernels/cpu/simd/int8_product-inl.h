@@ -29,8 +29,8 @@ constexpr Index tileColumns = Dot::tileVectors* lanes;
 /// Computes `Rows` rows of one strip of columns in registers. Meanwhile it prefetches `Lines` cache lines a
 /// step from `ahead` on, because weights come from far memory and the hardware stops at each page's end.
 template <class Dot, int Rows, int Lines>
-void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, Index column, const std::int8_t* ahead,
-                  float* results) {
+void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, Index column,
+                  const std::int8_t* ahead, float* results) {
     constexpr int vectors = Dot::tileVectors;
     const Index depth = panels.depth;
     const std::int8_t* weights = panels.weights + column * depth;
@@ -42,7 +42,8 @@ void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, Index co
         Ints strip[vectors];
 #pragma GCC unroll 16
         for (int v = 0; v < vectors; ++v)
-            strip[v] = loadQuads(weights + v * lanes / panelRows * panelRows * depth + v * lanes % panelRows * quadColumns);
+            strip[v] = loadQuads(weights + v * lanes / panelRows * panelRows * depth +
+                                 v * lanes % panelRows * quadColumns);
         for (int line = 0; line < Lines; ++line) __builtin_prefetch(ahead + line * panelRows * depth, 0, 2);
 #pragma GCC unroll 8
         for (int row = 0; row < Rows; ++row) {
@@ -56,8 +57,10 @@ void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, Index co
     for (int i = 0; i < Rows * vectors; ++i) {
         const RowScale& row = input.scales[i / vectors];
         const Index at = column + i % vectors * lanes;
-        const Ints sum = sums[i / vectors][i % vectors] - hn::Set(ints, row.zeroPoint) * hn::LoadU(ints, panels.sums + at);
-        store(hn::ConvertTo(floats, sum) * (splat(row.scale) * load(panels.scales + at)), results + i * lanes);
+        const Ints sum =
+            sums[i / vectors][i % vectors] - hn::Set(ints, row.zeroPoint) * hn::LoadU(ints, panels.sums + at);
+        store(hn::ConvertTo(floats, sum) * (splat(row.scale) * load(panels.scales + at)),
+              results + i * lanes);
     }
 }
 
@@ -85,7 +88,8 @@ void multiply(const QuantizedRows& input, const Int8Matrix& panels, const Produc
             // and the first tile fetches all of it.
             if (tiles >= stripPanels)
                 multiplyTileOf<Dot, 1>(rows, part, panels, column,
-                                       nextStrip + tile % stripPanels * panelRows * panels.depth, results.data());
+                                       nextStrip + tile % stripPanels * panelRows * panels.depth,
+                                       results.data());
             else
                 multiplyTileOf<Dot, stripPanels>(rows, part, panels, column, nextStrip, results.data());
 

@@ -45,7 +45,8 @@ inline RowScale quantize(const float* input, Index count, std::uint8_t* bytes) {
     const Floats inverse = splat(1 / scale.scale);
     const hn::Rebind<std::uint8_t, hn::ScalableTag<float>> narrow;
     for (Index i = 0; i < count; i += lanes) {
-        const Ints level = hn::NearestInt(load(input + i, count - i) * inverse) + hn::Set(ints, scale.zeroPoint);
+        const Ints level =
+            hn::NearestInt(load(input + i, count - i) * inverse) + hn::Set(ints, scale.zeroPoint);
         store(hn::DemoteTo(narrow, level), bytes + i);
     }
     return scale;
@@ -60,13 +61,15 @@ inline void toHalf(const float* input, Index count, std::uint16_t* output) {
 
 inline float maximum(const float* values, Index count) {
     Floats highest = splat(minusInfinity);
-    for (Index i = 0; i < count; i += lanes) highest = hn::Max(highest, load(values + i, count - i, minusInfinity));
+    for (Index i = 0; i < count; i += lanes)
+        highest = hn::Max(highest, load(values + i, count - i, minusInfinity));
     return maxOf(highest);
 }
 
 inline float sumExp(const float* values, Index count, float shift) {
     Floats sum = splat(0);
-    for (Index i = 0; i < count; i += lanes) sum += exp(load(values + i, count - i, minusInfinity) - splat(shift));
+    for (Index i = 0; i < count; i += lanes)
+        sum += exp(load(values + i, count - i, minusInfinity) - splat(shift));
     return sumOf(sum);
 }
 

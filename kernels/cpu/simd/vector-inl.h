@@ -21,9 +21,15 @@ using Ints = hn::Vec<hn::ScalableTag<std::int32_t>>;
 constexpr Index lanes = hn::MaxLanes(floats);
 constexpr float minusInfinity = -std::numeric_limits<float>::infinity();
 
-HWY_INLINE Floats splat(float value) { return hn::Set(floats, value); }
-HWY_INLINE float sumOf(Floats values) { return hn::GetLane(hn::SumOfLanes(floats, values)); }
-HWY_INLINE float maxOf(Floats values) { return hn::GetLane(hn::MaxOfLanes(floats, values)); }
+HWY_INLINE Floats splat(float value) {
+    return hn::Set(floats, value);
+}
+HWY_INLINE float sumOf(Floats values) {
+    return hn::GetLane(hn::SumOfLanes(floats, values));
+}
+HWY_INLINE float maxOf(Floats values) {
+    return hn::GetLane(hn::MaxOfLanes(floats, values));
+}
 
 /// Lanes beyond `available` read as `fill`.
 template <class Tag, class T>

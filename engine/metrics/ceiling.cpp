@@ -1,0 +1,44 @@
+#include "engine/metrics/ceiling.h"
+
+#include <future>
+
+#include "engine/support/stopwatch.h"
+
+namespace dragoman {
+namespace {
+
+double bestRateOf(Backend& lane, Format format) {
+    constexpr Index rows = 60;
+    constexpr Index outputs = 256;
+    constexpr Index inputs = 1024;
+    constexpr int repeats = 20;
+    const Projection projection{lane.allocate({format, outputs, inputs})};
+    const Tensor input = lane.allocate({Format::Float32, rows, inputs});
+    const Tensor output = lane.allocate({Format::Float32, rows, outputs});
+    double best = 0;
+    for (const Stopwatch whole; whole.seconds() < 0.2;) {
+        const Stopwatch round;
+        for (int i = 0; i < repeats; ++i)
+            lane.linear({.input = input, .rows = rows, .projection = projection, .output = output});
+        float waitedFor = 0;
+        lane.download(output, {&waitedFor, 1});
+        best = std::max(best, static_cast<double>(repeats * rows * outputs * inputs) / round.seconds());
+    }
+    return best;
+}
+
+}  // namespace
+
+double measureCeiling(const Backend& backend, Precision precision) {
+    const Format format = precision == Precision::Int8 ? Format::Int8Panels : Format::Float32;
+    const auto lanes = backend.lanes();
+    std::vector<std::future<double>> rates;
+    rates.reserve(lanes.size());
+    for (const auto& lane : lanes)
+        rates.push_back(std::async(std::launch::async, bestRateOf, std::ref(*lane), format));
+    double total = 0;
+    for (auto& rate : rates) total += rate.get();
+    return total;
+}
+
+}  // namespace dragoman

@@ -1,0 +1,149 @@
+#include "engine/screen/prepared_screen.h"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "engine/screen/low_rank.h"
+#include "engine/screen/screen_trial.h"
+#include "kernels/cpu/cpu_backend.h"
+#include "kernels/packing.h"
+
+namespace dragoman {
+namespace {
+
+Index knob(const char* n, Index d) {
+    return std::getenv(n) ? std::atoi(std::getenv(n)) : d;
+}
+const Index fittingStates = knob("FIT", 4000);
+constexpr Index trialStates = 3000;
+const int fewestCandidates = knob("CAND", 128);
+constexpr int mostCandidates = 2048;
+constexpr double mostSentenceError = 0.02;
+// Of the multiply-adds of a decoding step.
+constexpr double leastSaving = 0.1;
+constexpr const char* activity = "Tuning the model for speed";
+
+Index rankFor(const ModelSpec& spec) {
+    return knob("RANK", roundUp(spec.width / 4, int8Block));
+}
+
+bool savesEnough(const ModelSpec& spec, int candidates) {
+    const Index width = spec.width;
+    const Index vocabulary = spec.decoder.vocabulary;
+    const Index layer = width * (6 * spec.decoder.attentionWidth() +
+                                 (spec.gatedFeedForward ? 3 : 2) * spec.decoder.feedForward);
+    // A candidate's row is fetched for one product, which costs about what eight would in a batch.
+    const Index screened = rankFor(spec) * (width + vocabulary) + 8 * width * candidates;
+    return static_cast<double>(width * vocabulary - screened) >=
+           leastSaving * static_cast<double>(spec.decoder.layers * layer + width * vocabulary);
+}
+
+Screen bindScreen(const Weights& weights, const WeightResolver& resolve) {
+    const auto projection = [&](const std::string& name, Index outputs, Index inputs) {
+        return Projection{resolve(name, {Format::Int8Panels, outputs, inputs}),
+                          resolve(name + ".bias", {Format::Float32, outputs, 1})};
+    };
+    const Index rank = rankFor(weights.spec);
+    return {.reduce = projection("reduce", rank, weights.spec.width),
+            .expand = projection("expand", weights.spec.decoder.vocabulary, rank),
+            .exactRows = weights.outputRows};
+}
+
+OutputLayer outputLayerOf(const Weights& weights, Backend& backend, const Progress& progress) {
+    OutputLayer layer{.vocabulary = weights.spec.decoder.vocabulary, .width = weights.spec.width};
+    layer.bias.resize(layer.vocabulary);
+    if (weights.output.bias) backend.download(weights.output.bias, layer.bias);
+    layer.read = [&](Index firstRow, std::span<float> values) {
+        progress.step(activity, 0.7);
+        std::vector<TokenId> tokens(values.size() / weights.spec.width);
+        std::iota(tokens.begin(), tokens.end(), static_cast<TokenId>(firstRow));
+        const Tensor rows = backend.allocate({Format::Float32, std::ssize(tokens), weights.spec.width});
+        backend.embed({weights.outputRows, tokens, 1, Tensor{}, {}, rows});
+        backend.download(rows, values);
+    };
+    return layer;
+}
+
+/// Finds the fewest candidates that are accurate enough, and the weight of the rest. No candidates: none
+/// were.
+PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const ModelSpec& spec,
+                            const Progress& progress) {
+    double recall = 0;
+    for (screen.candidates = fewestCandidates;
+         screen.candidates <= mostCandidates && savesEnough(spec, screen.candidates);
+         screen.candidates *= 2) {
+        progress.step(activity, 0.9);
+        screen.tailWeight = 1;
+        const ScreenAccuracy unweighted = trial.accuracyOf(screen);
+        recall = unweighted.bestRecall;
+        fmt::print(stderr, "cand {} recall {} r8 {} err {} worst {}\n", screen.candidates, recall,
+                   unweighted.bestEightRecall, unweighted.meanError, unweighted.worstSentenceError);
+        if (recall < leastScreenRecall) continue;
+        // The tail is small, so the error is nearly linear in its weight.
+        screen.tailWeight = 2;
+        const double slope = unweighted.meanError - trial.accuracyOf(screen).meanError;
+        screen.tailWeight =
+            slope > 0 ? static_cast<float>(std::clamp(1 + unweighted.meanError / slope, 0.25, 16.0)) : 1;
+        const double error = trial.accuracyOf(screen).worstSentenceError;
+        fmt::print(stderr, "  weight {} worst {}\n", screen.tailWeight, error);
+        if (error <= mostSentenceError || knob("ANY", 0))
+            return {
+                {"candidates", screen.candidates}, {"tail_weight", screen.tailWeight}, {"recall", recall}};
+    }
+    return {{"candidates", 0}, {"recall", recall}};
+}
+
+void build(const ScreenRequest& request, const fs::path& path, const std::string& key,
+           const Progress& progress) {
+    const Weights& weights = request.weights;
+    const SourceMaterial material{request.prompt, request.sourcePieces()};
+    Searcher searcher(weights, makeCpuBackend({.threads = request.threads}));
+    Backend& backend = searcher.backend();
+    const StateSample fitting = sampleStates(
+        searcher, material, {fittingStates, 1, [&](double done) { progress.step(activity, 0.4 * done); }});
+    const StateSample unseen =
+        sampleStates(searcher, material,
+                     {trialStates, 2, [&](double done) { progress.step(activity, 0.4 + 0.3 * done); }});
+
+    LowRankFactors factors =
+        factorize(outputLayerOf(weights, backend, progress), fitting.values, rankFor(weights.spec));
+    const std::map<std::string, std::vector<float>*> values{{"reduce", &factors.reduce},
+                                                            {"reduce.bias", &factors.reduceBias},
+                                                            {"expand", &factors.expand},
+                                                            {"expand.bias", &factors.expandBias}};
+    std::vector<PackedFile::Entry> entries;
+    const Screen screen = bindScreen(weights, [&](const std::string& name, const Layout& layout) {
+        entries.push_back(
+            {name, layout, {{StoredTensor::computed(name, layout.columns, std::move(*values.at(name)))}}});
+        const auto bytes = std::make_shared<std::vector<std::byte>>(entries.back().pack());
+        return backend.adopt(layout, {bytes, bytes->data()});
+    });
+    const PackedFile::Facts facts =
+        calibrate(screen, ScreenTrial(weights, backend, unseen), weights.spec, progress);
+    if (facts.at("candidates") == 0) entries.clear();
+    PackedFile::write(path, key, entries, facts, {.stop = progress.stop});
+}
+
+}  // namespace
+
+PreparedScreen loadScreen(const ScreenRequest& request, const WeightCache& cache, Backend& backend,
+                          const Progress& progress) {
+    const Weights& weights = request.weights;
+    if (weights.precision != Precision::Int8 || !savesEnough(weights.spec, fewestCandidates)) return {};
+    const std::string prompt = fmt::to_string(fmt::join(request.prompt, " "));
+    const fs::path path = cache.fileFor(fmt::format("screen-{:016x}", std::hash<std::string>()(prompt)));
+    const std::string key = fmt::format("{} {} {}", cache.key(), rankFor(weights.spec), prompt);
+    const PackedFile packed =
+        PackedFile::openOrBuild(path, key, [&] { build(request, path, key, progress); });
+    if (packed.fact("candidates") == 0) return {.recall = packed.fact("recall")};
+
+    Screen screen = bindScreen(weights, [&](const std::string& name, const Layout& layout) {
+        return packed.adopt(backend, name, layout);
+    });
+    screen.candidates = static_cast<int>(packed.fact("candidates"));
+    screen.tailWeight = static_cast<float>(packed.fact("tail_weight"));
+    return {screen, packed.fact("recall")};
+}
+
+}  // namespace dragoman

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/screen/state_sample.h"
+
+namespace dragoman {
+
+/// How close a screen comes to the whole output layer.
+struct ScreenAccuracy {
+    double bestRecall = 0;       // the share of states whose best token it finds
+    double bestEightRecall = 0;  // the share of each state's best eight that it finds
+    double meanError = 0;        // in the best token's log-probability; above 0 is too confident
+    double worstSentenceError = 0;
+};
+
+/// Tries screens on one sample of states.
+class ScreenTrial {
+public:
+    /// The arguments must outlive the trial.
+    ScreenTrial(const Weights& weights, Backend& backend, const StateSample& sample);
+
+    ScreenAccuracy accuracyOf(const Screen& screen) const;
+
+private:
+    std::vector<ScoredToken> predict(const Screen* screen) const;
+
+    const Weights& weights_;
+    Backend& backend_;
+    const StateSample& sample_;
+    std::vector<TokenConstraint> constraints_;
+    std::vector<ScoredToken> exact_;
+};
+
+}  // namespace dragoman
