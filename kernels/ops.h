@@ -104,12 +104,16 @@ struct TokenConstraint {
     TokenId forced = noToken;             // if set, the row's first result is this token
 };
 
-/// A low-rank stand-in for the output layer that picks the few tokens worth scoring exactly.
+/// A low-rank stand-in for the output layer that picks the few tokens worth scoring exactly: first those with
+/// the best estimates and the considered ones, then those whose estimates come within `margin` of the best
+/// score so far. So a row gets more candidates the less sure the model is.
 struct Screen {
-    Projection reduce;  // [rank, width]
-    Projection expand;  // [vocabulary, rank]
-    Tensor exactRows;   // the output layer as Int8Rows
-    int candidates = 0;
+    Projection reduce;        // [rank, width]
+    Projection expand;        // [vocabulary, rank]
+    Tensor exactRows;         // the output layer as Int8Rows
+    int leastCandidates = 0;  // of the first round, unless more results are wanted
+    int mostCandidates = 0;   // of the second round
+    float margin = 0;
     float tailWeight = 1;  // the true mass of the dropped tokens, per unit of their estimated mass
 };
 

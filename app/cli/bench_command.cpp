@@ -129,7 +129,7 @@ ExitStatus bench(const EngineArguments& engine, const BenchArguments& arguments)
                    {"load_ms", 1000 * session.loadSeconds()}};
     if (const Screen* screen = session.model().screen())
         figures["screen"] = {{"rank", screen->reduce.weights.rows},
-                             {"candidates", screen->candidates},
+                             {"margin", screen->margin},
                              {"recall", session.model().screenRecall()}};
     session.run({.text = lines.front(), .origin = arguments.file, .useCache = false});  // to warm up
     measureThroughput(session, arguments, lines, references, figures);

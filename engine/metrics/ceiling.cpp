@@ -13,7 +13,9 @@ double bestRateOf(Backend& lane, Format format) {
     constexpr Index inputs = 1024;
     constexpr int repeats = 20;
     const Projection projection{lane.allocate({format, outputs, inputs})};
-    const Tensor input = lane.allocate({Format::Float32, rows, inputs});
+    // Not zeros, which a backend may skip.
+const auto ones = std::make_shared<std::vector<float>>(rows * inputs, 1);
+const Tensor input = lane.adopt({Format::Float32, rows, inputs}, {ones, reinterpret_cast<const std::byte*>(ones->data())});
     const Tensor output = lane.allocate({Format::Float32, rows, outputs});
     double best = 0;
     for (const Stopwatch whole; whole.seconds() < 0.2;) {

@@ -17,8 +17,9 @@ Index knob(const char* n, Index d) {
 }
 const Index fittingStates = knob("FIT", 4000);
 constexpr Index trialStates = 3000;
-const int fewestCandidates = knob("CAND", 128);
-constexpr int mostCandidates = 2048;
+const int leastCandidates = knob("CAND", 48);
+const int narrowestMargin = knob("MG", 6);
+constexpr int widestMargin = 14;
 constexpr double mostSentenceError = 0.02;
 // Of the multiply-adds of a decoding step.
 constexpr double leastSaving = 0.1;
@@ -28,13 +29,18 @@ Index rankFor(const ModelSpec& spec) {
     return knob("RANK", roundUp(spec.width / 4, int8Block));
 }
 
-bool savesEnough(const ModelSpec& spec, int candidates) {
+/// With no more than this many, the screen is never slower than the layer that it stands in for.
+int mostCandidatesFor(const ModelSpec& spec) {
+    return spec.decoder.vocabulary / 16;
+}
+
+bool savesEnough(const ModelSpec& spec) {
     const Index width = spec.width;
     const Index vocabulary = spec.decoder.vocabulary;
     const Index layer = width * (6 * spec.decoder.attentionWidth() +
                                  (spec.gatedFeedForward ? 3 : 2) * spec.decoder.feedForward);
     // A candidate's row is fetched for one product, which costs about what eight would in a batch.
-    const Index screened = rankFor(spec) * (width + vocabulary) + 8 * width * candidates;
+    const Index screened = rankFor(spec) * (width + vocabulary) + 8 * width * 4 * leastCandidates;
     return static_cast<double>(width * vocabulary - screened) >=
            leastSaving * static_cast<double>(spec.decoder.layers * layer + width * vocabulary);
 }
@@ -47,7 +53,9 @@ Screen bindScreen(const Weights& weights, const WeightResolver& resolve) {
     const Index rank = rankFor(weights.spec);
     return {.reduce = projection("reduce", rank, weights.spec.width),
             .expand = projection("expand", weights.spec.decoder.vocabulary, rank),
-            .exactRows = weights.outputRows};
+            .exactRows = weights.outputRows,
+            .leastCandidates = leastCandidates,
+            .mostCandidates = mostCandidatesFor(weights.spec)};
 }
 
 OutputLayer outputLayerOf(const Weights& weights, Backend& backend, const Progress& progress) {
@@ -67,17 +75,15 @@ OutputLayer outputLayerOf(const Weights& weights, Backend& backend, const Progre
 
 /// Finds the fewest candidates that are accurate enough, and the weight of the rest. No candidates: none
 /// were.
-PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const ModelSpec& spec,
-                            const Progress& progress) {
+PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Progress& progress) {
     double recall = 0;
-    for (screen.candidates = fewestCandidates;
-         screen.candidates <= mostCandidates && savesEnough(spec, screen.candidates);
-         screen.candidates *= 2) {
+    for (int margin = narrowestMargin; margin <= widestMargin; ++margin) {
+        screen.margin = static_cast<float>(margin);
         progress.step(activity, 0.9);
         screen.tailWeight = 1;
         const ScreenAccuracy unweighted = trial.accuracyOf(screen);
         recall = unweighted.bestRecall;
-        fmt::print(stderr, "cand {} recall {} r8 {} err {} worst {}\n", screen.candidates, recall,
+        fmt::print(stderr, "margin {} recall {} r8 {} err {} worst {}\n", margin, recall,
                    unweighted.bestEightRecall, unweighted.meanError, unweighted.worstSentenceError);
         if (recall < leastScreenRecall) continue;
         // The tail is small, so the error is nearly linear in its weight.
@@ -88,10 +94,9 @@ PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Model
         const double error = trial.accuracyOf(screen).worstSentenceError;
         fmt::print(stderr, "  weight {} worst {}\n", screen.tailWeight, error);
         if (error <= mostSentenceError || knob("ANY", 0))
-            return {
-                {"candidates", screen.candidates}, {"tail_weight", screen.tailWeight}, {"recall", recall}};
+            return {{"margin", margin}, {"tail_weight", screen.tailWeight}, {"recall", recall}};
     }
-    return {{"candidates", 0}, {"recall", recall}};
+    return {{"margin", 0}, {"recall", recall}};
 }
 
 void build(const ScreenRequest& request, const fs::path& path, const std::string& key,
@@ -119,9 +124,8 @@ void build(const ScreenRequest& request, const fs::path& path, const std::string
         const auto bytes = std::make_shared<std::vector<std::byte>>(entries.back().pack());
         return backend.adopt(layout, {bytes, bytes->data()});
     });
-    const PackedFile::Facts facts =
-        calibrate(screen, ScreenTrial(weights, backend, unseen), weights.spec, progress);
-    if (facts.at("candidates") == 0) entries.clear();
+    const PackedFile::Facts facts = calibrate(screen, ScreenTrial(weights, backend, unseen), progress);
+    if (facts.at("margin") == 0) entries.clear();
     PackedFile::write(path, key, entries, facts, {.stop = progress.stop});
 }
 
@@ -130,18 +134,18 @@ void build(const ScreenRequest& request, const fs::path& path, const std::string
 PreparedScreen loadScreen(const ScreenRequest& request, const WeightCache& cache, Backend& backend,
                           const Progress& progress) {
     const Weights& weights = request.weights;
-    if (weights.precision != Precision::Int8 || !savesEnough(weights.spec, fewestCandidates)) return {};
+    if (weights.precision != Precision::Int8 || !savesEnough(weights.spec)) return {};
     const std::string prompt = fmt::to_string(fmt::join(request.prompt, " "));
     const fs::path path = cache.fileFor(fmt::format("screen-{:016x}", std::hash<std::string>()(prompt)));
     const std::string key = fmt::format("{} {} {}", cache.key(), rankFor(weights.spec), prompt);
     const PackedFile packed =
         PackedFile::openOrBuild(path, key, [&] { build(request, path, key, progress); });
-    if (packed.fact("candidates") == 0) return {.recall = packed.fact("recall")};
+    if (packed.fact("margin") == 0) return {.recall = packed.fact("recall")};
 
     Screen screen = bindScreen(weights, [&](const std::string& name, const Layout& layout) {
         return packed.adopt(backend, name, layout);
     });
-    screen.candidates = static_cast<int>(packed.fact("candidates"));
+    screen.margin = static_cast<float>(packed.fact("margin"));
     screen.tailWeight = static_cast<float>(packed.fact("tail_weight"));
     return {screen, packed.fact("recall")};
 }

@@ -7,13 +7,10 @@
 namespace dragoman {
 namespace {
 
-Index knob(const char* n, Index d) {
-    return std::getenv(n) ? std::atoi(std::getenv(n)) : d;
-}
 // Source tokens in flight. This bounds the cache, which is most of what a batch costs in memory.
-const Index sourceTokenBudget = knob("BUDGET", 1536);
+constexpr Index sourceTokenBudget = 768;
 // Rows of one encoder pass: enough to repay reading the weights, and few enough to stay in the core's cache.
-const Index encoderRows = knob("ENCROWS", 192);
+constexpr Index encoderRows = 192;
 
 }  // namespace
 

@@ -46,4 +46,14 @@ private:
     std::vector<ScoredToken> tokens_;
 };
 
+/// Fills `results` with the best candidates, as log-probabilities given the log of the row's mass.
+inline void writeBest(std::span<const ScoredToken> candidates, double mass, std::span<ScoredToken> results) {
+    const auto filled =
+        std::partial_sort_copy(candidates.begin(), candidates.end(), results.begin(), results.end(),
+                               [](const auto& a, const auto& b) { return ranksBefore(a, b); });
+    for (auto each = results.begin(); each != filled; ++each)
+        each->score = static_cast<float>(each->score - mass);
+    std::fill(filled, results.end(), ScoredToken{});
+}
+
 }  // namespace dragoman

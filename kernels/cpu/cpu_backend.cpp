@@ -2,6 +2,7 @@
 
 #include "kernels/cpu/core_count.h"
 #include "kernels/cpu/predictor.h"
+#include "kernels/cpu/screened_predictor.h"
 #include "kernels/host_backend.h"
 
 namespace dragoman {
@@ -14,7 +15,8 @@ public:
           kernels_(kernelsFor(instructionSet_)),
           pool_(std::min(options.threads > 0 ? options.threads : usableCores(), mostThreads)),
           multiplier_(kernels_, pool_),
-          predictor_(kernels_, pool_) {}
+          predictor_(kernels_, pool_),
+          screenedPredictor_(kernels_, pool_) {}
 
     std::string description() const override {
         return "CPU (" + std::string(nameOf(instructionSet_)) + "), " + std::to_string(pool_.size()) +
@@ -65,7 +67,9 @@ public:
         });
     }
 
-    void predict(const PredictOp& op) override { predictor_.run(op); }
+    void predict(const PredictOp& op) override {
+        op.screen ? screenedPredictor_.run(op) : predictor_.run(op);
+    }
 
 private:
     InstructionSet instructionSet_;
@@ -73,6 +77,7 @@ private:
     ThreadPool pool_;
     Multiplier multiplier_;
     Predictor predictor_;
+    ScreenedPredictor screenedPredictor_;
     Scratch<float> attentionScores_;
 };
 

@@ -10,6 +10,7 @@
 #include "kernels/cpu/simd/byte_dot-inl.h"
 #include "kernels/cpu/simd/int8_product-inl.h"
 #include "kernels/cpu/simd/rows-inl.h"
+#include "kernels/cpu/simd/sparse_product-inl.h"
 
 namespace dragoman::HWY_NAMESPACE {
 
@@ -18,10 +19,14 @@ constexpr KernelTable table{.normalize = normalize,
                             .quantize = quantize,
                             .toHalf = toHalf,
                             .multiply = multiply<Dot>,
+                            .multiplySparse = multiplySparse<Dot>,
+                            .findQuads = findQuads,
+                            .sparseBelow = Dot::sparseBelow,
                             .dot = dot<Dot>,
                             .finish = finish,
                             .attend = attend,
                             .maximum = maximum,
+                            .groupMaxima = groupMaxima,
                             .sumExp = sumExp,
                             .findAtLeast = findAtLeast};
 

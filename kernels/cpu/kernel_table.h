@@ -11,6 +11,12 @@ struct QuantizedRows {
     const std::uint8_t* bytes = nullptr;
     Index stride = 0;
     const RowScale* scales = nullptr;
+    /// For a sparse product: in each row, the first columns of the quads that are not all zero.
+    const std::span<const std::int32_t>* nonZeroQuads = nullptr;
+
+    QuantizedRows from(Index row) const {
+        return {bytes + row * stride, stride, scales + row, nonZeroQuads ? nonZeroQuads + row : nullptr};
+    }
 };
 
 /// What happens to a product on its way out. `output` points at the first column being computed.
@@ -30,6 +36,8 @@ struct ProductBlock {
     Epilogue epilogue;
 };
 
+inline constexpr Index maximaGroups = 64;
+
 /// The vector routines of one instruction set. Each gives a row the same result whatever rows are beside it.
 struct KernelTable {
     void (*normalize)(const float* input, Index count, const Norm& norm, float* output);
@@ -37,6 +45,11 @@ struct KernelTable {
     void (*toHalf)(const float* input, Index count, std::uint16_t* halves);
 
     void (*multiply)(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block);
+    void (*multiplySparse)(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block);
+    /// Lists the first columns of the quads that are not all zero, and returns how many there are.
+    Index (*findQuads)(const std::uint8_t* bytes, Index count, std::int32_t* columns);
+    /// The share of such quads below which a sparse product of many rows is the faster.
+    float sparseBelow;
     std::int32_t (*dot)(const std::uint8_t* bytes, const std::int8_t* weights, Index depth);
     /// Applies the epilogue to sums that were computed elsewhere.
     void (*finish)(const float* sums, Index stride, const ProductBlock& block);
@@ -45,6 +58,8 @@ struct KernelTable {
     void (*attend)(const AttendOp& op, Index begin, Index end, float* scratch);
 
     float (*maximum)(const float* values, Index count);
+    /// The maximum of each of maximaGroups groups, by position modulo that number.
+    void (*groupMaxima)(const float* values, Index count, float* maxima);
     float (*sumExp)(const float* values, Index count, float shift);
     /// Lists the positions of the values that reach `threshold`, and returns how many there are.
     Index (*findAtLeast)(const float* values, Index count, float threshold, std::int32_t* positions);

@@ -29,14 +29,32 @@ void Multiplier::prepareInt8(const float* input, const Norm* norm) {
     std::uint8_t* bytes = bytes_.reserve(rows_ * byteStride_);
     RowScale* scales = scales_.reserve(rows_);
     float* normalized = normalized_.reserve(pool_.size() * padded);
+    const Index quadsPerRow = padded / quadColumns;
+    std::int32_t* quads = quads_.reserve(rows_ * quadsPerRow);
+    std::span<const std::int32_t>* lists = quadLists_.reserve(rows_);
     pool_.divide(rows_, rowGrain, [&](Share share) {
         float* own = normalized + share.part * padded;
         for (Index row = share.begin; row < share.end; ++row) {
             if (norm) kernels_.normalize(input + row * depth, depth, *norm, own);
             scales[row] =
                 kernels_.quantize(norm ? own : input + row * depth, depth, bytes + row * byteStride_);
+            std::int32_t* list = quads + row * quadsPerRow;
+            lists[row] = {list, static_cast<std::size_t>(
+                                    scales[row].zeroPoint == 0
+                                        ? kernels_.findQuads(bytes + row * byteStride_, depth, list)
+                                        : 0)};
         }
     });
+
+    Index listed = 0;
+    sparse_ = true;
+    for (Index row = 0; row < rows_; ++row) {
+        sparse_ = sparse_ && scales[row].zeroPoint == 0;
+        listed += std::ssize(lists[row]);
+    }
+    static const float knob = std::getenv("SP") ? std::atof(std::getenv("SP")) : kernels_.sparseBelow;
+    // One row waits on memory, so any weights that it can skip are a gain.
+    sparse_ = sparse_ && static_cast<float>(listed) < knob * static_cast<float>(rows_ * quadsPerRow);
 }
 
 void Multiplier::prepareFloat(const float* input, const Norm* norm) {
@@ -55,8 +73,8 @@ void Multiplier::prepareFloat(const float* input, const Norm* norm) {
 
 void Multiplier::compute(const ProductBlock& block, int part) const {
     if (weights_->format != Format::Float32)
-        return kernels_.multiply(quantizedRows(), Int8Matrix(*weights_, hostData<std::byte>(*weights_)),
-                                 block);
+        return (sparse_ ? kernels_.multiplySparse : kernels_.multiply)(
+            quantizedRows(), Int8Matrix(*weights_, hostData<std::byte>(*weights_)), block);
 
     float* sums = floatSums_.data() + part * rows_ * floatBlock;
     for (Index done = 0; done < block.columns; done += floatBlock) {

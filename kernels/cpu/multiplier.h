@@ -22,7 +22,9 @@ public:
     /// The whole product, shared over the pool.
     void computeAll(const Epilogue& epilogue) const;
 
-    QuantizedRows quantizedRows() const { return {bytes_.data(), byteStride_, scales_.data()}; }
+    QuantizedRows quantizedRows() const {
+        return {bytes_.data(), byteStride_, scales_.data(), sparse_ ? quadLists_.data() : nullptr};
+    }
 
 private:
     void prepareInt8(const float* input, const Norm* norm);
@@ -37,6 +39,9 @@ private:
     Index byteStride_ = 0;
     Scratch<std::uint8_t> bytes_;
     Scratch<RowScale> scales_;
+    bool sparse_ = false;
+    Scratch<std::int32_t> quads_;
+    Scratch<std::span<const std::int32_t>> quadLists_;
     Scratch<float> normalized_;
     Scratch<float> floatSums_;
 };

@@ -103,18 +103,27 @@ std::vector<ScoredToken> ranked(const Row& logits, const TokenConstraint& constr
 }
 
 /// Removes the tokens that the screen drops, and returns the logits that stand in for them.
-std::vector<double> applyScreen(const Screen& screen, const Row& input, const TokenConstraint& constraint,
+std::vector<double> applyScreen(const PredictOp& op, const Row& input, const TokenConstraint& constraint,
                                 std::vector<ScoredToken>& tokens) {
-    std::set<TokenId> kept(constraint.considered.begin(), constraint.considered.end());
-    kept.insert(constraint.forced);
-    std::vector<double> tail;
+    const Screen& screen = *op.screen;
     const auto estimates = ranked(projected(projected(input, screen.reduce), screen.expand), constraint);
-    for (Index rank = 0; rank < std::ssize(estimates); ++rank) {
-        if (rank < screen.candidates)
-            kept.insert(estimates[rank].token);
-        else
-            tail.push_back(estimates[rank].score + std::log(screen.tailWeight));
-    }
+    std::set<TokenId> kept(constraint.considered.begin(), constraint.considered.end());
+    for (Index rank = 0;
+         rank < std::min<Index>(std::max(screen.leastCandidates, op.best), std::ssize(estimates)); ++rank)
+        kept.insert(estimates[rank].token);
+    const float peak = std::ranges::find_if(tokens, [&](const ScoredToken& each) {
+                           return kept.contains(each.token);
+                       })->score;
+    int added = 0;
+    for (const ScoredToken& each : estimates)
+        if (each.score >= peak - screen.margin && added < screen.mostCandidates &&
+            kept.insert(each.token).second)
+            ++added;
+    kept.insert(constraint.forced);
+
+    std::vector<double> tail;
+    for (const ScoredToken& each : estimates)
+        if (!kept.contains(each.token)) tail.push_back(each.score + std::log(screen.tailWeight));
     std::erase_if(tokens, [&](const ScoredToken& each) { return !kept.contains(each.token); });
     return tail;
 }
@@ -191,8 +200,7 @@ public:
             const TokenConstraint& constraint = op.constraints[row];
             const Row input = readRow(op.input, row);
             auto tokens = ranked(projected(input, op.projection), constraint);
-            auto logits =
-                op.screen ? applyScreen(*op.screen, input, constraint, tokens) : std::vector<double>();
+            auto logits = op.screen ? applyScreen(op, input, constraint, tokens) : std::vector<double>();
             for (const ScoredToken& each : tokens) logits.push_back(each.score);
             const double total = logSumExp(logits);
             if (constraint.forced != noToken)

@@ -15,6 +15,7 @@ namespace dragoman::HWY_NAMESPACE {
 struct PortableDot {
     static constexpr int tileRows = 2;
     static constexpr int tileVectors = panelRows / lanes;
+    static constexpr float sparseBelow = 0.8F;
 
     static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
         for (int shift = 0; shift < 32; shift += 8)
@@ -30,6 +31,7 @@ struct PortableDot {
 struct PairDot {
     static constexpr int tileRows = 5;
     static constexpr int tileVectors = 2;
+    static constexpr float sparseBelow = 0.6F;
 
     static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
         const __m256i quads =
@@ -42,6 +44,7 @@ struct PairDot {
 struct VnniDot {
     static constexpr int tileRows = 6;
     static constexpr int tileVectors = 2;
+    static constexpr float sparseBelow = 0.35F;
 
     static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
         asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(bytes.raw), "x"(weights.raw));
@@ -52,6 +55,7 @@ struct VnniDot {
 struct VnniDot {
     static constexpr int tileRows = 6;
     static constexpr int tileVectors = 4;
+    static constexpr float sparseBelow = 0.2F;
 
     static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
         asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(bytes.raw), "v"(weights.raw));

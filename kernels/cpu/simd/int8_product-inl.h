@@ -23,6 +23,12 @@ HWY_INLINE Ints broadcastQuad(const std::uint8_t* bytes) {
     return hn::Set(ints, quad);
 }
 
+/// RowScale::product() for a vector of columns.
+HWY_INLINE Floats rescale(Ints sums, const RowScale& row, const Int8Matrix& panels, Index column) {
+    const Ints centred = sums - hn::Set(ints, row.zeroPoint) * hn::LoadU(ints, panels.sums + column);
+    return hn::ConvertTo(floats, centred) * (splat(row.scale) * load(panels.scales + column));
+}
+
 template <class Dot>
 constexpr Index tileColumns = Dot::tileVectors* lanes;
 
@@ -54,14 +60,10 @@ void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, Index co
     }
 
 #pragma GCC unroll 64
-    for (int i = 0; i < Rows * vectors; ++i) {
-        const RowScale& row = input.scales[i / vectors];
-        const Index at = column + i % vectors * lanes;
-        const Ints sum =
-            sums[i / vectors][i % vectors] - hn::Set(ints, row.zeroPoint) * hn::LoadU(ints, panels.sums + at);
-        store(hn::ConvertTo(floats, sum) * (splat(row.scale) * load(panels.scales + at)),
+    for (int i = 0; i < Rows * vectors; ++i)
+        store(rescale(sums[i / vectors][i % vectors], input.scales[i / vectors], panels,
+                      column + i % vectors * lanes),
               results + i * lanes);
-    }
 }
 
 template <class Dot, int Lines, int Rows = Dot::tileRows, class... Arguments>
@@ -83,7 +85,7 @@ void multiply(const QuantizedRows& input, const Int8Matrix& panels, const Produc
         for (Index tile = 0, row = 0; tile < tiles; ++tile) {
             // Rows are spread evenly: a last tile of one row would leave the multipliers waiting.
             const Index rows = block.rows / tiles + (tile < block.rows % tiles ? 1 : 0);
-            const QuantizedRows part{input.bytes + row * input.stride, input.stride, input.scales + row};
+            const QuantizedRows part = input.from(row);
             // With many rows, each tile fetches one panel of the next strip. With few, memory is the limit,
             // and the first tile fetches all of it.
             if (tiles >= stripPanels)

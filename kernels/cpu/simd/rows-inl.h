@@ -66,6 +66,18 @@ inline float maximum(const float* values, Index count) {
     return maxOf(highest);
 }
 
+inline void groupMaxima(const float* values, Index count, float* maxima) {
+    constexpr Index vectors = maximaGroups / lanes;
+    Floats highest[vectors];
+    for (Floats& each : highest) each = splat(minusInfinity);
+    const Index whole = count / maximaGroups * maximaGroups;
+    for (Index i = 0; i < whole; i += maximaGroups)
+#pragma GCC unroll 16
+        for (Index v = 0; v < vectors; ++v) highest[v] = hn::Max(highest[v], load(values + i + v * lanes));
+    for (Index v = 0; v < vectors; ++v) store(highest[v], maxima + v * lanes);
+    for (Index i = whole; i < count; ++i) maxima[i - whole] = std::max(maxima[i - whole], values[i]);
+}
+
 inline float sumExp(const float* values, Index count, float shift) {
     Floats sum = splat(0);
     for (Index i = 0; i < count; i += lanes)
@@ -74,14 +86,22 @@ inline float sumExp(const float* values, Index count, float shift) {
 }
 
 inline Index findAtLeast(const float* values, Index count, float threshold, std::int32_t* positions) {
+    constexpr Index block = 32;
     Index found = 0;
-    for (Index i = 0; i < count; i += lanes) {
-        const auto reached = load(values + i, count - i, minusInfinity) >= splat(threshold);
-        std::array<std::uint8_t, 8> bits{};
-        hn::StoreMaskBits(floats, reached, bits.data());
-        for (auto mask = std::bit_cast<std::uint64_t>(bits); mask != 0; mask &= mask - 1)
+    Index i = 0;
+    for (; i + block <= count; i += block) {
+        std::uint32_t mask = 0;
+#pragma GCC unroll 32
+        for (Index v = 0; v < block; v += lanes) {
+            std::array<std::uint8_t, 8> bits{};
+            hn::StoreMaskBits(floats, load(values + i + v) >= splat(threshold), bits.data());
+            for (Index byte = 0; byte < divideUp(lanes, 8); ++byte) mask |= std::uint32_t{bits[byte]} << (v + 8 * byte);
+        }
+        for (; mask != 0; mask &= mask - 1)
             positions[found++] = static_cast<std::int32_t>(i + std::countr_zero(mask));
     }
+    for (; i < count; ++i)
+        if (values[i] >= threshold) positions[found++] = static_cast<std::int32_t>(i);
     return found;
 }
 

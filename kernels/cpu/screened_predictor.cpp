@@ -1,0 +1,161 @@
+#include "kernels/cpu/screened_predictor.h"
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "kernels/cpu/best_tokens.h"
+#include "kernels/host_backend.h"
+
+namespace dragoman {
+namespace {
+
+constexpr float minusInfinity = -std::numeric_limits<float>::infinity();
+constexpr float lowestFinite = std::numeric_limits<float>::lowest();
+// Enough to repay reading the screen, and few enough for their estimates to stay in cache.
+constexpr Index rowsAtOnce = 20;
+
+}  // namespace
+
+/// A token's estimate becomes minus infinity once it is banned or scored, so what is left is the tail.
+class ScreenedPredictor::Row {
+public:
+    Row(const KernelTable& kernels, const PredictOp& op, const QuantizedRows& state, float* estimates,
+        Part& part)
+        : kernels_(kernels),
+          op_(op),
+          state_(state),
+          estimates_(estimates),
+          vocabulary_(op.projection.weights.rows),
+          found_(part.found.data()),
+          tokens_(part.tokens.data()),
+          logits_(part.logits.data()),
+          best_(part.best) {}
+
+    void predict(const TokenConstraint& constraint, std::span<ScoredToken> results) {
+        const Screen& screen = *op_.screen;
+        for (const TokenId token : constraint.banned) estimates_[token] = minusInfinity;
+        const Index first = std::max(screen.leastCandidates, op_.best);
+        const float weakest = takeBest(thresholdFor(first), first);
+        for (const TokenId token : constraint.considered) take(token);
+        scoreTaken();
+        if (const float threshold = peak() - screen.margin; threshold <= weakest)
+            takeBest(threshold, screen.mostCandidates);
+        if (constraint.forced != noToken) take(constraint.forced);
+        scoreTaken();
+
+        const float shift = peak();
+        const float mass =
+            shift + std::log(kernels_.sumExp(logits_, scored_, shift) +
+                             screen.tailWeight * kernels_.sumExp(estimates_, vocabulary_, shift));
+        best_.clear();
+        for (Index i = 0; i < scored_; ++i)
+            if (constraint.forced == noToken || constraint.forced == tokens_[i])
+                best_.push_back({tokens_[i], logits_[i]});
+        writeBest(best_, mass, results);
+    }
+
+private:
+    float peak() const { return kernels_.maximum(logits_, scored_); }
+
+    /// A level that at least `count` estimates reach, and not many more.
+    float thresholdFor(Index count) const {
+        if (count > maximaGroups) return lowestFinite;
+        std::array<float, maximaGroups> maxima{};
+        kernels_.groupMaxima(estimates_, vocabulary_, maxima.data());
+        std::ranges::nth_element(maxima, maxima.begin() + count - 1, std::greater());
+        return std::max(maxima[count - 1], lowestFinite);
+    }
+
+    /// Takes up to `most` of the best tokens whose estimates reach `threshold`, and returns the lowest
+    /// estimate.
+    float takeBest(float threshold, Index most) {
+        std::span found(found_, kernels_.findAtLeast(estimates_, vocabulary_, threshold, found_));
+        if (std::ssize(found) > most) {
+            std::ranges::nth_element(found, found.begin() + most, [&](TokenId a, TokenId b) {
+                return ranksBefore({a, estimates_[a]}, {b, estimates_[b]});
+            });
+            found = found.first(most);
+        }
+        float lowest = -minusInfinity;
+        for (const TokenId token : found) {
+            lowest = std::min(lowest, estimates_[token]);
+            take(token);
+        }
+        return lowest;
+    }
+
+    void take(TokenId token) {
+        if (std::exchange(estimates_[token], minusInfinity) != minusInfinity) tokens_[taken_++] = token;
+    }
+
+    void scoreTaken() {
+        const Int8Matrix matrix(op_.screen->exactRows, hostData<std::byte>(op_.screen->exactRows));
+        const float* bias = hostData(op_.projection.bias);
+        constexpr Index lookAhead = 4;
+        for (; scored_ < taken_; ++scored_) {
+            const TokenId later = tokens_[std::min(scored_ + lookAhead, taken_ - 1)];
+            for (Index k = 0; k < matrix.depth; k += cacheLine)
+                __builtin_prefetch(matrix.weights + later * matrix.depth + k);
+            __builtin_prefetch(matrix.scales + later);
+            __builtin_prefetch(matrix.sums + later);
+            const TokenId token = tokens_[scored_];
+            const auto sum = kernels_.dot(state_.bytes, matrix.weights + token * matrix.depth, matrix.depth);
+            logits_[scored_] = state_.scales->product(sum, matrix, token) + (bias ? bias[token] : 0);
+        }
+    }
+
+    const KernelTable& kernels_;
+    const PredictOp& op_;
+    QuantizedRows state_;
+    float* estimates_;
+    Index vocabulary_;
+    TokenId* found_;
+    TokenId* tokens_;
+    float* logits_;
+    std::vector<ScoredToken>& best_;
+    Index taken_ = 0;
+    Index scored_ = 0;
+};
+
+ScreenedPredictor::ScreenedPredictor(const KernelTable& kernels, ThreadPool& pool)
+    : kernels_(kernels),
+      pool_(pool),
+      states_(kernels, pool),
+      reducedStates_(kernels, pool),
+      parts_(pool.size()) {}
+
+void ScreenedPredictor::run(const PredictOp& op) {
+    const Screen& screen = *op.screen;
+    const Index rows = std::ssize(op.constraints);
+    const Index rank = screen.reduce.weights.rows;
+    const Index vocabulary = op.projection.weights.rows;
+    const Index stride = roundUp(vocabulary, 1024) + 16;  // so that rows fall in different cache sets
+    float* estimates = estimates_.reserve(rowsAtOnce * stride);
+    for (Part& part : parts_) {
+        part.found.reserve(vocabulary);
+        part.tokens.reserve(vocabulary);
+        part.logits.reserve(vocabulary);
+        part.best.reserve(vocabulary);
+    }
+    states_.setOperands(hostData(op.input), rows, nullptr, screen.reduce.weights);
+    states_.computeAll(
+        {.bias = hostData(screen.reduce.bias), .output = reduced_.reserve(rows * rank), .stride = rank});
+
+    const Index groups = divideUp(rows, rowsAtOnce);
+    for (Index group = 0; group < groups; ++group) {
+        const Index first = rows * group / groups;
+        const Index count = rows * (group + 1) / groups - first;
+        reducedStates_.setOperands(reduced_.data() + first * rank, count, nullptr, screen.expand.weights);
+        reducedStates_.computeAll(
+            {.bias = hostData(screen.expand.bias), .output = estimates, .stride = stride});
+        pool_.divide(count, 1, [&](Share share) {
+            for (Index i = share.begin; i < share.end; ++i)
+                Row(kernels_, op, states_.quantizedRows().from(first + i), estimates + i * stride,
+                    parts_[share.part])
+                    .predict(op.constraints[first + i], op.results.subspan((first + i) * op.best, op.best));
+        });
+    }
+}
+
+}  // namespace dragoman
