@@ -15,6 +15,8 @@ void readManifest(InstalledModel& model) {
     model.revision = manifest.get<std::string>("revision");
     for (const auto& [from, to] : manifest.get<std::vector<std::array<std::string, 2>>>("directions"))
         model.directions.push_back({from, to});
+    if (model.directions.empty())
+        throw FileError(manifest.path(), "lists no languages; install the model again");
     for (const auto& [name, size] : manifest.get<std::map<std::string, std::uint64_t>>("files")) {
         model.bytes += size;
         const fs::path file = model.folder / name;

@@ -23,6 +23,8 @@ struct TranslationOptions {
     int batch = 0;
     /// For benchmarks: above 0, every sentence gets exactly this many tokens.
     int fixedLength = 0;
+
+    bool operator==(const TranslationOptions&) const = default;
 };
 
 struct JobReport {

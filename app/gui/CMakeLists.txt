@@ -1,0 +1,26 @@
+find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg)
+
+add_library(dragoman_gui STATIC
+    language_bar.cpp
+    live_translation.cpp
+    main_window.cpp
+    model_controller.cpp
+    notice_bar.cpp
+    settings_page.cpp
+    settings_store.cpp
+    source_edit.cpp
+    starter_page.cpp
+    style.cpp
+    target_edit.cpp
+    text_edit.cpp
+    translate_page.cpp
+    translation_sheet.cpp)
+set_target_properties(dragoman_gui PROPERTIES AUTOMOC ON)
+target_link_libraries(dragoman_gui PUBLIC dragoman_engine Qt6::Widgets Qt6::Svg)
+# The engine has members named `slots`.
+target_compile_definitions(dragoman_gui PUBLIC QT_NO_KEYWORDS)
+qt_add_resources(dragoman_gui icons BASE ${PROJECT_SOURCE_DIR}/resources
+    FILES ${PROJECT_SOURCE_DIR}/resources/icons/dragoman.svg)
+
+add_executable(dragoman main.cpp)
+target_link_libraries(dragoman PRIVATE dragoman_gui)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "app/gui/model_controller.h"
+#include "engine/service/translator.h"
+
+class QButtonGroup;
+class QStackedWidget;
+
+namespace dragoman::gui {
+
+class TranslatePage;
+
+/// The shell: a list of pages, the page in view, and what they share.
+class MainWindow : public QMainWindow {
+public:
+    MainWindow(const Folders& folders, HubOptions hub);
+    ~MainWindow() override;
+
+    /// Puts the text of the files in the source.
+    void open(const QStringList& files);
+
+protected:
+    bool event(QEvent* event) override;
+
+private:
+    enum Page { Translate, Settings, Starter };
+
+    QWidget* makeSidebar();
+    void showPage();
+
+    Translator translator_;
+    SettingsStore settings_;
+    ModelController models_;
+    NoticeBar* notice_;
+    NoticeBar* modelNotice_;
+    QButtonGroup* pageButtons_;
+    QStackedWidget* pages_;
+    TranslatePage* translatePage_;
+};
+
+}  // namespace dragoman::gui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QFrame>
+#include <functional>
+
+class QLabel;
+class QPushButton;
+
+namespace dragoman::gui {
+
+struct Notice {
+    QString text;
+    QString action;  // the label of the way out, if there is one
+    std::function<void()> onAction;
+};
+
+/// Says in the page what went wrong. It is hidden while it has nothing to say.
+class NoticeBar : public QFrame {
+public:
+    explicit NoticeBar(const QString& name);
+
+    void say(Notice notice);
+
+private:
+    QLabel* text_;
+    QPushButton* action_;
+    std::function<void()> onAction_;
+};
+
+}  // namespace dragoman::gui

@@ -1,0 +1,81 @@
+#include "app/gui/settings_page.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QSpinBox>
+
+#include "app/gui/style.h"
+#include "kernels/cpu/core_count.h"
+#include "kernels/cpu/cpu_backend.h"
+
+namespace dragoman::gui {
+namespace {
+
+/// The labels are in the order of the enumeration.
+template <class Enum>
+QComboBox* choiceOf(SettingsStore& settings, Enum Settings::*field, const QStringList& labels) {
+    auto* box = new QComboBox;
+    box->addItems(labels);
+    box->setCurrentIndex(static_cast<int>(settings.current().*field));
+    QObject::connect(box, &QComboBox::currentIndexChanged, &settings, [&settings, field](int index) {
+        settings.change([&](Settings& changed) { changed.*field = static_cast<Enum>(index); });
+    });
+    return box;
+}
+
+QSpinBox* numberOf(SettingsStore& settings, int Settings::*field, int least, int most) {
+    auto* box = new QSpinBox;
+    box->setRange(least, most);
+    box->setValue(settings.current().*field);
+    box->setKeyboardTracking(false);
+    QObject::connect(box, &QSpinBox::valueChanged, &settings, [&settings, field](int value) {
+        settings.change([&](Settings& changed) { changed.*field = value; });
+    });
+    return box;
+}
+
+void addRow(QFormLayout& form, const QString& label, QWidget* control, const QString& help) {
+    control->setObjectName(label.toLower());
+    control->setFixedWidth(220);
+    form.addRow(label, control);
+    QLabel* explanation = quietLabel(help);
+    explanation->setWordWrap(true);
+    explanation->setAlignment(Qt::AlignTop);
+    explanation->setContentsMargins(0, 0, 0, 14);
+    form.addRow(QString(), explanation);
+}
+
+}  // namespace
+
+SettingsPage::SettingsPage(SettingsStore& settings) {
+    auto* form = new QFormLayout(this);
+    form->setContentsMargins(28, 22, 28, 22);
+    form->setHorizontalSpacing(24);
+    QLabel* heading = headingLabel(tr("Settings"));
+    heading->setContentsMargins(0, 0, 0, 16);
+    form->addRow(heading);
+
+    QComboBox* search = choiceOf(settings, &Settings::search, {tr("Automatic"), tr("Greedy"), tr("Beam")});
+    addRow(*form, tr("Search"), search,
+           tr("Greedy is the fastest. A beam weighs several wordings, and is slower and often better. "
+              "Automatic is "
+              "greedy, with a beam for sentences that go wrong."));
+    QSpinBox* beam = numberOf(settings, &Settings::beam, 2, widestBeam);
+    addRow(*form, tr("Beam width"), beam, tr("How many wordings a beam weighs at once."));
+    addRow(*form, tr("Precision"),
+           choiceOf(settings, &Settings::precision, {tr("Fast (int8)"), tr("Full (float32)")}),
+           tr("Full precision is slower and takes four times the memory. It changes some wordings, but "
+              "seldom for the better."));
+    QSpinBox* threads = numberOf(settings, &Settings::threads, 0, mostThreads);
+    threads->setSpecialValueText(tr("Automatic (%1)").arg(usableCores()));
+    addRow(*form, tr("Threads"), threads, tr("Fewer threads leave more of the computer to other programs."));
+
+    const auto enableBeam = [beam, &settings] {
+        beam->setEnabled(settings.current().search != SearchMode::Greedy);
+    };
+    enableBeam();
+    connect(&settings, &SettingsStore::changed, this, enableBeam);
+    setFocusProxy(search);
+}
+
+}  // namespace dragoman::gui

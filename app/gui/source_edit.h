@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QTimer>
+
+#include "app/gui/text_edit.h"
+
+namespace dragoman::gui {
+
+inline constexpr qsizetype mostSourceCharacters = 20'000'000;
+
+/// The text to translate. A long paste goes in a part at a time, so the window keeps answering.
+class SourceEdit : public TextEdit {
+    Q_OBJECT
+
+public:
+    SourceEdit();
+
+    /// At the cursor, as one step to undo.
+    void insert(QString text);
+    void replaceAll(const QString& text);
+    bool isInserting() const { return feeder_.isActive(); }
+
+Q_SIGNALS:
+    void refused(const QString& reason);
+
+protected:
+    void insertFromMimeData(const QMimeData* data) override;
+
+private:
+    void insertNextPart();
+
+    QString waiting_;
+    qsizetype inserted_ = 0;
+    QTextCursor insertion_;
+    QTimer feeder_;
+};
+
+}  // namespace dragoman::gui

@@ -1,0 +1,90 @@
+#include "app/gui/style.h"
+
+#include <QLocale>
+#include <cmath>
+
+namespace dragoman::gui {
+
+QColor mixed(const QColor& from, const QColor& to, float share) {
+    return QColor::fromRgbF(std::lerp(from.redF(), to.redF(), share),
+                            std::lerp(from.greenF(), to.greenF(), share),
+                            std::lerp(from.blueF(), to.blueF(), share));
+}
+
+QColor warningColour(const QPalette& palette) {
+    return mixed(QColor(230, 130, 0), palette.text().color(), 0.1F);
+}
+
+QString styleSheetFor(const QPalette& palette) {
+    const QColor window = palette.window().color();
+    const QColor text = palette.windowText().color();
+    return QString(R"(
+        [look="quiet"] { color: %1; }
+        [look="hairline"] { background: %2; }
+        [look="flat"] { border: 1px solid transparent; border-radius: 5px; padding: 4px 9px; }
+        [look="flat"]:hover, [look="page"]:hover { background: %3; }
+        [look="flat"]:focus, [look="page"]:focus { border-color: palette(highlight); }
+        [look="page"] { border: 1px solid transparent; border-radius: 6px; padding: 8px 12px; text-align: left; outline: 0; }
+        [look="page"]:checked { background: %4; font-weight: bold; }
+        [look="paper"] { background: palette(base); }
+        [look="notice"] { background: %5; }
+    )")
+        .arg(mixed(window, text, 0.65F).name(), mixed(window, text, 0.14F).name(),
+             mixed(window, text, 0.07F).name(), mixed(window, palette.highlight().color(), 0.22F).name(),
+             mixed(palette.base().color(), warningColour(palette), 0.18F).name());
+}
+
+QLabel* plainLabel(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* quietLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setProperty("look", "quiet");
+    return label;
+}
+
+QLabel* headingLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    QFont font = label->font();
+    font.setPointSizeF(font.pointSizeF() * 1.6);
+    font.setBold(true);
+    label->setFont(font);
+    return label;
+}
+
+QToolButton* flatButton(const QString& text, const QString& name) {
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setObjectName(name);
+    button->setProperty("look", "flat");
+    return button;
+}
+
+QWidget* hairline(Qt::Orientation orientation) {
+    auto* line = new QWidget;
+    line->setProperty("look", "hairline");
+    if (orientation == Qt::Horizontal)
+        line->setFixedHeight(1);
+    else
+        line->setFixedWidth(1);
+    return line;
+}
+
+QString asSentence(const std::string& message) {
+    QString text = QString::fromStdString(message);
+    // A path or a model's name keeps its spelling.
+    const QString firstWord = text.section(' ', 0, 0);
+    if (!text.isEmpty() && std::ranges::all_of(firstWord, [](QChar each) { return each.isLetter(); }))
+        text[0] = text[0].toUpper();
+    return text.isEmpty() || text.endsWith('.') || text.endsWith('?') ? text : text + '.';
+}
+
+QString counted(qsizetype count, const QString& noun) {
+    return QString("%1 %2%3").arg(QLocale(QLocale::English).toString(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace dragoman::gui

@@ -1,0 +1,58 @@
+#include "app/gui/text_edit.h"
+
+#include <QMimeData>
+
+namespace dragoman::gui {
+
+QString withSoftBreaks(QStringView text) {
+    QString broken;
+    broken.reserve(text.size());
+    qsizetype run = 0;
+    for (const QChar each : text) {
+        broken += each;
+        run = each == '\n' ? 0 : run + 1;
+        if ((run > longestBlock && each == ' ') || (run > longestBlock + 200 && !each.isHighSurrogate())) {
+            broken += softBreak;
+            run = 0;
+        }
+    }
+    return broken;
+}
+
+QString withoutSoftBreaks(QString text) {
+    return text.remove(softBreak.toString()).remove(softBreak.front());
+}
+
+TextEdit::TextEdit() {
+    setFrameShape(QFrame::NoFrame);
+    setTabChangesFocus(true);
+    document()->setDocumentMargin(16);
+    QFont larger = font();
+    larger.setPointSizeF(std::max(larger.pointSizeF() * 1.3, 13.0));
+    setFont(larger);
+}
+
+QString TextEdit::shownBetween(int begin, int end) const {
+    // Not toPlainText(), which turns no-break spaces into plain ones.
+    QTextCursor cursor(document());
+    cursor.setPosition(begin);
+    cursor.setPosition(end, QTextCursor::KeepAnchor);
+    return cursor.selectedText().replace(QChar::ParagraphSeparator, '\n').replace(QChar::LineSeparator, '\n');
+}
+
+QString TextEdit::text() const {
+    return withoutSoftBreaks(shownBetween(0, shownLength()));
+}
+
+QMimeData* TextEdit::createMimeDataFromSelection() const {
+    auto* data = new QMimeData;
+    data->setText(
+        withoutSoftBreaks(shownBetween(textCursor().selectionStart(), textCursor().selectionEnd())));
+    return data;
+}
+
+void TextEdit::insertFromMimeData(const QMimeData* data) {
+    if (!isReadOnly()) insertPlainText(withSoftBreaks(data->text()));
+}
+
+}  // namespace dragoman::gui

@@ -1,0 +1,202 @@
+#include "app/gui/translate_page.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QShortcut>
+
+#include "app/gui/language_bar.h"
+#include "app/gui/style.h"
+#include "kernels/cpu/core_count.h"
+
+namespace dragoman::gui {
+namespace {
+
+// Reading and splitting a long text again is not worth doing at every key.
+constexpr int longText = 20000;
+constexpr int longTextPauseMilliseconds = 300;
+
+QWidget* pane(QWidget* text, QLabel* remark, QToolButton* button) {
+    auto* paper = new QWidget;
+    paper->setProperty("look", "paper");
+    remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(16, 4, 8, 6);
+    footer->addWidget(remark, 1);
+    footer->addWidget(button);
+    auto* layout = new QVBoxLayout(paper);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(text);
+    layout->addLayout(footer);
+    return paper;
+}
+
+QString timingOf(const JobReport& report) {
+    if (report.targetTokens == 0) return {};
+    const QString time = report.seconds < 1 ? QString("%1 ms").arg(1000 * report.seconds, 0, 'f', 0)
+                                            : QString("%1 s").arg(report.seconds, 0, 'f', 1);
+    return QString("%1 · %2/s")
+        .arg(time, counted(qRound(static_cast<double>(report.targetTokens) / report.seconds), "token"));
+}
+
+}  // namespace
+
+TranslatePage::TranslatePage(Translator& translator, const ModelController& models, SettingsStore& settings)
+    : models_(models),
+      settings_(settings),
+      live_(translator),
+      source_(new SourceEdit),
+      target_(new TargetEdit),
+      length_(quietLabel()),
+      remark_(quietLabel()),
+      status_(quietLabel()),
+      clear_(flatButton(tr("Clear"), "clear")),
+      copy_(flatButton(tr("Copy"), "copy")),
+      device_(flatButton({}, "device")) {
+    auto* languages = new LanguageBar(models, settings);
+    arrange(languages);
+    addShortcuts();
+    pause_.setSingleShot(true);
+    connect(&pause_, &QTimer::timeout, this, &TranslatePage::translate);
+    connect(&live_, &LiveTranslation::arrived, this, &TranslatePage::receive);
+    connect(source_, &SourceEdit::textChanged, this, &TranslatePage::sourceChanged);
+    connect(source_, &SourceEdit::refused, this, [this](const QString& reason) { Q_EMIT noticed({reason}); });
+    connect(target_, &TargetEdit::sheetChanged, this, &TranslatePage::showSheet);
+    connect(languages, &LanguageBar::swapping, this, [this] {
+        if (target_->sheet().tally().untranslated == 0) setSource(target_->sheet().text());
+    });
+    connect(clear_, &QToolButton::clicked, this, [this] {
+        target_->forgetOldEdits();
+        setSource({});
+        source_->setFocus();
+    });
+    connect(copy_, &QToolButton::clicked, this, &TranslatePage::copy);
+    connect(device_, &QToolButton::clicked, this, &TranslatePage::settingsWanted);
+    connect(&settings, &SettingsStore::changed, this, &TranslatePage::followChoice);
+    connect(&models, &ModelController::changed, this, &TranslatePage::followChoice);
+    connect(&models, &ModelController::progressed, this, [this](const QString& activity, int percent) {
+        status_->setText(QString("%1… %2%").arg(activity).arg(percent));
+    });
+    followChoice();
+    sourceChanged();
+    showSheet();
+}
+
+void TranslatePage::arrange(QWidget* languages) {
+    source_->setObjectName("source");
+    source_->setAccessibleName(tr("Text to translate"));
+    source_->setPlaceholderText(tr("Type or paste text"));
+    target_->setObjectName("target");
+    target_->setAccessibleName(tr("Translation"));
+    remark_->setObjectName("remark");
+    status_->setObjectName("status");
+    copy_->setToolTip(tr("Copy the translation (Ctrl+Shift+C)"));
+    device_->setToolTip(tr("Open the settings"));
+    setFocusProxy(source_);
+
+    auto* panes = new QHBoxLayout;
+    panes->addWidget(pane(source_, length_, clear_), 1);
+    panes->addWidget(hairline(Qt::Vertical));
+    panes->addWidget(pane(target_, remark_, copy_), 1);
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(4, 3, 16, 3);
+    footer->addWidget(device_);
+    footer->addStretch();
+    footer->addWidget(status_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(languages);
+    layout->addWidget(hairline(Qt::Horizontal));
+    layout->addLayout(panes, 1);
+    layout->addWidget(hairline(Qt::Horizontal));
+    layout->addLayout(footer);
+}
+
+void TranslatePage::addShortcuts() {
+    const auto add = [this](const char* keys, void (TranslatePage::*action)()) {
+        connect(new QShortcut(QKeySequence(keys), this), &QShortcut::activated, this, action);
+    };
+    add("Ctrl+Return", &TranslatePage::translate);
+    add("Ctrl+Enter", &TranslatePage::translate);
+    add("Esc", &TranslatePage::cancel);
+    add("Ctrl+Shift+C", &TranslatePage::copy);
+}
+
+void TranslatePage::sourceChanged() {
+    live_.cancel();
+    const int length = source_->document()->characterCount() - 1;
+    clear_->setEnabled(length > 0);
+    if (!source_->isInserting()) pause_.start(length > longText ? longTextPauseMilliseconds : 0);
+}
+
+void TranslatePage::followChoice() {
+    const Settings& settings = settings_.current();
+    device_->setText(tr("CPU · %1 · %2")
+                         .arg(counted(settings.threads > 0 ? settings.threads : usableCores(), "thread"),
+                              QString::fromStdString(std::string(nameOf(settings.precision)))));
+    const bool loading = models_.state() == ModelController::State::Loading;
+    if (loading || !models_.model())
+        status_->setText(loading ? tr("Loading the model…") : tr("No model is loaded"));
+    target_->setPlaceholderText(loading ? tr("Getting the model ready…")
+                                        : tr("The translation appears here"));
+
+    const TranslationOptions options{
+        .search = settings.search, .beam = settings.beam, .threads = settings.threads};
+    if (models_.model() == model_ && options == options_) return;
+    model_ = models_.model();
+    options_ = options;
+    target_->restart(models_.chosenDirection().to);
+    translate();
+}
+
+void TranslatePage::translate() {
+    pause_.stop();
+    live_.cancel();
+    if (source_->isInserting()) return;
+    const QString text = source_->text();
+    const auto characters = std::ranges::count_if(text, [](QChar each) { return !each.isLowSurrogate(); });
+    length_->setText(text.isEmpty() ? "" : counted(characters, "character"));
+    if (model_) live_.start({.model = model_, .text = text.toStdString(), .options = options_});
+}
+
+void TranslatePage::cancel() {
+    if (!live_.isRunning() && !pause_.isActive()) return;
+    pause_.stop();
+    live_.cancel();
+    status_->setText(tr("Stopped. Ctrl+Enter goes on"));
+}
+
+void TranslatePage::receive(const TranslationNews& news) {
+    target_->apply(news);
+    if (!news.report) return status_->setText(tr("Translating… Esc stops"));
+    status_->setText(timingOf(*news.report));
+    if (news.report->outcome == JobReport::Outcome::Failed)
+        Q_EMIT noticed({asSentence(news.report->error), tr("Try again"), [this] { translate(); }});
+}
+
+void TranslatePage::showSheet() {
+    const TranslationSheet::Tally tally = target_->sheet().tally();
+    copy_->setEnabled(!target_->document()->isEmpty());
+    if (tally.untranslated > 0)
+        remark_->setText(tr("%L1 of %2 translated")
+                             .arg(tally.sentences - tally.untranslated)
+                             .arg(counted(tally.sentences, "sentence")));
+    else
+        remark_->setText(
+            tally.flagged > 0
+                ? tr("%1 to check: point at the underline").arg(counted(tally.flagged, "sentence"))
+                : "");
+}
+
+void TranslatePage::copy() {
+    if (!copy_->isEnabled()) return;
+    QGuiApplication::clipboard()->setText(target_->sheet().text());
+    const qsizetype missing = target_->sheet().tally().untranslated;
+    remark_->setText(missing > 0 ? tr("Copied, with %1 still missing").arg(counted(missing, "sentence"))
+                                 : tr("Copied"));
+    QTimer::singleShot(2000, this, &TranslatePage::showSheet);
+}
+
+}  // namespace dragoman::gui

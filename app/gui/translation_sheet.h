@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QString>
+#include <map>
+#include <optional>
+
+#include "engine/service/translation.h"
+
+namespace dragoman::gui {
+
+/// The translation as it is shown: sentences and the gaps between them, each with the source that it stands
+/// for and what the user has made of it. It says how the shown text must change, and touches no widget.
+class TranslationSheet {
+public:
+    /// Even pieces are gaps, and odd ones are sentences.
+    struct Piece {
+        std::string_view source;
+        SharedTranslation translation;
+        QString shown;
+        std::optional<QString> edit;
+        bool outdated = true;  // `shown` is not yet what it should be
+        bool breaksLine = false;
+    };
+    struct Replacement {
+        int begin = 0;
+        int end = 0;
+        QString text;
+    };
+    struct Tally {
+        qsizetype sentences = 0;
+        qsizetype untranslated = 0;
+        qsizetype flagged = 0;
+    };
+
+    static bool isSentence(std::size_t piece) { return piece % 2 == 1; }
+    const std::vector<Piece>& pieces() const { return pieces_; }
+    Tally tally() const;
+    /// The whole text as it should be, without soft breaks.
+    QString text() const;
+
+    /// Pieces whose source is unchanged keep their translations and edits.
+    Replacement setSource(std::shared_ptr<const std::string> source, std::span<const TextSpan> spans);
+    void setSentence(std::size_t sentence, SharedTranslation translation);
+    /// Drops the translations. Edits belong to a target language, and come back with it.
+    void restart(std::string language);
+
+    /// Brings about `budget` characters up to date. Replacements are to be applied in order.
+    std::vector<Replacement> update(qsizetype budget);
+    /// Records what the user changed in the shown text.
+    void edit(Replacement change);
+    void revert(std::size_t piece);
+    void forgetOldEdits() { oldEdits_.clear(); }
+
+private:
+    QString original(std::size_t piece) const;
+    std::string keyOf(std::size_t piece) const;
+    void setEditsAside(std::size_t begin, std::size_t end);
+    void restoreEdits(std::size_t begin, std::size_t end);
+    void placeSoftBreaks();
+
+    std::shared_ptr<const std::string> source_;
+    std::vector<Piece> pieces_{Piece{}};
+    std::string language_;
+    /// Of sentences that have left the source, for when they are pasted back or their removal is undone.
+    std::multimap<std::string, QString> oldEdits_;
+};
+
+}  // namespace dragoman::gui

@@ -1,0 +1,56 @@
+"""Where the comparisons find Dragoman, the test text and the models."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARIES = Path(os.environ.get("DRAGOMAN_BINARIES", ROOT / "build/check/bin"))
+SCRATCH = ROOT / "build/peers"
+DATA = Path(os.environ["DRAGOMAN_TEST_DATA"]) if os.environ.get("DRAGOMAN_TEST_DATA") else None
+T5_PROMPT = "translate English to German: "
+
+
+def shared(name: str) -> Path:
+    if DATA is None:
+        raise SystemExit("DRAGOMAN_TEST_DATA is not set; docs/testing.md says what it holds")
+    return DATA / name
+
+
+def news(language: str, count: int | None = None) -> list[str]:
+    """All of NTREX, or `count` of every ninth line."""
+    lines = shared(f"ntrex/{language}.txt").read_text(encoding="utf-8").rstrip("\n").split("\n")
+    return lines if count is None else lines[::9][:count]
+
+
+def as_file(name: str, lines: list[str]) -> Path:
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    path = SCRATCH / name
+    path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
+    return path
+
+
+def published(hub_id: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    return Path(snapshot_download(hub_id, allow_patterns=["*.json", "model.safetensors", "*.model", "*.txt"]))
+
+
+def dragoman(*arguments: object, lines: list[str] | None = None) -> list[str]:
+    done = subprocess.run(
+        [BINARIES / "dragoman-cli", *map(str, arguments)],
+        input="".join(line + "\n" for line in lines or []),
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"DRAGOMAN_HOME": str(SCRATCH / "home")},
+        check=False,
+    )
+    if done.returncode != 0:
+        raise RuntimeError(done.stderr)
+    return done.stdout.split("\n")[:-1]
+
+
+def dragoman_records(*arguments: object, lines: list[str] | None = None) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in dragoman(*arguments, "--json", lines=lines)]
