@@ -19,7 +19,7 @@ set_target_properties(dragoman_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(dragoman_gui PUBLIC dragoman_engine Qt6::Widgets Qt6::Svg)
 # The engine has members named `slots`.
 target_compile_definitions(dragoman_gui PUBLIC QT_NO_KEYWORDS)
-qt_add_resources(dragoman_gui icons BASE ${PROJECT_SOURCE_DIR}/resources
+qt_add_resources(dragoman_gui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/icons/dragoman.svg)
 
 add_executable(dragoman main.cpp)

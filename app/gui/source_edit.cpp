@@ -10,8 +10,8 @@ SourceEdit::SourceEdit() {
     connect(&feeder_, &QTimer::timeout, this, &SourceEdit::insertNextPart);
 }
 
-void SourceEdit::insertFromMimeData(const QMimeData* data) {
-    if (data->hasText()) insert(data->text());
+void SourceEdit::insertFromMimeData(const QMimeData* content) {
+    if (content->hasText()) insert(content->text());
 }
 
 void SourceEdit::replaceAll(const QString& text) {

@@ -24,7 +24,7 @@ Q_SIGNALS:
     void refused(const QString& reason);
 
 protected:
-    void insertFromMimeData(const QMimeData* data) override;
+    void insertFromMimeData(const QMimeData* content) override;
 
 private:
     void insertNextPart();

@@ -45,14 +45,14 @@ QString TextEdit::text() const {
 }
 
 QMimeData* TextEdit::createMimeDataFromSelection() const {
-    auto* data = new QMimeData;
-    data->setText(
+    auto* content = new QMimeData;
+    content->setText(
         withoutSoftBreaks(shownBetween(textCursor().selectionStart(), textCursor().selectionEnd())));
-    return data;
+    return content;
 }
 
-void TextEdit::insertFromMimeData(const QMimeData* data) {
-    if (!isReadOnly()) insertPlainText(withSoftBreaks(data->text()));
+void TextEdit::insertFromMimeData(const QMimeData* content) {
+    if (!isReadOnly()) insertPlainText(withSoftBreaks(content->text()));
 }
 
 }  // namespace dragoman::gui

@@ -25,7 +25,7 @@ protected:
     int shownLength() const { return document()->characterCount() - 1; }
 
     QMimeData* createMimeDataFromSelection() const override;
-    void insertFromMimeData(const QMimeData* data) override;
+    void insertFromMimeData(const QMimeData* content) override;
 };
 
 }  // namespace dragoman::gui

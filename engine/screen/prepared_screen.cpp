@@ -92,8 +92,8 @@ PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Progr
         screen.tailWeight =
             slope > 0 ? static_cast<float>(std::clamp(1 + unweighted.meanError / slope, 0.25, 16.0)) : 1;
         const double error = trial.accuracyOf(screen).worstSentenceError;
-        fmt::print(stderr, "  weight {} worst {}\n", screen.tailWeight, error);
-        if (error <= mostSentenceError || knob("ANY", 0))
+
+        if (error <= mostSentenceError)
             return {{"margin", margin}, {"tail_weight", screen.tailWeight}, {"recall", recall}};
     }
     return {{"margin", 0}, {"recall", recall}};

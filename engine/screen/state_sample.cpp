@@ -28,6 +28,20 @@ SearchRequest randomRequest(const ModelSpec& spec, const SourceMaterial& materia
 
 }  // namespace
 
+void collectStates(Searcher& searcher, std::span<const SearchRequest> requests, StateSample& sample) {
+    const ModelSpec& spec = searcher.weights().spec;
+    std::vector<std::vector<float>> states(requests.size());
+    const auto keep = [&](std::size_t request, std::span<const float> state) {
+        states[request].insert(states[request].end(), state.begin(), state.end());
+    };
+    searcher.run(requests, {},
+                 {.onResult = [](std::size_t, const std::vector<Hypothesis>&) {}, .onState = keep});
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        sample.sentences.push_back({consideredTokens(spec, requests[i]), std::ssize(states[i]) / spec.width});
+        sample.values.insert(sample.values.end(), states[i].begin(), states[i].end());
+    }
+}
+
 StateSample sampleStates(Searcher& searcher, const SourceMaterial& material, const SampleOptions& options) {
     const ModelSpec& spec = searcher.weights().spec;
     std::mt19937 random(options.seed);
@@ -36,17 +50,7 @@ StateSample sampleStates(Searcher& searcher, const SourceMaterial& material, con
         options.onProgress(static_cast<double>(count) / static_cast<double>(options.leastStates));
         std::vector<SearchRequest> requests(sentencesAtOnce);
         for (SearchRequest& request : requests) request = randomRequest(spec, material, random);
-        std::vector<std::vector<float>> states(requests.size());
-        const auto keep = [&](std::size_t request, std::span<const float> state) {
-            states[request].insert(states[request].end(), state.begin(), state.end());
-        };
-        searcher.run(requests, {},
-                     {.onResult = [](std::size_t, const std::vector<Hypothesis>&) {}, .onState = keep});
-        for (std::size_t i = 0; i < requests.size(); ++i) {
-            sample.sentences.push_back(
-                {consideredTokens(spec, requests[i]), std::ssize(states[i]) / spec.width});
-            sample.values.insert(sample.values.end(), states[i].begin(), states[i].end());
-        }
+        collectStates(searcher, requests, sample);
     }
     return sample;
 }

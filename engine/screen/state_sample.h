@@ -28,6 +28,9 @@ struct SampleOptions {
     std::function<void(double fraction)> onProgress;  // it may throw to stop the work
 };
 
+/// Adds the states of translating `requests` greedily to a sample.
+void collectStates(Searcher& searcher, std::span<const SearchRequest> requests, StateSample& sample);
+
 /// Translates random pieces, so that no corpus is needed. The same seed gives the same sample.
 StateSample sampleStates(Searcher& searcher, const SourceMaterial& material, const SampleOptions& options);
 

@@ -60,6 +60,8 @@ public:
         std::vector<Hypothesis> hypotheses;
         for (const int leaf : finished_) {
             Hypothesis& hypothesis = hypotheses.emplace_back();
+            hypothesis.tokens.reserve(length_);
+            hypothesis.logProbabilities.reserve(length_);
             for (int node = leaf; node != 0; node = nodes_[node].parent) {
                 hypothesis.tokens.push_back(nodes_[node].token);
                 hypothesis.logProbabilities.push_back(nodes_[node].logProbability);

@@ -11,22 +11,27 @@ namespace {
 class CpuBackend final : public HostBackend {
 public:
     explicit CpuBackend(const CpuOptions& options)
-        : instructionSet_(options.instructionSet),
-          kernels_(kernelsFor(instructionSet_)),
+        : options_(options),
+          kernels_(options.kernels ? *options.kernels : kernelsFor(options.instructionSet)),
           pool_(std::min(options.threads > 0 ? options.threads : usableCores(), mostThreads)),
-          multiplier_(kernels_, pool_),
+          multiplier_(kernels_, pool_,
+                      options.instructionSet == InstructionSet::Avx512Vnni ||
+                              options.largeProducts == LargeProducts::OneDnn
+                          ? options.largeProducts
+                          : LargeProducts::Own),
           predictor_(kernels_, pool_),
           screenedPredictor_(kernels_, pool_) {}
 
     std::string description() const override {
-        return "CPU (" + std::string(nameOf(instructionSet_)) + "), " + std::to_string(pool_.size()) +
+        return "CPU (" + std::string(nameOf(options_.instructionSet)) + "), " + std::to_string(pool_.size()) +
                (pool_.size() == 1 ? " thread" : " threads");
     }
 
     std::vector<std::unique_ptr<Backend>> lanes() const override {
         std::vector<std::unique_ptr<Backend>> onePerThread(pool_.size());
-        for (auto& lane : onePerThread)
-            lane = makeCpuBackend({.threads = 1, .instructionSet = instructionSet_});
+        CpuOptions single = options_;
+        single.threads = 1;
+        for (auto& lane : onePerThread) lane = makeCpuBackend(single);
         return onePerThread;
     }
 
@@ -72,7 +77,7 @@ public:
     }
 
 private:
-    InstructionSet instructionSet_;
+    CpuOptions options_;
     const KernelTable& kernels_;
     ThreadPool pool_;
     Multiplier multiplier_;

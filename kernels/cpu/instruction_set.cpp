@@ -35,6 +35,16 @@ std::vector<InstructionSet> supportedInstructionSets() {
     return sets;
 }
 
+bool hasAmx() {
+#ifdef __x86_64__
+    constexpr unsigned amxInt8Bit = 1U << 25U;
+    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 && (edx & amxInt8Bit) != 0;
+#else
+    return false;
+#endif
+}
+
 InstructionSet defaultInstructionSet() {
     const auto supported = supportedInstructionSets();
     const char* wanted = std::getenv("DRAGOMAN_ISA");

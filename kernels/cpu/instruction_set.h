@@ -12,6 +12,9 @@ std::string_view nameOf(InstructionSet set);
 /// What this processor and operating system can run, slowest first.
 std::vector<InstructionSet> supportedInstructionSets();
 
+/// Whether the processor has Intel's matrix unit for int8.
+bool hasAmx();
+
 /// The one named by DRAGOMAN_ISA, or else the fastest. Throws if the named one is unknown or cannot run here.
 InstructionSet defaultInstructionSet();
 

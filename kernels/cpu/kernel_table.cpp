@@ -6,31 +6,7 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/kernel_table.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/cpu/simd/attention-inl.h"
-#include "kernels/cpu/simd/byte_dot-inl.h"
-#include "kernels/cpu/simd/int8_product-inl.h"
-#include "kernels/cpu/simd/rows-inl.h"
-#include "kernels/cpu/simd/sparse_product-inl.h"
-
-namespace dragoman::HWY_NAMESPACE {
-
-template <class Dot>
-constexpr KernelTable table{.normalize = normalize,
-                            .quantize = quantize,
-                            .toHalf = toHalf,
-                            .multiply = multiply<Dot>,
-                            .multiplySparse = multiplySparse<Dot>,
-                            .findQuads = findQuads,
-                            .sparseBelow = Dot::sparseBelow,
-                            .dot = dot<Dot>,
-                            .finish = finish,
-                            .attend = attend,
-                            .maximum = maximum,
-                            .groupMaxima = groupMaxima,
-                            .sumExp = sumExp,
-                            .findAtLeast = findAtLeast};
-
-}  // namespace dragoman::HWY_NAMESPACE
+#include "kernels/cpu/simd/table-inl.h"
 
 #if HWY_ONCE
 namespace dragoman {

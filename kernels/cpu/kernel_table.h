@@ -51,6 +51,9 @@ struct KernelTable {
     /// The share of such quads below which a sparse product of many rows is the faster.
     float sparseBelow;
     std::int32_t (*dot)(const std::uint8_t* bytes, const std::int8_t* weights, Index depth);
+    /// Turns one row's integer sums, for whole blocks of columns from `first` on, into products.
+    void (*rescale)(const std::int32_t* sums, const RowScale& row, const Int8Matrix& panels, Index first,
+                    Index count, float* products);
     /// Applies the epilogue to sums that were computed elsewhere.
     void (*finish)(const float* sums, Index stride, const ProductBlock& block);
 

@@ -26,35 +26,46 @@ void Multiplier::prepareInt8(const float* input, const Norm* norm) {
     const Index padded = roundUp(depth, int8Block);
     // The extra line keeps the rows of a tile out of each other's cache sets.
     byteStride_ = padded + cacheLine;
-    std::uint8_t* bytes = bytes_.reserve(rows_ * byteStride_);
+    std::uint8_t* bytes = bytes_.reserve(roundUp(rows_, OneDnnInt8::rowStep) * byteStride_);
     RowScale* scales = scales_.reserve(rows_);
     float* normalized = normalized_.reserve(pool_.size() * padded);
-    const Index quadsPerRow = padded / quadColumns;
-    std::int32_t* quads = quads_.reserve(rows_ * quadsPerRow);
-    std::span<const std::int32_t>* lists = quadLists_.reserve(rows_);
+    quads_.reserve(rows_ * byteStride_ / quadColumns);
+    quadLists_.reserve(rows_);
     pool_.divide(rows_, rowGrain, [&](Share share) {
         float* own = normalized + share.part * padded;
         for (Index row = share.begin; row < share.end; ++row) {
             if (norm) kernels_.normalize(input + row * depth, depth, *norm, own);
             scales[row] =
                 kernels_.quantize(norm ? own : input + row * depth, depth, bytes + row * byteStride_);
-            std::int32_t* list = quads + row * quadsPerRow;
-            lists[row] = {list, static_cast<std::size_t>(
-                                    scales[row].zeroPoint == 0
-                                        ? kernels_.findQuads(bytes + row * byteStride_, depth, list)
-                                        : 0)};
+            if (scales[row].zeroPoint == 0) listQuads(row);
         }
     });
+    withOneDnn_ = goesToOneDnn();
+    sparse_ = isSparse();
+}
 
+void Multiplier::listQuads(Index row) {
+    std::int32_t* list = quads_.data() + row * byteStride_ / quadColumns;
+    quadLists_.data()[row] = {
+        list, list + kernels_.findQuads(bytes_.data() + row * byteStride_, weights_->columns, list)};
+}
+
+bool Multiplier::isSparse() const {
     Index listed = 0;
-    sparse_ = true;
     for (Index row = 0; row < rows_; ++row) {
-        sparse_ = sparse_ && scales[row].zeroPoint == 0;
-        listed += std::ssize(lists[row]);
+        if (scales_.data()[row].zeroPoint != 0) return false;
+        listed += quadColumns * std::ssize(quadLists_.data()[row]);
     }
-    static const float knob = std::getenv("SP") ? std::atof(std::getenv("SP")) : kernels_.sparseBelow;
-    // One row waits on memory, so any weights that it can skip are a gain.
-    sparse_ = sparse_ && static_cast<float>(listed) < knob * static_cast<float>(rows_ * quadsPerRow);
+    // One row waits on memory, so nearly any weights that it can skip are a gain.
+    const float limit = rows_ == 1 ? 0.8F : kernels_.sparseBelow;
+    return static_cast<float>(listed) < limit * static_cast<float>(rows_ * weights_->columns);
+}
+
+bool Multiplier::goesToOneDnn() {
+    if (large_ == LargeProducts::Own || rows_ < OneDnnInt8::leastRows) return false;
+    if (large_ == LargeProducts::Faster && !OneDnnInt8::isFasterThan(kernels_)) return false;
+    while (std::ssize(oneDnnParts_) < pool_.size()) oneDnnParts_.emplace_back(kernels_);
+    return true;
 }
 
 void Multiplier::prepareFloat(const float* input, const Norm* norm) {
@@ -72,9 +83,12 @@ void Multiplier::prepareFloat(const float* input, const Norm* norm) {
 }
 
 void Multiplier::compute(const ProductBlock& block, int part) const {
-    if (weights_->format != Format::Float32)
-        return (sparse_ ? kernels_.multiplySparse : kernels_.multiply)(
-            quantizedRows(), Int8Matrix(*weights_, hostData<std::byte>(*weights_)), block);
+    if (weights_->format != Format::Float32) {
+        const Int8Matrix panels(*weights_, hostData<std::byte>(*weights_));
+        if (sparse_) return kernels_.multiplySparse(quantizedRows(), panels, block);
+        if (withOneDnn_) return oneDnnParts_[part].multiply(quantizedRows(), panels, block);
+        return kernels_.multiply(quantizedRows(), panels, block);
+    }
 
     float* sums = floatSums_.data() + part * rows_ * floatBlock;
     for (Index done = 0; done < block.columns; done += floatBlock) {

@@ -4,7 +4,7 @@
 
 namespace dragoman {
 
-/// oneDNN's float product, confined to the calling thread so that OpenMP never competes with the pool.
+/// oneDNN, confined to the calling thread so that OpenMP never competes with the pool.
 class OneDnn {
 public:
     /// Loads the library on first use. Throws if it is not installed.
@@ -14,9 +14,19 @@ public:
     void multiply(const float* input, Index rows, const float* weights, Index columns, Index depth,
                   float* sums) const;
 
+    /// Null if the library has no such function.
+    template <class Function>
+    Function* find(const char* name) const {
+        return reinterpret_cast<Function*>(symbol(name));
+    }
+    void confineToThisThread() const;
+
 private:
     OneDnn();
 
+    void* symbol(const char* name) const;
+
+    void* library_ = nullptr;
     void* product_ = nullptr;
     void (*setThreads_)(int) = nullptr;
 };

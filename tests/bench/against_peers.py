@@ -44,7 +44,10 @@ def in_turns(*contenders: Callable[[], Figures]) -> list[Figures]:
     """The median of each figure. Taking turns spreads a noisy machine's slow spells over everyone."""
     rounds = [[run() for run in contenders] for _ in range(ROUNDS)]
     return [
-        {key: statistics.median(run[key] for run in runs) if isinstance(first, float) else first for key, first in runs[0].items()}
+        {
+            key: statistics.median(run[key] for run in runs) if isinstance(first, float) else first
+            for key, first in runs[0].items()
+        }
         for runs in zip(*rounds, strict=True)
     ]
 
@@ -53,7 +56,9 @@ def print_row(label: str, key: str, figures: list[Figures], peer: Settings) -> N
     ours, exact, theirs = (each[key] for each in figures)
     ratio = ours / theirs if key in (SPEED, "peak_memory_mb") else theirs / ours
     setting = f"{peer.workers} × {peer.threads}" + (f", batch {peer.batch}" if peer.batch else "")
-    print(f"| {label} | {ours:,.0f} | {exact:,.0f} | {theirs:,.0f} | **{ratio:.2f}×** | {setting} |", flush=True)
+    print(
+        f"| {label} | {ours:,.0f} | {exact:,.0f} | {theirs:,.0f} | **{ratio:.2f}×** | {setting} |", flush=True
+    )
 
 
 def compare_throughput(subject: Subject, beam: int, cores: int) -> tuple[list[Figures], Settings]:
@@ -105,7 +110,12 @@ def transformers_point(subject: Subject) -> Point:
     start = time.perf_counter()
     outputs = models.generate(model, tokenizer, [subject.prompt + line for line in news("eng", 200)])
     speed = sum(map(len, outputs)) / (time.perf_counter() - start)
-    return Point("Transformers", f"{subject.name} greedy", speed, chrf(tokenizer.batch_decode(outputs, skip_special_tokens=True)))
+    return Point(
+        "Transformers",
+        f"{subject.name} greedy",
+        speed,
+        chrf(tokenizer.batch_decode(outputs, skip_special_tokens=True)),
+    )
 
 
 def chrf(translations: list[str]) -> float:
@@ -124,13 +134,16 @@ def points_of(subject: Subject, beam: int, figures: list[Figures]) -> list[Point
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cores", type=int, default=2)
-    parser.add_argument("--small-only", action="store_true", help="leave out the other models and Transformers")
+    parser.add_argument(
+        "--small-only", action="store_true", help="leave out the other models and Transformers"
+    )
     parser.add_argument("--plot", type=Path, default=SCRATCH / "speed-and-quality.png")
     arguments = parser.parse_args()
     cores = arguments.cores
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
 
-    print("| Work | Dragoman | `--exact` | CTranslate2 | Ratio | Its best workers × threads |\n|---|--:|--:|--:|--:|---|")
+    print("| Work | Dragoman | `--exact` | CTranslate2 | Ratio | Its best workers × threads |")
+    print("|---|--:|--:|--:|--:|---|")
     small = Subject("t5-small", published("google-t5/t5-small"))
     greedy, peer = compare_throughput(small, 1, cores)
     points = points_of(small, 1, greedy) + points_of(small, 4, compare_throughput(small, 4, cores)[0])

@@ -18,7 +18,9 @@ def plot(points: list[Point], path: Path) -> None:
     axes = figure.subplots()
     for engine, marker in zip(dict.fromkeys(point.engine for point in points), "os^", strict=False):
         own = [point for point in points if point.engine == engine]
-        axes.scatter([point.speed for point in own], [point.chrf for point in own], label=engine, marker=marker, s=50)
+        axes.scatter(
+            [point.speed for point in own], [point.chrf for point in own], label=engine, marker=marker, s=50
+        )
     for point in points:
         place = (point.speed, point.chrf)
         axes.annotate(point.label, place, xytext=(7, -3), textcoords="offset points", fontsize=8)

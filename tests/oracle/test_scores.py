@@ -1,33 +1,40 @@
 """Forced log-probabilities in float32, against Transformers."""
 
+import re
 import shutil
+import subprocess
 
 import pytest
 import torch
 from safetensors.torch import save_file
 
 from peers import models
-from peers.workspace import T5_PROMPT, as_file, dragoman_records, news, published, shared
+from peers.workspace import BINARIES, ROOT, T5_PROMPT, as_file, dragoman_records, news, published, shared
 
 TOLERANCE = 1e-3
 
 
 def our_scores(folder, sources, targets):
     files = as_file("sources.txt", sources), as_file("targets.txt", targets)
-    return [record["tokens"] for record in dragoman_records("score", "-m", folder, "--precision=float32", *files)]
+    return [
+        record["tokens"] for record in dragoman_records("score", "-m", folder, "--precision=float32", *files)
+    ]
 
 
 @torch.no_grad()
+def expected_scores(model, inputs):
+    logits = model(**inputs).logits
+    if model.config.model_type == "marian":
+        logits[..., model.config.pad_token_id] = -torch.inf
+    return logits.log_softmax(-1).gather(2, inputs.labels[..., None]).flatten()
+
+
 def largest_error(ours, model, tokenizer, sources, targets):
     error = 0.0
     for tokens, source, target in zip(ours, sources, targets, strict=True):
         inputs = tokenizer(source, text_target=target, return_tensors="pt")
-        labels = inputs.labels[0]
-        assert [token["id"] for token in tokens] == labels.tolist()
-        logits = model(**inputs).logits[0]
-        if model.config.model_type == "marian":
-            logits[:, model.config.pad_token_id] = -torch.inf
-        expected = logits.log_softmax(-1)[range(len(labels)), labels]
+        assert [token["id"] for token in tokens] == inputs.labels[0].tolist()
+        expected = expected_scores(model, inputs)
         error = max(error, (torch.tensor([token["score"] for token in tokens]) - expected).abs().max().item())
     return error
 
@@ -95,7 +102,10 @@ def test_marian_token_ids():
     shutil.copyfile(shared("model-files/opus-mt-en-mg/source.spm"), mirrored / "target.spm")
     lines = news("eng")
     files = as_file("sources.txt", ["a"] * len(lines)), as_file("targets.txt", lines)
-    ours = [[token["id"] for token in record["tokens"]] for record in dragoman_records("score", "-m", mirrored, *files)]
+    ours = [
+        [token["id"] for token in record["tokens"]]
+        for record in dragoman_records("score", "-m", mirrored, *files)
+    ]
     assert ours == tokenizer(lines).input_ids
 
 
@@ -116,7 +126,26 @@ def test_weight_files(form, dtype, tmp_path):
     model.load_state_dict(rounded, strict=False)
 
     sources, targets = news("eng", 5), news("fra", 5)
-    assert largest_error(our_scores(tmp_path, sources, targets), model, tokenizer, sources, targets) < TOLERANCE
+    assert (
+        largest_error(our_scores(tmp_path, sources, targets), model, tokenizer, sources, targets) < TOLERANCE
+    )
     shutil.rmtree(tmp_path)
     for packed in (folder.parent / "home/cache").glob(tmp_path.name + "-*"):
         shutil.rmtree(packed)
+
+
+@torch.no_grad()
+def test_figures_of_the_tiny_models(tmp_path):
+    """The quick tests compare with stored figures, which must be those of Transformers."""
+    subprocess.run([BINARIES / "write-tiny-models", tmp_path], check=True)
+    stored = (ROOT / "tests/engine/checkpoint_test.cpp").read_text()
+    totals = []
+    for name, prompt in ("marian", ""), ("t5", "go: "), ("gated-t5", "go: "):
+        model, tokenizer = models.load(tmp_path / name)
+        source, target = prompt + "A quick brown fox, again.", "Ein flinker Fuchs, schon wieder!"
+        totals.append(
+            expected_scores(model, tokenizer(source, text_target=target, return_tensors="pt")).sum().item()
+        )
+    assert totals == pytest.approx(
+        [float(each) for each in re.findall(r"(-\d+\.\d+), 1e-3", stored)], abs=2e-4
+    )

@@ -15,7 +15,10 @@ def folder():
 
 def exact_tokens(folder, field, *options):
     arguments = "translate", "-m", folder, "--raw", "--exact", "--precision=float32", *options
-    return [[token[field] for token in each["tokens"]] for each in dragoman_records(*arguments, lines=news("eng", 200))]
+    return [
+        [token[field] for token in each["tokens"]]
+        for each in dragoman_records(*arguments, lines=news("eng", 200))
+    ]
 
 
 def count_equal(ours, theirs):

@@ -21,7 +21,9 @@ class Settings(NamedTuple):
 
 def run(settings: Settings, lines: list[str]) -> dict[str, Any]:
     request = json.dumps([settings, lines])
-    figures: dict[str, Any] = json.loads(subprocess.check_output([sys.executable, __file__], input=request, text=True))
+    figures: dict[str, Any] = json.loads(
+        subprocess.check_output([sys.executable, __file__], input=request, text=True)
+    )
     return figures
 
 
@@ -32,7 +34,9 @@ def serve(settings: Settings, lines: list[str]) -> dict[str, Any]:
     import sentencepiece
 
     pieces = sentencepiece.SentencePieceProcessor(f"{settings.model}/source.spm")
-    translator = ctranslate2.Translator(settings.model, inter_threads=settings.workers, intra_threads=settings.threads)
+    translator = ctranslate2.Translator(
+        settings.model, inter_threads=settings.workers, intra_threads=settings.threads
+    )
 
     def translate(texts: list[str]) -> list[list[str]]:
         results = translator.translate_batch(

@@ -62,7 +62,6 @@ def load(folder: Path) -> tuple[Any, Any]:
     return model, transformers.AutoTokenizer.from_pretrained(folder, use_fast=False)
 
 
-@torch.no_grad()
 def generate(model: Any, tokenizer: Any, lines: list[str]) -> list[list[int]]:
     """Greedy token ids, in sorted batches of 32."""
     order = sorted(range(len(lines)), key=lambda i: len(lines[i]))

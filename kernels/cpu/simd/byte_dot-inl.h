@@ -25,6 +25,14 @@ struct PortableDot {
     }
 };
 
+/// AVX-512 has twice the registers of AVX-VNNI, and multiplies faster than its cache can feed a sparse
+/// product.
+struct VnniTiles {
+    static constexpr int tileRows = 6;
+    static constexpr int tileVectors = lanes == 16 ? 4 : 2;
+    static constexpr float sparseBelow = lanes == 16 ? 0.2F : 0.35F;
+};
+
 // Assembly, because GCC copies and spills the sums when these are intrinsics.
 #if HWY_TARGET == HWY_AVX2
 /// Exact only because of how packRows() scales the weights.
@@ -41,22 +49,14 @@ struct PairDot {
     }
 };
 
-struct VnniDot {
-    static constexpr int tileRows = 6;
-    static constexpr int tileVectors = 2;
-    static constexpr float sparseBelow = 0.35F;
-
+struct VnniDot : VnniTiles {
     static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
         asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(bytes.raw), "x"(weights.raw));
         return sum;
     }
 };
 #elif HWY_TARGET == HWY_AVX3
-struct VnniDot {
-    static constexpr int tileRows = 6;
-    static constexpr int tileVectors = 4;
-    static constexpr float sparseBelow = 0.2F;
-
+struct VnniDot : VnniTiles {
     static HWY_INLINE Ints add(Ints sum, Ints bytes, Ints weights) {
         asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(bytes.raw), "v"(weights.raw));
         return sum;

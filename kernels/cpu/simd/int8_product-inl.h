@@ -29,6 +29,12 @@ HWY_INLINE Floats rescale(Ints sums, const RowScale& row, const Int8Matrix& pane
     return hn::ConvertTo(floats, centred) * (splat(row.scale) * load(panels.scales + column));
 }
 
+inline void rescaleSums(const std::int32_t* sums, const RowScale& row, const Int8Matrix& panels, Index first,
+                        Index count, float* products) {
+    for (Index i = 0; i < count; i += lanes)
+        store(rescale(hn::LoadU(ints, sums + i), row, panels, first + i), products + i);
+}
+
 template <class Dot>
 constexpr Index tileColumns = Dot::tileVectors* lanes;
 

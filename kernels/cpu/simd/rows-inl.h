@@ -53,6 +53,11 @@ inline RowScale quantize(const float* input, Index count, std::uint8_t* bytes) {
 }
 
 inline void toHalf(const float* input, Index count, std::uint16_t* output) {
+    // Highway's portable conversion truncates, which would shrink every value.
+    if constexpr (lanes < 8) {
+        std::transform(input, input + count, output, floatToHalf);
+        return;
+    }
     for (Index i = 0; i < count; i += lanes) {
         const Floats clamped = hn::Clamp(load(input + i, count - i), splat(-largestHalf), splat(largestHalf));
         store(hn::DemoteTo(halves, clamped), reinterpret_cast<hwy::float16_t*>(output + i), count - i);
@@ -95,7 +100,8 @@ inline Index findAtLeast(const float* values, Index count, float threshold, std:
         for (Index v = 0; v < block; v += lanes) {
             std::array<std::uint8_t, 8> bits{};
             hn::StoreMaskBits(floats, load(values + i + v) >= splat(threshold), bits.data());
-            for (Index byte = 0; byte < divideUp(lanes, 8); ++byte) mask |= std::uint32_t{bits[byte]} << (v + 8 * byte);
+            for (Index byte = 0; byte < divideUp(lanes, 8); ++byte)
+                mask |= std::uint32_t{bits[byte]} << (v + 8 * byte);
         }
         for (; mask != 0; mask &= mask - 1)
             positions[found++] = static_cast<std::int32_t>(i + std::countr_zero(mask));

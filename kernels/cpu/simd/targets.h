@@ -18,4 +18,5 @@
 
 #include "kernels/cpu/kernel_table.h"
 #include "kernels/cpu/scratch.h"
+#include "kernels/half.h"
 #include "kernels/host_backend.h"

@@ -1,0 +1,36 @@
+// Gathers the routines of one target.
+#if defined(DRAGOMAN_SIMD_TABLE) == defined(HWY_TARGET_TOGGLE)
+#ifdef DRAGOMAN_SIMD_TABLE
+#undef DRAGOMAN_SIMD_TABLE
+#else
+#define DRAGOMAN_SIMD_TABLE
+#endif
+
+#include "kernels/cpu/simd/attention-inl.h"
+#include "kernels/cpu/simd/byte_dot-inl.h"
+#include "kernels/cpu/simd/int8_product-inl.h"
+#include "kernels/cpu/simd/rows-inl.h"
+#include "kernels/cpu/simd/sparse_product-inl.h"
+
+namespace dragoman::HWY_NAMESPACE {
+
+template <class Dot>
+constexpr KernelTable table{.normalize = normalize,
+                            .quantize = quantize,
+                            .toHalf = toHalf,
+                            .multiply = multiply<Dot>,
+                            .multiplySparse = multiplySparse<Dot>,
+                            .findQuads = findQuads,
+                            .sparseBelow = Dot::sparseBelow,
+                            .dot = dot<Dot>,
+                            .rescale = rescaleSums,
+                            .finish = finish,
+                            .attend = attend,
+                            .maximum = maximum,
+                            .groupMaxima = groupMaxima,
+                            .sumExp = sumExp,
+                            .findAtLeast = findAtLeast};
+
+}  // namespace dragoman::HWY_NAMESPACE
+
+#endif

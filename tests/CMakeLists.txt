@@ -1,0 +1,53 @@
+find_package(GTest REQUIRED)
+find_path(SIMDE_INCLUDE_DIR simde/x86/avx2.h REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+include(GoogleTest)
+
+# Tests spend their time in the product, so their own code need not be fast, only quick to build.
+add_compile_options(-O0)
+
+add_library(test_support STATIC support/fake_hub.cpp support/fixtures.cpp support/tiny_model.cpp)
+target_link_libraries(test_support
+    PUBLIC dragoman_engine GTest::gmock
+    PRIVATE PkgConfig::HTTPLIB OpenSSL::Crypto)
+
+function(add_suite name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE test_support GTest::gtest_main)
+    gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 1500)
+endfunction()
+
+add_suite(kernel_tests kernels/op_cases.cpp kernels/op_test.cpp kernels/runtime_test.cpp)
+foreach(lanes 8 16)
+    add_library(emulated_${lanes} OBJECT kernels/emulated/vnni_kernels.cpp)
+    target_include_directories(emulated_${lanes} BEFORE PRIVATE kernels/emulated ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(emulated_${lanes} PRIVATE EMULATED_LANES=${lanes} HWY_NAMESPACE=emulated${lanes})
+    target_compile_options(emulated_${lanes} PRIVATE -O1 -Wno-psabi)
+    target_link_libraries(kernel_tests PRIVATE emulated_${lanes})
+endforeach()
+
+add_suite(engine_tests
+    engine/checkpoint_test.cpp
+    engine/library_test.cpp
+    engine/screen_test.cpp
+    engine/search_test.cpp
+    engine/service_test.cpp
+    engine/text_test.cpp
+    engine/torch_file_test.cpp)
+target_link_libraries(engine_tests PRIVATE PkgConfig::ZIP)
+add_suite(allocation_tests engine/allocation_test.cpp)
+
+add_suite(cli_tests cli/cli_test.cpp)
+add_dependencies(cli_tests dragoman-cli)
+target_compile_definitions(cli_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cli>")
+
+if(DRAGOMAN_GUI)
+    find_package(Qt6 REQUIRED COMPONENTS Test)
+    add_suite(gui_tests gui/sheet_test.cpp gui/window_test.cpp)
+    target_link_libraries(gui_tests PRIVATE dragoman_gui Qt6::Test)
+endif()
+
+add_executable(write-tiny-models support/write_tiny_models.cpp)
+target_link_libraries(write-tiny-models PRIVATE test_support)

@@ -1,0 +1,141 @@
+#include <sys/wait.h>
+
+#include "engine/support/json_file.h"
+#include "tests/support/fake_hub.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/tiny_model.h"
+
+namespace dragoman::testing {
+namespace {
+
+struct Result {
+    int status = 0;
+    std::string output;
+    std::string errors;
+};
+
+class CommandLine : public ::testing::Test {
+protected:
+    /// Runs shell text in which $cli is the program, with the tiny model in the folder acme/tiny.
+    Result shell(const std::string& script, const std::string& input = {}) const {
+        writeFile(scratch / "stdin", input);
+        const int status = std::system(
+            fmt::format("cd '{}'; cli='{}'; export DRAGOMAN_HOME='{}' HF_HOME=hub HF_HUB_OFFLINE= "
+                        "HF_ENDPOINT={}; ({}) <stdin >stdout 2>stderr",
+                        scratch.path().string(), CLI_PATH, home.string(), hub.options().endpoint, script)
+                .c_str());
+        return {WEXITSTATUS(status), contentOf(scratch / "stdout"), contentOf(scratch / "stderr")};
+    }
+
+    Result run(const std::string& arguments, const std::string& input = {}) const {
+        return shell("$cli " + arguments, input);
+    }
+
+    static ::testing::AssertionResult ends(const Result& result, int status, const std::string& message) {
+        if (result.status == status && result.errors.find(message) != std::string::npos)
+            return ::testing::AssertionSuccess();
+        return ::testing::AssertionFailure() << "status " << result.status << ": " << result.errors;
+    }
+
+    ScratchFolder scratch;
+    fs::path home = scratch / "home";
+    fs::path model = writeModel(scratch / "acme/tiny");
+    FakeHub hub{scratch.path()};
+};
+
+TEST_F(CommandLine, InstallsListsAndThenTranslatesOffline) {
+    EXPECT_TRUE(ends(run("translate"), 1, "models install"));
+    ASSERT_TRUE(ends(run("models install acme/tiny"), 0, "Downloading"));
+    const std::size_t requests = hub.requests().size();
+    EXPECT_EQ(Json::parse(run("models list --json").output)["directions"][0]["to"], "de");
+    const Result result = run("translate --to de --lines --stats", "One. Two.\n\nThree.\n");
+    EXPECT_TRUE(ends(result, 0, "tokens/s"));
+    EXPECT_EQ(std::ranges::count(result.output, '\n'), 3);
+    EXPECT_TRUE(ends(run("translate --to fr"), 1, "no installed model translates"));
+    EXPECT_EQ(hub.requests().size(), requests);
+}
+
+TEST_F(CommandLine, WrongUsageIsStatusTwo) {
+    for (const char* arguments :
+         {"", "dance", "translate --beam 0", "translate --threads x", "translate --device tpu",
+          "translate --beam 4 --search greedy", "translate --precision float16", "score only-one"})
+        EXPECT_EQ(run(arguments).status, 2) << arguments;
+}
+
+TEST_F(CommandLine, JsonHasARecordForEachSentenceAndStrictCountsFlags) {
+    const Result result = run("translate -m acme/tiny --json --alternatives 2 --strict", "\nSnow ☃.\n");
+    EXPECT_TRUE(ends(result, 3, "1 sentence flagged"));
+    const Json record = Json::parse(result.output);
+    EXPECT_EQ(record["line"], 2);
+    EXPECT_EQ(record["source"], "Snow ☃.");
+    EXPECT_EQ(record["alternatives"].size(), 2);
+    EXPECT_LT(record["score"], 0);
+    EXPECT_LT(record["tokens"][0]["score"], 0);
+    EXPECT_NE(record["flags"].dump().find("unknown-in-source"), std::string::npos);
+}
+
+TEST_F(CommandLine, FilesAreWrittenBesideTheirSourcesAndNeverOverThem) {
+    writeFile(scratch / "a.txt", "Hello.\n");
+    EXPECT_TRUE(ends(run("translate -m acme/tiny missing.txt a.txt"), 1, "missing.txt: cannot open"));
+    EXPECT_EQ(contentOf(scratch / "a.de.txt"), run("translate -m acme/tiny", "Hello.\n").output);
+    EXPECT_TRUE(ends(run("translate -m acme/tiny a.txt -o ./a.txt"), 2, "would replace"));
+    EXPECT_EQ(contentOf(scratch / "a.txt"), "Hello.\n");
+}
+
+TEST_F(CommandLine, InvalidUtf8IsNamedAndKeepsTheOldResult) {
+    writeFile(scratch / "a.txt", "Fine.\nCaf\xE9.\n");
+    writeFile(scratch / "a.de.txt", "old");
+    EXPECT_TRUE(
+        ends(run("translate -m acme/tiny a.txt"), 1, "a.txt, line 2: byte 4 (0xE9) is not valid UTF-8"));
+    EXPECT_EQ(contentOf(scratch / "a.de.txt"), "old");
+    EXPECT_FALSE(fs::exists(scratch / "a.de.txt.part"));
+}
+
+TEST_F(CommandLine, WritesThatFailAreNamedAndInstallNothing) {
+    EXPECT_TRUE(ends(run("translate -m acme/tiny >/dev/full", "Hello.\n"), 1, "No space left on device"));
+    EXPECT_TRUE(
+        ends(shell("ulimit -f 40; $cli models install acme/tiny"), 1, "cannot write: File too large"));
+    EXPECT_EQ(run("models list").output, "");
+    EXPECT_TRUE(ends(run("models install acme/tiny"), 0, ""));
+}
+
+TEST_F(CommandLine, ALineIsAnsweredBeforeTheInputEnds) {
+    const Result result = shell(
+        "mkfifo reply; { echo Hello.; read -r line <reply; echo \"$line\" >seen; } | $cli translate -m "
+        "acme/tiny | tee reply");
+    EXPECT_EQ(contentOf(scratch / "seen"), result.output);
+    EXPECT_GT(result.output.size(), 1);
+}
+
+TEST_F(CommandLine, ScoreAndBenchCheckThatFilesAlign) {
+    writeFile(scratch / "one", "a\n");
+    writeFile(scratch / "two", "a\nb\n");
+    EXPECT_LT(std::stod(run("score -m acme/tiny one one").output), 0);
+    EXPECT_TRUE(ends(run("score -m acme/tiny one two"), 1, "has 1 lines"));
+    EXPECT_TRUE(ends(run("bench -m acme/tiny one --reference two"), 1, "has 1 lines"));
+    const Json figures = Json::parse(
+        run("bench -m acme/tiny two --reference two --raw --fixed-length 7 --typed 1 --json").output);
+    EXPECT_EQ(figures["target_tokens"], 14);
+    for (const char* key :
+         {"chrf", "single_median_ms", "typed_word_ms", "peak_memory_mb", "stage_seconds", "share_of_ceiling"})
+        EXPECT_TRUE(figures.contains(key)) << key;
+}
+
+TEST_F(CommandLine, AnUnknownInstructionSetIsRefused) {
+    EXPECT_TRUE(ends(shell("DRAGOMAN_ISA=neon $cli translate -m acme/tiny"), 1, "DRAGOMAN_ISA"));
+}
+
+// The sanitizers' shadow memory does not fit in the emulator.
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+TEST_F(CommandLine, AProcessorWithoutAvx2Translates) {
+    SKIP_WITHOUT_REAL_MODEL();
+    home = environment({"DRAGOMAN_TEST_HOME"});
+    const Result result =
+        shell("qemu-x86_64 -cpu core2duo $cli translate -m t5-small --to de --stats", "Good morning\n");
+    EXPECT_TRUE(ends(result, 0, "CPU (scalar)"));
+    EXPECT_EQ(result.output, "Guten Morgen\n");
+}
+#endif
+
+}  // namespace
+}  // namespace dragoman::testing

@@ -1,0 +1,103 @@
+#include "engine/checkpoints/hugging_face.h"
+#include "engine/screen/screen_trial.h"
+#include "tests/support/loaded_model.h"
+
+namespace dragoman::testing {
+namespace {
+
+void expectAccurateOn(std::span<const SearchRequest> requests, const Weights& weights, const Screen* screen) {
+    ASSERT_NE(screen, nullptr);
+    Searcher searcher(weights, makeCpuBackend());
+    StateSample sample;
+    collectStates(searcher, requests, sample);
+    const ScreenAccuracy accuracy = ScreenTrial(weights, searcher.backend(), sample).accuracyOf(*screen);
+    fmt::print("margin {}: top-1 recall {:.5f}, top-8 recall {:.5f}, worst sentence error {:.4f}\n",
+               screen->margin, accuracy.bestRecall, accuracy.bestEightRecall, accuracy.worstSentenceError);
+    EXPECT_GE(accuracy.bestRecall, leastScreenRecall);
+    EXPECT_LE(accuracy.worstSentenceError, 0.02);
+}
+
+TEST(Screens, AreSkippedWhereTheyWouldGainLittle) {
+    const ScratchFolder scratch;
+    const auto model = loadModel(writeModel(scratch / "model"));
+    EXPECT_EQ(model->screen(), nullptr);
+    EXPECT_EQ(model->screenRecall(), 0);
+}
+
+TEST(Screens, SwitchThemselvesOffWhereTheyMissTooMuch) {
+    const ScratchFolder scratch;
+    const auto model =
+        loadModel(writeModel(scratch / "model", {.family = Family::GatedT5, .width = 192, .pieces = 8000}));
+    EXPECT_GT(model->screenRecall(), 0);
+    EXPECT_EQ(model->screen(), nullptr);
+}
+
+TEST(Screens, HoldOnNewsInEachTargetLanguage) {
+    SKIP_WITHOUT_REAL_MODEL();
+    SKIP_WITHOUT_TEST_DATA();
+    for (const char* language : {"de", "fr"}) {
+        const auto model = loadRealModel(language);
+        std::vector<SearchRequest> requests;
+        for (const std::string& line : newsLines("eng", 200)) requests.push_back(requestFor(*model, line));
+        expectAccurateOn(requests, model->weights(), model->screen());
+    }
+}
+
+/// BART cannot translate, but it has OPUS-MT's kind of network with trained weights.
+Checkpoint openBart(const fs::path& folder) {
+    Checkpoint checkpoint{.spec = bartLayoutSpec(JsonFile(folder / "config.json"))};
+    checkpoint.spec.normalizesEmbeddings = true;
+    checkpoint.openWeights = [folder, spec = checkpoint.spec] {
+        const TensorFile file = openWeightsFile(folder);
+        WeightSources sources = bartLayoutWeights(file, spec);
+        for (const std::string stack : {"encoder", "decoder"}) {
+            // Its positions start at the table's third row.
+            StoredTensor table = file.at("model." + stack + ".embed_positions.weight");
+            table.offset += 2 * table.columns();
+            table.shape[0] -= 2;
+            sources[stack + ".positions"] = {{table}};
+        }
+        return sources;
+    };
+    return checkpoint;
+}
+
+// tests/oracle/test_post_norm.py writes the cases with Transformers, and then runs this.
+TEST(TrainedPostNorm, Int8AndTheScreenStayCloseToTransformers) {
+    SKIP_WITHOUT("DRAGOMAN_TEST_BART_CASES");
+    const JsonFile cases(environment({"DRAGOMAN_TEST_BART_CASES"}));
+    const ScratchFolder scratch;
+    const fs::path folder = cases.get<std::string>("folder");
+    const WeightCache cache(scratch.path(), folder);
+    const Checkpoint checkpoint = openBart(folder);
+    const auto backend = makeCpuBackend();
+    std::vector<SearchRequest> requests;
+    for (const Json& each : cases.root()["cases"])
+        requests.push_back({.source = each["source"],
+                            .forced = each["target"],
+                            .mostTokens = static_cast<int>(each["target"].size())});
+
+    for (const auto& [precision, tolerance] :
+         {std::pair{Precision::Float32, 1e-4}, {Precision::Int8, 0.03}}) {
+        const Weights weights = cache.load(checkpoint, precision, *backend, {});
+        const auto results = Searcher(weights, makeCpuBackend()).runAll(requests, {});
+        double error = 0;
+        double tokens = 0;
+        for (std::size_t i = 0; i < results.size(); ++i)
+            for (std::size_t at = 0; at < requests[i].forced.size(); ++at, ++tokens)
+                error += std::abs(results[i][0].logProbabilities[at] -
+                                  cases.root()["cases"][i]["scores"][at].get<double>());
+        fmt::print("{}: mean error of a token's log-probability {:.6f}\n", nameOf(precision), error / tokens);
+        EXPECT_LT(error / tokens, tolerance);
+    }
+
+    const Weights weights = cache.load(checkpoint, Precision::Int8, *backend, {});
+    const auto pieces = [&] { return cases.get<Tokens>("pieces"); };
+    const PreparedScreen prepared =
+        loadScreen({weights, cases.get<Tokens>("prompt"), pieces}, cache, *backend, {});
+    fmt::print("recall when fitted: {:.5f}\n", prepared.recall);
+    expectAccurateOn(requests, weights, prepared.screen ? &*prepared.screen : nullptr);
+}
+
+}  // namespace
+}  // namespace dragoman::testing

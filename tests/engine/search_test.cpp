@@ -1,0 +1,108 @@
+#include <random>
+
+#include "kernels/reference/reference_backend.h"
+#include "tests/support/loaded_model.h"
+
+namespace dragoman::testing {
+namespace {
+
+class Searches : public ::testing::TestWithParam<Family> {
+protected:
+    Searches() {
+        for (int i = 0; i < 70; ++i) {
+            requests.push_back(model->requestFor(randomTokens(1 + i % 23)));
+            requests.back().mostTokens = 3 + i % 17;
+        }
+    }
+
+    Tokens randomTokens(int count) {
+        Tokens tokens(count);
+        for (TokenId& token : tokens) token = static_cast<TokenId>(3 + random() % 190);
+        return tokens;
+    }
+
+    auto run(const SearchOptions& options, int threads = 2) const {
+        return Searcher(model->weights(), makeCpuBackend({.threads = threads})).runAll(requests, options);
+    }
+
+    ScratchFolder scratch;
+    std::shared_ptr<const Model> model = loadModel(writeModel(scratch / "model", {GetParam()}));
+    std::mt19937 random{9};
+    std::vector<SearchRequest> requests;
+};
+
+TEST_P(Searches, BatchAndThreadsChangeNoBit) {
+    for (const int beam : {1, 4}) {
+        const auto alone = run({.beam = beam, .prune = true, .batch = 1}, 1);
+        for (const auto& [batch, threads] : {std::pair{0, 1}, {5, 3}, {0, 2}, {0, 4}, {0, 16}})
+            EXPECT_TRUE(run({.beam = beam, .prune = true, .batch = batch}, threads) == alone)
+                << batch << " " << threads;
+    }
+}
+
+TEST_P(Searches, ForcingAResultGivesItsScoresAgain) {
+    const auto found = run({.beam = 4, .results = 4});
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        ASSERT_EQ(found[i].size(), 4);
+        EXPECT_TRUE(std::ranges::is_sorted(found[i], std::greater(), &Hypothesis::mean));
+        EXPECT_NE(found[i][0].tokens, found[i][1].tokens);
+        requests[i].forced = found[i][i % 4].tokens;
+        requests[i].mostTokens = static_cast<int>(requests[i].forced.size());
+    }
+    const auto forced = run({});
+    for (std::size_t i = 0; i < requests.size(); ++i) EXPECT_TRUE(forced[i][0] == found[i][i % 4]) << i;
+}
+
+TEST_P(Searches, NoDraftChangesTheResult) {
+    const auto fresh = run({});
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        Tokens& draft = requests[i].draft = fresh[i][0].tokens;
+        const Tokens noise = randomTokens(static_cast<int>(i % 4));
+        draft.insert(draft.begin() + static_cast<Index>(random() % draft.size()), noise.begin(), noise.end());
+        if (i % 5 == 0) draft.erase(draft.begin());
+    }
+    EXPECT_TRUE(run({}) == fresh);
+}
+
+TEST_P(Searches, TheReferenceBackendRunsTheSameNetwork) {
+    model = loadModel(scratch / "model", Precision::Float32);
+    requests.resize(10);
+    const auto expected = Searcher(model->weights(), makeReferenceBackend()).runAll(requests, {});
+    const auto actual = run({});
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        EXPECT_EQ(actual[i][0].tokens, expected[i][0].tokens);
+        EXPECT_NEAR(actual[i][0].total(), expected[i][0].total(), 1e-3);
+    }
+}
+
+TEST_P(Searches, AStopTakesEffectAtTheNextStep) {
+    std::stop_source stop;
+    int steps = 0;
+    requests[0].leastTokens = requests[0].mostTokens = 50;
+    const SearchListener listener{
+        .onResult = [](std::size_t, const std::vector<Hypothesis>&) { ADD_FAILURE(); },
+        .onState =
+            [&](std::size_t, std::span<const float>) {
+                if (++steps == 3) stop.request_stop();
+            }};
+    Searcher(model->weights(), makeCpuBackend())
+        .run(std::span(requests).first(1), {}, listener, stop.get_token());
+    EXPECT_EQ(steps, 3);
+}
+
+TEST_P(Searches, RequestsBeyondTheModelAreRefused) {
+    requests[0].source = {200};
+    EXPECT_TRUE(failsSaying([&] { run({}); }, {"vocabulary"}));
+    requests[0].source = randomTokens(600);
+    EXPECT_TRUE(failsSaying([&] { run({}); }, {"tokens"}));
+}
+
+std::string nameOfCase(const ::testing::TestParamInfo<Family>& each) {
+    return std::array{"Marian", "T5", "GatedT5"}[each.index];
+}
+
+INSTANTIATE_TEST_SUITE_P(Families, Searches, ::testing::Values(Family::Marian, Family::T5, Family::GatedT5),
+                         nameOfCase);
+
+}  // namespace
+}  // namespace dragoman::testing

@@ -1,0 +1,77 @@
+#include <random>
+
+#include "engine/metrics/chrf.h"
+#include "engine/text/languages.h"
+#include "engine/text/sentences.h"
+#include "engine/text/unicode.h"
+#include "tests/support/fixtures.h"
+
+namespace dragoman::testing {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+Strings partsOf(std::string_view text, const std::vector<TextSpan>& spans) {
+    Strings parts;
+    for (const TextSpan& span : spans) parts.emplace_back(span.in(text));
+    return parts;
+}
+
+Strings sentencesOf(std::string_view text) {
+    return partsOf(text, splitSentences(text, {"en"}));
+}
+
+TEST(Sentences, EndAtStopsAndLineBreaksButNotAtAbbreviations) {
+    EXPECT_EQ(sentencesOf("  Mr. Smith paid 3.50. Did he?\r\n\r\nYes\tno\n12345\n"),
+              (Strings{"Mr. Smith paid 3.50.", "Did he?", "Yes", "no"}));
+    EXPECT_EQ(sentencesOf("今日は晴れ。明日は雨。"), (Strings{"今日は晴れ。", "明日は雨。"}));
+}
+
+TEST(Sentences, HoldEveryLetterInOrderAndFitTheModel) {
+    const Strings atoms{"word", " ",  " ", ". ",     ", ", "\n",
+                        "É",    "漢", "😀", "\u00A0", "7",  std::string(90, 'x')};
+    const auto fits = [](std::string_view part) { return part.size() <= 40; };
+    std::mt19937 random(6);
+    for (int round = 0; round < 300; ++round) {
+        std::string text;
+        for (int i = 0; i < round; ++i) text += atoms[random() % atoms.size()];
+        std::size_t end = 0;
+        for (const TextSpan& span : splitSentences(text, {"en", fits})) {
+            ASSERT_LE(end, span.begin);
+            ASSERT_FALSE(hasLetter(TextSpan{end, span.begin}.in(text)));
+            ASSERT_TRUE(fits(span.in(text)));
+            requireUtf8(span.in(text), "a sentence");
+            end = span.end;
+        }
+        ASSERT_FALSE(hasLetter(text.substr(end)));
+    }
+}
+
+TEST(Lines, KeepEmptyOnesAndDropTheirEndings) {
+    const std::string text = "a\r\n\nb";
+    EXPECT_EQ(partsOf(text, splitLines(text)), (Strings{"a", "", "b"}));
+}
+
+TEST(Utf8, ErrorsNameTheLineAndTheByte) {
+    EXPECT_TRUE(
+        failsSaying([] { requireUtf8("ok\nca\xE9!", "a.txt", 10); }, {"a.txt, line 11", "byte 3", "0xE9"}));
+    for (const char* bad : {"\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82"})
+        EXPECT_TRUE(failsSaying([&] { requireUtf8(bad, "a.txt"); }, {"UTF-8"}));
+    EXPECT_TRUE(failsSaying([] { requireUtf8(std::string_view("h\0i\0", 4), "a.txt"); }, {"UTF-16"}));
+}
+
+TEST(Languages, CodesAreMadeCanonicalAndRegionsAreServed) {
+    EXPECT_EQ(canonicalLanguage("deu"), "de");
+    EXPECT_EQ(canonicalLanguage("pt_br"), "pt-BR");
+    EXPECT_EQ(languageName("ro"), "Romanian");
+    EXPECT_TRUE((Direction{"en", "de"}.serves({"en-GB", ""})));
+    EXPECT_FALSE((Direction{"en", "de"}.serves({"en", "del"})));
+}
+
+TEST(Chrf, EqualsSacreBleu) {
+    EXPECT_NEAR(chrf(Strings{"Das Haus ist schön.", "Ja"}, Strings{"Das Haus ist wunderbar.", "Ja, gern"}),
+                39.7069, 1e-4);
+}
+
+}  // namespace
+}  // namespace dragoman::testing

@@ -1,0 +1,210 @@
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QTest>
+#include <QTextBlock>
+#include <QThread>
+#include <QToolButton>
+
+#include "app/gui/main_window.h"
+#include "app/gui/source_edit.h"
+#include "app/gui/target_edit.h"
+#include "tests/support/fake_hub.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/tiny_model.h"
+
+namespace dragoman::testing {
+namespace {
+
+class Window : public ::testing::Test {
+protected:
+    static void SetUpTestSuite() {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        static int count = 1;
+        static std::array<char*, 2> words{const_cast<char*>("gui_tests")};
+        application = std::make_unique<QApplication>(count, words.data());
+    }
+
+    static void TearDownTestSuite() { application.reset(); }
+
+    void open() {
+        window.reset();
+        window = std::make_unique<gui::MainWindow>(folders, hub.options());
+        window->show();
+        ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+    }
+
+    void openWithRealModel() {
+        folders = {scratch.path(), realModelFolders().models, realModelFolders().cache};
+        open();
+    }
+
+    template <class Widget>
+    Widget& find(const char* name) const {
+        return *window->findChild<Widget*>(name);
+    }
+    gui::SourceEdit& source() const { return find<gui::SourceEdit>("source"); }
+    gui::TargetEdit& target() const { return find<gui::TargetEdit>("target"); }
+
+    static bool eventually(const std::function<bool()>& condition) {
+        return QTest::qWaitFor(condition, 600'000);
+    }
+
+    bool labelComesToSay(const char* name, const QString& part) const {
+        return eventually(
+            [&] { return find<QLabel>(name).isVisible() && find<QLabel>(name).text().contains(part); });
+    }
+
+    /// The translation, once the status shows the timing of a job that ended after this call.
+    std::string translation() const {
+        find<QLabel>("status").setText("…");
+        EXPECT_TRUE(labelComesToSay("status", "tokens/s"));
+        return target().text().toStdString();
+    }
+
+    void paste(const QString& text) const {
+        QApplication::clipboard()->setText(text);
+        QTest::keyClick(&source(), Qt::Key_V, Qt::ControlModifier);
+    }
+
+    void pick(const char* name, const QString& label) const {
+        auto& box = find<QComboBox>(name);
+        box.setCurrentText(label);
+        Q_EMIT box.activated(box.currentIndex());
+    }
+
+    static inline std::unique_ptr<QApplication> application;
+    ScratchFolder scratch;
+    Folders folders = Folders::under(scratch / "home");
+    FakeHub hub{scratch / "hub"};
+    std::unique_ptr<gui::MainWindow> window;
+};
+
+TEST_F(Window, TypingGivesGermanThatCanBeCopied) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    ASSERT_EQ(QApplication::focusWidget(), &source());
+    QTest::keyClicks(&source(), "The house is wonderful.");
+    EXPECT_EQ(translation(), "Das Haus ist wunderbar.");
+    QTest::keyClick(&source(), Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+    EXPECT_EQ(QApplication::clipboard()->text().toStdString(), "Das Haus ist wunderbar.");
+    EXPECT_TRUE(hub.requests().empty());
+}
+
+TEST_F(Window, AStaleResultIsNeverShown) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    QTest::keyClicks(&source(), "Good morning");
+    ASSERT_EQ(translation(), "Guten Morgen");
+    QString everShown;
+    QObject::connect(&target(), &QPlainTextEdit::textChanged, &target(),
+                     [&] { everShown += target().text(); });
+    // With no events handled, the old job is somewhere between not begun and wholly done when the typing
+    // comes.
+    for (const int pause : {0, 3, 10, 30, 600}) {
+        source().selectAll();
+        QTest::keyClicks(&source(), QString("The dog sleeps for %1 hours.").arg(pause));
+        QTest::keyClick(&source(), Qt::Key_Return, Qt::ControlModifier);
+        QThread::msleep(pause);
+        source().selectAll();
+        QTest::keyClicks(&source(), QString("I have %1 cats.").arg(pause + 2));
+        EXPECT_EQ(translation(), fmt::format("Ich habe {} Katzen.", pause + 2));
+    }
+    window.reset();
+    EXPECT_FALSE(everShown.contains("Hund")) << everShown.toStdString();
+}
+
+TEST_F(Window, EditsSurviveChangesToOtherSentences) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    paste("The house is wonderful.\nGood morning");
+    ASSERT_EQ(translation(), "Das Haus ist wunderbar.\nGuten Morgen");
+    ASSERT_TRUE(target().find("wunderbar"));
+    QTest::keyClicks(&target(), "herrlich");
+    ASSERT_TRUE(source().find("morning", QTextDocument::FindBackward));
+    QTest::keyClicks(&source(), "evening");
+    EXPECT_EQ(translation(), "Das Haus ist herrlich.\nGuten Abend");
+    source().moveCursor(QTextCursor::Start);
+    paste("Thank you. ");
+    EXPECT_EQ(translation(), "Vielen Dank. Das Haus ist herrlich.\nGuten Abend");
+}
+
+TEST_F(Window, ChoicesApplyAtOnceAndAreRemembered) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    paste("The house is wonderful.");
+    translation();
+    pick("to", "French");
+    pick("search", "Beam");
+    EXPECT_EQ(translation(), "La maison est merveilleuse.");
+    open();
+    EXPECT_TRUE(eventually([&] { return find<QComboBox>("to").currentText() == "French"; }));
+    EXPECT_EQ(find<QComboBox>("search").currentText().toStdString(), "Beam");
+}
+
+TEST_F(Window, AMegabyteArrivesInPartsAndCanBeStopped) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    QString text = "The house is wonderful.";
+    for (int i = 0; text.size() < 1'000'000; ++i)
+        text += QString(" This is sentence number %1 of a long paragraph.").arg(i);
+    paste(text);
+    EXPECT_LT(source().text().size(), text.size() / 10);
+    ASSERT_TRUE(eventually(
+        [&] { return target().document()->begin().text().startsWith("Das Haus ist wunderbar."); }));
+    EXPECT_TRUE(source().text() == text);
+    QTest::keyClick(&source(), Qt::Key_Escape);
+    EXPECT_TRUE(labelComesToSay("status", "Stopped"));
+    find<QToolButton>("copy").click();
+    EXPECT_TRUE(labelComesToSay("remark", "still missing"));
+    EXPECT_FALSE(QApplication::clipboard()->text().contains('\n'));
+    source().undo();
+    EXPECT_TRUE(source().text().isEmpty());
+}
+
+TEST_F(Window, WithNoModelItAsksBeforeGoingOnlineAndOffersAWayOut) {
+    open();
+    auto& download = find<QPushButton>("download");
+    ASSERT_TRUE(eventually([&] { return download.isVisible(); }));
+    EXPECT_TRUE(download.text().contains(" MB"));
+    EXPECT_TRUE(hub.requests().empty());
+    download.click();
+    EXPECT_TRUE(labelComesToSay("modelNotice", "refused google-t5/t5-small"));
+    EXPECT_TRUE(find<QPushButton>("modelNoticeAction").isVisible());
+}
+
+TEST_F(Window, ADamagedModelCanBeDownloadedAgainAndSwapFindsTheReverse) {
+    writeModel(scratch / "hub/acme/there");
+    writeModel(scratch / "hub/acme/back", {.from = "de", .to = "en"});
+    const Installer installer(folders, Hub(hub.options()));
+    installer.install("acme/back", {});
+    fs::remove(installer.install("acme/there", {}).folder / "vocab.json");
+    open();
+    ASSERT_TRUE(labelComesToSay("modelNotice", "vocab.json: is missing"));
+    find<QPushButton>("modelNoticeAction").click();
+    ASSERT_TRUE(eventually([&] { return find<QToolButton>("swap").isEnabled(); }));
+
+    paste("Hello");
+    const std::string translated = translation();
+    const QString from = find<QComboBox>("from").currentText();
+    find<QToolButton>("swap").click();
+    EXPECT_EQ(source().text().toStdString(), translated);
+    EXPECT_TRUE(find<QComboBox>("to").currentText() == from);
+}
+
+TEST_F(Window, FilesOpenInTheSourceAndBadOnesAreNamed) {
+    writeFile(scratch / "good.txt", "\uFEFFOne\u00A0two\r\nthree");
+    writeFile(scratch / "<b>bad.txt", "Caf\xE9");
+    open();
+    window->open({(scratch / "good.txt").c_str(), (scratch / "<b>bad.txt").c_str()});
+    EXPECT_EQ(source().text().toStdString(), "One\u00A0two\nthree");
+    EXPECT_TRUE(labelComesToSay("notice", "<b>bad.txt, line 1"));
+    EXPECT_EQ(find<QLabel>("notice").textFormat(), Qt::PlainText);
+    source().insert(QString(gui::mostSourceCharacters, 'a'));
+    EXPECT_TRUE(labelComesToSay("notice", "20,000,000 characters"));
+}
+
+}  // namespace
+}  // namespace dragoman::testing

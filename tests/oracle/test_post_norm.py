@@ -1,0 +1,35 @@
+"""Int8 and the screen on trained post-norm weights, which no translation model at hand has."""
+
+import json
+import os
+import subprocess
+
+import torch
+
+from peers import models
+from peers.workspace import BINARIES, as_file, news, published
+
+
+@torch.no_grad()
+def test_bart():
+    folder = published("facebook/bart-large-cnn")
+    model, tokenizer = models.load(folder)
+    lines = news("eng")
+    cases = []
+    for first in range(0, 1960, 49):
+        source = tokenizer(" ".join(lines[first : first + 3]), return_tensors="pt").input_ids
+        settings = {"num_beams": 1, "min_length": 0, "max_length": 40, "forced_eos_token_id": None}
+        target = model.generate(source, **settings, early_stopping=False, length_penalty=1.0)[
+            :, 1:
+        ].contiguous()
+        scores = model(source, labels=target).logits.log_softmax(-1).gather(2, target[..., None])
+        cases.append(
+            {"source": source[0].tolist(), "target": target[0].tolist(), "scores": scores.flatten().tolist()}
+        )
+    pieces = list(range(tokenizer.unk_token_id + 1, tokenizer.mask_token_id))
+    described = {"folder": str(folder), "prompt": [tokenizer.bos_token_id], "pieces": pieces, "cases": cases}
+    variables = os.environ | {"DRAGOMAN_TEST_BART_CASES": str(as_file("bart.json", [json.dumps(described)]))}
+    command = [BINARIES / "engine_tests", "--gtest_filter=TrainedPostNorm.*"]
+    done = subprocess.run(command, env=variables, stdout=subprocess.PIPE, text=True, check=False)
+    print(done.stdout)
+    assert "[  PASSED  ] 1 test" in done.stdout

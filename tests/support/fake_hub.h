@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/library/hub.h"
+
+namespace dragoman::testing {
+
+/// Serves the folders under `root`, as owner/name, on the loopback address. It refuses any other model.
+class FakeHub {
+public:
+    enum class Fault { None, DropsHalfway, CorruptsWeights, ShowsSignInPage };
+
+    explicit FakeHub(const std::filesystem::path& root);
+    ~FakeHub();
+
+    HubOptions options() const;
+    void setFault(Fault fault);
+    /// Each as its path, then a space and its range if it had one.
+    std::vector<std::string> requests() const;
+    /// Connections fail from now on.
+    void stop();
+
+    static constexpr const char* commit = "0123456789012345678901234567890123456789";
+
+private:
+    struct Server;
+    std::unique_ptr<Server> server_;
+};
+
+}  // namespace dragoman::testing

@@ -1,0 +1,16 @@
+// Writes the tests' tiny models under a folder, for other programs to read.
+#include <cstdio>
+
+#include "tests/support/tiny_model.h"
+
+int main(int count, char** words) {
+    using namespace dragoman::testing;
+    if (count != 2) {
+        std::fputs("Usage: write-tiny-models FOLDER\n", stderr);
+        return 2;
+    }
+    const std::filesystem::path folder = words[1];
+    writeModel(folder / "marian", {Family::Marian});
+    writeModel(folder / "t5", {Family::T5});
+    writeModel(folder / "gated-t5", {Family::GatedT5});
+}
