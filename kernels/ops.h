@@ -111,6 +111,7 @@ struct Screen {
     Projection reduce;        // [rank, width]
     Projection expand;        // [vocabulary, rank]
     Tensor exactRows;         // the output layer as Int8Rows
+    int exactHead = 0;        // this many first tokens, the commonest, have their exact logits as estimates
     int leastCandidates = 0;  // of the first round, unless more results are wanted
     int mostCandidates = 0;   // of the second round
     float margin = 0;

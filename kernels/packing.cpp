@@ -10,14 +10,19 @@ namespace {
 
 constexpr float smallestRange = 1e-20F;
 
-float pairLimitedScale(std::span<const float> row) {
+float limitedScale(std::span<const float> row) {
     float widest = smallestRange;
-    for (std::size_t i = 0; i < row.size(); i += 2) {
-        const float next = i + 1 < row.size() ? row[i + 1] : 0;
-        widest = std::max({widest, std::abs(row[i]), std::abs(next), std::abs(row[i] + next)});
+    for (std::size_t pair = 0; pair < row.size(); pair += pair % 4 == 0 ? 2 : 6) {
+        float positive = 0;
+        float negative = 0;
+        for (const std::size_t i : {pair, pair + 1, pair + 4, pair + 5}) {
+            positive += i < row.size() ? std::max(row[i], 0.0F) : 0;
+            negative += i < row.size() ? std::max(-row[i], 0.0F) : 0;
+        }
+        widest = std::max({widest, positive, negative});
     }
-    // Rounding adds at most one half to each of a pair, so their sum stays within 128.
-    return widest / 127;
+    // Rounding adds at most one half to each of the four, so their whole-number sum stays within 128.
+    return widest / 126.9F;
 }
 
 }  // namespace
@@ -45,7 +50,7 @@ void packRows(const Layout& layout, Index firstRow, std::span<const float> value
     for (Index i = 0; i < std::ssize(values) / layout.columns; ++i) {
         const auto source = values.subspan(i * layout.columns, layout.columns);
         const Index row = firstRow + i;
-        const float scale = pairLimitedScale(source);
+        const float scale = limitedScale(source);
         std::int32_t sum = 0;
         for (Index column = 0; column < std::ssize(source); ++column) {
             bytes[column] = static_cast<std::int8_t>(std::lrint(source[column] / scale));

@@ -10,8 +10,9 @@
 //   Int8Rows    row after row: for looking up single rows.
 //   Int8Panels  panels of 16 rows; in a panel, 4 columns of each row, then the next 4: for products.
 //
-// Rows are scaled so that in each adjacent pair of weights those of one sign sum to at most 128. A pair times
-// two unsigned bytes then fits 16 bits, so AVX2's saturating multiply-add is exact, and equal to VNNI's.
+// Of each 8 columns, {0, 1, 4, 5} are one group and {2, 3, 6, 7} another. Rows are scaled so that in each
+// group the weights of one sign sum to at most 128. A group times unsigned bytes then fits 16 bits, so AVX2
+// can add two of its saturating multiply-adds before it widens them, and still equal VNNI exactly.
 namespace dragoman {
 
 inline constexpr Index int8Block = 64;

@@ -9,13 +9,14 @@ namespace {
 
 double bestRateOf(Backend& lane, Format format) {
     constexpr Index rows = 60;
-    constexpr Index outputs = 256;
-    constexpr Index inputs = 1024;
+    constexpr Index outputs = 512;
+    constexpr Index inputs = 768;
     constexpr int repeats = 20;
     const Projection projection{lane.allocate({format, outputs, inputs})};
     // Not zeros, which a backend may skip.
-const auto ones = std::make_shared<std::vector<float>>(rows * inputs, 1);
-const Tensor input = lane.adopt({Format::Float32, rows, inputs}, {ones, reinterpret_cast<const std::byte*>(ones->data())});
+    const auto values = std::make_shared<std::vector<float>>(rows * inputs, -1);
+    const Tensor input = lane.adopt({Format::Float32, rows, inputs},
+                                    {values, reinterpret_cast<const std::byte*>(values->data())});
     const Tensor output = lane.allocate({Format::Float32, rows, outputs});
     double best = 0;
     for (const Stopwatch whole; whole.seconds() < 0.2;) {

@@ -79,7 +79,7 @@ void Network::decode(const Rows& rows, const Screen* screen, int best, std::span
     normalize(stack.finalNorm, rows.size());
     backend_.predict({state_, weights_.output, screen, rows.constraints, best, results});
     const Index perRow = screen ? sizeOf(screen->reduce) + sizeOf(screen->expand) +
-                                      Index{screen->leastCandidates} * spec().width
+                                      Index{screen->exactHead} * (spec().width - screen->reduce.weights.rows)
                                 : sizeOf(weights_.output);
     clock_.charge(Stage::OutputLayer, static_cast<double>(rows.size() * perRow));
 }

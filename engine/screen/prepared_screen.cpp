@@ -12,13 +12,11 @@
 namespace dragoman {
 namespace {
 
-Index knob(const char* n, Index d) {
-    return std::getenv(n) ? std::atoi(std::getenv(n)) : d;
-}
-const Index fittingStates = knob("FIT", 4000);
+constexpr Index fittingStates = 4000;
 constexpr Index trialStates = 3000;
-const int leastCandidates = knob("CAND", 48);
-const int narrowestMargin = knob("MG", 6);
+constexpr int leastCandidates = 96;
+// Real text surprises a screen more than its trial does, so no margin is narrower than this.
+constexpr int narrowestMargin = 10;
 constexpr int widestMargin = 14;
 constexpr double mostSentenceError = 0.02;
 // Of the multiply-adds of a decoding step.
@@ -26,7 +24,12 @@ constexpr double leastSaving = 0.1;
 constexpr const char* activity = "Tuning the model for speed";
 
 Index rankFor(const ModelSpec& spec) {
-    return knob("RANK", roundUp(spec.width / 4, int8Block));
+    return std::min<Index>(roundUp(3 * spec.width / 8, int8Block), 256);
+}
+
+/// Vocabularies start with their commonest pieces, among them punctuation that random sources never call for.
+int exactHeadFor(const ModelSpec& spec) {
+    return static_cast<int>(std::min<Index>(spec.decoder.vocabulary / 8 / int8Block * int8Block, 2048));
 }
 
 /// With no more than this many, the screen is never slower than the layer that it stands in for.
@@ -40,7 +43,8 @@ bool savesEnough(const ModelSpec& spec) {
     const Index layer = width * (6 * spec.decoder.attentionWidth() +
                                  (spec.gatedFeedForward ? 3 : 2) * spec.decoder.feedForward);
     // A candidate's row is fetched for one product, which costs about what eight would in a batch.
-    const Index screened = rankFor(spec) * (width + vocabulary) + 8 * width * 4 * leastCandidates;
+    const Index screened =
+        rankFor(spec) * (width + vocabulary) + width * (exactHeadFor(spec) + 8 * leastCandidates);
     return static_cast<double>(width * vocabulary - screened) >=
            leastSaving * static_cast<double>(spec.decoder.layers * layer + width * vocabulary);
 }
@@ -54,6 +58,7 @@ Screen bindScreen(const Weights& weights, const WeightResolver& resolve) {
     return {.reduce = projection("reduce", rank, weights.spec.width),
             .expand = projection("expand", weights.spec.decoder.vocabulary, rank),
             .exactRows = weights.outputRows,
+            .exactHead = exactHeadFor(weights.spec),
             .leastCandidates = leastCandidates,
             .mostCandidates = mostCandidatesFor(weights.spec)};
 }
@@ -83,8 +88,6 @@ PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Progr
         screen.tailWeight = 1;
         const ScreenAccuracy unweighted = trial.accuracyOf(screen);
         recall = unweighted.bestRecall;
-        fmt::print(stderr, "margin {} recall {} r8 {} err {} worst {}\n", margin, recall,
-                   unweighted.bestEightRecall, unweighted.meanError, unweighted.worstSentenceError);
         if (recall < leastScreenRecall) continue;
         // The tail is small, so the error is nearly linear in its weight.
         screen.tailWeight = 2;

@@ -8,7 +8,7 @@ namespace dragoman {
 namespace {
 
 // Source tokens in flight. This bounds the cache, which is most of what a batch costs in memory.
-constexpr Index sourceTokenBudget = 768;
+constexpr Index sourceTokenBudget = 1024;
 // Rows of one encoder pass: enough to repay reading the weights, and few enough to stay in the core's cache.
 constexpr Index encoderRows = 192;
 

@@ -1,13 +1,14 @@
 #include <algorithm>
-#include <cstdlib>
+#include <limits>
+#include <tuple>
 
 #include "engine/search/search.h"
 
 namespace dragoman {
 namespace {
 
-// A hypothesis this far behind the best, in log-probability, almost never ends up winning.
-const float pruningMargin = std::getenv("MARGIN") ? std::atof(std::getenv("MARGIN")) : 4;
+// A hypothesis this far behind the best, in log-probability, seldom wins, and then barely.
+constexpr float pruningMargin = 1.75;
 
 /// Follows CTranslate2's rules: rank 2k extensions by their sum; one that ends within the first k is
 /// finished, and its place goes to the next that does not; stop at k finished; choose by mean
@@ -44,11 +45,14 @@ public:
         rankExtensions(predictions, best);
         const bool atLimit = ++length_ == context().request.mostTokens;
         live_.clear();
-        for (int rank = 0; rank < std::ssize(extensions_) && std::ssize(live_) < width_; ++rank) {
+        int places = width_;
+        for (int rank = 0; rank < std::ssize(extensions_) && places > 0; ++rank) {
             const Node& extension = extensions_[rank];
-            if (isHopeless(extension)) break;
+
             const bool ends = atLimit || extension.token == context().spec.endToken;
             if (ends && rank >= width_) continue;
+            if (!ends) --places;
+            if (!ends && isHopeless(extension)) continue;
             (ends ? finished_ : live_).push_back(static_cast<int>(nodes_.size()));
             nodes_.push_back(extension);
             if (ends) bestFinished_ = std::max(bestFinished_, extension.sum);
@@ -97,8 +101,16 @@ private:
     bool isHopeless(const Node& extension) const {
         // Someone who wants several results wants those that are behind.
         const SearchOptions& options = context().options;
-        return options.prune && options.results == 1 &&
-               extension.sum < std::max(extensions_.front().sum, bestFinished_) - pruningMargin;
+        if (!options.prune || options.results > 1) return false;
+        if (extension.sum < extensions_.front().sum - pruningMargin ||
+            extension.sum < bestFinished_ - 2 * pruningMargin)
+            return true;
+        // After the same last tokens two hypotheses go on alike, so the one behind stays behind.
+        return std::ranges::any_of(live_, [&](int better) {
+            const Node& other = nodes_[better];
+            return other.token == extension.token &&
+                   nodes_[other.parent].token == nodes_[extension.parent].token;
+        });
     }
 
     int width_;

@@ -1,25 +1,52 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "engine/search/search.h"
 
 namespace dragoman {
 namespace {
 
-/// Where `draft` goes on after the longest run that it shares with the end of `tokens`.
-std::span<const TokenId> continuation(std::span<const TokenId> draft, std::span<const TokenId> tokens) {
-    Index bestEnd = tokens.empty() ? 0 : std::ssize(draft);
-    Index bestRun = 0;
-    for (Index end = 1; end < std::ssize(draft); ++end) {
-        Index run = 0;
-        while (run < std::min(end, std::ssize(tokens)) &&
-               draft[end - 1 - run] == tokens[tokens.size() - 1 - run])
-            ++run;
-        if (run > bestRun) {
-            bestRun = run;
-            bestEnd = end;
+// A guessed token's row costs about this share of a step of its own.
+constexpr float leastChance = 0.5;
+
+/// A place in a draft, after `run` tokens that equal the last ones found. The start of both counts as a
+/// token.
+struct Match {
+    const Hypothesis* draft = nullptr;
+    Index end = 0;
+    Index run = 0;
+};
+
+Match longestMatch(std::span<const Hypothesis> drafts, std::span<const TokenId> found) {
+    Match best;
+    for (const Hypothesis& draft : drafts) {
+        for (Index end = 0; end < std::ssize(draft.tokens); ++end) {
+            Index run = 0;
+            while (run < std::min(end, std::ssize(found)) &&
+                   draft.tokens[end - 1 - run] == found[found.size() - 1 - run])
+                ++run;
+            if (run == end && run == std::ssize(found)) ++run;
+            if (run > best.run) best = {&draft, end, run};
         }
     }
-    return draft.subspan(bestEnd);
+    return best;
+}
+
+/// How a draft goes on, for as long as it is likely to be right. That is likelier after a longer match, and
+/// where the model was sure of the draft.
+std::span<const TokenId> continuation(std::span<const Hypothesis> drafts, std::span<const TokenId> found) {
+    const auto [draft, end, run] = longestMatch(drafts, found);
+    if (draft == nullptr) return {};
+    constexpr std::array chanceByRun{0.8F, 0.92F, 0.95F};
+    Index count = 0;
+    // The last token ends the sentence, so nothing is predicted after it.
+    for (float chance = 1; end + count + 1 < std::ssize(draft->tokens); ++count) {
+        chance *= chanceByRun[std::min<Index>(run + count, 3) - 1] *
+                  std::exp(0.35F * draft->logProbabilities[end + count]);
+        if (chance < leastChance) break;
+    }
+    return std::span(draft->tokens).subspan(end, count);
 }
 
 /// Follows one hypothesis. A step feeds the last token and a guess at those after it, and keeps predictions
@@ -35,7 +62,7 @@ public:
     void addRows(Rows& rows) override {
         const SearchRequest& request = context().request;
         const auto done = static_cast<int>(hypothesis_.tokens.size());
-        guess_ = request.forced.empty() ? continuation(request.draft, hypothesis_.tokens)
+        guess_ = request.forced.empty() ? continuation(request.drafts, hypothesis_.tokens)
                                         : std::span(request.forced).subspan(done);
         const int count = std::min({static_cast<int>(guess_.size()) + 1,
                                     mostRowsFor(request, context().options), request.mostTokens - done});

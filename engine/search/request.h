@@ -9,13 +9,24 @@ namespace dragoman {
 
 inline constexpr int widestBeam = 32;
 
+struct Hypothesis {
+    std::vector<TokenId> tokens;  // with the end token, unless the length limit came first
+    std::vector<float> logProbabilities;
+
+    double total() const { return std::accumulate(logProbabilities.begin(), logProbabilities.end(), 0.0); }
+    double mean() const { return tokens.empty() ? 0 : total() / static_cast<double>(tokens.size()); }
+
+    bool operator==(const Hypothesis&) const = default;
+};
+
 /// One sentence to decode.
 struct SearchRequest {
     std::vector<TokenId> source;  // with its prompt and end token
     /// If not empty, these tokens are scored and nothing is searched for.
     std::vector<TokenId> forced;
-    /// A guess at the result. It makes greedy search faster and never changes what it finds.
-    std::vector<TokenId> draft;
+    /// Translations of similar text, the likeliest first. They make greedy search faster, and never change
+    /// what it finds.
+    std::vector<Hypothesis> drafts;
     int leastTokens = 0;  // the end token is banned before this many
     int mostTokens = 0;
 };
@@ -27,16 +38,6 @@ struct SearchOptions {
     bool prune = false;
     const Screen* screen = nullptr;
     int batch = 0;  // the most sentences in flight; 0 leaves it to the engine
-};
-
-struct Hypothesis {
-    std::vector<TokenId> tokens;  // with the end token, unless the length limit came first
-    std::vector<float> logProbabilities;
-
-    double total() const { return std::accumulate(logProbabilities.begin(), logProbabilities.end(), 0.0); }
-    double mean() const { return tokens.empty() ? 0 : total() / static_cast<double>(tokens.size()); }
-
-    bool operator==(const Hypothesis&) const = default;
 };
 
 }  // namespace dragoman

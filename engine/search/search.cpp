@@ -34,7 +34,7 @@ TokenConstraint Search::constraintAt(int position) const {
 int mostRowsFor(const SearchRequest& request, const SearchOptions& options) {
     if (!request.forced.empty()) return forcedRows;
     if (usesBeam(request, options)) return options.beam;
-    return request.draft.empty() ? 1 : draftRows;
+    return request.drafts.empty() ? 1 : draftRows;
 }
 
 Index mostSlotsFor(const SearchRequest& request, const SearchOptions& options) {

@@ -49,7 +49,7 @@ Index mostSlotsFor(const SearchRequest& request, const SearchOptions& options);
 
 /// Rows that one step spends on a forced target or a draft.
 inline constexpr int forcedRows = 32;
-inline constexpr int draftRows = 6;
+inline constexpr int draftRows = 8;
 
 std::unique_ptr<Search> makeSearch(const SearchContext& context);
 std::unique_ptr<Search> makeGreedySearch(const SearchContext& context);

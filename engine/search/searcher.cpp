@@ -10,19 +10,23 @@ namespace {
 // Set aside for worst cases; only slots that are used take memory.
 constexpr Index usualSlots = 24576;
 constexpr int sentencesPerLane = 96;
-// With fewer sentences than this each, lanes would all read the same weights for too little work.
-const Index leastPerLane = std::getenv("LEAST") ? std::atoi(std::getenv("LEAST")) : 16;
+// With fewer rows than this each, lanes would all read the same weights for too little work.
+constexpr Index leastRowsPerLane = 6;
 
 void requireValid(const SearchRequest& request, const ModelSpec& spec) {
     const auto within = [](const std::vector<TokenId>& tokens, int vocabulary) {
         return std::ranges::all_of(tokens, [&](TokenId token) { return token >= 0 && token < vocabulary; });
+    };
+    const auto isUsable = [&](const Hypothesis& draft) {
+        return within(draft.tokens, spec.decoder.vocabulary) &&
+               draft.tokens.size() == draft.logProbabilities.size();
     };
     if (request.source.empty() || std::ssize(request.source) > spec.mostTokens || request.mostTokens < 1 ||
         request.mostTokens > spec.mostTokens ||
         (!request.forced.empty() && std::ssize(request.forced) != request.mostTokens))
         throw Error("a sentence must have from 1 to {} tokens", spec.mostTokens);
     if (!within(request.source, spec.encoder.vocabulary) ||
-        !within(request.forced, spec.decoder.vocabulary) || !within(request.draft, spec.decoder.vocabulary))
+        !within(request.forced, spec.decoder.vocabulary) || !std::ranges::all_of(request.drafts, isUsable))
         throw Error("a token is outside the model's vocabulary");
 }
 
@@ -52,7 +56,7 @@ void Searcher::run(std::span<const SearchRequest> requests, SearchOptions option
     const Index lanes = std::ssize(lanes_);
     if (options.batch <= 0) options.batch = static_cast<int>(sentencesPerLane * lanes);
     const Index inFlight = std::min<Index>(options.batch, std::ssize(requests));
-    if (lanes == 1 || inFlight < lanes * leastPerLane)
+    if (lanes == 1 || inFlight < 2 * lanes || inFlight * options.beam < lanes * leastRowsPerLane)
         return Batch(networkOf(whole_, slots), queue, options, listener).run(stop);
     options.batch = static_cast<int>(std::min<Index>(options.batch / lanes, divideUp(inFlight, lanes)));
     runOnLanes(queue, slots, options, listener, stop);

@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t firstTypedRange = 8;
 constexpr std::size_t longestTypedRange = 256;
 constexpr std::size_t longestRange = 4096;
+// A translation often returns to a wording that it had a few words ago.
+constexpr std::size_t mostDrafts = 4;
 // No piece is this long, so a line over this many bytes a token is refused without being read.
 constexpr std::size_t mostBytesPerToken = 256;
 
@@ -136,8 +138,9 @@ SearchRequest JobRun::requestFor(std::size_t index, const EngineMemory& memory) 
         request.mostTokens = static_cast<int>(request.forced.size());
     } else if (job_.options.fixedLength > 0) {
         request.leastTokens = request.mostTokens = job_.options.fixedLength;
-    } else if (job_.kind == Job::Kind::Typed && memory.typed[index]) {
-        request.draft = memory.typed[index]->hypothesis.tokens;
+    } else if (job_.kind == Job::Kind::Typed) {
+        for (const SharedTranslation& earlier : memory.typed[index])
+            request.drafts.push_back(earlier->hypothesis);
     }
     return request;
 }
@@ -180,7 +183,12 @@ std::string JobRun::cacheKey(std::size_t index) const {
 
 void JobRun::deliver(std::size_t index, const SharedTranslation& translation, EngineMemory& memory) {
     done_[index] = true;
-    if (job_.kind == Job::Kind::Typed) memory.typed[index] = translation;
+    if (job_.kind == Job::Kind::Typed) {
+        auto& earlier = memory.typed[index];
+        std::erase(earlier, translation);
+        earlier.insert(earlier.begin(), translation);
+        if (earlier.size() > mostDrafts) earlier.pop_back();
+    }
     if (job_.listener.onSentence) job_.listener.onSentence(id_, index, translation);
 }
 

@@ -9,8 +9,8 @@ namespace dragoman {
 /// What outlasts a job and makes the next one faster.
 struct EngineMemory {
     SentenceCache cache;
-    /// The latest translation of each sentence of the typed text: the draft for its next version.
-    std::vector<SharedTranslation> typed;
+    /// For each sentence of the typed text, its last few translations, newest first: the drafts for its next.
+    std::vector<std::vector<SharedTranslation>> typed;
 };
 
 /// A job on its way. It can be interrupted and taken up again without losing finished sentences.

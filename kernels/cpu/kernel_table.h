@@ -36,7 +36,7 @@ struct ProductBlock {
     Epilogue epilogue;
 };
 
-inline constexpr Index maximaGroups = 64;
+inline constexpr Index maximaGroups = 256;
 
 /// The vector routines of one instruction set. Each gives a row the same result whatever rows are beside it.
 struct KernelTable {

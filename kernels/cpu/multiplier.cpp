@@ -101,12 +101,11 @@ void Multiplier::compute(const ProductBlock& block, int part) const {
     }
 }
 
-void Multiplier::computeAll(const Epilogue& epilogue) const {
-    const Index columns = weights_->rows;
+void Multiplier::computeColumns(Index begin, Index end, const Epilogue& epilogue) const {
     const Index grain = divideUp(workGrain, rows_ * weights_->columns * int8Block);
-    pool_.divide(divideUp(columns, int8Block), grain, [&](Share share) {
-        const Index first = share.begin * int8Block;
-        ProductBlock block{rows_, first, std::min(share.end * int8Block, columns) - first, epilogue};
+    pool_.divide(divideUp(end - begin, int8Block), grain, [&](Share share) {
+        const Index first = begin + share.begin * int8Block;
+        ProductBlock block{rows_, first, std::min(begin + share.end * int8Block, end) - first, epilogue};
         block.epilogue.output += first;
         compute(block, share.part);
     });

@@ -22,8 +22,10 @@ public:
     /// Threads may call this at once, each with its own `part` of the pool.
     void compute(const ProductBlock& block, int part) const;
 
-    /// The whole product, shared over the pool.
-    void computeAll(const Epilogue& epilogue) const;
+    /// The output columns [begin, end), shared over the pool. `begin` is a multiple of int8Block, and the
+    /// epilogue's output is at column 0.
+    void computeColumns(Index begin, Index end, const Epilogue& epilogue) const;
+    void computeAll(const Epilogue& epilogue) const { computeColumns(0, weights_->rows, epilogue); }
 
     QuantizedRows quantizedRows() const {
         return {bytes_.data(), byteStride_, scales_.data(), sparse_ ? quadLists_.data() : nullptr};

@@ -122,7 +122,7 @@ ScreenedPredictor::ScreenedPredictor(const KernelTable& kernels, ThreadPool& poo
     : kernels_(kernels),
       pool_(pool),
       states_(kernels, pool),
-      reducedStates_(kernels, pool),
+
       parts_(pool.size()) {}
 
 void ScreenedPredictor::run(const PredictOp& op) {
@@ -131,6 +131,7 @@ void ScreenedPredictor::run(const PredictOp& op) {
     const Index rank = screen.reduce.weights.rows;
     const Index vocabulary = op.projection.weights.rows;
     const Index stride = roundUp(vocabulary, 1024) + 16;  // so that rows fall in different cache sets
+    float* reduced = reduced_.reserve(rowsAtOnce * rank);
     float* estimates = estimates_.reserve(rowsAtOnce * stride);
     for (Part& part : parts_) {
         part.found.reserve(vocabulary);
@@ -138,21 +139,22 @@ void ScreenedPredictor::run(const PredictOp& op) {
         part.logits.reserve(vocabulary);
         part.best.reserve(vocabulary);
     }
-    states_.setOperands(hostData(op.input), rows, nullptr, screen.reduce.weights);
-    states_.computeAll(
-        {.bias = hostData(screen.reduce.bias), .output = reduced_.reserve(rows * rank), .stride = rank});
-
     const Index groups = divideUp(rows, rowsAtOnce);
     for (Index group = 0; group < groups; ++group) {
         const Index first = rows * group / groups;
         const Index count = rows * (group + 1) / groups - first;
-        reducedStates_.setOperands(reduced_.data() + first * rank, count, nullptr, screen.expand.weights);
-        reducedStates_.computeAll(
-            {.bias = hostData(screen.expand.bias), .output = estimates, .stride = stride});
+        const float* input = hostRow(op.input, first);
+        states_.setOperands(input, count, nullptr, screen.reduce.weights);
+        states_.computeAll({.bias = hostData(screen.reduce.bias), .output = reduced, .stride = rank});
+        states_.setOperands(reduced, count, nullptr, screen.expand.weights);
+        states_.computeColumns(screen.exactHead, vocabulary,
+                               {.bias = hostData(screen.expand.bias), .output = estimates, .stride = stride});
+        states_.setOperands(input, count, nullptr, op.projection.weights);
+        states_.computeColumns(0, screen.exactHead,
+                               {.bias = hostData(op.projection.bias), .output = estimates, .stride = stride});
         pool_.divide(count, 1, [&](Share share) {
             for (Index i = share.begin; i < share.end; ++i)
-                Row(kernels_, op, states_.quantizedRows().from(first + i), estimates + i * stride,
-                    parts_[share.part])
+                Row(kernels_, op, states_.quantizedRows().from(i), estimates + i * stride, parts_[share.part])
                     .predict(op.constraints[first + i], op.results.subspan((first + i) * op.best, op.best));
         });
     }

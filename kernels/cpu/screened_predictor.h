@@ -24,7 +24,7 @@ private:
     const KernelTable& kernels_;
     ThreadPool& pool_;
     Multiplier states_;
-    Multiplier reducedStates_;
+
     Scratch<float> reduced_;
     Scratch<float> estimates_;
     std::vector<Part> parts_;

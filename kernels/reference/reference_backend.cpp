@@ -106,7 +106,9 @@ std::vector<ScoredToken> ranked(const Row& logits, const TokenConstraint& constr
 std::vector<double> applyScreen(const PredictOp& op, const Row& input, const TokenConstraint& constraint,
                                 std::vector<ScoredToken>& tokens) {
     const Screen& screen = *op.screen;
-    const auto estimates = ranked(projected(projected(input, screen.reduce), screen.expand), constraint);
+    Row estimated = projected(projected(input, screen.reduce), screen.expand);
+    std::copy_n(projected(input, op.projection).begin(), screen.exactHead, estimated.begin());
+    const auto estimates = ranked(estimated, constraint);
     std::set<TokenId> kept(constraint.considered.begin(), constraint.considered.end());
     for (Index rank = 0;
          rank < std::min<Index>(std::max(screen.leastCandidates, op.best), std::ssize(estimates)); ++rank)

@@ -22,9 +22,9 @@ protected:
 
 // tests/oracle/test_scores.py gets these figures from Transformers.
 TEST_F(Checkpoints, EachFamilyScoresAsTransformersDoes) {
-    EXPECT_NEAR(fingerprintOf(folder), -1.0, 1e-3);
-    EXPECT_NEAR(fingerprintOf(writeModel(scratch / "t5", {Family::T5})), -2.0, 1e-3);
-    EXPECT_NEAR(fingerprintOf(writeModel(scratch / "gated", {Family::GatedT5})), -3.0, 1e-3);
+    EXPECT_NEAR(fingerprintOf(folder), -198.3771, 1e-3);
+    EXPECT_NEAR(fingerprintOf(writeModel(scratch / "t5", {Family::T5})), -163.1734, 1e-3);
+    EXPECT_NEAR(fingerprintOf(writeModel(scratch / "gated", {Family::GatedT5})), -199.9830, 1e-3);
 }
 
 TEST_F(Checkpoints, SixteenBitWeightsGiveTheSameNetwork) {

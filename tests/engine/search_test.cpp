@@ -56,10 +56,12 @@ TEST_P(Searches, ForcingAResultGivesItsScoresAgain) {
 TEST_P(Searches, NoDraftChangesTheResult) {
     const auto fresh = run({});
     for (std::size_t i = 0; i < requests.size(); ++i) {
-        Tokens& draft = requests[i].draft = fresh[i][0].tokens;
+        requests[i].drafts = {fresh[i][0], fresh[(i + 1) % fresh.size()][0]};
+        Tokens& draft = requests[i].drafts[0].tokens;
         const Tokens noise = randomTokens(static_cast<int>(i % 4));
         draft.insert(draft.begin() + static_cast<Index>(random() % draft.size()), noise.begin(), noise.end());
         if (i % 5 == 0) draft.erase(draft.begin());
+        for (Hypothesis& each : requests[i].drafts) each.logProbabilities.assign(each.tokens.size(), 0);
     }
     EXPECT_TRUE(run({}) == fresh);
 }

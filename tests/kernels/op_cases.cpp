@@ -89,7 +89,7 @@ void mostlyZero(Values& input, Values& /*weights*/) {
     for (float& value : input) value = std::max(value - 1.9F, 0.0F);
 }
 
-/// The largest bytes against pairs of the largest weights: what would saturate a 16-bit sum.
+/// The largest bytes against runs of the largest weights: what would saturate a 16-bit sum.
 void extreme(Values& input, Values& weights) {
     std::ranges::fill(input, 1);
     for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = i / 128 % 2 == 0 ? 1 : -1;
@@ -161,6 +161,7 @@ OpCase predictionCase(Format format, Index vocabulary, int best, float margin) {
                 Screen screen{make.projection({Int8Panels, 32, width}),
                               make.projection({Int8Panels, vocabulary, 32}),
                               make.packed({Int8Rows, vocabulary, width}, matrix),
+                              vocabulary > 128 ? 128 : 0,
                               12,
                               40,
                               margin,

@@ -12,7 +12,7 @@
 namespace dragoman::testing {
 namespace {
 
-TEST(Packing, NoPairCanSaturateAndRowsComeBackWithinHalfAStep) {
+TEST(Packing, NoGroupCanSaturateAndRowsComeBackWithinHalfAStep) {
     std::mt19937 random(1);
     for (const Format format : {Format::Int8Panels, Format::Int8Rows}) {
         const Layout layout{format, 70, 131};
@@ -26,9 +26,13 @@ TEST(Packing, NoPairCanSaturateAndRowsComeBackWithinHalfAStep) {
             unpackRow(layout, bytes.data(), row, restored.data());
             for (Index i = 0; i < layout.columns; ++i) {
                 ASSERT_NEAR(restored[i], values[row * layout.columns + i], 0.501 * matrix.scales[row]);
-                ASSERT_LE(std::abs(matrix.weights[matrix.offset(row, i)] +
-                                   matrix.weights[matrix.offset(row, i ^ 1)]),
-                          128);
+                int positive = 0;
+                int negative = 0;
+                for (const Index column : {i, i ^ 1, i ^ 4, i ^ 5}) {
+                    const std::int8_t weight = matrix.weights[matrix.offset(row, column)];
+                    (weight > 0 ? positive : negative) += std::abs(weight);
+                }
+                ASSERT_LE(std::max(positive, negative), 128);
             }
         }
     }

@@ -27,7 +27,9 @@ public:
           scoreStride_(roundUp(keys_, lanes)) {}
 
     void run() const {
-        scoreKeys();
+        // The rows of one sentence share their keys, which only the first of them has to fetch.
+        const bool fetched = row_ > 0 && op_.keys[row_ - 1].first == op_.keys[row_].first;
+        fetched ? scoreKeys<false>() : scoreKeys<true>();
         for (Index head = 0; head < heads_; ++head) mixValues(head, 1 / exponentiate(head));
     }
 
@@ -36,26 +38,36 @@ private:
     HWY_INLINE const Element* entry(Index key) const { return cache_ + slots_[key] * op_.cache.columns; }
 
     /// Goes key by key, since a slot's heads are adjacent in memory, and fetches ahead for what follows.
+    template <bool Prefetch>
     void scoreKeys() const {
         const float* query = hostRow(op_.queries, row_) + firstHead_ * size();
         constexpr Index perLine = cacheLine / sizeof(Element);
+        const float scale = op_.scale;
         for (Index key = 0; key < keys_; ++key) {
             const Element* keyData = entry(key);
             const Element* laterKey = entry(std::min(key + 2, keys_ - 1));
             const Element* value = keyData + op_.cache.columns / 2;
             for (Index head = 0; head < heads_; ++head) {
                 const Index at = head * size();
-                for (Index i = 0; i < size(); i += perLine) {
+                for (Index i = 0; Prefetch && i < size(); i += perLine) {
                     __builtin_prefetch(laterKey + at + i, 0, 2);
                     __builtin_prefetch(value + at + i, 0, 2);
                 }
-                Floats sum = splat(0);
-                for (Index i = 0; i < size(); i += lanes)
-                    sum =
-                        hn::MulAdd(load(query + at + i, size() - i), load(keyData + at + i, size() - i), sum);
-                scores_[head * scoreStride_ + key] = sumOf(sum) * op_.scale;
+                scores_[head * scoreStride_ + key] = dot(query + at, keyData + at) * scale;
             }
         }
+    }
+
+    HWY_INLINE float dot(const float* query, const Element* key) const {
+        // Two sums in turn halve the chain of dependent additions.
+        Floats sum = splat(0);
+        Floats other = splat(0);
+        const Index count = size();
+#pragma GCC unroll 8
+        for (Index i = 0; i < count; i += lanes)
+            sum =
+                std::exchange(other, hn::MulAdd(load(query + i, size() - i), load(key + i, size() - i), sum));
+        return sumOf(sum + other);
     }
 
     /// Turns a head's scores into unnormalised weights, and returns their sum.
@@ -65,8 +77,11 @@ private:
             const Index reach = op_.distanceBias.columns / 2;
             const float* bias = hostRow(op_.distanceBias, firstHead_ + head) + reach;
             const Index position = op_.positions[row_];
-            for (Index key = 0; key < keys_; ++key)
-                scores[key] += bias[std::clamp(key - position, -reach, reach)];
+            Index key = 0;
+            if (position <= reach)
+                for (; key + lanes <= std::min(keys_, position + reach + 1); key += lanes)
+                    store(load(scores + key) + load(bias + key - position), scores + key);
+            for (; key < keys_; ++key) scores[key] += bias[std::clamp(key - position, -reach, reach)];
         }
         std::fill(scores + keys_, scores + scoreStride_, minusInfinity);
         const Floats peak = splat(maximum(scores, scoreStride_));

@@ -37,7 +37,7 @@ struct VnniTiles {
 #if HWY_TARGET == HWY_AVX2
 /// Exact only because of how packRows() scales the weights.
 struct PairDot {
-    static constexpr int tileRows = 5;
+    static constexpr int tileRows = 4;
     static constexpr int tileVectors = 2;
     static constexpr float sparseBelow = 0.6F;
 
@@ -45,6 +45,20 @@ struct PairDot {
         const __m256i quads =
             _mm256_madd_epi16(_mm256_maddubs_epi16(bytes.raw, weights.raw), _mm256_set1_epi16(1));
         asm("vpaddd %1, %0, %0" : "+x"(sum.raw) : "x"(quads));
+        return sum;
+    }
+
+    /// Two steps with three multiplications in place of four.
+    static HWY_INLINE Ints addTwo(Ints sum, Ints bytes, Ints weights, Ints nextBytes, Ints nextWeights) {
+        // In memory, since the tile leaves no register for it.
+        static constexpr __m256i ones{0x0001000100010001, 0x0001000100010001, 0x0001000100010001,
+                                      0x0001000100010001};
+        __m256i pairs;
+        __m256i nextPairs;
+        asm("vpmaddubsw %4, %3, %1; vpmaddubsw %6, %5, %2; vpaddw %2, %1, %1; vpmaddwd %7, %1, %1; vpaddd "
+            "%1, %0, %0"
+            : "+x"(sum.raw), "=&x"(pairs), "=&x"(nextPairs)
+            : "x"(bytes.raw), "x"(weights.raw), "x"(nextBytes.raw), "x"(nextWeights.raw), "m"(ones));
         return sum;
     }
 };

@@ -50,18 +50,33 @@ void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, Index co
 #pragma GCC unroll 64
     for (int i = 0; i < Rows * vectors; ++i) sums[i / vectors][i % vectors] = hn::Zero(ints);
 
-    for (Index k = 0; k < depth; k += quadColumns, weights += cacheLine, ahead += cacheLine) {
-        Ints strip[vectors];
+    // Where the registers allow it, a round takes two quads of each row.
+    constexpr int quads = requires {
+        &Dot::addTwo;
+    }
+    ? 2 : 1;
+    for (Index k = 0; k < depth;
+         k += quads * quadColumns, weights += quads * cacheLine, ahead += quads * cacheLine) {
+        Ints strip[vectors][quads];
 #pragma GCC unroll 16
         for (int v = 0; v < vectors; ++v)
-            strip[v] = loadQuads(weights + v * lanes / panelRows * panelRows * depth +
-                                 v * lanes % panelRows * quadColumns);
-        for (int line = 0; line < Lines; ++line) __builtin_prefetch(ahead + line * panelRows * depth, 0, 2);
+            for (int q = 0; q < quads; ++q)
+                strip[v][q] = loadQuads(weights + v * lanes / panelRows * panelRows * depth +
+                                        v * lanes % panelRows * quadColumns + q * cacheLine);
+        for (int line = 0; line < Lines; ++line)
+            for (int q = 0; q < quads; ++q)
+                __builtin_prefetch(ahead + line * panelRows * depth + q * cacheLine, 0, 2);
 #pragma GCC unroll 8
         for (int row = 0; row < Rows; ++row) {
-            const Ints bytes = broadcastQuad(input.bytes + row * input.stride + k);
+            const std::uint8_t* bytes = input.bytes + row * input.stride + k;
 #pragma GCC unroll 16
-            for (int v = 0; v < vectors; ++v) sums[row][v] = Dot::add(sums[row][v], bytes, strip[v]);
+            for (int v = 0; v < vectors; ++v) {
+                if constexpr (quads == 2)
+                    sums[row][v] = Dot::addTwo(sums[row][v], broadcastQuad(bytes), strip[v][0],
+                                               broadcastQuad(bytes + quadColumns), strip[v][1]);
+                else
+                    sums[row][v] = Dot::add(sums[row][v], broadcastQuad(bytes), strip[v][0]);
+            }
         }
     }
 

@@ -72,15 +72,11 @@ inline float maximum(const float* values, Index count) {
 }
 
 inline void groupMaxima(const float* values, Index count, float* maxima) {
-    constexpr Index vectors = maximaGroups / lanes;
-    Floats highest[vectors];
-    for (Floats& each : highest) each = splat(minusInfinity);
-    const Index whole = count / maximaGroups * maximaGroups;
-    for (Index i = 0; i < whole; i += maximaGroups)
-#pragma GCC unroll 16
-        for (Index v = 0; v < vectors; ++v) highest[v] = hn::Max(highest[v], load(values + i + v * lanes));
-    for (Index v = 0; v < vectors; ++v) store(highest[v], maxima + v * lanes);
-    for (Index i = whole; i < count; ++i) maxima[i - whole] = std::max(maxima[i - whole], values[i]);
+    std::fill_n(maxima, maximaGroups, minusInfinity);
+    for (Index i = 0; i < count; i += lanes) {
+        float* group = maxima + (i & (maximaGroups - 1));
+        store(hn::Max(load(group), load(values + i, count - i, minusInfinity)), group);
+    }
 }
 
 inline float sumExp(const float* values, Index count, float shift) {

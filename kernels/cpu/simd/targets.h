@@ -15,6 +15,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "kernels/cpu/kernel_table.h"
 #include "kernels/cpu/scratch.h"
