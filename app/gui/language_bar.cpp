@@ -44,6 +44,10 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings)
       swap_(flatButton("⇄", "swap")),
       to_(picker("to", tr("Translate into"))),
       model_(picker("model", tr("Model"))) {
+    QFont arrows = font();
+    arrows.setPointSizeF(1.6 * arrows.pointSizeF());
+    swap_->setFont(arrows);
+    swap_->setStyleSheet("padding: 0 4px");
     swap_->setAccessibleName(tr("Swap languages"));
     // Two equal halves, so that each language stands over its text.
     auto* left = new QHBoxLayout;
@@ -55,7 +59,7 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings)
     right->addStretch();
     right->addWidget(model_);
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(16, 10, 16, 10);
+    layout->setContentsMargins(16, 8, 16, 8);
     layout->setSpacing(32);
     layout->addLayout(left, 1);
     layout->addLayout(right, 1);

@@ -1,7 +1,7 @@
 #include "app/gui/settings_page.h"
 
 #include <QComboBox>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QSpinBox>
 
 #include "app/gui/style.h"
@@ -34,26 +34,31 @@ QSpinBox* numberOf(SettingsStore& settings, int Settings::*field, int least, int
     return box;
 }
 
-void addRow(QFormLayout& form, const QString& label, QWidget* control, const QString& help) {
+void addRow(QGridLayout& form, const QString& label, QWidget* control, const QString& help) {
     control->setObjectName(label.toLower());
     control->setFixedWidth(220);
-    form.addRow(label, control);
+    const int row = form.rowCount();
+    QLabel* name = plainLabel(label);
+    name->setBuddy(control);
+    form.addWidget(name, row, 0);
+    form.addWidget(control, row, 1);
     QLabel* explanation = quietLabel(help);
     explanation->setWordWrap(true);
     explanation->setAlignment(Qt::AlignTop);
     explanation->setContentsMargins(0, 0, 0, 14);
-    form.addRow(QString(), explanation);
+    form.addWidget(explanation, row + 1, 1);
 }
 
 }  // namespace
 
 SettingsPage::SettingsPage(SettingsStore& settings) {
-    auto* form = new QFormLayout(this);
+    auto* form = new QGridLayout(this);
     form->setContentsMargins(28, 22, 28, 22);
     form->setHorizontalSpacing(24);
     QLabel* heading = headingLabel(tr("Settings"));
     heading->setContentsMargins(0, 0, 0, 16);
-    form->addRow(heading);
+    form->addWidget(heading, 0, 0, 1, 2);
+    form->setColumnStretch(1, 1);
 
     QComboBox* search = choiceOf(settings, &Settings::search, {tr("Automatic"), tr("Greedy"), tr("Beam")});
     addRow(*form, tr("Search"), search,
@@ -69,6 +74,8 @@ SettingsPage::SettingsPage(SettingsStore& settings) {
     QSpinBox* threads = numberOf(settings, &Settings::threads, 0, mostThreads);
     threads->setSpecialValueText(tr("Automatic (%1)").arg(usableCores()));
     addRow(*form, tr("Threads"), threads, tr("Fewer threads leave more of the computer to other programs."));
+
+    form->setRowStretch(form->rowCount(), 1);
 
     const auto enableBeam = [beam, &settings] {
         beam->setEnabled(settings.current().search != SearchMode::Greedy);

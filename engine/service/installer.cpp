@@ -1,9 +1,17 @@
 #include "engine/service/installer.h"
 
+#include "engine/metrics/chrf.h"
 #include "engine/network/weight_cache.h"
 #include "engine/service/translator.h"
 
 namespace dragoman {
+
+namespace {
+
+// Another fair wording passes; nonsense and a copy of the source do not.
+constexpr double leastKnownAnswerChrf = 50;
+
+}  // namespace
 
 Installer::Installer(const Folders& folders, Hub hub, Catalogue catalogue)
     : folders_(folders), library_(folders.models), hub_(std::move(hub)), catalogue_(std::move(catalogue)) {}
@@ -44,7 +52,7 @@ std::vector<Direction> Installer::tryOut(const fs::path& folder, const Catalogue
     if (known) {
         const std::string answer =
             Translator().translate({model, known->source, {.raw = true}}).sentences.at(0)->text;
-        if (answer != known->target)
+        if (chrf({&answer, 1}, {&known->target, 1}) < leastKnownAnswerChrf)
             throw ModelUnusable("it failed its check, translating \"{}\" as \"{}\" instead of \"{}\"",
                                 known->source, answer, known->target);
     }

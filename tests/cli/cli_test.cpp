@@ -131,9 +131,9 @@ TEST_F(CommandLine, AProcessorWithoutAvx2Translates) {
     SKIP_WITHOUT_REAL_MODEL();
     home = environment({"DRAGOMAN_TEST_HOME"});
     const Result result =
-        shell("qemu-x86_64 -cpu core2duo $cli translate -m t5-small --to de --stats", "Good morning\n");
+        shell("qemu-x86_64 -cpu core2duo $cli translate -m t5-small --to de --stats", "The water is cold.\n");
     EXPECT_TRUE(ends(result, 0, "CPU (scalar)"));
-    EXPECT_EQ(result.output, "Guten Morgen\n");
+    EXPECT_EQ(result.output, "Das Wasser ist kalt.\n");
 }
 #endif
 

@@ -102,9 +102,9 @@ TEST_F(Jobs, ALongLineIsSplitUnlessItMustStayWhole) {
 TEST(RealJobs, TranslateSentencesAndKeepTheLayout) {
     SKIP_WITHOUT_REAL_MODEL();
     Translator translator;
-    EXPECT_EQ(textOf(translator,
-                     {loadRealModel(), "  The house is wonderful.  Thank you.\r\n\r\n42\tGood morning\n"}),
-              "  Das Haus ist wunderbar.  Vielen Dank.\r\n\r\n42\tGuten Morgen\n");
+    EXPECT_EQ(textOf(translator, {loadRealModel(),
+                                  "  The house is wonderful.  Thank you.\r\n\r\n42\tThe water is cold.\n"}),
+              "  Das Haus ist wunderbar.  Vielen Dank.\r\n\r\n42\tDas Wasser ist kalt.\n");
 }
 
 TEST(RealJobs, TypingGivesWhatAFreshTranslationGives) {

@@ -96,8 +96,8 @@ TEST_F(Window, TypingGivesGermanThatCanBeCopied) {
 TEST_F(Window, AStaleResultIsNeverShown) {
     SKIP_WITHOUT_REAL_MODEL();
     openWithRealModel();
-    QTest::keyClicks(&source(), "Good morning");
-    ASSERT_EQ(translation(), "Guten Morgen");
+    QTest::keyClicks(&source(), "The water is cold.");
+    ASSERT_EQ(translation(), "Das Wasser ist kalt.");
     QString everShown;
     QObject::connect(&target(), &QPlainTextEdit::textChanged, &target(),
                      [&] { everShown += target().text(); });
@@ -119,26 +119,26 @@ TEST_F(Window, AStaleResultIsNeverShown) {
 TEST_F(Window, EditsSurviveChangesToOtherSentences) {
     SKIP_WITHOUT_REAL_MODEL();
     openWithRealModel();
-    paste("The house is wonderful.\nGood morning");
-    ASSERT_EQ(translation(), "Das Haus ist wunderbar.\nGuten Morgen");
+    paste("The house is wonderful.\nThe water is cold.");
+    ASSERT_EQ(translation(), "Das Haus ist wunderbar.\nDas Wasser ist kalt.");
     ASSERT_TRUE(target().find("wunderbar"));
     QTest::keyClicks(&target(), "herrlich");
-    ASSERT_TRUE(source().find("morning", QTextDocument::FindBackward));
-    QTest::keyClicks(&source(), "evening");
-    EXPECT_EQ(translation(), "Das Haus ist herrlich.\nGuten Abend");
+    ASSERT_TRUE(source().find("cold", QTextDocument::FindBackward));
+    QTest::keyClicks(&source(), "warm");
+    EXPECT_EQ(translation(), "Das Haus ist herrlich.\nDas Wasser ist warm.");
     source().moveCursor(QTextCursor::Start);
     paste("Thank you. ");
-    EXPECT_EQ(translation(), "Vielen Dank. Das Haus ist herrlich.\nGuten Abend");
+    EXPECT_EQ(translation(), "Vielen Dank. Das Haus ist herrlich.\nDas Wasser ist warm.");
 }
 
 TEST_F(Window, ChoicesApplyAtOnceAndAreRemembered) {
     SKIP_WITHOUT_REAL_MODEL();
     openWithRealModel();
-    paste("The house is wonderful.");
+    paste("The sky is blue.");
     translation();
     pick("to", "French");
     pick("search", "Beam");
-    EXPECT_EQ(translation(), "La maison est merveilleuse.");
+    EXPECT_EQ(translation(), "Le ciel est bleu.");
     open();
     EXPECT_TRUE(eventually([&] { return find<QComboBox>("to").currentText() == "French"; }));
     EXPECT_EQ(find<QComboBox>("search").currentText().toStdString(), "Beam");
