@@ -117,11 +117,9 @@ void printTable(const Record& figures, const std::string& prefix = {}) {
 ExitStatus bench(const EngineArguments& engine, const BenchArguments& arguments) {
     const std::vector<std::string> lines = readLines(arguments.file);
     if (lines.empty()) throw FileError(arguments.file, "is empty");
-    const auto references =
-        arguments.reference.empty() ? std::vector<std::string>() : readLines(arguments.reference);
-    if (!arguments.reference.empty() && references.size() != lines.size())
-        throw Error("{} has {} lines, but {} has {}", arguments.file, lines.size(), arguments.reference,
-                    references.size());
+    const auto references = arguments.reference.empty()
+                                ? std::vector<std::string>()
+                                : readAlignedLines(arguments.reference, lines, arguments.file);
 
     Session session(engine);
     Record figures{{"model", session.model().name()},

@@ -67,6 +67,15 @@ std::vector<std::string> readLines(const std::string& path) {
     return lines;
 }
 
+std::vector<std::string> readAlignedLines(const std::string& path, const std::vector<std::string>& lines,
+                                          const std::string& origin) {
+    std::vector<std::string> aligned = readLines(path);
+    if (aligned.size() != lines.size())
+        throw Error("{} and {} differ in their number of lines: {} and {}", origin, path, lines.size(),
+                    aligned.size());
+    return aligned;
+}
+
 std::string joinLines(const std::vector<std::string>& lines) {
     std::string text;
     for (const std::string& line : lines) text.append(line).append("\n");

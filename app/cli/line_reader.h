@@ -37,6 +37,10 @@ private:
 /// All lines of a file, checked to be UTF-8.
 std::vector<std::string> readLines(const std::string& path);
 
+/// The lines of a file that must have one for each of `lines`, which came from `origin`.
+std::vector<std::string> readAlignedLines(const std::string& path, const std::vector<std::string>& lines,
+                                          const std::string& origin);
+
 std::string joinLines(const std::vector<std::string>& lines);
 
 }  // namespace dragoman::cli

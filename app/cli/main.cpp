@@ -23,6 +23,8 @@ public:
         try {
             app_.parse(count, words);
         } catch (const CLI::ParseError& error) {
+            if (count > 1 && words[1][0] != '-' && app_.get_subcommands().empty())
+                throw UsageError("there is no command \"{}\"; see --help", words[1]);
             return app_.exit(error) == 0 ? Done : WrongUsage;
         }
         return status_;
@@ -82,6 +84,7 @@ private:
             ->check(CLI::Range(0, widestBeam - 1));
         command.add_flag("--json", translate_.json, "One JSON object a line for each sentence");
         command.add_flag("--strict", translate_.strict, "Exit with status 3 if a sentence is flagged");
+        command.get_option("--strict")->excludes("--raw");
         command.callback([this] { status_ = translate(engine(), translate_); });
     }
 

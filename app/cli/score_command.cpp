@@ -5,10 +5,7 @@ namespace dragoman::cli {
 
 ExitStatus score(EngineArguments engine, const ScoreArguments& arguments) {
     const std::vector<std::string> sources = readLines(arguments.source);
-    const std::vector<std::string> targets = readLines(arguments.target);
-    if (sources.size() != targets.size())
-        throw Error("{} has {} lines, but {} has {}", arguments.source, sources.size(), arguments.target,
-                    targets.size());
+    const std::vector<std::string> targets = readAlignedLines(arguments.target, sources, arguments.source);
     engine.options.raw = true;
     engine.exact = true;
     Session session(engine);

@@ -56,7 +56,7 @@ private:
             return fs::weakly_canonical(fs::absolute(path), unnamed);
         };
         std::set<fs::path> taken;
-        for (const std::string& input : inputs) taken.insert(resolved(input));
+        for (const std::string& input : inputs) taken.insert(resolved(input == "-" ? "/dev/stdin" : input));
         std::vector<fs::path> outputs;
         for (const std::string& input : inputs) {
             const fs::path& output = outputs.emplace_back(outputFor(input));
@@ -70,14 +70,17 @@ private:
 
     /// A device or a pipe, which must be written to and not replaced.
     static bool isStream(const fs::path& path) {
+        // These name an open file, and may lead to a regular one that the shell is adding to.
+        for (const char* start : {"/dev/std", "/dev/fd/", "/proc/self/fd/"})
+            if (path.string().starts_with(start)) return true;
         return fs::exists(path) && !fs::is_regular_file(path) && !fs::is_directory(path);
     }
 
     void translateOne(const std::string& input, const fs::path& output) {
         LineReader reader(input);
-        if (output == "-") return translateStream(reader, print);
+        if (output == "-" || output == "/dev/stdout") return translateStream(reader, print);
         if (isStream(output)) {
-            if (std::freopen(output.c_str(), "w", stdout) == nullptr)
+            if (std::freopen(output.c_str(), "a", stdout) == nullptr)
                 throw FileError(output, "cannot open: {}", std::generic_category().message(errno));
             return translateStream(reader, print);
         }

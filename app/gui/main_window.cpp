@@ -96,7 +96,7 @@ void MainWindow::open(const QStringList& files) {
     for (const QString& file : files) {
         try {
             const std::string path = QFile::encodeName(file).toStdString();
-            const std::string text = readFile(path, mostSourceCharacters);
+            const std::string text = readFile(path, 4 * mostSourceCharacters);
             requireUtf8(text, path);
             texts += QString::fromStdString(text.substr(text.starts_with("\uFEFF") ? 3 : 0));
         } catch (const std::exception& error) {

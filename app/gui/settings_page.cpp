@@ -41,7 +41,7 @@ void addRow(QGridLayout& form, const QString& label, QWidget* control, const QSt
     QLabel* name = plainLabel(label);
     name->setBuddy(control);
     form.addWidget(name, row, 0);
-    form.addWidget(control, row, 1);
+    form.addWidget(control, row, 1, Qt::AlignLeft);
     QLabel* explanation = quietLabel(help);
     explanation->setWordWrap(true);
     explanation->setAlignment(Qt::AlignTop);

@@ -31,6 +31,7 @@ StarterPage::StarterPage(ModelController& models) {
            "huggingface.co. After that it needs no network, and your text stays on this computer.")
             .arg(QString::fromStdString(starter.hubId).section('/', 1),
                  nameOf(starter.knownAnswer.direction.from), nameOf(starter.knownAnswer.direction.to)));
+    QLabel* heading = headingLabel({});
     auto* download = new QPushButton(tr("Download (%1 MB)").arg(starter.megabytes));
     download->setObjectName("download");
     download->setDefault(true);
@@ -45,8 +46,7 @@ StarterPage::StarterPage(ModelController& models) {
     auto* rows = new QVBoxLayout(column);
     rows->setSpacing(14);
     rows->addStretch(2);
-    for (QLabel* label : {icon, headingLabel(tr("Get a model to start")), offer})
-        rows->addWidget(centred(label));
+    for (QLabel* label : {icon, heading, offer}) rows->addWidget(centred(label));
     rows->addWidget(download, 0, Qt::AlignHCenter);
     rows->addWidget(bar);
     rows->addWidget(centred(activity));
@@ -57,6 +57,8 @@ StarterPage::StarterPage(ModelController& models) {
     const auto showState = [=, &models] {
         const bool installing = models.state() == ModelController::State::Installing;
         download->setVisible(!installing);
+        offer->setVisible(!installing);
+        heading->setText(installing ? tr("Getting the model") : tr("Get a model to start"));
         for (QWidget* each : std::initializer_list<QWidget*>{bar, activity, cancel})
             each->setVisible(installing);
         bar->reset();

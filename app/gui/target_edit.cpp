@@ -62,6 +62,12 @@ void TargetEdit::restart(const std::string& language) {
     Q_EMIT sheetChanged();
 }
 
+void TargetEdit::discardEdits() {
+    sheet_.revertAll();
+    catchUp();
+    Q_EMIT sheetChanged();
+}
+
 void TargetEdit::catchUp() {
     const auto replacements = sheet_.update(charactersPerTurn);
     replacements.empty() ? catchingUp_.stop() : catchingUp_.start();
@@ -119,7 +125,7 @@ void TargetEdit::markVisiblePieces() {
     for (std::size_t i = 0; i < sheet_.pieces().size() && end < last; ++i) {
         const TranslationSheet::Piece& piece = sheet_.pieces()[i];
         const int begin = std::exchange(end, end + static_cast<int>(piece.shown.size()));
-        if (end < first || !TranslationSheet::isSentence(i)) continue;
+        if (end < first || (!piece.edit && !TranslationSheet::isSentence(i))) continue;
         const auto format = markFor(piece, palette());
         if (!format) continue;
         QTextCursor cursor(document());
@@ -149,14 +155,16 @@ bool TargetEdit::viewportEvent(QEvent* event) {
 void TargetEdit::contextMenuEvent(QContextMenuEvent* event) {
     QMenu* menu = createStandardContextMenu();
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addSeparator();
     if (const std::size_t piece = pieceAt(event->pos()); sheet_.pieces()[piece].edit) {
-        menu->addSeparator();
-        menu->addAction(tr("Restore the translation"), this, [this, piece] {
-            if (piece < sheet_.pieces().size()) sheet_.revert(piece);
+        menu->addAction(tr("Restore this sentence"), this, [this, piece] {
+            sheet_.revert(piece);
             catchUp();
             Q_EMIT sheetChanged();
         });
     }
+    if (sheet_.tally().edited > 0)
+        menu->addAction(tr("Restore all sentences"), this, &TargetEdit::discardEdits);
     menu->popup(event->globalPos());
 }
 

@@ -19,7 +19,7 @@ public:
     const TranslationSheet& sheet() const { return sheet_; }
     void apply(const TranslationNews& news);
     void restart(const std::string& language);
-    void forgetOldEdits() { sheet_.forgetOldEdits(); }
+    void discardEdits();
 
 Q_SIGNALS:
     void sheetChanged();

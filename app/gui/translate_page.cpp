@@ -32,6 +32,10 @@ QWidget* pane(QWidget* text, QLabel* remark, QToolButton* button) {
     return paper;
 }
 
+QString stoppedText() {
+    return TranslatePage::tr("Stopped. Ctrl+Enter goes on");
+}
+
 QString timingOf(const JobReport& report) {
     if (report.targetTokens == 0) return {};
     const QString time = report.seconds < 1 ? QString("%1 ms").arg(1000 * report.seconds, 0, 'f', 0)
@@ -67,7 +71,7 @@ TranslatePage::TranslatePage(Translator& translator, const ModelController& mode
         if (target_->sheet().tally().untranslated == 0) setSource(target_->sheet().text());
     });
     connect(clear_, &QToolButton::clicked, this, [this] {
-        target_->forgetOldEdits();
+        target_->discardEdits();
         setSource({});
         source_->setFocus();
     });
@@ -148,10 +152,12 @@ void TranslatePage::followChoice() {
     model_ = models_.model();
     options_ = options;
     target_->restart(models_.chosenDirection().to);
+    if (model_ && std::exchange(stoppedWhileLoading_, false)) return status_->setText(stoppedText());
     translate();
 }
 
 void TranslatePage::translate() {
+    stoppedWhileLoading_ = false;
     pause_.stop();
     live_.cancel();
     if (source_->isInserting()) return;
@@ -162,10 +168,12 @@ void TranslatePage::translate() {
 }
 
 void TranslatePage::cancel() {
+    stoppedWhileLoading_ =
+        models_.state() == ModelController::State::Loading && !source_->document()->isEmpty();
     if (!live_.isRunning() && !pause_.isActive()) return;
     pause_.stop();
     live_.cancel();
-    status_->setText(tr("Stopped. Ctrl+Enter goes on"));
+    status_->setText(stoppedText());
 }
 
 void TranslatePage::receive(const TranslationNews& news) {
@@ -183,11 +191,12 @@ void TranslatePage::showSheet() {
         remark_->setText(tr("%L1 of %2 translated")
                              .arg(tally.sentences - tally.untranslated)
                              .arg(counted(tally.sentences, "sentence")));
+    else if (tally.flagged > 0)
+        remark_->setText(tr("%1 to check: point at the underline").arg(counted(tally.flagged, "sentence")));
     else
-        remark_->setText(
-            tally.flagged > 0
-                ? tr("%1 to check: point at the underline").arg(counted(tally.flagged, "sentence"))
-                : "");
+        remark_->setText(tally.edited > 0
+                             ? tr("%1 edited: right-click to restore").arg(counted(tally.edited, "sentence"))
+                             : "");
 }
 
 void TranslatePage::copy() {

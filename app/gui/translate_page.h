@@ -37,6 +37,7 @@ private:
     const SettingsStore& settings_;
     LiveTranslation live_;
     QTimer pause_;
+    bool stoppedWhileLoading_ = false;
     // What the shown translations were made with.
     std::shared_ptr<const Model> model_;
     TranslationOptions options_;

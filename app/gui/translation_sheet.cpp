@@ -47,6 +47,7 @@ TranslationSheet::Tally TranslationSheet::tally() const {
     Tally tally{.sentences = std::ssize(pieces_) / 2};
     for (std::size_t i = 1; i < pieces_.size(); i += 2) {
         const Piece& piece = pieces_[i];
+        tally.edited += piece.edit ? 1 : 0;
         if (piece.edit) continue;
         tally.untranslated += piece.translation ? 0 : 1;
         tally.flagged += piece.translation && !piece.translation->flags.empty() ? 1 : 0;
@@ -64,6 +65,10 @@ TranslationSheet::Replacement TranslationSheet::setSource(std::shared_ptr<const 
     while (head + tail < shared && next.rbegin()[static_cast<Index>(tail)].source ==
                                        pieces_.rbegin()[static_cast<Index>(tail)].source)
         ++tail;
+
+    // An edit that spans several pieces holds only while all of them do.
+    while (isAbsorbed(head)) --head;
+    while (isAbsorbed(pieces_.size() - tail)) --tail;
 
     const int begin = shownLength(std::span(pieces_).first(head));
     Replacement removal{begin, shownLength(std::span(pieces_).first(pieces_.size() - tail))};
@@ -118,14 +123,34 @@ std::string TranslationSheet::keyOf(std::size_t piece) const {
 }
 
 void TranslationSheet::setEditsAside(std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i)
-        if (auto edit = std::exchange(pieces_[i].edit, {})) oldEdits_.emplace(keyOf(i), std::move(*edit));
+    for (std::size_t i = begin; i < end; ++i) {
+        if (!pieces_[i].edit) continue;
+        OldEdit old{*pieces_[i].edit};
+        for (std::size_t next = i + 1; isAbsorbed(next); ++next)
+            old.absorbed.emplace_back(pieces_[next].source);
+        // A removal that came back would leave nothing to see.
+        if (!old.text.trimmed().isEmpty() || (!isSentence(i) && old.absorbed.empty()))
+            oldEdits_.emplace(keyOf(i), std::move(old));
+        revert(i);
+    }
 }
 
 void TranslationSheet::restoreEdits(std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end && !oldEdits_.empty(); ++i) {
-        const auto [found, beyond] = oldEdits_.equal_range(keyOf(i));
-        if (found != beyond) pieces_[i].edit = std::move(oldEdits_.extract(found).mapped());
+        const auto [first, beyond] = oldEdits_.equal_range(keyOf(i));
+        const auto found = std::find_if(first, beyond, [&](const auto& each) {
+            const auto& sources = each.second.absorbed;
+            return i + sources.size() < end &&
+                   std::ranges::equal(sources, std::span(pieces_).subspan(i + 1, sources.size()), {}, {},
+                                      &Piece::source);
+        });
+        if (found == beyond) continue;
+        pieces_[i].edit = found->second.text;
+        for (std::size_t count = found->second.absorbed.size(); count > 0; --count) {
+            pieces_[++i].edit = QString();
+            pieces_[i].absorbed = true;
+        }
+        oldEdits_.erase(found);
     }
 }
 
@@ -152,27 +177,76 @@ std::vector<TranslationSheet::Replacement> TranslationSheet::update(qsizetype bu
     return replacements;
 }
 
-void TranslationSheet::edit(Replacement change) {
-    int begin = 0;
-    bool placed = false;
-    for (std::size_t i = 0; i < pieces_.size() && begin <= change.end; ++i) {
+void TranslationSheet::edit(const Replacement& change) {
+    // The pieces that the change touches, if only at an edge, and the emptied ones beside them, whose text it
+    // may be bringing back.
+    const auto isEmptied = [&](std::size_t i) { return pieces_[i].edit && pieces_[i].shown.isEmpty(); };
+    std::size_t first = 0;
+    qsizetype start = 0;
+    while (start + pieces_[first].shown.size() < change.begin) start += pieces_[first++].shown.size();
+    while (first > 0 && (isAbsorbed(first) || isEmptied(first - 1))) start -= pieces_[--first].shown.size();
+    std::size_t last = first;
+    QString text = pieces_[first].shown;
+    while (last + 1 < pieces_.size() && (start + text.size() <= change.end || isEmptied(last + 1)))
+        text += pieces_[++last].shown;
+    distribute(first, last, text.replace(change.begin - start, change.end - change.begin, change.text));
+}
+
+/// If a piece's present or original text is there, the piece takes it, and its length is returned.
+std::optional<qsizetype> TranslationSheet::keepAt(std::size_t piece,
+                                                  const std::function<bool(const QString&)>& isThere) {
+    Piece& own = pieces_[piece];
+    const bool standsAlone = !own.edit || (!own.shown.isEmpty() && !isAbsorbed(piece + 1));
+    if (standsAlone && isThere(own.shown)) return own.shown.size();
+    if (!isThere(original(piece))) return {};
+    own.shown = original(piece);
+    own.edit.reset();
+    own.absorbed = false;
+    return own.shown.size();
+}
+
+/// Pieces at either end keep what they recognise, which is also how an undone edit goes away. The first of
+/// the others takes the rest. Gaps are asked first, so what is typed at the edge of a sentence belongs to the
+/// sentence.
+void TranslationSheet::distribute(std::size_t first, std::size_t last, QStringView text) {
+    const auto keepFirst = [&] {
+        const auto length = keepAt(first, [&](const QString& part) { return text.startsWith(part); });
+        if (length) text = text.sliced(*length);
+        first += length ? 1 : 0;
+        return length.has_value();
+    };
+    const auto keepLast = [&] {
+        const auto length = keepAt(last, [&](const QString& part) { return text.endsWith(part); });
+        if (length) text.chop(*length);
+        last -= length ? 1 : 0;
+        return length.has_value();
+    };
+    while (first < last &&
+           (isSentence(first) && !isSentence(last) ? keepLast() || keepFirst() : keepFirst() || keepLast()))
+        continue;
+
+    for (std::size_t i = first; i <= last; ++i) {
         Piece& piece = pieces_[i];
-        const int start = std::exchange(begin, begin + static_cast<int>(piece.shown.size()));
-        const int from = std::max(change.begin, start);
-        const int to = std::min(change.end, begin);
-        // What is typed at the edge of a sentence belongs to the sentence, not to the gap.
-        const bool takesEdge = change.begin == change.end && (isSentence(i) || i + 1 == pieces_.size());
-        const bool takesText = !placed && (change.begin < begin || (change.begin == begin && takesEdge));
-        if (!takesText && from >= to) continue;
-        piece.shown.replace(from - start, std::max(to - from, 0), takesText ? change.text : QString());
-        piece.edit = piece.shown == original(i) ? std::nullopt : std::optional(piece.shown);
-        placed |= takesText;
+        piece.edit = piece.shown = i == first ? text.toString() : QString();
+        piece.absorbed = i != first;
     }
+    if (first == last && text == original(first)) pieces_[first].edit.reset();
 }
 
 void TranslationSheet::revert(std::size_t piece) {
-    pieces_.at(piece).edit.reset();
-    pieces_[piece].outdated = true;
+    if (piece >= pieces_.size()) return;
+    while (isAbsorbed(piece)) --piece;
+    do {
+        pieces_[piece].edit.reset();
+        pieces_[piece].absorbed = false;
+        pieces_[piece].outdated = true;
+    } while (isAbsorbed(++piece));
+}
+
+void TranslationSheet::revertAll() {
+    oldEdits_.clear();
+    for (std::size_t i = 0; i < pieces_.size(); ++i)
+        if (pieces_[i].edit) revert(i);
 }
 
 }  // namespace dragoman::gui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QString>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -18,7 +19,8 @@ public:
         SharedTranslation translation;
         QString shown;
         std::optional<QString> edit;
-        bool outdated = true;  // `shown` is not yet what it should be
+        bool absorbed = false;  // an edit ran into it, so its text is part of the piece before
+        bool outdated = true;   // `shown` is not yet what it should be
         bool breaksLine = false;
     };
     struct Replacement {
@@ -30,6 +32,7 @@ public:
         qsizetype sentences = 0;
         qsizetype untranslated = 0;
         qsizetype flagged = 0;
+        qsizetype edited = 0;
     };
 
     static bool isSentence(std::size_t piece) { return piece % 2 == 1; }
@@ -47,11 +50,20 @@ public:
     /// Brings about `budget` characters up to date. Replacements are to be applied in order.
     std::vector<Replacement> update(qsizetype budget);
     /// Records what the user changed in the shown text.
-    void edit(Replacement change);
+    void edit(const Replacement& change);
     void revert(std::size_t piece);
-    void forgetOldEdits() { oldEdits_.clear(); }
+    void revertAll();
 
 private:
+    /// An edit, with the sources of the further pieces that it absorbed.
+    struct OldEdit {
+        QString text;
+        std::vector<std::string> absorbed;
+    };
+
+    bool isAbsorbed(std::size_t piece) const { return piece < pieces_.size() && pieces_[piece].absorbed; }
+    std::optional<qsizetype> keepAt(std::size_t piece, const std::function<bool(const QString&)>& isThere);
+    void distribute(std::size_t first, std::size_t last, QStringView text);
     QString original(std::size_t piece) const;
     std::string keyOf(std::size_t piece) const;
     void setEditsAside(std::size_t begin, std::size_t end);
@@ -62,7 +74,7 @@ private:
     std::vector<Piece> pieces_{Piece{}};
     std::string language_;
     /// Of sentences that have left the source, for when they are pasted back or their removal is undone.
-    std::multimap<std::string, QString> oldEdits_;
+    std::multimap<std::string, OldEdit> oldEdits_;
 };
 
 }  // namespace dragoman::gui

@@ -19,7 +19,7 @@ auto readerFor(const JsonFile& config) {
 
 std::string weightsFileAmong(const std::function<bool(const std::string&)>& present,
                              const std::string& model) {
-    for (const std::string name : {safetensorsName, torchName})
+    for (const char* name : {safetensorsName, torchName})
         if (present(name)) return name;
     for (const std::string name : {safetensorsName, torchName})
         if (present(name + ".index.json"))

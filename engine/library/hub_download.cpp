@@ -45,6 +45,7 @@ std::uint64_t tidy(const fs::path& folder, const HubSnapshot& snapshot) {
 HubSnapshot Hub::download(const std::string& id, const fs::path& folder, const Progress& progress) const {
     HubSnapshot snapshot = list(id, progress);
     std::vector<std::string> published;
+    published.reserve(snapshot.files.size());
     for (const auto& [name, file] : snapshot.files) published.push_back(name);
     std::vector<std::string> names;
     try {

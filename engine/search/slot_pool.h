@@ -34,7 +34,7 @@ public:
     SlotList(const SlotList&) = delete;
     SlotList& operator=(const SlotList&) = delete;
     ~SlotList() {
-        for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) pool_.give(*slot);
+        for (; !slots_.empty(); slots_.pop_back()) pool_.give(slots_.back());
     }
 
     /// The first `count` slots, taking more from the pool if need be.

@@ -44,6 +44,7 @@ std::string Model::name() const {
 
 std::vector<Direction> Model::directions() const {
     std::vector<Direction> all;
+    all.reserve(checkpoint_.directions.size());
     for (const PromptedDirection& each : checkpoint_.directions) all.push_back(each.direction);
     return all;
 }

@@ -17,7 +17,8 @@ namespace {
 /// The name is fixed, so that what a killed writer left is reused; the lock keeps two writers apart.
 File lockTemporary(const fs::path& target) {
     while (true) {
-        File file = File::forAppending(fs::path(target) += ".part");
+        File file =
+            File::forAppending(target.parent_path() / ("." + target.filename().string() + ".dragoman-part"));
         if (file.tryLock() && file.isAtPath()) {
             file.clear();
             return file;
@@ -148,7 +149,11 @@ void writeFile(const fs::path& path, std::string_view content) {
 }
 
 void requireSpace(const fs::path& folder, std::uint64_t bytes) {
-    fs::create_directories(folder);
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error)
+        throw FileError(folder, "cannot create the folder: {}. Make it writable, or set DRAGOMAN_HOME",
+                        error.message());
     const std::uint64_t available = fs::space(folder).available;
     if (available < bytes)
         throw FileError(folder, "the disk is too full: {} are needed and {} are free", formatBytes(bytes),

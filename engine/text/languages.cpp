@@ -31,7 +31,7 @@ std::string languageName(const std::string& code) {
 }
 
 std::string describe(const std::vector<Direction>& directions) {
-    const auto shown = [](const std::string& code) { return code.empty() ? "?" : code; };
+    const auto shown = [](const std::string& code) { return code.empty() ? "any" : code; };
     std::string text;
     for (const Direction& each : directions)
         text.append(text.empty() ? "" : ", ").append(shown(each.from)).append("-").append(shown(each.to));

@@ -58,7 +58,8 @@ TEST_F(CommandLine, InstallsListsAndThenTranslatesOffline) {
 TEST_F(CommandLine, WrongUsageIsStatusTwo) {
     for (const char* arguments :
          {"", "dance", "translate --beam 0", "translate --threads x", "translate --device tpu",
-          "translate --beam 4 --search greedy", "translate --precision float16", "score only-one"})
+          "translate --beam 4 --search greedy", "translate --precision float16", "translate --raw --strict",
+          "score only-one"})
         EXPECT_EQ(run(arguments).status, 2) << arguments;
 }
 
@@ -79,7 +80,13 @@ TEST_F(CommandLine, FilesAreWrittenBesideTheirSourcesAndNeverOverThem) {
     EXPECT_TRUE(ends(run("translate -m acme/tiny missing.txt a.txt"), 1, "missing.txt: cannot open"));
     EXPECT_EQ(contentOf(scratch / "a.de.txt"), run("translate -m acme/tiny", "Hello.\n").output);
     EXPECT_TRUE(ends(run("translate -m acme/tiny a.txt -o ./a.txt"), 2, "would replace"));
+    EXPECT_TRUE(ends(run("translate -m acme/tiny -o a.txt <a.txt"), 2, "would replace"));
     EXPECT_EQ(contentOf(scratch / "a.txt"), "Hello.\n");
+
+    writeFile(scratch / "b.part", "Kept.\n");
+    EXPECT_TRUE(ends(run("translate -m acme/tiny b.part -o b"), 0, ""));
+    EXPECT_TRUE(ends(run("translate -m acme/tiny a.txt -o /dev/stdout >>b.part"), 0, ""));
+    EXPECT_EQ(contentOf(scratch / "b.part"), "Kept.\n" + contentOf(scratch / "a.de.txt"));
 }
 
 TEST_F(CommandLine, InvalidUtf8IsNamedAndKeepsTheOldResult) {
@@ -88,7 +95,7 @@ TEST_F(CommandLine, InvalidUtf8IsNamedAndKeepsTheOldResult) {
     EXPECT_TRUE(
         ends(run("translate -m acme/tiny a.txt"), 1, "a.txt, line 2: byte 4 (0xE9) is not valid UTF-8"));
     EXPECT_EQ(contentOf(scratch / "a.de.txt"), "old");
-    EXPECT_FALSE(fs::exists(scratch / "a.de.txt.part"));
+    EXPECT_FALSE(fs::exists(scratch / ".a.de.txt.dragoman-part"));
 }
 
 TEST_F(CommandLine, WritesThatFailAreNamedAndInstallNothing) {
@@ -111,8 +118,8 @@ TEST_F(CommandLine, ScoreAndBenchCheckThatFilesAlign) {
     writeFile(scratch / "one", "a\n");
     writeFile(scratch / "two", "a\nb\n");
     EXPECT_LT(std::stod(run("score -m acme/tiny one one").output), 0);
-    EXPECT_TRUE(ends(run("score -m acme/tiny one two"), 1, "has 1 lines"));
-    EXPECT_TRUE(ends(run("bench -m acme/tiny one --reference two"), 1, "has 1 lines"));
+    EXPECT_TRUE(ends(run("score -m acme/tiny one two"), 1, "number of lines: 1 and 2"));
+    EXPECT_TRUE(ends(run("bench -m acme/tiny one --reference two"), 1, "number of lines: 1 and 2"));
     const Json figures = Json::parse(
         run("bench -m acme/tiny two --reference two --raw --fixed-length 7 --typed 1 --json").output);
     EXPECT_EQ(figures["target_tokens"], 14);

@@ -51,6 +51,39 @@ TEST_F(Sheets, EditsAtEdgesAndAcrossSentencesSurvive) {
     EXPECT_EQ(setSource("New. One. Two. Three. Five."), "NEW. ONE.! TW-REE. FIVE.");
 }
 
+TEST_F(Sheets, AnEditOverSeveralSentencesNeverHidesOneOfThem) {
+    setSource("One. Two. Three.");
+    type({0, 16, "All in one."});
+    EXPECT_EQ(setSource("Oh one. Two. Three."), "OH ONE. TWO. THREE.");
+    EXPECT_EQ(setSource("Other."), "OTHER.");
+    EXPECT_EQ(setSource("One. Two. Three."), "All in one.");
+    EXPECT_EQ(setSource("One. New. Two. Three."), "ONE. NEW. TWO. THREE.");
+}
+
+TEST_F(Sheets, UndoingAnyRemovalLeavesNoEdit) {
+    for (int begin = 0; begin < 16; ++begin) {
+        for (int end = begin + 1; end <= 16; ++end) {
+            setSource("One. Two. Three.");
+            const QString removed = shown.mid(begin, end - begin);
+            type({begin, end, ""});
+            type({begin, begin, removed});
+            ASSERT_EQ(sheet.tally().edited, 0) << begin << " " << end;
+        }
+    }
+}
+
+TEST_F(Sheets, ARemovalIsCountedAndDoesNotComeBack) {
+    setSource("One. Two.");
+    type({0, 9, ""});
+    EXPECT_EQ(sheet.tally().edited, 2);
+    setSource("");
+    EXPECT_EQ(setSource("One. Two."), "ONE. TWO.");
+    type({0, 3, "Eins"});
+    sheet.revertAll();
+    setSource("");
+    EXPECT_EQ(setSource("One."), "ONE.");
+}
+
 TEST_F(Sheets, EditsBelongToTheirLanguage) {
     sheet.restart("de");
     setSource("One.");

@@ -22,7 +22,7 @@ inline Index findQuads(const std::uint8_t* bytes, Index count, std::int32_t* col
     return found;
 }
 
-/// One row times a strip of int8Block columns. Each quad of the row prefetches `Lines` lines from `ahead` on.
+/// One row times a strip of int8Block columns. `prefetch` is called with the weights of each quad.
 template <class Dot, class Prefetch>
 HWY_INLINE void multiplySparseRow(const QuantizedRows& row, const Int8Matrix& panels, Index column,
                                   const Prefetch& prefetch, float* results) {
@@ -31,7 +31,7 @@ HWY_INLINE void multiplySparseRow(const QuantizedRows& row, const Int8Matrix& pa
     const std::int8_t* strip = panels.weights + column * panels.depth;
     Ints sums[vectors];
 #pragma GCC unroll 64
-    for (int v = 0; v < vectors; ++v) sums[v] = hn::Zero(ints);
+    for (Ints& sum : sums) sum = hn::Zero(ints);
     for (const std::int32_t k : *row.nonZeroQuads) {
         const Ints bytes = broadcastQuad(row.bytes + k);
         const std::int8_t* weights = strip + k * panelRows;
