@@ -179,7 +179,9 @@ void TranslatePage::cancel() {
 void TranslatePage::receive(const TranslationNews& news) {
     target_->apply(news);
     if (!news.report) return status_->setText(tr("Translating… Esc stops"));
-    status_->setText(timingOf(*news.report));
+    const bool allKnown = news.report->outcome == JobReport::Outcome::Done && news.report->sentences == 0 &&
+                          target_->sheet().tally().sentences > 0;
+    status_->setText(allKnown ? tr("Translated earlier") : timingOf(*news.report));
     if (news.report->outcome == JobReport::Outcome::Failed)
         Q_EMIT noticed({asSentence(news.report->error), tr("Try again"), [this] { translate(); }});
 }

@@ -105,6 +105,14 @@ def compare_start(subject: Subject, cores: int) -> None:
     print_row(f"{subject.name}, start to first sentence, ms", "ms", figures, peer)
 
 
+def compare_typing(subject: Subject) -> None:
+    typing = in_turns(lambda: subject.bench(news("eng", 200)[::16], "--singles=0", "--typed=13"))[0]
+    drafted, fresh = typing["typed_word_ms"], typing["typed_word_without_draft_ms"]
+    print(
+        f"{subject.name}, typing: {drafted:.1f} ms a word, {fresh:.1f} without drafts, {fresh / drafted:.2f}×"
+    )
+
+
 def transformers_point(subject: Subject) -> Point:
     model, tokenizer = models.load(subject.folder)
     start = time.perf_counter()
@@ -150,19 +158,21 @@ def main() -> None:
     compare_singles(small, cores)
     compare_start(small, cores)
     print_row("t5-small, greedy, peak memory, MB", "peak_memory_mb", greedy, peer)
+    typed = [small]
     if not arguments.small_only:
         base = Subject("t5-base", published("google-t5/t5-base"))
         points += points_of(base, 1, compare_throughput(base, 1, cores)[0])
         compare_singles(base, cores)
+        typed.append(base)
         marian = Subject("seeded-marian", models.seeded_marian(), prompt="", fixed_length=32)
         compare_throughput(marian, 1, cores)
         compare_singles(marian, cores)
         points.append(transformers_point(small))
         plot(points, arguments.plot)
 
-    typing = in_turns(lambda: small.bench(news("eng", 200)[::8], "--singles=0", "--typed=25"))[0]
-    drafted, fresh = typing["typed_word_ms"], typing["typed_word_without_draft_ms"]
-    print(f"\nTyping: {drafted:.1f} ms a word, {fresh:.1f} ms without drafts: {fresh / drafted:.2f}×")
+    print()
+    for subject in typed:
+        compare_typing(subject)
     print(f"{greedy[0]['device']}: {greedy[0]['gops']:.0f} of {greedy[0]['ceiling_gops']:.0f} GOP/s")
     for stage, seconds in greedy[0]["stage_seconds"].items():
         print(f"{stage}: {seconds / sum(greedy[0]['stage_seconds'].values()):.0%}")

@@ -27,7 +27,7 @@ TEST(Screens, AreSkippedWhereTheyWouldGainLittle) {
 TEST(Screens, SwitchThemselvesOffWhereTheyMissTooMuch) {
     const ScratchFolder scratch;
     const auto model =
-        loadModel(writeModel(scratch / "model", {.family = Family::GatedT5, .width = 256, .pieces = 16000}));
+        loadModel(writeModel(scratch / "model", {.family = Family::GatedT5, .width = 640, .pieces = 12000}));
     EXPECT_GT(model->screenRecall(), 0);
     EXPECT_EQ(model->screen(), nullptr);
 }
