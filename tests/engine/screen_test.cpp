@@ -78,7 +78,7 @@ TEST(TrainedPostNorm, Int8AndTheScreenStayCloseToTransformers) {
                             .mostTokens = static_cast<int>(each["target"].size())});
 
     for (const auto& [precision, tolerance] :
-         {std::pair{Precision::Float32, 1e-4}, {Precision::Int8, 0.03}}) {
+         {std::pair{Precision::Float32, 1e-4}, {Precision::Int8, cases.get<double>("peer_error")}}) {
         const Weights weights = cache.load(checkpoint, precision, *backend, {});
         const auto results = Searcher(weights, makeCpuBackend()).runAll(requests, {});
         double error = 0;

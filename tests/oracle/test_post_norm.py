@@ -2,12 +2,29 @@
 
 import json
 import os
+import statistics
 import subprocess
 
+import ctranslate2
 import torch
 
 from peers import models
-from peers.workspace import BINARIES, as_file, news, published
+from peers.workspace import BINARIES, SCRATCH, as_file, news, published
+
+
+def error_of_ctranslate2(folder, tokenizer, cases):
+    converted = SCRATCH / "ctranslate2-bart"
+    if not (converted / "model.bin").exists():
+        ctranslate2.converters.TransformersConverter(str(folder)).convert(
+            str(converted), quantization="int8", force=True
+        )
+    sides = [[tokenizer.convert_ids_to_tokens(case[side]) for case in cases] for side in ("source", "target")]
+    results = ctranslate2.Translator(str(converted)).score_batch(*sides, max_batch_size=8)
+    pairs = (
+        zip(case["scores"], result.log_probs, strict=False)
+        for case, result in zip(cases, results, strict=True)
+    )
+    return statistics.mean(abs(expected - actual) for pair in pairs for expected, actual in pair)
 
 
 @torch.no_grad()
@@ -28,6 +45,8 @@ def test_bart():
         )
     pieces = list(range(tokenizer.unk_token_id + 1, tokenizer.mask_token_id))
     described = {"folder": str(folder), "prompt": [tokenizer.bos_token_id], "pieces": pieces, "cases": cases}
+    described["peer_error"] = error_of_ctranslate2(folder, tokenizer, cases)
+    print(f"CTranslate2 int8: mean error {described['peer_error']:.4f}")
     variables = os.environ | {"DRAGOMAN_TEST_BART_CASES": str(as_file("bart.json", [json.dumps(described)]))}
     command = [BINARIES / "engine_tests", "--gtest_filter=TrainedPostNorm.*"]
     done = subprocess.run(command, env=variables, stdout=subprocess.PIPE, text=True, check=False)
