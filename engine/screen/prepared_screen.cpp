@@ -18,7 +18,9 @@ constexpr int leastCandidates = 96;
 // Real text surprises a screen more than its trial does, so no margin is narrower than this.
 constexpr int narrowestMargin = 10;
 constexpr int widestMargin = 14;
-constexpr double mostSentenceError = 0.02;
+// Random sources leave a model far less sure than text does: its usual error on them is near its worst on
+// text.
+constexpr double mostUsualError = 0.015;
 // Of the multiply-adds of a decoding step.
 constexpr double leastSaving = 0.1;
 constexpr const char* activity = "Tuning the model for speed";
@@ -94,9 +96,9 @@ PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Progr
         const double slope = unweighted.meanError - trial.accuracyOf(screen).meanError;
         screen.tailWeight =
             slope > 0 ? static_cast<float>(std::clamp(1 + unweighted.meanError / slope, 0.25, 16.0)) : 1;
-        const double error = trial.accuracyOf(screen).worstSentenceError;
+        const double error = trial.accuracyOf(screen).usualSentenceError;
 
-        if (error <= mostSentenceError)
+        if (error <= mostUsualError)
             return {{"margin", margin}, {"tail_weight", screen.tailWeight}, {"recall", recall}};
     }
     return {{"margin", 0}, {"recall", recall}};

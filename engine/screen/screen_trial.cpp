@@ -48,6 +48,7 @@ ScreenAccuracy ScreenTrial::accuracyOf(const Screen& screen) const {
             error += found[0].score - exact_[at].score;
         }
         accuracy.meanError += error / states;
+        accuracy.usualSentenceError += std::abs(error) / states;
         accuracy.worstSentenceError =
             std::max(accuracy.worstSentenceError, std::abs(error) / static_cast<double>(sentence.states));
     }

@@ -9,6 +9,8 @@ struct ScreenAccuracy {
     double bestRecall = 0;       // the share of states whose best token it finds
     double bestEightRecall = 0;  // the share of each state's best eight that it finds
     double meanError = 0;        // in the best token's log-probability; above 0 is too confident
+    // Of a sentence's mean log-probability, in either direction.
+    double usualSentenceError = 0;
     double worstSentenceError = 0;
 };
 

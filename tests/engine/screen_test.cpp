@@ -35,8 +35,11 @@ TEST(Screens, SwitchThemselvesOffWhereTheyMissTooMuch) {
 TEST(Screens, HoldOnNewsInEachTargetLanguage) {
     SKIP_WITHOUT_REAL_MODEL();
     SKIP_WITHOUT_TEST_DATA();
-    for (const char* language : {"de", "fr"}) {
-        const auto model = loadRealModel(language);
+    // ./check full also installs t5-base.
+    for (const auto& [name, language] :
+         {std::pair{"t5-small", "de"}, {"t5-small", "fr"}, {"t5-base", "de"}}) {
+        if (name == std::string("t5-base") && environment({"DRAGOMAN_TEST_BIG_MODELS"}).empty()) continue;
+        const auto model = loadRealModel(language, name);
         std::vector<SearchRequest> requests;
         for (const std::string& line : newsLines("eng", 200)) requests.push_back(requestFor(*model, line));
         expectAccurateOn(requests, model->weights(), model->screen());

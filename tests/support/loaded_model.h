@@ -8,9 +8,10 @@
 
 namespace dragoman::testing {
 
-inline std::shared_ptr<const Model> loadRealModel(const std::string& to = "de") {
+inline std::shared_ptr<const Model> loadRealModel(const std::string& to = "de",
+                                                  const std::string& name = "t5-small") {
     const Folders folders = realModelFolders();
-    return Model::load({folders.models / "t5-small", folders.cache, {"en", to}});
+    return Model::load({folders.models / name, folders.cache, {"en", to}});
 }
 
 /// With its cache beside it.
