@@ -18,8 +18,9 @@ constexpr int leastCandidates = 96;
 // Real text surprises a screen more than its trial does, so no margin is narrower than this.
 constexpr int narrowestMargin = 10;
 constexpr int widestMargin = 14;
-// Random sources leave a model far less sure than text does: its usual error on them is near its worst on
-// text.
+// Of a sentence's mean log-probability. Random sources leave a model far less sure than text does, so its
+// usual error on them is near its worst on text.
+constexpr double wantedWorstError = 0.02;
 constexpr double mostUsualError = 0.015;
 // Of the multiply-adds of a decoding step.
 constexpr double leastSaving = 0.1;
@@ -84,6 +85,7 @@ OutputLayer outputLayerOf(const Weights& weights, Backend& backend, const Progre
 /// were.
 PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Progress& progress) {
     double recall = 0;
+    double previousError = std::numeric_limits<double>::infinity();
     for (int margin = narrowestMargin; margin <= widestMargin; ++margin) {
         screen.margin = static_cast<float>(margin);
         progress.step(activity, 0.9);
@@ -96,9 +98,11 @@ PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Progr
         const double slope = unweighted.meanError - trial.accuracyOf(screen).meanError;
         screen.tailWeight =
             slope > 0 ? static_cast<float>(std::clamp(1 + unweighted.meanError / slope, 0.25, 16.0)) : 1;
-        const double error = trial.accuracyOf(screen).usualSentenceError;
-
-        if (error <= mostUsualError)
+        const ScreenAccuracy weighted = trial.accuracyOf(screen);
+        const double error = weighted.worstSentenceError;
+        // Label smoothing spreads mass over the whole vocabulary, and no margin takes that in.
+        const bool wideningHelps = error < 0.9 * std::exchange(previousError, error) && margin < widestMargin;
+        if (error <= wantedWorstError || (!wideningHelps && weighted.usualSentenceError <= mostUsualError))
             return {{"margin", margin}, {"tail_weight", screen.tailWeight}, {"recall", recall}};
     }
     return {{"margin", 0}, {"recall", recall}};
