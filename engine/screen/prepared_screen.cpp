@@ -24,6 +24,8 @@ constexpr double wantedWorstError = 0.02;
 constexpr double mostUsualError = 0.015;
 // Of the multiply-adds of a decoding step.
 constexpr double leastSaving = 0.1;
+// Below this, most of the vocabulary is within the margin, and a screen is slower than the whole layer.
+constexpr double leastConcentration = 0.25;
 constexpr const char* activity = "Tuning the model for speed";
 
 Index rankFor(const ModelSpec& spec) {
@@ -35,7 +37,7 @@ int exactHeadFor(const ModelSpec& spec) {
     return static_cast<int>(std::min<Index>(spec.decoder.vocabulary / 8 / int8Block * int8Block, 2048));
 }
 
-/// With no more than this many, the screen is never slower than the layer that it stands in for.
+/// Bounds what a rare, unsure step can cost.
 int mostCandidatesFor(const ModelSpec& spec) {
     return spec.decoder.vocabulary / 16;
 }
@@ -84,6 +86,7 @@ OutputLayer outputLayerOf(const Weights& weights, Backend& backend, const Progre
 /// Finds the fewest candidates that are accurate enough, and the weight of the rest. No candidates: none
 /// were.
 PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Progress& progress) {
+    if (trial.concentration() < leastConcentration) return {{"margin", 0}, {"recall", 0}};
     double recall = 0;
     double previousError = std::numeric_limits<double>::infinity();
     for (int margin = narrowestMargin; margin <= widestMargin; ++margin) {

@@ -32,6 +32,12 @@ std::vector<ScoredToken> ScreenTrial::predict(const Screen* screen) const {
     return results;
 }
 
+double ScreenTrial::concentration() const {
+    double mass = 0;
+    for (const ScoredToken& each : exact_) mass += each.token == noToken ? 0 : std::exp(each.score);
+    return mass / static_cast<double>(constraints_.size());
+}
+
 ScreenAccuracy ScreenTrial::accuracyOf(const Screen& screen) const {
     const std::vector<ScoredToken> screened = predict(&screen);
     const auto states = static_cast<double>(constraints_.size());

@@ -20,6 +20,8 @@ public:
     /// The arguments must outlive the trial.
     ScreenTrial(const Weights& weights, Backend& backend, const StateSample& sample);
 
+    /// The mean probability that a state's best eight tokens have together.
+    double concentration() const;
     ScreenAccuracy accuracyOf(const Screen& screen) const;
 
 private:

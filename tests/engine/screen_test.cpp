@@ -25,6 +25,14 @@ TEST(Screens, AreSkippedWhereTheyWouldGainLittle) {
     EXPECT_EQ(model->screenRecall(), 0);
 }
 
+TEST(Screens, AreSkippedWhereNoTokensStandOut) {
+    const ScratchFolder scratch;
+    const auto model =
+        loadModel(writeModel(scratch / "model", {.family = Family::T5, .width = 256, .pieces = 16000}));
+    EXPECT_EQ(model->screen(), nullptr);
+    EXPECT_EQ(model->screenRecall(), 0);
+}
+
 TEST(Screens, SwitchThemselvesOffWhereTheyMissTooMuch) {
     const ScratchFolder scratch;
     const auto model =
