@@ -23,7 +23,9 @@ def plot(points: list[Point], path: Path) -> None:
         )
     for point in points:
         place = (point.speed, point.chrf)
-        axes.annotate(point.label, place, xytext=(7, -3), textcoords="offset points", fontsize=8)
+        # The slowest point has close neighbours, so its label goes below it.
+        offset = (-8, -14) if point.speed == min(each.speed for each in points) else (7, -3)
+        axes.annotate(point.label, place, xytext=offset, textcoords="offset points", fontsize=8)
     axes.set(xlabel="Target tokens a second", ylabel="chrF on 200 NTREX lines")
     axes.set_xlim(0, 1.2 * max(point.speed for point in points))
     axes.margins(y=0.15)
