@@ -60,15 +60,17 @@ void ModelController::enter(State state) {
     Q_EMIT changed();
 }
 
+void ModelController::fail(const QString& message) {
+    enter(State::Failed);
+    Q_EMIT noticed({message, tr("Try again"), [this] { refresh(); }});
+}
+
 void ModelController::refresh() {
     start(
         [this](const Progress&) -> Sequel {
             return [this, models = Library(folders_.models).list()] { adopt(models); };
         },
-        [this](const QString& message) {
-            enter(State::Failed);
-            Q_EMIT noticed({message, tr("Try again"), [this] { refresh(); }});
-        });
+        std::bind_front(&ModelController::fail, this));
 }
 
 void ModelController::adopt(std::vector<InstalledModel> models) {
@@ -111,10 +113,7 @@ void ModelController::loadChosen() {
                 enter(State::Ready);
             };
         },
-        [this](const QString& message) {
-            enter(State::Failed);
-            Q_EMIT noticed({message, tr("Try again"), [this] { refresh(); }});
-        });
+        std::bind_front(&ModelController::fail, this));
 }
 
 void ModelController::install(const std::string& id) {

@@ -45,6 +45,7 @@ private:
     void adopt(std::vector<InstalledModel> models);
     void loadChosen();
     void enter(State state);
+    void fail(const QString& message);
 
     Folders folders_;
     HubOptions hub_;

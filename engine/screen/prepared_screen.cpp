@@ -83,8 +83,7 @@ OutputLayer outputLayerOf(const Weights& weights, Backend& backend, const Progre
     return layer;
 }
 
-/// Finds the fewest candidates that are accurate enough, and the weight of the rest. No candidates: none
-/// were.
+/// Finds the narrowest margin that is accurate enough, and the weight of the tail. Margin 0: none was.
 PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Progress& progress) {
     if (trial.concentration() < leastConcentration) return {{"margin", 0}, {"recall", 0}};
     double recall = 0;
