@@ -45,6 +45,13 @@ bool hasAmx() {
 #endif
 }
 
+Multipliers integerMultipliers() {
+#ifdef __x86_64__
+    if (__builtin_cpu_is("amdfam17h")) return Multipliers::One;  // Zen to Zen 2
+#endif
+    return Multipliers::Several;
+}
+
 InstructionSet defaultInstructionSet() {
     const auto supported = supportedInstructionSets();
     const char* wanted = std::getenv("DRAGOMAN_ISA");

@@ -15,6 +15,10 @@ std::vector<InstructionSet> supportedInstructionSets();
 /// Whether the processor has Intel's matrix unit for int8.
 bool hasAmx();
 
+/// How many vector multiplications of integers a core can start at once.
+enum class Multipliers { One, Several };
+Multipliers integerMultipliers();
+
 /// The one named by DRAGOMAN_ISA, or else the fastest. Throws if the named one is unknown or cannot run here.
 InstructionSet defaultInstructionSet();
 

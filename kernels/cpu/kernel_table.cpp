@@ -11,11 +11,13 @@
 #if HWY_ONCE
 namespace dragoman {
 
-const KernelTable& kernelsFor([[maybe_unused]] InstructionSet set) {
+const KernelTable& kernelsFor([[maybe_unused]] InstructionSet set, [[maybe_unused]] Multipliers multipliers) {
 #if HWY_ARCH_X86_64
     if (set == InstructionSet::Avx512Vnni) return N_AVX3::table<N_AVX3::VnniDot>;
     if (set == InstructionSet::AvxVnni) return N_AVX2::table<N_AVX2::VnniDot>;
-    if (set == InstructionSet::Avx2) return N_AVX2::table<N_AVX2::PairDot>;
+    if (set == InstructionSet::Avx2)
+        return multipliers == Multipliers::One ? N_AVX2::table<N_AVX2::ShiftDot>
+                                               : N_AVX2::table<N_AVX2::PairDot>;
 #endif
     return HWY_NAMESPACE::table<HWY_NAMESPACE::PortableDot>;
 }

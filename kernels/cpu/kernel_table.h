@@ -73,6 +73,6 @@ constexpr Index attentionScratchSize(Index heads, Index mostKeys) {
     return heads * roundUp(mostKeys, 16);
 }
 
-const KernelTable& kernelsFor(InstructionSet set);
+const KernelTable& kernelsFor(InstructionSet set, Multipliers multipliers = integerMultipliers());
 
 }  // namespace dragoman

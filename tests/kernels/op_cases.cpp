@@ -110,6 +110,14 @@ void addLinearCases(std::vector<OpCase>& cases) {
         cases.push_back({"extreme bytes", 0,
                          LinearCase{.weights = {Int8Panels, 576, 128}, .rows = rows, .reshape = extreme}});
     }
+    // Against bytes of 255, these weights leave each 16-bit sum a low byte of 255: the most that can add up.
+    const auto fullLowBytes = [](Values& input, Values& weights) {
+        std::ranges::fill(input, 1);
+        for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = i % 8 == 0 ? 1 : i % 8 == 2 ? 127 : 0;
+    };
+    for (const Index depth : {2048, 2112})
+        cases.push_back({fmt::format("depth {}", depth), 0,
+                         LinearCase{.weights = {Int8Panels, 64, depth}, .rows = 4, .reshape = fullLowBytes}});
     for (const Format format : {Int8Panels, Float32}) {
         using enum Activation;
         for (const Activation activation : {Relu, Swish, GeluErf, GeluTanh})

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/cpu/cpu_backend.h"
+#include "kernels/cpu/kernel_table.h"
 #include "kernels/reference/reference_backend.h"
 #include "tests/kernels/emulated/vnni_kernels.h"
 #include "tests/kernels/op_cases.h"
@@ -37,6 +38,12 @@ TEST_P(NativeOps, MatchTheReference) {
 
 INSTANTIATE_TEST_SUITE_P(ThisProcessor, NativeOps, ::testing::ValuesIn(supportedInstructionSets()),
                          [](const auto& each) { return std::string(nameOf(each.param)); });
+
+TEST(Avx2Ops, MatchTheReferenceForEitherKindOfCore) {
+    if (std::ranges::count(supportedInstructionSets(), InstructionSet::Avx2) == 0) GTEST_SKIP() << "no AVX2";
+    for (const Multipliers multipliers : {Multipliers::One, Multipliers::Several})
+        expectLikeReference({.kernels = &kernelsFor(InstructionSet::Avx2, multipliers)});
+}
 
 TEST(EmulatedOps, AvxVnniMatchesTheReference) {
     expectLikeReference({.kernels = &emulated8::vnniKernels()});

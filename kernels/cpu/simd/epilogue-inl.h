@@ -50,6 +50,50 @@ inline void finish(const float* sums, Index stride, const ProductBlock& block) {
     }
 }
 
+/// RowScale::product() for a vector of columns.
+HWY_INLINE Floats rescale(Ints sums, const RowScale& row, const Int8Matrix& panels, Index column) {
+    const Ints centred = sums - hn::Set(ints, row.zeroPoint) * hn::LoadU(ints, panels.sums + column);
+    return hn::ConvertTo(floats, centred) * (splat(row.scale) * load(panels.scales + column));
+}
+
+inline void rescaleSums(const std::int32_t* sums, const RowScale& row, const Int8Matrix& panels, Index first,
+                        Index count, float* products) {
+    for (Index i = 0; i < count; i += lanes)
+        store(rescale(hn::LoadU(ints, sums + i), row, panels, first + i), products + i);
+}
+
+/// Takes a tile's integer sums from registers to the output. The result is that of rescaleSums() and
+/// finish().
+template <int Rows, int Vectors>
+HWY_INLINE void finishTile(const Ints (&sums)[Rows][Vectors], const RowScale* scales,
+                           const Int8Matrix& panels, const ProductBlock& tile) {
+    const Epilogue epilogue = tile.epilogue;
+    Floats values[Rows][Vectors];
+#pragma GCC unroll 64
+    for (int i = 0; i < Rows * Vectors; ++i)
+        values[i / Vectors][i % Vectors] = rescale(sums[i / Vectors][i % Vectors], scales[i / Vectors],
+                                                   panels, tile.firstColumn + i % Vectors * lanes);
+    if (tile.columns < Vectors * lanes || epilogue.activation > Activation::Relu ||
+        epilogue.combine == Combine::Multiply) {
+        alignas(cacheLine) std::array<float, Rows * Vectors * lanes> products;
+#pragma GCC unroll 64
+        for (int i = 0; i < Rows * Vectors; ++i)
+            store(values[i / Vectors][i % Vectors], &products[i * lanes]);
+        return finish(products.data(), Vectors * lanes, tile);
+    }
+#pragma GCC unroll 16
+    for (int v = 0; v < Vectors; ++v) {
+        const Floats bias = epilogue.bias ? load(epilogue.bias + tile.firstColumn + v * lanes) : splat(0);
+#pragma GCC unroll 8
+        for (int row = 0; row < Rows; ++row) {
+            float* output = epilogue.output + row * epilogue.stride + v * lanes;
+            Floats value = values[row][v] + bias;
+            if (epilogue.activation == Activation::Relu) value = hn::Max(value, splat(0));
+            store(epilogue.combine == Combine::Add ? value + load(output) : value, output);
+        }
+    }
+}
+
 }  // namespace dragoman::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

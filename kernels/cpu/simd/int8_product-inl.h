@@ -23,49 +23,38 @@ HWY_INLINE Ints broadcastQuad(const std::uint8_t* bytes) {
     return hn::Set(ints, quad);
 }
 
-/// RowScale::product() for a vector of columns.
-HWY_INLINE Floats rescale(Ints sums, const RowScale& row, const Int8Matrix& panels, Index column) {
-    const Ints centred = sums - hn::Set(ints, row.zeroPoint) * hn::LoadU(ints, panels.sums + column);
-    return hn::ConvertTo(floats, centred) * (splat(row.scale) * load(panels.scales + column));
+/// Where the weights of the `vector`th lot of columns start in a strip of panels.
+constexpr Index offsetInStrip(int vector, Index depth) {
+    return vector * lanes / panelRows * panelRows * depth + vector * lanes % panelRows * quadColumns;
 }
 
-inline void rescaleSums(const std::int32_t* sums, const RowScale& row, const Int8Matrix& panels, Index first,
-                        Index count, float* products) {
-    for (Index i = 0; i < count; i += lanes)
-        store(rescale(hn::LoadU(ints, sums + i), row, panels, first + i), products + i);
+// clang-format off
+template <class Dot> concept TakesTwoQuads = requires { &Dot::addTwo; };
+template <class Dot> concept Shifts = requires { &Dot::addPanel; };
+// clang-format on
+
+/// Prefetches `Lines` panels' cache lines for one quad of columns, because weights come from far memory and
+/// the hardware stops at each page's end.
+template <int Lines>
+HWY_INLINE void prefetchQuad(const std::int8_t* ahead, Index depth) {
+    for (int line = 0; line < Lines; ++line) __builtin_prefetch(ahead + line * panelRows * depth, 0, 2);
 }
 
-template <class Dot>
-constexpr Index tileColumns = Dot::tileVectors* lanes;
-
-/// Computes `Rows` rows of one strip of columns in registers. Meanwhile it prefetches `Lines` cache lines a
-/// step from `ahead` on, because weights come from far memory and the hardware stops at each page's end.
+/// The integer sums of `Rows` rows and the strip of columns at `weights`, in registers.
 template <class Dot, int Rows, int Lines>
-void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, Index column,
-                  const std::int8_t* ahead, float* results) {
+HWY_INLINE void sumTile(const QuantizedRows& input, const std::int8_t* weights, Index depth,
+                        const std::int8_t* ahead, Ints (&sums)[Rows][Dot::tileVectors]) {
     constexpr int vectors = Dot::tileVectors;
-    const Index depth = panels.depth;
-    const std::int8_t* weights = panels.weights + column * depth;
-    Ints sums[Rows][vectors];
-#pragma GCC unroll 64
-    for (int i = 0; i < Rows * vectors; ++i) sums[i / vectors][i % vectors] = hn::Zero(ints);
-
     // Where the registers allow it, a round takes two quads of each row.
-    constexpr int quads = requires {
-        &Dot::addTwo;
-    }
-    ? 2 : 1;
+    constexpr int quads = TakesTwoQuads<Dot> ? 2 : 1;
     for (Index k = 0; k < depth;
          k += quads * quadColumns, weights += quads * cacheLine, ahead += quads * cacheLine) {
         Ints strip[vectors][quads];
 #pragma GCC unroll 16
         for (int v = 0; v < vectors; ++v)
             for (int q = 0; q < quads; ++q)
-                strip[v][q] = loadQuads(weights + v * lanes / panelRows * panelRows * depth +
-                                        v * lanes % panelRows * quadColumns + q * cacheLine);
-        for (int line = 0; line < Lines; ++line)
-            for (int q = 0; q < quads; ++q)
-                __builtin_prefetch(ahead + line * panelRows * depth + q * cacheLine, 0, 2);
+                strip[v][q] = loadQuads(weights + offsetInStrip(v, depth) + q * cacheLine);
+        for (int q = 0; q < quads; ++q) prefetchQuad<Lines>(ahead + q * cacheLine, depth);
 #pragma GCC unroll 8
         for (int row = 0; row < Rows; ++row) {
             const std::uint8_t* bytes = input.bytes + row * input.stride + k;
@@ -79,12 +68,40 @@ void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, Index co
             }
         }
     }
+}
 
+/// sumTile() for a Dot that shifts.
+template <class Dot, int Rows, int Lines>
+HWY_INLINE void sumShiftedTile(const QuantizedRows& input, const std::int8_t* weights, Index depth,
+                               const std::int8_t* ahead, Ints (&sums)[Rows][2]) {
+    typename Dot::ShiftedSum shifted[Rows];
+    for (Index k = 0; k < depth; k += 2 * quadColumns, weights += 2 * cacheLine, ahead += 2 * cacheLine) {
+        for (int q = 0; q < 2; ++q) prefetchQuad<Lines>(ahead + q * cacheLine, depth);
+#pragma GCC unroll 8
+        for (int row = 0; row < Rows; ++row) {
+            const std::uint8_t* bytes = input.bytes + row * input.stride + k;
+            Dot::addPanel(sums[row][0], shifted[row], broadcastQuad(bytes),
+                          broadcastQuad(bytes + quadColumns), weights);
+        }
+    }
+#pragma GCC unroll 8
+    for (int row = 0; row < Rows; ++row) sums[row][1] = shifted[row].total();
+}
+
+/// Computes `Rows` rows of one strip of columns, and meanwhile prefetches from `ahead` on.
+template <class Dot, int Rows, int Lines>
+void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& tile,
+                  const std::int8_t* ahead) {
+    constexpr int vectors = Dot::tileVectors;
+    const std::int8_t* weights = panels.weights + tile.firstColumn * panels.depth;
+    Ints sums[Rows][vectors];
 #pragma GCC unroll 64
-    for (int i = 0; i < Rows * vectors; ++i)
-        store(rescale(sums[i / vectors][i % vectors], input.scales[i / vectors], panels,
-                      column + i % vectors * lanes),
-              results + i * lanes);
+    for (int i = 0; i < Rows * vectors; ++i) sums[i / vectors][i % vectors] = hn::Zero(ints);
+    if constexpr (Shifts<Dot>)
+        sumShiftedTile<Dot, Rows, Lines>(input, weights, panels.depth, ahead, sums);
+    else
+        sumTile<Dot, Rows, Lines>(input, weights, panels.depth, ahead, sums);
+    finishTile(sums, input.scales, panels, tile);
 }
 
 template <class Dot, int Lines, int Rows = Dot::tileRows, class... Arguments>
@@ -95,31 +112,30 @@ HWY_INLINE void multiplyTileOf(Index rows, const Arguments&... arguments) {
 
 template <class Dot>
 void multiply(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block) {
-    constexpr Index width = tileColumns<Dot>;
+    if constexpr (Shifts<Dot>)
+        if (panels.depth > Dot::mostShiftedDepth)
+            return multiply<typename Dot::PairDot>(input, panels, block);
+    constexpr Index width = Dot::tileVectors * lanes;
     constexpr int stripPanels = width / panelRows;
     const Index tiles = divideUp(block.rows, Dot::tileRows);
-    alignas(cacheLine) std::array<float, Dot::tileRows * width> results;
+    // Rows are spread evenly: a last tile of one row would leave the multipliers waiting.
+    const auto [leastRows, tallerTiles] = std::div(block.rows, tiles);
 
     for (Index done = 0; done < block.columns; done += width) {
-        const Index column = block.firstColumn + done;
-        const std::int8_t* nextStrip = panels.weights + (column + width) * panels.depth;
-        for (Index tile = 0, row = 0; tile < tiles; ++tile) {
-            // Rows are spread evenly: a last tile of one row would leave the multipliers waiting.
-            const Index rows = block.rows / tiles + (tile < block.rows % tiles ? 1 : 0);
-            const QuantizedRows part = input.from(row);
+        ProductBlock tile{0, block.firstColumn + done, std::min(width, block.columns - done), block.epilogue};
+        tile.epilogue.output += done;
+        const std::int8_t* nextStrip = panels.weights + (tile.firstColumn + width) * panels.depth;
+        for (Index i = 0, row = 0; i < tiles; ++i) {
+            tile.rows = leastRows + (i < tallerTiles ? 1 : 0);
             // With many rows, each tile fetches one panel of the next strip. With few, memory is the limit,
             // and the first tile fetches all of it.
             if (tiles >= stripPanels)
-                multiplyTileOf<Dot, 1>(rows, part, panels, column,
-                                       nextStrip + tile % stripPanels * panelRows * panels.depth,
-                                       results.data());
+                multiplyTileOf<Dot, 1>(tile.rows, input.from(row), panels, tile,
+                                       nextStrip + i % stripPanels * panelRows * panels.depth);
             else
-                multiplyTileOf<Dot, stripPanels>(rows, part, panels, column, nextStrip, results.data());
-
-            ProductBlock finished{rows, column, std::min(width, block.columns - done), block.epilogue};
-            finished.epilogue.output += row * block.epilogue.stride + done;
-            finish(results.data(), width, finished);
-            row += rows;
+                multiplyTileOf<Dot, stripPanels>(tile.rows, input.from(row), panels, tile, nextStrip);
+            row += tile.rows;
+            tile.epilogue.output += tile.rows * tile.epilogue.stride;
         }
     }
 }
