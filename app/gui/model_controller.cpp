@@ -92,13 +92,10 @@ void ModelController::adopt(std::vector<InstalledModel> models) {
 void ModelController::loadChosen() {
     const Settings& settings = settings_.current();
     const InstalledModel& chosen = choiceAmong(installed_, settings);
-    auto direction = std::ranges::find(chosen.directions, settings.direction);
-    if (direction == chosen.directions.end())
-        direction = std::ranges::find_if(
-            chosen.directions, [&](const Direction& each) { return each.serves(settings.direction); });
-    const ModelRequest request{chosen.folder, folders_.cache,
-                               direction == chosen.directions.end() ? chosen.directions.front() : *direction,
-                               settings.precision};
+    const ModelRequest request{
+        chosen.folder, folders_.cache,
+        chosen.directions[findDirection(chosen.directions, settings.direction).value_or(0)],
+        settings.precision};
     if (state_ == State::Ready && request == request_) return enter(State::Ready);
     if (state_ == State::Failed) Q_EMIT noticed({});
     chosenName_ = chosen.name;

@@ -85,7 +85,6 @@ OutputLayer outputLayerOf(const Weights& weights, Backend& backend, const Progre
 
 /// Finds the narrowest margin that is accurate enough, and the weight of the tail. Margin 0: none was.
 PackedFile::Facts calibrate(Screen screen, const ScreenTrial& trial, const Progress& progress) {
-    if (trial.concentration() < leastConcentration) return {{"margin", 0}, {"recall", 0}};
     double recall = 0;
     double previousError = std::numeric_limits<double>::infinity();
     for (int margin = narrowestMargin; margin <= widestMargin; ++margin) {
@@ -121,6 +120,9 @@ void build(const ScreenRequest& request, const fs::path& path, const std::string
     const StateSample unseen =
         sampleStates(searcher, material,
                      {trialStates, 2, [&](double done) { progress.step(activity, 0.4 + 0.3 * done); }});
+    const ScreenTrial trial(weights, backend, unseen);
+    if (trial.concentration() < leastConcentration)
+        return PackedFile::write(path, key, {}, {{"margin", 0}, {"recall", 0}}, {.stop = progress.stop});
 
     LowRankFactors factors =
         factorize(outputLayerOf(weights, backend, progress), fitting.values, rankFor(weights.spec));
@@ -135,7 +137,7 @@ void build(const ScreenRequest& request, const fs::path& path, const std::string
         const auto bytes = std::make_shared<std::vector<std::byte>>(entries.back().pack());
         return backend.adopt(layout, {bytes, bytes->data()});
     });
-    const PackedFile::Facts facts = calibrate(screen, ScreenTrial(weights, backend, unseen), progress);
+    const PackedFile::Facts facts = calibrate(screen, trial, progress);
     if (facts.at("margin") == 0) entries.clear();
     PackedFile::write(path, key, entries, facts, {.stop = progress.stop});
 }

@@ -10,16 +10,13 @@ namespace dragoman {
 std::shared_ptr<const Model> Model::load(const ModelRequest& request, const Progress& progress) {
     auto model = std::make_shared<Model>();
     model->checkpoint_ = openCheckpoint(request.folder);
-    const auto& offered = model->checkpoint_.directions;
-    auto chosen = std::ranges::find(offered, request.direction, &PromptedDirection::direction);
-    if (chosen == offered.end())
-        chosen = std::ranges::find_if(
-            offered, [&](const auto& each) { return each.direction.serves(request.direction); });
-    if (chosen == offered.end())
+    const auto place = findDirection(model->directions(), request.direction);
+    if (!place)
         throw Error("{} does not translate {}; it has {}", model->name(), describe({request.direction}),
                     describe(model->directions()));
-    model->direction_ = chosen->direction;
-    model->prompt_ = model->sourceTokenizer().encodePrompt(chosen->prompt);
+    const PromptedDirection& chosen = model->checkpoint_.directions[*place];
+    model->direction_ = chosen.direction;
+    model->prompt_ = model->sourceTokenizer().encodePrompt(chosen.prompt);
     if (model->mostTextTokens() < 4)
         throw FileError(request.folder, "the model's prompt leaves no room for text");
     model->exact_ = request.exact;
@@ -33,7 +30,7 @@ std::shared_ptr<const Model> Model::load(const ModelRequest& request, const Prog
             loadScreen({model->weights_, model->prompt_, pieces, request.threads}, cache, *backend, progress);
     }
     model->identity_ =
-        fmt::format("{} {} {} {}", cache.key(), nameOf(request.precision), request.exact, chosen->prompt);
+        fmt::format("{} {} {} {}", cache.key(), nameOf(request.precision), request.exact, chosen.prompt);
     return model;
 }
 

@@ -3,6 +3,8 @@
 #include <unicode/locid.h>
 #include <unicode/unistr.h>
 
+#include <algorithm>
+
 namespace dragoman {
 namespace {
 
@@ -14,6 +16,14 @@ bool covers(const std::string& offered, const std::string& wanted) {
 
 bool Direction::serves(const Direction& wanted) const {
     return covers(from, wanted.from) && covers(to, wanted.to);
+}
+
+std::optional<std::size_t> findDirection(const std::vector<Direction>& offered, const Direction& wanted) {
+    auto found = std::ranges::find(offered, wanted);
+    if (found == offered.end())
+        found = std::ranges::find_if(offered, [&](const Direction& each) { return each.serves(wanted); });
+    if (found == offered.end()) return {};
+    return found - offered.begin();
 }
 
 std::string canonicalLanguage(const std::string& code) {

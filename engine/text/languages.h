@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct Direction {
 
     bool operator==(const Direction&) const = default;
 };
+
+/// The place of `wanted` itself among `offered`, or else of the first direction that serves it.
+std::optional<std::size_t> findDirection(const std::vector<Direction>& offered, const Direction& wanted);
 
 /// "deu" gives "de", and "pt_br" gives "pt-BR". What is not a language code comes back unchanged.
 std::string canonicalLanguage(const std::string& code);

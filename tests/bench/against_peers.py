@@ -3,6 +3,8 @@
 import argparse
 import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -77,7 +79,7 @@ def compare_throughput(subject: Subject, beam: int, cores: int) -> tuple[list[Fi
     return figures, best
 
 
-def compare_singles(subject: Subject, cores: int) -> None:
+def compare_singles(subject: Subject, cores: int, label: str = "one sentence") -> None:
     lines = news("eng", 200)[::5]
     tried = [subject.peer()._replace(workers=1, threads=threads, batch=0) for threads in (1, cores)]
     best = min(tried, key=lambda settings: ctranslate2_process.run(settings, lines[:10])[LATENCY])
@@ -86,7 +88,15 @@ def compare_singles(subject: Subject, cores: int) -> None:
         lambda: subject.bench(lines, "--exact"),
         lambda: ctranslate2_process.run(best, lines),
     )
-    print_row(f"{subject.name}, one sentence, median ms", LATENCY, figures, best)
+    print_row(f"{subject.name}, {label}, median ms", LATENCY, figures, best)
+
+
+def compare_beside_busy_program(subject: Subject, cores: int) -> None:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            compare_singles(subject, cores, "one sentence beside a busy program")
+        finally:
+            busy.kill()
 
 
 def compare_start(subject: Subject, cores: int) -> None:
@@ -156,6 +166,7 @@ def main() -> None:
     greedy, peer = compare_throughput(small, 1, cores)
     points = points_of(small, 1, greedy) + points_of(small, 4, compare_throughput(small, 4, cores)[0])
     compare_singles(small, cores)
+    compare_beside_busy_program(small, cores)
     compare_start(small, cores)
     print_row("t5-small, greedy, peak memory, MB", "peak_memory_mb", greedy, peer)
     typed = [small]
