@@ -14,22 +14,24 @@ class Point(NamedTuple):
 
 
 def plot(points: list[Point], path: Path) -> None:
+    """An engine has a colour, and a kind of work a shape."""
     figure = Figure(figsize=(8, 4), layout="constrained")
     axes = figure.subplots()
-    for engine, marker in zip(dict.fromkeys(point.engine for point in points), "os^", strict=False):
-        own = [point for point in points if point.engine == engine]
+    engines = list(dict.fromkeys(point.engine for point in points))
+    labels = list(dict.fromkeys(point.label for point in points))
+    for point in sorted(points, key=lambda each: engines.index(each.engine)):
         axes.scatter(
-            [point.speed for point in own], [point.chrf for point in own], label=engine, marker=marker, s=50
+            point.speed,
+            point.chrf,
+            color=f"C{engines.index(point.engine)}",
+            marker="os^"[labels.index(point.label)],
+            s=50,
+            label=f"{point.engine}, {point.label}",
         )
-    for point in points:
-        place = (point.speed, point.chrf)
-        # The slowest point has close neighbours, so its label goes below it.
-        offset = (-8, -14) if point.speed == min(each.speed for each in points) else (7, -3)
-        axes.annotate(point.label, place, xytext=offset, textcoords="offset points", fontsize=8)
     axes.set(xlabel="Target tokens a second", ylabel="chrF on 200 NTREX lines")
-    axes.set_xlim(0, 1.2 * max(point.speed for point in points))
+    axes.set_xlim(0, 1.1 * max(point.speed for point in points))
     axes.margins(y=0.15)
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, fontsize=9, loc="upper right")
     figure.savefig(path, dpi=110)
