@@ -1,18 +1,25 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(CURL 7.85 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+find_library(CLD2_LIBRARY cld2 REQUIRED)
 find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
 
-set(catalogue ${PROJECT_SOURCE_DIR}/models/catalogue.json)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalogue})
-file(READ ${catalogue} CATALOGUE_JSON)
-configure_file(library/catalogue_json.h.in generated/catalogue_json.h @ONLY)
+file(GLOB resources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/models/*.json ${PROJECT_SOURCE_DIR}/resources/*/*.txt)
+foreach(path IN LISTS resources)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
+    file(READ ${PROJECT_SOURCE_DIR}/${path} content)
+    string(APPEND RESOURCE_CASES "    if (path == \"${path}\") return R\"resource(${content})resource\";\n")
+endforeach()
+configure_file(support/resources.cpp.in resources.cpp @ONLY)
 
 add_library(dragoman_engine STATIC
+    ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp
     checkpoints/bart_layout.cpp
     checkpoints/hugging_face.cpp
     checkpoints/marian.cpp
@@ -45,20 +52,43 @@ add_library(dragoman_engine STATIC
     search/greedy_search.cpp
     search/search.cpp
     search/searcher.cpp
+    service/attempt.cpp
+    service/calibration.cpp
+    service/candidate.cpp
+    service/glossary_files.cpp
     service/installer.cpp
     service/job_run.cpp
+    service/letter_poll.cpp
     service/model.cpp
+    service/sentence_task.cpp
     service/settings.cpp
     service/translation.cpp
     service/translator.cpp
     support/files.cpp
     support/folders.cpp
     support/json_file.cpp
+    text/alignment.cpp
+    text/checks.cpp
+    text/flags.cpp
+    text/glossary.cpp
+    text/language_detection.cpp
+    text/language_rules.cpp
     text/languages.cpp
-    text/sentences.cpp
+    text/layout.cpp
+    text/letter_guesser.cpp
+    text/lexicon.cpp
+    text/model_input.cpp
+    text/model_output.cpp
+    text/numbers.cpp
+    text/placements.cpp
+    text/protected_spans.cpp
+    text/readable_text.cpp
+    text/segments.cpp
+    text/sentence_ends.cpp
+    text/spreadsheet.cpp
     text/unicode.cpp)
-target_include_directories(dragoman_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(dragoman_engine PUBLIC DRAGOMAN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dragoman_engine
     PUBLIC dragoman_kernels fmt::fmt nlohmann_json::nlohmann_json
-    PRIVATE Eigen3::Eigen ICU::uc CURL::libcurl OpenSSL::Crypto PkgConfig::ZIP ${SENTENCEPIECE_LIBRARY})
+    PRIVATE Eigen3::Eigen ICU::uc ICU::i18n PkgConfig::RE2 ${CLD2_LIBRARY}
+        CURL::libcurl OpenSSL::Crypto PkgConfig::ZIP ${SENTENCEPIECE_LIBRARY})

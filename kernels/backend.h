@@ -27,7 +27,7 @@ public:
     /// Makes packed weights available. A backend that can use them in place keeps `bytes` alive.
     virtual Tensor adopt(const Layout& layout, std::shared_ptr<const std::byte> bytes) = 0;
 
-    /// Copies the start of a Float32 tensor to the host. Translating never needs this.
+    /// Copies the start of a Float32 tensor to the host. Translating needs this only for alignment.
     virtual void download(const Tensor& tensor, std::span<float> values) = 0;
 
     virtual void embed(const EmbedOp& op) = 0;

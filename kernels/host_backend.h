@@ -21,6 +21,12 @@ T* hostRow(const Tensor& tensor, Index row) {
     return hostData<T>(tensor) + row * tensor.columns;
 }
 
+/// Where a head's attention weights go, or null if they are not wanted.
+inline float* recordedWeights(const AttendOp& op, Index row, Index head) {
+    if (op.record == nullptr || op.record->planes[head] < 0) return nullptr;
+    return hostRow(op.record->weights, row) + op.record->planes[head] * op.record->stride;
+}
+
 /// What backends that compute in the process's own memory share.
 class HostBackend : public Backend {
 public:

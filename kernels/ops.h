@@ -73,6 +73,14 @@ struct KeyRange {
     int count = 0;
 };
 
+/// Where the attention weights of some heads go. Each such head has a plane of `stride` columns in each row,
+/// and fills as much of it as the row has keys.
+struct AttentionRecord {
+    std::span<const int> planes;  // by head; negative for one that is not wanted
+    Index stride = 0;
+    const Tensor& weights;
+};
+
 /// Multi-head attention of each row of `queries` over its own list of cache slots.
 struct AttendOp {
     const Tensor& queries;  // the first heads * headSize columns
@@ -86,6 +94,7 @@ struct AttendOp {
     const Tensor& distanceBias;
     std::span<const int> positions;
     const Tensor& output;
+    const AttentionRecord* record = nullptr;
 };
 
 struct ScoredToken {

@@ -37,6 +37,7 @@ add_suite(engine_tests
     engine/text_test.cpp
     engine/torch_file_test.cpp)
 target_link_libraries(engine_tests PRIVATE PkgConfig::ZIP)
+add_suite(text_tests text/checks_test.cpp text/glossary_test.cpp text/pipeline_test.cpp text/segments_test.cpp)
 add_suite(allocation_tests engine/allocation_test.cpp)
 
 add_suite(cli_tests cli/cli_test.cpp)

@@ -122,6 +122,7 @@ ExitStatus bench(const EngineArguments& engine, const BenchArguments& arguments)
                                 : readAlignedLines(arguments.reference, lines, arguments.file);
 
     Session session(engine);
+    session.followLanguageOf(joinLines(lines));
     Record figures{{"model", session.model().name()},
                    {"precision", nameOf(engine.precision)},
                    {"load_ms", 1000 * session.loadSeconds()}};

@@ -35,6 +35,7 @@ ExitStatus translate(const EngineArguments& engine, const TranslateArguments& ar
 ExitStatus score(EngineArguments engine, const ScoreArguments& arguments);
 ExitStatus bench(const EngineArguments& engine, const BenchArguments& arguments);
 ExitStatus listModels(bool json);
+ExitStatus showModel(const EngineArguments& engine, bool json);
 /// With no id, the starter.
 ExitStatus installModel(const std::string& id);
 

@@ -34,7 +34,8 @@ private:
     void addModelOptions(CLI::App& command) {
         command.add_option("-m,--model", engine_.model,
                            "An installed name or a folder (default: the best installed)");
-        command.add_option("--from", engine_.direction.from, "Source language, such as en");
+        command.add_option("--from", engine_.direction.from,
+                           "Source language, such as en (default: detected)");
         command.add_option("--to", engine_.direction.to, "Target language, such as de");
         command.add_option("--precision", precision_, "Default: int8")
             ->check(CLI::IsMember({"int8", "float16", "float32"}));
@@ -50,7 +51,15 @@ private:
     }
 
     void addSearchOptions(CLI::App& command) {
-        command.add_flag("--lines")->description("One line out for each line in");
+        command.add_flag_callback(
+            "--lines", [this] { engine_.options.lineBreaks = LineBreaks::Keep; },
+            "One line out for each line in: wrapped lines are not rejoined");
+        command.add_option("--glossary", engine_.glossary, "CSV or TSV of terms and their translations")
+            ->excludes("--raw");
+        command
+            .add_flag("--saved-glossary", engine_.savedGlossary,
+                      "Use the window's glossary for the languages")
+            ->excludes("--raw");
         command.add_option("--search", search_, "Default: auto")->check(CLI::IsMember(searchModesByName()));
         command.add_option("--beam", beam_, "Beam width; implies --search beam")
             ->check(CLI::Range(1, widestBeam));
@@ -119,6 +128,12 @@ private:
         CLI::App& list = *command.add_subcommand("list", "Show the installed models");
         list.add_flag("--json", listAsJson_, "One JSON object a line");
         list.callback([this] { status_ = listModels(listAsJson_); });
+        CLI::App& show = *command.add_subcommand("show", "Show what the checks have learnt of a model");
+        show.add_option("NAME", engine_.model, "An installed name or a folder")->required();
+        show.add_option("--from", engine_.direction.from, "Source language");
+        show.add_option("--to", engine_.direction.to, "Target language");
+        show.add_flag("--json", listAsJson_, "One JSON object");
+        show.callback([this] { status_ = showModel(engine(), listAsJson_); });
         CLI::App& install = *command.add_subcommand("install", "Download a model from the Hugging Face hub");
         install.add_option("ID", modelId_, "A catalogue name or a hub id (default: the starter)");
         install.callback([this] { status_ = installModel(modelId_); });

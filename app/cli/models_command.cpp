@@ -28,6 +28,26 @@ ExitStatus listModels(bool json) {
     return Done;
 }
 
+ExitStatus showModel(const EngineArguments& engine, bool json) {
+    Session session(engine);
+    session.followLanguageOf("");
+    const Model& model = session.model();
+    const Calibration& calibration = model.calibration();
+    print(
+        json
+            ? lineOf({{"name", model.name()},
+                      {"from", model.direction().from},
+                      {"to", model.direction().to},
+                      {"aligns", calibration.aligns()},
+                      {"alignment_accuracy", calibration.alignmentAccuracy},
+                      {"alignment_heads", calibration.heads},
+                      {"stand_in", calibration.standIn.spell(0)},
+                      {"stand_ins_copied", calibration.standInsCopied},
+                      {"usual_score", calibration.usualScore ? Record(*calibration.usualScore) : Record()}})
+            : fmt::format("{} {}\n{}\n", model.name(), describe({model.direction()}), calibration.summary()));
+    return Done;
+}
+
 ExitStatus installModel(const std::string& id) {
     const Installer installer(Folders::fromEnvironment(), Hub());
     const InstalledModel model = id.empty() ? installer.installStarter(ConsoleProgress().progress())

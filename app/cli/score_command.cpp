@@ -9,6 +9,7 @@ ExitStatus score(EngineArguments engine, const ScoreArguments& arguments) {
     engine.options.raw = true;
     engine.exact = true;
     Session session(engine);
+    session.followLanguageOf(joinLines(sources));
     const TranslatedText result =
         session.run({.text = joinLines(sources), .targets = targets, .origin = arguments.source});
 

@@ -1,8 +1,10 @@
 #include "app/cli/session.h"
 
 #include "engine/library/library.h"
+#include "engine/service/glossary_files.h"
 #include "engine/service/settings.h"
 #include "engine/support/stopwatch.h"
+#include "engine/text/language_detection.h"
 
 namespace dragoman::cli {
 namespace {
@@ -52,17 +54,71 @@ ModelRequest requestFor(const EngineArguments& arguments) {
             wanted,
             arguments.precision,
             arguments.exact,
-            arguments.options.threads};
+            arguments.options.threads,
+            arguments.options.raw};
+}
+
+/// The source languages of the named model, or of all that are installed.
+std::vector<std::string> sourcesFor(const EngineArguments& arguments) {
+    const Library library(Folders::fromEnvironment().models);
+    const std::string to = canonicalLanguage(arguments.direction.to);
+    if (arguments.model.empty()) return sourceLanguagesOf(library.list(), to);
+    const auto named = library.find(arguments.model);
+    return named ? sourceLanguagesOf({*named}, to) : std::vector<std::string>();
+}
+
+std::shared_ptr<const Glossary> glossaryFor(const EngineArguments& arguments, const Direction& direction) {
+    std::vector<Term> terms;
+    if (arguments.savedGlossary) terms = loadSavedTerms(Folders::fromEnvironment(), direction);
+    if (!arguments.glossary.empty())
+        std::ranges::copy(importTerms(arguments.glossary, direction), std::back_inserter(terms));
+    if (terms.empty() && (arguments.savedGlossary || !arguments.glossary.empty()))
+        tell(fmt::format("the glossary has no terms for {}", describe({direction})));
+    return terms.empty() ? nullptr : std::make_shared<Glossary>(std::move(terms), direction.from);
 }
 
 }  // namespace
 
 Session::Session(const EngineArguments& arguments) : arguments_(arguments) {
-    const Stopwatch stopwatch;
-    model_ = Model::load(requestFor(arguments), ConsoleProgress().progress());
-    loadSeconds_ = stopwatch.seconds();
-    if (!arguments.direction.to.empty() && model_->direction().to.empty())
-        tell(fmt::format("{} names no languages, so --to has no effect on it", model_->name()));
+    if (arguments.direction.from.empty()) sources_ = sourcesFor(arguments);
+    if (!dependsOnText()) load(arguments.direction.from);
+    // The languages of a model in a folder are known only now.
+    if (arguments.direction.from.empty() && sources_.empty())
+        sources_ = sourceLanguagesOf({{.directions = model_->directions()}}, model_->direction().to);
+}
+
+std::string Session::followLanguageOf(std::string_view text) {
+    if (sources_.empty()) return {};
+    const DetectedLanguage detected = detectLanguage(text, sources_);
+    const bool isOffered = std::ranges::count(sources_, detected.code) > 0;
+    if (dependsOnText()) load(isOffered ? detected.code : "");
+    const std::string from = languageName(model_->direction().from);
+    if (detected.isSure && !isOffered)
+        return fmt::format(
+            "looks like {}, but {} that{}, so it is read as {}", languageName(detected.code),
+            arguments_.model.empty() ? "no installed model translates"
+                                     : model_->name() + " does not translate",
+            arguments_.direction.to.empty() ? "" : " into " + languageName(arguments_.direction.to), from);
+    if (!dependsOnText()) return {};
+    return fmt::format(
+        fmt::runtime(isOffered ? "looks like {}"
+                               : "gives no clue to its language, so it is read as {}; see --from"),
+        from);
+}
+
+void Session::load(const std::string& from) {
+    if (!loaded_.contains(from)) {
+        EngineArguments arguments = arguments_;
+        arguments.direction.from = from;
+        const Stopwatch stopwatch;
+        const auto model = Model::load(requestFor(arguments), ConsoleProgress().progress());
+        loadSeconds_ += stopwatch.seconds();
+        loaded_[from] = {model, glossaryFor(arguments, model->direction())};
+        if (!arguments.direction.to.empty() && model->direction().to.empty())
+            tell(fmt::format("{} names no languages, so --to has no effect on it", model->name()));
+    }
+    model_ = loaded_[from].model;
+    arguments_.options.glossary = loaded_[from].glossary;
 }
 
 TranslatedText Session::run(Job job) {
@@ -84,7 +140,7 @@ Record Session::tokensOf(const Translation& translation) const {
 }
 
 void Session::printStats() const {
-    if (!arguments_.stats) return;
+    if (!arguments_.stats || !model_) return;
     tell(
         fmt::format("{} {}, {}, {}: {} source and {} target tokens, load {:.0f} ms, translation {:.0f} ms, "
                     "{:.0f} tokens/s",

@@ -12,6 +12,8 @@ struct EngineArguments {
     Precision precision = Precision::Int8;
     bool exact = false;
     bool stats = false;
+    std::string glossary;
+    bool savedGlossary = false;
     TranslationOptions options;
 };
 
@@ -20,6 +22,13 @@ class Session {
 public:
     explicit Session(const EngineArguments& arguments);
 
+    /// Whether no source language was given, and the models offer several.
+    bool dependsOnText() const { return sources_.size() > 1; }
+    /// Takes the model for the language of `text`, unless one was given. Returns what the user should know of
+    /// that.
+    std::string followLanguageOf(std::string_view text);
+
+    /// If it depends on the text, followLanguageOf() must come first.
     const Model& model() const { return *model_; }
     const EngineArguments& arguments() const { return arguments_; }
     double loadSeconds() const { return loadSeconds_; }
@@ -34,7 +43,16 @@ public:
     void printStats() const;
 
 private:
+    struct Loaded {
+        std::shared_ptr<const Model> model;
+        std::shared_ptr<const Glossary> glossary;
+    };
+
+    void load(const std::string& from);
+
     EngineArguments arguments_;
+    std::vector<std::string> sources_;      // to detect among
+    std::map<std::string, Loaded> loaded_;  // by the source language that was asked for
     std::shared_ptr<const Model> model_;
     double loadSeconds_ = 0;
     JobReport totals_;

@@ -3,11 +3,25 @@
 #include "app/cli/commands.h"
 #include "app/cli/line_reader.h"
 #include "engine/support/files.h"
+#include "engine/text/unicode.h"
 
 namespace dragoman::cli {
 namespace {
 
 using Write = std::function<void(std::string_view)>;
+
+/// In characters, which programs in any language can count.
+Record alignmentOf(const Translation& sentence, std::string_view source) {
+    const auto rangeOf = [](const TextSpan& span, std::string_view text) {
+        return Record::array(
+            {countCharacters(text.substr(0, span.begin)), countCharacters(text.substr(0, span.end))});
+    };
+    Record links = Record::array();
+    for (const Link& link : sentence.alignment)
+        links.push_back(
+            {{"source", rangeOf(link.source, source)}, {"target", rangeOf(link.target, sentence.text)}});
+    return links;
+}
 
 class TranslateCommand {
 public:
@@ -38,19 +52,41 @@ private:
         return arguments_.output.ends_with('/') || fs::is_directory(arguments_.output);
     }
 
-    fs::path outputFor(const fs::path& input) const {
+    /// A pipe cannot be opened again, so a reader that has looked into one is kept.
+    std::unique_ptr<LineReader> open(const std::string& input) {
+        if (auto kept = pipes_.extract(input)) return std::move(kept.mapped());
+        const TranslationOptions& options = session_.arguments().options;
+        return std::make_unique<LineReader>(input, options.raw ? LineBreaks::Keep : options.lineBreaks);
+    }
+
+    std::string targetLanguageFor(const std::string& input) {
+        if (session_.dependsOnText()) {
+            std::string start;
+            try {
+                auto reader = open(input);
+                start = reader->peek();
+                if (!fs::is_regular_file(input)) pipes_[input] = std::move(reader);
+            } catch (const FileError&) {
+                // It is reported when the file's turn comes.
+            }
+            session_.followLanguageOf(start);
+        }
+        return session_.model().direction().to;
+    }
+
+    fs::path outputFor(const fs::path& input) {
         if (!arguments_.output.empty() && !outputIsFolder()) return arguments_.output;
         if (input == "-" && outputIsFolder())
             throw UsageError("standard input has no name, so --output must be a file");
         if (input == "-") return "-";
-        const std::string& to = session_.model().direction().to;
+        const std::string to = targetLanguageFor(input);
         const std::string name = fmt::format("{}.{}{}", input.stem().string(), to.empty() ? "translated" : to,
                                              arguments_.json ? ".jsonl" : input.extension().string());
         return (arguments_.output.empty() ? input.parent_path() : fs::path(arguments_.output)) / name;
     }
 
     /// No output may replace an input or another output.
-    std::vector<fs::path> outputsFor(const std::vector<std::string>& inputs) const {
+    std::vector<fs::path> outputsFor(const std::vector<std::string>& inputs) {
         const auto resolved = [](const fs::path& path) {
             std::error_code unnamed;
             return fs::weakly_canonical(fs::absolute(path), unnamed);
@@ -77,7 +113,11 @@ private:
     }
 
     void translateOne(const std::string& input, const fs::path& output) {
-        LineReader reader(input);
+        const std::unique_ptr<LineReader> opened = open(input);
+        LineReader& reader = *opened;
+        if (const std::string news = session_.followLanguageOf(reader.peek());
+            !news.empty() && !reader.peek().empty())
+            tell(reader.name() + " " + news);
         if (output == "-" || output == "/dev/stdout") return translateStream(reader, print);
         if (isStream(output)) {
             if (std::freopen(output.c_str(), "a", stdout) == nullptr)
@@ -116,6 +156,7 @@ private:
                           {"score", sentence.hypothesis.mean()},
                           {"flags", Record::array()},
                           {"tokens", session_.tokensOf(sentence)},
+                          {"alignment", alignmentOf(sentence, result.spans[i].in(text))},
                           {"alternatives", Record::array()}};
             for (const Flag flag : sentence.flags) record["flags"].push_back(nameOf(flag));
             for (const Alternative& other : sentence.alternatives)
@@ -136,6 +177,7 @@ private:
 
     const TranslateArguments& arguments_;
     Session session_;
+    std::map<std::string, std::unique_ptr<LineReader>> pipes_;
     int flagged_ = 0;
     std::map<Flag, int> flagCounts_;
 };

@@ -1,9 +1,13 @@
 find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg)
 
 add_library(dragoman_gui STATIC
+    alternatives_panel.cpp
+    glossary_page.cpp
+    glossary_table.cpp
     language_bar.cpp
     live_translation.cpp
     main_window.cpp
+    matching_words.cpp
     model_controller.cpp
     notice_bar.cpp
     settings_page.cpp
@@ -14,7 +18,8 @@ add_library(dragoman_gui STATIC
     target_edit.cpp
     text_edit.cpp
     translate_page.cpp
-    translation_sheet.cpp)
+    translation_sheet.cpp
+    word_matcher.cpp)
 set_target_properties(dragoman_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(dragoman_gui PUBLIC dragoman_engine Qt6::Widgets Qt6::Svg)
 # The engine has members named `slots`.

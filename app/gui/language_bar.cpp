@@ -66,17 +66,19 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings)
 
     connect(from_, &QComboBox::activated, this, [this] {
         const Direction both{valueOf(*from_), valueOf(*to_)};
-        choose(isInstalled(both) ? both : Direction{both.from, ""}, valueOf(*model_));
+        choose(both.from.empty() || isInstalled(both) ? both : Direction{both.from, ""}, valueOf(*model_));
     });
     for (QComboBox* box : {to_, model_})
         connect(box, &QComboBox::activated, this, [this] {
             choose({valueOf(*from_), valueOf(*to_)}, valueOf(*model_));
         });
     connect(swap_, &QToolButton::clicked, this, [this] {
+        const Direction reverse{models_.chosenDirection().to, models_.chosenDirection().from};
         Q_EMIT swapping();
-        choose({valueOf(*to_), valueOf(*from_)}, valueOf(*model_));
+        choose(reverse, valueOf(*model_));
     });
-    connect(&models_, &ModelController::changed, this, &LanguageBar::showChoice);
+    for (const auto signal : {&ModelController::changed, &ModelController::detectionChanged})
+        connect(&models_, signal, this, &LanguageBar::showChoice);
     showChoice();
 }
 
@@ -100,14 +102,22 @@ void LanguageBar::showChoice() {
     Choices names;
     for (const InstalledModel& model : models_.installed()) {
         for (const Direction& each : model.directions) {
-            sources[labelOf(each.from)] = each.from;
+            if (!each.from.empty()) sources[labelOf(each.from)] = each.from;
             if (each.from == chosen.from) targets[labelOf(each.to)] = each.to;
         }
         if (model.serves(chosen)) names[QString::fromStdString(model.name)] = model.name;
     }
     fill(*from_, sources, chosen.from);
+    const std::string& guess = models_.detected().code;
+    from_->insertItem(
+        0,
+        models_.detects() && !guess.empty() ? tr("%1 (detected)").arg(labelOf(guess)) : tr("Detect language"),
+        "");
+    if (models_.detects() || chosen.from.empty()) from_->setCurrentIndex(0);
     fill(*to_, targets, chosen.to);
     fill(*model_, names, models_.chosenName());
+    model_->setToolTip(models_.model() ? QString::fromStdString(models_.model()->calibration().summary())
+                                       : tr("Model"));
     swap_->setEnabled(chosen.from != chosen.to && isInstalled({chosen.to, chosen.from}));
     swap_->setToolTip(
         swap_->isEnabled()

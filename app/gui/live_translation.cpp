@@ -15,11 +15,11 @@ LiveTranslation::LiveTranslation(Translator& translator) : translator_(translato
 }
 
 void LiveTranslation::start(Job job) {
+    cancel();
     // Each job writes to an inbox of its own, which is all that it can reach of the window.
     const auto inbox = inbox_ = std::make_shared<Inbox>();
     inbox->news.source = std::make_shared<std::string>(job.text);
-    job.kind = Job::Kind::Typed;
-    job.listener.onSplit = [inbox](JobId, const std::vector<TextSpan>& spans) {
+    job.listener.onSplit = [inbox](JobId, const std::vector<Segment>& spans) {
         const std::lock_guard lock(inbox->mutex);
         inbox->news.spans = spans;
     };

@@ -11,12 +11,12 @@ namespace dragoman::gui {
 /// What a job has produced since its last news.
 struct TranslationNews {
     std::shared_ptr<const std::string> source;
-    std::optional<std::vector<TextSpan>> spans;  // in the first news only
+    std::optional<std::vector<Segment>> spans;  // in the first news only
     std::vector<std::pair<std::size_t, SharedTranslation>> sentences;
     std::optional<JobReport> report;  // in the last news only
 };
 
-/// Brings the newest typed job's results to the window's thread, in few and large deliveries. Nothing of an
+/// Brings its newest job's results to the window's thread, in few and large deliveries. Nothing of an
 /// older job gets through.
 class LiveTranslation : public QObject {
     Q_OBJECT

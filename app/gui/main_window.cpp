@@ -8,6 +8,7 @@
 #include <QShortcut>
 #include <QStackedWidget>
 
+#include "app/gui/glossary_page.h"
 #include "app/gui/settings_page.h"
 #include "app/gui/starter_page.h"
 #include "app/gui/style.h"
@@ -19,15 +20,17 @@ namespace dragoman::gui {
 MainWindow::MainWindow(const Folders& folders, HubOptions hub)
     : settings_(folders),
       models_(folders, std::move(hub), settings_),
+      glossary_(folders),
       notice_(new NoticeBar("notice")),
       modelNotice_(new NoticeBar("modelNotice")),
       pageButtons_(new QButtonGroup(this)),
       pages_(new QStackedWidget),
-      translatePage_(new TranslatePage(translator_, models_, settings_)) {
+      translatePage_(new TranslatePage(translator_, models_, settings_, glossary_)) {
     setWindowTitle("Dragoman");
     setStyleSheet(styleSheetFor(QApplication::palette()));
     resize(1040, 620);
     pages_->insertWidget(Translate, translatePage_);
+    pages_->insertWidget(Glossary, new GlossaryPage(glossary_));
     pages_->insertWidget(Settings, new SettingsPage(settings_));
     pages_->insertWidget(Starter, new StarterPage(models_));
 
@@ -48,6 +51,7 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub)
     connect(&models_, &ModelController::noticed, modelNotice_, &NoticeBar::say);
     connect(&settings_, &SettingsStore::failed, notice_,
             [this](const QString& message) { notice_->say({message}); });
+    connect(&glossary_, &GlossaryTable::noticed, notice_, &NoticeBar::say);
     connect(translatePage_, &TranslatePage::noticed, notice_, &NoticeBar::say);
     connect(translatePage_, &TranslatePage::settingsWanted, pageButtons_->button(Settings),
             &QAbstractButton::click);
@@ -75,6 +79,7 @@ QWidget* MainWindow::makeSidebar() {
         layout->addWidget(button);
     };
     add(Translate, tr("Translate"));
+    add(Glossary, tr("Glossary"));
     layout->addStretch();
     add(Settings, tr("Settings"));
     return sidebar;
@@ -84,7 +89,7 @@ void MainWindow::showPage() {
     using enum ModelController::State;
     const bool needsModel = models_.state() == NoModel || models_.state() == Installing;
     const int page =
-        pageButtons_->checkedId() == Translate && needsModel ? Starter : pageButtons_->checkedId();
+        pageButtons_->checkedId() != Settings && needsModel ? Starter : pageButtons_->checkedId();
     if (page == pages_->currentIndex()) return;
     pages_->setCurrentIndex(page);
     pages_->currentWidget()->setFocus();

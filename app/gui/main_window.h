@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include "app/gui/glossary_table.h"
 #include "app/gui/model_controller.h"
 #include "engine/service/translator.h"
 
@@ -25,7 +26,7 @@ protected:
     bool event(QEvent* event) override;
 
 private:
-    enum Page { Translate, Settings, Starter };
+    enum Page { Translate, Glossary, Settings, Starter };
 
     QWidget* makeSidebar();
     void showPage();
@@ -33,6 +34,7 @@ private:
     Translator translator_;
     SettingsStore settings_;
     ModelController models_;
+    GlossaryTable glossary_;
     NoticeBar* notice_;
     NoticeBar* modelNotice_;
     QButtonGroup* pageButtons_;

@@ -89,8 +89,32 @@ void ModelController::adopt(std::vector<InstalledModel> models) {
         loadChosen();
 }
 
+bool ModelController::lacksDetected() const {
+    return detects() && detected_.isSure &&
+           std::ranges::none_of(installed_, [&](const InstalledModel& model) {
+               return model.serves({detected_.code, ""});
+           });
+}
+
+void ModelController::followLanguageOf(std::string_view text) {
+    if (!detects() || installed_.empty()) return;
+    const std::vector<std::string> sources = sourceLanguagesOf(installed_);
+    DetectedLanguage detected = detectLanguage(text, sources);
+    const bool isOffered = std::ranges::count(sources, detected.code) > 0;
+    if (!isOffered && !detected.isSure) detected = {};
+    if (std::exchange(detected_, detected) != detected) Q_EMIT detectionChanged();
+    if (isOffered && std::exchange(detectedSource_, detected.code) != detected.code &&
+        request_.direction.from != detected.code && state_ != State::Installing)
+        loadChosen();
+}
+
 void ModelController::loadChosen() {
-    const Settings& settings = settings_.current();
+    Settings settings = settings_.current();
+    if (detects() && !detectedSource_.empty()) {
+        settings.direction.from = detectedSource_;
+        // Text in the target language is translated the other way.
+        if (!choiceAmong(installed_, settings).serves(settings.direction)) settings.direction.to.clear();
+    }
     const InstalledModel& chosen = choiceAmong(installed_, settings);
     const ModelRequest request{
         chosen.folder, folders_.cache,

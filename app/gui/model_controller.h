@@ -3,6 +3,7 @@
 #include "app/gui/notice_bar.h"
 #include "app/gui/settings_store.h"
 #include "engine/service/installer.h"
+#include "engine/text/language_detection.h"
 
 namespace dragoman::gui {
 
@@ -25,6 +26,15 @@ public:
     /// Null unless the state is Ready.
     const std::shared_ptr<const Model>& model() const { return model_; }
 
+    /// Whether the source language is left to detection.
+    bool detects() const { return settings_.current().direction.from.empty(); }
+    /// Blank until a text has given a clue.
+    const DetectedLanguage& detected() const { return detected_; }
+    /// Whether the text is surely in a language that no model reads.
+    bool lacksDetected() const;
+    /// If the source language is left to detection, moves to the model for that of `text`.
+    void followLanguageOf(std::string_view text);
+
     /// Reads the library again, to find what another program has installed.
     void refresh();
     /// Goes online. With no id it gets the starter.
@@ -33,6 +43,7 @@ public:
 
 Q_SIGNALS:
     void changed();
+    void detectionChanged();
     void progressed(const QString& activity, int percent);
     void noticed(const dragoman::gui::Notice& notice);
 
@@ -52,6 +63,8 @@ private:
     SettingsStore& settings_;
     State state_ = State::Loading;
     std::vector<InstalledModel> installed_;
+    DetectedLanguage detected_;
+    std::string detectedSource_;  // the last that a model reads
     std::string chosenName_;
     ModelRequest request_;
     std::shared_ptr<const Model> model_;

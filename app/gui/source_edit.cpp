@@ -1,6 +1,7 @@
 #include "app/gui/source_edit.h"
 
 #include <QMimeData>
+#include <QTextBlock>
 
 #include "app/gui/style.h"
 
@@ -33,6 +34,34 @@ void SourceEdit::insert(QString text) {
     waiting_ = withSoftBreaks(text.replace("\r\n", "\n").replace('\r', '\n').remove(QChar::Null));
     inserted_ = 0;
     insertNextPart();
+}
+
+std::vector<int> SourceEdit::softBreakEnds() const {
+    std::vector<int> ends;
+    for (QTextBlock block = document()->begin().next(); block.isValid(); block = block.next())
+        if (document()->characterAt(block.position() - 2) == softBreak.front())
+            ends.push_back(block.position());
+    return ends;
+}
+
+Range SourceEdit::selectionInText() const {
+    const std::vector<int> ends = softBreakEnds();
+    const auto inText = [&](int shown) {
+        return shown -
+               static_cast<int>(softBreak.size() * (std::ranges::upper_bound(ends, shown) - ends.begin()));
+    };
+    return {inText(selection().begin), inText(selection().end)};
+}
+
+void SourceEdit::showMatchesInText(std::vector<Range> ranges) {
+    constexpr int length = softBreak.size();
+    for (const int end : ranges.empty() ? std::vector<int>() : softBreakEnds()) {
+        for (Range& range : ranges) {
+            if (range.begin >= end - length) range.begin += length;
+            if (range.end > end - length) range.end += length;
+        }
+    }
+    showMatches(ranges);
 }
 
 void SourceEdit::insertNextPart() {

@@ -20,6 +20,10 @@ public:
     void replaceAll(const QString& text);
     bool isInserting() const { return feeder_.isActive(); }
 
+    /// selection() and showMatches(), counted in text(), which has no soft breaks.
+    Range selectionInText() const;
+    void showMatchesInText(std::vector<Range> ranges);
+
 Q_SIGNALS:
     void refused(const QString& reason);
 
@@ -28,6 +32,7 @@ protected:
 
 private:
     void insertNextPart();
+    std::vector<int> softBreakEnds() const;
 
     QString waiting_;
     qsizetype inserted_ = 0;

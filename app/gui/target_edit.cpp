@@ -68,6 +68,13 @@ void TargetEdit::discardEdits() {
     Q_EMIT sheetChanged();
 }
 
+void TargetEdit::replaceSentence(std::size_t piece, const QString& text) {
+    Range range;
+    for (const TranslationSheet::Piece& each : std::span(sheet_.pieces()).first(piece + 1))
+        range = {range.end, range.end + static_cast<int>(each.shown.size())};
+    cursorOver(range).insertText(text);
+}
+
 void TargetEdit::catchUp() {
     const auto replacements = sheet_.update(charactersPerTurn);
     replacements.empty() ? catchingUp_.stop() : catchingUp_.start();
@@ -78,14 +85,11 @@ void TargetEdit::catchUp() {
 void TargetEdit::replace(const std::vector<TranslationSheet::Replacement>& replacements) {
     const QScopedValueRollback guard(replacing_, true);
     const bool wasAtStart = textCursor().atStart();
-    QTextCursor cursor(document());
     for (const auto& [begin, end, text] : replacements) {
         if (begin == end && text.isEmpty()) continue;
         // Undo is for the user's own edits, and their positions no longer hold.
         setUndoRedoEnabled(false);
-        cursor.setPosition(begin);
-        cursor.setPosition(end, QTextCursor::KeepAnchor);
-        cursor.insertText(text);
+        cursorOver({begin, end}).insertText(text);
     }
     setUndoRedoEnabled(true);
     if (wasAtStart && !textCursor().atStart()) moveCursor(QTextCursor::Start);
@@ -126,14 +130,9 @@ void TargetEdit::markVisiblePieces() {
         const TranslationSheet::Piece& piece = sheet_.pieces()[i];
         const int begin = std::exchange(end, end + static_cast<int>(piece.shown.size()));
         if (end < first || (!piece.edit && !TranslationSheet::isSentence(i))) continue;
-        const auto format = markFor(piece, palette());
-        if (!format) continue;
-        QTextCursor cursor(document());
-        cursor.setPosition(begin);
-        cursor.setPosition(end, QTextCursor::KeepAnchor);
-        marks.append({cursor, *format});
+        if (const auto format = markFor(piece, palette())) marks.append({cursorOver({begin, end}), *format});
     }
-    setExtraSelections(marks);
+    setMarks(marks);
 }
 
 std::size_t TargetEdit::pieceAt(const QPoint& point) const {
@@ -156,7 +155,10 @@ void TargetEdit::contextMenuEvent(QContextMenuEvent* event) {
     QMenu* menu = createStandardContextMenu();
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addSeparator();
-    if (const std::size_t piece = pieceAt(event->pos()); sheet_.pieces()[piece].edit) {
+    const std::size_t piece = pieceAt(event->pos());
+    if (sheet_.pieces()[piece].translation)
+        menu->addAction(tr("Show alternatives"), this, [this, piece] { Q_EMIT alternativesWanted(piece); });
+    if (sheet_.pieces()[piece].edit) {
         menu->addAction(tr("Restore this sentence"), this, [this, piece] {
             sheet_.revert(piece);
             catchUp();

@@ -20,9 +20,12 @@ public:
     void apply(const TranslationNews& news);
     void restart(const std::string& language);
     void discardEdits();
+    /// As an edit of the user's, which can be undone.
+    void replaceSentence(std::size_t piece, const QString& text);
 
 Q_SIGNALS:
     void sheetChanged();
+    void alternativesWanted(std::size_t piece);
 
 protected:
     bool viewportEvent(QEvent* event) override;

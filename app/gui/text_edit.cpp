@@ -2,6 +2,8 @@
 
 #include <QMimeData>
 
+#include "app/gui/style.h"
+
 namespace dragoman::gui {
 
 QString withSoftBreaks(QStringView text) {
@@ -32,12 +34,34 @@ TextEdit::TextEdit() {
     setFont(larger);
 }
 
+QTextCursor TextEdit::cursorOver(Range range) const {
+    QTextCursor cursor(document());
+    cursor.setPosition(std::min(range.begin, shownLength()));
+    cursor.setPosition(std::min(range.end, shownLength()), QTextCursor::KeepAnchor);
+    return cursor;
+}
+
+void TextEdit::showMatches(const std::vector<Range>& ranges) {
+    if (ranges.empty() && matches_.empty()) return;
+    QTextCharFormat format;
+    format.setBackground(
+        mixed(palette().base().color(), palette().color(QPalette::Active, QPalette::Highlight), 0.3F));
+    matches_.clear();
+    for (const Range& range : ranges) matches_.append({cursorOver(range), format});
+    setExtraSelections(marks_ + matches_);
+}
+
+void TextEdit::setMarks(QList<QTextEdit::ExtraSelection> marks) {
+    marks_ = std::move(marks);
+    setExtraSelections(marks_ + matches_);
+}
+
 QString TextEdit::shownBetween(int begin, int end) const {
     // Not toPlainText(), which turns no-break spaces into plain ones.
-    QTextCursor cursor(document());
-    cursor.setPosition(begin);
-    cursor.setPosition(end, QTextCursor::KeepAnchor);
-    return cursor.selectedText().replace(QChar::ParagraphSeparator, '\n').replace(QChar::LineSeparator, '\n');
+    return cursorOver({begin, end})
+        .selectedText()
+        .replace(QChar::ParagraphSeparator, '\n')
+        .replace(QChar::LineSeparator, '\n');
 }
 
 QString TextEdit::text() const {

@@ -12,6 +12,11 @@ inline constexpr QStringView softBreak = u"\u2063\n";
 QString withSoftBreaks(QStringView text);
 QString withoutSoftBreaks(QString text);
 
+struct Range {
+    int begin = 0;
+    int end = 0;
+};
+
 /// What the source and the target have in common: their look, and soft breaks that stay out of copies.
 class TextEdit : public QPlainTextEdit {
 public:
@@ -19,13 +24,25 @@ public:
 
     QString text() const;
 
+    /// As it is shown. With nothing selected, the cursor.
+    Range selection() const { return {textCursor().selectionStart(), textCursor().selectionEnd()}; }
+    /// Tints the words that match those chosen on the other side.
+    void showMatches(const std::vector<Range>& ranges);
+
 protected:
+    QTextCursor cursorOver(Range range) const;
+    /// Formats that the text does not keep.
+    void setMarks(QList<QTextEdit::ExtraSelection> marks);
     /// As it is shown, soft breaks included.
     QString shownBetween(int begin, int end) const;
     int shownLength() const { return document()->characterCount() - 1; }
 
     QMimeData* createMimeDataFromSelection() const override;
     void insertFromMimeData(const QMimeData* content) override;
+
+private:
+    QList<QTextEdit::ExtraSelection> marks_;
+    QList<QTextEdit::ExtraSelection> matches_;
 };
 
 }  // namespace dragoman::gui

@@ -5,7 +5,6 @@
 #include <QGuiApplication>
 #include <QShortcut>
 
-#include "app/gui/language_bar.h"
 #include "app/gui/style.h"
 #include "kernels/cpu/core_count.h"
 
@@ -16,18 +15,19 @@ namespace {
 constexpr int longText = 20000;
 constexpr int longTextPauseMilliseconds = 300;
 
-QWidget* pane(QWidget* text, QLabel* remark, QToolButton* button) {
+QWidget* pane(std::initializer_list<QWidget*> contents, QLabel* remark,
+              std::initializer_list<QWidget*> buttons) {
     auto* paper = new QWidget;
     paper->setProperty("look", "paper");
     remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* footer = new QHBoxLayout;
     footer->setContentsMargins(16, 4, 8, 6);
     footer->addWidget(remark, 1);
-    footer->addWidget(button);
+    for (QWidget* button : buttons) footer->addWidget(button);
     auto* layout = new QVBoxLayout(paper);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(text);
+    for (QWidget* content : contents) layout->addWidget(content, 1);
     layout->addLayout(footer);
     return paper;
 }
@@ -46,20 +46,27 @@ QString timingOf(const JobReport& report) {
 
 }  // namespace
 
-TranslatePage::TranslatePage(Translator& translator, const ModelController& models, SettingsStore& settings)
+TranslatePage::TranslatePage(Translator& translator, ModelController& models, SettingsStore& settings,
+                             GlossaryTable& glossary)
     : models_(models),
+      glossary_(glossary),
       settings_(settings),
       live_(translator),
       source_(new SourceEdit),
       target_(new TargetEdit),
+      matcher_(*source_, *target_),
+      alternatives_(new AlternativesPanel(translator)),
+      languageNotice_(new NoticeBar("languageNotice")),
       length_(quietLabel()),
       remark_(quietLabel()),
       status_(quietLabel()),
       clear_(flatButton(tr("Clear"), "clear")),
+      askAlternatives_(flatButton(tr("Alternatives"), "alternatives")),
       copy_(flatButton(tr("Copy"), "copy")),
       device_(flatButton({}, "device")) {
     auto* languages = new LanguageBar(models, settings);
     arrange(languages);
+    connectActions(languages);
     addShortcuts();
     pause_.setSingleShot(true);
     connect(&pause_, &QTimer::timeout, this, &TranslatePage::translate);
@@ -67,16 +74,11 @@ TranslatePage::TranslatePage(Translator& translator, const ModelController& mode
     connect(source_, &SourceEdit::textChanged, this, &TranslatePage::sourceChanged);
     connect(source_, &SourceEdit::refused, this, [this](const QString& reason) { Q_EMIT noticed({reason}); });
     connect(target_, &TargetEdit::sheetChanged, this, &TranslatePage::showSheet);
-    connect(languages, &LanguageBar::swapping, this, [this] {
-        if (target_->sheet().tally().untranslated == 0) setSource(target_->sheet().text());
+    connect(&glossary, &GlossaryTable::glossaryChanged, this, &TranslatePage::followChoice);
+    connect(&models, &ModelController::detectionChanged, this, &TranslatePage::showDetection);
+    connect(&models, &ModelController::changed, this, [this] {
+        if (models_.model()) glossary_.open(models_.chosenDirection());
     });
-    connect(clear_, &QToolButton::clicked, this, [this] {
-        target_->discardEdits();
-        setSource({});
-        source_->setFocus();
-    });
-    connect(copy_, &QToolButton::clicked, this, &TranslatePage::copy);
-    connect(device_, &QToolButton::clicked, this, &TranslatePage::settingsWanted);
     connect(&settings, &SettingsStore::changed, this, &TranslatePage::followChoice);
     connect(&models, &ModelController::changed, this, &TranslatePage::followChoice);
     connect(&models, &ModelController::progressed, this, [this](const QString& activity, int percent) {
@@ -96,13 +98,15 @@ void TranslatePage::arrange(QWidget* languages) {
     remark_->setObjectName("remark");
     status_->setObjectName("status");
     copy_->setToolTip(tr("Copy the translation (Ctrl+Shift+C)"));
+    askAlternatives_->setToolTip(tr("Other wordings of the sentence at the cursor (Alt+A)"));
+    askAlternatives_->setShortcut(QKeySequence("Alt+A"));
     device_->setToolTip(tr("Open the settings"));
     setFocusProxy(source_);
 
     auto* panes = new QHBoxLayout;
-    panes->addWidget(pane(source_, length_, clear_), 1);
+    panes->addWidget(pane({source_}, length_, {clear_}), 1);
     panes->addWidget(hairline(Qt::Vertical));
-    panes->addWidget(pane(target_, remark_, copy_), 1);
+    panes->addWidget(pane({target_, alternatives_}, remark_, {askAlternatives_, copy_}), 1);
     auto* footer = new QHBoxLayout;
     footer->setContentsMargins(4, 3, 16, 3);
     footer->addWidget(device_);
@@ -113,9 +117,30 @@ void TranslatePage::arrange(QWidget* languages) {
     layout->setSpacing(0);
     layout->addWidget(languages);
     layout->addWidget(hairline(Qt::Horizontal));
+    layout->addWidget(languageNotice_);
     layout->addLayout(panes, 1);
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addLayout(footer);
+}
+
+void TranslatePage::connectActions(const LanguageBar* languages) {
+    connect(languages, &LanguageBar::swapping, this, [this] {
+        if (target_->sheet().tally().untranslated == 0) setSource(target_->sheet().text());
+    });
+    connect(clear_, &QToolButton::clicked, this, [this] {
+        target_->discardEdits();
+        setSource({});
+        source_->setFocus();
+    });
+    connect(copy_, &QToolButton::clicked, this, &TranslatePage::copy);
+    connect(device_, &QToolButton::clicked, this, &TranslatePage::settingsWanted);
+    connect(askAlternatives_, &QToolButton::clicked, this,
+            [this] { showAlternatives(matcher_.currentSentence()); });
+    connect(target_, &TargetEdit::alternativesWanted, this, &TranslatePage::showAlternatives);
+    connect(alternatives_, &AlternativesPanel::picked, this, [this](const QString& text) {
+        target_->replaceSentence(pieceWithAlternatives_, text);
+        target_->setFocus();
+    });
 }
 
 void TranslatePage::addShortcuts() {
@@ -130,6 +155,7 @@ void TranslatePage::addShortcuts() {
 
 void TranslatePage::sourceChanged() {
     live_.cancel();
+    alternatives_->dismiss();
     const int length = source_->document()->characterCount() - 1;
     clear_->setEnabled(length > 0);
     if (!source_->isInserting()) pause_.start(length > longText ? longTextPauseMilliseconds : 0);
@@ -146,9 +172,13 @@ void TranslatePage::followChoice() {
     target_->setPlaceholderText(loading ? tr("Getting the model ready…")
                                         : tr("The translation appears here"));
 
-    const TranslationOptions options{
-        .search = settings.search, .beam = settings.beam, .threads = settings.threads};
+    const TranslationOptions options{.search = settings.search,
+                                     .beam = settings.beam,
+                                     .threads = settings.threads,
+                                     .glossary = glossary_.glossary()};
+    showDetection();
     if (models_.model() == model_ && options == options_) return;
+    alternatives_->dismiss();
     model_ = models_.model();
     options_ = options;
     target_->restart(models_.chosenDirection().to);
@@ -164,10 +194,18 @@ void TranslatePage::translate() {
     const QString text = source_->text();
     const auto characters = std::ranges::count_if(text, [](QChar each) { return !each.isLowSurrogate(); });
     length_->setText(text.isEmpty() ? "" : counted(characters, "character"));
-    if (model_) live_.start({.model = model_, .text = text.toStdString(), .options = options_});
+    std::string utf8 = text.toStdString();
+    models_.followLanguageOf(utf8);
+    if (model_)
+        live_.start(
+            {.model = model_, .text = std::move(utf8), .options = options_, .kind = Job::Kind::Typed});
 }
 
 void TranslatePage::cancel() {
+    if (alternatives_->isVisible()) {
+        alternatives_->dismiss();
+        return target_->setFocus();
+    }
     stoppedWhileLoading_ =
         models_.state() == ModelController::State::Loading && !source_->document()->isEmpty();
     if (!live_.isRunning() && !pause_.isActive()) return;
@@ -177,6 +215,10 @@ void TranslatePage::cancel() {
 }
 
 void TranslatePage::receive(const TranslationNews& news) {
+    if (news.spans) {
+        alternatives_->dismiss();
+        matcher_.sheetCaughtUp();
+    }
     target_->apply(news);
     if (!news.report) return status_->setText(tr("Translating… Esc stops"));
     const bool allKnown = news.report->outcome == JobReport::Outcome::Done && news.report->sentences == 0 &&
@@ -188,6 +230,7 @@ void TranslatePage::receive(const TranslationNews& news) {
 
 void TranslatePage::showSheet() {
     const TranslationSheet::Tally tally = target_->sheet().tally();
+    askAlternatives_->setEnabled(tally.sentences > tally.untranslated);
     copy_->setEnabled(!target_->document()->isEmpty());
     if (tally.untranslated > 0)
         remark_->setText(tr("%L1 of %2 translated")
@@ -199,6 +242,22 @@ void TranslatePage::showSheet() {
         remark_->setText(tally.edited > 0
                              ? tr("%1 edited: right-click to restore").arg(counted(tally.edited, "sentence"))
                              : "");
+}
+
+void TranslatePage::showAlternatives(std::optional<std::size_t> piece) {
+    if (!piece || !model_) return;
+    pieceWithAlternatives_ = *piece;
+    const TranslationSheet::Piece& sentence = target_->sheet().pieces().at(*piece);
+    alternatives_->offer({.model = model_, .text = std::string(sentence.source), .options = options_},
+                         sentence.shown);
+}
+
+void TranslatePage::showDetection() {
+    const QString language = QString::fromStdString(languageName(models_.detected().code));
+    languageNotice_->say(
+        {models_.lacksDetected()
+             ? tr("This looks like %1, and no installed model translates from it.").arg(language)
+             : ""});
 }
 
 void TranslatePage::copy() {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "app/gui/model_controller.h"
-#include "app/gui/source_edit.h"
-#include "app/gui/target_edit.h"
+#include "app/gui/alternatives_panel.h"
+#include "app/gui/glossary_table.h"
+#include "app/gui/language_bar.h"
+#include "app/gui/word_matcher.h"
 
 class QLabel;
 class QToolButton;
@@ -14,7 +15,8 @@ class TranslatePage : public QWidget {
     Q_OBJECT
 
 public:
-    TranslatePage(Translator& translator, const ModelController& models, SettingsStore& settings);
+    TranslatePage(Translator& translator, ModelController& models, SettingsStore& settings,
+                  GlossaryTable& glossary);
 
     void setSource(const QString& text) { source_->replaceAll(text); }
 
@@ -24,6 +26,7 @@ Q_SIGNALS:
 
 private:
     void arrange(QWidget* languages);
+    void connectActions(const LanguageBar* languages);
     void addShortcuts();
     void sourceChanged();
     void followChoice();
@@ -32,8 +35,11 @@ private:
     void receive(const TranslationNews& news);
     void showSheet();
     void copy();
+    void showAlternatives(std::optional<std::size_t> piece);
+    void showDetection();
 
-    const ModelController& models_;
+    ModelController& models_;
+    GlossaryTable& glossary_;
     const SettingsStore& settings_;
     LiveTranslation live_;
     QTimer pause_;
@@ -44,10 +50,15 @@ private:
 
     SourceEdit* source_;
     TargetEdit* target_;
+    WordMatcher matcher_;
+    AlternativesPanel* alternatives_;
+    std::size_t pieceWithAlternatives_ = 0;
+    NoticeBar* languageNotice_;
     QLabel* length_;
     QLabel* remark_;
     QLabel* status_;
     QToolButton* clear_;
+    QToolButton* askAlternatives_;
     QToolButton* copy_;
     QToolButton* device_;
 };

@@ -7,16 +7,17 @@ namespace {
 
 using Piece = TranslationSheet::Piece;
 
-std::vector<Piece> piecesOf(std::string_view source, std::span<const TextSpan> spans) {
+std::vector<Piece> piecesOf(std::string_view source, std::span<const Segment> spans) {
     std::vector<Piece> pieces;
     pieces.reserve(2 * spans.size() + 1);
     std::size_t end = 0;
-    for (const TextSpan& span : spans) {
-        pieces.push_back({TextSpan{end, span.begin}.in(source)});
+    for (const Segment& span : spans) {
+        const std::string_view gap = TextSpan{end, span.begin}.in(source);
+        pieces.push_back({.source = gap, .joint = span.joining(gap)});
         pieces.push_back({span.in(source)});
         end = span.end;
     }
-    pieces.push_back({source.substr(end)});
+    pieces.push_back({.source = source.substr(end), .joint = source.substr(end)});
     return pieces;
 }
 
@@ -32,7 +33,7 @@ QString TranslationSheet::original(std::size_t piece) const {
     const Piece& own = pieces_[piece];
     if (isSentence(piece))
         return own.translation ? QString::fromStdString(own.translation->text) : QString(QChar(u'…'));
-    const QString gap = withSoftBreaks(QString::fromUtf8(own.source.data(), std::ssize(own.source)));
+    const QString gap = withSoftBreaks(QString::fromUtf8(own.joint.data(), std::ssize(own.joint)));
     return own.breaksLine ? gap + softBreak.toString() : gap;
 }
 
@@ -56,7 +57,7 @@ TranslationSheet::Tally TranslationSheet::tally() const {
 }
 
 TranslationSheet::Replacement TranslationSheet::setSource(std::shared_ptr<const std::string> source,
-                                                          std::span<const TextSpan> spans) {
+                                                          std::span<const Segment> spans) {
     std::vector<Piece> next = piecesOf(*source, spans);
     const std::size_t shared = std::min(next.size(), pieces_.size());
     std::size_t head = 0;
@@ -75,6 +76,7 @@ TranslationSheet::Replacement TranslationSheet::setSource(std::shared_ptr<const 
     setEditsAside(head, pieces_.size() - tail);
     const auto keep = [](Piece& from, Piece& to) {
         from.source = to.source;
+        from.outdated |= std::exchange(from.joint, to.joint) != to.joint;
         to = std::move(from);
     };
     for (std::size_t i = 0; i < head; ++i) keep(pieces_[i], next[i]);
@@ -90,7 +92,7 @@ void TranslationSheet::placeSoftBreaks() {
     qsizetype run = 0;
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
         Piece& piece = pieces_[i];
-        run = piece.source.find('\n') == std::string_view::npos ? run + std::ssize(piece.source) : 0;
+        run = piece.joint.find('\n') == std::string_view::npos ? run + std::ssize(piece.source) : 0;
         const bool breaks = !isSentence(i) && run > longestBlock;
         piece.outdated |= std::exchange(piece.breaksLine, breaks) != breaks;
         if (breaks) run = 0;

@@ -22,6 +22,7 @@ public:
         bool absorbed = false;  // an edit ran into it, so its text is part of the piece before
         bool outdated = true;   // `shown` is not yet what it should be
         bool breaksLine = false;
+        std::string_view joint;  // what a gap becomes
     };
     struct Replacement {
         int begin = 0;
@@ -42,7 +43,7 @@ public:
     QString text() const;
 
     /// Pieces whose source is unchanged keep their translations and edits.
-    Replacement setSource(std::shared_ptr<const std::string> source, std::span<const TextSpan> spans);
+    Replacement setSource(std::shared_ptr<const std::string> source, std::span<const Segment> spans);
     void setSentence(std::size_t sentence, SharedTranslation translation);
     /// Drops the translations. Edits belong to a target language, and come back with it.
     void restart(std::string language);

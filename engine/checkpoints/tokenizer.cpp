@@ -44,10 +44,7 @@ Tokenizer::Tokenizer(const fs::path& pieceModel, std::shared_ptr<const Vocabular
     unknown_ = vocabulary_ ? vocabulary_->ids.at("<unk>") : processor_->unk_id();
     idOfPiece_.resize(processor_->GetPieceSize());
     for (int i = 0; i < std::ssize(idOfPiece_); ++i) {
-        idOfPiece_[i] = i;
-        if (!vocabulary_) continue;
-        const auto found = vocabulary_->ids.find(processor_->IdToPiece(i));
-        idOfPiece_[i] = found == vocabulary_->ids.end() ? unknown_ : found->second;
+        idOfPiece_[i] = vocabulary_ ? idOf(processor_->IdToPiece(i)) : i;
     }
     if (std::ranges::count(idOfPiece_, unknown_) > std::ssize(idOfPiece_) / 2)
         throw FileError(pieceModel, "does not match the model: most of its pieces are not in the vocabulary");
@@ -61,13 +58,25 @@ int Tokenizer::size() const {
 
 Tokens Tokenizer::encode(std::string_view text) const {
     if (!vocabulary_) return processor_->EncodeAsIds(text);
-    // By spelling: a character that this side's pieces lack can still be in a shared vocabulary.
     Tokens tokens;
-    for (const std::string& spelling : processor_->EncodeAsPieces(text)) {
-        const auto found = vocabulary_->ids.find(spelling);
-        tokens.push_back(found == vocabulary_->ids.end() ? unknown_ : found->second);
-    }
+    for (const std::string& spelling : processor_->EncodeAsPieces(text)) tokens.push_back(idOf(spelling));
     return tokens;
+}
+
+/// By spelling: a character that this side's pieces lack can still be in a shared vocabulary.
+TokenId Tokenizer::idOf(const std::string& piece) const {
+    const auto found = vocabulary_->ids.find(piece);
+    return found == vocabulary_->ids.end() ? unknown_ : found->second;
+}
+
+TokenizedText Tokenizer::encodeWithSpans(std::string_view text) const {
+    TokenizedText encoded{.text = std::string(text)};
+    const auto result = processor_->EncodeAsImmutableProto(text);
+    for (const auto& each : result.pieces()) {
+        encoded.tokens.push_back(vocabulary_ ? idOf(each.piece()) : static_cast<TokenId>(each.id()));
+        encoded.spans.push_back({each.begin(), each.end()});
+    }
+    return encoded;
 }
 
 Tokens Tokenizer::encodePrompt(const std::string& prompt) const {
@@ -81,21 +90,42 @@ std::string Tokenizer::piece(TokenId token) const {
     return vocabulary_ ? vocabulary_->pieces[token] : processor_->IdToPiece(token);
 }
 
-std::string Tokenizer::decode(std::span<const TokenId> tokens) const {
-    std::vector<std::string> pieces;
-    for (const TokenId token : tokens)
-        if (std::string spelling = piece(token);
-            !spelling.empty() && spelling != "</s>" && spelling != "<pad>")
-            pieces.push_back(token == unknown_ ? "\u2047" : std::move(spelling));
-    std::string text = processor_->DecodePieces(pieces);
-    // Pieces that only the other side's model knows pass through with their marks.
-    for (auto at = text.find(spaceMark); at != std::string::npos; at = text.find(spaceMark, at))
-        text.replace(at, spaceMark.size(), " ");
-    // Byte pieces can spell line breaks, and one line in must stay one line out.
-    std::ranges::replace_if(
-        text, [](char each) { return each == '\n' || each == '\r'; }, ' ');
+TokenizedText Tokenizer::decodeWithSpans(std::span<const TokenId> tokens) const {
+    TokenizedText decoded{.tokens = {tokens.begin(), tokens.end()}};
+    std::string& text = decoded.text;
+    const auto isByte = [&](std::size_t i) {
+        return i < tokens.size() && processor_->IsByte(processor_->PieceToId(piece(tokens[i])));
+    };
+    std::vector<std::string> bytes;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        std::string spelling = tokens[i] == unknown_ ? std::string(unknownMark) : piece(tokens[i]);
+        if (spelling == "</s>" || spelling == "<pad>" || spelling == "<s>") spelling.clear();
+        // The last of a run of byte pieces stands for all that they spell.
+        if (spelling.starts_with("<0x") && isByte(i)) {
+            bytes.push_back(spelling);
+            spelling = isByte(i + 1) ? "" : processor_->DecodePieces(std::exchange(bytes, {}));
+        }
+        for (auto at = spelling.find(spaceMark); at != std::string::npos; at = spelling.find(spaceMark, at))
+            spelling.replace(at, spaceMark.size(), " ");
+        // Byte pieces can spell line breaks, and one line in must stay one line out.
+        std::ranges::replace_if(
+            spelling, [](char each) { return each == '\n' || each == '\r'; }, ' ');
+        if (text.empty()) spelling.erase(0, spelling.find_first_not_of(' '));
+        decoded.spans.push_back({text.size(), text.size() + spelling.size()});
+        text += spelling;
+    }
     text.erase(text.find_last_not_of(' ') + 1);
-    return text.erase(0, text.find_first_not_of(' '));
+    for (TextSpan& span : decoded.spans)
+        span = {std::min(span.begin, text.size()), std::min(span.end, text.size())};
+    return decoded;
+}
+
+double Tokenizer::likelihood(std::string_view text) const {
+    constexpr double unknownScore = -100;
+    double sum = 0;
+    for (const int id : processor_->EncodeAsIds(text))
+        sum += processor_->IsUnknown(id) ? unknownScore : processor_->GetScore(id);
+    return sum;
 }
 
 Tokens Tokenizer::ordinaryTokens() const {

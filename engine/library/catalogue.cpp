@@ -1,12 +1,12 @@
 #include "engine/library/catalogue.h"
 
-#include "catalogue_json.h"
 #include "engine/support/json_file.h"
+#include "engine/support/resources.h"
 
 namespace dragoman {
 
 Catalogue Catalogue::builtIn() {
-    const Json root = parseJsonObject(catalogueJson, "the built-in catalogue");
+    const Json root = parseJsonObject(resource("models/catalogue.json"), "the built-in catalogue");
     Catalogue catalogue{.starters = root.at("starters")};
     for (const Json& model : root.at("models")) {
         const Json& answer = model.at("known_answer");

@@ -43,6 +43,16 @@ bool InstalledModel::serves(const Direction& wanted) const {
     return std::ranges::any_of(directions, [&](const Direction& each) { return each.serves(wanted); });
 }
 
+std::vector<std::string> sourceLanguagesOf(const std::vector<InstalledModel>& models, const std::string& to) {
+    std::vector<std::string> languages;
+    for (const InstalledModel& model : models)
+        for (const Direction& each : model.directions)
+            if (model.problem.empty() && !each.from.empty() && each.serves({"", to}) &&
+                std::ranges::count(languages, each.from) == 0)
+                languages.push_back(each.from);
+    return languages;
+}
+
 StagingFolder::StagingFolder(fs::path path)
     : path_(std::move(path)), lock_(File::forAppending(fs::path(path_) += ".lock")) {
     if (!lock_.tryLock() || !lock_.isAtPath())

@@ -21,6 +21,11 @@ struct InstalledModel {
     bool serves(const Direction& wanted) const;
 };
 
+/// The languages that the usable ones of `models` translate from into `to`, or into anything if that is
+/// blank.
+std::vector<std::string> sourceLanguagesOf(const std::vector<InstalledModel>& models,
+                                           const std::string& to = {});
+
 /// Where a model is put together, out of the library's sight. One process at a time can hold it, and what an
 /// interrupted download left in it is still there the next time.
 class StagingFolder {

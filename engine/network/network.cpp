@@ -33,6 +33,8 @@ Network::Network(const Weights& weights, Backend& backend, Index slots)
     encoderSpace_ = workspaceFor(encoder);
     decoderSpace_ = workspaceFor(decoder);
 
+    planes_.assign(Index{decoder.layers} * decoder.heads, -1);
+
     const Format cacheFormat = weights.precision == Precision::Float32 ? Format::Float32 : Format::Float16;
     encoderCache_ = backend.allocate({cacheFormat, rows, 2 * encoder.attentionWidth()});
     for (int layer = 0; layer < decoder.layers; ++layer)
@@ -43,6 +45,14 @@ Network::Workspace Network::workspaceFor(const StackSpec& shape) const {
     const Index inner = shape.attentionWidth();
     return {shape, withColumns(wide_, 3 * inner), withColumns(wide_, inner), withColumns(narrow_, inner),
             withColumns(wide_, shape.feedForward)};
+}
+
+void Network::watch(std::span<const int> heads) {
+    std::ranges::fill(planes_, -1);
+    for (std::size_t i = 0; i < heads.size(); ++i) planes_.at(heads[i]) = static_cast<int>(i);
+    if (watched_ == std::ssize(heads)) return;
+    watched_ = std::ssize(heads);
+    attention_ = backend_.allocate({Format::Float32, mostRows(), watched_ * spec().mostTokens});
 }
 
 bool Network::encode(const Rows& rows, std::span<const Slot> memorySlots, const std::stop_token& stop) {
@@ -69,11 +79,13 @@ bool Network::encode(const Rows& rows, std::span<const Slot> memorySlots, const 
 void Network::decode(const Rows& rows, const Screen* screen, int best, std::span<ScoredToken> results) {
     clock_.charge(Stage::Search);
     decoding_ = true;
+    attentionStride_ = std::ranges::max(rows.source.ranges, {}, &KeyRange::count).count;
+    attention_.columns = watched_ * attentionStride_;
     const Stack& stack = weights_.decoder;
     embed(stack, rows);
     for (std::size_t i = 0; i < caches_.size(); ++i) {
         selfAttend(stack, stack.layers[i].self, decoderSpace_, rows, caches_[i]);
-        crossAttend(stack.layers[i].cross, rows, caches_[i]);
+        crossAttend(i, rows);
         feedForward(stack.layers[i].feed, decoderSpace_, rows.size());
     }
     normalize(stack.finalNorm, rows.size());
@@ -115,8 +127,11 @@ void Network::selfAttend(const Stack& stack, const Sublayer& weights, const Work
     addToState(weights, space.attended, rows.size());
 }
 
-void Network::crossAttend(const Sublayer& weights, const Rows& rows, const Tensor& cache) {
+void Network::crossAttend(std::size_t layer, const Rows& rows) {
+    const Sublayer& weights = weights_.decoder.layers[layer].cross;
     const Workspace& space = decoderSpace_;
+    const AttentionRecord record{std::span(planes_).subspan(layer * space.shape.heads, space.shape.heads),
+                                 attentionStride_, attention_};
     linear({.input = state_,
             .rows = rows.size(),
             .norm = normBefore(weights),
@@ -125,13 +140,14 @@ void Network::crossAttend(const Sublayer& weights, const Rows& rows, const Tenso
     attend({space.queries,
             rows.source.ranges,
             rows.source.slots,
-            cache,
+            caches_[layer],
             space.shape.heads,
             space.shape.headSize,
             attentionScale(space.shape),
             Tensor{},
             {},
-            space.attended});
+            space.attended,
+            &record});
     addToState(weights, space.attended, rows.size());
 }
 

@@ -29,6 +29,12 @@ public:
     /// Runs the decoder, and gives the `best` next tokens for each row.
     void decode(const Rows& rows, const Screen* screen, int best, std::span<ScoredToken> results);
 
+    /// Makes decode() keep the cross-attention of these heads, which are counted through all layers.
+    void watch(std::span<const int> heads);
+    /// For each row of the last decode() and each watched head, `attentionStride()` weights.
+    void downloadAttention(std::span<float> values) { backend_.download(attention_, values); }
+    Index attentionStride() const { return attentionStride_; }
+
     /// What the last decode() fed to the output layer.
     void downloadStates(std::span<float> values) { backend_.download(state_, values); }
 
@@ -48,7 +54,7 @@ private:
     void embed(const Stack& stack, const Rows& rows);
     void selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space, const Rows& rows,
                     const Tensor& cache);
-    void crossAttend(const Sublayer& weights, const Rows& rows, const Tensor& cache);
+    void crossAttend(std::size_t layer, const Rows& rows);
     void feedForward(const Sublayer& weights, const Workspace& space, Index rows);
     void normalize(const Norm& norm, Index rows);
     const Norm* normBefore(const Sublayer& weights) const;
@@ -65,6 +71,10 @@ private:
     Workspace decoderSpace_;
     Tensor encoderCache_;
     std::vector<Tensor> caches_;
+    std::vector<int> planes_;  // by decoder layer and head
+    Index watched_ = 0;
+    Tensor attention_;
+    Index attentionStride_ = 0;
     StageClock clock_;
     bool decoding_ = false;
 };

@@ -30,6 +30,7 @@ Batch::Batch(Network& network, RequestQueue& queue, const SearchOptions& options
       best_(options.beam == 1 ? 1 : options.beam + 1),  // only one of a row's extensions can be an end
       slots_(network.slots()),
       predictions_(network.mostRows() * best_) {
+    network.watch(options.watchedHeads);
     // No list of keys is longer than the slots that were set aside for it.
     rows_.self.slots.reserve(network.slots());
     rows_.source.slots.reserve(network.slots());
@@ -78,7 +79,11 @@ bool Batch::admit(const std::stop_token& stop) {
             rows_.add(request.source[i], i, keys.first + i, keys);
         }
     }
-    return rows_.size() > 0 && network_.encode(rows_, memorySlots_, stop);
+    if (rows_.size() == 0) return false;
+    // The oldest sentence is the longest.
+    attention_.reserve(load_.rows * options_.watchedHeads.size() *
+                       queue_[sentences_.front().request].source.size());
+    return network_.encode(rows_, memorySlots_, stop);
 }
 
 void Batch::step() {
@@ -96,6 +101,7 @@ void Batch::step() {
         if (const ScoredToken& first = predictions[row * best_];
             first.token == noToken || !std::isfinite(first.score))
             throw Error("the model gave a score that is not a number, so its weights are probably damaged");
+    if (!options_.watchedHeads.empty()) shareAttention();
     if (listener_.onState) reportStates();
 
     for (Sentence& sentence : sentences_) {
@@ -107,6 +113,17 @@ void Batch::step() {
         predictions = predictions.subspan(sentence.rows * best_);
     }
     std::erase_if(sentences_, [](const Sentence& sentence) { return !sentence.search; });
+}
+
+void Batch::shareAttention() {
+    const Index heads = std::ssize(options_.watchedHeads);
+    const Index stride = network_.attentionStride();
+    attention_.resize(rows_.size() * heads * stride);
+    network_.downloadAttention(attention_);
+    const float* plane = attention_.data();
+    for (const Sentence& sentence : sentences_)
+        for (Index i = 0; i < sentence.rows * heads; ++i, plane += stride)
+            sentence.search->addAttention({plane, queue_[sentence.request].source.size()});
 }
 
 void Batch::reportStates() {

@@ -44,6 +44,7 @@ private:
     bool hasRoomFor(const SearchRequest& request) const;
     bool admit(const std::stop_token& stop);
     void step();
+    void shareAttention();
     void reportStates();
 
     Network& network_;
@@ -57,6 +58,7 @@ private:
     Rows rows_;
     std::vector<Slot> memorySlots_;
     std::vector<ScoredToken> predictions_;
+    std::vector<float> attention_;
 };
 
 }  // namespace dragoman

@@ -31,6 +31,7 @@ public:
 
     void addRows(Rows& rows) override {
         for (const int leaf : live_) {
+            nodes_[leaf].row = slotsUsed_;
             nodes_[leaf].slot = slots_.first(++slotsUsed_).back();
             const KeyRange keys{static_cast<int>(rows.self.slots.size()), length_ + 1};
             rows.self.slots.resize(keys.first + keys.count);
@@ -66,10 +67,14 @@ public:
             Hypothesis& hypothesis = hypotheses.emplace_back();
             hypothesis.tokens.reserve(length_);
             hypothesis.logProbabilities.reserve(length_);
+            hypothesis.attention.reserve(length_ * attentionOf(0).size());
             for (int node = leaf; node != 0; node = nodes_[node].parent) {
+                std::ranges::reverse_copy(attentionOf(nodes_[nodes_[node].parent].row),
+                                          std::back_inserter(hypothesis.attention));
                 hypothesis.tokens.push_back(nodes_[node].token);
                 hypothesis.logProbabilities.push_back(nodes_[node].logProbability);
             }
+            std::ranges::reverse(hypothesis.attention);
             std::ranges::reverse(hypothesis.tokens);
             std::ranges::reverse(hypothesis.logProbabilities);
         }
@@ -85,6 +90,7 @@ private:
         float logProbability = 0;
         float sum = 0;
         Slot slot = 0;
+        Index row = 0;  // that it was fed in, which predicted its children
     };
 
     void rankExtensions(std::span<const ScoredToken> predictions, int best) {

@@ -62,8 +62,8 @@ public:
     void addRows(Rows& rows) override {
         const SearchRequest& request = context().request;
         const auto done = static_cast<int>(hypothesis_.tokens.size());
-        guess_ = request.forced.empty() ? continuation(request.drafts, hypothesis_.tokens)
-                                        : std::span(request.forced).subspan(done);
+        guess_ = done >= std::ssize(request.forced) ? continuation(request.drafts, hypothesis_.tokens)
+                                                    : std::span(request.forced).subspan(done);
         const int count = std::min({static_cast<int>(guess_.size()) + 1,
                                     mostRowsFor(request, context().options), request.mostTokens - done});
         guess_ = guess_.first(count - 1);
@@ -84,12 +84,19 @@ public:
             hypothesis_.tokens.push_back(token);
             hypothesis_.logProbabilities.push_back(score);
             if (std::ssize(hypothesis_.tokens) == request.mostTokens) return true;
-            if (token == context().spec.endToken && request.forced.empty()) return true;
-            if (i == guess_.size() || token != guess_[i]) return false;
+            if (token == context().spec.endToken && !request.onlyScores()) return true;
+            if (i == guess_.size() || token != guess_[i]) break;
         }
+        keepAttentionOf(std::ssize(hypothesis_.tokens));
+        return false;
     }
 
-    std::vector<Hypothesis> results() override { return {hypothesis_}; }
+    std::vector<Hypothesis> results() override {
+        hypothesis_.attention.reserve(hypothesis_.tokens.size() * attentionOf(0).size());
+        for (Index i = 0; i < std::ssize(hypothesis_.tokens); ++i)
+            std::ranges::copy(attentionOf(i), std::back_inserter(hypothesis_.attention));
+        return {hypothesis_};
+    }
 
 private:
     SlotList slots_;

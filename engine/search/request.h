@@ -12,6 +12,8 @@ inline constexpr int widestBeam = 32;
 struct Hypothesis {
     std::vector<TokenId> tokens;  // with the end token, unless the length limit came first
     std::vector<float> logProbabilities;
+    /// For each token and each watched head, a weight for each source token.
+    std::vector<float> attention;
 
     double total() const { return std::accumulate(logProbabilities.begin(), logProbabilities.end(), 0.0); }
     double mean() const { return tokens.empty() ? 0 : total() / static_cast<double>(tokens.size()); }
@@ -22,13 +24,15 @@ struct Hypothesis {
 /// One sentence to decode.
 struct SearchRequest {
     std::vector<TokenId> source;  // with its prompt and end token
-    /// If not empty, these tokens are scored and nothing is searched for.
+    /// The result starts with these. If there are `mostTokens` of them, they are only scored.
     std::vector<TokenId> forced;
     /// Translations of similar text, the likeliest first. They make greedy search faster, and never change
     /// what it finds.
     std::vector<Hypothesis> drafts;
     int leastTokens = 0;  // the end token is banned before this many
     int mostTokens = 0;
+
+    bool onlyScores() const { return std::ssize(forced) == mostTokens; }
 };
 
 struct SearchOptions {
@@ -38,6 +42,8 @@ struct SearchOptions {
     bool prune = false;
     const Screen* screen = nullptr;
     int batch = 0;  // the most sentences in flight; 0 leaves it to the engine
+    /// The cross-attention heads whose weights the results carry, counted through all layers.
+    std::span<const int> watchedHeads;
 };
 
 }  // namespace dragoman

@@ -4,7 +4,7 @@ namespace dragoman {
 namespace {
 
 bool usesBeam(const SearchRequest& request, const SearchOptions& options) {
-    return options.beam > 1 && request.forced.empty();
+    return options.beam > 1 && !request.onlyScores();
 }
 
 }  // namespace
@@ -12,8 +12,11 @@ bool usesBeam(const SearchRequest& request, const SearchOptions& options) {
 Search::Search(const SearchContext& context)
     : context_(context),
       bannedEarly_(context.spec.bannedTokens),
-      considered_(consideredTokens(context.spec, context.request)) {
+      considered_(consideredTokens(context.spec, context.request)),
+      attentionWidth_(std::ssize(context.options.watchedHeads) * std::ssize(context.request.source)) {
     bannedEarly_.push_back(context.spec.endToken);
+    attention_.reserve(attentionWidth_ *
+                       (mostSlotsFor(context.request, context.options) - std::ssize(context.request.source)));
 }
 
 std::vector<TokenId> consideredTokens(const ModelSpec& spec, const SearchRequest& request) {
@@ -28,13 +31,13 @@ TokenConstraint Search::constraintAt(int position) const {
     const SearchRequest& request = context_.request;
     return {.banned = position < request.leastTokens ? bannedEarly_ : context_.spec.bannedTokens,
             .considered = considered_,
-            .forced = request.forced.empty() ? noToken : request.forced[position]};
+            .forced = position < std::ssize(request.forced) ? request.forced[position] : noToken};
 }
 
 int mostRowsFor(const SearchRequest& request, const SearchOptions& options) {
-    if (!request.forced.empty()) return forcedRows;
     if (usesBeam(request, options)) return options.beam;
-    return request.drafts.empty() ? 1 : draftRows;
+    if (request.onlyScores()) return forcedRows;
+    return request.drafts.empty() && request.forced.empty() ? 1 : draftRows;
 }
 
 Index mostSlotsFor(const SearchRequest& request, const SearchOptions& options) {

@@ -25,6 +25,10 @@ public:
 
     /// Adds this step's rows, each with its constraint.
     virtual void addRows(Rows& rows) = 0;
+    /// Takes one watched head's weights for one of those rows. They come in order, before advance().
+    void addAttention(std::span<const float> weights) {
+        attention_.insert(attention_.end(), weights.begin(), weights.end());
+    }
     /// Takes the `best` predictions for each of those rows, and says whether the search is over.
     virtual bool advance(std::span<const ScoredToken> predictions, int best) = 0;
     /// Best first.
@@ -33,11 +37,18 @@ public:
 protected:
     const SearchContext& context() const { return context_; }
     TokenConstraint constraintAt(int position) const;
+    /// Of the `row`th row that this search has added and kept.
+    std::span<const float> attentionOf(Index row) const {
+        return std::span(attention_).subspan(row * attentionWidth_, attentionWidth_);
+    }
+    void keepAttentionOf(Index rows) { attention_.resize(rows * attentionWidth_); }
 
 private:
     SearchContext context_;
     std::vector<TokenId> bannedEarly_;
     std::vector<TokenId> considered_;
+    Index attentionWidth_;
+    std::vector<float> attention_;
 };
 
 /// The tokens that are scored exactly even if a screen would drop them.

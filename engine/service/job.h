@@ -5,12 +5,13 @@
 #include "engine/network/profile.h"
 #include "engine/service/model.h"
 #include "engine/service/translation.h"
+#include "engine/text/glossary.h"
 
 namespace dragoman {
 
 using JobId = std::uint64_t;
 
-/// Auto is greedy, and tries a beam on sentences that come out empty or never end.
+/// Auto is greedy, and tries again with a beam and by clauses where the checks find fault.
 enum class SearchMode { Auto, Greedy, Beam };
 
 struct TranslationOptions {
@@ -23,6 +24,8 @@ struct TranslationOptions {
     int batch = 0;
     /// For benchmarks: above 0, every sentence gets exactly this many tokens.
     int fixedLength = 0;
+    LineBreaks lineBreaks = LineBreaks::Rejoin;
+    std::shared_ptr<const Glossary> glossary;
 
     bool operator==(const TranslationOptions&) const = default;
 };
@@ -46,7 +49,7 @@ struct JobReport {
 
 /// Called on the engine's threads, one call at a time. They must be quick, and must not throw.
 struct JobListener {
-    std::function<void(JobId, const std::vector<TextSpan>& spans)> onSplit;
+    std::function<void(JobId, const std::vector<Segment>& spans)> onSplit;
     std::function<void(JobId, std::size_t index, const SharedTranslation& sentence)> onSentence;
     /// Always comes, once, and last.
     std::function<void(JobId, const JobReport& report)> onEnd;
@@ -65,6 +68,8 @@ struct Job {
     /// How errors name the text, and the number of its first line.
     std::string origin = "the text";
     std::size_t firstLine = 1;
+    /// The text is a segment of an earlier job, and is not split again.
+    bool isOneSegment = false;
     /// Off for fair timing. Raw jobs never use the cache.
     bool useCache = true;
     JobListener listener;

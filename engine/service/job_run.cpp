@@ -10,16 +10,11 @@ namespace {
 // top.
 constexpr std::size_t firstTypedRange = 8;
 constexpr std::size_t longestTypedRange = 256;
-constexpr std::size_t longestRange = 4096;
+constexpr std::size_t longestRange = 2048;
 // A translation often returns to a wording that it had a few words ago.
 constexpr std::size_t mostDrafts = 4;
 // No piece is this long, so a line over this many bytes a token is refused without being read.
 constexpr std::size_t mostBytesPerToken = 256;
-
-bool deservesBeam(const Translation& translation) {
-    return std::ranges::any_of(translation.flags,
-                               [](Flag flag) { return flag == Flag::CutOff || flag == Flag::Empty; });
-}
 
 }  // namespace
 
@@ -41,7 +36,8 @@ bool JobRun::proceed(Searcher& searcher, EngineMemory& memory, const std::stop_t
     std::size_t length = typed ? firstTypedRange : longestRange;
     for (std::size_t begin = 0; begin < spans_.size() && !stop.stop_requested();) {
         const std::size_t end = std::min(begin + length, spans_.size());
-        translateRange(begin, end, searcher, memory, stop);
+        const Tools tools{searcher, memory, stop};
+        job_.options.raw ? translateRaw(begin, end, tools) : translateChecked(begin, end, tools);
         begin = end;
         if (typed) length = std::min(2 * length, longestTypedRange);
     }
@@ -59,12 +55,15 @@ void JobRun::end(JobReport::Outcome outcome, std::string error) {
 void JobRun::split(const std::stop_token& stop) {
     requireUtf8(job_.text, job_.origin, job_.firstLine);
     const Model& model = *job_.model;
-    // Half the model's limit, since the translation may need more tokens than the source.
-    const auto fits = [&, most = model.mostTextTokens() / 2](std::string_view part) {
-        return std::ssize(part) < most / 2 || std::ssize(model.sourceTokenizer().encode(part)) <= most;
-    };
-    auto spans = job_.options.raw ? splitLines(job_.text)
-                                  : splitSentences(job_.text, {model.direction().from, fits, stop});
+    std::vector<Segment> spans;
+    if (job_.options.raw)
+        for (const TextSpan& line : splitLines(job_.text)) spans.push_back({line});
+    else if (job_.isOneSegment)
+        spans.push_back({{0, job_.text.size()}});
+    else
+        spans =
+            splitSegments(job_.text, {model.direction(), job_.options.lineBreaks,
+                                      [&](std::string_view part) { return fitsModel(part, model); }, stop});
     if (stop.stop_requested()) return;
     if (job_.targets && job_.targets->size() != spans.size())
         throw Error("{} has {} lines, but there are {} translations", job_.origin, spans.size(),
@@ -75,45 +74,83 @@ void JobRun::split(const std::stop_token& stop) {
     if (job_.listener.onSplit) job_.listener.onSplit(id_, spans_);
 }
 
-void JobRun::translateRange(std::size_t begin, std::size_t end, Searcher& searcher, EngineMemory& memory,
-                            const std::stop_token& stop) {
-    const TranslationOptions& options = job_.options;
-    const bool useCache = job_.useCache && !options.raw;
-    Work work;
-    for (std::size_t index = begin; index < end && !stop.stop_requested(); ++index) {
+void JobRun::translateRaw(std::size_t begin, std::size_t end, const Tools& tools) {
+    std::vector<std::size_t> lines;
+    std::vector<SearchRequest> requests;
+    for (std::size_t index = begin; index < end && !tools.stop.stop_requested(); ++index) {
         if (done_[index]) continue;
-        SharedTranslation known = useCache ? memory.cache.find(cacheKey(index)) : nullptr;
-        if (!job_.targets && trimmed(spans_[index].in(job_.text)).empty())
-            known = std::make_shared<Translation>();
-        if (known) {
-            deliver(index, known, memory);
+        if (!job_.targets && trimmed(spans_[index].in(job_.text)).empty()) {
+            deliver(index, std::make_shared<Translation>());
             continue;
         }
-        work.sentences.push_back(index);
-        work.requests.push_back(requestFor(index, memory));
+        lines.push_back(index);
+        requests.push_back(rawRequestFor(index));
+        if (job_.kind == Job::Kind::Typed) requests.back().drafts = tools.memory.typed[index];
     }
+    const Tokenizer& target = job_.model->targetTokenizer();
+    const auto onResult = [&](std::size_t i, std::vector<Hypothesis> results) {
+        Translation translation{.text = target.decode(results.front().tokens),
+                                .hypothesis = std::move(results.front()),
+                                .sourceTokens = std::ssize(requests[i].source)};
+        for (const Hypothesis& other : std::span(results).subspan(1))
+            translation.alternatives.push_back({target.decode(other.tokens), other.mean()});
+        count(translation);
+        keepDraft(lines[i], translation.hypothesis, tools.memory);
+        deliver(lines[i], std::make_shared<Translation>(std::move(translation)));
+    };
+    const bool withBeam = job_.options.search == SearchMode::Beam || job_.options.alternatives > 0;
+    tools.searcher.run(requests,
+                       searchOptions(withBeam ? SentenceTask::Stage::Beam : SentenceTask::Stage::Greedy),
+                       {onResult}, tools.stop);
+}
 
-    bool withBeam = options.search == SearchMode::Beam || options.alternatives > 0;
-    while (!work.requests.empty()) {
-        Work retries;
-        const auto onResult = [&](std::size_t i, std::vector<Hypothesis> results) {
-            const auto translation =
-                std::make_shared<Translation>(translationFrom(work.requests[i], std::move(results)));
-            if (!withBeam && options.search == SearchMode::Auto && deservesBeam(*translation)) {
-                retries.sentences.push_back(work.sentences[i]);
-                retries.requests.push_back(work.requests[i]);
-                return;
-            }
-            report_.sentences += 1;
-            report_.sourceTokens += translation->sourceTokens;
-            report_.targetTokens += std::ssize(translation->hypothesis.tokens);
-            if (useCache) memory.cache.insert(cacheKey(work.sentences[i]), translation);
-            deliver(work.sentences[i], translation, memory);
-        };
-        searcher.run(work.requests, searchOptions(withBeam), {onResult}, stop);
-        work = std::move(retries);
-        withBeam = true;
+void JobRun::translateChecked(std::size_t begin, std::size_t end, const Tools& tools) {
+    Tasks tasks;
+    for (std::size_t index = begin; index < end && !tools.stop.stop_requested(); ++index) {
+        if (done_[index]) continue;
+        if (const SharedTranslation known =
+                job_.useCache ? tools.memory.cache.find(cacheKey(index)) : nullptr)
+            deliver(index, known);
+        else if (tasks.try_emplace(index, spans_[index].in(job_.text), *job_.model, job_.options)
+                     .first->second.isDone())
+            finishTask(tasks, index, tools.memory);
     }
+    while (!tasks.empty() && !tools.stop.stop_requested()) runRound(tasks, tools);
+}
+
+/// Runs every open attempt of the earliest stage, so that the retries of each later one come in one batch.
+void JobRun::runRound(Tasks& tasks, const Tools& tools) {
+    const auto stage = std::ranges::min_element(tasks, {}, [](const auto& each) {
+                           return each.second.stage();
+                       })->second.stage();
+    std::vector<std::tuple<std::size_t, Attempt*, std::size_t>> owners;  // sentence, attempt and its request
+    std::vector<SearchRequest> requests;
+    for (auto& [index, task] : tasks) {
+        if (task.stage() != stage) continue;
+        for (Attempt& attempt : task.attempts()) {
+            for (std::size_t i = 0; i < attempt.requests().size(); ++i) {
+                owners.emplace_back(index, &attempt, i);
+                requests.push_back(attempt.requests()[i]);
+                if (job_.kind == Job::Kind::Typed) requests.back().drafts = tools.memory.typed[index];
+            }
+        }
+    }
+    const auto onResult = [&](std::size_t i, std::vector<Hypothesis> results) {
+        const auto [index, attempt, request] = owners[i];
+        attempt->take(request, std::move(results));
+        tasks.at(index).advance();
+        if (tasks.at(index).isDone()) finishTask(tasks, index, tools.memory);
+    };
+    tools.searcher.run(requests, searchOptions(stage), {onResult}, tools.stop);
+}
+
+void JobRun::finishTask(Tasks& tasks, std::size_t index, EngineMemory& memory) {
+    auto task = tasks.extract(index);
+    const auto translation = std::make_shared<Translation>(std::move(task.mapped().translation()));
+    count(*translation);
+    keepDraft(index, task.mapped().draft(), memory);
+    if (job_.useCache) memory.cache.insert(cacheKey(index), translation);
+    deliver(index, translation);
 }
 
 Tokens JobRun::encodeLine(const Tokenizer& tokenizer, std::string_view text, std::size_t index,
@@ -127,7 +164,7 @@ Tokens JobRun::encodeLine(const Tokenizer& tokenizer, std::string_view text, std
                 line, side, most);
 }
 
-SearchRequest JobRun::requestFor(std::size_t index, const EngineMemory& memory) const {
+SearchRequest JobRun::rawRequestFor(std::size_t index) const {
     const Model& model = *job_.model;
     const ModelSpec& spec = model.weights().spec;
     SearchRequest request =
@@ -138,57 +175,44 @@ SearchRequest JobRun::requestFor(std::size_t index, const EngineMemory& memory) 
         request.mostTokens = static_cast<int>(request.forced.size());
     } else if (job_.options.fixedLength > 0) {
         request.leastTokens = request.mostTokens = job_.options.fixedLength;
-    } else if (job_.kind == Job::Kind::Typed) {
-        for (const SharedTranslation& earlier : memory.typed[index])
-            request.drafts.push_back(earlier->hypothesis);
     }
     return request;
 }
 
-SearchOptions JobRun::searchOptions(bool withBeam) const {
+SearchOptions JobRun::searchOptions(SentenceTask::Stage stage) const {
     const TranslationOptions& options = job_.options;
-    const int results = options.alternatives + 1;
-    return {.beam = withBeam ? std::max(options.beam, results) : 1,
+    const int results = stage == SentenceTask::Stage::Choices ? options.beam : options.alternatives + 1;
+    return {.beam = stage == SentenceTask::Stage::Greedy ? 1 : std::max(options.beam, results),
             .results = results,
             .prune = !job_.model->exact(),
             .screen = job_.model->screen(),
-            .batch = options.batch};
-}
-
-Translation JobRun::translationFrom(const SearchRequest& request, std::vector<Hypothesis> results) const {
-    const Model& model = *job_.model;
-    const Tokenizer& target = model.targetTokenizer();
-    Translation translation{.hypothesis = std::move(results.front()),
-                            .sourceTokens = std::ssize(request.source)};
-    const Tokens& tokens = translation.hypothesis.tokens;
-    translation.text = target.decode(tokens);
-    for (const Hypothesis& other : std::span(results).subspan(1))
-        translation.alternatives.push_back({target.decode(other.tokens), other.mean()});
-    if (job_.options.raw) return translation;
-
-    if (tokens.back() != model.weights().spec.endToken) translation.flags.push_back(Flag::CutOff);
-    if (translation.text.empty()) translation.flags.push_back(Flag::Empty);
-    if (std::ranges::count(request.source, model.sourceTokenizer().unknownToken()) > 0)
-        translation.flags.push_back(Flag::UnknownInSource);
-    if (std::ranges::count(tokens, target.unknownToken()) > 0)
-        translation.flags.push_back(Flag::UnknownInTarget);
-    return translation;
+            .batch = options.batch,
+            .watchedHeads = options.raw ? std::span<const int>() : job_.model->calibration().heads};
 }
 
 std::string JobRun::cacheKey(std::size_t index) const {
     const TranslationOptions& options = job_.options;
-    return fmt::format("{}\n{} {} {} {}\n{}", job_.model->identity(), static_cast<int>(options.search),
-                       options.beam, options.alternatives, options.fixedLength, spans_[index].in(job_.text));
+    return fmt::format("{}\n{} {} {} {} {}\n{}", job_.model->identity(), static_cast<int>(options.search),
+                       options.beam, options.alternatives, options.fixedLength,
+                       options.glossary ? options.glossary->identity() : "", spans_[index].in(job_.text));
 }
 
-void JobRun::deliver(std::size_t index, const SharedTranslation& translation, EngineMemory& memory) {
+void JobRun::count(const Translation& translation) {
+    report_.sentences += 1;
+    report_.sourceTokens += translation.sourceTokens;
+    report_.targetTokens += std::ssize(translation.hypothesis.tokens);
+}
+
+void JobRun::keepDraft(std::size_t index, const Hypothesis& draft, EngineMemory& memory) const {
+    if (job_.kind != Job::Kind::Typed) return;
+    auto& earlier = memory.typed[index];
+    std::erase(earlier, draft);
+    earlier.insert(earlier.begin(), draft);
+    if (earlier.size() > mostDrafts) earlier.pop_back();
+}
+
+void JobRun::deliver(std::size_t index, const SharedTranslation& translation) {
     done_[index] = true;
-    if (job_.kind == Job::Kind::Typed) {
-        auto& earlier = memory.typed[index];
-        std::erase(earlier, translation);
-        earlier.insert(earlier.begin(), translation);
-        if (earlier.size() > mostDrafts) earlier.pop_back();
-    }
     if (job_.listener.onSentence) job_.listener.onSentence(id_, index, translation);
 }
 

@@ -3,6 +3,7 @@
 #include "engine/search/searcher.h"
 #include "engine/service/job.h"
 #include "engine/service/sentence_cache.h"
+#include "engine/service/sentence_task.h"
 
 namespace dragoman {
 
@@ -10,7 +11,7 @@ namespace dragoman {
 struct EngineMemory {
     SentenceCache cache;
     /// For each sentence of the typed text, its last few translations, newest first: the drafts for its next.
-    std::vector<std::vector<SharedTranslation>> typed;
+    std::vector<std::vector<Hypothesis>> typed;
 };
 
 /// A job on its way. It can be interrupted and taken up again without losing finished sentences.
@@ -26,26 +27,32 @@ public:
     void end(JobReport::Outcome outcome, std::string error = {});
 
 private:
-    struct Work {
-        std::vector<std::size_t> sentences;
-        std::vector<SearchRequest> requests;
+    /// What a stretch of the work is done with.
+    struct Tools {
+        Searcher& searcher;
+        EngineMemory& memory;
+        const std::stop_token& stop;
     };
+    using Tasks = std::map<std::size_t, SentenceTask>;  // by sentence
 
     void split(const std::stop_token& stop);
-    void translateRange(std::size_t begin, std::size_t end, Searcher& searcher, EngineMemory& memory,
-                        const std::stop_token& stop);
+    void translateRaw(std::size_t begin, std::size_t end, const Tools& tools);
+    void translateChecked(std::size_t begin, std::size_t end, const Tools& tools);
+    void runRound(Tasks& tasks, const Tools& tools);
+    void finishTask(Tasks& tasks, std::size_t index, EngineMemory& memory);
     Tokens encodeLine(const Tokenizer& tokenizer, std::string_view text, std::size_t index,
                       const char* side) const;
-    SearchRequest requestFor(std::size_t index, const EngineMemory& memory) const;
-    SearchOptions searchOptions(bool withBeam) const;
-    Translation translationFrom(const SearchRequest& request, std::vector<Hypothesis> results) const;
+    SearchRequest rawRequestFor(std::size_t index) const;
+    SearchOptions searchOptions(SentenceTask::Stage stage) const;
+    void count(const Translation& translation);
     std::string cacheKey(std::size_t index) const;
-    void deliver(std::size_t index, const SharedTranslation& translation, EngineMemory& memory);
+    void deliver(std::size_t index, const SharedTranslation& translation);
+    void keepDraft(std::size_t index, const Hypothesis& draft, EngineMemory& memory) const;
 
     JobId id_;
     Job job_;
     bool isSplit_ = false;
-    std::vector<TextSpan> spans_;
+    std::vector<Segment> spans_;
     std::vector<bool> done_;
     JobReport report_;
 };

@@ -29,6 +29,9 @@ std::shared_ptr<const Model> Model::load(const ModelRequest& request, const Prog
         model->screen_ =
             loadScreen({model->weights_, model->prompt_, pieces, request.threads}, cache, *backend, progress);
     }
+    model->sourceLexicon_.emplace(model->sourceTokenizer(), chosen.direction.from);
+    model->letters_.emplace(model->targetLexicon_.emplace(model->targetTokenizer(), chosen.direction.to));
+    if (!request.onlyRaw) model->calibration_ = loadCalibration(*model, cache, request.threads, progress);
     model->identity_ =
         fmt::format("{} {} {} {}", cache.key(), nameOf(request.precision), request.exact, chosen.prompt);
     return model;

@@ -4,7 +4,9 @@
 #include "engine/network/weights.h"
 #include "engine/screen/prepared_screen.h"
 #include "engine/search/request.h"
+#include "engine/service/calibration.h"
 #include "engine/support/progress.h"
+#include "engine/text/letter_guesser.h"
 
 namespace dragoman {
 
@@ -13,8 +15,9 @@ struct ModelRequest {
     std::filesystem::path cacheFolder;
     Direction direction;  // of those that serve it, the model's first is taken
     Precision precision = Precision::Int8;
-    bool exact = false;  // no shortcuts in the search
-    int threads = 0;     // for preparing
+    bool exact = false;    // no shortcuts in the search
+    int threads = 0;       // for preparing
+    bool onlyRaw = false;  // it will get no job that needs its calibration
 
     bool operator==(const ModelRequest&) const = default;
 };
@@ -31,6 +34,10 @@ public:
     const Weights& weights() const { return weights_; }
     const Tokenizer& sourceTokenizer() const { return *checkpoint_.sourceTokenizer; }
     const Tokenizer& targetTokenizer() const { return *checkpoint_.targetTokenizer; }
+    const Lexicon& sourceLexicon() const { return *sourceLexicon_; }
+    const Lexicon& targetLexicon() const { return *targetLexicon_; }
+    const LetterGuesser& letters() const { return *letters_; }
+    const Calibration& calibration() const { return calibration_; }
     /// Null if the whole output layer is computed.
     const Screen* screen() const { return screen_.screen ? &*screen_.screen : nullptr; }
     double screenRecall() const { return screen_.recall; }
@@ -40,6 +47,7 @@ public:
 
     /// The prompt, the text and the end token, with a length limit that depends on them alone.
     SearchRequest requestFor(const Tokens& text) const;
+    std::size_t promptTokens() const { return prompt_.size(); }
     /// The most tokens of text that the model takes.
     Index mostTextTokens() const { return checkpoint_.spec.mostTokens - std::ssize(prompt_) - 1; }
 
@@ -49,6 +57,10 @@ private:
     Tokens prompt_;
     Weights weights_;
     PreparedScreen screen_;
+    std::optional<Lexicon> sourceLexicon_;
+    std::optional<Lexicon> targetLexicon_;
+    std::optional<LetterGuesser> letters_;
+    Calibration calibration_;
     bool exact_ = false;
     std::string identity_;
 };

@@ -26,12 +26,6 @@ Value choice(const JsonFile& file, const std::string& key, const std::map<std::s
     return names.at(name);
 }
 
-void setAside(const fs::path& file) {
-    fs::path aside = fs::path(file) += ".unreadable";
-    for (int copy = 2; fs::exists(aside); ++copy) aside.replace_extension(fmt::format("unreadable{}", copy));
-    fs::rename(file, aside);
-}
-
 }  // namespace
 
 const std::map<std::string, SearchMode>& searchModesByName() {

@@ -1,41 +1,40 @@
 #include "engine/service/translation.h"
 
-#include <array>
+#include <utility>
 
 namespace dragoman {
-namespace {
 
-struct FlagText {
-    std::string_view name;
-    std::string_view explanation;
-};
-
-constexpr std::array<FlagText, 4> flagTexts{{
-    {"cut-off", "The model did not end this sentence, so it was cut off."},
-    {"empty", "The model gave nothing for this sentence."},
-    {"unknown-in-source", "The model cannot read some characters of this sentence."},
-    {"unknown-in-target", "The model cannot write a character here; \u2047 marks its place."},
-}};
-
-}  // namespace
-
-std::string_view nameOf(Flag flag) {
-    return flagTexts.at(static_cast<std::size_t>(flag)).name;
-}
-
-std::string_view explanationOf(Flag flag) {
-    return flagTexts.at(static_cast<std::size_t>(flag)).explanation;
-}
-
-std::string assemble(std::string_view source, std::span<const TextSpan> spans,
+std::string assemble(std::string_view source, std::span<const Segment> segments,
                      std::span<const SharedTranslation> sentences) {
     std::string text;
     std::size_t copied = 0;
-    for (std::size_t i = 0; i < spans.size(); ++i) {
-        text.append(TextSpan{copied, spans[i].begin}.in(source)).append(sentences[i]->text);
-        copied = spans[i].end;
+    for (std::size_t i = 0; i < segments.size(); ++i) {
+        const TextSpan gap{std::exchange(copied, segments[i].end), segments[i].begin};
+        text.append(segments[i].joining(gap.in(source))).append(sentences[i]->text);
     }
     return text.append(source.substr(copied));
+}
+
+Translation combine(std::string_view segment, std::span<const Segment> parts,
+                    std::span<const Translation> translations) {
+    Translation whole;
+    std::size_t copied = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const Translation& part = translations[i];
+        whole.text +=
+            parts[i].joining(TextSpan{std::exchange(copied, parts[i].end), parts[i].begin}.in(segment));
+        for (const Link& link : part.alignment)
+            whole.alignment.push_back(
+                {link.source.shifted(parts[i].begin), link.target.shifted(whole.text.size())});
+        whole.text += part.text;
+        std::ranges::copy(part.hypothesis.tokens, std::back_inserter(whole.hypothesis.tokens));
+        std::ranges::copy(part.hypothesis.logProbabilities,
+                          std::back_inserter(whole.hypothesis.logProbabilities));
+        whole.flags.insert(part.flags.begin(), part.flags.end());
+        whole.sourceTokens += part.sourceTokens;
+    }
+    whole.text += segment.substr(copied);
+    return whole;
 }
 
 }  // namespace dragoman

@@ -3,17 +3,11 @@
 #include <memory>
 
 #include "engine/search/request.h"
-#include "engine/text/sentences.h"
+#include "engine/text/alignment.h"
+#include "engine/text/flags.h"
+#include "engine/text/segments.h"
 
 namespace dragoman {
-
-/// A reason to doubt a translation.
-enum class Flag { CutOff, Empty, UnknownInSource, UnknownInTarget };
-
-/// The stable name that programs see.
-std::string_view nameOf(Flag flag);
-/// A sentence for people.
-std::string_view explanationOf(Flag flag);
 
 struct Alternative {
     std::string text;
@@ -23,16 +17,22 @@ struct Alternative {
 /// One sentence's result.
 struct Translation {
     std::string text;
-    Hypothesis hypothesis;
-    std::vector<Flag> flags;
+    Hypothesis hypothesis;  // without its attention
+    Flags flags;
     std::vector<Alternative> alternatives;
     Index sourceTokens = 0;
+    /// Empty for a raw job, and where the model aligns poorly.
+    std::vector<Link> alignment;
 };
 
 using SharedTranslation = std::shared_ptr<const Translation>;
 
-/// `source` with each span replaced by its translation.
-std::string assemble(std::string_view source, std::span<const TextSpan> spans,
+/// `source` with each segment replaced by its translation.
+std::string assemble(std::string_view source, std::span<const Segment> segments,
                      std::span<const SharedTranslation> sentences);
+
+/// The translation of a segment, from those of its parts.
+Translation combine(std::string_view segment, std::span<const Segment> parts,
+                    std::span<const Translation> translations);
 
 }  // namespace dragoman

@@ -38,7 +38,7 @@ TranslatedText Translator::translate(Job job) {
     const auto ended = std::make_shared<std::promise<JobReport>>();
     auto report = ended->get_future();
     job.listener = {.onSplit =
-                        [&](JobId, const std::vector<TextSpan>& spans) {
+                        [&](JobId, const std::vector<Segment>& spans) {
                             result.spans = spans;
                             result.sentences.resize(spans.size());
                         },

@@ -9,7 +9,7 @@
 namespace dragoman {
 
 struct TranslatedText {
-    std::vector<TextSpan> spans;
+    std::vector<Segment> spans;
     std::vector<SharedTranslation> sentences;
     JobReport report;
 };

@@ -148,6 +148,12 @@ void writeFile(const fs::path& path, std::string_view content) {
     file.commit();
 }
 
+void setAside(const fs::path& file) {
+    fs::path aside = fs::path(file) += ".unreadable";
+    for (int copy = 2; fs::exists(aside); ++copy) aside.replace_extension(fmt::format("unreadable{}", copy));
+    fs::rename(file, aside);
+}
+
 void requireSpace(const fs::path& folder, std::uint64_t bytes) {
     std::error_code error;
     fs::create_directories(folder, error);

@@ -65,6 +65,9 @@ private:
 std::string readFile(const fs::path& path, std::uint64_t mostBytes);
 void writeFile(const fs::path& path, std::string_view content);
 
+/// Renames a stored file that cannot be read, so that writing a new one loses nothing.
+void setAside(const fs::path& file);
+
 /// Throws if the disk that holds `folder`, which is created if need be, has less than `bytes` free.
 void requireSpace(const fs::path& folder, std::uint64_t bytes);
 

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "engine/text/unicode.h"
+
 namespace dragoman {
 namespace {
 
@@ -33,11 +35,37 @@ std::string canonicalLanguage(const std::string& code) {
     return U_FAILURE(status) || tag.starts_with("und") ? code : tag;
 }
 
+std::string baseLanguage(const std::string& code) {
+    return code.substr(0, code.find('-'));
+}
+
+bool joinsWithoutSpaces(const std::string& code) {
+    const std::string base = baseLanguage(code);
+    return (base == "zh" || base == "ja" || base == "yue" || base == "cmn") &&
+           code.find("-Latn") == std::string::npos;
+}
+
 std::string languageName(const std::string& code) {
     icu::UnicodeString name;
     std::string text;
     icu::Locale(code.c_str()).getDisplayName(icu::Locale::getEnglish(), name).toUTF8String(text);
     return text.empty() ? code : text;
+}
+
+std::string languageNamed(std::string_view text, const Direction& spokenIn) {
+    // Without a region, as in "English (UK)" or "en_GB".
+    const std::string name = lowerCase(trimmed(text.substr(0, text.find_first_of("(-_"))));
+    for (const char* const* code = icu::Locale::getISOLanguages(); *code != nullptr; ++code) {
+        if (std::string_view(*code).size() != 2) continue;
+        if (name == *code) return name;
+        for (const char* language : {"en", spokenIn.from.c_str(), spokenIn.to.c_str()}) {
+            icu::UnicodeString shown;
+            std::string lower;
+            if (icu::Locale(*code).getDisplayLanguage(language, shown).toLower().toUTF8String(lower) == name)
+                return *code;
+        }
+    }
+    return {};
 }
 
 std::string describe(const std::vector<Direction>& directions) {

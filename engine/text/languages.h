@@ -23,8 +23,18 @@ std::optional<std::size_t> findDirection(const std::vector<Direction>& offered, 
 /// "deu" gives "de", and "pt_br" gives "pt-BR". What is not a language code comes back unchanged.
 std::string canonicalLanguage(const std::string& code);
 
+/// Without a script or a region: "pt-BR" gives "pt".
+std::string baseLanguage(const std::string& code);
+
+/// Whether the language puts nothing between two sentences, as Chinese and Japanese do.
+bool joinsWithoutSpaces(const std::string& code);
+
 /// In English, or the code itself if it is not known.
 std::string languageName(const std::string& code);
+
+/// The two-letter code of the language that a text names, by a code, in English, or in a language of
+/// `spokenIn`. Blank if it names none.
+std::string languageNamed(std::string_view text, const Direction& spokenIn);
 
 /// Such as "en-de, en-fr".
 std::string describe(const std::vector<Direction>& directions);

@@ -1,6 +1,9 @@
 #include "engine/text/unicode.h"
 
+#include <unicode/bytestream.h>
+#include <unicode/casemap.h>
 #include <unicode/uchar.h>
+#include <unicode/uscript.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
@@ -18,7 +21,24 @@ UChar32 decodeNext(std::string_view text, std::size_t& offset) {
     return character;
 }
 
+using CaseMapping = void (*)(const char*, std::uint32_t, icu::StringPiece, icu::ByteSink&, icu::Edits*,
+                             UErrorCode&);
+
+std::string inCase(CaseMapping map, std::string_view text, const std::string& language) {
+    std::string mapped;
+    icu::StringByteSink sink(&mapped);
+    UErrorCode status = U_ZERO_ERROR;
+    map(language.c_str(), 0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, status);
+    return U_SUCCESS(status) ? mapped : std::string(text);
+}
+
 }  // namespace
+
+bool isUtf8(std::string_view text) {
+    for (std::size_t offset = 0; offset < text.size();)
+        if (decodeNext(text, offset) <= 0) return false;
+    return true;
+}
 
 void requireUtf8(std::string_view text, const std::string& origin, std::size_t firstLine) {
     for (std::size_t offset = 0; offset < text.size();) {
@@ -38,27 +58,135 @@ char32_t nextCharacter(std::string_view text, std::size_t& offset) {
     return character < 0 ? U'\uFFFD' : static_cast<char32_t>(character);
 }
 
+char32_t previousCharacter(std::string_view text, std::size_t& offset) {
+    do --offset;
+    while (offset > 0 && U8_IS_TRAIL(text[offset]));
+    return characterAt(text, offset);
+}
+
+char32_t characterAt(std::string_view text, std::size_t offset) {
+    return offset < text.size() ? nextCharacter(text, offset) : 0;
+}
+
+char32_t characterBefore(std::string_view text, std::size_t offset) {
+    return offset > 0 ? previousCharacter(text, offset) : 0;
+}
+
+std::string utf8Of(char32_t character) {
+    std::string bytes(U8_LENGTH(character), '\0');
+    std::size_t length = 0;
+    U8_APPEND_UNSAFE(bytes, length, character);
+    return bytes;
+}
+
+std::u32string charactersOf(std::string_view text) {
+    std::u32string characters;
+    for (std::size_t offset = 0; offset < text.size();) characters += nextCharacter(text, offset);
+    return characters;
+}
+
+std::size_t countCharacters(std::string_view text) {
+    return std::ranges::count_if(text, [](char byte) { return !U8_IS_TRAIL(byte); });
+}
+
 bool isSpace(char32_t character) {
     constexpr char32_t byteOrderMark = 0xFEFF;
     return u_isUWhiteSpace(static_cast<UChar32>(character)) != 0 || character == byteOrderMark;
 }
 
-bool hasLetter(std::string_view text) {
-    for (std::size_t offset = 0; offset < text.size();)
-        if (u_isalpha(static_cast<UChar32>(nextCharacter(text, offset))) != 0) return true;
-    return false;
+bool isLetter(char32_t character) {
+    return u_isalpha(static_cast<UChar32>(character)) != 0;
+}
+
+bool isDigit(char32_t character) {
+    return u_isdigit(static_cast<UChar32>(character)) != 0;
+}
+
+bool isUpper(char32_t character) {
+    return u_isupper(static_cast<UChar32>(character)) != 0;
+}
+
+bool isLower(char32_t character) {
+    return u_islower(static_cast<UChar32>(character)) != 0;
+}
+
+bool isWordPart(char32_t character) {
+    return (U_GET_GC_MASK(static_cast<UChar32>(character)) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_ND_MASK)) !=
+               0 &&
+           !isPictograph(character);
+}
+
+bool isUnspaced(char32_t character) {
+    if (character < 0xE00) return false;
+    const auto code = static_cast<UChar32>(character);
+    if (u_getIntPropertyValue(code, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT) return true;
+    const auto width = u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH);
+    return (width == U_EA_WIDE || width == U_EA_FULLWIDTH || width == U_EA_HALFWIDTH) &&
+           !(isLetter(character) && uscript_hasScript(code, USCRIPT_HANGUL) != 0) && !isPictograph(character);
+}
+
+bool isQuote(char32_t character) {
+    return u_hasBinaryProperty(static_cast<UChar32>(character), UCHAR_QUOTATION_MARK) != 0;
+}
+
+bool isPictograph(char32_t character) {
+    constexpr char32_t joiner = 0x200D;  // also a part of words in some scripts
+    if (character < 0x80 || character == joiner) return false;
+    const auto code = static_cast<UChar32>(character);
+    return u_hasBinaryProperty(code, UCHAR_EXTENDED_PICTOGRAPHIC) != 0 ||
+           u_hasBinaryProperty(code, UCHAR_EMOJI_COMPONENT) != 0 || character == 0xFE0E;
 }
 
 std::string_view trimmed(std::string_view text) {
-    std::size_t begin = text.size();
-    std::size_t end = 0;
-    for (std::size_t offset = 0; offset < text.size();) {
-        const std::size_t start = offset;
-        if (isSpace(nextCharacter(text, offset))) continue;
-        begin = std::min(begin, start);
-        end = offset;
+    text.remove_prefix(skipForward(text, 0, isSpace));
+    return text.substr(0, skipBack(text, text.size(), isSpace));
+}
+
+std::vector<TextSpan> wordsOf(std::string_view text) {
+    std::vector<TextSpan> words;
+    for (std::size_t end = 0;;) {
+        const std::size_t begin = skipForward(text, end, [](char32_t each) { return !isWordPart(each); });
+        if (begin == text.size()) return words;
+        const bool unspaced = isUnspaced(characterAt(text, begin));
+        end = skipForward(text, begin,
+                          [&](char32_t each) { return isWordPart(each) && isUnspaced(each) == unspaced; });
+        words.push_back({begin, end});
     }
-    return begin < end ? text.substr(begin, end - begin) : text.substr(0, 0);
+}
+
+TextSpan wholeWords(std::string_view text, TextSpan span) {
+    if (span.empty()) return span;
+    if (continuesWord(characterAt(text, span.begin))) span.begin = skipBack(text, span.begin, continuesWord);
+    if (continuesWord(characterBefore(text, span.end))) span.end = skipForward(text, span.end, continuesWord);
+    return span;
+}
+
+double weightOf(char32_t character) {
+    if (character < 0x1100 || !isLetter(character)) return 1;
+    const auto code = static_cast<UChar32>(character);
+    if (u_hasBinaryProperty(code, UCHAR_IDEOGRAPHIC) != 0) return 3;
+    if (uscript_hasScript(code, USCRIPT_HANGUL) != 0) return 2.3;
+    return u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH) == U_EA_WIDE ? 1.5 : 1;
+}
+
+double weightOf(std::string_view text) {
+    double weight = 0;
+    for (std::size_t offset = 0; offset < text.size();) weight += weightOf(nextCharacter(text, offset));
+    return weight;
+}
+
+std::string lowerCase(std::string_view text, const std::string& language) {
+    return inCase(icu::CaseMap::utf8ToLower, text, language);
+}
+
+std::string upperCase(std::string_view text, const std::string& language) {
+    return inCase(icu::CaseMap::utf8ToUpper, text, language);
+}
+
+std::string capitalized(std::string_view text, const std::string& language) {
+    std::size_t first = 0;
+    if (!text.empty()) nextCharacter(text, first);
+    return upperCase(text.substr(0, first), language).append(text.substr(first));
 }
 
 }  // namespace dragoman

@@ -146,6 +146,8 @@ void attendOneHead(const AttendOp& op, Index row, Index head) {
         scores.push_back(score);
     }
     const double total = logSumExp(scores);
+    if (float* weights = recordedWeights(op, row, head))
+        for (const double score : scores) *weights++ = static_cast<float>(std::exp(score - total));
     for (Index i = first; i < first + op.headSize; ++i) {
         double sum = 0;
         for (std::size_t key = 0; key < entries.size(); ++key)

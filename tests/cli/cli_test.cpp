@@ -64,15 +64,62 @@ TEST_F(CommandLine, WrongUsageIsStatusTwo) {
 }
 
 TEST_F(CommandLine, JsonHasARecordForEachSentenceAndStrictCountsFlags) {
-    const Result result = run("translate -m acme/tiny --json --alternatives 2 --strict", "\nSnow ☃.\n");
+    const Result result = run("translate -m acme/tiny --json --alternatives 2 --strict", "\nSnow falls.\n");
     EXPECT_TRUE(ends(result, 3, "1 sentence flagged"));
     const Json record = Json::parse(result.output);
     EXPECT_EQ(record["line"], 2);
-    EXPECT_EQ(record["source"], "Snow ☃.");
+    EXPECT_EQ(record["source"], "Snow falls.");
     EXPECT_EQ(record["alternatives"].size(), 2);
     EXPECT_LT(record["score"], 0);
     EXPECT_LT(record["tokens"][0]["score"], 0);
-    EXPECT_NE(record["flags"].dump().find("unknown-in-source"), std::string::npos);
+    EXPECT_FALSE(record["flags"].empty());
+    EXPECT_TRUE(record["alignment"].is_array());
+}
+
+TEST_F(CommandLine, AlignmentIsCountedInCharacters) {
+    SKIP_WITHOUT_REAL_MODEL();
+    home = environment({"DRAGOMAN_TEST_HOME"});
+    const Json record = Json::parse(run("translate -m t5-small --to de --json", "Zoë is tired.").output);
+    EXPECT_EQ(record["text"], "Zoë ist müde.");
+    EXPECT_EQ(record["alignment"].back(), Json::parse(R"({"source": [7, 12], "target": [8, 12]})"));
+    EXPECT_EQ(Json::parse(run("models show t5-small --json").output)["aligns"], true);
+}
+
+TEST_F(CommandLine, WrappedLinesAreRejoinedAcrossReadsUnlessLinesAreAskedFor) {
+    const std::string paragraph =
+        "Die Bibliothek bleibt eine Woche lang geschlossen, weil die\nHeizung ersetzt wird.\n\n";
+    std::string text;
+    for (int i = 0; i < 7000; ++i) text += paragraph;
+    EXPECT_EQ(
+        std::ranges::count(
+            run("translate -m acme/tiny --search greedy", text.substr(0, paragraph.size())).output, '\n'),
+        2);
+    EXPECT_EQ(std::ranges::count(run("translate -m acme/tiny --lines", paragraph).output, '\n'), 3);
+    EXPECT_EQ(std::ranges::count(run("translate -m acme/tiny --search greedy", text).output, '\n'), 14000);
+}
+
+TEST_F(CommandLine, TheLanguageIsDetectedAndAMissingOneIsNamed) {
+    writeModel(scratch / "acme/back", {.from = "de", .to = "en"});
+    ASSERT_EQ(shell("$cli models install acme/tiny && $cli models install acme/back").status, 0);
+    writeFile(scratch / "a.txt", "The bridge was closed after the storm.\n");
+    writeFile(scratch / "b.txt", "Die Brücke wurde nach dem Sturm gesperrt.\n");
+    EXPECT_TRUE(ends(run("translate a.txt b.txt"), 0, "b.txt looks like German"));
+    EXPECT_TRUE(fs::exists(scratch / "a.de.txt") && fs::exists(scratch / "b.en.txt"));
+    EXPECT_TRUE(ends(shell("cat b.txt | $cli translate --stats"), 0, "back de-en"));
+    EXPECT_TRUE(ends(run("translate --strict", "Le vieux pont a été fermé après la tempête de lundi."), 3,
+                     "looks like French, but no installed model translates that"));
+}
+
+TEST_F(CommandLine, TakesAGlossaryFileAndTheSavedOne) {
+    writeFile(scratch / "terms.tsv", "door\tPforte\n");
+    writeFile(home / "glossaries/en_de.json",
+              R"({"version": 1, "terms": [{"source": "gate", "target": "Gatter"}]})");
+    const std::string both =
+        run("translate -m acme/tiny --glossary terms.tsv --saved-glossary", "A door, a gate.").output;
+    EXPECT_TRUE(both.find("Pforte") != std::string::npos && both.find("Gatter") != std::string::npos) << both;
+    EXPECT_EQ(run("translate -m acme/tiny", "A gate.").output.find("Gatter"), std::string::npos);
+    EXPECT_TRUE(ends(run("translate -m acme/tiny --glossary missing.csv"), 1, "missing.csv"));
+    EXPECT_EQ(run("translate -m acme/tiny --glossary terms.tsv --raw").status, 2);
 }
 
 TEST_F(CommandLine, FilesAreWrittenBesideTheirSourcesAndNeverOverThem) {

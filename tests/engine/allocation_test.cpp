@@ -40,12 +40,13 @@ namespace {
 
 void expectStepsToAllocateNothing(const Model& model) {
     Searcher searcher(model.weights(), makeCpuBackend({.threads = 2}));
+    const std::vector heads{1, 2};
     for (const int beam : {1, 4}) {
         const auto allocationsFor = [&](int steps) {
             std::vector requests(3, requestFor(model, "The house is wonderful."));
             for (SearchRequest& request : requests) request.leastTokens = request.mostTokens = steps;
             const long before = allocations;
-            searcher.runAll(requests, {.beam = beam, .screen = model.screen()});
+            searcher.runAll(requests, {.beam = beam, .screen = model.screen(), .watchedHeads = heads});
             return allocations - before;
         };
         EXPECT_GT(allocationsFor(60), 0);  // warms the scratch memory, and shows that counting works

@@ -21,7 +21,9 @@ protected:
         return tokens;
     }
 
-    auto run(const SearchOptions& options, int threads = 2) const {
+    auto run(SearchOptions options, int threads = 2) const {
+        const std::vector heads{2, 1};
+        options.watchedHeads = heads;
         return Searcher(model->weights(), makeCpuBackend({.threads = threads})).runAll(requests, options);
     }
 
@@ -51,6 +53,22 @@ TEST_P(Searches, ForcingAResultGivesItsScoresAgain) {
     }
     const auto forced = run({});
     for (std::size_t i = 0; i < requests.size(); ++i) EXPECT_TRUE(forced[i][0] == found[i][i % 4]) << i;
+}
+
+TEST_P(Searches, AForcedStartIsKeptAndTheSearchGoesOn) {
+    const auto fresh = run({});
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        const Tokens& tokens = fresh[i][0].tokens;
+        requests[i].forced.assign(tokens.begin(), tokens.begin() + std::ssize(tokens) / 2);
+    }
+    EXPECT_TRUE(run({}) == fresh);
+    for (SearchRequest& request : requests) request.forced = randomTokens(2);
+    const auto found = run({.beam = 4});
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        ASSERT_GT(found[i][0].tokens.size(), 2);
+        EXPECT_EQ(Tokens(found[i][0].tokens.begin(), found[i][0].tokens.begin() + 2), requests[i].forced);
+        EXPECT_EQ(found[i][0].attention.size(), found[i][0].tokens.size() * 2 * requests[i].source.size());
+    }
 }
 
 TEST_P(Searches, NoDraftChangesTheResult) {

@@ -83,14 +83,15 @@ TEST_F(Jobs, OnlyAChangedSentenceIsTranslatedAgain) {
 }
 
 TEST_F(Jobs, DoubtfulSentencesAreFlagged) {
-    const auto flags = translator.translate({model, "Snow ☃ falls."}).sentences.at(0)->flags;
+    const auto flags = translator.translate({model, "図書館"}).sentences.at(0)->flags;
     EXPECT_EQ(std::ranges::count(flags, Flag::UnknownInSource), 1);
     const auto endless = translator.translate({model, "Go.", {.fixedLength = 4}}).sentences.at(0)->flags;
     EXPECT_EQ(std::ranges::count(endless, Flag::CutOff), 1);
 }
 
 TEST_F(Jobs, ALongLineIsSplitUnlessItMustStayWhole) {
-    const std::string line = "Fine.\n" + std::string(3000, 'Q');
+    std::string line = "Fine.\n";
+    while (line.size() < 3000) line += "Qz ";
     EXPECT_GT(translator.translate({model, line, {.search = SearchMode::Greedy}}).spans.size(), 12);
     EXPECT_TRUE(failsSaying(
         [&] {

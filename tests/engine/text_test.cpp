@@ -1,8 +1,6 @@
-#include <random>
-
 #include "engine/metrics/chrf.h"
 #include "engine/text/languages.h"
-#include "engine/text/sentences.h"
+#include "engine/text/layout.h"
 #include "engine/text/unicode.h"
 #include "tests/support/fixtures.h"
 
@@ -15,36 +13,6 @@ Strings partsOf(std::string_view text, const std::vector<TextSpan>& spans) {
     Strings parts;
     for (const TextSpan& span : spans) parts.emplace_back(span.in(text));
     return parts;
-}
-
-Strings sentencesOf(std::string_view text) {
-    return partsOf(text, splitSentences(text, {"en"}));
-}
-
-TEST(Sentences, EndAtStopsAndLineBreaksButNotAtAbbreviations) {
-    EXPECT_EQ(sentencesOf("  Mr. Smith paid 3.50. Did he?\r\n\r\nYes\tno\n12345\n"),
-              (Strings{"Mr. Smith paid 3.50.", "Did he?", "Yes", "no"}));
-    EXPECT_EQ(sentencesOf("今日は晴れ。明日は雨。"), (Strings{"今日は晴れ。", "明日は雨。"}));
-}
-
-TEST(Sentences, HoldEveryLetterInOrderAndFitTheModel) {
-    const Strings atoms{"word", " ",  " ", ". ",     ", ", "\n",
-                        "É",    "漢", "😀", "\u00A0", "7",  std::string(90, 'x')};
-    const auto fits = [](std::string_view part) { return part.size() <= 40; };
-    std::mt19937 random(6);
-    for (int round = 0; round < 300; ++round) {
-        std::string text;
-        for (int i = 0; i < round; ++i) text += atoms[random() % atoms.size()];
-        std::size_t end = 0;
-        for (const TextSpan& span : splitSentences(text, {"en", fits})) {
-            ASSERT_LE(end, span.begin);
-            ASSERT_FALSE(hasLetter(TextSpan{end, span.begin}.in(text)));
-            ASSERT_TRUE(fits(span.in(text)));
-            requireUtf8(span.in(text), "a sentence");
-            end = span.end;
-        }
-        ASSERT_FALSE(hasLetter(text.substr(end)));
-    }
 }
 
 TEST(Lines, KeepEmptyOnesAndDropTheirEndings) {

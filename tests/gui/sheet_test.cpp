@@ -16,7 +16,7 @@ protected:
     }
 
     std::string setSource(const std::string& text, qsizetype budget = 1'000'000) {
-        const auto spans = splitSentences(text, {"en"});
+        const auto spans = splitSegments(text, {{"en"}});
         apply(sheet.setSource(std::make_shared<std::string>(text), spans));
         for (std::size_t i = 0; i < spans.size(); ++i) {
             const QString sentence = QString::fromStdString(std::string(spans[i].in(text)));

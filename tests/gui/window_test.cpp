@@ -1,8 +1,11 @@
+#include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
 #include <QLabel>
+#include <QListWidget>
 #include <QPushButton>
+#include <QTableView>
 #include <QTest>
 #include <QTextBlock>
 #include <QThread>
@@ -49,7 +52,7 @@ protected:
     gui::TargetEdit& target() const { return find<gui::TargetEdit>("target"); }
 
     static bool eventually(const std::function<bool()>& condition) {
-        return QTest::qWaitFor(condition, 600'000);
+        return QTest::qWaitFor(condition, 120'000);
     }
 
     bool labelComesToSay(const char* name, const QString& part) const {
@@ -186,12 +189,91 @@ TEST_F(Window, ADamagedModelCanBeDownloadedAgainAndSwapFindsTheReverse) {
     find<QPushButton>("modelNoticeAction").click();
     ASSERT_TRUE(eventually([&] { return find<QToolButton>("swap").isEnabled(); }));
 
-    paste("Hello");
+    paste("The bridge was closed.");
+    ASSERT_TRUE(eventually([&] { return find<QComboBox>("to").currentText() == "German"; }));
     const std::string translated = translation();
-    const QString from = find<QComboBox>("from").currentText();
+    const QString from = find<QComboBox>("from").currentText().remove(" (detected)");
     find<QToolButton>("swap").click();
     EXPECT_EQ(source().text().toStdString(), translated);
     EXPECT_TRUE(find<QComboBox>("to").currentText() == from);
+}
+
+TEST_F(Window, TheLanguageIsDetectedAndAMissingOneIsNamed) {
+    writeModel(scratch / "hub/acme/there");
+    writeModel(scratch / "hub/acme/back", {.from = "de", .to = "en"});
+    for (const char* id : {"acme/there", "acme/back"}) Installer(folders, Hub(hub.options())).install(id, {});
+    open();
+    const auto shows = [&](const QString& text, const QString& from, const QString& to) {
+        source().replaceAll(text);
+        return eventually([&] {
+            return find<QComboBox>("from").currentText() == from && find<QComboBox>("to").currentText() == to;
+        });
+    };
+    EXPECT_TRUE(shows("The bridge was closed after the storm.", "English (detected)", "German"));
+    EXPECT_TRUE(shows("Die Brücke wurde nach dem Sturm gesperrt.", "German (detected)", "English"));
+    EXPECT_TRUE(
+        shows("Le vieux pont a été fermé après la tempête de lundi.", "French (detected)", "English"));
+    EXPECT_TRUE(labelComesToSay("languageNotice", "looks like French"));
+    pick("from", "English");
+    EXPECT_TRUE(shows("Die Brücke wurde nach dem Sturm gesperrt.", "English", "German"));
+    EXPECT_FALSE(find<QLabel>("languageNotice").isVisible());
+}
+
+TEST_F(Window, MatchingWordsAreTintedOnTheOtherSide) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    // Enough emoji for a soft break, which neither side's text has.
+    paste(QString("😀 ").repeated(1500) + "The house is wonderful. The water is cold.");
+    translation();
+    const auto comesToTint = [&](const gui::TextEdit& side, const QString& words) {
+        return eventually([&] {
+            return side.extraSelections().size() == 1 &&
+                   side.extraSelections().front().cursor.selectedText() == words;
+        });
+    };
+    ASSERT_TRUE(source().find("water is cold", QTextDocument::FindBackward));
+    EXPECT_TRUE(comesToTint(target(), "Wasser ist kalt"));
+    target().setFocus();
+    ASSERT_TRUE(target().find("wunder"));
+    QTest::keyClick(&target(), Qt::Key_Right);
+    EXPECT_TRUE(comesToTint(source(), "wonderful"));
+    EXPECT_TRUE(target().extraSelections().empty());
+}
+
+TEST_F(Window, PickingAnAlternativeReplacesOnlyItsSentence) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    paste("The water is cold. The house is wonderful.");
+    translation();
+    find<QToolButton>("alternatives").click();
+    auto& list = find<QListWidget>("alternativeList");
+    ASSERT_TRUE(eventually([&] { return list.count() > 1; }));
+    const QString picked = list.item(0)->text();
+    EXPECT_TRUE(picked.contains("Haus") && picked != "Das Haus ist wunderbar.");
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(0)).center());
+    EXPECT_EQ(target().text().toStdString(), "Das Wasser ist kalt. " + picked.toStdString());
+    EXPECT_FALSE(list.isVisible());
+    target().undo();
+    EXPECT_EQ(target().sheet().tally().edited, 0);
+}
+
+TEST_F(Window, TheGlossaryAppliesAtOnceIsSavedAndCanBeUndone) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    paste("The house is wonderful.");
+    translation();
+    auto& table = *static_cast<gui::GlossaryTable*>(find<QTableView>("terms").model());
+    const QAbstractItemModelTester tester(&table);
+    ASSERT_TRUE(table.setData(table.index(0, 0), "house", Qt::EditRole));
+    ASSERT_TRUE(table.setData(table.index(0, 1), "Villa", Qt::EditRole));
+    EXPECT_EQ(translation(), "Die Villa ist wunderbar.");
+    writeFile(scratch / "terms.csv", "house;Hütte\nwater;Nass\n");
+    table.importFrom((scratch / "terms.csv").c_str());
+    EXPECT_EQ(translation(), "Die Hütte ist wunderbar.");
+    find<QPushButton>("noticeAction").click();
+    EXPECT_EQ(loadSavedTerms(folders, {"en", "de"}), (std::vector<Term>{{"house", "Villa"}}));
+    table.remove({0});
+    EXPECT_TRUE(eventually([&] { return target().text() == "Das Haus ist wunderbar."; }));
 }
 
 TEST_F(Window, FilesOpenInTheSourceAndBadOnesAreNamed) {

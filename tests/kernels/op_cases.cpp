@@ -149,11 +149,18 @@ OpCase attentionCase(Format format, int heads, int headSize, Index reach) {
                     while (positions.size() < keys.size()) positions.push_back(make.below(count));
                 }
                 const Tensor output = backend.allocate({Float32, std::ssize(keys), width});
+                std::vector<int> planes(heads, -1);
+                planes.front() = 1;
+                planes.back() = 0;
+                const Tensor weights = make.tensor({Float32, std::ssize(keys), 2 * 51});
+                const AttentionRecord record{planes, 51, weights};
                 backend.attend({make.tensor({Float32, std::ssize(keys), 3 * width}), keys, slots, cache,
                                 heads, headSize, 0.3F,
                                 reach > 0 ? make.tensor({Float32, heads, 2 * reach + 1}) : Tensor{},
-                                positions, output});
-                return make.read(output);
+                                positions, output, &record});
+                Values results = make.read(output);
+                std::ranges::copy(make.read(weights), std::back_inserter(results));
+                return results;
             }};
 }
 

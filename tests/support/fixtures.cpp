@@ -2,6 +2,9 @@
 
 #include <fstream>
 
+#include "engine/text/layout.h"
+#include "engine/text/unicode.h"
+
 namespace dragoman::testing {
 
 ScratchFolder::ScratchFolder() {
@@ -42,15 +45,90 @@ Folders realModelFolders() {
     return Folders::under(environment({"DRAGOMAN_TEST_HOME"}));
 }
 
-std::vector<std::string> newsLines(const std::string& language, std::size_t count) {
-    std::ifstream file(fs::path(environment({"DRAGOMAN_TEST_DATA"})) / "ntrex" / (language + ".txt"));
+std::vector<std::string> allNewsLines(const std::string& language) {
+    const std::string text =
+        contentOf(fs::path(environment({"DRAGOMAN_TEST_DATA"})) / "ntrex" / (language + ".txt"));
     std::vector<std::string> lines;
-    std::string line;
-    for (int number = 0; lines.size() < count && std::getline(file, line); ++number)
-        if (number % 9 == 0) lines.push_back(line);
-    if (lines.size() < count)
-        throw Error("DRAGOMAN_TEST_DATA lacks {} lines of ntrex/{}.txt", count, language);
+    for (const TextSpan& line : splitLines(text)) lines.emplace_back(line.in(text));
     return lines;
+}
+
+std::vector<std::string> newsLines(const std::string& language, std::size_t count) {
+    const std::vector<std::string> all = allNewsLines(language);
+    std::vector<std::string> lines;
+    for (std::size_t i = 0; i < all.size() && lines.size() < count; i += 9) lines.push_back(all[i]);
+    return lines;
+}
+
+std::string awkwardText(std::mt19937& random, int atoms) {
+    static const std::vector<std::string> kinds{"word",
+                                                "The",
+                                                "LOUD",
+                                                " ",
+                                                " ",
+                                                " ",
+                                                " ",
+                                                " ",
+                                                ". ",
+                                                ", ",
+                                                "; ",
+                                                "! ",
+                                                "\n",
+                                                "\r\n",
+                                                "\n\n",
+                                                "\n> ",
+                                                "\n- ",
+                                                "-\n",
+                                                "\t",
+                                                "É",
+                                                "e\u0301",
+                                                "漢字",
+                                                "。",
+                                                "ภาษาไทย",
+                                                "שלום",
+                                                "\u200F",
+                                                "\u00AD",
+                                                "\u200D",
+                                                "\u00A0",
+                                                "\uFEFF",
+                                                "😀",
+                                                "👩‍🔬",
+                                                "1️⃣",
+                                                "7",
+                                                "3.5",
+                                                "²",
+                                                "(",
+                                                ")",
+                                                "\"",
+                                                "«",
+                                                "»",
+                                                "{",
+                                                "}",
+                                                "{a}",
+                                                "%s",
+                                                "<unk>",
+                                                "</s>",
+                                                "X1",
+                                                "[1]",
+                                                "⁇",
+                                                "▁",
+                                                "\x1B[1m",
+                                                "\\",
+                                                "`",
+                                                "www.a.org/b",
+                                                "a@b.de",
+                                                "a_b",
+                                                "ﷺ",
+                                                "İ",
+                                                "ß",
+                                                std::string(90, 'x')};
+    std::string text;
+    for (int i = 0; i < atoms; ++i) {
+        const auto any = static_cast<char32_t>(1 + random() % (random() % 2 == 0 ? 0x3000 : 0x10FFFF));
+        const bool isSurrogate = any >= 0xD800 && any <= 0xDFFF;
+        text += random() % 12 == 0 && !isSurrogate ? utf8Of(any) : kinds[random() % kinds.size()];
+    }
+    return text;
 }
 
 }  // namespace dragoman::testing

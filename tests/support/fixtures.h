@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <random>
 
 #include "engine/support/error.h"
 #include "engine/support/files.h"
@@ -37,6 +38,12 @@ void replaceIn(const fs::path& file, std::string_view from, std::string_view to)
 Folders realModelFolders();
 /// Every ninth line of NTREX, up to `count`.
 std::vector<std::string> newsLines(const std::string& language, std::size_t count);
+
+/// All of NTREX.
+std::vector<std::string> allNewsLines(const std::string& language);
+
+/// Valid UTF-8 made of awkward things: scripts, marks, links, controls and layout.
+std::string awkwardText(std::mt19937& random, int atoms);
 
 }  // namespace dragoman::testing
 

@@ -30,7 +30,13 @@ public:
         // The rows of one sentence share their keys, which only the first of them has to fetch.
         const bool fetched = row_ > 0 && op_.keys[row_ - 1].first == op_.keys[row_].first;
         fetched ? scoreKeys<false>() : scoreKeys<true>();
-        for (Index head = 0; head < heads_; ++head) mixValues(head, 1 / exponentiate(head));
+        for (Index head = 0; head < heads_; ++head) {
+            const float factor = 1 / exponentiate(head);
+            mixValues(head, factor);
+            if (float* weights = recordedWeights(op_, row_, firstHead_ + head))
+                for (Index key = 0; key < keys_; ++key)
+                    weights[key] = scores_[head * scoreStride_ + key] * factor;
+        }
     }
 
 private:

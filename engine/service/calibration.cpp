@@ -1,0 +1,243 @@
+#include "engine/service/calibration.h"
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "engine/search/searcher.h"
+#include "engine/service/model.h"
+#include "engine/support/resources.h"
+#include "engine/text/alignment.h"
+#include "engine/text/layout.h"
+#include "engine/text/placements.h"
+#include "engine/text/unicode.h"
+#include "kernels/cpu/cpu_backend.h"
+
+namespace dragoman {
+namespace {
+
+// Of the method. The sentences are a part of the key too.
+constexpr int calibrationVersion = 1;
+constexpr std::size_t alignmentHeads = 4;
+constexpr double leastAccuracy = 0.8;
+constexpr std::size_t leastCopies = 8;
+constexpr std::string_view slot = "{}";
+constexpr std::array fillers{"Tanaka", "4816",  "Okafor", "Lisbon", "275", "Bergman",
+                             "93",     "Nokia", "Ravi",   "6052",   "Olga"};
+
+using Sentences = std::vector<std::string>;
+
+std::string_view fileFor(const Model& model) {
+    return resource("resources/calibration/" + baseLanguage(model.direction().from) + ".txt");
+}
+
+/// For a language with no sentences: runs of the model's common words, with slots among them.
+Sentences inventedFrames(const Tokenizer& tokenizer) {
+    Sentences words;
+    for (const TokenId token : tokenizer.ordinaryTokens()) {
+        const std::string word = tokenizer.decode({&token, 1});
+        if (words.size() < 300 && hasLetter(word) && !hasAny(word, isUpper) &&
+            tokenizer.encode(word).size() == 1)
+            words.push_back(word);
+    }
+    std::mt19937 random(5);
+    Sentences frames(words.empty() ? 0 : 10);
+    for (std::string& frame : frames)
+        for (int i = 0; i < 9; ++i)
+            frame.append(i % 4 == 3 ? slot : words[random() % words.size()]).append(i < 8 ? " " : ".");
+    return frames;
+}
+
+/// Fills the slots of a frame in turn.
+template <class Fill>
+std::string filled(std::string frame, const Fill& fill) {
+    for (int i = 0; frame.find(slot) != std::string::npos; ++i)
+        frame.replace(frame.find(slot), slot.size(), fill(i));
+    return frame;
+}
+
+/// A target token that is a copy of one source token.
+struct Copy {
+    const Hypothesis* hypothesis = nullptr;
+    Attention::Shape shape;
+    std::size_t target = 0;
+    std::size_t source = 0;
+
+    std::span<const float> weightsOf(std::size_t head) const {
+        return std::span(hypothesis->attention)
+            .subspan((target * shape.heads + head) * shape.sourceTokens, shape.sourceTokens);
+    }
+
+    bool isTracedBy(std::span<const int> heads) const {
+        std::vector<float> sum(shape.sourceTokens);
+        for (const int head : heads) std::ranges::transform(sum, weightsOf(head), sum.begin(), std::plus());
+        const auto text =
+            std::span(sum).subspan(shape.firstOfText, shape.sourceTokens - shape.firstOfText - 1);
+        return &*std::ranges::max_element(text) == &sum[source];
+    }
+};
+
+class Calibrator {
+public:
+    Calibrator(const Model& model, int threads, const Progress& progress)
+        : model_(model),
+          searcher_(model.weights(), makeCpuBackend({.threads = threads})),
+          progress_(progress) {
+        const std::string_view file = fileFor(model);
+        for (const TextSpan& line : splitLines(file))
+            (line.in(file).find(slot) == std::string_view::npos ? sentences_ : frames_)
+                .emplace_back(line.in(file));
+        if (frames_.empty()) frames_ = inventedFrames(model.sourceTokenizer());
+    }
+
+    PackedFile::Facts measure() {
+        chooseHeads();
+        chooseStandIn();
+        std::vector<double> scores;
+        for (const auto& results : translate(sentences_, {}, 0.7)) scores.push_back(results.front().mean());
+        std::ranges::sort(scores);
+        facts_["usual_score"] = scores.empty() ? 0 : scores[scores.size() / 2];
+        return facts_;
+    }
+
+private:
+    std::vector<std::vector<Hypothesis>> translate(const Sentences& texts, std::span<const int> heads,
+                                                   double done) {
+        progress_.step("Learning the model's habits", done);
+        requests_.clear();
+        for (const std::string& text : texts) {
+            Tokens tokens = model_.sourceTokenizer().encode(text);
+            tokens.resize(std::min<std::size_t>(tokens.size(), model_.mostTextTokens()));
+            requests_.push_back(model_.requestFor(tokens));
+            requests_.back().mostTokens =
+                std::min(requests_.back().mostTokens, 2 * static_cast<int>(tokens.size()) + 8);
+        }
+        return searcher_.runAll(requests_, {.watchedHeads = heads});
+    }
+
+    /// Pieces of names and numbers that stand once in a source and once in its translation.
+    void findCopies(const SearchRequest& request, const Hypothesis& hypothesis, std::size_t heads,
+                    std::vector<Copy>& copies) const {
+        const auto piecesOf = [](const Tokenizer& tokenizer, const Tokens& tokens) {
+            Sentences pieces;
+            for (const TokenId token : tokens) pieces.push_back(tokenizer.decode({&token, 1}));
+            return pieces;
+        };
+        const Sentences source = piecesOf(model_.sourceTokenizer(), request.source);
+        const Sentences target = piecesOf(model_.targetTokenizer(), hypothesis.tokens);
+        for (std::size_t i = model_.promptTokens(); i + 1 < source.size(); ++i) {
+            const std::string& piece = source[i];
+            const bool isFiller = std::ranges::any_of(fillers, [&](std::string_view each) {
+                return each.starts_with(piece) || each.ends_with(piece);
+            });
+            if (piece.size() > 1 && isFiller && std::ranges::count(source, piece) == 1 &&
+                std::ranges::count(target, piece) == 1)
+                copies.push_back({&hypothesis,
+                                  {heads, source.size(), model_.promptTokens()},
+                                  static_cast<std::size_t>(std::ranges::find(target, piece) - target.begin()),
+                                  i});
+        }
+    }
+
+    void chooseHeads() {
+        const StackSpec& decoder = model_.weights().spec.decoder;
+        std::vector<int> heads(Index{decoder.layers} * decoder.heads);
+        std::iota(heads.begin(), heads.end(), 0);
+        Sentences texts;
+        std::size_t next = 0;
+        for (const std::string& frame : frames_)
+            texts.push_back(filled(frame, [&](int) { return fillers[next++ % fillers.size()]; }));
+        const auto results = translate(texts, heads, 0);
+        std::vector<Copy> copies;
+        for (std::size_t i = 0; i < results.size(); ++i)
+            findCopies(requests_[i], results[i].front(), heads.size(), copies);
+
+        std::vector<double> onSource(heads.size());
+        for (const Copy& copy : copies)
+            for (const int head : heads) onSource[head] += copy.weightsOf(head)[copy.source];
+        std::ranges::stable_sort(heads, std::greater(), [&](int head) { return onSource[head]; });
+        heads.resize(std::min(heads.size(), alignmentHeads));
+        const auto traced =
+            std::ranges::count_if(copies, [&](const Copy& copy) { return copy.isTracedBy(heads); });
+        facts_["accuracy"] =
+            static_cast<double>(traced) / static_cast<double>(std::max(copies.size(), leastCopies));
+        facts_["heads"] = facts_["accuracy"] >= leastAccuracy ? static_cast<double>(heads.size()) : 0;
+        for (std::size_t i = 0; i < heads.size(); ++i) facts_[fmt::format("head {}", i)] = heads[i];
+    }
+
+    /// The form that comes back once most often. Among equals, the one that leaves the model surest.
+    void chooseStandIn() {
+        Sentences texts;
+        for (const StandInForm& form : standInForms)
+            for (const std::string& frame : frames_)
+                texts.push_back(filled(frame, [&](int i) { return form.spell(i); }));
+        const auto results = translate(texts, {}, 0.1);
+        std::vector<std::pair<double, double>> merits(standInForms.size());
+        for (std::size_t form = 0; form < standInForms.size(); ++form) {
+            const StandInForm& own = standInForms[form];
+            double slots = 0;
+            for (std::size_t i = 0; i < frames_.size(); ++i) {
+                const Hypothesis& result = results[form * frames_.size() + i].front();
+                const std::string answer = model_.targetTokenizer().decode(result.tokens);
+                filled(frames_[i], [&](int index) {
+                    merits[form].first += findWord(answer, own.spell(index)).size() == 1 ? 1 : 0;
+                    ++slots;
+                    return "";
+                });
+                merits[form].second += result.total();
+            }
+            merits[form].first /= std::max(slots, 1.0);
+            if (!model_.sourceLexicon().knows(own.spell(0)) || !model_.targetLexicon().knows(own.spell(0)))
+                merits[form].first = -1;
+        }
+        const auto best = std::ranges::max_element(merits);
+        facts_["stand_in"] = static_cast<double>(best - merits.begin());
+        facts_["copied"] = std::max(best->first, 0.0);
+    }
+
+    const Model& model_;
+    Searcher searcher_;
+    const Progress& progress_;
+    Sentences sentences_;
+    Sentences frames_;
+    std::vector<SearchRequest> requests_;
+    PackedFile::Facts facts_;
+};
+
+}  // namespace
+
+std::string Calibration::summary() const {
+    return fmt::format(
+        "{}\n{}\nLinks and code are held by stand-ins such as {}, of which it copied {:.0f}%.",
+        aligns()
+            ? fmt::format("Word alignment is good: {:.0f}% of copied names and numbers were traced.",
+                          100 * alignmentAccuracy)
+            : "Word alignment is poor, so matching words are not shown, and omissions are not looked for.",
+        usualScore
+            ? "Sentences that the model is unsure of are flagged."
+            : "There are no calibration sentences for its source language, so low confidence is not flagged.",
+        standIn.spell(0), 100 * standInsCopied);
+}
+
+Calibration loadCalibration(const Model& model, const WeightCache& cache, int threads,
+                            const Progress& progress) {
+    const std::hash<std::string_view> hash;
+    const std::string variant =
+        fmt::format("{} {}", nameOf(model.weights().precision), describe({model.direction()}));
+    const fs::path path = cache.fileFor(fmt::format("calibration-{:016x}", hash(variant)));
+    const std::string key =
+        fmt::format("{} {} {} {:x}", cache.key(), variant, calibrationVersion, hash(fileFor(model)));
+    const PackedFile packed = PackedFile::openOrBuild(path, key, [&] {
+        PackedFile::write(path, key, {}, Calibrator(model, threads, progress).measure(),
+                          {.stop = progress.stop});
+    });
+    Calibration calibration{.alignmentAccuracy = packed.fact("accuracy"),
+                            .standIn = standInForms.at(static_cast<std::size_t>(packed.fact("stand_in"))),
+                            .standInsCopied = packed.fact("copied")};
+    for (int i = 0; i < packed.fact("heads"); ++i)
+        calibration.heads.push_back(static_cast<int>(packed.fact(fmt::format("head {}", i))));
+    if (packed.fact("usual_score") < 0) calibration.usualScore = packed.fact("usual_score");
+    return calibration;
+}
+
+}  // namespace dragoman

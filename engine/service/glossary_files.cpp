@@ -1,0 +1,118 @@
+#include "engine/service/glossary_files.h"
+
+#include "engine/support/files.h"
+#include "engine/support/json_file.h"
+#include "engine/text/spreadsheet.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+constexpr int formatVersion = 1;
+
+struct Columns {
+    std::size_t source = 0;
+    std::size_t target = 1;
+};
+
+/// Nothing if the row is no header.
+std::optional<Columns> columnsNamedIn(const SheetRow& row, const Direction& direction, const fs::path& file) {
+    const auto columnOf = [&](const std::string& language, const std::set<std::string>& words) {
+        const auto isNamed = [&](const std::string& cell) {
+            return words.contains(lowerCase(trimmed(cell))) ||
+                   (!language.empty() && languageNamed(cell, direction) == baseLanguage(language));
+        };
+        return static_cast<std::size_t>(std::ranges::find_if(row.cells, isNamed) - row.cells.begin());
+    };
+    const Columns columns{
+        columnOf(direction.from, {"source", "source term", "source text", "term", "original"}),
+        columnOf(direction.to, {"target", "target term", "target text", "translation"})};
+    const std::size_t count = row.cells.size();
+    if (columns.source < count && columns.target < count && columns.source != columns.target) return columns;
+
+    std::set<std::string> languages;
+    for (const std::string& cell : row.cells)
+        if (!cell.empty()) languages.insert(languageNamed(cell, direction));
+    if (languages.size() > 1 && !languages.contains("") && (columns.source < count || columns.target < count))
+        throw FileError(file, "has no column for {}",
+                        languageName(columns.source < count ? direction.to : direction.from));
+    return {};
+}
+
+void requireFewEnough(std::size_t terms, const fs::path& file) {
+    if (terms > mostTerms)
+        throw FileError(file, "has more than the {} terms that a glossary holds", mostTerms);
+}
+
+fs::path fileFor(const Folders& folders, const Direction& direction) {
+    // The codes come from a model's files.
+    const auto nameOf = [](std::string code) {
+        std::erase_if(code, [](char each) { return each != '-' && (each < 0 || !isWordPart(each)); });
+        return code.empty() ? "any" : code;
+    };
+    return folders.settings / "glossaries" /
+           fmt::format("{}_{}.json", nameOf(direction.from), nameOf(direction.to));
+}
+
+}  // namespace
+
+std::vector<Term> importTerms(const fs::path& file, const Direction& direction) {
+    std::vector<SheetRow> rows = readSpreadsheet(file, direction);
+    const auto named = rows.empty() ? std::nullopt : columnsNamedIn(rows.front(), direction, file);
+    if (named) rows.erase(rows.begin());
+    requireFewEnough(rows.size(), file);
+    const Columns columns = named.value_or(Columns{});
+    std::vector<Term> terms;
+    for (SheetRow& row : rows) {
+        // In a table of several languages, an empty cell is a gap, not a wish to keep the word.
+        const bool allowsGaps = named && std::max(columns.source, columns.target) > 1;
+        row.cells.resize(std::max({row.cells.size(), columns.source + 1, columns.target + 1}));
+        try {
+            const Term term = tidied({row.cells[columns.source], row.cells[columns.target]});
+            if (allowsGaps && (term.source.empty() || term.target.empty())) continue;
+            if (term.source.empty()) throw Error("the term is missing");
+            terms.push_back(term);
+        } catch (const Error& error) {
+            throw FileError(file, "line {}: {}", row.line, error.what());
+        }
+    }
+    return terms;
+}
+
+void exportTerms(const fs::path& file, const Direction& direction, const std::vector<Term>& terms) {
+    std::vector<std::vector<std::string>> rows{
+        {direction.from.empty() ? "source" : direction.from, direction.to.empty() ? "target" : direction.to}};
+    for (const Term& term : terms) rows.push_back({term.source, term.target});
+    writeSpreadsheet(file, rows);
+}
+
+std::vector<Term> loadSavedTerms(const Folders& folders, const Direction& direction) {
+    if (!fs::exists(fileFor(folders, direction))) return {};
+    const JsonFile file(fileFor(folders, direction));
+    file.requireVersion(formatVersion);
+    const auto entries = file.get<std::vector<std::map<std::string, std::string>>>("terms");
+    requireFewEnough(entries.size(), file.path());
+    std::vector<Term> terms;
+    try {
+        for (const auto& entry : entries) terms.push_back(tidied({entry.at("source"), entry.at("target")}));
+    } catch (const std::exception&) {
+        throw FileError(file.path(), "is damaged at term {}", terms.size() + 1);
+    }
+    return terms;
+}
+
+void saveTerms(const Folders& folders, const Direction& direction, const std::vector<Term>& terms) {
+    const fs::path file = fileFor(folders, direction);
+    requireFewEnough(terms.size(), file);
+    try {
+        loadSavedTerms(folders, direction);
+    } catch (const FileError&) {
+        setAside(file);
+    }
+    Json stored{{"version", formatVersion}, {"terms", Json::array()}};
+    for (const Term& term : terms)
+        stored["terms"].push_back({{"source", term.source}, {"target", term.target}});
+    writeFile(file, stored.dump(2) + "\n");
+}
+
+}  // namespace dragoman

@@ -1,0 +1,144 @@
+#include "engine/text/checks.h"
+
+#include <unordered_set>
+#include <utility>
+
+#include "engine/text/numbers.h"
+#include "engine/text/protected_spans.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+// Lengths are by weight. The slack is for short texts, whose ratios vary more.
+constexpr double widestRatio = 1.9;
+constexpr double lengthSlack = 14;
+// Of the stretches that are compared to find repeats, and the share of them that may come again.
+constexpr double repeatWeight = 12;
+constexpr double mostRepeats = 0.3;
+constexpr double leastCopied = 0.8;
+// A word is left out if all target tokens together draw less than this from it.
+constexpr float leastCoverage = 0.3F;
+
+std::string without(std::string_view text, const std::vector<TextSpan>& spans) {
+    std::string rest;
+    std::size_t done = 0;
+    for (const TextSpan& span : spans)
+        rest.append(TextSpan{std::exchange(done, span.end), span.begin}.in(text)).append(" ");
+    return rest.append(text.substr(done));
+}
+
+bool differInLength(std::string_view source, std::string_view target) {
+    const auto [shorter, longer] = std::ranges::minmax({weightOf(source), weightOf(target)});
+    return longer > widestRatio * shorter + lengthSlack;
+}
+
+/// The share of a text that repeats an earlier stretch of it.
+double repeatedShare(std::string_view text) {
+    std::unordered_set<std::string_view> seen;
+    double stretches = 0;
+    double repeats = 0;
+    double weight = 0;
+    for (std::size_t begin = 0, end = 0; end < text.size();) {
+        weight += weightOf(nextCharacter(text, end));
+        for (; weight >= repeatWeight; weight -= weightOf(nextCharacter(text, begin))) {
+            ++stretches;
+            repeats += seen.insert(TextSpan{begin, end}.in(text)).second ? 0 : 1;
+        }
+    }
+    return stretches > 0 ? repeats / stretches : 0;
+}
+
+/// The most times that one word stands in a row. Grammar doubles short words, and writers double some others.
+int longestStutter(std::string_view text) {
+    const std::vector<TextSpan> words = wordsOf(text);
+    int longest = 1;
+    for (int i = 1, run = 1; i < std::ssize(words); ++i) {
+        const std::string_view word = words[i].in(text);
+        const bool repeats =
+            word == words[i - 1].in(text) && hasLetter(word) && text[words[i].begin - 1] != '-';
+        run = repeats ? run + 1 : 1;
+        if (run > 2 || words.size() <= 4 || countCharacters(word) > 6) longest = std::max(longest, run);
+    }
+    return longest;
+}
+
+bool repeatsItself(std::string_view source, std::string_view target) {
+    const std::string lowerSource = lowerCase(source);
+    const std::string lowerTarget = lowerCase(target);
+    return repeatedShare(lowerTarget) > repeatedShare(lowerSource) + mostRepeats ||
+           (longestStutter(lowerTarget) > longestStutter(lowerSource) && repeatedShare(lowerSource) == 0);
+}
+
+/// Names stay in any translation, so words with a capital count only where there are many and nothing else.
+bool isCopy(std::string_view source, std::string_view target) {
+    std::unordered_set<std::string_view> sourceWords;
+    for (const TextSpan& word : wordsOf(source)) sourceWords.insert(word.in(source));
+    double plain = 0;
+    double copied = 0;
+    int words = 0;
+    bool allCopied = true;
+    for (const TextSpan& span : wordsOf(target)) {
+        const std::string_view word = span.in(target);
+        if (!hasLetter(word)) continue;
+        ++words;
+        allCopied = allCopied && sourceWords.contains(word);
+        if (isUpper(characterAt(word, 0))) continue;
+        plain += weightOf(word);
+        copied += sourceWords.contains(word) ? weightOf(word) : 0;
+    }
+    return (allCopied && (words >= 6 || (words >= 3 && plain >= 5))) ||
+           (plain >= 12 && copied >= leastCopied * plain);
+}
+
+}  // namespace
+
+Flags checkText(std::string_view source, std::string_view target, const Direction& direction) {
+    Flags flags;
+    const std::vector<TextSpan> spans = findProtectedSpans(source);
+    std::string answer(target);
+    for (const TextSpan& span : spans) {
+        const auto at = answer.find(span.in(source));
+        if (at != std::string::npos)
+            answer.replace(at, span.size(), " ");
+        else if (hasLetter(span.in(source)) || !hasAny(span.in(source), isDigit) ||
+                 losesNumber(span.in(source), target, direction))
+            flags.insert(Flag::ProtectedSpan);
+    }
+    const std::string words = without(source, spans);
+    if (!hasLetter(words)) return flags;
+    if (!hasAny(answer, isWordPart)) return {Flag::Empty};
+    if (differInLength(words, answer)) flags.insert(Flag::Length);
+    if (repeatsItself(words, answer)) flags.insert(Flag::Repetition);
+    if (losesNumber(words, answer, direction)) flags.insert(Flag::Number);
+    if ((direction.from != direction.to || direction.from.empty()) && isCopy(words, answer))
+        flags.insert(Flag::Untranslated);
+    return flags;
+}
+
+Omissions findOmissions(std::string_view source, std::string_view target, const Attention& attention) {
+    Omissions omissions;
+    std::vector<TextSpan> strongest;
+    for (std::size_t token = 0; token < attention.targetTokens(); ++token)
+        strongest.push_back(attention.strongest(token));
+    double omitted = 0;
+    for (const TextSpan& run : wordsOf(source)) {
+        // Without spaces, each character is taken for a word.
+        for (TextSpan word{run.begin, run.begin}; word.end < run.end; word.begin = word.end) {
+            if (!isUnspaced(nextCharacter(source, word.end))) word.end = run.end;
+            float coverage = 0;
+            for (std::size_t token = 0; token < attention.targetTokens(); ++token)
+                coverage += attention.weightOn(token, word);
+            const std::string_view text = word.in(source);
+            const bool isCopied = text.size() >= 4 && target.find(text) != std::string_view::npos;
+            omitted = coverage < leastCoverage && !isCopied ? omitted + weightOf(text) : 0;
+            omissions.longest = std::max(omissions.longest, omitted);
+            omissions.hasName |=
+                word.begin > 0 && text.size() >= 4 && isUpper(characterAt(text, 0)) && !isCopied &&
+                std::ranges::none_of(strongest, [&](const TextSpan& each) { return each.overlaps(word); });
+        }
+    }
+    return omissions;
+}
+
+}  // namespace dragoman

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace dragoman {
+
+struct DetectedLanguage {
+    std::string code;  // BCP 47, or blank if the text gives no clue
+    bool isSure = false;
+
+    bool operator==(const DetectedLanguage&) const = default;
+};
+
+/// Reads the start of valid UTF-8. Where the text is too short to be sure, one of `preferred` wins if it
+/// could be right, and it is spelled as there.
+DetectedLanguage detectLanguage(std::string_view text, const std::vector<std::string>& preferred);
+
+/// Whether a text is surely in some other language.
+bool isOtherLanguage(std::string_view text, const std::string& language);
+
+}  // namespace dragoman

@@ -1,0 +1,182 @@
+#include "engine/text/layout.h"
+
+#include <re2/re2.h>
+
+#include <span>
+#include <utility>
+
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+// In columns. Shorter lines are items or verse, and longer ones were never wrapped.
+constexpr std::size_t narrowestWrap = 30;
+constexpr std::size_t widestWrap = 160;
+// Of the widest line nearby. Proportional fonts make equal lines differ.
+constexpr double leastFill = 0.8;
+constexpr std::size_t linesNearby = 3;
+
+std::size_t widthOf(std::string_view text) {
+    std::size_t width = 0;
+    for (std::size_t offset = 0; offset < text.size();)
+        width += weightOf(nextCharacter(text, offset)) > 1 ? 2 : 1;
+    return width;
+}
+
+bool isCellBreak(char32_t character) {
+    return isOneOf(character, U"\t\r\v\f\u0085\u2028\u2029");
+}
+
+struct Line {
+    std::string_view body;  // without its indentation, marker and trailing space
+    std::ptrdiff_t quoteDepth = 0;
+    bool hasMarker = false;
+    bool isProse = false;  // has words, and no cells
+    std::size_t width = 0;
+
+    explicit Line(std::string_view whole) {
+        static const RE2 marker(
+            R"re((?:(?:[-*+–—·]|#{1,6}|//+|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|[A-Z]\)|\[[ xX]\])re"
+            R"re(|\d{1,2}(?:\.\d{1,2})+\.|\[\d{1,3}\])[ \t\x{A0}]+|[•◦▪▫‣⁃●○■□・]\s*|\d{1,2}、)+)re");
+        const std::size_t indent =
+            skipForward(whole, 0, [](char32_t each) { return isSpace(each) || each == '>'; });
+        // The arrows of a language tag such as >>de<< are no quoting.
+        body = trimmed(whole.starts_with(">>") && whole.find("<<") != std::string_view::npos
+                           ? whole
+                           : whole.substr(indent));
+        quoteDepth = std::ranges::count(whole.substr(0, indent), '>');
+        re2::StringPiece found;
+        hasMarker = marker.Match(body, 0, body.size(), RE2::ANCHOR_START, &found, 1);
+        if (hasMarker) body.remove_prefix(found.size());
+        isProse = hasLetter(body) && !hasAny(body, isCellBreak) &&
+                  body.find(" | ") == std::string_view::npos && body.find("    ") == std::string_view::npos;
+        width = widthOf(whole.substr(0, TextSpan::of(body, whole).end));
+    }
+
+    char32_t lastMark() const {
+        return characterBefore(
+            body, skipBack(body, body.size(), [](char32_t each) { return isQuote(each) || each == ')'; }));
+    }
+    bool endsSentence() const { return isOneOf(lastMark(), U".!?:…。！？：؟।"); }
+    bool endsInHyphen() const {
+        std::size_t end = body.size();
+        return end > 0 && isOneOf(previousCharacter(body, end), U"-\u2010\u00AD") &&
+               isLetter(characterBefore(body, end));
+    }
+    /// With a comma, or a word as short as "of" or "the".
+    bool endsOpen() const {
+        const std::string_view word = body.substr(skipBack(body, body.size(), isLower));
+        return isOneOf(lastMark(), U",،，、") || (!word.empty() && countCharacters(word) <= 3 &&
+                                                  isSpace(characterBefore(body, body.size() - word.size())));
+    }
+};
+
+/// Whether line `i` is so full that the first word of the next could not have stayed on it.
+bool isFull(std::span<const Line> lines, std::size_t i) {
+    std::size_t widest = 0;
+    for (std::size_t near = i - std::min(i, linesNearby); near < std::min(lines.size(), i + linesNearby + 1);
+         ++near)
+        widest = std::max(widest, lines[near].width);
+    const std::string_view next = lines[i + 1].body;
+    const std::size_t word =
+        skipForward(next, 0, [](char32_t each) { return !isSpace(each) && !isUnspaced(each); });
+    const std::size_t width = lines[i].width;
+    return width >= narrowestWrap && widest <= widestWrap &&
+           static_cast<double>(width + 1 + widthOf(next.substr(0, word))) >
+               leastFill * static_cast<double>(widest);
+}
+
+/// Whether a sentence plainly runs over the break, where the lines have punctuation.
+bool runsOn(const Line& line, const Line& next) {
+    if (line.endsSentence()) return false;
+    const char32_t first = characterAt(next.body, 0);
+    return line.endsOpen() || (isLetter(first) && !isUpper(first));
+}
+
+/// A block for each cell: tabs, bars and wide gaps part them.
+void addCells(std::string_view text, std::string_view body, std::vector<TextSpan>& blocks) {
+    std::size_t begin = 0;
+    for (std::size_t at = 0; at < body.size();) {
+        const std::size_t end =
+            skipForward(body, at, [](char32_t each) { return isSpace(each) || each == '|'; });
+        const std::string_view gap = TextSpan{at, end}.in(body);
+        if (gap.empty()) {
+            nextCharacter(body, at);
+            continue;
+        }
+        const bool isBar = gap.find('|') != std::string_view::npos && gap.find(' ') != std::string_view::npos;
+        if (isBar || hasAny(gap, isCellBreak) || gap.find("   ") != std::string_view::npos)
+            blocks.push_back(TextSpan::of(TextSpan{std::exchange(begin, end), at}.in(body), text));
+        at = end;
+    }
+    blocks.push_back(TextSpan::of(body.substr(begin), text));
+}
+
+/// Lines that could be one paragraph. One sentence that plainly runs on shows that the full lines near it
+/// were wrapped too. Lines with no punctuation at all are more likely a list.
+void addParagraph(std::string_view text, std::span<const Line> lines, std::vector<TextSpan>& blocks) {
+    const auto isPunctuated = [&](const Line& line) {
+        return line.endsSentence() || line.body.find(". ") != std::string_view::npos ||
+               (line.endsOpen() && &line != &lines.back());
+    };
+    const auto goesOn = [&](std::size_t i) {
+        return isFull(lines, i) || (lines[i].endsInHyphen() && isLower(characterAt(lines[i + 1].body, 0)));
+    };
+    for (std::size_t first = 0, last = 0; first < lines.size(); first = ++last) {
+        bool runs = false;
+        bool hyphenated = false;
+        for (; last + 1 < lines.size() && goesOn(last); ++last) {
+            runs = runs || runsOn(lines[last], lines[last + 1]);
+            hyphenated = hyphenated || lines[last].endsInHyphen();
+        }
+        const auto run = lines.subspan(first, last + 1 - first);
+        if (hyphenated || (runs && std::ranges::any_of(run, isPunctuated)))
+            blocks.push_back(TextSpan::of(run.front().body, text).with(TextSpan::of(run.back().body, text)));
+        else
+            for (const Line& line : run) addCells(text, line.body, blocks);
+    }
+}
+
+}  // namespace
+
+std::vector<TextSpan> splitLines(std::string_view text) {
+    std::vector<TextSpan> lines;
+    for (std::size_t begin = 0; begin < text.size();) {
+        const std::size_t end = std::min(text.find('\n', begin), text.size());
+        lines.push_back({begin, end > begin && text[end - 1] == '\r' ? end - 1 : end});
+        begin = end + 1;
+    }
+    return lines;
+}
+
+std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks) {
+    std::vector<TextSpan> blocks;
+    std::vector<Line> paragraph;
+    for (const TextSpan& span : splitLines(text)) {
+        const Line line(span.in(text));
+        if (!paragraph.empty() &&
+            (lineBreaks == LineBreaks::Keep || !line.isProse || line.hasMarker || !paragraph.back().isProse ||
+             line.quoteDepth != paragraph.back().quoteDepth)) {
+            addParagraph(text, paragraph, blocks);
+            paragraph.clear();
+        }
+        paragraph.push_back(line);
+    }
+    addParagraph(text, paragraph, blocks);
+    std::erase_if(blocks, [&](const TextSpan& block) { return !hasLetter(block.in(text)); });
+    return blocks;
+}
+
+bool mayBeWrapped(std::string_view line) {
+    const Line parsed(line);
+    return parsed.isProse &&
+           (parsed.endsInHyphen() ||
+            (parsed.width >= narrowestWrap && parsed.width <= widestWrap && !parsed.endsSentence()));
+}
+
+std::size_t skipLineBreak(std::string_view block, std::size_t offset) {
+    return skipForward(block, offset, [](char32_t each) { return isSpace(each) || each == '>'; });
+}
+
+}  // namespace dragoman

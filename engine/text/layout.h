@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/text/text_span.h"
+
+namespace dragoman {
+
+/// Every line, empty ones included, without its LF or CRLF.
+std::vector<TextSpan> splitLines(std::string_view text);
+
+enum class LineBreaks { Keep, Rejoin };
+
+/// The stretches of running text: lines, cells, and paragraphs that were wrapped. Indentation, quoting, list
+/// markers, tabs and the breaks that mean something lie between them.
+std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks);
+
+/// Whether the line after this one could be its continuation.
+bool mayBeWrapped(std::string_view line);
+
+/// Where the text goes on after the line break at `offset` in a block: past indentation and quoting.
+std::size_t skipLineBreak(std::string_view block, std::size_t offset);
+
+}  // namespace dragoman

@@ -1,0 +1,209 @@
+#include <gmock/gmock.h>
+
+#include "engine/service/translator.h"
+#include "engine/support/json_file.h"
+#include "engine/text/model_input.h"
+#include "engine/text/protected_spans.h"
+#include "engine/text/unicode.h"
+#include "tests/support/loaded_model.h"
+
+namespace dragoman::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+std::size_t countOf(std::string_view part, std::string_view text) {
+    std::size_t count = 0;
+    for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + part.size()))
+        ++count;
+    return count;
+}
+
+std::string textOf(const Job& job) {
+    const TranslatedText result = Translator().translate(job);
+    return assemble(job.text, result.spans, result.sentences);
+}
+
+/// Seeded weights write nonsense, so whatever holds with them does not depend on a model's good will.
+class AnyModel : public ::testing::TestWithParam<Family> {
+protected:
+    ScratchFolder scratch;
+    std::shared_ptr<const Model> model = loadModel(writeModel(scratch / "model", {GetParam()}));
+    Translator translator;
+    std::mt19937 random{11};
+};
+
+TEST_P(AnyModel, GivesBackEachProtectedSpanAndTermOnce) {
+    const std::vector<std::string> spans{"https://a.org/x?y=1",
+                                         "anna@b.de",
+                                         "{user}",
+                                         "👍🏽",
+                                         "9876543210",
+                                         "図書館",
+                                         "</s>",
+                                         "~/a_b",
+                                         "Acme"};
+    const auto glossary =
+        std::make_shared<Glossary>(std::vector<Term>{{"Acme", ""}, {"bridge", "Überbrückung"}}, "en");
+    for (int round = 0; round < 30; ++round) {
+        std::vector<std::string> chosen = spans;
+        std::ranges::shuffle(chosen, random);
+        chosen.resize(1 + round % spans.size());
+        std::string text = "The bridge";
+        for (const std::string& span : chosen) text += (random() % 2 == 0 ? " and " : ", see (") + span;
+        const Job job{model, text + " now.", {.alternatives = round % 3, .glossary = glossary}};
+        const TranslatedText result = translator.translate(job);
+        const std::string output = assemble(job.text, result.spans, result.sentences);
+        chosen.emplace_back("Überbrückung");
+        for (const std::string& span : chosen)
+            ASSERT_EQ(countOf(span, output), 1) << span << " in " << output;
+    }
+}
+
+TEST_P(AnyModel, TakesAnyUnicodeAndWritesNoUnknownMark) {
+    for (int round = 0; round < 120; ++round) {
+        const Job job{model,
+                      awkwardText(random, 1 + round % 40),
+                      {.search = round % 4 == 0 ? SearchMode::Auto : SearchMode::Greedy}};
+        const TranslatedText result = translator.translate(job);
+        for (std::size_t i = 0; i < result.spans.size(); ++i) {
+            const std::string_view source = result.spans[i].in(job.text);
+            const std::string& text = result.sentences[i]->text;
+            ASSERT_TRUE(isUtf8(text)) << source;
+            ASSERT_EQ(countOf(unknownMark, text), countOf(unknownMark, source)) << source;
+            for (const TextSpan& span : findProtectedSpans(source))
+                ASSERT_THAT(text, HasSubstr(std::string(span.in(source)))) << source;
+        }
+    }
+}
+
+TEST_P(AnyModel, ThatAlignsPoorlySaysSoAndIsNotCheckedByIt) {
+    EXPECT_FALSE(model->calibration().aligns());
+    EXPECT_THAT(model->calibration().summary(), HasSubstr("alignment is poor"));
+    const auto sentence =
+        translator.translate({model, "The water in the old harbour is cold."}).sentences.at(0);
+    EXPECT_TRUE(sentence->alignment.empty());
+    EXPECT_FALSE(sentence->flags.contains(Flag::Omission));
+}
+
+INSTANTIATE_TEST_SUITE_P(Families, AnyModel, ::testing::Values(Family::Marian, Family::T5));
+
+TEST(Calibration, LeavesConfidenceAloneWhereALanguageHasNoSentences) {
+    const ScratchFolder scratch;
+    EXPECT_TRUE(loadModel(writeModel(scratch / "fr", {.from = "fr"}))->calibration().usualScore);
+    const auto model = loadModel(writeModel(scratch / "mg", {.from = "mg"}));
+    EXPECT_FALSE(model->calibration().usualScore);
+    EXPECT_FALSE(Translator()
+                     .translate({model, "Salama tompoko."})
+                     .sentences.at(0)
+                     ->flags.contains(Flag::LowConfidence));
+}
+
+class RealText : public ::testing::Test {
+protected:
+    void SetUp() override {
+        SKIP_WITHOUT_REAL_MODEL();
+        model = loadRealModel();
+    }
+
+    std::string given(std::string_view segment) const {
+        return makeModelInput(segment, {model->sourceLexicon(), model->targetLexicon(), {"X"}}).text.text();
+    }
+
+    std::shared_ptr<const Model> model;
+};
+
+TEST_F(RealText, IsMadeReadableForTheModel) {
+    EXPECT_EQ(given("An inter-\n  national, well-\nknown gov\u00ADern\u00AD\nment\u200B\r\n> team"),
+              "An international, well-known government team");
+    EXPECT_EQ(given("Peña wrote שלום עולם and 5 < 6 to X1"), "Pena wrote X2 and 5 X3 6 to X1");
+    EXPECT_EQ(given("THE USB CABLE IS IN LONDON"), "The USB cable is in London");
+    EXPECT_EQ(given("The US and the WHO will NEVER agree"), "The US and the WHO will never agree");
+}
+
+TEST_F(RealText, KeepsLettersThatTheVocabularyLacks) {
+    EXPECT_THAT(textOf({model, "Doctors in Austria like apples and oil."}),
+                AllOf(HasSubstr("Ärzte in Österreich"), HasSubstr("Äpfel"), HasSubstr("Öl")));
+    EXPECT_THAT(textOf({model, "Mr Peña lives in Łódź."}), AllOf(HasSubstr("Peña"), HasSubstr("Łódź")));
+    EXPECT_THAT(textOf({loadRealModel("fr"), "From Monday onwards, the heart is free."}),
+                AllOf(HasSubstr("À partir"), HasSubstr("cœur")));
+    EXPECT_THAT(textOf({loadRealModel("ro"), "Six people live here."}), HasSubstr("Șase"));
+}
+
+TEST_F(RealText, IsAlignedWordByWord) {
+    const std::string source = "Yesterday Anna bought 25 books at www.a.org.";
+    const auto sentence = Translator().translate({model, source}).sentences.at(0);
+    std::map<std::string_view, std::string> targets;
+    for (const Link& link : sentence->alignment)
+        targets[link.source.in(source)] += link.target.in(sentence->text);
+    EXPECT_EQ(targets["Yesterday"], "Gestern");
+    EXPECT_EQ(targets["books"], "Bücher");
+    EXPECT_EQ(targets["25"], "25");
+    EXPECT_EQ(targets["www.a.org"], "www.a.org");
+}
+
+TEST_F(RealText, TakesGlossaryTermsAndLeavesOtherSentencesAlone) {
+    const auto glossary = std::make_shared<Glossary>(
+        std::vector<Term>{{"house", "Villa"}, {"doctor", "Mediziner"}, {"Blue Sky", ""}}, "en");
+    const auto translated = [&](const std::string& text) {
+        return textOf({model, text, {.glossary = glossary}});
+    };
+    EXPECT_EQ(translated("The house is wonderful. The water is cold."),
+              "Die Villa ist wunderbar. Das Wasser ist kalt.");
+    EXPECT_THAT(translated("The doctors work for Blue Sky."),
+                AllOf(HasSubstr("Die Mediziner"), HasSubstr("Blue Sky"), Not(HasSubstr("Ärzte"))));
+    EXPECT_THAT(translated("THE HOUSE IS OLD"), HasSubstr("VILLA"));
+}
+
+TEST_F(RealText, InAnotherLanguageOrScriptIsFlagged) {
+    const auto flagsOf = [&](const std::string& text) {
+        return Translator().translate({model, text}).sentences.at(0)->flags;
+    };
+    EXPECT_TRUE(flagsOf("El ayuntamiento cerró el viejo puente después de la tormenta.")
+                    .contains(Flag::WrongLanguage));
+    EXPECT_EQ(flagsOf("今日はいい天気ですね。"), Flags{Flag::UnknownInSource});
+    EXPECT_EQ(flagsOf("The water is cold."), Flags{});
+}
+
+TEST_F(RealText, AutomaticSearchMendsMostOfWhatGreedySearchGetsFlaggedFor) {
+    SKIP_WITHOUT_TEST_DATA();
+    std::string text;
+    for (const std::string& line : newsLines("eng", 200)) text += line + "\n";
+    const auto flagged = [&](SearchMode search) {
+        const auto result =
+            Translator().translate({model, text, {.search = search, .lineBreaks = LineBreaks::Keep}});
+        return std::ranges::count_if(result.sentences,
+                                     [](const SharedTranslation& each) { return !each->flags.empty(); });
+    };
+    EXPECT_LT(2 * flagged(SearchMode::Auto), flagged(SearchMode::Greedy));
+}
+
+void expectToPass(const Json& each, const std::string& output) {
+    const std::string input = each["input"];
+    for (const std::string kept : each["keep"]) EXPECT_THAT(output, HasSubstr(kept));
+    EXPECT_EQ(std::ranges::count(output, '\n') + 1, each["lines"]);
+    EXPECT_EQ(output == input, each["same"]);
+    EXPECT_GE(countCharacters(output), each["min_ratio"].get<double>() * countCharacters(input));
+    EXPECT_LE(countCharacters(output), each["max_ratio"].get<double>() * countCharacters(input));
+}
+
+TEST_F(RealText, PassesEachPastedTextCase) {
+    SKIP_WITHOUT_TEST_DATA();
+    const std::string cases = contentOf(fs::path(environment({"DRAGOMAN_TEST_DATA"})) / "text-cases.jsonl");
+    std::vector models{model};
+    if (!environment({"DRAGOMAN_TEST_BIG_MODELS"}).empty()) models.push_back(loadRealModel("de", "t5-base"));
+    for (const TextSpan& line : splitLines(cases)) {
+        const Json each = Json::parse(line.in(cases));
+        if (each["kind"] == "markdown" || each["kind"] == "html" || each["kind"] == "subtitles") continue;
+        for (const auto& own : models) {
+            const std::string output = textOf({own, each["input"]});
+            SCOPED_TRACE(fmt::format("{} with {}: {}", each["id"].dump(), own->name(), output));
+            expectToPass(each, output);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace dragoman::testing
