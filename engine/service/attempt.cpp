@@ -33,17 +33,18 @@ bool fitsModel(std::string_view text, const Model& model) {
 
 Attempt::Attempt(std::string_view source, const Model& model, const TranslationOptions& options)
     : source_(source), model_(model), options_(options) {
-    begin(true);
+    begin();
 }
 
-void Attempt::begin(bool showsSpans) {
+void Attempt::begin() {
     InputOptions inputOptions = inputOptionsOf(model_);
     inputOptions.glossary = options_.glossary.get();
-    inputOptions.showsSpans = showsSpans;
+    inputOptions.showsSpans = showsSpans_;
+    inputOptions.translatedTerms = translatedTerms_;
     input_ = makeModelInput(source_, inputOptions);
     const TokenizedText encoded = model_.sourceTokenizer().encodeWithSpans(input_.text.text());
     const bool isTooLong = std::ssize(encoded.tokens) > model_.mostTextTokens();
-    if (isTooLong && showsSpans) return begin(false);
+    if (isTooLong && std::exchange(showsSpans_, false)) return begin();
     if (!input_.hasWords || isTooLong) {
         Translation& copy = result_.emplace().translation;
         copy = {.text = std::string(source_), .alignment = {{{0, source_.size()}, {0, source_.size()}}}};
@@ -53,7 +54,6 @@ void Attempt::begin(bool showsSpans) {
     }
     tokenOrigins_.clear();
     forcedRuns_.clear();
-    forcedOnce_.clear();
     for (const TextSpan& span : encoded.spans) {
         // A token that is only a space belongs to the word after it.
         const TextSpan origin = input_.text.originOf(span);
@@ -114,19 +114,33 @@ bool Attempt::asksAgain(const Hypothesis& hypothesis) {
     const auto places =
         findPlacements(mapAnswer(answer, attention), input_, model_.calibration().standIn).places;
 
+    bool changes = false;
+    for (std::size_t i = 0; i < places.size(); ++i)
+        changes |= !places[i] && changesInputFor(input_.placements[i]);
+    if (changes) {
+        begin();
+        return true;
+    }
+
     // Of what is missing, the one that comes first, since forcing it changes all that follows.
     std::optional<std::pair<std::size_t, std::size_t>> first;  // token and placement
     for (std::size_t i = 0; i < places.size(); ++i) {
-        if (places[i] || std::ranges::count(forcedOnce_, i) > 0) continue;
-        if (input_.placements[i].form == Placement::Form::Verbatim) {
-            begin(false);
-            return true;
-        }
+        if (places[i] || input_.placements[i].wasForced) continue;
         if (const auto token = tokenFor(input_.placements[i], answer, attention, request_.forced.size()))
             first = std::min(first.value_or(std::pair(*token, i)), std::pair(*token, i));
     }
-    return first && forcedOnce_.size() < mostForcedPlacements &&
+    return first && forcedRuns_.size() < mostForcedPlacements &&
            force(first->second, first->first, hypothesis);
+}
+
+bool Attempt::changesInputFor(const Placement& missing) {
+    if (missing.form == Placement::Form::Verbatim) return std::exchange(showsSpans_, false);
+    // The model would not see that a translated term is a plural.
+    if (missing.form != Placement::Form::Word || missing.isPlural ||
+        std::ranges::count(translatedTerms_, missing.source) > 0)
+        return false;
+    translatedTerms_.push_back(missing.source);
+    return true;
 }
 
 bool Attempt::force(std::size_t placement, std::size_t token, const Hypothesis& hypothesis) {
@@ -136,7 +150,7 @@ bool Attempt::force(std::size_t placement, std::size_t token, const Hypothesis& 
     request_.forced.resize(token);
     request_.forced.insert(request_.forced.end(), written.begin(), written.end());
     forcedRuns_.push_back({token, request_.forced.size()});
-    forcedOnce_.push_back(placement);
+    input_.placements[placement].wasForced = true;
     return true;
 }
 

@@ -26,9 +26,10 @@ public:
     bool usedModel() const { return !request_.source.empty(); }
 
 private:
-    void begin(bool showsSpans);
+    void begin();
     Attention attentionOf(const Hypothesis& hypothesis) const;
     bool asksAgain(const Hypothesis& hypothesis);
+    bool changesInputFor(const Placement& missing);
     bool force(std::size_t placement, std::size_t token, const Hypothesis& hypothesis);
     void finish();
     Candidate candidateOf(const Hypothesis& hypothesis) const;
@@ -37,11 +38,12 @@ private:
     std::string_view source_;
     const Model& model_;
     const TranslationOptions& options_;
+    bool showsSpans_ = true;
+    std::vector<TextSpan> translatedTerms_;
     ModelInput input_;
     std::vector<TextSpan> tokenOrigins_;
     SearchRequest request_;
-    std::vector<TextSpan> forcedRuns_;     // of tokens
-    std::vector<std::size_t> forcedOnce_;  // placements
+    std::vector<TextSpan> forcedRuns_;  // of tokens
     std::vector<Hypothesis> found_;
     LetterPoll poll_;
     std::optional<Candidate> result_;

@@ -145,7 +145,6 @@ private:
         input_.placements.push_back(std::move(placement));
     }
 
-    /// The model reads the term's translation in place of the term, so that it can fit the words around it.
     void addTerm(const TermMatch& match) {
         const std::string& target = match.term->target;
         if (target.empty()) return addStandIn(match.span, {.text = std::string(match.span.in(text_))});
@@ -153,11 +152,10 @@ private:
         const auto written = options_.target.respelled(target);
         if (!written) return addStandIn(match.span, {.kind = Placement::Kind::Term, .text = target});
         const TextSpan source = readable_.text.originOf(match.span);
-        input_.placements.push_back({Placement::Kind::Term, Placement::Form::Word, *written, target, source});
-        // A plural stays, since the model would not see that it is one.
-        const char* mode = getenv("GM");
-        if ((match.isPlural && !(mode && *mode == 'a')) || (mode && *mode == 'n') ||
-            !options_.source.knows(*written) || options_.source.isForeign(*written))
+        input_.placements.push_back(
+            {Placement::Kind::Term, Placement::Form::Word, *written, target, source, match.isPlural});
+        if (std::ranges::count(options_.translatedTerms, source) == 0 || !options_.source.knows(*written) ||
+            options_.source.isForeign(*written))
             addText(match.span);
         else
             input_.text.append(*written, source);

@@ -18,6 +18,8 @@ struct Placement {
     std::string written;  // what the model is to write
     std::string text;     // what the user gets in its place
     TextSpan source;
+    bool isPlural = false;
+    bool wasForced = false;
     /// The source has no space there, though the model was given one.
     bool touchesBefore = false;
     bool touchesAfter = false;
@@ -50,6 +52,9 @@ struct InputOptions {
     /// Whether short spans that the model can read stay as they are. It copies most, and a sentence with no
     /// stand-in derails less often.
     bool showsSpans = false;
+    /// The terms, by their spans, whose translation the model reads in their place. It then fits the words
+    /// around it.
+    std::span<const TextSpan> translatedTerms;
 };
 
 ModelInput makeModelInput(std::string_view segment, const InputOptions& options);

@@ -192,7 +192,9 @@ private:
              (span.empty() && last != 0 && !isSpace(last) && !isUnspaced(last))))
             result.append(" ", {});
         const std::string& language = options_.target.language();
-        std::string text = placement.text;
+        const bool isAsWanted =
+            placement.form == Placement::Form::Word && !span.empty() && placement.written == placement.text;
+        std::string text(isAsWanted ? span.in(text_) : placement.text);
         if (placement.kind == Placement::Kind::Term) {
             const bool startsSentence =
                 !hasAny(result.text(), isWordPart) && !isLower(characterAt(segment_, 0));

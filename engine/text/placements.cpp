@@ -7,6 +7,8 @@ namespace {
 
 // Letters that grammar may add to a term.
 constexpr std::size_t longestEnding = 2;
+// A word that starts with a shorter term is seldom made of it.
+constexpr std::size_t shortestInCompound = 5;
 // How far past the last stand-in a model may count on.
 constexpr int inventedStandIns = 4;
 
@@ -49,14 +51,30 @@ std::vector<TextSpan> findVerbatim(std::string_view text, std::string_view span)
     return spans;
 }
 
-std::vector<TextSpan> findTerm(std::string_view text, std::string_view term) {
+/// The term with a mutated vowel, as Fälle has for Fall.
+std::vector<TextSpan> findMutated(std::string_view text, const std::string& term) {
+    std::vector<TextSpan> spans = wordsOf(text);
+    std::erase_if(spans, [&](const TextSpan& span) {
+        const std::string_view word = span.in(text);
+        if (word.front() != term.front() || word.starts_with(term)) return true;
+        const std::string plain = plainSpelling(word);
+        return !plain.starts_with(term) || plain.size() > term.size() + longestEnding + 1;
+    });
+    return spans;
+}
+
+std::vector<TextSpan> findTerm(std::string_view text, const Placement& placement) {
+    const std::string& term = placement.written;
     std::vector<TextSpan> spans = findAll(text, term);
     if (const std::string capital = capitalized(term); capital != term)
         std::ranges::copy(findAll(text, capital), std::back_inserter(spans));
+    const bool startsCompounds = placement.wasForced || countCharacters(term) >= shortestInCompound;
     std::erase_if(spans, [&](const TextSpan& span) {
         const TextSpan ending{span.end, wholeWords(text, span).end};
-        return isInsideWord(text, span.begin) || countCharacters(ending.in(text)) > longestEnding;
+        return isInsideWord(text, span.begin) ||
+               (!startsCompounds && countCharacters(ending.in(text)) > longestEnding);
     });
+    if (placement.isPlural) std::ranges::copy(findMutated(text, term), std::back_inserter(spans));
     std::ranges::sort(spans);
     return spans;
 }
@@ -99,10 +117,10 @@ FoundPlacements findPlacements(const MappedText& answer, const ModelInput& input
                                    [&](const auto& place) { return place && place->overlaps(span); });
     };
     const auto freePlaces = [&](const Placement& placement) {
-        const auto find = placement.form == Placement::Form::Word      ? findTerm
-                          : placement.form == Placement::Form::StandIn ? findStandIn
-                                                                       : findVerbatim;
-        auto spans = find(answer.text(), placement.written);
+        auto spans = placement.form == Placement::Form::Word ? findTerm(answer.text(), placement)
+                     : placement.form == Placement::Form::StandIn
+                         ? findStandIn(answer.text(), placement.written)
+                         : findVerbatim(answer.text(), placement.written);
         std::erase_if(spans, isTaken);
         return spans;
     };
@@ -119,7 +137,8 @@ FoundPlacements findPlacements(const MappedText& answer, const ModelInput& input
             if (placement.form != Placement::Form::Word) found.extraSpans.push_back(span);
             // Another word of the source may have the same translation.
             else
-                found.hasExtraTerms |= answer.originOf(span).overlaps(placement.source);
+                found.hasExtraTerms |=
+                    placement.wasForced || answer.originOf(span).overlaps(placement.source);
         }
     }
     for (int i = 0; input.standIns > 0 && i < input.standIns + inventedStandIns; ++i)

@@ -69,7 +69,7 @@ def print_rows(model: str, to: str, default: Run, plain: Run, parts: dict[str, l
 
 
 def glossary_from_references(count: int) -> dict[str, str]:
-    """The commonest English words that nearly always stand beside one German noun, and it beside them."""
+    """The commonest English words that the references nearly always give as one German noun."""
     sources = [set(re.findall(r"\b[a-z]{4,}\b", line)) for line in ENGLISH]
     targets = [set(re.findall(r"(?<=\w )[A-ZÄÖÜ]\w{3,}", line)) for line in news("deu")]
     alone = Counter(word for words in sources + targets for word in words)
@@ -79,9 +79,15 @@ def glossary_from_references(count: int) -> dict[str, str]:
     terms: dict[str, str] = {}
     for (source, target), times in sorted(together.items(), key=lambda each: (-each[1], each[0])):
         is_new = target not in terms.values() and not {source, source[:-1], source + "s"} & terms.keys()
-        if len(terms) < count and is_new and 2 * times / (alone[source] + alone[target]) >= 0.5:
+        if len(terms) < count and is_new and times >= 0.8 * alone[source] and times >= 0.5 * alone[target]:
             terms[source] = target
     return terms
+
+
+def times_in(text: str, term: str) -> int:
+    """At the start of a word. A plural may have an umlaut."""
+    plain = str.maketrans("äöü", "aou")
+    return len(re.findall(rf"\b(?:{term.translate(plain)}|{term.upper()})", text.translate(plain)))
 
 
 def report_glossary(model: str, without: Run) -> None:
@@ -95,10 +101,7 @@ def report_glossary(model: str, without: Run) -> None:
             wanted = len(re.findall(rf"\b(?:{source}(?:e?s)?|{source[:-1]}ies)\b", line, re.IGNORECASE))
             if wanted:
                 touched.add(i)
-                got, before = (
-                    len(re.findall(rf"\b(?:{target}|{target.upper()})\w{{0,2}}\b", each.texts[i]))
-                    for each in (run, without)
-                )
+                got, before = (times_in(each.texts[i], target) for each in (run, without))
                 counts.update(wanted=wanted, got=min(got, wanted), before=min(before, wanted))
                 counts.update(twice=got > max(wanted, before))
     changed = sum(run.texts[i] != without.texts[i] for i in range(len(ENGLISH)) if i not in touched)
