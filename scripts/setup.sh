@@ -5,7 +5,7 @@
 # Debian 12's names. Other systems get the list and install their own equivalents.
 product_packages=(
     ca-certificates g++ cmake ninja-build ccache pkg-config
-    qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
+    qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core fonts-noto-color-emoji
     libdnnl-dev libhwy-dev libeigen3-dev libsentencepiece-dev libicu-dev libre2-dev libcld2-dev libzip-dev
     nlohmann-json3-dev libcli11-dev libfmt-dev libcurl4-openssl-dev libssl-dev
 )

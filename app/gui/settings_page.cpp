@@ -64,7 +64,7 @@ SettingsPage::SettingsPage(SettingsStore& settings) {
     addRow(*form, tr("Search"), search,
            tr("Greedy is the fastest. A beam weighs several wordings, and is slower and often better. "
               "Automatic is "
-              "greedy, with a beam for sentences that go wrong."));
+              "greedy, and tries again where a sentence looks wrong."));
     QSpinBox* beam = numberOf(settings, &Settings::beam, 2, widestBeam);
     addRow(*form, tr("Beam width"), beam, tr("How many wordings a beam weighs at once."));
     addRow(*form, tr("Precision"),

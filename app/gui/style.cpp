@@ -26,7 +26,7 @@ QString styleSheetFor(const QPalette& palette) {
         [look="flat"]:focus, [look="page"]:focus { border-color: palette(highlight); }
         [look="page"] { border: 1px solid transparent; border-radius: 6px; padding: 8px 12px; text-align: left; outline: 0; }
         [look="page"]:checked { background: %4; font-weight: bold; }
-        [look="choices"] { margin: 0 8px; outline: 0; }
+        [look="choices"] { padding: 0 8px; background: palette(base); outline: 0; }
         [look="choices"]::item { padding: 6px; border-radius: 5px; color: palette(text); }
         [look="choices"]::item:hover { background: %3; }
         [look="choices"]::item:selected { background: %4; }

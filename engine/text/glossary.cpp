@@ -27,7 +27,7 @@ std::u32string folded(std::u32string characters) {
 
 std::string withSingleSpaces(std::string_view text) {
     std::string tidy;
-    for (const char32_t each : charactersOf(trimmed(text)))
+    for (const char32_t each : charactersOf(composed(trimmed(text))))
         if (!isSpace(each) || !tidy.ends_with(' ')) tidy += isSpace(each) ? " " : utf8Of(each);
     if (countCharacters(tidy) > longestTerm) throw Error("a term is longer than {} characters", longestTerm);
     return tidy;

@@ -19,7 +19,7 @@ struct Term {
 inline constexpr std::size_t mostTerms = 100'000;
 inline constexpr std::size_t longestTerm = 200;  // in characters
 
-/// With single spaces, and none at either end. Throws if a side is too long.
+/// Composed, with single spaces, and none at either end. Throws if a side is too long.
 Term tidied(const Term& term);
 
 struct TermMatch {

@@ -1,7 +1,7 @@
 #include "engine/text/lexicon.h"
 
-#include <unicode/normalizer2.h>
 #include <unicode/translit.h>
+#include <unicode/uchar.h>
 #include <unicode/uscript.h>
 
 #include <array>
@@ -11,15 +11,6 @@
 
 namespace dragoman {
 namespace {
-
-std::string compatible(std::string_view text) {
-    UErrorCode status = U_ZERO_ERROR;
-    std::string normalized;
-    icu::StringByteSink sink(&normalized);
-    if (const auto* form = icu::Normalizer2::getNFKCInstance(status))
-        form->normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, status);
-    return U_SUCCESS(status) ? normalized : std::string(text);
-}
 
 /// What may stand for a character, the nearest first. Symbols have nothing, since they must come back
 /// exactly.
@@ -86,8 +77,7 @@ std::optional<std::string> Lexicon::respelled(std::string_view text) const {
             variants = variantsOf(character);
             std::erase_if(variants, [&](const std::string& each) { return !knows(each); });
         }
-        const bool isAccent = character >= 0x300 && character <= 0x36F;
-        if (variants.empty() && isAccent) continue;
+        if (variants.empty() && isAccent(character)) continue;
         if (variants.empty()) return {};
         spellings[0] += variants.front();
         spellings[1] += variants.back();

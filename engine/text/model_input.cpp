@@ -149,8 +149,9 @@ private:
         const std::string& target = match.term->target;
         if (target.empty()) return addStandIn(match.span, {.text = std::string(match.span.in(text_))});
         input_.hasWords = true;
-        const auto written = options_.target.respelled(target);
+        auto written = options_.target.respelled(target);
         if (!written) return addStandIn(match.span, {.kind = Placement::Kind::Term, .text = target});
+        written = options_.target.tokenizer().decode(options_.target.tokenizer().encode(*written));
         const TextSpan source = readable_.text.originOf(match.span);
         input_.placements.push_back(
             {Placement::Kind::Term, Placement::Form::Word, *written, target, source, match.isPlural});

@@ -114,7 +114,9 @@ ReadableText makeReadable(std::string_view segment, const Lexicon& lexicon) {
             at = addSpace(segment, begin, lexicon, readable.text);
         } else if (!isInvisible(character) &&
                    (character < 0x200C || character > 0x200D || lexicon.knows(utf8Of(character)))) {
-            readable.text.append(TextSpan{begin, at}.in(segment), {begin, at});
+            at = skipForward(segment.substr(0, span != spans.end() ? span->begin : segment.size()), at,
+                             isAccent);
+            readable.text.append(composed(TextSpan{begin, at}.in(segment)), {begin, at});
         }
     }
     return readable;

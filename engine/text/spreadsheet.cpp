@@ -149,6 +149,13 @@ std::vector<SheetRow> readSpreadsheet(const fs::path& file, const Direction& lan
     std::vector<SheetRow> rows = parser.rows();
     if (parser.unclosedLine() > 0)
         throw FileError(file, "line {}: a quotation mark is never closed", parser.unclosedLine());
+    // A table need not start in the sheet's first column.
+    const auto indentOf = [](const SheetRow& row) {
+        return std::ranges::find_if(row.cells, [](const std::string& cell) { return !cell.empty(); }) -
+               row.cells.begin();
+    };
+    const auto indent = rows.empty() ? 0 : indentOf(*std::ranges::min_element(rows, {}, indentOf));
+    for (SheetRow& row : rows) row.cells.erase(row.cells.begin(), row.cells.begin() + indent);
     return rows;
 }
 

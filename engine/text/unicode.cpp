@@ -2,6 +2,7 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 #include <unicode/utf8.h>
@@ -19,6 +20,15 @@ UChar32 decodeNext(std::string_view text, std::size_t& offset) {
     UChar32 character = 0;
     U8_NEXT(bytes, offset, text.size(), character);
     return character;
+}
+
+std::string normalized(const icu::Normalizer2* (*formOf)(UErrorCode&), std::string_view text) {
+    UErrorCode status = U_ZERO_ERROR;
+    std::string result;
+    icu::StringByteSink sink(&result);
+    if (const icu::Normalizer2* form = formOf(status))
+        form->normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, status);
+    return U_SUCCESS(status) ? result : std::string(text);
 }
 
 using CaseMapping = void (*)(const char*, std::uint32_t, icu::StringPiece, icu::ByteSink&, icu::Edits*,
@@ -173,6 +183,14 @@ double weightOf(std::string_view text) {
     double weight = 0;
     for (std::size_t offset = 0; offset < text.size();) weight += weightOf(nextCharacter(text, offset));
     return weight;
+}
+
+std::string composed(std::string_view text) {
+    return normalized(icu::Normalizer2::getNFCInstance, text);
+}
+
+std::string compatible(std::string_view text) {
+    return normalized(icu::Normalizer2::getNFKCInstance, text);
 }
 
 std::string lowerCase(std::string_view text, const std::string& language) {

@@ -60,6 +60,9 @@ bool isUnspaced(char32_t character);
 inline bool continuesWord(char32_t character) {
     return isWordPart(character) && !isUnspaced(character);
 }
+inline bool isAccent(char32_t character) {
+    return character >= 0x300 && character <= 0x36F;
+}
 bool isQuote(char32_t character);
 /// An emoji or a part of one.
 bool isPictograph(char32_t character);
@@ -79,6 +82,11 @@ TextSpan wholeWords(std::string_view text, TextSpan span);
 /// About how many Latin letters would say as much.
 double weightOf(char32_t character);
 double weightOf(std::string_view text);
+
+/// In NFC, where a letter and its accent are one character.
+std::string composed(std::string_view text);
+/// In NFKC, which also undoes ligatures and widths.
+std::string compatible(std::string_view text);
 
 std::string lowerCase(std::string_view text, const std::string& language = {});
 std::string upperCase(std::string_view text, const std::string& language = {});

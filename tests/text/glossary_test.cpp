@@ -47,6 +47,7 @@ TEST_F(GlossaryFiles, AreReadAsSpreadsheetsSaveThem) {
           "Source,Target\n door , Tür\n\"a, b\", \"\"\"c\"\"\"\nAcme,"})
         EXPECT_EQ(imported(content), expected) << content;
     EXPECT_EQ(imported("\xFF\xFEo\0\t\0\xF6\0\r\0\n\0"s), (Terms{{"o", "ö"}}));
+    EXPECT_EQ(imported(",door,Tu\u0308r\n"), (Terms{{"door", "Tür"}}));
     EXPECT_EQ(imported("yes;\xE4\xE0", {"en", "ru"}), (Terms{{"yes", "да"}}));
     EXPECT_EQ(imported("fr,en,de\nporte,door,Tür\npont,bridge,\n"), (Terms{{"door", "Tür"}}));
     EXPECT_EQ(imported("English,Englisch\nit,es\n"), (Terms{{"English", "Englisch"}, {"it", "es"}}));

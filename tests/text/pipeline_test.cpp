@@ -119,6 +119,7 @@ TEST_F(RealText, IsMadeReadableForTheModel) {
     EXPECT_EQ(given("An inter-\n  national, well-\nknown gov\u00ADern\u00AD\nment\u200B\r\n> team"),
               "An international, well-known government team");
     EXPECT_EQ(given("Peña wrote שלום עולם and 5 < 6 to X1"), "Pena wrote X2 and 5 X3 6 to X1");
+    EXPECT_EQ(given("A cafe\u0301"), "A café");
     EXPECT_EQ(given("THE USB CABLE IS IN LONDON"), "The USB cable is in London");
     EXPECT_EQ(given("The US and the WHO will NEVER agree"), "The US and the WHO will never agree");
 }
