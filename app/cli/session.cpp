@@ -93,6 +93,8 @@ std::string Session::followLanguageOf(std::string_view text) {
     const bool isOffered = std::ranges::count(sources_, detected.code) > 0;
     if (dependsOnText()) load(isOffered ? detected.code : "");
     const std::string from = languageName(model_->direction().from);
+    if (detected.isSure && !isOffered && detected.code == model_->direction().to)
+        return fmt::format("looks like {} already", languageName(detected.code));
     if (detected.isSure && !isOffered)
         return fmt::format(
             "looks like {}, but {} that{}, so it is read as {}", languageName(detected.code),

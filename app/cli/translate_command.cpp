@@ -146,11 +146,16 @@ private:
     std::string records(std::string_view text, std::size_t line, const TranslatedText& result) const {
         std::string lines;
         std::size_t counted = 0;
+        std::size_t column = 0;
         for (std::size_t i = 0; i < result.spans.size(); ++i) {
             const Translation& sentence = *result.sentences[i];
-            line += std::ranges::count(TextSpan{counted, result.spans[i].begin}.in(text), '\n');
+            const std::string_view passed = TextSpan{counted, result.spans[i].begin}.in(text);
             counted = result.spans[i].begin;
+            line += std::ranges::count(passed, '\n');
+            const std::size_t lineStart = passed.rfind('\n') + 1;
+            column = (lineStart > 0 ? 0 : column) + countCharacters(passed.substr(lineStart));
             Record record{{"line", line},
+                          {"offset", column},
                           {"source", result.spans[i].in(text)},
                           {"text", sentence.text},
                           {"score", sentence.hypothesis.mean()},

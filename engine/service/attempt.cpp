@@ -4,6 +4,7 @@
 
 #include "engine/text/checks.h"
 #include "engine/text/model_output.h"
+#include "engine/text/numbers.h"
 #include "engine/text/placements.h"
 #include "engine/text/unicode.h"
 
@@ -31,8 +32,9 @@ bool fitsModel(std::string_view text, const Model& model) {
                makeModelInput(text, inputOptionsOf(model)).text.text())) <= model.mostTextTokens() / 2;
 }
 
-Attempt::Attempt(std::string_view source, const Model& model, const TranslationOptions& options)
-    : source_(source), model_(model), options_(options) {
+Attempt::Attempt(std::string_view source, const Model& model, const TranslationOptions& options,
+                 int leastTokens)
+    : source_(source), model_(model), options_(options), leastTokens_(leastTokens) {
     begin();
 }
 
@@ -61,6 +63,7 @@ void Attempt::begin() {
             origin.empty() && span.end < input_.text.size() ? input_.text.originAt(span.end) : origin);
     }
     request_ = model_.requestFor(encoded.tokens);
+    request_.leastTokens = std::min(leastTokens_, request_.mostTokens - 1);
     if (options_.fixedLength > 0) request_.leastTokens = request_.mostTokens = options_.fixedLength;
 }
 
@@ -96,15 +99,11 @@ void Attempt::finish() {
     result_ = std::move(*chosen);
     candidates.erase(chosen);
     Translation& translation = result_->translation;
-    for (const auto& [other, doubt, omissions] : candidates) {
-        // The model's doubts are for the user to weigh, but a lost span or term is no alternative.
-        const auto loses = [&, &flags = other.flags](Flag flag) {
-            return flags.contains(flag) && !translation.flags.contains(flag);
-        };
-        if (std::ssize(translation.alternatives) < options_.alternatives && !loses(Flag::ProtectedSpan) &&
-            !loses(Flag::Glossary))
-            translation.alternatives.push_back({other.text, other.hypothesis.mean()});
-    }
+    std::set<std::string> texts{translation.text};
+    for (const Candidate& other : candidates)
+        if (std::ssize(translation.alternatives) < options_.alternatives &&
+            other.faults() <= result_->faults() && texts.insert(other.translation.text).second)
+            translation.alternatives.push_back({other.translation.text, other.translation.hypothesis.mean()});
 }
 
 bool Attempt::asksAgain(const Hypothesis& hypothesis) {
@@ -161,7 +160,9 @@ Candidate Attempt::candidateOf(const Hypothesis& hypothesis) const {
         mapAnswer(model_.targetTokenizer().decodeWithSpans(hypothesis.tokens), attention), source_, input_,
         {model_.targetLexicon(), model_.letters(), poll_.letters(), calibration.standIn,
          calibration.aligns()});
-    flags.merge(checkText(source_, text.text(), model_.direction()));
+    Flags found = checkText(source_, text.text(), model_.direction());
+    found.erase(Flag::ProtectedSpan);  // restoring knows better, since a term may have replaced one
+    flags.merge(found);
     if (hypothesis.tokens.back() != model_.weights().spec.endToken) flags.insert(Flag::CutOff);
     Candidate candidate{{.text = text.text(),
                          .hypothesis = {hypothesis.tokens, hypothesis.logProbabilities},
@@ -169,7 +170,8 @@ Candidate Attempt::candidateOf(const Hypothesis& hypothesis) const {
                          .sourceTokens = std::ssize(request_.source),
                          .alignment = calibration.aligns() ? linksOf(text, source_) : std::vector<Link>()},
                         doubtOf(hypothesis),
-                        calibration.aligns() ? findOmissions(source_, text.text(), attention) : Omissions{}};
+                        calibration.aligns() ? findOmissions(source_, text.text(), attention) : Omissions{},
+                        lostNumbers(source_, text.text(), model_.direction()) != NumberLoss::None};
     candidate.judge();
     return candidate;
 }

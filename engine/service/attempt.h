@@ -12,8 +12,10 @@ namespace dragoman {
 /// first turned to it.
 class Attempt {
 public:
-    /// All three must outlive the attempt.
-    Attempt(std::string_view source, const Model& model, const TranslationOptions& options);
+    /// The first three must outlive the attempt. The answer will have more than `leastTokens`, its end
+    /// included.
+    Attempt(std::string_view source, const Model& model, const TranslationOptions& options,
+            int leastTokens = 0);
 
     /// What it waits for. Empty once there is a result.
     std::span<const SearchRequest> requests() const;
@@ -38,6 +40,7 @@ private:
     std::string_view source_;
     const Model& model_;
     const TranslationOptions& options_;
+    int leastTokens_;
     bool showsSpans_ = true;
     std::vector<TextSpan> translatedTerms_;
     ModelInput input_;

@@ -23,7 +23,9 @@ bool Candidate::isSuspect() const {
 }
 
 std::ptrdiff_t Candidate::faults() const {
-    return std::ssize(translation.flags) - (translation.flags.contains(Flag::LowConfidence) ? 1 : 0);
+    const auto flags =
+        std::ssize(translation.flags) - (translation.flags.contains(Flag::LowConfidence) ? 1 : 0);
+    return 2 * flags + (lacksNumber ? 1 : 0);
 }
 
 }  // namespace dragoman

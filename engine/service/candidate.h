@@ -12,12 +12,13 @@ struct Candidate {
     /// known.
     double doubt = 0;
     Omissions omissions;
+    bool lacksNumber = false;
 
     /// Sets the flags that those signs call for.
     void judge();
     /// Whether it is worth another search.
     bool isSuspect() const;
-    /// The number of its flags, apart from that for doubt.
+    /// Two for each flag apart from that for doubt, and one for a missing number, however small.
     std::ptrdiff_t faults() const;
 };
 

@@ -9,33 +9,66 @@ namespace dragoman {
 namespace {
 
 constexpr int formatVersion = 1;
+constexpr int mostTitleRows = 4;
+// Each language is looked for in each cell of a header.
+constexpr std::size_t mostColumns = 100;
 
 struct Columns {
     std::size_t source = 0;
     std::size_t target = 1;
+    /// In a table of several languages, an empty cell is a gap, not a wish to keep the word.
+    bool allowsGaps = false;
 };
+
+/// Such as "German", "de-AT" or "Term (DE)".
+std::string languageOfHeading(std::string_view cell, const Direction& direction) {
+    std::string named = languageNamed(cell, direction);
+    const std::size_t open = cell.find('(');
+    return named.empty() && open != std::string_view::npos
+               ? languageNamed(cell.substr(open + 1, cell.find(')', open) - open - 1), direction)
+               : named;
+}
 
 /// Nothing if the row is no header.
 std::optional<Columns> columnsNamedIn(const SheetRow& row, const Direction& direction, const fs::path& file) {
     const auto columnOf = [&](const std::string& language, const std::set<std::string>& words) {
         const auto isNamed = [&](const std::string& cell) {
             return words.contains(lowerCase(trimmed(cell))) ||
-                   (!language.empty() && languageNamed(cell, direction) == baseLanguage(language));
+                   (!language.empty() && languageOfHeading(cell, direction) == baseLanguage(language));
         };
         return static_cast<std::size_t>(std::ranges::find_if(row.cells, isNamed) - row.cells.begin());
     };
-    const Columns columns{
-        columnOf(direction.from, {"source", "source term", "source text", "term", "original"}),
-        columnOf(direction.to, {"target", "target term", "target text", "translation"})};
+    Columns columns{columnOf(direction.from, {"source", "source term", "source text", "term", "original"}),
+                    columnOf(direction.to, {"target", "target term", "target text", "translation"})};
     const std::size_t count = row.cells.size();
-    if (columns.source < count && columns.target < count && columns.source != columns.target) return columns;
-
     std::set<std::string> languages;
     for (const std::string& cell : row.cells)
-        if (!cell.empty()) languages.insert(languageNamed(cell, direction));
+        if (!cell.empty() && lowerCase(cell) != "id") languages.insert(languageOfHeading(cell, direction));
+    columns.allowsGaps = languages.size() - languages.count("") > 2;
+    if (columns.source < count && columns.target < count && columns.source != columns.target) return columns;
+
     if (languages.size() > 1 && !languages.contains("") && (columns.source < count || columns.target < count))
         throw FileError(file, "has no column for {}",
                         languageName(columns.source < count ? direction.to : direction.from));
+    return {};
+}
+
+/// Takes the header off, with any title above it.
+Columns takeHeader(std::vector<SheetRow>& rows, const Direction& direction, const fs::path& file) {
+    for (auto row = rows.begin(); row != rows.end() && row - rows.begin() <= mostTitleRows; ++row) {
+        if (const auto named = columnsNamedIn(*row, direction, file)) {
+            rows.erase(rows.begin(), row + 1);
+            return *named;
+        }
+        if (std::ranges::count_if(row->cells, [](const std::string& cell) { return !cell.empty(); }) > 1)
+            break;
+    }
+    const auto isNumbered = [](const SheetRow& row) {
+        return row.cells.size() > 2 && !hasLetter(row.cells.front());
+    };
+    if (rows.size() > 1 && std::all_of(rows.begin() + 1, rows.end(), isNumbered))
+        throw FileError(
+            file, "starts with a column of numbers; name the columns by their languages in its first row");
     return {};
 }
 
@@ -58,19 +91,19 @@ fs::path fileFor(const Folders& folders, const Direction& direction) {
 
 std::vector<Term> importTerms(const fs::path& file, const Direction& direction) {
     std::vector<SheetRow> rows = readSpreadsheet(file, direction);
-    const auto named = rows.empty() ? std::nullopt : columnsNamedIn(rows.front(), direction, file);
-    if (named) rows.erase(rows.begin());
+    for (SheetRow& row : rows) row.cells.resize(std::min(row.cells.size(), mostColumns));
+    const Columns columns = takeHeader(rows, direction, file);
     requireFewEnough(rows.size(), file);
-    const Columns columns = named.value_or(Columns{});
     std::vector<Term> terms;
     for (SheetRow& row : rows) {
-        // In a table of several languages, an empty cell is a gap, not a wish to keep the word.
-        const bool allowsGaps = named && std::max(columns.source, columns.target) > 1;
         row.cells.resize(std::max({row.cells.size(), columns.source + 1, columns.target + 1}));
         try {
             const Term term = tidied({row.cells[columns.source], row.cells[columns.target]});
-            if (allowsGaps && (term.source.empty() || term.target.empty())) continue;
+            if (columns.allowsGaps && (term.source.empty() || term.target.empty())) continue;
             if (term.source.empty()) throw Error("the term is missing");
+            for (const char* error : {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#NV"})
+                if (term.source == error || term.target == error)
+                    throw Error("a cell holds the error {}", error);
             terms.push_back(term);
         } catch (const Error& error) {
             throw FileError(file, "line {}: {}", row.line, error.what());

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/text/language_detection.h"
+#include "engine/text/unicode.h"
 
 namespace dragoman {
 
@@ -11,6 +12,12 @@ SentenceTask::SentenceTask(std::string_view source, const Model& model, const Tr
       model_(model),
       options_(options),
       stage_(options.search == SearchMode::Beam || options.alternatives > 0 ? Stage::Beam : Stage::Greedy) {
+    const std::string other = otherLanguageOf(source, model.direction().from);
+    isForeign_ = !other.empty();
+    if (isForeign_ && baseLanguage(other) == baseLanguage(model.direction().to)) {
+        best_ = {{.text = std::string(source), .flags = {Flag::WrongLanguage}}};
+        return;
+    }
     attempts_.emplace_back(source, model, options);
     advance();
 }
@@ -20,10 +27,9 @@ void SentenceTask::advance() {
         const bool usedModel = std::ranges::any_of(attempts_, &Attempt::usedModel);
         Candidate candidate = takeCandidate();
         if (stage_ == Stage::Greedy) draft_ = candidate.translation.hypothesis;
-        const bool isForeign = !best_ && usedModel && isOtherLanguage(source_, model_.direction().from);
         if (isBetter(candidate)) best_ = std::move(candidate);
-        if (isForeign) translation().flags.insert(Flag::WrongLanguage);
-        if (usedModel && !isForeign && options_.search == SearchMode::Auto) beginNextStage();
+        if (isForeign_ && usedModel) translation().flags.insert(Flag::WrongLanguage);
+        if (usedModel && !isForeign_ && options_.search == SearchMode::Auto) beginNextStage();
     }
 }
 
@@ -32,12 +38,14 @@ Candidate SentenceTask::takeCandidate() {
     if (stage_ != Stage::Clauses) return std::move(attempts.front().result());
     std::vector<Translation> parts;
     double doubt = 0;
+    bool lacksNumber = false;
     for (Attempt& attempt : attempts) {
         Candidate& part = attempt.result();
+        lacksNumber |= part.lacksNumber;
         doubt += part.doubt * static_cast<double>(part.translation.hypothesis.tokens.size());
         parts.push_back(std::move(part.translation));
     }
-    Candidate whole{combine(source_, clauses_, parts)};
+    Candidate whole{.translation = combine(source_, clauses_, parts), .lacksNumber = lacksNumber};
     whole.doubt = doubt / std::max(static_cast<double>(whole.translation.hypothesis.tokens.size()), 1.0);
     whole.judge();
     return whole;
@@ -54,7 +62,11 @@ void SentenceTask::beginNextStage() {
     if (options_.alternatives > 0 || stage_ == Stage::Clauses) return;
     if (stage_ != Stage::Choices && best_->faults() > 0) {
         stage_ = Stage::Choices;
-        attempts_.emplace_back(source_, model_, options_);
+        // A beam likes short answers even more, so one that ended too early may not end there again.
+        const bool endedEarly = (translation().flags.contains(Flag::Omission) || best_->lacksNumber) &&
+                                weightOf(translation().text) < weightOf(source_);
+        attempts_.emplace_back(source_, model_, options_,
+                               endedEarly ? static_cast<int>(translation().hypothesis.tokens.size()) : 0);
     } else if (stage_ == Stage::Greedy && best_->isSuspect()) {
         stage_ = Stage::Beam;
         attempts_.emplace_back(source_, model_, options_);

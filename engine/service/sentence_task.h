@@ -36,6 +36,7 @@ private:
     const Model& model_;
     const TranslationOptions& options_;
     Stage stage_;
+    bool isForeign_ = false;
     std::vector<Segment> clauses_;
     std::deque<Attempt> attempts_;
     std::optional<Candidate> best_;

@@ -1,8 +1,10 @@
 #include "engine/text/checks.h"
 
+#include <functional>
 #include <unordered_set>
 #include <utility>
 
+#include "engine/text/language_rules.h"
 #include "engine/text/numbers.h"
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
@@ -70,6 +72,14 @@ bool repeatsItself(std::string_view source, std::string_view target) {
            (longestStutter(lowerTarget) > longestStutter(lowerSource) && repeatedShare(lowerSource) == 0);
 }
 
+/// Models take the dot of "ca." or "Dr." for the end.
+bool stopsAtTitle(std::string_view text, const std::string& language) {
+    if (!text.ends_with('.')) return false;
+    text.remove_suffix(1);
+    const std::string_view word = text.substr(skipBack(text, text.size(), std::not_fn(isSpace)));
+    return word.size() > 1 && LanguageRules::of(language).titles.contains(word);
+}
+
 /// Names stay in any translation, so words with a capital count only where there are many and nothing else.
 bool isCopy(std::string_view source, std::string_view target) {
     std::unordered_set<std::string_view> sourceWords;
@@ -102,7 +112,7 @@ Flags checkText(std::string_view source, std::string_view target, const Directio
         if (at != std::string::npos)
             answer.replace(at, span.size(), " ");
         else if (hasLetter(span.in(source)) || !hasAny(span.in(source), isDigit) ||
-                 losesNumber(span.in(source), target, direction))
+                 lostNumbers(span.in(source), target, direction) != NumberLoss::None)
             flags.insert(Flag::ProtectedSpan);
     }
     const std::string words = without(source, spans);
@@ -110,7 +120,9 @@ Flags checkText(std::string_view source, std::string_view target, const Directio
     if (!hasAny(answer, isWordPart)) return {Flag::Empty};
     if (differInLength(words, answer)) flags.insert(Flag::Length);
     if (repeatsItself(words, answer)) flags.insert(Flag::Repetition);
-    if (losesNumber(words, answer, direction)) flags.insert(Flag::Number);
+    if (lostNumbers(words, answer, direction) == NumberLoss::Sure) flags.insert(Flag::Number);
+    if (stopsAtTitle(target, direction.to) && !stopsAtTitle(source, direction.from))
+        flags.insert(Flag::Omission);
     if ((direction.from != direction.to || direction.from.empty()) && isCopy(words, answer))
         flags.insert(Flag::Untranslated);
     return flags;

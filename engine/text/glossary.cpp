@@ -25,6 +25,10 @@ std::u32string folded(std::u32string characters) {
     return characters;
 }
 
+bool isTranslated(const Term& term) {
+    return !term.target.empty() && term.target != term.source;
+}
+
 std::string withSingleSpaces(std::string_view text) {
     std::string tidy;
     for (const char32_t each : charactersOf(composed(trimmed(text))))
@@ -58,6 +62,10 @@ Glossary::Glossary(std::vector<Term> terms, const std::string& sourceLanguage) :
                 (countCharacters(source) >= shortestSingular || !hasAny(source, isLower)))
                 add(source.substr(0, source.size() - singular.size()) + plural, {i, true});
     }
+    capitalizesAll_ = std::ranges::count_if(terms_, isTranslated) > 1 &&
+                      std::ranges::none_of(terms_, [&](const Term& term) {
+                          return isTranslated(term) && isLower(characterAt(term.source, 0));
+                      });
     identity_ = fmt::format("{:x}", std::hash<std::string>()(listing));
 }
 
@@ -71,10 +79,12 @@ const Glossary::Form* Glossary::formAt(std::u32string_view characters, const std
     for (const Form& form : found->second) {
         const std::u32string source = charactersOf(terms_[form.term].source);
         std::pair rank(!form.isPlural, 0);
+        const bool ignoresCapitals =
+            capitalizesAll_ && isTranslated(terms_[form.term]) && hasAny(terms_[form.term].source, isLower);
         bool fits = true;
         for (std::size_t i = 0; i < std::min(source.size(), characters.size()); ++i) {
             rank.second += isUpper(source[i]) ? 1 : 0;
-            fits = fits && (!isUpper(source[i]) || isUpper(characters[i]));
+            fits = fits && (ignoresCapitals || !isUpper(source[i]) || isUpper(characters[i]));
         }
         if (fits && (best == nullptr || rank >= bestRank)) std::tie(best, bestRank) = std::pair(&form, rank);
     }

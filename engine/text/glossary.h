@@ -39,7 +39,8 @@ public:
     const std::string& identity() const { return identity_; }
 
     /// Whole words, the longest first where terms overlap. A small letter of a term matches a capital, but
-    /// not the other way round: "Apple" is not found in "an apple".
+    /// not the other way round: "Apple" is not found in "an apple". Where all translated terms start with a
+    /// capital, as in many spreadsheets, that one means nothing.
     std::vector<TermMatch> find(std::string_view text) const;
 
 private:
@@ -53,6 +54,7 @@ private:
     std::vector<Term> terms_;
     std::unordered_map<std::u32string, std::vector<Form>> forms_;  // by folded spelling
     std::set<std::size_t, std::greater<>> lengths_;
+    bool capitalizesAll_ = false;
     std::string identity_;
 };
 

@@ -69,7 +69,7 @@ DetectedLanguage guess(const std::string& sample, const std::string& hints, int 
 
 /// Sure only if no hint can change its mind.
 DetectedLanguage detectIn(const std::string& sample, const std::vector<std::string>& preferred) {
-    const DetectedLanguage unaided = guess(sample, "", 0);
+    DetectedLanguage unaided = guess(sample, "", 0);
     const auto asPreferred = [&](const std::string& code) {
         const auto exact = std::ranges::find(preferred, code);
         const auto found =
@@ -97,18 +97,18 @@ DetectedLanguage detectLanguage(std::string_view text, const std::vector<std::st
     return detectIn(sampleOf(text), preferred);
 }
 
-bool isOtherLanguage(std::string_view text, const std::string& language) {
+std::string otherLanguageOf(std::string_view text, const std::string& language) {
     // A language that CLD2 lacks always looks like some other.
     if (language.empty() || CLD2::GetLanguageFromName(familyOf(language).c_str()) == CLD2::UNKNOWN_LANGUAGE)
-        return false;
+        return {};
     // Names and titles are often foreign.
     const std::string sample = sampleOf(text);
     std::string plain;
     for (const TextSpan& word : wordsOf(sample))
         if (!hasAny(word.in(sample), isUpper)) plain.append(word.in(sample)).append(" ");
-    if (weightOf(plain) < shortestSure) return false;
+    if (weightOf(plain) < shortestSure) return {};
     const DetectedLanguage detected = detectIn(plain, {language});
-    return detected.isSure && detected.code != language;
+    return detected.isSure && detected.code != language ? detected.code : "";
 }
 
 }  // namespace dragoman

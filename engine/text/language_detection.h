@@ -16,7 +16,7 @@ struct DetectedLanguage {
 /// could be right, and it is spelled as there.
 DetectedLanguage detectLanguage(std::string_view text, const std::vector<std::string>& preferred);
 
-/// Whether a text is surely in some other language.
-bool isOtherLanguage(std::string_view text, const std::string& language);
+/// The language that a text is in, if that is surely not `language`. Otherwise blank.
+std::string otherLanguageOf(std::string_view text, const std::string& language);
 
 }  // namespace dragoman

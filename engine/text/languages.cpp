@@ -54,7 +54,7 @@ std::string languageName(const std::string& code) {
 
 std::string languageNamed(std::string_view text, const Direction& spokenIn) {
     // Without a region, as in "English (UK)" or "en_GB".
-    const std::string name = lowerCase(trimmed(text.substr(0, text.find_first_of("(-_"))));
+    std::string name = lowerCase(trimmed(text.substr(0, text.find_first_of("(-_"))));
     for (const char* const* code = icu::Locale::getISOLanguages(); *code != nullptr; ++code) {
         if (std::string_view(*code).size() != 2) continue;
         if (name == *code) return name;

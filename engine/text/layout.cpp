@@ -11,8 +11,11 @@ namespace dragoman {
 namespace {
 
 // In columns. Shorter lines are items or verse, and longer ones were never wrapped.
-constexpr std::size_t narrowestWrap = 30;
+constexpr std::size_t narrowestWrap = 20;
 constexpr std::size_t widestWrap = 160;
+// Narrower lines need more evidence, and wider ones less: few headings are so long.
+constexpr std::size_t usualWrap = 30;
+constexpr std::size_t widestHeading = 52;
 // Of the widest line nearby. Proportional fonts make equal lines differ.
 constexpr double leastFill = 0.8;
 constexpr std::size_t linesNearby = 3;
@@ -35,7 +38,7 @@ struct Line {
     bool isProse = false;  // has words, and no cells
     std::size_t width = 0;
 
-    explicit Line(std::string_view whole) {
+    explicit Line(std::string_view whole, bool mayHaveMarker = true) {
         static const RE2 marker(
             R"re((?:(?:[-*+–—·]|#{1,6}|//+|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|[A-Z]\)|\[[ xX]\])re"
             R"re(|\d{1,2}(?:\.\d{1,2})+\.|\[\d{1,3}\])[ \t\x{A0}]+|[•◦▪▫‣⁃●○■□・]\s*|\d{1,2}、)+)re");
@@ -47,10 +50,10 @@ struct Line {
                            : whole.substr(indent));
         quoteDepth = std::ranges::count(whole.substr(0, indent), '>');
         re2::StringPiece found;
-        hasMarker = marker.Match(body, 0, body.size(), RE2::ANCHOR_START, &found, 1);
+        hasMarker = mayHaveMarker && marker.Match(body, 0, body.size(), RE2::ANCHOR_START, &found, 1);
         if (hasMarker) body.remove_prefix(found.size());
-        isProse = hasLetter(body) && !hasAny(body, isCellBreak) &&
-                  body.find(" | ") == std::string_view::npos && body.find("    ") == std::string_view::npos;
+        isProse = hasLetter(body) && !hasAny(body, isCellBreak) && body.find('|') == std::string_view::npos &&
+                  body.find("    ") == std::string_view::npos;
         width = widthOf(whole.substr(0, TextSpan::of(body, whole).end));
     }
 
@@ -87,15 +90,25 @@ bool isFull(std::span<const Line> lines, std::size_t i) {
                leastFill * static_cast<double>(widest);
 }
 
-/// Whether a sentence plainly runs over the break, where the lines have punctuation.
+/// Whether a sentence plainly runs over the break.
 bool runsOn(const Line& line, const Line& next) {
     if (line.endsSentence()) return false;
     const char32_t first = characterAt(next.body, 0);
-    return line.endsOpen() || (isLetter(first) && !isUpper(first));
+    if (isLetter(first) && !isUpper(first)) return true;
+    // A name under a greeting is short, and has no stop.
+    const bool isSignature = next.width < narrowestWrap && !next.endsSentence();
+    return !isSignature && (line.endsOpen() || (line.width > widestHeading && line.width + 8 >= next.width));
+}
+
+/// A line with no stop, before a word that only starts sentences, is a heading or a message of its own.
+bool standsAlone(const Line& line, const Line& next, const LanguageRules& rules) {
+    const std::string_view word = next.body.substr(0, skipForward(next.body, 0, isWordPart));
+    return !line.endsSentence() && word.size() > 1 && rules.starters.contains(word);
 }
 
 /// A block for each cell: tabs, bars and wide gaps part them.
 void addCells(std::string_view text, std::string_view body, std::vector<TextSpan>& blocks) {
+    const bool hasLink = body.find("://") != std::string_view::npos;
     std::size_t begin = 0;
     for (std::size_t at = 0; at < body.size();) {
         const std::size_t end =
@@ -105,7 +118,10 @@ void addCells(std::string_view text, std::string_view body, std::vector<TextSpan
             nextCharacter(body, at);
             continue;
         }
-        const bool isBar = gap.find('|') != std::string_view::npos && gap.find(' ') != std::string_view::npos;
+        const bool isBar = gap.find('|') != std::string_view::npos &&
+                           (gap.find(' ') != std::string_view::npos ||
+                            (gap == "|" && isWordPart(characterBefore(body, at)) &&
+                             isWordPart(characterAt(body, end)) && !hasLink));
         if (isBar || hasAny(gap, isCellBreak) || gap.find("   ") != std::string_view::npos)
             blocks.push_back(TextSpan::of(TextSpan{std::exchange(begin, end), at}.in(body), text));
         at = end;
@@ -115,23 +131,28 @@ void addCells(std::string_view text, std::string_view body, std::vector<TextSpan
 
 /// Lines that could be one paragraph. One sentence that plainly runs on shows that the full lines near it
 /// were wrapped too. Lines with no punctuation at all are more likely a list.
-void addParagraph(std::string_view text, std::span<const Line> lines, std::vector<TextSpan>& blocks) {
+void addParagraph(std::string_view text, std::span<const Line> lines, const LanguageRules& rules,
+                  std::vector<TextSpan>& blocks) {
     const auto isPunctuated = [&](const Line& line) {
         return line.endsSentence() || line.body.find(". ") != std::string_view::npos ||
                (line.endsOpen() && &line != &lines.back());
     };
     const auto goesOn = [&](std::size_t i) {
-        return isFull(lines, i) || (lines[i].endsInHyphen() && isLower(characterAt(lines[i + 1].body, 0)));
+        return (isFull(lines, i) && !standsAlone(lines[i], lines[i + 1], rules)) ||
+               (lines[i].endsInHyphen() && isLower(characterAt(lines[i + 1].body, 0)));
     };
     for (std::size_t first = 0, last = 0; first < lines.size(); first = ++last) {
-        bool runs = false;
+        int runs = 0;
         bool hyphenated = false;
         for (; last + 1 < lines.size() && goesOn(last); ++last) {
-            runs = runs || runsOn(lines[last], lines[last + 1]);
+            runs += runsOn(lines[last], lines[last + 1]) ? 1 : 0;
             hyphenated = hyphenated || lines[last].endsInHyphen();
         }
         const auto run = lines.subspan(first, last + 1 - first);
-        if (hyphenated || (runs && std::ranges::any_of(run, isPunctuated)))
+        const bool isNarrow = run.front().width < usualWrap;
+        const bool isWrapped = isNarrow ? runs >= 2 && run.back().endsSentence()
+                                        : runs >= 1 && std::ranges::any_of(run, isPunctuated);
+        if (hyphenated || isWrapped)
             blocks.push_back(TextSpan::of(run.front().body, text).with(TextSpan::of(run.back().body, text)));
         else
             for (const Line& line : run) addCells(text, line.body, blocks);
@@ -150,20 +171,27 @@ std::vector<TextSpan> splitLines(std::string_view text) {
     return lines;
 }
 
-std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks) {
+std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, const LanguageRules& rules) {
     std::vector<TextSpan> blocks;
     std::vector<Line> paragraph;
     for (const TextSpan& span : splitLines(text)) {
-        const Line line(span.in(text));
+        // A list starts at 1, so another number after a full, open line ends that line's sentence.
+        const std::string_view whole = span.in(text);
+        const bool goesOn = lineBreaks == LineBreaks::Rejoin && !paragraph.empty() &&
+                            !paragraph.front().hasMarker && paragraph.back().isProse &&
+                            paragraph.back().width > widestHeading && !paragraph.back().endsSentence() &&
+                            isDigit(characterAt(whole, 0)) && !whole.starts_with("1.") &&
+                            !whole.starts_with("1)");
+        const Line line(whole, !goesOn);
         if (!paragraph.empty() &&
             (lineBreaks == LineBreaks::Keep || !line.isProse || line.hasMarker || !paragraph.back().isProse ||
              line.quoteDepth != paragraph.back().quoteDepth)) {
-            addParagraph(text, paragraph, blocks);
+            addParagraph(text, paragraph, rules, blocks);
             paragraph.clear();
         }
         paragraph.push_back(line);
     }
-    addParagraph(text, paragraph, blocks);
+    addParagraph(text, paragraph, rules, blocks);
     std::erase_if(blocks, [&](const TextSpan& block) { return !hasLetter(block.in(text)); });
     return blocks;
 }
@@ -172,7 +200,7 @@ bool mayBeWrapped(std::string_view line) {
     const Line parsed(line);
     return parsed.isProse &&
            (parsed.endsInHyphen() ||
-            (parsed.width >= narrowestWrap && parsed.width <= widestWrap && !parsed.endsSentence()));
+            (parsed.width >= usualWrap && parsed.width <= widestWrap && !parsed.endsSentence()));
 }
 
 std::size_t skipLineBreak(std::string_view block, std::size_t offset) {

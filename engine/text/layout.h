@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/text/language_rules.h"
 #include "engine/text/text_span.h"
 
 namespace dragoman {
@@ -13,7 +14,7 @@ enum class LineBreaks { Keep, Rejoin };
 
 /// The stretches of running text: lines, cells, and paragraphs that were wrapped. Indentation, quoting, list
 /// markers, tabs and the breaks that mean something lie between them.
-std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks);
+std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, const LanguageRules& rules);
 
 /// Whether the line after this one could be its continuation.
 bool mayBeWrapped(std::string_view line);

@@ -117,6 +117,13 @@ private:
     void addSpan(TextSpan unit) {
         const TextSpan source = readable_.text.originOf(unit);
         const std::string text(source.in(segment_));
+        // The user's term counts even if it looks like code.
+        for (const TermMatch& match :
+             options_.glossary ? options_.glossary->find(text) : std::vector<TermMatch>())
+            if (match.span.size() == text.size() && !match.term->target.empty()) {
+                input_.hasWords = true;
+                return addStandIn(unit, {.kind = Placement::Kind::Term, .text = match.term->target});
+            }
         const auto survives = [&](const Lexicon& lexicon) {
             const Tokens tokens = lexicon.tokenizer().encode(text);
             return tokens.size() <= mostShownTokens && lexicon.knows(text) &&

@@ -82,7 +82,8 @@ private:
         else if (isOneOf(last, U",;:") && continuesWord(characterBefore(text_, text_.size())))
             answer_.append(utf8Of(last), {});
         else if ((isUpper(last) || isLower(last)) && endsInAddedStop())
-            answer_.replace({text_.size() - 1, text_.size()}, "");
+            answer_.replace(
+                {trimmed(std::string_view(text_).substr(0, text_.size() - 1)).size(), text_.size()}, "");
         closeQuote();
         const TextSpan first{0, skipForward(text_, 0, continuesWord)};
         if (isLower(characterAt(segment_, 0)) && isUpper(characterAt(text_, 0)) &&
@@ -99,7 +100,8 @@ private:
         if (!text_.ends_with('.')) return false;
         const std::string_view before = std::string_view(text_).substr(0, text_.size() - 1);
         const std::string_view word = before.substr(skipBack(before, before.size(), isLetter));
-        return countCharacters(word) > 1 &&
+        return countCharacters(word) != 1 &&
+               !(word.empty() && isDigit(characterBefore(before, before.size())) && input_.standIns == 0) &&
                !LanguageRules::of(options_.target.language()).abbreviations.contains(word);
     }
 
@@ -154,6 +156,7 @@ private:
     MappedText withPlacements() {
         const FoundPlacements found = findPlacements(answer_, input_, options_.standIn);
         std::vector<std::pair<TextSpan, const Placement*>> edits;  // with no placement, a removal
+        edits.reserve(found.extraSpans.size() + found.places.size());
         for (const TextSpan& extra : found.extraSpans) edits.emplace_back(extra, nullptr);
         if (!edits.empty()) flags_.insert(Flag::ProtectedSpan);
         if (found.hasExtraTerms) flags_.insert(Flag::Glossary);
@@ -176,13 +179,27 @@ private:
                 result.replace({result.size() - 1, result.size()}, "");
             if (!placement) continue;
             place(*placement, span, result);
+            if (placement->wasForced && placement->form == Placement::Form::Word)
+                done = skipSecondTerm(*placement, done);
             const char32_t next = characterAt(text_, done);
-            if (placement->touchesAfter && next == ' ') ++done;
+            const bool isLooseStop = isOneOf(characterAt(text_, done + 1), U".,") &&
+                                     !isWordPart(characterAt(text_, done + 2)) &&
+                                     characterAt(segment_, placement->source.end) != ' ';
+            if (next == ' ' && (placement->touchesAfter || isLooseStop)) ++done;
             const bool takesEnding = placement->form == Placement::Form::Word && !span.empty();
             if (!takesEnding && !placement->touchesAfter && continuesWord(next)) result.append(" ", {});
         }
         copy({done, text_.size()}, result);
         return result;
+    }
+
+    /// After a forced term, a model may go on with its own word for the same thing. That is no ending.
+    std::size_t skipSecondTerm(const Placement& placement, std::size_t offset) const {
+        const TextSpan ending{offset, skipForward(text_, offset, continuesWord)};
+        return countCharacters(ending.in(text_)) > longestEnding &&
+                       answer_.originOf(ending).overlaps(placement.source)
+                   ? ending.end
+                   : offset;
     }
 
     void place(const Placement& placement, TextSpan span, MappedText& result) const {

@@ -4,6 +4,7 @@
 #include <unicode/uchar.h>
 
 #include <cmath>
+#include <cstring>
 #include <map>
 #include <mutex>
 
@@ -77,6 +78,24 @@ bool countsInMyriads(const std::string& language) {
     const std::string base = " " + baseLanguage(language) + " ";
     return std::string_view(" zh ja ko yue th lo km my hi bn ur mr gu pa ta te kn ml ne si ").find(base) !=
            std::string_view::npos;
+}
+
+/// A sign may become a word, but not another currency.
+bool changesCurrency(std::string_view source, std::string_view target) {
+    const auto isSign = [](char32_t each) {
+        return u_charType(static_cast<UChar32>(each)) == U_CURRENCY_SYMBOL;
+    };
+    if (!hasAny(source, isSign)) return false;
+    const std::u32string own = charactersOf(compatible(source));
+    // These two are written nearly alike in most languages.
+    const std::string lowerSource = lowerCase(source);
+    const std::string lowerTarget = lowerCase(target);
+    for (const auto& [name, sign] : {std::pair{"euro", U'€'}, {"dollar", U'$'}})
+        for (const TextSpan& word : wordsOf(lowerTarget))
+            if (word.in(lowerTarget).starts_with(name) && word.size() <= std::strlen(name) + 1 &&
+                !isOneOf(sign, own) && lowerSource.find(name) == std::string::npos)
+                return true;
+    return hasAny(compatible(target), [&](char32_t each) { return isSign(each) && !isOneOf(each, own); });
 }
 
 bool isShortYear(long year, long twoDigits) {
@@ -182,16 +201,21 @@ private:
 
 }  // namespace
 
-bool losesNumber(std::string_view source, std::string_view target, const Direction& direction) {
+NumberLoss lostNumbers(std::string_view source, std::string_view target, const Direction& direction) {
+    if (changesCurrency(source, target)) return NumberLoss::Sure;
     const NumberFinder inSource(source, direction.from, direction);
     const NumberFinder inTarget(target, direction.to, direction);
     std::vector<Number> lost = inSource.numbers();
     std::erase_if(lost, [&](const Number& number) { return inTarget.holds(number); });
-    if (lost.empty()) return false;
+    if (lost.empty()) return NumberLoss::None;
     std::vector<Number> added = inTarget.numbers();
     std::erase_if(added, [&](const Number& number) { return inSource.holds(number); });
-    return std::ranges::any_of(lost, [&](const Number& number) {
-        if (added.empty()) return number.whole() < 0 || number.whole() > largestSmall;
+    const auto isSmall = [](const Number& number) {
+        return number.whole() >= 0 && number.whole() <= largestSmall;
+    };
+    if (added.empty())
+        return std::ranges::all_of(lost, isSmall) ? NumberLoss::SmallOneGone : NumberLoss::Sure;
+    const bool isChanged = std::ranges::any_of(lost, [&](const Number& number) {
         return std::ranges::none_of(added, [&](const Number& other) {
             const double own = number.readings().front().size();
             const double theirs = other.readings().front().size();
@@ -199,6 +223,7 @@ bool losesNumber(std::string_view source, std::string_view target, const Directi
                    (convertsTo(target, theirs, own) && !convertsTo(source, theirs, own));
         });
     });
+    return isChanged ? NumberLoss::Sure : NumberLoss::None;
 }
 
 }  // namespace dragoman

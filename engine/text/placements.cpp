@@ -5,8 +5,6 @@
 namespace dragoman {
 namespace {
 
-// Letters that grammar may add to a term.
-constexpr std::size_t longestEnding = 2;
 // A word that starts with a shorter term is seldom made of it.
 constexpr std::size_t shortestInCompound = 5;
 // How far past the last stand-in a model may count on.

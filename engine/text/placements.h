@@ -7,6 +7,9 @@
 
 namespace dragoman {
 
+/// Letters that grammar may add to a term.
+inline constexpr std::size_t longestEnding = 2;
+
 /// Where a model's answer has the things that it must hold.
 struct FoundPlacements {
     std::vector<std::optional<TextSpan>> places;  // by placement

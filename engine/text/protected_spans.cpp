@@ -23,12 +23,15 @@ const RE2& delimited() {
         // A Windows path whose folders have spaces
         R"re(|\b[A-Za-z]:\\(?:[\w().-]+(?: [\w()-]+){0,2}\\)+[\w.-]*\w)re"
         // Placeholders
-        R"re(|\$?\{\{\{?[^{}\n]*\}\}\}?|[$#%@]?\{[^{}\s]*\}|\{\w+ ?[,:][^{}\n]*\}|\{%[^{}\n]*%\}|<%[^<>\n]*%>)re"
+        R"re(|\$?\{\{\{?[^{}\n]*\}\}\}?|[$#%@]?\{[^{}\s]*\}|\{ ?\w+ ?[,:](?:[^{}\n]|\{[^{}\n]*\})*\})re"
+        R"re(|\{ [\w.$-]+ \}|\{%[^{}\n]*%\}|<%[^<>\n]*%>)re"
         R"re(|%(?:\d\$|\(\w+\))?[-+#]?\d*(?:\.\d+)?(?:ll?|z|h)?(?:[sdifuxXegcpr]\b|@)|\B%L?\d+\b|%[A-Za-z_]\w+%|%%)re"
         R"re(|\B\$[A-Za-z_]\w*|\$\(\w+\)|\[\[\w+\]\])re"
         // Tags, control tokens, entities, code in backticks, and escapes
         R"re(|</?[\w|][\w|:.-]*(?: [\w:-]+=[^<>\n]*)? ?/?>|>>\w+<<|\[/?[A-Z][A-Z_]+\d*\]|&#?\w+;|\B:[a-z_]{3,}:\B)re"
-        R"re(|`[^`\n]+`|\x1B\[[0-9;]*[A-Za-z]|[0-9#*]\x{FE0F}?\x{20E3})re"
+        R"re(|`[^`\n]+`|\\[nrt]|\x1B\[[0-9;]*[A-Za-z]|[0-9#*]\x{FE0F}?\x{20E3})re"
+        // Rules, leaders and emphasis
+        R"re(|\.{5,}|_{3,}|-{3,}|={3,}|\*{2,})re"
         // Telephone, card and account numbers
         R"re(|\B\+\d{1,3}(?:[ -]?\(?\d{1,8}\)?){1,4}[ -]\d{2,8}|\(\d{3,5}\) \d{3,4}[ -]\d{3,4}|\b0\d{2,4}(?: \d{3,8}){1,3}\b)re"
         R"re(|\b(?:[A-Z]{2}\d\d(?: [0-9A-Z]{4})?|\d{4})(?: \d{4}){2,7}(?: \d{1,3})?\b)re");
@@ -39,10 +42,12 @@ const RE2& delimited() {
 const RE2& codeLike() {
     static const RE2 pattern(
         // Identifiers, calls and options
-        R"re(.*[[:alnum:]]_+[[:alnum:]].*|_+\w.*|[a-z]{2,}(?:[A-Z][a-z0-9]*)+|(?:[A-Z][a-z]{2,}){3,})re"
-        R"re(|[\w.:]+\((?:|[^a-z].*|.{3,})\)|.*\w(?:::|->|=>|[=!<>]?=)[\w"'].*|--[A-Za-z].*|-[A-Za-z]{1,3}|[@#][A-Za-z]\w+)re"
+        R"re(.*[[:alnum:]]_+[[:alnum:]].*|__\w.*|[a-z]{2,}(?:[A-Z][a-z0-9]*)+|(?:[A-Z][a-z]{2,}){3,})re"
+        R"re(|[\w.:]+\(\)|[a-z][\w.:]*\((?:[^a-z].*|.{4,}|[^en-s]|.*[,.=].*)\))re"
+        R"re(|.*\w(?:::|->|=>|[=!<>]?=)[\w"'].*|--[A-Za-z].*|-[A-Za-z]{1,3}|[@#][A-Za-z]\w+)re"
         // Paths, files and hosts
-        R"re(|(?:~|\.\.?)?/[\w.~-].*|[A-Za-z]:/.*|.*\\\w.*|(?:src|usr|etc|bin|lib|var|tmp|docs|tests?|build|app)/.*)re"
+        R"re(|(?:~|\.\.?)?/[\w.~-].*|[A-Za-z]:/.*|(?:[A-Za-z]:|\.*|%\w+%)\\.*\w.*|.*\\[^nrt].*)re"
+        R"re(|(?:src|usr|etc|bin|lib|var|tmp|docs|tests?|build|app)/.*)re"
         R"re(|(?:[^/]+/)*(?:[^./]{2,}|\*)(?:\.[\w-]+)*\.(?:[a-z]\w+|[ch]|[A-Z]{3})(?:[/:?#].*)?|\.[a-z]{2,}[\w.-]*|[\w-]+(?:/[\w-]+)*/)re"
         // Numbers that are names
         R"re(|#?\d{6,}|0\d{2,}|0x[[:xdigit:]]+|#[[:xdigit:]]{6,8}|v\d+(?:\.\d+)+.*|\d+(?:-\d+){2,}|\d{3}-\d{4})re"
@@ -130,7 +135,8 @@ bool isFragile(char32_t character) {
     const auto kind = u_getIntPropertyValue(code, UCHAR_DECOMPOSITION_TYPE);
     return (!isLetter(character) && (kind == U_DT_SUPER || kind == U_DT_SUB || kind == U_DT_FRACTION ||
                                      kind == U_DT_CIRCLE || kind == U_DT_SQUARE)) ||
-           character == 0x2047 || character == 0xFFFC || character == 0xFFFD;
+           (u_charType(code) == U_MODIFIER_SYMBOL && character != U'´') || character == 0x2047 ||
+           character == 0xFFFC || character == 0xFFFD;
 }
 
 void addSymbols(std::string_view text, std::vector<TextSpan>& spans) {

@@ -183,7 +183,8 @@ private:
 
 std::vector<Segment> splitSegments(std::string_view text, const SplitOptions& options) {
     std::vector<Segment> segments;
-    for (const TextSpan& block : findBlocks(text, options.lineBreaks)) {
+    for (const TextSpan& block :
+         findBlocks(text, options.lineBreaks, LanguageRules::of(options.direction.from))) {
         if (options.stop.stop_requested()) break;
         BlockSplitter(text, block, options, segments).addSentences();
     }

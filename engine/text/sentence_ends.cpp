@@ -31,7 +31,7 @@ bool isThaiLike(char32_t character) {
 class EndFinder {
 public:
     EndFinder(std::string_view block, const std::vector<TextSpan>& protectedSpans, const LanguageRules& rules)
-        : text_(block), protected_(protectedSpans), rules_(rules) {}
+        : text_(block), protected_(protectedSpans), rules_(rules), lacksCapitals_(!hasAny(block, isUpper)) {}
 
     std::vector<std::size_t> find() {
         for (std::size_t at = 0; at < text_.size();) {
@@ -43,11 +43,13 @@ public:
                 const TextSpan stops{begin, skipForward(text_, at, isStop)};
                 at = afterClosers(stops.end);
                 if (spanAround(protected_, at) == nullptr && endsSentence(stops, at)) ends_.push_back(at);
-            } else if (character == '(' && hasLetter(soFar(begin))) {
+            } else if (character == '(' && hasLetter(soFar(begin)) && isWordPart(characterAt(text_, at))) {
                 // An aside belongs to the sentence around it.
                 if (const auto close = text_.substr(at, longestAside).find(')');
                     close != std::string_view::npos)
                     at += close + 1;
+            } else if (character == ':' && endsCommand(begin)) {
+                ends_.push_back(at);
             } else if (character == ' ' && partsThai(begin)) {
                 ends_.push_back(begin);
             }
@@ -76,6 +78,17 @@ private:
             nextCharacter(text_, next) == U'»' && !isLetter(characterAt(text_, next)))
             return next;
         return offset;
+    }
+
+    /// A few words before a colon, at the start of a block, may be taken by a model for an order, such as
+    /// "summarize:".
+    bool endsCommand(std::size_t colon) const {
+        const std::string_view label = text_.substr(0, colon);
+        if (!ends_.empty() || colon >= reach || !hasLetter(label) || characterAt(text_, colon + 1) != ' ')
+            return false;
+        const std::size_t words = wordsOf(label).size();
+        return words <= 4 &&
+               (isLower(characterAt(label, 0)) || (words == 4 && isUpper(characterAt(text_, colon + 2))));
     }
 
     bool partsThai(std::size_t space) const {
@@ -122,7 +135,7 @@ private:
         // end.
         const bool trailsOff = stop == U'…' || stops.in(text_).ends_with("..");
         return !isClosed && !trailsOff && !hasAny(word, isUpper) &&
-               (!isDot || (word.size() >= 4 && hasLetter(word)));
+               (!isDot || lacksCapitals_ || (word.size() >= 4 && hasLetter(word)));
     }
 
     bool isAbbreviation(std::string_view word) const {
@@ -137,6 +150,7 @@ private:
     std::string_view text_;
     const std::vector<TextSpan>& protected_;
     const LanguageRules& rules_;
+    bool lacksCapitals_;
     std::vector<std::size_t> ends_;
 };
 

@@ -47,7 +47,10 @@ std::string decoded(const std::string& bytes, const fs::path& file, const Direct
     } else if (bytes.starts_with("\uFEFF") || isUtf8(bytes)) {
         text = bytes;
     } else {
-        convert(codePageOf(languages));
+        // Only Excel for the Mac ends lines with CR alone.
+        const bool isMac = bytes.find('\r') != std::string::npos && bytes.find('\n') == std::string::npos;
+        const std::string_view page = codePageOf(languages);
+        convert(isMac && page == "windows-1252" ? "macintosh" : page.data());
     }
     if (text.find('\0') != std::string::npos) throw FileError(file, "is not text; save it as CSV in UTF-8");
     requireUtf8(text, file.string());

@@ -62,7 +62,8 @@ def print_rows(model: str, to: str, default: Run, plain: Run, parts: dict[str, l
         flagged = sum(default.flagged[i] for i in lines)
         marks = sum("\u2047" in default.texts[i] or "<unk>" in default.texts[i] for i in lines)
         print(
-            f"| {model}, {to}, {part} | {chrf(plain, references, lines):.2f} | {chrf(default, references, lines):.2f} "
+            f"| {model}, {to}, {part} | {chrf(plain, references, lines):.2f} "
+            f"| {chrf(default, references, lines):.2f} "
             f"| {flagged / len(lines):.1%} | {silent / len(lines):.2%} | {marks} |",
             flush=True,
         )
@@ -105,10 +106,11 @@ def report_glossary(model: str, without: Run) -> None:
                 counts.update(wanted=wanted, got=min(got, wanted), before=min(before, wanted))
                 counts.update(twice=got > max(wanted, before))
     changed = sum(run.texts[i] != without.texts[i] for i in range(len(ENGLISH)) if i not in touched)
+    old, new = (chrf(each, news("deu"), sorted(touched)) for each in (without, run))
+    total = counts["wanted"]
     print(
-        f"{model}, {len(terms)} terms, {counts['wanted']} occurrences: {counts['got'] / counts['wanted']:.1%} placed "
-        f"({counts['before'] / counts['wanted']:.1%} without), {counts['twice']} twice, chrF "
-        f"{chrf(without, news('deu'), sorted(touched)):.2f} to {chrf(run, news('deu'), sorted(touched)):.2f}, "
+        f"{model}, {len(terms)} terms, {total} occurrences: {counts['got'] / total:.1%} placed "
+        f"({counts['before'] / total:.1%} without), {counts['twice']} twice, chrF {old:.2f} to {new:.2f}, "
         f"{changed} other lines changed"
     )
 

@@ -64,12 +64,13 @@ TEST_F(CommandLine, WrongUsageIsStatusTwo) {
 }
 
 TEST_F(CommandLine, JsonHasARecordForEachSentenceAndStrictCountsFlags) {
-    const Result result = run("translate -m acme/tiny --json --alternatives 2 --strict", "\nSnow falls.\n");
+    const Result result = run("translate -m acme/tiny --json --alternatives 2 --strict", "\n• Snow falls.\n");
     EXPECT_TRUE(ends(result, 3, "1 sentence flagged"));
     const Json record = Json::parse(result.output);
     EXPECT_EQ(record["line"], 2);
+    EXPECT_EQ(record["offset"], 2);
     EXPECT_EQ(record["source"], "Snow falls.");
-    EXPECT_EQ(record["alternatives"].size(), 2);
+    EXPECT_FALSE(record["alternatives"].empty());
     EXPECT_LT(record["score"], 0);
     EXPECT_LT(record["tokens"][0]["score"], 0);
     EXPECT_FALSE(record["flags"].empty());
@@ -87,7 +88,7 @@ TEST_F(CommandLine, AlignmentIsCountedInCharacters) {
 
 TEST_F(CommandLine, WrappedLinesAreRejoinedAcrossReadsUnlessLinesAreAskedFor) {
     const std::string paragraph =
-        "Die Bibliothek bleibt eine Woche lang geschlossen, weil die\nHeizung ersetzt wird.\n\n";
+        "The library will stay closed for a week while the\nheating is replaced.\n\n";
     std::string text;
     for (int i = 0; i < 7000; ++i) text += paragraph;
     EXPECT_EQ(

@@ -27,7 +27,7 @@ TEST(Numbers, CompareAcrossSeparatorsScriptsAndCustoms) {
                                              {"200 miles", "320 km", "de"},
                                              {"1950-53", "1950 bis 1953", "de"},
                                              {"45", "fünfundvierzig", "de"}})
-        EXPECT_FALSE(losesNumber(source, target, {"en", to})) << source << " as " << target;
+        EXPECT_EQ(lostNumbers(source, target, {"en", to}), NumberLoss::None) << source << " as " << target;
     for (const auto& [source, target, to] : {NumberCase{"450 cars", "Autos", "de"},
                                              {"100 euros", "1000 Euro", "de"},
                                              {"1.5 kg", "15 kg", "de"},
@@ -35,8 +35,10 @@ TEST(Numbers, CompareAcrossSeparatorsScriptsAndCustoms) {
                                              {"1987", "١٩٧٨", "ar"},
                                              {"63 and 95", "63", "ja"},
                                              {"200 miles", "500 km", "de"},
+                                             {"£40", "40 €", "de"},
+                                             {"£40", "40 Euro", "de"},
                                              {"platform 14", "Gleis", "de"}})
-        EXPECT_TRUE(losesNumber(source, target, {"en", to})) << source << " as " << target;
+        EXPECT_EQ(lostNumbers(source, target, {"en", to}), NumberLoss::Sure) << source << " as " << target;
 }
 
 TEST(TextChecks, NameEachKindOfFault) {
@@ -48,6 +50,7 @@ TEST(TextChecks, NameEachKindOfFault) {
     EXPECT_EQ(flagsFor("Der Rat sperrte 90 Tage die Brücke und die Brücke und die Brücke und die Brücke."),
               Flags{Flag::Repetition});
     EXPECT_EQ(flagsFor(source), Flags{Flag::Untranslated});
+    EXPECT_EQ(checkText("It weighs approx. 3 kg.", "Es wiegt ca.", {"en", "de"}), Flags{Flag::Omission});
     EXPECT_EQ(flagsFor("..."), Flags{Flag::Empty});
     EXPECT_EQ(checkText("borrowed", "geliehen geliehen", {"en", "de"}), Flags{Flag::Repetition});
     EXPECT_EQ(checkText("Open www.a.org/red now.", "Öffne www.a.org/rot jetzt.", {"en", "de"}),
@@ -79,7 +82,7 @@ TEST(TextChecks, PassHumanTranslationsInEachLanguageAndDirection) {
             double flagged = 0;
             for (std::size_t i = 0; i < sources.size(); ++i) {
                 Flags flags = checkText(sources[i], targets[i], direction);
-                if (isOtherLanguage(sources[i], direction.from)) flags.insert(Flag::WrongLanguage);
+                if (!otherLanguageOf(sources[i], direction.from).empty()) flags.insert(Flag::WrongLanguage);
 
                 flagged += flags.empty() ? 0 : 1;
             }
@@ -98,9 +101,9 @@ TEST(LanguageDetection, IsSureOfSentencesAndPrefersWhatIsInstalledForWords) {
     EXPECT_EQ(detectLanguage("Guten Morgen", {"en", "de"}).code, "de");
     EXPECT_EQ(detectLanguage("Good morning", {"de", "en-GB"}).code, "en-GB");
     for (const char* text : {"", "42", "Hotel", "La La Land", "https://example.fr/le-vieux-pont-est-ferme"})
-        EXPECT_FALSE(isOtherLanguage(text, "en")) << text;
-    EXPECT_TRUE(isOtherLanguage(french, "en"));
-    EXPECT_FALSE(isOtherLanguage(french, "wa"));  // which it cannot know
+        EXPECT_EQ(otherLanguageOf(text, "en"), "") << text;
+    EXPECT_EQ(otherLanguageOf(french, "en"), "fr");
+    EXPECT_EQ(otherLanguageOf(french, "wa"), "");  // which it cannot know
 }
 
 TEST(LanguageDetection, KnowsTheLanguagesOfTheNews) {

@@ -21,6 +21,8 @@ TEST(Glossaries, MatchCapitalsPluralsAndTheLongestTerm) {
     EXPECT_EQ(matchesIn("Cities, CITY, the city halls and velocity", glossary),
               "Cities=1;CITY=1;city halls=2;");
     EXPECT_EQ(matchesIn("Apple's apple boxes, boxer, C++.", glossary), "Apple=3;boxes=4;C++=5;");
+    EXPECT_EQ(matchesIn("an apple, us, a shop", Glossary({{"Shop", "1"}, {"US", "2"}, {"Apple", ""}}, "en")),
+              "shop=1;");
     EXPECT_EQ(matchesIn("两座大桥都关了", Glossary({{"大桥", "bridge"}}, "zh")), "大桥=bridge;");
     EXPECT_EQ(matchesIn("Die Häuser", Glossary({{"Krankenhaus", "1"}, {"Haus", "2"}}, "de")), "Häuser=2;");
 }
@@ -48,6 +50,10 @@ TEST_F(GlossaryFiles, AreReadAsSpreadsheetsSaveThem) {
         EXPECT_EQ(imported(content), expected) << content;
     EXPECT_EQ(imported("\xFF\xFEo\0\t\0\xF6\0\r\0\n\0"s), (Terms{{"o", "ö"}}));
     EXPECT_EQ(imported(",door,Tu\u0308r\n"), (Terms{{"door", "Tür"}}));
+    for (const char* content : {"ID,Term (EN),Term (DE)\n1,door,Tür\n",
+                                "My words,\n,\nGerman,English\nTür,door\n", "door,T\x9Fr\r"})
+        EXPECT_EQ(imported(content), (Terms{{"door", "Tür"}})) << content;
+    EXPECT_EQ(imported("Note,English,German\nbrand,Acme,\n"), (Terms{{"Acme", ""}}));
     EXPECT_EQ(imported("yes;\xE4\xE0", {"en", "ru"}), (Terms{{"yes", "да"}}));
     EXPECT_EQ(imported("fr,en,de\nporte,door,Tür\npont,bridge,\n"), (Terms{{"door", "Tür"}}));
     EXPECT_EQ(imported("English,Englisch\nit,es\n"), (Terms{{"English", "Englisch"}, {"it", "es"}}));
@@ -58,6 +64,8 @@ TEST_F(GlossaryFiles, BadOnesAreRefusedWithTheCause) {
                                            {"a,b\n,c\n", "line 2: the term is missing"},
                                            {"en,fr\ndoor,porte\n", "no column for German"},
                                            {"a," + std::string(300, 'b'), "line 1: a term is longer"},
+                                           {"a,#N/A", "line 1: a cell holds the error"},
+                                           {"1,a,b\n2,c,d", "column of numbers"},
                                            {"PK\3\4", "workbook"},
                                            {"a\0b"s, "not text"}})
         EXPECT_TRUE(failsSaying([&, &text = content] { imported(text); }, {"terms.csv", message}));

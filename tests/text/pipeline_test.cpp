@@ -128,9 +128,16 @@ TEST_F(RealText, KeepsLettersThatTheVocabularyLacks) {
     EXPECT_THAT(textOf({model, "Doctors in Austria like apples and oil."}),
                 AllOf(HasSubstr("Ärzte in Österreich"), HasSubstr("Äpfel"), HasSubstr("Öl")));
     EXPECT_THAT(textOf({model, "Mr Peña lives in Łódź."}), AllOf(HasSubstr("Peña"), HasSubstr("Łódź")));
-    EXPECT_THAT(textOf({loadRealModel("fr"), "From Monday onwards, the heart is free."}),
-                AllOf(HasSubstr("À partir"), HasSubstr("cœur")));
+    EXPECT_THAT(textOf({loadRealModel("fr"), "At what time? She has a good heart."}),
+                AllOf(HasSubstr("À quel"), HasSubstr("cœur")));
     EXPECT_THAT(textOf({loadRealModel("ro"), "Six people live here."}), HasSubstr("Șase"));
+}
+
+TEST_F(RealText, GoesOnPastAnAbbreviationAndCopiesWhatIsTranslatedAlready) {
+    EXPECT_THAT(textOf({model, "The parcel weighs approx. 3 kg."}), HasSubstr("3 kg"));
+    EXPECT_THAT(textOf({model, "We need approx. 8 people for the job."}), HasSubstr("8"));
+    const std::string german = "Das Haus ist sehr groß und hat einen schönen Garten.";
+    EXPECT_EQ(textOf({model, german}), german);
 }
 
 TEST_F(RealText, IsAlignedWordByWord) {
@@ -147,7 +154,9 @@ TEST_F(RealText, IsAlignedWordByWord) {
 
 TEST_F(RealText, TakesGlossaryTermsAndLeavesOtherSentencesAlone) {
     const auto glossary = std::make_shared<Glossary>(
-        std::vector<Term>{{"house", "Villa"}, {"doctor", "Mediziner"}, {"Blue Sky", ""}}, "en");
+        std::vector<Term>{
+            {"house", "Villa"}, {"doctor", "Mediziner"}, {"Blue Sky", ""}, {"macOS", "Mac-System"}},
+        "en");
     const auto translated = [&](const std::string& text) {
         return textOf({model, text, {.glossary = glossary}});
     };
@@ -155,6 +164,7 @@ TEST_F(RealText, TakesGlossaryTermsAndLeavesOtherSentencesAlone) {
               "Die Villa ist wunderbar. Das Wasser ist kalt.");
     EXPECT_THAT(translated("The doctors work for Blue Sky."),
                 AllOf(HasSubstr("Die Mediziner"), HasSubstr("Blue Sky"), Not(HasSubstr("Ärzte"))));
+    EXPECT_THAT(translated("I use macOS."), HasSubstr("Mac-System"));
     EXPECT_THAT(translated("THE HOUSE IS OLD"), HasSubstr("VILLA"));
 }
 

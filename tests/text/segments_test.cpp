@@ -31,6 +31,7 @@ TEST(Segments, EndAtStopsButNotAtAbbreviations) {
     expectSplit(
         "‹J. R. Hill moved to the U.S. in 1998.› ‹See Fig. 3 on p. 20.› ‹It is in the U.K.› ‹The end.›");
     expectSplit("‹Bring fruit, e.g. Apples, etc. and go.› ‹Yahoo! said no... but why?›");
+    expectSplit("‹ok.› ‹see you at 5.› ‹bye›\n‹summarize:› ‹It rains.›\n‹Sad :( It shut.› ‹Glad :)›");
     expectSplit("‹hello there.› ‹how are you?› ‹fine›");
     expectSplit("‹Am 3. Mai kam Dr. Roth, z. B. mit Nr. 5.› ‹Er blieb bis zum 9.› ‹Dann ging er.›", "de");
     expectSplit("‹M. Petit a dit : « Non. »› ‹Il est parti.›", "fr");
@@ -62,6 +63,10 @@ TEST(Segments, RejoinWrappedLines) {
     expectSplit("‹" + first + "\r\nheating is repaired.›\r\n\r\n‹Thanks›");
     expectSplit("> ‹" + first + "\n> Council repairs it.›\n‹why is that›");
     expectSplit("- ‹" + first + "\n  heating is repaired›\n- ‹another item›");
+    expectSplit(
+        "‹The new law was discussed for many weeks by the European\nParliament before it was signed.›");
+    expectSplit("‹This paragraph was copied\nfrom a narrow column of a\nnewspaper.›");
+    expectSplit("‹" + first + " room\n12.› ‹Members may still come.›");
     expectSplit("‹An inter-\nnational team›");
     EXPECT_EQ(marked(first + "\nheating is repaired, as the council decided on Monday.\nAsk us."),
               "‹" + first + "\nheating is repaired, as the council decided on Monday.› ‹Ask us.›");
@@ -75,6 +80,8 @@ TEST(Segments, LeaveListsTablesAndHeadingsAsTheyAre) {
         "‹Why the council closed the old bridge last week›\n‹The council has given its reasons to us "
         "today.›");
     expectSplit("‹a long shopping item without any stop›\n‹another long shopping item like that one›");
+    expectSplit("‹Select the folder you want to save to›\n‹The file could not be opened›\n‹Try again?›");
+    expectSplit("‹Thank you very much for your help with the move,›\n‹Anna›\n‹Old house›|‹Tom›|1999");
     expectSplit("‹Dear Anna,›\n‹thank you.›\n‹Name›\t‹Age›\n| ‹Horse› | 14 |\n‹Left›     ‹Right›");
 }
 
@@ -157,6 +164,9 @@ TEST(ProtectedSpans, AreFoundWithoutTheirSurroundings) {
                                    "key=value",
                                    "`git push origin`",
                                    "{0}",
+                                   "{ name }",
+                                   "{n, plural, one {# day} other {# days}}",
+                                   "________",
                                    "{name}",
                                    "{{ user.name }}",
                                    "${HOME}",
@@ -199,6 +209,7 @@ TEST(ProtectedSpans, AreFoundWithoutTheirSurroundings) {
         EXPECT_EQ(protectedIn("See " + span + "."), std::vector{span});
         EXPECT_EQ(protectedIn("It (\"" + span + "\"), too"), std::vector{span});
     }
+    EXPECT_EQ(protectedIn("It is done.\\nThe end"), std::vector<std::string>{"\\n"});
     EXPECT_EQ(protectedIn("请访问https://a.org/x了解{n}件事。"),
               (std::vector<std::string>{"https://a.org/x", "{n}"}));
 }
@@ -206,7 +217,8 @@ TEST(ProtectedSpans, AreFoundWithoutTheirSurroundings) {
 TEST(ProtectedSpans, LeaveProseAlone) {
     EXPECT_EQ(protectedIn("The 21-year-old's 1990s hit, e.g. at 10.30am, cost £3.5m or $40 (50% off) in the "
                           "U.S. and/or 1,204.50 "
-                          "km/h; COVID-19, G20, iPhone, McDonald's, he/she, item(s), 3/4, 1.000.000, "
+                          "km/h; COVID-19, G20, iPhone, McDonald's, he/she, item(s), child(ren), York(USA), "
+                          "3/4, 1.000.000, "
                           "2017-18, 5-year-olds -- a < b > c."),
               std::vector<std::string>());
 }
