@@ -46,8 +46,12 @@ std::optional<Hole> Hole::find(std::string_view text, std::size_t offset) {
         span.end += unknownMark.size();
     const TextSpan word{skipBack(text, span.begin, continuesWord),
                         skipForward(text, span.end, continuesWord)};
-    return Hole{span, word, std::string(TextSpan{word.begin, span.begin}.in(text)),
-                std::string(TextSpan{span.end, word.end}.in(text)), !hasLetter(text.substr(0, word.begin))};
+    return Hole{span,
+                word,
+                std::string(TextSpan{word.begin, span.begin}.in(text)),
+                std::string(TextSpan{span.end, word.end}.in(text)),
+                !hasLetter(text.substr(0, word.begin)),
+                isLower(characterAt(text, skipForward(text, word.end, isSpace)))};
 }
 
 void LetterGuesser::prepare() const {
@@ -123,7 +127,8 @@ std::vector<LetterGuess> LetterGuesser::guessesFor(const Hole& hole) const {
     }
     std::ranges::stable_sort(guesses, std::greater(), &LetterGuess::share);
     guesses.resize(std::min(guesses.size(), mostGuesses));
-    if (isAlone && !guesses.empty()) guesses.insert(guesses.begin(), {"", hole.before + hole.after, 1});
+    if (isAlone && !guesses.empty() && !hole.precedesSmallLetter)
+        guesses.insert(guesses.begin(), {"", hole.before + hole.after, 1});
     return guesses;
 }
 

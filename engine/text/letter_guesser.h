@@ -14,6 +14,7 @@ struct Hole {
     std::string before;
     std::string after;
     bool startsSentence = false;
+    bool precedesSmallLetter = false;
 
     /// The first one from `offset` on.
     static std::optional<Hole> find(std::string_view text, std::size_t offset = 0);
