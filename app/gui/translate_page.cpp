@@ -77,7 +77,7 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
     connect(&glossary, &GlossaryTable::glossaryChanged, this, &TranslatePage::followChoice);
     connect(&models, &ModelController::detectionChanged, this, &TranslatePage::showDetection);
     connect(&models, &ModelController::changed, this, [this] {
-        if (models_.model()) glossary_.open(models_.chosenDirection());
+        if (!models_.installed().empty()) glossary_.open(models_.chosenDirection());
     });
     connect(&settings, &SettingsStore::changed, this, &TranslatePage::followChoice);
     connect(&models, &ModelController::changed, this, &TranslatePage::followChoice);
