@@ -44,7 +44,7 @@ build() {
     export CCACHE_BASEDIR="$root"
     [[ -f $folder/build.ninja ]] || cmake -S "$root" --preset "$1" </dev/null >&2
     ninja -C "$folder" -j "$(($(nproc) + 1))" </dev/null |
-        sed --unbuffered '/^ninja: no work to do/d; /^ninja: Entering directory/d' >&2
+        sed --unbuffered '/^ninja: no work to do/d; /^ninja: Entering directory/d; /Re-checking globbed/d' >&2
 }
 
 # Makes build/NAME a Python environment with the packages of a requirements file.
