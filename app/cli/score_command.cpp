@@ -9,9 +9,9 @@ ExitStatus score(EngineArguments engine, const ScoreArguments& arguments) {
     engine.options.raw = true;
     engine.exact = true;
     Session session(engine);
-    session.followLanguageOf(joinLines(sources));
-    const TranslatedText result =
-        session.run({.text = joinLines(sources), .targets = targets, .origin = arguments.source});
+    const std::string text = joinLines(sources);
+    session.followLanguageOf(text);
+    const TranslatedText result = session.run({.text = text, .targets = targets, .origin = arguments.source});
 
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const Hypothesis& hypothesis = result.sentences[i]->hypothesis;

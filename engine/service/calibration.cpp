@@ -35,9 +35,9 @@ std::string_view fileFor(const Model& model) {
 Sentences inventedFrames(const Tokenizer& tokenizer) {
     Sentences words;
     for (const TokenId token : tokenizer.ordinaryTokens()) {
+        if (words.size() == 300) break;
         const std::string word = tokenizer.decode({&token, 1});
-        if (words.size() < 300 && hasLetter(word) && !hasAny(word, isUpper) &&
-            tokenizer.encode(word).size() == 1)
+        if (hasLetter(word) && !hasAny(word, isUpper) && tokenizer.encode(word).size() == 1)
             words.push_back(word);
     }
     std::mt19937 random(5);

@@ -36,10 +36,11 @@ LetterPoll::LetterPoll(const Model& model, const SearchRequest& request,
             const ChosenLetters::key_type key(hole->before, hole->after);
             if (std::ranges::count(options_, key, &Option::hole) > 0) continue;
             const std::vector<LetterGuess> guesses = model.letters().guessesFor(*hole);
+            if (guesses.size() == 1) continue;
             for (const LetterGuess& guess : guesses) {
                 Tokens forced = withWord(answer, *hole, guess.word, tokenizer);
                 const auto length = static_cast<int>(forced.size());
-                if (guesses.size() == 1 || length == 0 || length > model.weights().spec.mostTokens) continue;
+                if (length == 0 || length > model.weights().spec.mostTokens) continue;
                 requests_.push_back(
                     {.source = request.source, .forced = std::move(forced), .mostTokens = length});
                 options_.push_back({key, guess.letter, std::log(guess.share)});

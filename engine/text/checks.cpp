@@ -68,8 +68,9 @@ int longestStutter(std::string_view text) {
 bool repeatsItself(std::string_view source, std::string_view target) {
     const std::string lowerSource = lowerCase(source);
     const std::string lowerTarget = lowerCase(target);
-    return repeatedShare(lowerTarget) > repeatedShare(lowerSource) + mostRepeats ||
-           (longestStutter(lowerTarget) > longestStutter(lowerSource) && repeatedShare(lowerSource) == 0);
+    const double inSource = repeatedShare(lowerSource);
+    return repeatedShare(lowerTarget) > inSource + mostRepeats ||
+           (longestStutter(lowerTarget) > longestStutter(lowerSource) && inSource == 0);
 }
 
 /// Models take the dot of "ca." or "Dr." for the end.

@@ -78,10 +78,10 @@ DetectedLanguage detectIn(const std::string& sample, const std::vector<std::stri
     };
     if (const std::string code = asPreferred(unaided.code); !code.empty()) return {code, unaided.isSure};
 
-    // One at a time, since CLD2 takes only a few hints.
     const DetectedLanguage tried = guess(sample, "", CLD2::kCLDFlagBestEffort);
     if (const std::string code = asPreferred(tried.code); !code.empty() && !unaided.isSure)
         return {code, false};
+    // One at a time, since CLD2 takes only a few hints.
     for (const std::string& code : preferred)
         if (familyOf(guess(sample, baseLanguage(code), CLD2::kCLDFlagBestEffort).code) == familyOf(code))
             return {code, false};

@@ -55,7 +55,8 @@ bool Lexicon::knows(std::string_view text) const {
 }
 
 bool Lexicon::isCommon(std::string_view word) const {
-    return tokenizer_.encode(word).size() == 1 && knows(word);
+    const Tokens tokens = tokenizer_.encode(word);
+    return tokens.size() == 1 && tokens.front() != tokenizer_.unknownToken();
 }
 
 bool Lexicon::isForeign(std::string_view word) const {
