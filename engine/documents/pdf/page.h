@@ -1,0 +1,125 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "engine/documents/pdf/pdf_text.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman::pdf {
+
+/// In points from the top left corner.
+struct Box {
+    double left = 0;
+    double top = 0;
+    double right = 0;
+    double bottom = 0;
+
+    double width() const { return right - left; }
+    double centre() const { return (left + right) / 2; }
+    double middle() const { return (top + bottom) / 2; }
+    /// The tool does not give it, but few fonts are far from this.
+    double baseline() const { return top + 0.8 * (bottom - top); }
+    bool sharesWidthWith(const Box& other) const { return left < other.right && other.left < right; }
+    Box mirrored(double pageWidth) const { return {pageWidth - right, top, pageWidth - left, bottom}; }
+    void add(const Box& other) {
+        *this = {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+                 std::max(bottom, other.bottom)};
+    }
+};
+
+/// Text that was drawn in one go, from left to right whatever its script.
+struct Fragment {
+    std::vector<PdfRun> runs;
+    Box box;
+    double size = 0;
+    int font = 0;
+    bool isMonospaced = false;
+    bool isTurned = false;
+};
+
+struct SourcePage {
+    int number = 0;
+    double width = 0;
+    double height = 0;
+    std::vector<Fragment> fragments;  // in the order of drawing
+    std::size_t lostCharacters = 0;
+};
+
+struct Cell {
+    int row = 0;
+    int column = 0;
+};
+
+/// A line of one column or cell.
+struct Line {
+    std::vector<PdfRun> runs;
+    std::string text;  // of all the runs; only that of an empty cell is empty
+    Box box;
+    double size = 0;  // of most of its text
+    bool isMonospaced = false;
+    bool isTurned = false;
+    int page = 0;
+    int order = 0;  // in which the page draws it
+
+    /// Lines that follow each other down one column, or in one cell, have the same number.
+    int flow = 0;
+    double columnLeft = 0;
+    double columnRight = 0;
+    std::optional<Cell> cell;
+
+    /// Where its paragraph wraps, as far as can be told.
+    double margin = 0;
+    bool isJustified = false;
+
+    bool isBold() const;
+    bool startsRaised() const { return !runs.empty() && runs.front().isRaised; }
+    bool endsSentence() const;
+    /// Adds what stands after it in the same row.
+    void append(const Line& other);
+};
+
+struct Page {
+    int number = 0;
+    double width = 0;
+    double height = 0;
+    /// A page of right-to-left text is flipped, so that the same rules hold for it.
+    bool isMirrored = false;
+    std::vector<Line> lines;
+};
+
+/// A paragraph, or so far only its part in one column.
+struct Passage {
+    std::vector<const Line*> lines;
+    PdfParagraph::Role role = PdfParagraph::Role::Body;
+    int level = 0;
+    int row = 0;
+    int column = 0;
+
+    const Line& first() const { return *lines.front(); }
+    const Line& last() const { return *lines.back(); }
+};
+
+std::string textOf(const std::vector<PdfRun>& runs);
+/// Adds `text` in the look of `look`, to the last run if that looks the same.
+void appendText(std::vector<PdfRun>& runs, std::string_view text, const PdfRun& look);
+
+/// How far `lower` is below `upper`, in units of the larger one's size.
+inline double pitchOf(const Line& upper, const Line& lower) {
+    return (lower.box.baseline() - upper.box.baseline()) / std::max(upper.size, lower.size);
+}
+inline bool haveSameSize(const Line& one, const Line& other) {
+    return std::abs(one.size - other.size) <= 0.06 * one.size;
+}
+
+enum class Marker { None, Bullet, Dash, Number };
+/// The kind of list marker that is the first word of `text`.
+Marker markerOf(std::string_view text);
+/// Such as "3" or "2.1.", and nothing else.
+bool isSectionNumber(std::string_view word);
+inline std::string_view firstWordOf(std::string_view text) {
+    return text.substr(0, text.find(' '));
+}
+
+}  // namespace dragoman::pdf

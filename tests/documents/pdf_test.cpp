@@ -1,0 +1,306 @@
+#include <thread>
+
+#include "engine/documents/pdf/child_process.h"
+#include "engine/documents/pdf/pdf_text.h"
+#include "engine/documents/pdf/recovery.h"
+#include "engine/text/unicode.h"
+#include "tests/support/fixtures.h"
+
+namespace dragoman::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using Role = PdfParagraph::Role;
+using Texts = std::vector<std::string>;
+
+std::string textOf(const PdfParagraph& paragraph) {
+    std::string text;
+    for (const PdfRun& run : paragraph.runs) text += run.text;
+    return text;
+}
+
+Texts textsOf(const PdfText& text) {
+    Texts texts;
+    for (const PdfParagraph& paragraph : text.paragraphs) texts.push_back(textOf(paragraph));
+    return texts;
+}
+
+PdfParagraph paragraphWith(const PdfText& text, std::string_view words) {
+    for (const PdfParagraph& paragraph : text.paragraphs)
+        if (textOf(paragraph).find(words) != std::string::npos) return paragraph;
+    ADD_FAILURE() << "no paragraph has: " << words;
+    return {};
+}
+
+/// Output as the tool writes it, where each character is half as wide as its font's size.
+class ToolOutput {
+public:
+    ToolOutput() { page(); }
+
+    ToolOutput& page() {
+        xml_ += "<page height=\"800\" width=\"600\">\n";
+        return *this;
+    }
+    /// Lines one below the other.
+    ToolOutput& put(double left, double top, const Texts& lines, int size = 10,
+                    std::string_view font = "Serif") {
+        xml_ += fmt::format("<fontspec id=\"{}\" size=\"{}\" family=\"{}\"/>\n", ++fonts_, size, font);
+        for (const std::string& line : lines) {
+            xml_ +=
+                fmt::format("<text top=\"{}\" left=\"{}\" width=\"{}\" height=\"{}\" font=\"{}\">{}</text>\n",
+                            top, left, 0.5 * size * weightOf(line), size, fonts_, line);
+            top += 1.2 * size;
+        }
+        return *this;
+    }
+    const std::string& xml() const { return xml_; }
+    PdfText read() const { return pdf::recoverText(xml_); }
+
+private:
+    std::string xml_;
+    int fonts_ = 0;
+};
+
+/// A page for each content stream, with Helvetica as /F.
+std::string pdfOf(const Texts& streams, std::string_view trailer = "") {
+    Texts objects{"<< /Type /Catalog /Pages 2 0 R >>", ""};
+    std::string kids;
+    for (const std::string& stream : streams) {
+        objects.push_back(fmt::format("<< /Length {} >>\nstream\n{}\nendstream", stream.size(), stream));
+        objects.push_back(
+            fmt::format("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents {} 0 R /Resources << "
+                        "/Font << /F << "
+                        "/Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >> >>",
+                        objects.size()));
+        kids += fmt::format("{} 0 R ", objects.size());
+    }
+    objects[1] = fmt::format("<< /Type /Pages /Count {} /Kids [{}] >>", streams.size(), kids);
+    std::string file = "%PDF-1.4\n";
+    std::string table = fmt::format("xref\n0 {}\n0000000000 65535 f \n", objects.size() + 1);
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+        table += fmt::format("{:010} 00000 n \n", file.size());
+        file += fmt::format("{} 0 obj\n{}\nendobj\n", i + 1, objects[i]);
+    }
+    return fmt::format("{}{}trailer\n<< /Size {} /Root 1 0 R {} >>\nstartxref\n{}\n%%EOF\n", file, table,
+                       objects.size() + 1, trailer, file.size());
+}
+
+const std::string greeting = "BT /F 12 Tf 100 500 Td (Good morning & <all>.) Tj ET";
+const std::string picture = "100 100 400 600 re f";
+
+PdfText sample(const std::string& name) {
+    return readPdf(contentOf(fs::path(environment({"DRAGOMAN_TEST_DATA"})) / "documents/pdf" / name));
+}
+
+ToolOutput twoColumns() {
+    ToolOutput output;
+    output.put(50, 30, {"Harbour Notes"}).put(150, 80, {"A title over both columns"}, 20);
+    output.put(
+        50, 130,
+        {"The ferry leaves the harbour at seven in the", "morning and calls at each of the islands on"});
+    output.put(50, 700, {"1"}, 5).put(53, 701, {"Except on Sundays."}, 8);
+    output.put(320, 130, {"its way north."});
+    output.put(
+        320, 150,
+        {"Tickets are sold on board, and those who can", "show a card pay half of the fare for all their"});
+    output.put(295, 760, {"1"}).page().put(50, 30, {"Harbour Notes"});
+    output.put(50, 300, {"Figure 1: The route."}).put(50, 330, {"journeys in winter."}).put(295, 760, {"2"});
+    return output;
+}
+
+TEST(PdfLayout, FollowsParagraphsOverColumnsAndPages) {
+    const PdfText text = twoColumns().read();
+    ASSERT_EQ(textsOf(text), (Texts{"A title over both columns",
+                                    "The ferry leaves the harbour at seven in the morning and calls at each "
+                                    "of the islands on its way north.",
+                                    "1Except on Sundays.",
+                                    "Tickets are sold on board, and those who can show a card pay half of "
+                                    "the fare for all their journeys in winter.",
+                                    "Figure 1: The route."}));
+    EXPECT_EQ(text.paragraphs[0].role, Role::Heading);
+    EXPECT_EQ(text.paragraphs[0].level, 1);
+    EXPECT_EQ(text.paragraphs[2].role, Role::Footnote);
+    EXPECT_TRUE(text.paragraphs[2].runs[0].isRaised);
+    const std::vector<PageBox>& boxes = text.paragraphs[3].boxes;
+    ASSERT_EQ(boxes.size(), 2);
+    EXPECT_EQ(std::tuple(boxes[0].page, boxes[0].left, boxes[0].top, boxes[0].width, boxes[0].height),
+              std::tuple(1, 320, 150, 230, 22));
+    EXPECT_EQ(boxes[1].page, 2);
+}
+
+TEST(PdfLayout, ReadsColumnsThatAreDrawnRowByRow) {
+    ToolOutput output;
+    for (int row = 0; row < 6; ++row)
+        output.put(50, 200 + 12 * row, {"left left left left left left left left"})
+            .put(320, 200 + 12 * row, {"right right right right right right right"});
+    const Texts texts = textsOf(output.read());
+    ASSERT_EQ(texts.size(), 1);
+    EXPECT_LT(texts[0].rfind("left"), texts[0].find("right"));
+}
+
+TEST(PdfLayout, KeepsOnlyTheHyphensOfWords) {
+    ToolOutput output;
+    output.put(50, 200,
+               {"A well-known tale tells of a very remark-", "able ﬁsherman, who was in his day well-",
+                "known among all the old people of Anglo-", "Saxon birth, and among both the short-",
+                "and long-lived."});
+    EXPECT_EQ(
+        textsOf(output.read()),
+        Texts{
+            "A well-known tale tells of a very remarkable fisherman, who was in his day well-known among all "
+            "the old people of Anglo-Saxon birth, and among both the short- and long-lived."});
+}
+
+TEST(PdfLayout, PartsParagraphsAtIndentsAndMarkers) {
+    ToolOutput output;
+    output.put(50, 180, {"Provisions"}, 10, "Serif-Bold");
+    output.put(50, 200,
+               {"The crew took water for a month, and then", "bread for as long as it might keep at sea."});
+    output.put(65, 224, {"Then they bought these things from the"}).put(50, 236, {"shop:"});
+    output.put(60, 248, {"\uF0B7"}, 10, "Symbol")
+        .put(80, 248, {"rope that was long enough to reach the", "bottom"});
+    output.put(60, 272, {"2."}).put(80, 272, {"lamps"});
+    const PdfText text = output.read();
+    ASSERT_EQ(text.paragraphs.size(), 5);
+    EXPECT_EQ(text.paragraphs[0].role, Role::Heading);
+    EXPECT_TRUE(text.paragraphs[0].runs[0].isBold);
+    EXPECT_EQ(textOf(text.paragraphs[2]), "Then they bought these things from the shop:");
+    EXPECT_EQ(textOf(text.paragraphs[3]), "• rope that was long enough to reach the bottom");
+    EXPECT_EQ(textOf(text.paragraphs[4]), "2. lamps");
+    EXPECT_EQ(text.paragraphs[4].role, Role::ListItem);
+}
+
+TEST(PdfLayout, GivesCellsRowByRow) {
+    ToolOutput output;
+    output.put(200, 200, {"Port"}).put(350, 200, {"Remark"});
+    output.put(50, 216, {"Monday"}).put(200, 216, {"Bergen"}).put(350, 216, {"Only in good", "weather"});
+    output.put(50, 244, {"Friday"}).put(350, 244, {"None"});
+    const PdfText text = output.read();
+    ASSERT_EQ(textsOf(text), (Texts{"", "Port", "Remark", "Monday", "Bergen", "Only in good weather",
+                                    "Friday", "", "None"}));
+    for (int i = 0; i < 9; ++i) {
+        const PdfParagraph& cell = text.paragraphs[i];
+        EXPECT_EQ(std::tuple(cell.role, cell.row, cell.column), std::tuple(Role::Cell, i / 3, i % 3));
+    }
+}
+
+TEST(PdfLayout, DropsHeadsThatNameTheSection) {
+    ToolOutput output;
+    output.put(50, 30, {"Tides"}).put(50, 100, {"Tides"}, 16).put(50, 200, {"They rise and they fall."});
+    output.page().put(50, 30, {"Winds"}).put(50, 100, {"Winds"}, 16).put(50, 200, {"They blow."});
+    EXPECT_EQ(textsOf(output.read()), (Texts{"Tides", "They rise and they fall.", "Winds", "They blow."}));
+}
+
+TEST(PdfLayout, JoinsUnspacedScriptsWithoutSpace) {
+    ToolOutput output;
+    output.put(150, 200, {"渡船每天早上七点离开港口然后向北航行经过", "每一个岛屿。"});
+    EXPECT_EQ(textsOf(output.read()), Texts{"渡船每天早上七点离开港口然后向北航行经过每一个岛屿。"});
+}
+
+TEST(PdfLayout, PutsRightToLeftTextInLogicalOrder) {
+    const PdfText text = ToolOutput().put(400, 200, {".\u05D3\u05D2 25 \u05D1\u05D0"}).read();
+    ASSERT_EQ(textsOf(text), Texts{"\u05D0\u05D1 25 \u05D2\u05D3."});
+    EXPECT_EQ(text.paragraphs[0].boxes[0].left, 400);
+    EXPECT_EQ(text.notices.size(), 1);
+}
+
+TEST(PdfLayout, ReadsFaultyMarkup) {
+    const PdfText text = ToolOutput()
+                             .put(50, 200,
+                                  {"<b><i>Both</b></i> pl\xFF"
+                                   "ain &amp; more"})
+                             .read();
+    ASSERT_EQ(textsOf(text), Texts{"Both plain & more"});
+    const std::vector<PdfRun>& runs = text.paragraphs[0].runs;
+    EXPECT_TRUE(runs.front().isBold && runs.front().isItalic);
+    EXPECT_FALSE(runs.back().isBold || runs.back().isItalic);
+}
+
+TEST(PdfLayout, RefusesFontsWithoutMapping) {
+    for (const char* line :
+         {"\uE001\uE002\uE003 \uE004", "!\"#$%#'()*+#$% !\"#$%#'()*+#$% !\"#$%#'()*+#$% 12"})
+        EXPECT_TRUE(
+            failsSaying([&] { ToolOutput().put(50, 200, {line}).read(); }, {"Unicode mapping", "OCR"}));
+}
+
+TEST(PdfLayout, GivesCleanTextForAnyBytes) {
+    std::mt19937 random(1);
+    for (int round = 0; round < 300; ++round) {
+        std::string xml = twoColumns().xml();
+        for (int i = 0; i < 8; ++i) xml[random() % xml.size()] = static_cast<char>(random());
+        try {
+            for (const std::string& text : textsOf(pdf::recoverText(xml)))
+                ASSERT_TRUE(isUtf8(text) && !hasAny(text, [](char32_t each) { return each < ' '; })) << text;
+        } catch (const Error& error) {
+            EXPECT_NE(std::string(error.what()), "");
+        }
+    }
+}
+
+TEST(Pdf, ReadsHiddenAndTurnedTextAndNamesPagesWithoutAny) {
+    const PdfText text =
+        readPdf(pdfOf({greeting, picture, picture, picture + " BT 3 Tr /F 12 Tf 100 500 Td (From OCR.) Tj ET",
+                       "BT /F 12 Tf 0 1 -1 0 40 300 Tm (Up the side) Tj ET"}));
+    ASSERT_EQ(textsOf(text), (Texts{"Good morning & <all>.", "From OCR.", "Up the side"}));
+    EXPECT_EQ(text.paragraphs[1].boxes[0].page, 4);
+    EXPECT_NEAR(text.paragraphs[1].boxes[0].top, 291, 3);
+    EXPECT_EQ(text.notices, Texts{"There is no text on pages 2-3; a scanned page needs OCR first."});
+}
+
+TEST(Pdf, SaysWhyItCannotBeRead) {
+    const std::string key(64, 'a');
+    const std::string locked = fmt::format(
+        "/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{0}> /U <{0}> >>", key);
+    EXPECT_TRUE(failsSaying([&] { readPdf(pdfOf({greeting}, locked)); }, {"password"}));
+    EXPECT_TRUE(failsSaying([] { readPdf(pdfOf({picture})); }, {"scan", "OCR"}));
+    EXPECT_TRUE(failsSaying([] { readPdf(pdfOf({greeting}).substr(0, 150)); }, {"truncated"}));
+    EXPECT_TRUE(failsSaying([] { readPdf("Dear reader"); }, {"not a PDF"}));
+}
+
+TEST(PdfChild, IsBounded) {
+    using End = pdf::ChildResult::End;
+    const pdf::ChildLimits limits{20s, 1'000'000};
+    const std::string input(500'000, 'a');
+    EXPECT_EQ(pdf::runChild({"cat"}, input, limits, {}).output, input);
+    EXPECT_EQ(pdf::runChild({"false"}, input, limits, {}).end, End::Failed);
+    EXPECT_EQ(pdf::runChild({"dragoman-no-such-program"}, "", limits, {}).end, End::NotInstalled);
+    EXPECT_EQ(pdf::runChild({"yes"}, "", limits, {}).end, End::TooMuchOutput);
+    EXPECT_EQ(pdf::runChild({"sleep", "60"}, "", {50ms, 1}, {}).end, End::TooSlow);
+}
+
+TEST(PdfChild, IsKilledOnStop) {
+    std::stop_source source;
+    const std::jthread stopper([&] {
+        std::this_thread::sleep_for(30ms);
+        source.request_stop();
+    });
+    EXPECT_THROW(pdf::runChild({"sleep", "60"}, "", {20s, 1}, source.get_token()), Cancelled);
+}
+
+TEST(PdfSamples, PaperInTwoColumns) {
+    SKIP_WITHOUT_TEST_DATA();
+    const PdfText text = sample("two-column-paper.pdf");
+    EXPECT_EQ(text.paragraphs.at(0).role, Role::Heading);
+    EXPECT_EQ(paragraphWith(text, "1 Introduction").role, Role::Heading);
+    paragraphWith(text, "an essential property");
+    const PdfParagraph item = paragraphWith(text, "Topic Shifting");
+    EXPECT_EQ(item.role, Role::ListItem);
+    ASSERT_EQ(item.boxes.size(), 2);
+    EXPECT_EQ(item.boxes[1].page, 2);
+    EXPECT_EQ(textOf(item).find("Proceedings"), std::string::npos);
+    for (const std::string& each : textsOf(text)) EXPECT_TRUE(hasLetter(each)) << each;
+}
+
+TEST(PdfSamples, TablesListsAndNotes) {
+    SKIP_WITHOUT_TEST_DATA();
+    const PdfParagraph city = paragraphWith(sample("google-docs.pdf"), "Vienna");
+    EXPECT_EQ(std::tuple(city.role, city.row, city.column), std::tuple(Role::Cell, 2, 3));
+    const PdfText text = sample("word-various.pdf");
+    EXPECT_EQ(paragraphWith(text, "Bullet 2").role, Role::ListItem);
+    EXPECT_EQ(paragraphWith(text, "Row 2 Col 3").column, 2);
+    EXPECT_EQ(paragraphWith(text, "is a footnote").role, Role::Footnote);
+    for (const std::string& each : textsOf(text)) EXPECT_EQ(each.find("header text"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace dragoman::testing
