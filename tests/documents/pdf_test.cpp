@@ -110,12 +110,13 @@ ToolOutput twoColumns() {
 
 TEST(PdfLayout, FollowsParagraphsOverColumnsAndPages) {
     const PdfText text = twoColumns().read();
-    ASSERT_EQ(textsOf(text), (Texts{"A title over both columns",
-                                    "The ferry leaves the harbour at seven in the morning and calls at each "
-                                    "of the islands on its way north.",
-                                    "1Except on Sundays.",
-                                    "Tickets are sold on board, and those who can show a card pay half of "
-                                    "the fare for all their journeys in winter.",
+    const std::string ferry =
+        "The ferry leaves the harbour at seven in the morning and calls at each of the islands on its way "
+        "north.";
+    const std::string tickets =
+        "Tickets are sold on board, and those who can show a card pay half of the fare for all their "
+        "journeys in winter.";
+    ASSERT_EQ(textsOf(text), (Texts{"A title over both columns", ferry, "1Except on Sundays.", tickets,
                                     "Figure 1: The route."}));
     EXPECT_EQ(text.paragraphs[0].role, Role::Heading);
     EXPECT_EQ(text.paragraphs[0].level, 1);
@@ -189,6 +190,14 @@ TEST(PdfLayout, DropsHeadsThatNameTheSection) {
     output.put(50, 30, {"Tides"}).put(50, 100, {"Tides"}, 16).put(50, 200, {"They rise and they fall."});
     output.page().put(50, 30, {"Winds"}).put(50, 100, {"Winds"}, 16).put(50, 200, {"They blow."});
     EXPECT_EQ(textsOf(output.read()), (Texts{"Tides", "They rise and they fall.", "Winds", "They blow."}));
+}
+
+TEST(PdfLayout, NamesPagesThatHaveOnlyAStamp) {
+    ToolOutput output;
+    output.put(50, 300, {"The cover letter."}).put(50, 770, {"Exhibit A"}).page().put(50, 770, {"Exhibit A"});
+    const PdfText text = output.read();
+    EXPECT_EQ(textsOf(text), Texts{"The cover letter."});
+    EXPECT_EQ(text.notices, Texts{"There is no text on page 2; a scanned page needs OCR first."});
 }
 
 TEST(PdfLayout, JoinsUnspacedScriptsWithoutSpace) {

@@ -55,10 +55,9 @@ bool continues(const Passage& passage, const Passage& next, bool usesIndents) {
     // The widest line of a small box always looks full.
     const bool isProse = passage.lines.size() > 1 ? weightOf(line.text) >= 20 : weightOf(line.text) >= 30;
     if (!isProse || !startsInLine(passage, next)) return false;
+    // An entry of an index ends in a number, with no stop.
     if (!line.endsSentence())
-        return isWordPart(characterAt(first.text, 0))
-                   ? !isDigit(characterBefore(line.text, line.text.size())) || line.isJustified
-                   : true;
+        return line.isJustified || !isDigit(characterBefore(line.text, line.text.size()));
     if (isLower(characterAt(first.text, 0))) return true;
     const bool hangs = passage.lines.size() > 1 && indentOf(line) > indentOf(passage.first()) + leastIndent;
     if (hangs) return std::abs(indentOf(first) - indentOf(line)) < leastIndent;
@@ -77,9 +76,10 @@ std::optional<std::size_t> findContinuation(const std::vector<Passage>& passages
         const bool isAtBreak =
             first.page > line.page || (first.flow != line.flow && first.box.top < line.box.top);
         // Within a column, only a broken sentence shows that a table or figure is in the way.
-        const bool isPastFigure = (isInterrupted || first.flow != line.flow || pitchOf(line, first) > 2.7) &&
-                                  runsOn(line, first) && isLower(characterAt(first.text, 0));
         const bool isLabel = isAside(next, line);
+        const bool isPastFigure =
+            !isLabel && (isInterrupted || first.flow != line.flow || pitchOf(line, first) > widestPitch) &&
+            runsOn(line, first) && isLower(characterAt(first.text, 0));
         if (!isLabel && (isAtBreak || isPastFigure) && continues(passage, next, usesIndents)) return i;
         if (!isLabel || (line.endsSentence() && next.role == Role::Cell)) break;
         isInterrupted = true;

@@ -18,8 +18,11 @@ double roughWidthOf(std::string_view text) {
 
 /// The width of what cannot be broken at the start of a line.
 double firstWordWidthOf(const Line& line) {
-    std::size_t end =
-        skipForward(line.text, 0, [](char32_t each) { return each != ' ' && !isUnspaced(each); });
+    // A French quote or a number is tied to the word after it.
+    const std::size_t tied =
+        skipForward(line.text, 0, [](char32_t each) { return isDigit(each) || each == U'«'; });
+    std::size_t end = skipForward(line.text, tied > 0 && characterAt(line.text, tied) == ' ' ? tied + 1 : 0,
+                                  [](char32_t each) { return each != ' ' && !isUnspaced(each); });
     // Some characters may not start or end a line, and take their neighbours along.
     if (isUnspaced(characterAt(line.text, end)))
         for (int i = 0; i < 2 && end < line.text.size(); ++i) nextCharacter(line.text, end);
@@ -38,6 +41,10 @@ bool endsInHyphen(const Line& line) {
 bool isFull(const Line& line, const Line& next) {
     const double room = line.margin - line.box.right;
     if (line.isJustified && line.endsSentence()) return room < 0.4 * line.size;
+    // Lines beside a picture end together, short of the margin.
+    const bool isEven =
+        std::abs(line.box.right - next.box.right) + std::abs(line.box.left - next.box.left) < 0.2 * line.size;
+    if (isEven && runsOn(line, next) && !next.isMonospaced) return true;
     // Typesetters that even out their lines leave more room than they must.
     return room < 1.1 * firstWordWidthOf(next) + (line.endsSentence() ? 0.4 : 1.5) * line.size;
 }
@@ -62,7 +69,9 @@ bool startsItem(const Passage& passage, const Line& next) {
         return next.box.left - next.columnLeft <
                    passage.first().box.left - passage.first().columnLeft + leastIndent * next.size ||
                (line.endsSentence() && !line.isJustified);
-    return line.endsSentence() && next.text != firstWordOf(next.text);
+    const bool isInBlock =
+        line.isJustified && std::abs(next.box.left - line.box.left) < leastIndent * next.size;
+    return line.endsSentence() && !isInBlock && next.text != firstWordOf(next.text);
 }
 
 bool hasLeaders(const Line& line) {

@@ -117,8 +117,12 @@ LineJoiner::Joint LineJoiner::jointAtHyphen(const Line& line, const Line& next) 
         return Joint::Nothing;
     if (words_.contains(halves.joinedBy(""))) return Joint::DropHyphen;
     if (conjunctions.contains(firstWordOf(next.text))) return Joint::Space;
-    if (!hyphenates_ || isUpper(last) != isUpper(first) || countCharacters(halves.before) == 1)
+    const bool isInCapitals = isUpper(last) && !hasAny(halves.after, isLower);
+    if (!hyphenates_ || ((isUpper(last) || isUpper(first)) && !isInCapitals) ||
+        countCharacters(halves.before) == 1)
         return Joint::Nothing;
+    // Languages that capitalize their nouns write compounds as one word.
+    if (isUpper(characterAt(halves.before, 0))) return Joint::DropHyphen;
     // Short words are syllables too.
     const std::size_t shortest = halves.isInCompound ? 2 : 4;
     const auto isWord = [&](std::string_view part) {
@@ -130,11 +134,10 @@ LineJoiner::Joint LineJoiner::jointAtHyphen(const Line& line, const Line& next) 
 LineJoiner::Joint LineJoiner::jointOf(const Line& line, const Line& next) const {
     if (breaksInAddress(line.text, next.text)) return Joint::Nothing;
     if (endsInHyphen(line)) return jointAtHyphen(line, next);
-    std::size_t end = line.text.size();
-    const char32_t last = previousCharacter(line.text, end);
+    const char32_t last = characterBefore(line.text, line.text.size());
     const char32_t first = characterAt(next.text, 0);
     if (isUnspaced(last) || isUnspaced(first)) return Joint::Nothing;
-    const bool isTight = end > 0 && characterBefore(line.text, end) != ' ';
+    const bool isTight = hasAny(std::string_view(line.text).substr(line.text.rfind(' ') + 1), isWordPart);
     const bool startsTight = first == U'—' && characterAt(next.text, std::string_view("—").size()) != ' ';
     return (isTight && isOneOf(last, U"-–—/")) || startsTight ? Joint::Nothing : Joint::Space;
 }
@@ -148,6 +151,7 @@ std::vector<PdfRun> LineJoiner::join(const std::vector<const Line*>& lines) cons
         for (const PdfRun& run : lines[i]->runs) appendText(runs, run.text, run);
     }
     for (PdfRun& run : runs) run.text = composed(withShortLeaders(withoutSoftHyphens(run.text)));
+    if (!runs.empty() && runs.back().text.ends_with(' ')) runs.back().text.pop_back();
     std::erase_if(runs, [](const PdfRun& run) { return run.text.empty(); });
     return runs;
 }

@@ -35,7 +35,7 @@ bool isShadowOf(const Fragment& copy, const Fragment& original) {
     const double shift =
         std::abs(copy.box.left - original.box.left) + std::abs(copy.box.top - original.box.top);
     return shift < std::min(0.3 * copy.size, 0.5 * copy.box.width()) &&
-           textOf(copy.runs) == textOf(original.runs);
+           std::ranges::equal(copy.runs, original.runs, {}, &PdfRun::text, &PdfRun::text);
 }
 
 /// The line that is being gathered.

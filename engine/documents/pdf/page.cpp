@@ -2,6 +2,12 @@
 
 namespace dragoman::pdf {
 
+namespace {
+
+constexpr std::size_t longestNumber = 12;
+
+}  // namespace
+
 bool Line::isBold() const {
     const auto hasWords = [&](bool inBold) {
         return std::ranges::any_of(runs, [&](const PdfRun& run) {
@@ -44,14 +50,14 @@ void appendText(std::vector<PdfRun>& runs, std::string_view text, const PdfRun& 
 }
 
 bool isSectionNumber(std::string_view word) {
-    return word.size() <= 12 && isDigit(characterAt(word, 0)) &&
+    return word.size() <= longestNumber && isDigit(characterAt(word, 0)) &&
            word.find_first_not_of("0123456789.") == std::string_view::npos &&
            word.substr(0, word.find('.')).size() <= 2;
 }
 
 Marker markerOf(std::string_view text) {
     if (isOneOf(characterAt(text, 0), U"•◦▪▫‣⁃●○■□◆◇❖➢➤►▶✓✔☐☒∙・")) return Marker::Bullet;
-    std::string_view word = firstWordOf(text);
+    std::string_view word = firstWordOf(text.substr(0, 2 * longestNumber));
     if (countCharacters(word) == 1 && isOneOf(characterAt(word, 0), U"-–—−*·")) return Marker::Dash;
     if (word.size() < 2 || !isOneOf(word.back(), U".)]")) return Marker::None;
     const bool hasStop = word.back() == '.';

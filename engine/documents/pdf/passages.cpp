@@ -9,13 +9,15 @@ namespace {
 
 // From one line to the next, in units of the font's size.
 constexpr double usualPitch = 1.3;
-constexpr double widestPitch = 2.7;
+
 constexpr double pitchTolerance = 0.17;
 constexpr std::size_t linesNearby = 5;
 
 bool isBelow(const Line& line, const Line& next) {
     const double pitch = pitchOf(line, next);
-    return line.flow == next.flow && pitch > 0.5 && pitch < widestPitch && line.box.sharesWidthWith(next.box);
+    // A last word can be shorter than the indent above it.
+    const double gap = std::max(line.box.left - next.box.right, next.box.left - line.box.right);
+    return line.flow == next.flow && pitch > 0.5 && pitch < widestPitch && gap < 3 * line.size;
 }
 
 /// The pitch within paragraphs for each size of text, as seen where sentences run on.
@@ -124,7 +126,10 @@ public:
         if (line.isMonospaced && next.isMonospaced &&
             (line.margin - line.box.right > 12 * line.size || next.box.left > line.box.left + line.size))
             return false;
-        return (isWrapped && !isLabel(line)) || runsOnEarly(line, next);
+        // Words that are tied together leave more room than one would.
+        const bool breaksOff = passage.lines.size() > 1 && !line.endsSentence() && !line.isJustified &&
+                               line.box.width() > 0.85 * (line.margin - line.box.left);
+        return ((isWrapped || breaksOff) && !isLabel(line)) || runsOnEarly(line, next);
     }
 
 private:

@@ -61,7 +61,7 @@ Zone zoneAround(std::span<const Band> bands, std::size_t start, std::size_t high
 bool opensGutter(std::span<const Band> bands, std::size_t i) {
     if (Gutters(bands[i]).count() > 0) return true;
     return i > 0 && !bands[i].box.sharesWidthWith(bands[i - 1].box) &&
-           bands[i].box.top - bands[i - 1].box.bottom < 0;
+           bands[i - 1].box.bottom - bands[i].box.top > 0.3 * bands[i].earliest->size;
 }
 
 class Reader {

@@ -36,35 +36,54 @@ bool isUnreadable(const SourcePage& page) {
     return page.lostCharacters + (symbols >= fewestSymbols ? symbols : 0) > 1.5 * wordParts;
 }
 
-/// Empties the pages that cannot be read, and tells what is missing.
-std::vector<std::string> checkPages(std::vector<SourcePage>& pages) {
-    std::vector<int> blank;
+/// The numbers of the pages where something is missing.
+struct Losses {
     std::vector<int> unreadable;
     std::vector<int> incomplete;
+};
+
+/// Empties the pages that cannot be read, and throws if that leaves nothing.
+Losses checkPages(std::vector<SourcePage>& pages) {
+    Losses losses;
+    std::size_t blank = 0;
     for (SourcePage& page : pages) {
         if (isUnreadable(page)) {
-            unreadable.push_back(page.number);
+            losses.unreadable.push_back(page.number);
             page.fragments.clear();
         } else if (page.fragments.empty()) {
-            blank.push_back(page.number);
+            ++blank;
         } else if (page.lostCharacters > 0) {
-            incomplete.push_back(page.number);
+            losses.incomplete.push_back(page.number);
         }
     }
     if (pages.empty()) throw Error("is damaged or truncated; get a new copy");
-    if (blank.size() == pages.size())
+    if (blank == pages.size())
         throw Error("has no text and seems to be a scan; run it through OCR first, such as with ocrmypdf");
-    if (blank.size() + unreadable.size() == pages.size())
+    if (blank + losses.unreadable.size() == pages.size())
         throw Error(
             "has text that cannot be read, since its fonts have no Unicode mapping; run it through OCR");
 
+    return losses;
+}
+
+std::vector<std::string> noticesOf(const Losses& losses, const std::vector<Page>& pages) {
     std::vector<std::string> notices;
     const auto add = [&](const std::vector<int>& numbers, fmt::format_string<std::string> format) {
         if (!numbers.empty()) notices.push_back(fmt::format(format, listOf(numbers)));
     };
+    // A scanned page may have a stamp or a number, so this is told after those are gone.
+    std::vector<int> blank;
+    for (const Page& page : pages)
+        if (page.lines.empty() && !std::ranges::binary_search(losses.unreadable, page.number))
+            blank.push_back(page.number);
     add(blank, "There is no text on {}; a scanned page needs OCR first.");
-    add(unreadable, "The text on {} was left out, since its fonts have no Unicode mapping; it needs OCR.");
-    add(incomplete, "Some characters on {} were left out, since their fonts have no Unicode mapping.");
+    add(losses.unreadable,
+        "The text on {} was left out, since its fonts have no Unicode mapping; it needs OCR.");
+    add(losses.incomplete, "Some characters on {} were left out, since their fonts have no Unicode mapping.");
+    if (std::ranges::any_of(pages, &Page::isMirrored))
+        notices.emplace_back(
+            "A PDF keeps right-to-left text in the order of the page, so some letters, numbers and brackets "
+            "may be out of place.");
     return notices;
 }
 
@@ -87,18 +106,16 @@ PdfText recoverText(std::string_view toolOutput, const std::stop_token& stop) {
         if (stop.stop_requested()) throw Cancelled();
     };
     std::vector<SourcePage> sources = parseToolOutput(toolOutput, stop);
-    PdfText text{.notices = checkPages(sources)};
+    const Losses losses = checkPages(sources);
     std::vector<Page> pages;
     for (SourcePage& source : sources) {
         checkStop();
         pages.push_back(buildLines(std::move(source)));
     }
-    if (std::ranges::any_of(pages, &Page::isMirrored))
-        text.notices.emplace_back(
-            "A PDF keeps right-to-left text in the order of the page, so some letters, numbers and brackets "
-            "may be out of place.");
+
     const double bodySize = commonestSize(pages);
     removeRunningHeads(pages, bodySize);
+    PdfText text{.notices = noticesOf(losses, pages)};
 
     std::vector<Line> lines;
     for (Page& page : pages) {

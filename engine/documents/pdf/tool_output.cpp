@@ -85,12 +85,12 @@ std::string cleaned(std::string_view raw, const Font& font, std::size_t& lostCha
 /// The tool does not always nest its tags, so each becomes an empty element: <b/> starts and <end-b/> ends.
 std::string withFlatTags(std::string_view line) {
     std::string flat;
-    for (std::size_t at = 0; at < line.size(); ++at) {
-        if (line[at] == '>' && !flat.ends_with('/')) flat += '/';
-        if (line[at] == '/' && flat.ends_with('<'))
+    for (const char each : line) {
+        if (each == '>' && !flat.ends_with('/')) flat += '/';
+        if (each == '/' && flat.ends_with('<'))
             flat += "end-";
-        else if (line[at] != '\0')
-            flat += line[at];
+        else if (each != '\0')
+            flat += each;
     }
     return flat;
 }
