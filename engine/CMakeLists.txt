@@ -11,6 +11,10 @@ find_package(LibArchive REQUIRED)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+find_package(EXPAT REQUIRED)
+find_package(SQLite3 3.35 REQUIRED)
+pkg_check_modules(MARKDOWN REQUIRED IMPORTED_TARGET md4c md4c-html)
+pkg_check_modules(CHARDET REQUIRED IMPORTED_TARGET uchardet)
 find_library(CLD2_LIBRARY cld2 REQUIRED)
 find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
 
@@ -69,6 +73,66 @@ add_library(dragoman_engine STATIC
     devices/device_plan.cpp
     devices/gpus.cpp
     devices/self_test.cpp
+    documents/document.cpp
+    documents/encoded_text.cpp
+    documents/filters/epub.cpp
+    documents/filters/html.cpp
+    documents/filters/labels.cpp
+    documents/filters/markdown/blocks.cpp
+    documents/filters/markdown/extensions.cpp
+    documents/filters/markdown/front_matter.cpp
+    documents/filters/markdown/markdown.cpp
+    documents/filters/markdown/markdown_writer.cpp
+    documents/filters/messages/catalogue_notices.cpp
+    documents/filters/messages/gettext.cpp
+    documents/filters/messages/gettext_file.cpp
+    documents/filters/messages/placeholders.cpp
+    documents/filters/messages/plural_forms.cpp
+    documents/filters/messages/xliff.cpp
+    documents/filters/office/cell_texts.cpp
+    documents/filters/office/drawing.cpp
+    documents/filters/office/languages.cpp
+    documents/filters/office/office_open_xml.cpp
+    documents/filters/office/open_document.cpp
+    documents/filters/office/open_document_styles.cpp
+    documents/filters/office/word.cpp
+    documents/filters/office/workbook.cpp
+    documents/filters/plain_text.cpp
+    documents/filters/reflowed_pdf.cpp
+    documents/filters/subtitles.cpp
+    documents/formats.cpp
+    documents/inline/inset_placement.cpp
+    documents/inline/mark_placement.cpp
+    documents/inline/passage_builder.cpp
+    documents/inline/passage_writer.cpp
+    documents/inline/translated_cells.cpp
+    documents/inline/unique_marks.cpp
+    documents/inline/word_pairs.cpp
+    documents/markup/html_reader.cpp
+    documents/markup/markup_tree.cpp
+    documents/markup/references.cpp
+    documents/markup/rewriter.cpp
+    documents/markup/tag.cpp
+    documents/markup/xml_reader.cpp
+    documents/package.cpp
+    documents/paragraph.cpp
+    documents/pass.cpp
+    documents/pdf/bands.cpp
+    documents/pdf/child_process.cpp
+    documents/pdf/continuations.cpp
+    documents/pdf/line_breaks.cpp
+    documents/pdf/line_joiner.cpp
+    documents/pdf/lines.cpp
+    documents/pdf/page.cpp
+    documents/pdf/passages.cpp
+    documents/pdf/pdf_text.cpp
+    documents/pdf/reading_order.cpp
+    documents/pdf/recovery.cpp
+    documents/pdf/roles.cpp
+    documents/pdf/running_heads.cpp
+    documents/pdf/tables.cpp
+    documents/pdf/text_direction.cpp
+    documents/pdf/tool_output.cpp
     library/archive.cpp
     library/catalogue.cpp
     library/checksum.cpp
@@ -106,6 +170,13 @@ add_library(dragoman_engine STATIC
     service/attempt.cpp
     service/calibration.cpp
     service/candidate.cpp
+    service/documents/corrections.cpp
+    service/documents/document_files.cpp
+    service/documents/document_languages.cpp
+    service/documents/document_run.cpp
+    service/documents/document_translation.cpp
+    service/documents/sentence_store.cpp
+    service/documents/translation_memory.cpp
     service/first_trial.cpp
     service/glossary_files.cpp
     service/installer.cpp
@@ -122,6 +193,7 @@ add_library(dragoman_engine STATIC
     service/translator.cpp
     service/workplace.cpp
     service/workplaces.cpp
+    support/database.cpp
     support/files.cpp
     support/folders.cpp
     support/json_file.cpp
@@ -131,6 +203,7 @@ add_library(dragoman_engine STATIC
     text/alignment.cpp
     text/checks.cpp
     text/coverage.cpp
+    text/encodings.cpp
     text/flags.cpp
     text/glossary.cpp
     text/language_detection.cpp
@@ -157,4 +230,5 @@ target_link_libraries(dragoman_engine
     PUBLIC dragoman_kernels fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE Eigen3::Eigen ICU::uc ICU::i18n PkgConfig::RE2 ${CLD2_LIBRARY}
         CURL::libcurl OpenSSL::Crypto PkgConfig::ZIP ${SENTENCEPIECE_LIBRARY}
-        ZLIB::ZLIB PkgConfig::ZSTD PkgConfig::YAML LibArchive::LibArchive pugixml::pugixml)
+        ZLIB::ZLIB PkgConfig::ZSTD PkgConfig::YAML LibArchive::LibArchive pugixml::pugixml
+        EXPAT::EXPAT SQLite::SQLite3 PkgConfig::MARKDOWN PkgConfig::CHARDET)

@@ -14,6 +14,9 @@ target_link_libraries(test_support
     PUBLIC dragoman_engine GTest::gmock
     PRIVATE PkgConfig::HTTPLIB OpenSSL::Crypto)
 
+add_library(made_up_translation STATIC support/made_up_translation.cpp)
+target_link_libraries(made_up_translation PUBLIC dragoman_engine)
+
 function(add_suite name)
     add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE test_support GTest::gtest_main)
@@ -70,6 +73,9 @@ target_link_libraries(fuzz_readers PRIVATE dragoman_engine)
 
 add_executable(print-metrics support/print_metrics.cpp)
 target_link_libraries(print-metrics PRIVATE dragoman_engine)
+
+add_executable(pseudo-translate support/pseudo_translate.cpp)
+target_link_libraries(pseudo-translate PRIVATE made_up_translation)
 
 add_executable(write-tiny-models support/write_tiny_models.cpp)
 target_link_libraries(write-tiny-models PRIVATE test_support)

@@ -4,14 +4,18 @@ add_executable(dragoman-cli
     bench_command.cpp
     compare_command.cpp
     console.cpp
+    destinations.cpp
     devices_command.cpp
+    document_command.cpp
     engine_options.cpp
     library_commands.cpp
     library_options.cpp
     line_reader.cpp
     main.cpp
+    memory_commands.cpp
     offers.cpp
     score_command.cpp
+    sentence_records.cpp
     session.cpp
     show_command.cpp
     translate_command.cpp)

@@ -13,8 +13,14 @@ class UsageError : public Error {
 struct TranslateArguments {
     std::vector<std::string> files;
     std::string output;
+    std::string format;
+    std::string pdfResult;
     bool json = false;
     bool strict = false;
+    bool overwrite = false;
+    bool bilingual = false;
+    bool noStore = false;
+    bool noMemory = false;
 };
 
 struct ScoreArguments {

@@ -27,6 +27,12 @@ ConsoleProgress::ConsoleProgress() : isTerminal_(isatty(STDERR_FILENO) != 0) {
     };
 }
 
+ConsoleProgress::ConsoleProgress(const std::string& name) : ConsoleProgress() {
+    progress_.onStep = [this, name](const std::string& activity, double fraction) {
+        if (isTerminal_) show(std::filesystem::path(name).filename().string() + ": " + activity, fraction);
+    };
+}
+
 void ConsoleProgress::show(const std::string& activity, double fraction) {
     const std::string line =
         isTerminal_ ? fmt::format("\r\33[K{} {:3.0f}%", activity, 100 * fraction) : activity + "\n";

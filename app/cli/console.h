@@ -21,6 +21,8 @@ void tell(const std::string& message);
 class ConsoleProgress {
 public:
     ConsoleProgress();
+    /// With a name before each activity, and none at all unless it is a terminal.
+    explicit ConsoleProgress(const std::string& name);
     ConsoleProgress(const ConsoleProgress&) = delete;
     ConsoleProgress& operator=(const ConsoleProgress&) = delete;
     ~ConsoleProgress() { clearLine(); }

@@ -2,6 +2,7 @@
 
 #include "app/cli/engine_options.h"
 #include "app/cli/library_options.h"
+#include "app/cli/memory_commands.h"
 #include "engine/compare/comparison.h"
 
 namespace dragoman::cli {
@@ -18,6 +19,7 @@ public:
         addBench();
         addModels();
         addDevices();
+        memory_.addTo(app_);
     }
 
     int run(int count, char** words) {
@@ -35,11 +37,9 @@ private:
     void addTranslate() {
         CLI::App& command =
             *app_.add_subcommand("translate", "Translate standard input, or each FILE to NAME.<to>.<ext>");
-        command.add_option("FILE", translate_.files, "UTF-8 text");
+        command.add_option("FILE", translate_.files, "Documents, or folders of them");
         command.add_option("-o,--output", translate_.output, "A file, a folder, or - for standard output");
-        command.add_option("--format")
-            ->description("The format of the input")
-            ->check(CLI::IsMember({"text"}));
+        addDocumentOptionsTo(command);
         options_.addModelOptionsTo(command);
         options_.addSearchOptionsTo(command);
         command
@@ -49,7 +49,25 @@ private:
         command.add_flag("--json", translate_.json, "One JSON object a line for each sentence");
         command.add_flag("--strict", translate_.strict, "Exit with status 3 if a sentence is flagged");
         command.get_option("--strict")->excludes("--raw");
+        command.get_option("--bilingual")->excludes("--raw", "--json");
         command.callback([this] { status_ = translate(options_.resolved(), translate_); });
+    }
+
+    void addDocumentOptionsTo(CLI::App& command) {
+        std::vector<std::string> names;
+        for (const DocumentFormat& format : formats())
+            if (!format.extensions.empty()) names.emplace_back(format.name);
+        command
+            .add_option("--format", translate_.format,
+                        "The format of the input (default: by its content and name)")
+            ->check(CLI::IsMember(names));
+        command.add_option("--pdf-as", translate_.pdfResult, "What a PDF becomes (default: docx)")
+            ->check(CLI::IsMember({"docx", "html", "text"}));
+        command.add_flag("--bilingual", translate_.bilingual,
+                         "Keep each paragraph's source above its translation");
+        command.add_flag("--overwrite", translate_.overwrite, "Replace a result that is there already");
+        command.add_flag("--no-store", translate_.noStore, "Neither use nor keep stored sentences");
+        command.add_flag("--no-memory", translate_.noMemory, "Do not use the translation memory");
     }
 
     void addCompare() {
@@ -144,7 +162,7 @@ private:
         command.callback([this] { status_ = listDevices(devices_); });
     }
 
-    CLI::App app_{"Dragoman translates text offline.", "dragoman-cli"};
+    CLI::App app_{"Dragoman translates text and documents offline.", "dragoman-cli"};
     EngineOptions options_;
     std::vector<std::string> comparedModels_;
     CompareArguments compare_;
@@ -154,6 +172,7 @@ private:
     DevicesArguments devices_;
     bool showAsJson_ = false;
     LibraryOptions library_;
+    MemoryCommands memory_;
     ExitStatus status_ = Done;
 };
 

@@ -4,6 +4,7 @@
 
 #include "app/cli/offers.h"
 #include "engine/library/library.h"
+#include "engine/service/documents/document_languages.h"
 #include "engine/service/glossary_files.h"
 #include "engine/service/settings.h"
 #include "engine/support/stopwatch.h"
@@ -79,15 +80,27 @@ Session::Session(const EngineArguments& arguments) : arguments_(arguments) {
                     name);
     }
     if (wanted.from.empty()) sources_ = sourceLanguagesOf(candidates_, wanted.to);
-    if (!dependsOnText())
-        load(wanted.from.empty() && !sources_.empty() && !wanted.to.empty() ? sources_.front() : wanted.from);
+    usual_ = {wanted.from.empty() && !sources_.empty() && !wanted.to.empty() ? sources_.front() : wanted.from,
+              wanted.to};
+    if (!dependsOnText()) load(usual_);
+}
+
+std::string Session::followLanguageOf(const Document& document) {
+    const Direction& given = arguments_.direction;
+    const std::string news = followLanguageOf(document.sample());
+    const Direction wanted = directionFor(document, given, model_.direction(), candidates_);
+    if (wanted == model_.direction()) return document.paragraphs().empty() ? "" : news;
+    load(wanted);
+    isDiverted_ = true;
+    return "says that it is for " + inWords(model_.direction());
 }
 
 std::string Session::followLanguageOf(std::string_view text) {
+    if (std::exchange(isDiverted_, false) && !dependsOnText()) load(usual_);
     if (sources_.empty()) return {};
     const DetectedLanguage detected = detectLanguage(text, sources_);
     const bool isOffered = std::ranges::count(sources_, detected.code) > 0;
-    if (dependsOnText()) load(isOffered ? detected.code : sources_.front());
+    if (dependsOnText()) load({isOffered ? detected.code : sources_.front(), arguments_.direction.to});
     const std::string from = languageName(model_.direction().from);
     if (detected.isSure && !isOffered && detected.code == model_.direction().to)
         return fmt::format("looks like {} already", languageName(detected.code));
@@ -121,11 +134,10 @@ ModelRequest Session::requestFor(const fs::path& folder, const Direction& direct
             arguments_.device};
 }
 
-Route Session::routeFor(const std::string& from) const {
-    const Direction wanted{from, arguments_.direction.to};
+Route Session::routeFor(const Direction& wanted) const {
     std::vector<Route> routes;
     if (wanted.to.empty() && isInstalled_) {
-        routes = routesFor(candidates_, {from, lastTarget(folders_)});
+        routes = routesFor(candidates_, {wanted.from, lastTarget(folders_)});
         std::erase_if(routes, [](const Route& route) { return !route.namesLanguages(); });
     }
     if (routes.empty()) routes = routesFor(candidates_, wanted);
@@ -161,8 +173,8 @@ void Session::tellOf(const Route& route) const {
             tell(fmt::format("{} is suspect: {}", leg.model.name, leg.model.suspicion));
 }
 
-void Session::load(const std::string& from) {
-    const Route route = routeFor(from);
+void Session::load(const Direction& wanted) {
+    const Route route = routeFor(wanted);
     requests_.clear();
     for (const Route::Leg& leg : route.legs) requests_.push_back(requestFor(leg.model.folder, leg.direction));
     if (!glossaries_.contains(route.direction())) {
@@ -180,14 +192,25 @@ TranslatedText Session::run(Job job) {
     job.model = model_;
     job.options = arguments_.options;
     TranslatedText result = translator_.translate(std::move(job));
-    for (const std::string& notice : result.report.notices)
+    count(result.report);
+    return result;
+}
+
+void Session::run(DocumentTranslation& translation, DocumentSetup setup, const Progress& progress) {
+    setup.model = model_;
+    setup.options = arguments_.options;
+    if (const JobReport report = translation.run(translator_, setup, progress); !report.device.empty())
+        count(report);
+}
+
+void Session::count(const JobReport& report) {
+    for (const std::string& notice : report.notices)
         if (told_.insert(notice).second) tell(notice);
-    const std::string device = fmt::format("{}, {}", result.report.device, nameOf(result.report.precision));
-    if (devices_.empty() && result.report.used.cards.size() < model_.devices().cards.size())
+    const std::string device = fmt::format("{}, {}", report.device, nameOf(report.precision));
+    if (devices_.empty() && report.used.cards.size() < model_.devices().cards.size())
         devices_.push_back(plannedDeviceOf(model_));
     if (devices_.empty() || devices_.back() != device) devices_.push_back(device);
-    totals_.add(result.report);
-    return result;
+    totals_.add(report);
 }
 
 Record Session::tokensOf(const Translation& translation) const {

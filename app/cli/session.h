@@ -4,6 +4,7 @@
 
 #include "app/cli/console.h"
 #include "engine/library/routing.h"
+#include "engine/service/documents/document_translation.h"
 #include "engine/service/model_pool.h"
 #include "engine/service/translator.h"
 #include "engine/support/folders.h"
@@ -33,6 +34,8 @@ public:
     /// Takes the model for the language of `text`, unless one was given. Returns what the user should know of
     /// that.
     std::string followLanguageOf(std::string_view text);
+    /// The same, but the languages that a document declares count where none were given.
+    std::string followLanguageOf(const Document& document);
 
     /// If it depends on the text, followLanguageOf() must come first.
     const ModelChain& model() const { return model_; }
@@ -46,6 +49,9 @@ public:
     /// Runs a job with this session's model and options.
     TranslatedText run(Job job);
 
+    /// The same for a document.
+    void run(DocumentTranslation& translation, DocumentSetup setup, const Progress& progress);
+
     /// How many devices the work has been on, one after another.
     std::size_t deviceCount() const { return devices_.size(); }
 
@@ -57,8 +63,9 @@ public:
 
 private:
     std::string adviceFor(const Direction& lacked) const;
-    Route routeFor(const std::string& from) const;
-    void load(const std::string& from);
+    Route routeFor(const Direction& wanted) const;
+    void load(const Direction& wanted);
+    void count(const JobReport& report);
     void tellOf(const Route& route) const;
 
     EngineArguments arguments_;
@@ -68,7 +75,9 @@ private:
     std::vector<InstalledModel> candidates_;  // the named model, or else all
     std::vector<std::string> sources_;        // to detect among
     std::map<Direction, std::shared_ptr<const Glossary>>
-        glossaries_;  // for each direction that has been loaded
+        glossaries_;           // for each direction that has been loaded
+    Direction usual_;          // unless it depends on the text
+    bool isDiverted_ = false;  // from that, by what a document declared
     std::vector<ModelRequest> requests_;
     ModelChain model_;
     double loadSeconds_ = 0;

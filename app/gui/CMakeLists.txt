@@ -16,6 +16,18 @@ add_library(dragoman_gui STATIC
     compare/sweep_panel.cpp
     device_button.cpp
     device_list.cpp
+    documents/document_queue.cpp
+    documents/document_route.cpp
+    documents/document_task.cpp
+    documents/documents_page.cpp
+    documents/memory_button.cpp
+    documents/queue_painter.cpp
+    documents/review_painter.cpp
+    documents/review_panel.cpp
+    documents/review_table.cpp
+    documents/store_control.cpp
+    fitted_table.cpp
+    formatted_copy.cpp
     glossary_page.cpp
     glossary_table.cpp
     import_panel.cpp

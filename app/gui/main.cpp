@@ -13,10 +13,10 @@ int main(int count, char** words) {
     QApplication::setWindowIcon(QIcon(":/icons/dragoman.svg"));
 
     QCommandLineParser parser;
-    parser.setApplicationDescription("Translates text offline.");
+    parser.setApplicationDescription("Translates text and documents offline.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "UTF-8 text to translate", "[FILE...]");
+    parser.addPositionalArgument("FILE", "Text to show, or documents and folders to translate", "[FILE...]");
     parser.process(application);
 
     dragoman::gui::MainWindow window(dragoman::Folders::fromEnvironment(),

@@ -10,6 +10,7 @@
 #include <QStackedWidget>
 
 #include "app/gui/compare/compare_page.h"
+#include "app/gui/documents/documents_page.h"
 #include "app/gui/glossary_page.h"
 #include "app/gui/import_panel.h"
 #include "app/gui/models_page.h"
@@ -24,11 +25,27 @@
 namespace dragoman::gui {
 namespace {
 
-bool mayBeModel(const QUrl& url) {
-    const QFileInfo file(url.toLocalFile());
-    static const QStringList endings{"npz", "bin", "gz", "zst", "yml", "safetensors", "pt", "gguf", "onnx"};
-    return url.isLocalFile() &&
-           (file.isDir() || isArchive(pathOf(file.filePath())) || endings.contains(file.suffix()));
+bool hasModelEnding(const QFileInfo& file) {
+    static const QStringList endings{"npz",         "bin", "gz",   "zst",  "yml",
+                                     "safetensors", "pt",  "gguf", "onnx", "spm"};
+    return endings.contains(file.suffix()) || isArchive(pathOf(file.filePath()));
+}
+
+/// A folder of documents may hold an archive or a YAML file too, so only weights make it a model's.
+bool mayBeModel(const QFileInfo& file) {
+    if (!file.isDir()) return formatByExtension(pathOf(file.filePath())) == nullptr && hasModelEnding(file);
+    const QDir folder(file.filePath());
+    const QStringList weights{"*.npz",         "*.npz.gz", "*model*.bin", "*model*.bin.gz", "*model*.bin.zst",
+                              "*.safetensors", "*.gguf",   "*.onnx",      "*.spm",          "spiece.model"};
+    return !folder.entryList(weights, QDir::Files).empty() || folder.exists("model/model.bin") ||
+           folder.exists("snapshots");
+}
+
+/// What the Translate page can show as it is.
+bool isPlainText(const std::string& path) {
+    if (std::error_code unknown; fs::is_directory(path, unknown)) return false;
+    const DocumentFormat* named = formatByExtension(path);
+    return named == nullptr ? !isOldOfficeName(path) : named->name == "text";
 }
 
 }  // namespace
@@ -44,19 +61,22 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
       modelNotice_(new NoticeBar("modelNotice")),
       pageButtons_(new QButtonGroup(this)),
       pages_(new QStackedWidget),
-      translatePage_(new TranslatePage(translator_, models_, settings_, glossary_)) {
+      translatePage_(new TranslatePage(translator_, models_, settings_, glossary_)),
+      documentsPage_(new DocumentsPage(translator_, models_, loaded_, settings_)) {
     setWindowTitle("Dragoman");
     setStyleSheet(styleSheetFor(QApplication::palette()));
     resize(1040, 620);
     pages_->insertWidget(Translate, translatePage_);
     auto* comparePage = new ComparePage(translator_, models_, loaded_, settings_);
     pages_->insertWidget(Compare, comparePage);
-    connect(comparePage, &ComparePage::activityChanged, this, [this](const QString& activity) {
-        setWindowTitle(activity.isEmpty() ? "Dragoman" : activity + " – Dragoman");
-    });
+    connect(comparePage, &ComparePage::activityChanged, this,
+            [this](const QString& activity) { showActivity(Compare, activity); });
+    pages_->insertWidget(Documents, documentsPage_);
+    connect(documentsPage_, &DocumentsPage::activityChanged, this,
+            [this](const QString& activity) { showActivity(Documents, activity); });
     pages_->insertWidget(Glossary, new GlossaryPage(glossary_));
     pages_->insertWidget(Models, new ModelsPage(library_, loaded_, settings_));
-    pages_->insertWidget(Settings, new SettingsPage(settings_, devices_));
+    pages_->insertWidget(Settings, new SettingsPage(settings_, devices_, folders));
     pages_->insertWidget(Starter, new StarterPage(library_));
 
     auto* content = new QVBoxLayout;
@@ -108,6 +128,7 @@ QWidget* MainWindow::makeSidebar() {
     };
     add(Translate, tr("Translate"));
     add(Compare, tr("Compare"));
+    add(Documents, tr("Documents"));
     add(Glossary, tr("Glossary"));
     add(Models, tr("Models"));
     layout->addStretch();
@@ -117,7 +138,7 @@ QWidget* MainWindow::makeSidebar() {
 
 void MainWindow::showPage() {
     const int chosen = pageButtons_->checkedId();
-    const bool needsModel = chosen == Translate || chosen == Compare || chosen == Glossary;
+    const bool needsModel = chosen != Models && chosen != Settings;
     const int page = needsModel && models_.state() == ModelController::State::NoModel ? Starter : chosen;
     if (page == pages_->currentIndex()) return;
     if (page == Settings) devices_.refresh();
@@ -125,12 +146,24 @@ void MainWindow::showPage() {
     pages_->currentWidget()->setFocus();
 }
 
+void MainWindow::showActivity(Page page, const QString& activity) {
+    activities_[page] = activity;
+    QStringList parts{activities_[Compare], activities_[Documents], "Dragoman"};
+    parts.removeAll(QString());
+    setWindowTitle(parts.join(" – "));
+}
+
 void MainWindow::open(const QStringList& files) {
+    QStringList documents;
     QStringList texts;
     QStringList problems;
     for (const QString& file : files) {
         try {
             const std::string path = pathOf(file);
+            if (!isPlainText(path)) {
+                documents += file;
+                continue;
+            }
             const std::string text = readFile(path, 4 * mostSourceCharacters);
             requireUtf8(text, path);
             texts += QString::fromStdString(text.substr(text.starts_with("\uFEFF") ? 3 : 0));
@@ -140,6 +173,22 @@ void MainWindow::open(const QStringList& files) {
     }
     if (!problems.empty()) notice_->say({problems.join('\n')});
     if (!texts.empty()) translatePage_->setSource(texts.join("\n\n"));
+    if (documents.empty()) return;
+    pageButtons_->button(Documents)->click();
+    documentsPage_->add(documents);
+}
+
+void MainWindow::takeDrop(const QList<QUrl>& urls) {
+    QStringList documents;
+    for (const QUrl& url : urls) {
+        const QString path = QDir::cleanPath(url.toLocalFile());
+        if (mayBeModel(QFileInfo(path)))
+            library_.import({pathOf(path)});
+        else
+            documents += path;
+    }
+    pageButtons_->button(documents.empty() ? Models : Documents)->click();
+    documentsPage_->add(documents);
 }
 
 bool MainWindow::eventFilter(QObject* receiver, QEvent* event) {
@@ -149,13 +198,11 @@ bool MainWindow::eventFilter(QObject* receiver, QEvent* event) {
     auto* drop = static_cast<QDropEvent*>(event);
     const QList<QUrl> urls = drop->mimeData()->urls();
     if (widget == nullptr || widget->window() != this || urls.empty() ||
-        !std::ranges::all_of(urls, mayBeModel))
+        !std::ranges::all_of(urls, &QUrl::isLocalFile))
         return false;
     drop->setDropAction(Qt::CopyAction);
     drop->accept();
-    if (type != QEvent::Drop) return true;
-    pageButtons_->button(Models)->click();
-    for (const QUrl& url : urls) library_.import({pathOf(QDir::cleanPath(url.toLocalFile()))});
+    if (type == QEvent::Drop) takeDrop(urls);
     return true;
 }
 

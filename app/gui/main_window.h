@@ -11,6 +11,7 @@ class QStackedWidget;
 
 namespace dragoman::gui {
 
+class DocumentsPage;
 class TranslatePage;
 
 /// The shell: a list of pages, the page in view, and what they share.
@@ -21,19 +22,21 @@ public:
 
     LoadedModels& loadedModels() { return loaded_; }
 
-    /// Puts the text of the files in the source.
+    /// Puts plain text in the source, and queues other documents and folders.
     void open(const QStringList& files);
 
 protected:
     bool event(QEvent* event) override;
-    /// Takes models that are dropped anywhere on the window.
+    /// Takes models and documents that are dropped anywhere on the window.
     bool eventFilter(QObject* receiver, QEvent* event) override;
 
 private:
-    enum Page { Translate, Compare, Glossary, Models, Settings, Starter };
+    enum Page { Translate, Compare, Documents, Glossary, Models, Settings, Starter };
 
     QWidget* makeSidebar();
     void showPage();
+    void showActivity(Page page, const QString& activity);
+    void takeDrop(const QList<QUrl>& urls);
 
     Translator translator_;
     SettingsStore settings_;
@@ -47,6 +50,8 @@ private:
     QButtonGroup* pageButtons_;
     QStackedWidget* pages_;
     TranslatePage* translatePage_;
+    DocumentsPage* documentsPage_;
+    std::map<Page, QString> activities_;
 };
 
 }  // namespace dragoman::gui

@@ -5,6 +5,7 @@
 #include <QSpinBox>
 #include <QStandardItemModel>
 
+#include "app/gui/documents/store_control.h"
 #include "app/gui/style.h"
 #include "engine/service/model_pool.h"
 #include "kernels/cpu/core_count.h"
@@ -96,7 +97,7 @@ void addDeviceRow(QGridLayout& form, SettingsStore& settings, DeviceList& device
 
 }  // namespace
 
-SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices) {
+SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const Folders& folders) {
     setFrameShape(NoFrame);
     setWidgetResizable(true);
     setWidget(new QWidget);
@@ -135,6 +136,10 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices) {
     idle->setSpecialValueText(tr("Never"));
     addRow(*form, tr("Unload after"), idle,
            tr("A model that is not used for this long leaves the memory, and comes back when it is needed."));
+
+    addRow(*form, tr("Stored sentences"), new StoreControl(settings, folders),
+           tr("The translated sentences of documents stay on this computer, so that a job can resume and a "
+              "revised document costs only its changes."));
 
     form->setRowStretch(form->rowCount(), 1);
 

@@ -10,7 +10,7 @@ namespace dragoman::gui {
 /// Search, precision and threads. A change applies at once.
 class SettingsPage : public QScrollArea {
 public:
-    SettingsPage(SettingsStore& settings, DeviceList& devices);
+    SettingsPage(SettingsStore& settings, DeviceList& devices, const Folders& folders);
 };
 
 }  // namespace dragoman::gui

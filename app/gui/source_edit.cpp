@@ -12,7 +12,9 @@ SourceEdit::SourceEdit() {
 }
 
 void SourceEdit::insertFromMimeData(const QMimeData* content) {
-    if (content->hasText()) insert(content->text());
+    if (!content->hasText()) return;
+    Q_EMIT pasted(content->html(), content->text());
+    insert(content->text());
 }
 
 void SourceEdit::replaceAll(const QString& text) {

@@ -26,6 +26,8 @@ public:
 
 Q_SIGNALS:
     void refused(const QString& reason);
+    /// Comes before the text goes in. `html` is empty for plain text.
+    void pasted(const QString& html, const QString& text);
 
 protected:
     void insertFromMimeData(const QMimeData* content) override;

@@ -63,6 +63,7 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
       clear_(flatButton(tr("Clear"), "clear")),
       askAlternatives_(flatButton(tr("Alternatives"), "alternatives")),
       copy_(flatButton(tr("Copy"), "copy")),
+      formattedCopy_(new FormattedCopy(translator)),
       device_(new DeviceButton(models, settings)) {
     auto* languages = new LanguageBar(models, settings);
     arrange(languages);
@@ -109,7 +110,7 @@ void TranslatePage::arrange(QWidget* languages) {
     auto* panes = new QHBoxLayout;
     panes->addWidget(pane({source_}, length_, {clear_}), 1);
     panes->addWidget(hairline(Qt::Vertical));
-    panes->addWidget(pane({target_, alternatives_}, remark_, {askAlternatives_, copy_}), 1);
+    panes->addWidget(pane({target_, alternatives_}, remark_, {askAlternatives_, formattedCopy_, copy_}), 1);
     auto* footer = new QHBoxLayout;
     footer->setContentsMargins(4, 3, 16, 3);
     footer->addWidget(device_);
@@ -136,6 +137,9 @@ void TranslatePage::connectActions(const LanguageBar* languages) {
         source_->setFocus();
     });
     connect(copy_, &QToolButton::clicked, this, &TranslatePage::copy);
+    connect(source_, &SourceEdit::pasted, formattedCopy_, &FormattedCopy::notePaste);
+    connect(formattedCopy_, &QToolButton::clicked, this, &TranslatePage::copyFormatted);
+    connect(formattedCopy_, &FormattedCopy::finished, this, &TranslatePage::remarkBriefly);
     connect(device_, &DeviceButton::settingsWanted, this, &TranslatePage::settingsWanted);
     connect(askAlternatives_, &QToolButton::clicked, this,
             [this] { showAlternatives(matcher_.currentSentence()); });
@@ -199,6 +203,7 @@ void TranslatePage::translate() {
     const QString text = source_->text();
     const auto characters = std::ranges::count_if(text, [](QChar each) { return !each.isLowSurrogate(); });
     length_->setText(text.isEmpty() ? "" : counted(characters, "character"));
+    formattedCopy_->followSource(text);
     std::string utf8 = text.toStdString();
     models_.followLanguageOf(utf8);
     if (ModelChain model = models_.use([this] { translate(); }))
@@ -249,6 +254,7 @@ void TranslatePage::showSheet() {
     const TranslationSheet::Tally tally = target_->sheet().tally();
     askAlternatives_->setEnabled(tally.sentences > tally.untranslated);
     copy_->setEnabled(!target_->document()->isEmpty());
+    formattedCopy_->setEnabled(tally.sentences > 0 && tally.untranslated == 0);
     if (tally.untranslated > 0)
         remark_->setText(tr("%L1 of %2 translated")
                              .arg(tally.sentences - tally.untranslated)
@@ -312,8 +318,22 @@ void TranslatePage::copy() {
     if (!copy_->isEnabled()) return;
     QGuiApplication::clipboard()->setText(target_->sheet().text());
     const qsizetype missing = target_->sheet().tally().untranslated;
-    remark_->setText(missing > 0 ? tr("Copied, with %1 still missing").arg(counted(missing, "sentence"))
-                                 : tr("Copied"));
+    remarkBriefly(missing > 0 ? tr("Copied, with %1 still missing").arg(counted(missing, "sentence"))
+                              : tr("Copied"));
+}
+
+void TranslatePage::copyFormatted() {
+    if (const ModelChain model = models_.use([this] { copyFormatted(); }))
+        formattedCopy_->copy({.model = model,
+                              .options = options_,
+                              .usesStore = false,
+                              .usesMemory = false,
+                              .kind = Job::Kind::Typed},
+                             target_->sheet());
+}
+
+void TranslatePage::remarkBriefly(const QString& text) {
+    remark_->setText(text);
     QTimer::singleShot(2000, this, &TranslatePage::showSheet);
 }
 

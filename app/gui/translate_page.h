@@ -2,6 +2,7 @@
 
 #include "app/gui/alternatives_panel.h"
 #include "app/gui/device_button.h"
+#include "app/gui/formatted_copy.h"
 #include "app/gui/glossary_table.h"
 #include "app/gui/language_bar.h"
 #include "app/gui/word_matcher.h"
@@ -37,6 +38,8 @@ private:
     void showDevice(const JobReport& report);
     void showSheet();
     void copy();
+    void copyFormatted();
+    void remarkBriefly(const QString& text);
     void showAlternatives(std::optional<std::size_t> piece);
     void showLack();
     void showPivot();
@@ -65,6 +68,7 @@ private:
     QToolButton* clear_;
     QToolButton* askAlternatives_;
     QToolButton* copy_;
+    FormattedCopy* formattedCopy_;
     DeviceButton* device_;
     std::vector<std::string> deviceNotices_;  // of the last job
 };

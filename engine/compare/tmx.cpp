@@ -45,14 +45,17 @@ const std::string* textIn(const Unit& unit, const std::string& language) {
     return found == unit.end() ? nullptr : &found->second;
 }
 
+std::string languageOf(pugi::xml_node variant) {
+    return variant.attribute("xml:lang").as_string(variant.attribute("lang").value());
+}
+
 std::vector<Unit> unitsOf(pugi::xml_node body, const fs::path& file) {
     std::map<std::string, std::string> codes;
     std::vector<Unit> units;
     for (const pugi::xml_node node : body.children("tu")) {
         Unit& unit = units.emplace_back();
         for (const pugi::xml_node variant : node.children("tuv")) {
-            const std::string given =
-                variant.attribute("xml:lang").as_string(variant.attribute("lang").value());
+            const std::string given = languageOf(variant);
             const std::string text = textOf(variant.child("seg"));
             if (!isUtf8(text) || !isUtf8(given))
                 throw FileError(file, "unit {} has characters that cannot be read; save it in UTF-8",
@@ -64,9 +67,7 @@ std::vector<Unit> unitsOf(pugi::xml_node body, const fs::path& file) {
     return units;
 }
 
-}  // namespace
-
-ParallelText readTmx(const fs::path& file, Direction direction) {
+pugi::xml_document load(const fs::path& file) {
     const std::string bytes = readFile(file, mostTextFileBytes);
     pugi::xml_document document;
     if (const auto result =
@@ -74,8 +75,40 @@ ParallelText readTmx(const fs::path& file, Direction direction) {
         !result)
         throw FileError(file, "is not well-formed XML, at byte {}: {}", result.offset,
                         lowerCase(result.description()));
+    if (!document.child("tmx")) throw FileError(file, "is XML, but not TMX");
+    return document;
+}
+
+}  // namespace
+
+std::vector<ParallelText> readAllOfTmx(const fs::path& file) {
+    const pugi::xml_document document = load(file);
     const pugi::xml_node root = document.child("tmx");
-    if (!root) throw FileError(file, "is XML, but not TMX");
+    const std::vector<Unit> units = unitsOf(root.child("body"), file);
+    std::map<Direction, ParallelText> texts;
+    auto unit = units.begin();
+    for (const pugi::xml_node node : root.child("body").children("tu")) {
+        std::string from = canonicalLanguage(
+            node.attribute("srclang").as_string(root.child("header").attribute("srclang").value()));
+        if (textIn(*unit, from) == nullptr) from = canonicalLanguage(languageOf(node.child("tuv")));
+        const std::string* source = textIn(*unit, from);
+        for (const auto& [to, target] : *unit++) {
+            if (source == nullptr || &target == source || from.empty() || to.empty()) continue;
+            ParallelText& text = texts.try_emplace({from, to}, ParallelText{{from, to}}).first->second;
+            text.sources.push_back(*source);
+            text.references.push_back(target);
+        }
+    }
+    if (texts.empty()) throw FileError(file, "has no unit with two languages");
+    std::vector<ParallelText> all;
+    all.reserve(texts.size());
+    for (auto& [direction, text] : texts) all.push_back(std::move(text));
+    return all;
+}
+
+ParallelText readTmx(const fs::path& file, Direction direction) {
+    const pugi::xml_document document = load(file);
+    const pugi::xml_node root = document.child("tmx");
     const std::vector<Unit> units = unitsOf(root.child("body"), file);
     std::set<std::string> languages;
     for (const Unit& unit : units)

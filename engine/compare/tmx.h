@@ -8,4 +8,8 @@ namespace dragoman {
 /// of `direction` is the header's source language, or the only other one.
 ParallelText readTmx(const std::filesystem::path& file, Direction direction);
 
+/// Each unit from its source language into each of its others. One that names no source counts from its
+/// first.
+std::vector<ParallelText> readAllOfTmx(const std::filesystem::path& file);
+
 }  // namespace dragoman

@@ -80,6 +80,8 @@ struct Job {
     std::size_t firstLine = 1;
     /// The text is a segment of an earlier job, and is not split again.
     bool isOneSegment = false;
+    /// If there are any, the text has been split already.
+    std::vector<Segment> segments;
     /// Off for fair timing. Raw jobs never use the cache.
     bool useCache = true;
     bool measuresGpuMemory = false;

@@ -75,6 +75,8 @@ void JobRun::split(const std::stop_token& stop) {
     std::vector<Segment> spans;
     if (job_.options.raw)
         for (const TextSpan& line : splitLines(job_.text)) spans.push_back({line});
+    else if (!job_.segments.empty())
+        spans = job_.segments;
     else if (job_.isOneSegment)
         spans.push_back({{0, job_.text.size()}});
     else

@@ -68,7 +68,8 @@ Settings Settings::load(const Folders& folders) {
         .idleMinutes = file.integer("idle_minutes", 0, mostIdleMinutes, defaults.idleMinutes),
         .preloaded = file.get("preloaded", defaults.preloaded),
         .device = deviceIn(file, file.get("device", defaults.device.text())),
-        .modelDevices = modelDevicesIn(file)};
+        .modelDevices = modelDevicesIn(file),
+        .storesSentences = file.get("store_sentences", defaults.storesSentences)};
 }
 
 void Settings::save(const Folders& folders) const {
@@ -92,7 +93,8 @@ void Settings::save(const Folders& folders) const {
                    {"idle_minutes", idleMinutes},
                    {"preloaded", preloaded},
                    {"device", device.text()},
-                   {"model_devices", devices}});
+                   {"model_devices", devices},
+                   {"store_sentences", storesSentences}});
     writeFile(fileIn(folders), stored.dump(2) + "\n");
 }
 

@@ -21,6 +21,7 @@ struct Settings {
     std::vector<std::string> preloaded;  // models that load at the start, and never count as idle
     DeviceChoice device{DeviceChoice::Kind::Auto};
     std::map<std::string, DeviceChoice> modelDevices;  // by name, for models that do not follow `device`
+    bool storesSentences = true;                       // of documents, so that a job can resume
 
     const DeviceChoice& deviceFor(const std::string& name) const {
         return modelDevices.contains(name) ? modelDevices.at(name) : device;

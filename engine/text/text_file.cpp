@@ -1,36 +1,13 @@
 #include "engine/text/text_file.h"
 
 #include <unicode/unistr.h>
-#include <array>
 
 #include "engine/support/error.h"
 #include "engine/support/files.h"
+#include "engine/text/encodings.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
-namespace {
-
-const char* codePageOf(const Direction& languages) {
-    constexpr std::array<std::pair<std::string_view, const char*>, 12> pages{
-        {{" ru uk bg be mk sr ", "windows-1251"},
-         {" pl cs sk hu ro hr sl bs sq ", "windows-1250"},
-         {" el ", "windows-1253"},
-         {" tr az ", "windows-1254"},
-         {" he ", "windows-1255"},
-         {" ar fa ur ", "windows-1256"},
-         {" et lv lt ", "windows-1257"},
-         {" vi ", "windows-1258"},
-         {" th ", "windows-874"},
-         {" ja ", "windows-932"},
-         {" zh ", "windows-936"},
-         {" ko ", "windows-949"}}};
-    for (const auto& [codes, page] : pages)
-        for (const std::string& language : {languages.from, languages.to})
-            if (codes.find(" " + baseLanguage(language) + " ") != std::string_view::npos) return page;
-    return "windows-1252";
-}
-
-}  // namespace
 
 std::string readTextFile(const fs::path& file, const Direction& languages, std::string_view form) {
     const std::string bytes = readFile(file, mostTextFileBytes);

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <QTableView>
-
 #include "app/gui/compare/cell_painter.h"
+#include "app/gui/fitted_table.h"
 
 namespace dragoman::gui {
 
-/// Each row is as tall as its text. Only those in view are measured, so their number does not matter.
-class RowsView : public QTableView {
+class RowsView : public FittedTable {
 public:
     explicit RowsView(ComparisonTable& table);
 
@@ -15,18 +13,11 @@ public:
     void setShadesDoubt(bool shades);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    void forgetHeights() override;
     void changeEvent(QEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
-    void scrollContentsBy(int right, int down) override;
 
 private:
-    void fitRowsInView();
-    void forgetHeights();
-
     CellPainter* painter_;
-    std::vector<bool> isFitted_;
-    bool isFitting_ = false;
 };
 
 }  // namespace dragoman::gui

@@ -1,0 +1,58 @@
+#include "app/cli/destinations.h"
+
+#include "engine/service/documents/document_files.h"
+
+namespace dragoman::cli {
+namespace {
+
+fs::path resolved(const fs::path& path) {
+    std::error_code unnamed;
+    return fs::weakly_canonical(fs::absolute(path), unnamed);
+}
+
+}  // namespace
+
+bool isStream(const fs::path& path) {
+    // These name an open file, and may lead to a regular one that the shell is adding to.
+    for (const char* start : {"/dev/std", "/dev/fd/", "/proc/self/fd/"})
+        if (path.string().starts_with(start)) return true;
+    return path == "-" || (fs::exists(path) && !fs::is_regular_file(path) && !fs::is_directory(path));
+}
+
+Destinations::Destinations(const TranslateArguments& arguments, const std::vector<Input>& inputs)
+    : arguments_(arguments),
+      isFolder_(arguments.output.ends_with('/') || fs::is_directory(arguments.output) ||
+                (!arguments.output.empty() && !isStream(arguments.output) && !fs::exists(arguments.output) &&
+                 std::ranges::any_of(arguments.files,
+                                     [](const std::string& each) { return fs::is_directory(each); }))) {
+    for (const Input& input : inputs) taken_.insert(resolved(input.path == "-" ? "/dev/stdin" : input.path));
+    for (const Input& input : inputs) {
+        if (input.path == "-" && isFolder_)
+            throw UsageError("standard input has no name, so --output must be a file");
+        if (isNamed()) claim(arguments.output);
+    }
+}
+
+void Destinations::claim(const fs::path& output) {
+    if (!isStream(output) && !taken_.insert(resolved(output)).second)
+        throw UsageError("writing {} would replace an input or another result; choose another --output",
+                         output.string());
+}
+
+fs::path Destinations::take(const Input& input, const std::string& to, const DocumentFormat& resultFormat) {
+    if (isNamed()) return arguments_.output;
+    if (input.path == "-") return "-";
+    fs::path output = resultBeside(input.path, to, resultFormat);
+    if (arguments_.json && fs::path(input.path).has_extension()) output.replace_extension();
+    if (arguments_.json) output += ".jsonl";
+    if (isFolder_) output = arguments_.output / input.subfolder / output.filename();
+    claim(output);
+    return output;
+}
+
+void redirectTo(const fs::path& stream) {
+    if (stream != "-" && stream != "/dev/stdout" && std::freopen(stream.c_str(), "a", stdout) == nullptr)
+        throw FileError(stream, "cannot open: {}", std::generic_category().message(errno));
+}
+
+}  // namespace dragoman::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <set>
+
+#include "app/cli/commands.h"
+#include "engine/support/files.h"
+
+namespace dragoman::cli {
+
+struct Input {
+    std::string path;    // "-" is standard input
+    fs::path subfolder;  // where it lies in a folder that was given
+};
+
+/// A device or a pipe, which must be written to and not replaced.
+bool isStream(const fs::path& path);
+
+/// Where the results of one command go. None may replace an input or another result.
+class Destinations {
+public:
+    /// Throws at once if --output cannot serve all the inputs.
+    Destinations(const TranslateArguments& arguments, const std::vector<Input>& inputs);
+
+    /// Whether --output names the one file, or standard output.
+    bool isNamed() const { return !arguments_.output.empty() && !isFolder_; }
+    /// "-" is standard output.
+    fs::path take(const Input& input, const std::string& to, const DocumentFormat& resultFormat);
+
+private:
+    void claim(const fs::path& output);
+
+    const TranslateArguments& arguments_;
+    bool isFolder_;
+    std::set<fs::path> taken_;
+};
+
+/// Sends standard output to a stream, unless that is what the stream is.
+void redirectTo(const fs::path& stream);
+
+}  // namespace dragoman::cli

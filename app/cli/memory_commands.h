@@ -1,0 +1,25 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "engine/text/languages.h"
+
+namespace dragoman::cli {
+
+/// The commands `memory` and `store`, which manage what is kept of translated documents.
+class MemoryCommands {
+public:
+    void addTo(CLI::App& app);
+
+private:
+    void addMemory(CLI::App& memory);
+    void addStore(CLI::App& store);
+
+    Direction direction_;
+    std::string file_;
+    std::string source_;
+    std::string target_;
+    bool json_ = false;
+};
+
+}  // namespace dragoman::cli

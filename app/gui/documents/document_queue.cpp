@@ -1,0 +1,261 @@
+#include "app/gui/documents/document_queue.h"
+
+#include "app/gui/documents/document_route.h"
+#include "app/gui/language_picker.h"
+#include "app/gui/style.h"
+#include "engine/service/glossary_files.h"
+
+namespace dragoman::gui {
+namespace {
+
+/// A row already shows the name of its file.
+QString withoutPath(const QString& message, const fs::path& file) {
+    const QString start = textOf(file.string()) + ": ";
+    if (!message.startsWith(start)) return message;
+    const QString cause = message.mid(start.size());
+    const bool hasSubject = cause.startsWith("its ") || cause.startsWith("not ");
+    return asSentence((hasSubject                    ? cause
+                       : cause.startsWith("cannot ") ? "Dragoman " + cause
+                                                     : "it " + cause)
+                          .toStdString());
+}
+
+QString doneText(std::size_t flagged, const fs::path& result) {
+    const QString saved = DocumentQueue::tr("Saved as %1").arg(textOf(result.filename().string()));
+    return flagged == 0 ? saved
+                        : DocumentQueue::tr("%1 · %2 to check")
+                              .arg(saved, counted(static_cast<qsizetype>(flagged), "sentence"));
+}
+
+}  // namespace
+
+DocumentQueue::DocumentQueue(Translator& translator, ModelController& models, LoadedModels& loaded,
+                             const SettingsStore& settings)
+    : translator_(translator), models_(models), loaded_(loaded), settings_(settings) {
+    connect(&worker_, &Worker::progressed, this, [this](const QString& activity, int percent) {
+        const int row = runningRow();
+        if (row < 0) return;
+        entries_[row].status = activity;
+        entries_[row].percent = percent;
+        announce(row);
+    });
+    // Files that came before the library was read wait for it.
+    connect(&models, &ModelController::changed, this, &DocumentQueue::startNext);
+}
+
+int DocumentQueue::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(entries_.size());
+}
+
+QString DocumentQueue::statusOf(int row) const {
+    const Entry& own = entry(row);
+    if (own.state != State::Waiting) return own.status;
+    return !isPaused_ ? tr("Waiting") : own.percent > 0 ? tr("Paused at %1%").arg(own.percent) : tr("Paused");
+}
+
+QVariant DocumentQueue::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) return {};
+    const fs::path& source = entry(index.row()).task->source();
+    if (role == Qt::DisplayRole) return textOf(source.filename().string());
+    if (role == Qt::ToolTipRole) return "<qt>" + textOf(source.string()).toHtmlEscaped();
+    return role == Qt::AccessibleDescriptionRole ? statusOf(index.row()) : QVariant();
+}
+
+int DocumentQueue::openCount() const {
+    return static_cast<int>(std::ranges::count_if(entries_, &Entry::isOpen));
+}
+
+int DocumentQueue::runningRow() const {
+    const auto found = std::ranges::find(entries_, State::Running, &Entry::state);
+    return found == entries_.end() ? -1 : static_cast<int>(found - entries_.begin());
+}
+
+void DocumentQueue::announce(int row) {
+    Q_EMIT dataChanged(index(row), index(row));
+    Q_EMIT changed();
+}
+
+DocumentChoice DocumentQueue::withLanguages(DocumentChoice choice) const {
+    choice.direction = {settings_.current().direction.from, models_.chosenDirection().to};
+    choice.model = settings_.current().model;
+    return choice;
+}
+
+void DocumentQueue::add(const QStringList& paths, DocumentChoice choice) {
+    choice = withLanguages(std::move(choice));
+    std::vector<fs::path> files;
+    for (const QString& each : paths) {
+        const fs::path path = fs::absolute(pathOf(each)).lexically_normal();
+        if (std::error_code unknown; !fs::is_directory(path, unknown)) {
+            files.push_back(path);
+            continue;
+        }
+        folders_.emplace_back(path, choice);
+        if (folders_.size() == 1) listNextFolder();
+    }
+    append(files, choice);
+}
+
+void DocumentQueue::listNextFolder() {
+    if (folders_.empty()) return;
+    const auto goOn = [this] {
+        folders_.pop_front();
+        listNextFolder();
+    };
+    lister_.start(
+        [this, goOn, folder = folders_.front().first](const Progress&) -> Worker::Sequel {
+            return [this, goOn, files = documentsIn(folder)] {
+                append(files, folders_.front().second);
+                goOn();
+            };
+        },
+        [this, goOn](const QString& message) {
+            Q_EMIT noticed({message});
+            goOn();
+        });
+}
+
+void DocumentQueue::append(const std::vector<fs::path>& files, const DocumentChoice& choice) {
+    std::set<fs::path> open;
+    for (const Entry& each : entries_)
+        if (each.isOpen() && each.task->choice().direction == choice.direction)
+            open.insert(each.task->source());
+    std::vector<Entry> added;
+    for (const fs::path& file : files)
+        if (open.insert(file).second) added.push_back({std::make_shared<DocumentTask>(file, choice)});
+    if (added.empty()) return;
+    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(added.size()) - 1);
+    entries_.insert(entries_.end(), added.begin(), added.end());
+    endInsertRows();
+    Q_EMIT changed();
+    startNext();
+}
+
+void DocumentQueue::startNext() {
+    const auto next = std::ranges::find(entries_, State::Waiting, &Entry::state);
+    if (isPaused_ || next == entries_.end() || runningRow() >= 0 || models_.installed().empty()) return;
+    if (const DocumentChoice& choice = next->task->choice();
+        choice.direction.to.empty() && !models_.chosenDirection().to.empty())
+        next->task = std::make_shared<DocumentTask>(next->task->source(), withLanguages(choice));
+    next->state = State::Running;
+    next->status = tr("Reading");
+    announce(runningRow());
+    worker_.start(
+        [this, task = next->task,
+         installed = models_.installed()](const Progress& progress) -> Worker::Sequel {
+            return [this, found = routeFor(task->open(progress.stop), task->choice(), installed)] {
+                translate(found.route, asSentence(found.doubt));
+            };
+        },
+        [this](const QString& message) { finish(State::Failed, message); });
+}
+
+void DocumentQueue::translate(const Route& route, const QString& doubt) {
+    Entry& own = entries_.at(runningRow());
+    const Direction direction = route.direction();
+    own.languages = direction.to.empty()
+                        ? textOf(route.name())
+                        : tr("%1 → %2").arg(nameOfLanguage(direction.from), nameOfLanguage(direction.to));
+    std::vector<ModelRequest> requests;
+    requests.reserve(route.legs.size());
+    for (const Route::Leg& leg : route.legs) requests.push_back(loaded_.requestFor(leg.model, leg.direction));
+    const Settings& settings = settings_.current();
+    const DocumentSetup chosen{
+        .options = {.search = settings.search, .beam = settings.beam, .threads = settings.threads},
+        .folders = models_.library().folders(),
+        .usesStore = settings.storesSentences};
+    worker_.start(
+        [this, doubt, requests, chosen, task = own.task,
+         replacing = own.replacing](const Progress& progress) -> Worker::Sequel {
+            DocumentSetup setup = chosen;
+            setup.model = loaded_.pool().acquire(requests, progress);
+            if (std::vector<Term> terms = loadSavedTerms(setup.folders, setup.model.direction());
+                !terms.empty())
+                setup.options.glossary =
+                    std::make_shared<Glossary>(std::move(terms), setup.model.direction().from);
+            try {
+                QStringList notices(doubt.isEmpty() ? 0 : 1, doubt);
+                for (const std::string& notice : task->translate(translator_, setup, replacing, progress))
+                    notices += asSentence(notice);
+                return [this, notices] { finish(State::Done, {}, notices); };
+            } catch (const ResultExists&) {
+                return [this, name = textOf(task->result().filename().string())] {
+                    finish(State::ResultExists, tr("%1 is there already.").arg(name));
+                };
+            }
+        },
+        [this](const QString& message) { finish(State::Failed, message); });
+}
+
+void DocumentQueue::finish(State state, const QString& status, const QStringList& notices) {
+    const int row = runningRow();
+    Entry& own = entries_.at(row);
+    own.state = state;
+    own.notices = notices;
+    own.status = withoutPath(status, own.task->source());
+    if (state == State::Done)
+        recount(*own.task);
+    else
+        own.task->reset();
+    announce(row);
+    loaded_.announce();
+    startNext();
+}
+
+void DocumentQueue::recount(const DocumentTask& task) {
+    const auto own = std::ranges::find(entries_, &task, [](const Entry& each) { return each.task.get(); });
+    if (own == entries_.end() || own->state != State::Done) return;
+    own->flagged = own->task->translation().flaggedCount();
+    own->status = doneText(own->flagged, task.result());
+    announce(static_cast<int>(own - entries_.begin()));
+}
+
+void DocumentQueue::setPaused(bool isPaused) {
+    isPaused_ = isPaused;
+    if (const int row = runningRow(); isPaused && row >= 0) {
+        worker_.stop();
+        entries_[row].state = State::Waiting;
+    }
+    if (rowCount() > 0) Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+    Q_EMIT changed();
+    startNext();
+}
+
+void DocumentQueue::cancel(int row) {
+    Entry& own = entries_.at(row);
+    if (!own.isOpen()) return;
+    if (own.state == State::Running) worker_.stop();
+    // The other thread may still have the old task.
+    own = {std::make_shared<DocumentTask>(own.task->source(), own.task->choice()), State::Cancelled};
+    own.status = tr("Cancelled");
+    announce(row);
+    startNext();
+}
+
+void DocumentQueue::retry(int row) {
+    Entry& own = entries_.at(row);
+    if (own.isOpen()) return;
+    const bool replaces = own.state == State::ResultExists;
+    own = {std::make_shared<DocumentTask>(own.task->source(),
+                                          replaces ? own.task->choice() : withLanguages(own.task->choice())),
+           State::Waiting, replaces ? Replacing::Allowed : Replacing::Refused};
+    announce(row);
+    startNext();
+}
+
+void DocumentQueue::remove(int row) {
+    cancel(row);
+    beginRemoveRows({}, row, row);
+    entries_.erase(entries_.begin() + row);
+    endRemoveRows();
+    Q_EMIT changed();
+}
+
+void DocumentQueue::removeFinished() {
+    beginResetModel();
+    std::erase_if(entries_, [](const Entry& each) { return !each.isOpen(); });
+    endResetModel();
+    Q_EMIT changed();
+}
+
+}  // namespace dragoman::gui

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <QAbstractListModel>
+#include <deque>
+
+#include "app/gui/documents/document_task.h"
+#include "app/gui/model_controller.h"
+
+namespace dragoman::gui {
+
+/// The files that wait, are being translated or are done. They take their turns on another thread.
+class DocumentQueue : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    enum class State { Waiting, Running, Done, Failed, ResultExists, Cancelled };
+
+    struct Entry {
+        std::shared_ptr<DocumentTask> task;
+        State state = State::Waiting;
+        Replacing replacing = Replacing::Refused;
+        QString status;
+        QString languages;
+        QStringList notices;
+        int percent = 0;
+        std::size_t flagged = 0;
+
+        bool isOpen() const { return state == State::Waiting || state == State::Running; }
+    };
+
+    DocumentQueue(Translator& translator, ModelController& models, LoadedModels& loaded,
+                  const SettingsStore& settings);
+
+    const Entry& entry(int row) const { return entries_.at(row); }
+    int openCount() const;
+    bool isPaused() const { return isPaused_; }
+    /// The entry's status, and "Paused" where that applies.
+    QString statusOf(int row) const;
+
+    /// Files and folders, for the languages and the model that are chosen now.
+    void add(const QStringList& paths, DocumentChoice choice);
+    void setPaused(bool isPaused);
+    void cancel(int row);
+    /// With the languages and the model that are chosen now, unless it is only to replace a result.
+    void retry(int row);
+    void remove(int row);
+    void removeFinished();
+    /// After a correction.
+    void recount(const DocumentTask& task);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+Q_SIGNALS:
+    void changed();
+    void noticed(const dragoman::gui::Notice& notice);
+
+private:
+    DocumentChoice withLanguages(DocumentChoice choice) const;
+    void append(const std::vector<fs::path>& files, const DocumentChoice& choice);
+    void listNextFolder();
+    void startNext();
+    void translate(const Route& route, const QString& doubt);
+    void finish(State state, const QString& status, const QStringList& notices = {});
+    int runningRow() const;
+    void announce(int row);
+
+    Translator& translator_;
+    ModelController& models_;
+    LoadedModels& loaded_;
+    const SettingsStore& settings_;
+    std::vector<Entry> entries_;
+    std::deque<std::pair<fs::path, DocumentChoice>> folders_;  // the first is being listed
+    bool isPaused_ = false;
+    Worker lister_;
+    Worker worker_;
+};
+
+}  // namespace dragoman::gui

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "engine/service/documents/document_files.h"
+#include "engine/service/documents/document_translation.h"
+#include "engine/support/progress.h"
+
+namespace dragoman::gui {
+
+/// What was chosen when a file was added.
+struct DocumentChoice {
+    Direction direction;  // a blank source is detected
+    std::string model;
+    std::string pdfResult = "docx";
+    bool isBilingual = false;
+};
+
+/// One file on its way to a result. Its methods are slow, and run on one other thread at a time.
+class DocumentTask {
+public:
+    DocumentTask(fs::path source, DocumentChoice choice)
+        : source_(std::move(source)), choice_(std::move(choice)) {}
+
+    const fs::path& source() const { return source_; }
+    const DocumentChoice& choice() const { return choice_; }
+    /// These are there once translate() has returned.
+    const fs::path& result() const { return result_; }
+    DocumentTranslation& translation() { return *translation_; }
+
+    /// Reads the file, unless that has been done.
+    const Document& open(const std::stop_token& stop);
+    /// Goes on where it was stopped, writes the result, and lets go of the file. Returns what the user should
+    /// know.
+    std::vector<std::string> translate(Translator& translator, const DocumentSetup& setup,
+                                       Replacing replacing, const Progress& progress);
+    /// Writes the result again, with the corrections so far. Throws if the source has changed, and throws
+    /// ResultExists if the result has.
+    void rewrite(Replacing replacing);
+    /// Forgets all but which file it is.
+    void reset();
+
+private:
+    DocumentOptions options() const {
+        return {.language = choice_.direction.from, .pdfResult = choice_.pdfResult};
+    }
+    std::vector<std::string> write(const Document& document, Replacing replacing,
+                                   const std::stop_token& stop);
+
+    fs::path source_;
+    DocumentChoice choice_;
+    std::optional<Document> document_;
+    std::optional<DocumentTranslation> translation_;
+    std::string context_;  // what that was begun with
+    fs::path result_;
+    std::string sourceDigest_;
+    std::string resultDigest_;
+};
+
+}  // namespace dragoman::gui

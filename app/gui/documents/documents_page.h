@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QStackedWidget>
+
+#include "app/gui/documents/document_queue.h"
+
+class QBoxLayout;
+class QCheckBox;
+class QComboBox;
+class QListView;
+
+namespace dragoman::gui {
+
+class MemoryButton;
+class ReviewPanel;
+
+/// The queue of documents, and the review of one of them.
+class DocumentsPage : public QStackedWidget {
+    Q_OBJECT
+
+public:
+    DocumentsPage(Translator& translator, ModelController& models, LoadedModels& loaded,
+                  SettingsStore& settings);
+
+    DocumentQueue& queue() { return queue_; }
+    /// Documents and folders of them. A TMX file goes to the translation memory.
+    void add(const QStringList& paths);
+
+Q_SIGNALS:
+    /// For the title of the window. Blank when there is nothing to do.
+    void activityChanged(const QString& activity);
+
+private:
+    QWidget* makeInvitation();
+    QLayout* makeChoices();
+    QWidget* makeDetails();
+    QPushButton* addButton(QBoxLayout& layout, const QString& text, const char* name,
+                           const std::function<void()>& action);
+    void setUpList();
+    void chooseFiles();
+    void chooseFolder();
+    void showState();
+    void review();
+    void openFile(const QString& file);
+    void openResult();
+    std::vector<int> chosenRows() const;
+
+    DocumentQueue queue_;
+    NoticeBar* notice_;
+    QListView* list_;
+    QStackedWidget* body_;
+    QLabel* details_;
+    QCheckBox* bilingual_;
+    QComboBox* pdfResult_;
+    MemoryButton* memory_;
+    ReviewPanel* review_;
+    QPushButton* open_ = nullptr;
+    QPushButton* reviewing_ = nullptr;
+    QPushButton* retry_ = nullptr;
+    QPushButton* remove_ = nullptr;
+    QPushButton* pause_ = nullptr;
+    QPushButton* clear_ = nullptr;
+};
+
+}  // namespace dragoman::gui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QPushButton>
+
+#include "app/gui/notice_bar.h"
+#include "app/gui/worker.h"
+#include "engine/service/documents/translation_memory.h"
+
+namespace dragoman::gui {
+
+/// Imports and exports the translation memory.
+class MemoryButton : public QPushButton {
+    Q_OBJECT
+
+public:
+    explicit MemoryButton(Folders folders);
+
+    void importFrom(const QString& file);
+    void exportTo(const QString& file);
+
+Q_SIGNALS:
+    void noticed(const dragoman::gui::Notice& notice);
+
+private:
+    /// `news` has a place for the number of translations that `work` returns.
+    void run(const QString& news, const std::function<std::size_t(TranslationMemory&)>& work);
+
+    Folders folders_;
+    Worker worker_;
+};
+
+}  // namespace dragoman::gui

@@ -1,0 +1,115 @@
+#include "app/gui/documents/review_panel.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QShortcut>
+
+#include "app/gui/documents/review_painter.h"
+#include "app/gui/fitted_table.h"
+#include "app/gui/style.h"
+
+namespace dragoman::gui {
+
+ReviewPanel::ReviewPanel(const Folders& folders)
+    : table_(folders),
+      view_(new FittedTable(table_, tr("No sentence has these words"))),
+      title_(plainLabel()),
+      status_(quietLabel()),
+      order_(new QComboBox),
+      search_(new QLineEdit),
+      notice_(new NoticeBar("reviewNotice")) {
+    setUpView();
+    QToolButton* back = flatButton(tr("‹ Documents"), "closeReview");
+    QFont bold = font();
+    bold.setBold(true);
+    title_->setFont(bold);
+    status_->setObjectName("reviewStatus");
+    for (QLabel* label : {title_, status_})
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    order_->addItems({tr("Flagged first"), tr("In order")});
+    order_->setAccessibleName(tr("Order of the sentences"));
+    search_->setObjectName("reviewSearch");
+    search_->setPlaceholderText(tr("Search"));
+    search_->setAccessibleName(tr("Search the sentences"));
+    search_->setClearButtonEnabled(true);
+    search_->setMaximumWidth(200);
+    auto* restore = new QPushButton(tr("Restore the model's wording"));
+    restore->setObjectName("restoreSentence");
+    auto* result = new QPushButton(tr("Open result"));
+
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(8, 8, 16, 8);
+    top->setSpacing(10);
+    for (QWidget* each : std::initializer_list<QWidget*>{back, title_, search_, order_})
+        top->addWidget(each, each == title_ ? 1 : 0);
+    auto* bottom = new QHBoxLayout;
+    bottom->setContentsMargins(16, 8, 16, 8);
+    bottom->setSpacing(8);
+    for (QWidget* each : std::initializer_list<QWidget*>{status_, restore, result})
+        bottom->addWidget(each, each == status_ ? 1 : 0);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(top);
+    layout->addWidget(notice_);
+    layout->addWidget(view_, 1);
+    layout->addWidget(hairline(Qt::Horizontal));
+    layout->addLayout(bottom);
+    setFocusProxy(view_);
+
+    const auto enable = [this, restore] {
+        restore->setEnabled(table_.canRestore(view_->currentIndex().row()));
+    };
+    enable();
+    connect(view_->selectionModel(), &QItemSelectionModel::currentChanged, this, enable);
+    connect(&table_, &ReviewTable::dataChanged, this, enable);
+    connect(&table_, &ReviewTable::modelReset, restore, [restore] { restore->setEnabled(false); });
+    connect(restore, &QPushButton::clicked, this, [this] { table_.restore(view_->currentIndex().row()); });
+    connect(result, &QPushButton::clicked, this,
+            [this] { Q_EMIT resultWanted(QString::fromLocal8Bit(table_.task()->result().c_str())); });
+    connect(back, &QToolButton::clicked, this, &ReviewPanel::closed);
+    connect(order_, &QComboBox::currentIndexChanged, this, &ReviewPanel::arrange);
+    connect(search_, &QLineEdit::textEdited, this, &ReviewPanel::arrange);
+    connect(&table_, &ReviewTable::saving, status_, &QLabel::setText);
+    connect(&table_, &ReviewTable::noticed, notice_, &NoticeBar::say);
+}
+
+void ReviewPanel::setUpView() {
+    view_->setObjectName("reviewedSentences");
+    view_->setAccessibleName(tr("Sentences and their translations"));
+    view_->setItemDelegate(new ReviewPainter(view_));
+    view_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    view_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    view_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    view_->horizontalHeader()->setHighlightSections(false);
+    view_->horizontalHeader()->setSectionsClickable(false);
+    const auto edit = [this] {
+        const QModelIndex target = view_->currentIndex().siblingAtColumn(ReviewTable::Target);
+        if (!target.isValid() || view_->indexWidget(target) != nullptr) return;
+        view_->setCurrentIndex(target);
+        view_->edit(target);
+    };
+    connect(view_, &QTableView::clicked, this, [edit](const QModelIndex& index) {
+        if (index.column() == ReviewTable::Target) edit();
+    });
+    for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter, Qt::Key_F2})
+        connect(new QShortcut(key, view_, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated, this,
+                edit);
+}
+
+void ReviewPanel::open(std::shared_ptr<DocumentTask> task) {
+    title_->setText(textOf(task->source().filename().string()));
+    status_->setText(tr("Click a translation to correct it. Enter saves it, or confirms it as it is."));
+    notice_->say({});
+    search_->clear();
+    table_.open(std::move(task));
+    arrange();
+}
+
+void ReviewPanel::arrange() {
+    table_.arrange(static_cast<ReviewTable::Order>(order_->currentIndex()), search_->text());
+}
+
+}  // namespace dragoman::gui

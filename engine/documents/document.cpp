@@ -1,0 +1,89 @@
+#include "engine/documents/document.h"
+
+#include "engine/documents/filters/reflowed_pdf.h"
+#include "engine/documents/package.h"
+#include "engine/support/error.h"
+#include "engine/support/files.h"
+
+namespace dragoman {
+namespace {
+
+/// The errors of filters read on from the name of the file.
+template <class Work>
+auto naming(const fs::path& file, const Work& work) {
+    try {
+        return work();
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw FileError(file, "{}", messageOf(error));
+    }
+}
+
+}  // namespace
+
+Document Document::open(const fs::path& file, const DocumentOptions& options, const std::stop_token& stop) {
+    const DocumentFormat* said =
+        options.format.empty() ? formatByExtension(file) : &formatNamed(options.format);
+    return {readFile(file, said != nullptr && said->isText() ? mostTextDocumentBytes : mostDocumentBytes),
+            file, options, stop};
+}
+
+Document::Document(std::string bytes, fs::path name, DocumentOptions options, const std::stop_token& stop)
+    : bytes_(std::move(bytes)), name_(std::move(name)), options_(std::move(options)) {
+    Pass pass([this](const Paragraph& paragraph) {
+        paragraphs_.push_back(paragraph);
+        return std::vector<TranslatedSegment>();
+    });
+    pass.stop = stop;
+    naming(name_, [&] {
+        format_ = &detectFormat(
+            bytes_, options_.format.empty() ? formatByExtension(name_) : &formatNamed(options_.format));
+        if (format_->isText() && bytes_.size() > mostTextDocumentBytes)
+            throw Error("is {}, over the limit of {}", formatBytes(bytes_.size()),
+                        formatBytes(mostTextDocumentBytes));
+        if (format_->name == "pdf") pdf_ = readPdf(bytes_, stop);
+        pass.isDry = true;
+        filter(pass);
+    });
+    declared_ = pass.declared;
+}
+
+std::string Document::sample() const {
+    constexpr std::size_t mostParagraphs = 40;
+    constexpr std::size_t longestPart = 200;
+    // The longest are the likeliest to be prose, and not a licence's heading or a row of names.
+    std::vector<std::string_view> texts;
+    for (std::size_t i = 0; i < paragraphs_.size(); i += 1 + paragraphs_.size() / (4 * mostParagraphs))
+        texts.emplace_back(paragraphs_[i].text);
+    std::ranges::stable_sort(texts, std::greater(),
+                             [&](std::string_view each) { return std::min(each.size(), longestPart); });
+    texts.resize(std::min(texts.size(), mostParagraphs));
+    std::string text;
+    for (const std::string_view each : texts) {
+        std::size_t end = std::min(each.size(), longestPart * mostParagraphs / texts.size());
+        while (end < each.size() && (each[end] & 0xC0) == 0x80) ++end;
+        text.append(each.substr(0, end)).append("\n");
+    }
+    return text;
+}
+
+std::string Document::write(Pass& pass) const {
+    return naming(name_, [&] { return filter(pass); });
+}
+
+std::string Document::filter(Pass& pass) const {
+    if (format_->name == "pdf") return reflowed(pdf_, options_.pdfResult, pass);
+    if (format_->isText()) {
+        const EncodedText text(bytes_, format_->declaration, options_.language);
+        if (!text.guess().empty())
+            pass.notice(fmt::format("does not name its encoding, and was read as {}", text.guess()));
+        std::string result = format_->filterText(text.text(), pass);
+        return result == text.text() ? bytes_ : text.encode(std::move(result));
+    }
+    Package package(bytes_);
+    format_->filterPackage(package, pass);
+    return pass.isDry ? "" : package.finish();
+}
+
+}  // namespace dragoman

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/documents/formats.h"
+#include "engine/documents/pass.h"
+#include "engine/documents/pdf/pdf_text.h"
+
+namespace dragoman {
+
+inline constexpr std::uint64_t mostDocumentBytes = 1'000'000'000;
+inline constexpr std::uint64_t mostTextDocumentBytes = 64'000'000;
+
+struct DocumentOptions {
+    /// By default, the content and the name tell.
+    std::string format;
+    /// If it is known, it helps to tell a legacy encoding.
+    std::string language;
+    /// What a PDF becomes: "docx", "html" or "text".
+    std::string pdfResult = "docx";
+};
+
+/// A file as it was when it was read, and its paragraphs. Every error is a FileError.
+class Document {
+public:
+    static Document open(const std::filesystem::path& file, const DocumentOptions& options = {},
+                         const std::stop_token& stop = {});
+    Document(std::string bytes, std::filesystem::path name, DocumentOptions options = {},
+             const std::stop_token& stop = {});
+
+    const std::filesystem::path& name() const { return name_; }
+    const std::string& bytes() const { return bytes_; }
+    const DocumentFormat& format() const { return *format_; }
+    const DocumentFormat& resultFormat() const {
+        return format_->name == "pdf" ? formatNamed(options_.pdfResult) : *format_;
+    }
+    const std::vector<Paragraph>& paragraphs() const { return paragraphs_; }
+    /// The languages that a catalogue of messages says it is for.
+    const Direction& declared() const { return declared_; }
+    /// Text from all over it, to tell its language by.
+    std::string sample() const;
+
+    /// The file with the translations that the pass gives.
+    std::string write(Pass& pass) const;
+
+private:
+    std::string filter(Pass& pass) const;
+
+    std::string bytes_;
+    std::filesystem::path name_;
+    DocumentOptions options_;
+    const DocumentFormat* format_ = nullptr;
+    PdfText pdf_;
+    std::vector<Paragraph> paragraphs_;
+    Direction declared_;
+};
+
+}  // namespace dragoman

@@ -1,0 +1,115 @@
+#include "engine/documents/filters/office/cell_texts.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "engine/text/replacing.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+std::string keyOf(std::string_view text) {
+    return lowerCase(trimmed(replaced(text, "\n", " ")));
+}
+
+void append(TextCells& cells, std::u32string_view characters, int mark) {
+    for (const char32_t each : characters) cells.push_back({each, mark});
+}
+
+}  // namespace
+
+void CellTexts::addFormula(std::string_view formula) {
+    static const RE2 named(R"re("((?:[^"]|"")*)"|\[@?((?:[^\[\]']|'.)+)\])re");
+    static const RE2 searches(
+        R"re((?i)\b(?:SEARCH|FIND|SUBSTITUTE|LEFT|RIGHT|MID|TEXTBEFORE|TEXTAFTER|TEXTSPLIT|REGEX\w*|begins-with|ends-with|contains-text)\()re");
+    hasFormulas_ = true;
+    looksUpSheets_ |= contains(formula, "INDIRECT(");
+    if (formula.find_first_of("\"[") == std::string_view::npos) return;
+    const bool readsParts = RE2::PartialMatch(formula, searches);
+    re2::StringPiece rest(formula);
+    for (std::string literal, column; RE2::FindAndConsume(&rest, named, &literal, &column);) {
+        keep(replaced(column, "'", ""));
+        literal = replaced(literal, "\"\"", "\"");
+        literal.erase(0, literal.find_first_not_of("<>="));
+        const bool hasWildcard = literal.find_first_of("*?") != std::string::npos;
+        keep(literal);
+        for (std::size_t begin = 0, end = 0; (readsParts || hasWildcard) && begin < literal.size();
+             begin = end + 1) {
+            end = std::min(literal.find_first_of("*?", begin), literal.size());
+            if (const std::string part = keyOf(literal.substr(begin, end - begin)); hasLetter(part))
+                keptParts_.insert(part);
+        }
+    }
+}
+
+void CellTexts::addSheetName(std::string_view name) {
+    sheetNames_.insert(keyOf(name));
+}
+
+void CellTexts::keep(std::string_view text) {
+    kept_.insert(keyOf(text));
+}
+
+void CellTexts::addHeading(std::string_view text) {
+    headings_.insert(keyOf(text));
+}
+
+bool CellTexts::keeps(std::string_view text) {
+    if (!hasLetter(text)) return false;
+    const std::string key = keyOf(text);
+    const bool isNamed =
+        kept_.contains(key) || (looksUpSheets_ && sheetNames_.contains(key)) ||
+        std::ranges::any_of(keptParts_, [&](const std::string& part) { return contains(key, part); });
+    if (isNamed) untranslated_.emplace(text);
+    return isNamed;
+}
+
+void CellTexts::keepApart(const Passage& passage, TextCells& cells) {
+    const std::string source = keyOf(passage.text);
+    const int mark = cells.back().mark;
+    if (const auto known = settled_.find(source); known != settled_.end() && passage.insets.empty()) {
+        std::u32string own;
+        for (const TextCell& cell : cells) own += cell.character;
+        if (own != known->second) append(cells = {}, known->second, mark);
+        return;
+    }
+    const std::string translation = keyOf(plainTextOf(passage, cells));
+    if (sources_.try_emplace(translation, source).first->second != source || kept_.contains(translation))
+        append(cells, charactersOf(" (" + replaced(passage.text, "\n", " ") + ")"), mark);
+    settled_[source] = charactersOf(plainTextOf(passage, cells));
+}
+
+std::optional<std::string> CellTexts::rewrite(Passage passage, const Dialect& dialect) {
+    if (keeps(passage.text)) return {};
+    std::optional<TextCells> cells = pass_.translate(passage);
+    if (!cells || cells->empty()) return {};
+    if (hasFormulas_ || headings_.contains(keyOf(passage.text))) keepApart(passage, *cells);
+    if (*cells == passage.cells) return {};
+    // It is stored as text, but would turn into a formula once it was edited or saved as CSV.
+    if (isOneOf(cells->front().character, U"=+-@") &&
+        cells->front().character != passage.cells.front().character)
+        cells->insert(cells->begin(), {' ', cells->front().mark});
+    const std::string source = plainTextOf(passage, passage.cells);
+    translations_[source] = (pass_.isBilingual ? source + "\n" : "") + plainTextOf(passage, *cells);
+    return pass_.write(passage, *cells, dialect);
+}
+
+std::optional<std::string> CellTexts::translationOf(const std::string& text) const {
+    const auto found = translations_.find(text);
+    return found == translations_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void CellTexts::report() {
+    if (untranslated_.empty()) return;
+    const std::string example =
+        replaced(*std::ranges::min_element(untranslated_, {}, &std::string::size), "\n", " ");
+    pass_.notice(
+        untranslated_.size() == 1
+            ? fmt::format("\"{}\" stays untranslated, because a formula or a filter relies on it", example)
+            : fmt::format(
+                  "{} texts, such as \"{}\", stay untranslated, because formulas or filters rely on them",
+                  untranslated_.size(), example));
+}
+
+}  // namespace dragoman

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "engine/documents/pass.h"
+
+namespace dragoman {
+
+/// Translates the texts in the cells of one workbook so that its formulas give what they gave before. Texts
+/// that a formula names stay. Texts that were equal stay equal, and those that differed stay different.
+class CellTexts {
+public:
+    explicit CellTexts(Pass& pass) : pass_(pass) {}
+
+    // These come first.
+    void addFormula(std::string_view formula);
+    /// A formula may name it through a cell.
+    void addSheetName(std::string_view name);
+    /// A text that a filter, a list or a pivot table relies on.
+    void keep(std::string_view text);
+    /// The heading of a table's column, which must differ from the others.
+    void addHeading(std::string_view text);
+
+    bool hasFormulas() const { return hasFormulas_; }
+    bool keeps(std::string_view text);
+
+    /// As Pass::rewrite() does.
+    std::optional<std::string> rewrite(Passage passage, const Dialect& dialect);
+    /// What a cell with this text has now, if that is another text.
+    std::optional<std::string> translationOf(const std::string& text) const;
+
+    /// Tells the pass what was kept.
+    void report();
+
+private:
+    void keepApart(const Passage& passage, TextCells& cells);
+
+    Pass& pass_;
+    bool hasFormulas_ = false;
+    bool looksUpSheets_ = false;
+    // All in lower case, since spreadsheets compare that way.
+    std::set<std::string> kept_;
+    std::set<std::string> keptParts_;  // a text that holds one is kept
+    std::set<std::string> sheetNames_;
+    std::set<std::string> headings_;
+    std::map<std::string, std::string> sources_;     // by translation
+    std::map<std::string, std::u32string> settled_;  // translations, by source
+
+    std::map<std::string, std::string> translations_;
+    std::set<std::string> untranslated_;
+};
+
+}  // namespace dragoman

@@ -1,0 +1,51 @@
+#include "engine/documents/filters/office/drawing.h"
+
+#include <fmt/core.h>
+
+#include "engine/documents/filters/labels.h"
+
+namespace dragoman {
+namespace {
+
+Mark textMark(const std::string& prefix, const std::string& properties) {
+    return {.open = fmt::format("<{0}r>{1}<{0}t>", prefix, properties),
+            .close = fmt::format("</{0}t></{0}r>", prefix),
+            .holdsOnlyText = true};
+}
+
+void addRun(const MarkupTree& xml, const Node& run, PassageBuilder& builder) {
+    const Node* properties = run.child("a:rPr");
+    const Node* text = run.child("a:t");
+    if (text == nullptr) return;
+    // What the spelling checker noted is out of date.
+    const std::string look = properties == nullptr ? "" : withoutAttributes(xml.markupOf(*properties), "err");
+    Mark mark = textMark(xml.prefixOf(run), look);
+    mark.key = "run" + withoutAttributes(look, "dirty smtClean smtId noProof lang altLang kumimoji");
+    mark.isUnique = properties != nullptr && properties->child("a:hlinkClick") != nullptr;
+    builder.open(std::move(mark));
+    builder.addText(xml.textOf(*text));
+    builder.close();
+}
+
+}  // namespace
+
+void translateDrawingParagraph(MarkupTree& xml, const Node& paragraph, Pass& pass) {
+    PassageBuilder builder;
+    TextSpan span;
+    for (const Node* child : paragraph.children()) {
+        if (!child->isElement() || child->is("a:pPr a:endParaRPr")) continue;
+        span = span.with(child->whole());
+        if (child->is("a:r"))
+            addRun(xml, *child, builder);
+        else if (child->is("a:br"))
+            builder.add({Inset::Kind::Line, xml.markupOf(*child), "\n"});
+        else
+            builder.add({Inset::Kind::Object, xml.markupOf(*child), xml.textOf(*child)});
+    }
+    const std::string prefix = xml.prefixOf(paragraph);
+    Dialect dialect = xmlDialect("<" + prefix + "br/>");
+    dialect.bareText = textMark(prefix, {});
+    if (auto result = pass.rewrite(builder.finish(), dialect)) xml.replace(span, std::move(*result));
+}
+
+}  // namespace dragoman

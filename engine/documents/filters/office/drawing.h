@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/documents/markup/markup_tree.h"
+#include "engine/documents/pass.h"
+
+namespace dragoman {
+
+/// Translates a paragraph of DrawingML: that of a slide, a chart, a diagram or a shape.
+void translateDrawingParagraph(MarkupTree& xml, const Node& paragraph, Pass& pass);
+
+}  // namespace dragoman

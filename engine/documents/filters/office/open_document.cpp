@@ -1,0 +1,220 @@
+#include <charconv>
+
+#include "engine/documents/filters/filters.h"
+#include "engine/documents/filters/labels.h"
+#include "engine/documents/filters/office/cell_texts.h"
+#include "engine/documents/filters/office/languages.h"
+#include "engine/documents/filters/office/open_document_styles.h"
+#include "engine/support/error.h"
+#include "engine/text/replacing.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+using enum Inset::Kind;
+
+// More spaces than this in a row lay out a line.
+constexpr int mostSpacesInSentence = 2;
+
+constexpr std::string_view fieldsWithProse =
+    "text:reference-ref text:bookmark-ref text:sequence-ref text:chapter text:title text:subject "
+    "text:description "
+    "text:text-input text:placeholder text:conditional-text";
+
+class ParagraphReader {
+public:
+    ParagraphReader(const MarkupTree& xml, const AutomaticStyles& styles, const Node& paragraph)
+        : xml_(xml), styles_(styles) {
+        gather(paragraph);
+    }
+
+    Passage finish() { return builder_.finish(); }
+
+private:
+    void gather(const Node& container) {
+        for (const Node* child : container.children()) {
+            if (child->isText())
+                builder_.addCollapsed(xml_.textOf(*child));
+            else if (child->is("text:span"))
+                addSpan(*child);
+            else if (child->is("text:s"))
+                addSpaces(*child);
+            else if (child->is("text:a text:meta") ||
+                     (child->is(fieldsWithProse) && hasLetter(xml_.textOf(*child))))
+                addMark(*child, {.isUnique = true, .holdsOnlyText = child->is(fieldsWithProse)});
+            else if (child->isElement())
+                builder_.add(insetOf(*child));
+        }
+    }
+
+    void addMark(const Node& element, Mark mark) {
+        if (element.content().empty()) return builder_.add({Closing, xml_.markupOf(element)});
+        mark.open = xml_.current(element.startTag());
+        mark.close = xml_.current(element.endTag());
+        builder_.open(std::move(mark));
+        gather(element);
+        builder_.close();
+    }
+
+    void addSpan(const Node& span) {
+        const std::string style = xml_.attribute(span, "style-name");
+        const std::string text = xml_.textOf(span);
+        if (styles_.isCode(style)) return builder_.add({Object, xml_.markupOf(span), text});
+        if (styles_.isRaised(style) && !hasLetter(text) && !hasAny(text, isSpace))
+            return builder_.add({Closing, xml_.markupOf(span)});
+        const std::string look = styles_.lookOf(style) + xml_.attribute(span, "class-names");
+        look.empty() ? gather(span) : addMark(span, {.key = look});
+    }
+
+    void addSpaces(const Node& spaces) {
+        const std::string given = xml_.attribute(spaces, "c");
+        int count = 1;
+        std::from_chars(given.data(), given.data() + given.size(), count);
+        if (count >= mostSpacesInSentence) return builder_.add({Break, xml_.markupOf(spaces), " "});
+        builder_.addText(" ");
+    }
+
+    Inset insetOf(const Node& node) const {
+        Inset inset{Closing, xml_.markupOf(node)};
+        if (node.is("text:line-break")) return {Line, inset.markup, "\n"};
+        if (node.is("text:tab")) return {Break, inset.markup, " "};
+        if (node.name.ends_with("-start") || node.name.ends_with("-end") || node.is("office:annotation")) {
+            inset.pair =
+                xml_.attribute(node, "name") + xml_.attribute(node, "change-id") + xml_.attribute(node, "id");
+            inset.kind = node.name.ends_with("-end") || inset.pair.empty() ? Closing : Opening;
+        } else if (node.name.starts_with("draw:")) {
+            inset.kind = xml_.attribute(node, "anchor-type") == "as-char" ? Object : Closing;
+        } else if (!node.is("text:note text:number") &&
+                   (!node.content().empty() || node.is("text:page-number text:page-count"))) {
+            inset = {Object, inset.markup, xml_.textOf(node)};
+        }
+        return inset;
+    }
+
+    const MarkupTree& xml_;
+    const AutomaticStyles& styles_;
+    PassageBuilder builder_;
+};
+
+Dialect dialectFor(const std::string& prefix) {
+    return {[prefix](std::string_view text) {
+                // A second space would collapse.
+                return replaced(escapedContent(text), "  ", " <" + prefix + "s/>");
+            },
+            "<" + prefix + "line-break/>"};
+}
+
+class PartTranslator {
+public:
+    PartTranslator(MarkupTree& xml, Pass& pass) : xml_(xml), styles_(xml), pass_(pass), texts_(pass) {}
+
+    void run() {
+        const Node* workbook = xml_.root().find("office:spreadsheet");
+        isWorkbook_ = workbook != nullptr;
+        if (isWorkbook_) survey(*workbook);
+        visit(xml_.root());
+        for (const Node* cell : results_) followResult(*cell);
+        texts_.report();
+    }
+
+private:
+    void survey(const Node& workbook) {
+        for (const Node& node : workbook.descendants()) {
+            if (!node.isElement() || node.is("text:p")) continue;
+            for (const char* name : {"formula", "condition", "expression"})
+                if (const std::string formula = xml_.attribute(node, name); !formula.empty())
+                    texts_.addFormula(formula);
+            if (localName(node.name) == "condition") texts_.addFormula(xml_.attribute(node, "value"));
+            if (node.is("table:filter-condition table:filter-set-item"))
+                texts_.keep(xml_.attribute(node, "value"));
+            if (node.is("table:data-pilot-field")) texts_.keep(xml_.attribute(node, "source-field-name"));
+            if (node.is("table:data-pilot-member")) texts_.keep(xml_.attribute(node, "name"));
+            if (node.is("table:table")) texts_.addSheetName(xml_.attribute(node, "name"));
+        }
+    }
+
+    /// Inner paragraphs, such as those of a note, are done before the one that holds them.
+    void visit(const Node& element) {
+        if (element.is("text:tracked-changes table:tracked-changes")) return;
+        retagOpenDocumentElement(xml_, element, pass_);
+        if (element.is("table:table-cell table:covered-table-cell")) return visitCell(element);
+        for (const Node* child : element.children())
+            if (child->isElement()) visit(*child);
+        if (element.is("text:p text:h")) translateParagraph(element, false);
+        if (element.is("svg:title svg:desc text:index-title-template"))
+            translateContent(xml_, element, pass_);
+        translateProperty(xml_, element, pass_);
+    }
+
+    void visitCell(const Node& cell) {
+        const std::string type = xml_.attribute(cell, "value-type");
+        const bool isResult = !xml_.attribute(cell, "formula").empty();
+        const bool isText = !isResult && (type.empty() || type == "string");
+        for (const Node* child : cell.children()) {
+            if (child->is("text:p") && (isWorkbook_ || !isText)) {
+                if (isText) translateParagraph(*child, true);
+            } else if (child->isElement()) {
+                visit(*child);
+            }
+        }
+        if (isResult && type == "string") results_.push_back(&cell);
+        if (const auto translation =
+                isText ? texts_.translationOf(xml_.attribute(cell, "string-value")) : std::nullopt)
+            xml_.setAttribute(cell, "string-value", *translation);
+    }
+
+    /// What a formula gave, for the programs that do not work it out again.
+    void followResult(const Node& cell) {
+        const Node* shown = cell.child("text:p");
+        const auto translation = shown != nullptr ? texts_.translationOf(xml_.textOf(*shown)) : std::nullopt;
+        if (!translation) return;
+        if (!xml_.attribute(cell, "string-value").empty())
+            xml_.setAttribute(cell, "string-value", *translation);
+        xml_.setContent(*shown, escapedContent(*translation));
+    }
+
+    void translateParagraph(const Node& paragraph, bool isInSheet) {
+        if (styles_.isCode(xml_.attribute(paragraph, "style-name"))) return;
+        Passage passage = ParagraphReader(xml_, styles_, paragraph).finish();
+        const std::string prefix = xml_.prefixOf(paragraph);
+        const bool isIndented = paragraph.descendantCount > 0 && paragraph.descendants().front().is("text:s");
+        const bool hasSpace = passage.text.starts_with(' ');
+        auto result = isInSheet ? texts_.rewrite(std::move(passage), dialectFor(prefix))
+                                : pass_.rewrite(std::move(passage), dialectFor(prefix));
+        if (!result) return;
+        // A space at the start of a paragraph counts only as an element.
+        if (result->starts_with(' ') && (isIndented || !hasSpace))
+            result->replace(0, 1, "<" + prefix + "s/>");
+        xml_.setContent(paragraph, *result);
+    }
+
+    MarkupTree& xml_;
+    AutomaticStyles styles_;
+    Pass& pass_;
+    CellTexts texts_;
+    bool isWorkbook_ = false;
+    std::vector<const Node*> results_;  // cells whose formulas give text
+};
+
+}  // namespace
+
+void filterOpenDocument(Package& package, Pass& pass) {
+    if (package.has("META-INF/manifest.xml") &&
+        contains(package.read("META-INF/manifest.xml"), "encryption-data"))
+        throw Error("is protected by a password; save a copy without it");
+    // Charts and other embedded objects have parts of the same names.
+    std::vector<std::string> parts{"content.xml"};
+    for (const std::string& name : package.names())
+        if (name != parts.front() &&
+            isAmong(name.substr(name.rfind('/') + 1), "content.xml styles.xml meta.xml"))
+            parts.push_back(name);
+    for (const std::string& name : parts) {
+        pass.place = name;
+        package.rewriteXml(name, [&](MarkupTree& xml) { PartTranslator(xml, pass).run(); });
+    }
+    if (package.has("META-INF/documentsignatures.xml"))
+        pass.notice("its digital signature does not hold for the translation");
+}
+
+}  // namespace dragoman

@@ -1,0 +1,266 @@
+#include "engine/documents/filters/office/word.h"
+
+#include <fmt/core.h>
+
+#include "engine/documents/filters/labels.h"
+#include "engine/text/replacing.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+using enum Inset::Kind;
+
+/// A child of a run, or what stands between runs.
+struct Atom {
+    const Node* node = nullptr;
+    const Node* run = nullptr;
+};
+
+struct Field {
+    std::size_t separator = 0;  // 0 if it has none
+    std::size_t end = 0;
+    std::string instruction;
+};
+
+/// Word works out the others again, or they hold numbers, dates and names.
+bool showsProse(std::string_view instruction) {
+    const std::string name = upperCase(trimmed(instruction));
+    return isAmong(name.substr(0, skipForward(name, 0, isLetter)),
+                   "HYPERLINK REF STYLEREF TITLE SUBJECT COMMENTS TOC TOA INDEX FORMTEXT FILLIN QUOTE "
+                   "INCLUDETEXT IF AUTOTEXT");
+}
+
+class ParagraphReader {
+public:
+    ParagraphReader(const MarkupTree& xml, const Node& paragraph) : xml_(xml), w_(xml.prefixOf(paragraph)) {
+        gather(paragraph);
+    }
+
+    Passage finish() { return builder_.finish(); }
+
+    Dialect dialect() const {
+        Dialect dialect = xmlDialect(fmt::format("<{0}r><{0}br/></{0}r>", w_));
+        dialect.bareText = textMark("<" + w_ + "r>");
+        return dialect;
+    }
+
+private:
+    Mark textMark(const std::string& runStart) const {
+        return {.open = runStart + "<" + w_ + "t xml:space=\"preserve\">",
+                .close = fmt::format("</{0}t></{0}r>", w_),
+                .holdsOnlyText = true};
+    }
+
+    /// The start tag and the properties.
+    std::string startOf(const Node& element) const {
+        const Node* properties = element.child("w:rPr w:smartTagPr w:customXmlPr");
+        return xml_.current({element.begin, properties != nullptr ? properties->end : element.contentBegin});
+    }
+
+    std::string markupOf(const Atom& atom) const {
+        if (atom.run == nullptr) return xml_.markupOf(*atom.node);
+        return startOf(*atom.run) + xml_.markupOf(*atom.node) + xml_.current(atom.run->endTag());
+    }
+
+    std::string markupOf(std::span<const Atom> atoms) const {
+        std::string markup;
+        for (const Atom& atom : atoms) markup += markupOf(atom);
+        return markup;
+    }
+
+    std::string shownIn(const Node& node) const {
+        std::string text;
+        for (const Node& each : std::span(&node, node.descendantCount + 1))
+            if (each.is("w:t m:t")) text += xml_.textOf(each);
+        return text;
+    }
+
+    /// How a run looks, whatever the spelling checker and the revisions noted of it.
+    std::string lookOf(const Node& run) const {
+        std::string look = "run";
+        if (const Node* properties = run.child("w:rPr"))
+            for (const Node* each : properties->children())
+                if (each->isElement() && !each->is("w:lang w:noProof"))
+                    look += withoutAttributes(xml_.markupOf(*each), "id date hint");
+        return look;
+    }
+
+    /// How a run is taken, if it is taken whole.
+    std::optional<Inset::Kind> kindOfWhole(const Node& run) const {
+        if (run.child("w:fldChar") != nullptr) return {};
+        if (run.child("w:footnoteReference w:endnoteReference") != nullptr && !hasLetter(shownIn(run)))
+            return Closing;
+        const Node* properties = run.child("w:rPr");
+        if (properties == nullptr || run.child("w:t") == nullptr) return {};
+        const auto valueOf = [&](std::string_view name) {
+            const Node* property = properties->child(name);
+            return property == nullptr ? "0" : xml_.attribute(*property, "val");
+        };
+        if (isCodeStyle(valueOf("w:rStyle"))) return Object;
+        const std::string text = shownIn(run);
+        const bool isRaisedSign =
+            valueOf("w:vertAlign") == "superscript" && !hasLetter(text) && !hasAny(text, isSpace);
+        if (isRaisedSign || !isAmong(valueOf("w:vanish"), "0 false off")) return Closing;
+        return {};
+    }
+
+    std::vector<Atom> atomsOf(const Node& container) const {
+        std::vector<Atom> atoms;
+        for (const Node* child : container.children()) {
+            if (!child->isElement() || child->is("w:pPr w:proofErr w:smartTagPr w:customXmlPr")) continue;
+            if (!child->is("w:r") || kindOfWhole(*child)) {
+                atoms.push_back({child});
+                continue;
+            }
+            for (const Node* inner : child->children())
+                if (inner->isElement() && !inner->is("w:rPr w:lastRenderedPageBreak w:softHyphen"))
+                    atoms.push_back({inner, child});
+        }
+        return atoms;
+    }
+
+    /// Those that start and end among the atoms, by their starts.
+    std::map<std::size_t, Field> fieldsAmong(std::span<const Atom> atoms) const {
+        std::map<std::size_t, Field> fields;
+        std::vector<std::pair<std::size_t, Field>> open;
+        for (std::size_t i = 0; i < atoms.size(); ++i) {
+            const Node& node = *atoms[i].node;
+            const std::string type = node.is("w:fldChar") ? xml_.attribute(node, "fldCharType") : "";
+            if (type == "begin") open.emplace_back(i, Field{});
+            if (open.size() > deepestNesting) refuseNesting();
+            if (open.empty()) continue;
+            Field& field = open.back().second;
+            if (node.is("w:instrText")) field.instruction += xml_.textOf(node);
+            if (type == "separate") field.separator = i;
+            if (type != "end") continue;
+            field.end = i;
+            fields.insert(std::move(open.back()));
+            open.pop_back();
+        }
+        return fields;
+    }
+
+    void gather(const Node& container) {
+        const std::vector<Atom> list = atomsOf(container);
+        const std::span atoms(list);
+        const std::map<std::size_t, Field> fields = fieldsAmong(atoms);
+        std::vector<std::size_t> ends;
+        for (std::size_t i = 0; i < atoms.size(); ++i) {
+            if (!ends.empty() && ends.back() == i) {
+                builder_.close();
+                ends.pop_back();
+                continue;
+            }
+            const auto found = fields.find(i);
+            if (found == fields.end()) {
+                add(atoms[i]);
+                continue;
+            }
+            const Field& field = found->second;
+            std::string shown;
+            for (std::size_t k = field.separator; k > 0 && k < field.end; ++k)
+                shown += shownIn(*atoms[k].node);
+            if (hasLetter(shown) && showsProse(field.instruction)) {
+                builder_.open({.open = markupOf(atoms.subspan(i, field.separator + 1 - i)),
+                               .close = markupOf(atoms[field.end]),
+                               .isUnique = true});
+                ends.push_back(field.end);
+                i = field.separator;
+            } else {
+                const bool isSeen = !shown.empty() || contains(field.instruction, "PAGE");
+                builder_.add(
+                    {isSeen ? Object : Closing, markupOf(atoms.subspan(i, field.end + 1 - i)), shown});
+                i = field.end;
+            }
+        }
+    }
+
+    void addText(const Atom& atom) {
+        Mark mark = textMark(startOf(*atom.run));
+        mark.key = lookOf(*atom.run);
+        builder_.open(std::move(mark));
+        builder_.addText(atom.node->is("w:t") ? replaced(xml_.textOf(*atom.node), "\n", " ") : "\u2011");
+        builder_.close();
+    }
+
+    void addContainer(const Node& element) {
+        const Node* content = element.is("w:sdt") ? element.child("w:sdtContent") : &element;
+        if (content == nullptr || content->content().empty())
+            return builder_.add({Closing, xml_.markupOf(element)});
+        const Node* properties = element.child("w:sdtPr");
+        // The value of such a control must be one of those that it offers.
+        const bool isFixed =
+            (properties != nullptr &&
+             properties->child("w:date w:dropDownList w:citation w:equation w:picture") != nullptr) ||
+            (element.is("w:fldSimple") && !showsProse(xml_.attribute(element, "instr")));
+        if (isFixed) return builder_.add({Object, xml_.markupOf(element), shownIn(element)});
+        builder_.open({.open = content == &element ? startOf(element)
+                                                   : xml_.current({element.begin, content->contentBegin}),
+                       .close = xml_.current({content->contentEnd, element.end}),
+                       .isUnique = true});
+        gather(*content);
+        builder_.close();
+    }
+
+    void add(const Atom& atom) {
+        const Node& node = *atom.node;
+        if (atom.run != nullptr && node.is("w:t w:noBreakHyphen")) return addText(atom);
+        if (atom.run == nullptr &&
+            node.is("w:hyperlink w:ins w:moveTo w:smartTag w:customXml w:sdt w:fldSimple w:dir w:bdo"))
+            return addContainer(node);
+        Inset inset{Closing, markupOf(atom)};
+        if (node.is("w:r")) {
+            inset.kind = kindOfWhole(node).value_or(Object);
+        } else if (node.is("w:br w:cr") && !isAmong(xml_.attribute(node, "type"), "page column")) {
+            inset = {Line, inset.markup, "\n"};
+        } else if (node.is("w:br w:tab w:ptab w:fldChar w:instrText")) {
+            inset = {Break, inset.markup, node.is("w:tab w:ptab") ? " " : ""};
+        } else if (node.is("w:sym w:pgNum w:ruby w:object m:oMath m:oMathPara") ||
+                   (node.is("w:drawing") && node.child("wp:inline") != nullptr)) {
+            inset.kind = Object;
+        } else if (node.name.ends_with("Start") || node.name.ends_with("End")) {
+            inset.kind = node.name.ends_with("End") ? Closing : Opening;
+            inset.pair =
+                std::string(node.name.substr(0, node.name.size() - (inset.kind == Closing ? 3 : 5))) +
+                xml_.attribute(node, "id");
+        }
+        if (inset.kind == Object) inset.shown = shownIn(node);
+        builder_.add(std::move(inset));
+    }
+
+    const MarkupTree& xml_;
+    std::string w_;
+    PassageBuilder builder_;
+};
+
+}  // namespace
+
+void translateWordParagraph(MarkupTree& xml, const Node& paragraph, Pass& pass) {
+    if (paragraph.find("w:t") == nullptr) return;
+    const Node* properties = paragraph.child("w:pPr");
+    if (const Node* style = properties != nullptr ? properties->child("w:pStyle") : nullptr;
+        style != nullptr && isCodeStyle(xml.attribute(*style, "val")))
+        return;
+    ParagraphReader reader(xml, paragraph);
+    if (auto result = pass.rewrite(reader.finish(), reader.dialect()))
+        xml.replace({properties != nullptr ? properties->end : paragraph.contentBegin, paragraph.contentEnd},
+                    std::move(*result));
+}
+
+void unbindContentControl(MarkupTree& xml, const Node& control) {
+    const Node* properties = control.child("w:sdtPr");
+    const Node* binding = properties != nullptr ? properties->child("w:dataBinding") : nullptr;
+    const Node* content = control.child("w:sdtContent");
+    if (binding == nullptr || content == nullptr ||
+        properties->child("w:date w:dropDownList w:picture w:showingPlcHdr") != nullptr)
+        return;
+    // These are translated where they are kept.
+    const std::string path = xml.attribute(*binding, "xpath");
+    const bool isProperty =
+        contains(path, "coreProperties") &&
+        (contains(path, ":title") || contains(path, ":subject") || contains(path, ":description"));
+    if (!isProperty && hasLetter(xml.textOf(*content))) xml.remove(*binding);
+}
+
+}  // namespace dragoman

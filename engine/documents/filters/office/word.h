@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/documents/markup/markup_tree.h"
+#include "engine/documents/pass.h"
+
+namespace dragoman {
+
+/// Translates a paragraph of WordprocessingML, once what is nested in it has been translated.
+void translateWordParagraph(MarkupTree& xml, const Node& paragraph, Pass& pass);
+
+/// Word fills a bound content control anew when it opens the file, which would undo its translation.
+void unbindContentControl(MarkupTree& xml, const Node& control);
+
+}  // namespace dragoman

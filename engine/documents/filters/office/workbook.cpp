@@ -1,0 +1,199 @@
+#include "engine/documents/filters/office/workbook.h"
+
+#include <re2/re2.h>
+
+#include "engine/documents/filters/labels.h"
+#include "engine/documents/filters/office/cell_texts.h"
+#include "engine/text/replacing.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+// Excel takes a file with a longer one for damaged.
+constexpr std::size_t longestMessage = 255;
+constexpr std::size_t longestTitle = 32;
+
+/// Excel has escapes of its own for control characters.
+std::string withLineFeeds(const std::string& text) {
+    return replaced(replaced(replaced(text, "_x000D_", ""), "_x000a_", "\n"), "_x000A_", "\n");
+}
+
+/// A list of choices has them in one string.
+void keepChoices(std::string_view list, CellTexts& texts) {
+    if (list.size() < 2 || !list.starts_with('"')) return;
+    list = list.substr(1, list.size() - 2);
+    for (std::size_t begin = 0, end = 0; begin < list.size(); begin = end + 1)
+        texts.keep(list.substr(begin, (end = std::min(list.find(',', begin), list.size())) - begin));
+}
+
+void survey(const MarkupTree& xml, CellTexts& texts) {
+    for (const Node& node : xml.root().descendants()) {
+        if (!node.isElement() || node.is("x:c x:v x:row")) continue;
+        if (node.is("x:f x:formula x:formula1 x:formula2 x:calculatedColumnFormula x:totalsRowFormula") ||
+            (node.is("x:definedName") && !xml.attribute(node, "name").starts_with("_xlnm")))
+            texts.addFormula(xml.textOf(node));
+        if (node.is("x:formula1")) keepChoices(xml.textOf(node), texts);
+        if (node.is("x:filter x:customFilter"))
+            texts.addFormula("\"" + replaced(xml.attribute(node, "val"), "\"", "\"\"") + "\"");
+        if (node.is("x:s")) texts.keep(xml.attribute(node, "v"));
+        if (node.is("x:cacheField")) texts.keep(withLineFeeds(xml.attribute(node, "name")));
+        if (node.is("x:tableColumn")) texts.addHeading(withLineFeeds(xml.attribute(node, "name")));
+        if (node.is("x:sheet")) texts.addSheetName(xml.attribute(node, "name"));
+    }
+}
+
+/// The codes of a header choose its section and font, or stand for the page, the date and the like.
+Passage passageOfHeader(std::string_view text) {
+    static const RE2 code(R"re(&(?:"[^"]*"|\d+ ?|K[\w+-]{6}|[A-Z]|&))re");
+    PassageBuilder builder;
+    for (re2::StringPiece found; code.Match(text, 0, text.size(), RE2::UNANCHORED, &found, 1);) {
+        const TextSpan span = TextSpan::of({found.data(), found.size()}, text);
+        builder.addText(text.substr(0, span.begin));
+        if (found == "&&")
+            builder.addText("&");
+        else
+            builder.add({isOneOf(found[1], U"PNDTFAZG") ? Inset::Kind::Object : Inset::Kind::Break,
+                         std::string(span.in(text))});
+        text.remove_prefix(span.end);
+    }
+    builder.addText(text);
+    return builder.finish();
+}
+
+class SheetTranslator {
+public:
+    SheetTranslator(MarkupTree& xml, CellTexts& texts, Pass& pass) : xml_(xml), texts_(texts), pass_(pass) {}
+
+    void run() {
+        for (const Node& node : xml_.root().descendants()) {
+            if (!node.isElement() || node.is("x:v x:row")) continue;
+            if (node.is("x:si x:is") || (node.is("x:text") && node.child("x:t x:r") != nullptr))
+                translateRichText(node);
+            else if (node.is("x:text"))
+                translateContent(xml_, node, pass_);
+            else if (node.is("x:c"))
+                followResult(node);
+            else if (node.is("x:oddHeader x:oddFooter x:evenHeader x:evenFooter x:firstHeader x:firstFooter"))
+                translateHeader(node);
+            else if (node.is("x:dataValidation x:hyperlink"))
+                translateMessages(node);
+            else if (node.is("x:tableColumn"))
+                followHeading(node);
+            else if (node.is("x:calcPr") && texts_.hasFormulas() && !pass_.direction.to.empty())
+                xml_.setAttribute(node, "fullCalcOnLoad", "1");
+            else if (node.is("x:sheetView") && pass_.retags() && pass_.turns())
+                xml_.setAttribute(node, "rightToLeft", pass_.isIntoRightToLeft() ? "1" : "0");
+        }
+    }
+
+private:
+    void translateRichText(const Node& item) {
+        const std::string x = xml_.prefixOf(item);
+        const bool hasRuns = item.child("x:r") != nullptr;
+        const auto markFor = [&](const std::string& properties) {
+            const Mark text{.open = "<" + x + "t xml:space=\"preserve\">",
+                            .close = "</" + x + "t>",
+                            .holdsOnlyText = true};
+            return hasRuns ? Mark{.open = "<" + x + "r>" + properties + text.open,
+                                  .close = text.close + "</" + x + "r>",
+                                  .holdsOnlyText = true}
+                           : text;
+        };
+        PassageBuilder builder;
+        for (const Node* child : item.children()) {
+            const Node* text = child->is("x:t") ? child : child->is("x:r") ? child->child("x:t") : nullptr;
+            if (text == nullptr) continue;
+            const Node* properties = child->child("x:rPr");
+            builder.open(markFor(properties == nullptr ? "" : xml_.markupOf(*properties)));
+            builder.addLines(withLineFeeds(replaced(xml_.textOf(*text), "\r\n", "\n")), "\n");
+            builder.close();
+        }
+        Dialect dialect = xmlDialect("\n");
+        dialect.bareText = markFor({});
+        // The readings of Japanese words, which may follow, are of the source.
+        const auto result = item.is("x:text") ? pass_.rewrite(builder.finish(), dialect)
+                                              : texts_.rewrite(builder.finish(), dialect);
+        if (result) xml_.setContent(item, *result);
+    }
+
+    /// What a formula gave, for the programs that do not work it out again.
+    void followResult(const Node& cell) {
+        const Node* value = cell.child("x:v");
+        if (value == nullptr || !contains(cell.startTag().in(xml_.source()), "str") ||
+            xml_.attribute(cell, "t") != "str")
+            return;
+        const std::string text = xml_.textOf(*value);
+        if (cell.child("x:f") == nullptr) {
+            if (const auto result = texts_.rewrite(passageOf(text), xmlDialect("\n")))
+                xml_.setContent(*value, *result);
+        } else if (const auto translation = texts_.translationOf(text)) {
+            xml_.setContent(*value, escapedContent(*translation));
+        }
+    }
+
+    /// A column's name must be the text of its heading.
+    void followHeading(const Node& column) {
+        for (const char* name : {"name", "totalsRowLabel"})
+            if (const auto translation = texts_.translationOf(withLineFeeds(xml_.attribute(column, name))))
+                xml_.setAttribute(column, name, replaced(*translation, "\n", "_x000a_"));
+    }
+
+    bool fits(const std::optional<std::string>& text, std::size_t most) {
+        if (text && countCharacters(*text) > most)
+            pass_.notice(
+                "a header, a footer or a prompt stays untranslated, because Excel allows no longer one");
+        return text && countCharacters(*text) <= most;
+    }
+
+    void translateHeader(const Node& header) {
+        const auto result = pass_.rewrite(passageOfHeader(xml_.textOf(header)),
+                                          {[](std::string_view text) { return replaced(text, "&", "&&"); }});
+        if (fits(result, longestMessage)) xml_.setContent(header, escapedContent(*result));
+    }
+
+    void translateMessages(const Node& element) {
+        for (const std::string_view name : {"prompt", "promptTitle", "error", "errorTitle", "tooltip"})
+            if (const auto result = pass_.rewriteLabel(withLineFeeds(xml_.attribute(element, name)));
+                fits(result, name.ends_with("Title") ? longestTitle : longestMessage))
+                xml_.setAttribute(element, name, *result);
+        if (const auto translation = texts_.translationOf(xml_.attribute(element, "display")))
+            xml_.setAttribute(element, "display", *translation);
+    }
+
+    MarkupTree& xml_;
+    CellTexts& texts_;
+    Pass& pass_;
+};
+
+}  // namespace
+
+bool isWorkbookPart(std::string_view name) {
+    return name.starts_with("xl/") && !contains(name, "/drawings/") && !contains(name, "/charts/") &&
+           !contains(name, "/diagrams/");
+}
+
+void translateWorkbook(Package& package, Pass& pass) {
+    static const RE2 holdsText(
+        R"(xl/(?:sharedStrings|workbook|.*[cC]omments?\d*|(?:worksheets|chartsheets|tables)/[^/]*)\.xml)");
+    static const RE2 namesText(
+        R"(xl/(?:workbook|(?:worksheets|tables)/[^/]*|pivotCache/pivotCacheDefinition\d*)\.xml)");
+    CellTexts texts(pass);
+    std::vector<std::string> parts;
+    for (const std::string& name : package.names()) {
+        if (RE2::FullMatch(name, namesText))
+            package.rewriteXml(name, [&](MarkupTree& xml) { survey(xml, texts); });
+        if (RE2::FullMatch(name, holdsText)) parts.push_back(name);
+    }
+    // The shared strings go first and the tables last, since each follows what came before.
+    std::ranges::stable_sort(parts, {}, [](const std::string& name) {
+        return contains(name, "sharedStrings") ? 0 : contains(name, "/tables/") ? 2 : 1;
+    });
+    for (const std::string& name : parts) {
+        pass.place = name;
+        package.rewriteXml(name, [&](MarkupTree& xml) { SheetTranslator(xml, texts, pass).run(); });
+    }
+    texts.report();
+}
+
+}  // namespace dragoman

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/documents/paragraph.h"
+
+namespace dragoman {
+
+/// Markup around text, such as bold or a link.
+struct Mark {
+    std::string open;
+    std::string close;
+    /// It must stay in one piece, as a link must. Others may be closed and opened again.
+    bool isUnique = false;
+    /// It is closed before an inset, as a run of an office document is.
+    bool holdsOnlyText = false;
+    /// Marks with the same key look the same. By default it is `open`.
+    std::string key;
+    int parent = 0;
+};
+
+/// Markup between characters.
+struct Inset {
+    enum class Kind {
+        Object,   // takes a word's place in the sentence
+        Break,    // no sentence runs over it
+        Wrap,     // takes a space's place, as far into the translation as it was into the source
+        Line,     // a Wrap if a sentence plainly runs over it, and else a Break
+        Opening,  // has no width, and stays before the next word
+        Closing,  // has no width, and stays after the last word
+    };
+
+    Kind kind = Kind::Object;
+    std::string markup;
+    /// What a bilingual result has for it in the copy of the source.
+    std::string shown;
+    /// An Opening and a Closing that share it stay around their words.
+    std::string pair;
+    bool isText = false;  // it may stand in a mark that holds only text
+};
+
+/// A character or an inset, and the innermost mark around it.
+struct TextCell {
+    char32_t character = 0;  // as in the paragraph's text; 0 if it has no width
+    int mark = 0;
+    int inset = -1;
+
+    bool isInset() const { return inset >= 0; }
+    bool operator==(const TextCell&) const = default;
+};
+
+using TextCells = std::vector<TextCell>;
+
+/// A paragraph with its markup. Its translation is other cells with the same marks and insets.
+struct Passage : Paragraph {
+    std::vector<Mark> marks{Mark{}};  // a tree, whose root is no markup at all
+    std::vector<Inset> insets;
+    TextCells cells;
+
+    bool isWithin(int mark, int outer) const {
+        while (mark > outer) mark = marks[mark].parent;
+        return mark == outer;
+    }
+};
+
+}  // namespace dragoman

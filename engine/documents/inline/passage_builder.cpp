@@ -1,0 +1,146 @@
+#include "engine/documents/inline/passage_builder.h"
+
+#include <utility>
+
+#include "engine/support/error.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+bool isBlank(char32_t character) {
+    return isOneOf(character, U" \t\r\n");
+}
+
+char32_t characterFor(Inset::Kind kind) {
+    using enum Inset::Kind;
+    return kind == Object ? objectCharacter : kind == Wrap ? ' ' : kind == Break || kind == Line ? '\n' : 0;
+}
+
+bool isPlainSpace(const TextCell& cell) {
+    return cell.character == ' ' && !cell.isInset();
+}
+
+/// The first character that is no space, or 0.
+template <class Iterator>
+char32_t firstInk(Iterator cell, Iterator end) {
+    while (cell != end && (cell->character == 0 || isPlainSpace(*cell))) ++cell;
+    return cell == end ? 0 : cell->character;
+}
+
+}  // namespace
+
+void refuseNesting() {
+    throw Error("is nested deeper than the limit of {} levels", deepestNesting);
+}
+
+void PassageBuilder::open(Mark mark) {
+    if (starts_.size() >= deepestNesting) refuseNesting();
+    if (mark.key.empty()) mark.key = mark.open;
+    mark.parent = mark_;
+    starts_.push_back(passage_.cells.size());
+    mark_ = static_cast<int>(passage_.marks.size());
+    if (!mark.isUnique) {
+        mark_ = known_.try_emplace({mark.parent, mark.key}, mark_).first->second;
+    } else if (mark.holdsOnlyText && !passage_.cells.empty()) {
+        const Mark& last = passage_.marks[passage_.cells.back().mark];
+        if (last.parent == mark.parent && last.key == mark.key) mark_ = passage_.cells.back().mark;
+    }
+    if (mark_ == std::ssize(passage_.marks)) passage_.marks.push_back(std::move(mark));
+}
+
+void PassageBuilder::close() {
+    if (starts_.empty()) return;
+    // An empty element may be the target of a link.
+    if (starts_.back() == passage_.cells.size() && !passage_.marks[mark_].holdsOnlyText)
+        add({Inset::Kind::Opening});
+    starts_.pop_back();
+    mark_ = passage_.marks[mark_].parent;
+}
+
+void PassageBuilder::addCell(char32_t character, int inset) {
+    if (passage_.cells.size() >= mostParagraphCharacters)
+        throw Error("has a paragraph over the limit of {} million characters",
+                    mostParagraphCharacters / 1'000'000);
+    passage_.cells.push_back({character, mark_, inset});
+    if (character != 0) last_ = character;
+}
+
+void PassageBuilder::addCharacter(char32_t character) {
+    if (character == objectCharacter)
+        add({.markup = utf8Of(character), .isText = true});
+    else if (character != 0)
+        addCell(character, -1);
+}
+
+void PassageBuilder::addText(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) addCharacter(nextCharacter(text, at));
+}
+
+void PassageBuilder::addCollapsed(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) {
+        const char32_t character = nextCharacter(text, at);
+        if (!isBlank(character) || last_ != ' ') addCharacter(isBlank(character) ? ' ' : character);
+    }
+}
+
+void PassageBuilder::addLines(std::string_view text, const std::string& lineFeed) {
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+         text.remove_prefix(end + 1)) {
+        addText(text.substr(0, end));
+        add({.kind = Inset::Kind::Line, .markup = lineFeed, .shown = "\n", .isText = true});
+    }
+    addText(text);
+}
+
+void PassageBuilder::add(Inset inset) {
+    // A model does better with one stand-in than with a row of them.
+    if (const TextCell last = passage_.cells.empty() ? TextCell{} : passage_.cells.back();
+        inset.kind == Inset::Kind::Object && last.character == objectCharacter && last.mark == mark_ &&
+        !inset.isText && !passage_.insets.back().isText) {
+        passage_.insets.back().markup += inset.markup;
+        passage_.insets.back().shown += inset.shown;
+        return;
+    }
+    addCell(characterFor(inset.kind), static_cast<int>(passage_.insets.size()));
+    passage_.insets.push_back(std::move(inset));
+}
+
+void PassageBuilder::settleLines() {
+    const TextCells cells = std::exchange(passage_.cells, {});
+    TextCells& settled = passage_.cells;
+    settled.reserve(cells.size());
+    bool isAfterWrap = false;
+    for (auto cell = cells.begin(); cell != cells.end(); ++cell) {
+        if (isAfterWrap && isPlainSpace(*cell)) continue;
+        Inset* inset = cell->isInset() ? &passage_.insets[cell->inset] : nullptr;
+        if (inset != nullptr && inset->kind == Inset::Kind::Line) {
+            const char32_t before = firstInk(settled.rbegin(), settled.rend());
+            const bool runsOn =
+                (isLetter(before) || before == ',') && isLower(firstInk(cell + 1, cells.end()));
+            inset->kind = runsOn ? Inset::Kind::Wrap : Inset::Kind::Break;
+        }
+        isAfterWrap = inset != nullptr && inset->kind == Inset::Kind::Wrap;
+        while (isAfterWrap && !settled.empty() && isPlainSpace(settled.back())) settled.pop_back();
+        settled.push_back(*cell);
+        if (isAfterWrap) settled.back().character = ' ';
+    }
+}
+
+Passage PassageBuilder::finish() {
+    while (!starts_.empty()) close();
+    if (!passage_.insets.empty()) settleLines();
+    for (const TextCell& cell : passage_.cells) {
+        if (cell.character != 0) passage_.text += utf8Of(cell.character);
+        passage_.isFormatted |= cell.character == 0 || cell.mark != passage_.cells.front().mark;
+    }
+    return std::move(passage_);
+}
+
+Passage passageOf(std::string_view text) {
+    PassageBuilder builder;
+    builder.addText(text);
+    return builder.finish();
+}
+
+}  // namespace dragoman

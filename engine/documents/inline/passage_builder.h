@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "engine/documents/inline/passage.h"
+
+namespace dragoman {
+
+inline constexpr std::size_t deepestNesting = 512;
+
+/// Throws the error for markup that is deeper than that.
+[[noreturn]] void refuseNesting();
+
+class PassageBuilder {
+public:
+    /// A mark that holds only text goes on where one with its key has just ended.
+    void open(Mark mark);
+    void close();
+
+    void addText(std::string_view text);
+    /// With one space for each run of white space, as in HTML.
+    void addCollapsed(std::string_view text);
+    /// With an inset for each line feed, which is written as `lineFeed`.
+    void addLines(std::string_view text, const std::string& lineFeed);
+    void add(Inset inset);
+
+    /// Closes what is open.
+    Passage finish();
+
+private:
+    void addCharacter(char32_t character);
+    void addCell(char32_t character, int inset);
+    void settleLines();
+
+    Passage passage_;
+    std::map<std::pair<int, std::string>, int> known_;  // marks that are not unique, by parent and key
+    std::vector<std::size_t> starts_;                   // of the open marks, in cells
+    int mark_ = 0;
+    char32_t last_ = 0;
+};
+
+/// Text with no markup.
+Passage passageOf(std::string_view text);
+
+}  // namespace dragoman

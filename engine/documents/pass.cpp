@@ -1,0 +1,63 @@
+#include "engine/documents/pass.h"
+
+#include <unicode/locid.h>
+
+#include "engine/support/error.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+icu::Locale localeOf(const std::string& code) {
+    UErrorCode status = U_ZERO_ERROR;
+    icu::Locale locale = icu::Locale::forLanguageTag(code, status);
+    locale.addLikelySubtags(status);
+    return locale;
+}
+
+bool isRightToLeft(const std::string& code) {
+    return !code.empty() && localeOf(code).isRightToLeft() != 0;
+}
+
+}  // namespace
+
+Pass::Pass(LookUp translations, const Direction& languages)
+    : lookUp(std::move(translations)),
+      direction(languages),
+      isIntoRightToLeft_(isRightToLeft(languages.to)),
+      turns_(isIntoRightToLeft_ != isRightToLeft(languages.from)) {
+    const std::string region = localeOf(languages.to).getCountry();
+    regionalTarget_ = region.size() == 2 ? baseLanguage(languages.to) + "-" + region : languages.to;
+}
+
+std::optional<TextCells> Pass::translate(Passage& passage) {
+    if (stop.stop_requested()) throw Cancelled();
+    if (!hasLetter(passage.text)) return {};
+    passage.place = place;
+    const std::vector<TranslatedSegment> segments = lookUp(passage);
+    if (segments.empty()) return {};
+    return translatedCells(passage, segments);
+}
+
+std::optional<std::string> Pass::rewrite(Passage passage, const Dialect& dialect) {
+    const std::optional<TextCells> cells = translate(passage);
+    if (!cells || *cells == passage.cells) return {};
+    return write(passage, *cells, dialect);
+}
+
+std::string Pass::write(const Passage& passage, const TextCells& translation, const Dialect& dialect) const {
+    return isBilingual ? writtenInBoth(passage, translation, dialect)
+                       : written(passage, translation, dialect);
+}
+
+std::optional<std::string> Pass::rewriteLabel(std::string_view text) {
+    PassageBuilder builder;
+    builder.addLines(text, "\n");
+    return rewrite(builder.finish(), {});
+}
+
+void Pass::notice(std::string message) {
+    if (std::ranges::count(notices, message) == 0) notices.push_back(std::move(message));
+}
+
+}  // namespace dragoman

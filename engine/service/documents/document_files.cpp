@@ -1,0 +1,89 @@
+#include "engine/service/documents/document_files.h"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/text/languages.h"
+
+namespace dragoman {
+namespace {
+
+/// Whether it is named as the result of one of `sources`, which are paths with and without their extensions.
+bool isResult(const fs::path& file, const std::set<fs::path>& sources) {
+    const std::string language = file.stem().extension().string();
+    return language.size() > 1 && sources.contains(file.parent_path() / file.stem().stem()) &&
+           (language == ".translated" ||
+            (baseLanguage(language.substr(1)).size() <= 3 && !languageMeant(language.substr(1)).empty()));
+}
+
+fs::path targetOf(const fs::path& result) {
+    return fs::is_symlink(result) ? fs::weakly_canonical(result) : result;
+}
+
+}  // namespace
+
+std::vector<fs::path> documentsIn(const fs::path& folder) {
+    std::vector<fs::path> files;
+    std::set<fs::path> sources;
+    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator();
+         ++entry) {
+        const fs::path& path = entry->path();
+        const std::string name = path.filename().string();
+        std::error_code unreadable;
+        if (name.starts_with('.') || name.starts_with("~$")) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_directory(unreadable) && !entry->is_symlink(unreadable)) {
+            // One that cannot be read is listed, so that it fails in its turn and not in silence.
+            if (const fs::directory_iterator trial(path, unreadable); !unreadable) continue;
+            entry.disable_recursion_pending();
+            files.push_back(path);
+        } else if (entry->is_regular_file(unreadable) &&
+                   (formatByExtension(path) != nullptr || isOldOfficeName(path))) {
+            files.push_back(path);
+            sources.insert({path, path.parent_path() / path.stem()});
+        }
+        if (files.size() > 2 * mostDocumentsInFolder) break;
+    }
+    const bool isCut = files.size() > 2 * mostDocumentsInFolder;
+    std::erase_if(files, [&](const fs::path& file) { return isResult(file, sources); });
+    if (isCut || files.size() > mostDocumentsInFolder)
+        throw FileError(folder, "has more than the limit of {} documents", mostDocumentsInFolder);
+    if (files.empty()) throw FileError(folder, "has no document that can be translated");
+    std::ranges::sort(files);
+    return files;
+}
+
+fs::path resultBeside(const fs::path& source, const std::string& to, const DocumentFormat& resultFormat) {
+    fs::path stem = source.parent_path() / source.stem();
+    std::string extension = source.extension().string();
+    const DocumentFormat* named = formatByExtension(source);
+    if (extension == ".pot" && resultFormat.name == "po") extension = ".po";
+    if (named != &resultFormat && (named == nullptr ? !resultFormat.isText() : !named->isText())) {
+        extension = resultFormat.extension();
+        // A PDF often lies beside the document that it was made from.
+        if (fs::exists(fs::path(stem) += extension)) stem = source;
+    }
+    return stem += "." + (to.empty() ? "translated" : to) + extension;
+}
+
+void requireWritable(const fs::path& result, const fs::path& source, Replacing replacing) {
+    std::error_code absent;
+    if (fs::equivalent(result, source, absent))
+        throw FileError(result, "is the source, which is never replaced");
+    if (fs::is_directory(result)) throw FileError(result, "is a folder");
+    if (replacing == Replacing::Refused && fs::exists(result) && fs::file_size(result) > 0)
+        throw ResultExists(result, "is there already");
+    try {
+        const AtomicFile trial(targetOf(result));
+    } catch (const FileError& error) {
+        const std::string_view message = error.what();
+        throw WriteError(result, "cannot be written{}", message.substr(message.rfind(':')));
+    }
+}
+
+void saveResult(const fs::path& result, std::string_view bytes, const fs::path& source, Replacing replacing) {
+    requireWritable(result, source, replacing);
+    writeFile(targetOf(result), bytes);
+}
+
+}  // namespace dragoman

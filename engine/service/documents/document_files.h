@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/documents/formats.h"
+#include "engine/support/error.h"
+#include "engine/support/files.h"
+
+namespace dragoman {
+
+inline constexpr std::size_t mostDocumentsInFolder = 10'000;
+
+/// The files in a folder and below it whose names say that they are documents, in order. Hidden files, lock
+/// files and the results of others are left out.
+std::vector<fs::path> documentsIn(const fs::path& folder);
+
+/// NAME.<to>.<ext>, beside the source.
+fs::path resultBeside(const fs::path& source, const std::string& to, const DocumentFormat& resultFormat);
+
+class ResultExists : public FileError {
+    using FileError::FileError;
+};
+
+enum class Replacing { Refused, Allowed };
+
+/// Throws if the result is the source, cannot be written, or has content that may not be replaced.
+void requireWritable(const fs::path& result, const fs::path& source, Replacing replacing);
+/// Checks that again, and then writes the whole file or nothing.
+void saveResult(const fs::path& result, std::string_view bytes, const fs::path& source, Replacing replacing);
+
+}  // namespace dragoman

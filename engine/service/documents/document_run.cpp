@@ -1,0 +1,185 @@
+#include "engine/service/documents/document_run.h"
+
+#include <cmath>
+
+#include "engine/service/documents/corrections.h"
+#include "engine/service/documents/sentence_store.h"
+#include "engine/service/documents/translation_memory.h"
+#include "engine/support/stopwatch.h"
+
+namespace dragoman {
+namespace {
+
+using Sentence = DocumentTranslation::Sentence;
+
+// So much work is lost at most when the program is killed, besides the sentences in flight.
+constexpr std::chrono::milliseconds storingInterval(500);
+// Before this, the pace says little.
+constexpr double secondsToEstimate = 3;
+
+std::string timeLeftText(double seconds) {
+    const int minutes = static_cast<int>(std::lround(seconds / 60));
+    if (seconds < 55) return fmt::format("about {} s left", 5 * (1 + static_cast<int>(seconds / 5)));
+    return minutes < 90 ? fmt::format("about {} min left", minutes)
+                        : fmt::format("about {:.1f} h left", seconds / 3600);
+}
+
+/// What the inference thread has finished.
+struct Inbox {
+    std::mutex mutex;
+    std::condition_variable_any wake;
+    std::vector<std::pair<std::size_t, SharedTranslation>> sentences;
+    std::optional<JobReport> report;
+};
+
+class DocumentRun {
+public:
+    DocumentRun(std::vector<Sentence>& sentences, const DocumentSetup& setup, const Progress& progress)
+        : sentences_(sentences),
+          setup_(setup),
+          progress_(progress),
+          context_(SentenceStore::contextOf(setup.model, setup.options)) {}
+
+    JobReport run(Translator& translator) {
+        const std::vector<std::optional<std::string>> remembered = recall();
+        if (setup_.usesStore) withStore([&] { store_.emplace(setup_.folders); });
+        for (std::size_t i = 0; i < sentences_.size(); ++i) {
+            Sentence& sentence = sentences_[i];
+            if (progress_.stop.stop_requested()) throw Cancelled();
+            if (!sentence.ofModel && store_)
+                withStore([&] {
+                    sentence.ofModel =
+                        store_->find(SentenceStore::keyOf(context_, sentence.text), sentence.text);
+                    sentence.wasStored = sentence.ofModel != nullptr;
+                });
+            totalBytes_ += sentence.text.size();
+            // The formatting of a remembered sentence is placed by way of the model's translation.
+            if (!sentence.ofModel && (!remembered[i] || sentence.isFormatted)) missing_.push_back(i);
+        }
+        JobReport report = missing_.empty() ? JobReport{} : translateMissing(translator);
+        for (std::size_t i = 0; i < sentences_.size(); ++i)
+            if (remembered[i])
+                sentences_[i].ofUser =
+                    std::make_shared<Translation>(corrected(*remembered[i], sentences_[i].ofModel.get()));
+        return report;
+    }
+
+private:
+    std::vector<std::optional<std::string>> recall() const {
+        std::vector<std::optional<std::string>> found(sentences_.size());
+        if (!setup_.usesMemory || !std::filesystem::exists(TranslationMemory::fileIn(setup_.folders)))
+            return found;
+        try {
+            TranslationMemory memory(setup_.folders);
+            for (std::size_t i = 0; i < sentences_.size(); ++i) {
+                found[i] = memory.find(setup_.model.direction(), sentences_[i].text);
+                if (!found[i] || faultOfCorrection(*found[i], sentences_[i].objects).empty()) continue;
+                progress_.notice(fmt::format("a remembered translation is not used: {}",
+                                             faultOfCorrection(*found[i], sentences_[i].objects)));
+                found[i].reset();
+            }
+        } catch (const FileError& error) {
+            progress_.notice(fmt::format("the translation memory is not used: {}", error.what()));
+        }
+        return found;
+    }
+
+    void withStore(const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const FileError& error) {
+            store_.reset();
+            const bool isDamaged = dynamic_cast<const DamagedDatabase*>(&error) != nullptr;
+            if (std::error_code ignored; isDamaged)
+                std::filesystem::remove(SentenceStore::fileIn(setup_.folders), ignored);
+            progress_.notice(fmt::format("sentences are not stored {}: {}",
+                                         isDamaged ? "until the next document" : "for later", error.what()));
+        }
+    }
+
+    Job jobFor(const std::shared_ptr<Inbox>& inbox) {
+        Job job{.model = setup_.model,
+                .options = setup_.options,
+                .kind = setup_.kind,
+                .useCache = setup_.kind == Job::Kind::Typed};
+        for (const std::size_t index : missing_) {
+            const std::string& text = sentences_[index].text;
+            job.segments.push_back({{job.text.size(), job.text.size() + text.size()}});
+            job.text.append(text).append("\n");
+            leftBytes_ += text.size();
+        }
+        job.listener.onSentence = [inbox](JobId, std::size_t index, const SharedTranslation& translation) {
+            const std::lock_guard lock(inbox->mutex);
+            inbox->sentences.emplace_back(index, translation);
+        };
+        job.listener.onEnd = [inbox](JobId, const JobReport& report) {
+            const std::lock_guard lock(inbox->mutex);
+            inbox->report = report;
+            inbox->wake.notify_all();
+        };
+        return job;
+    }
+
+    void take(const std::vector<std::pair<std::size_t, SharedTranslation>>& finished) {
+        std::vector<SentenceStore::Entry> entries;
+        for (const auto& [index, translation] : finished) {
+            Sentence& sentence = sentences_[missing_[index]];
+            sentence.ofModel = translation;
+            leftBytes_ -= sentence.text.size();
+            if (store_) entries.emplace_back(SentenceStore::keyOf(context_, sentence.text), translation);
+        }
+        if (!entries.empty()) withStore([&] { store_->add(entries); });
+    }
+
+    void show(std::size_t firstBytes, double seconds) const {
+        const auto done = static_cast<double>(firstBytes - leftBytes_);
+        const auto left = static_cast<double>(leftBytes_);
+        if (progress_.onStep)
+            progress_.onStep(seconds < secondsToEstimate || done == 0
+                                 ? "Translating"
+                                 : "Translating, " + timeLeftText(seconds * left / done),
+                             1 - left / static_cast<double>(totalBytes_));
+    }
+
+    JobReport translateMissing(Translator& translator) {
+        const auto inbox = std::make_shared<Inbox>();
+        const JobId id = translator.submit(jobFor(inbox));
+        const std::stop_callback cancel(progress_.stop, [&] { translator.cancel(id); });
+        // If this is left by an error, the job is not wanted any more.
+        const std::unique_ptr<Translator, std::function<void(Translator*)>> guard(
+            &translator, [id](Translator* own) { own->cancel(id); });
+        const std::size_t firstBytes = leftBytes_;
+        const Stopwatch stopwatch;
+        std::optional<JobReport> report;
+        while (!report) {
+            show(firstBytes, stopwatch.seconds());
+            std::unique_lock lock(inbox->mutex);
+            inbox->wake.wait_for(lock, storingInterval, [&] { return inbox->report.has_value(); });
+            report = inbox->report;
+            const auto finished = std::exchange(inbox->sentences, {});
+            lock.unlock();
+            take(finished);
+        }
+        if (report->outcome == JobReport::Outcome::Cancelled) throw Cancelled();
+        if (report->outcome == JobReport::Outcome::Failed) throw Error("{}", report->error);
+        return *report;
+    }
+
+    std::vector<Sentence>& sentences_;
+    const DocumentSetup& setup_;
+    const Progress& progress_;
+    std::string context_;
+    std::optional<SentenceStore> store_;
+    std::vector<std::size_t> missing_;
+    std::size_t totalBytes_ = 0;
+    std::size_t leftBytes_ = 0;
+};
+
+}  // namespace
+
+JobReport runDocument(std::vector<Sentence>& sentences, Translator& translator, const DocumentSetup& setup,
+                      const Progress& progress) {
+    return DocumentRun(sentences, setup, progress).run(translator);
+}
+
+}  // namespace dragoman

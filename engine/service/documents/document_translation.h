@@ -1,0 +1,82 @@
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "engine/documents/document.h"
+#include "engine/service/translator.h"
+#include "engine/support/folders.h"
+
+namespace dragoman {
+
+/// What a document is translated with.
+struct DocumentSetup {
+    ModelChain model;
+    TranslationOptions options;
+    Folders folders;
+    bool usesStore = true;
+    bool usesMemory = true;
+    Job::Kind kind = Job::Kind::Background;
+};
+
+struct WrittenDocument {
+    std::string bytes;
+    std::vector<std::string> notices;
+};
+
+/// The sentences of a document, each once, and their translations so far. It holds neither the document nor
+/// the model. One thread may write() while another corrects.
+class DocumentTranslation {
+public:
+    enum class Origin { Model, Store, Memory };
+
+    struct Sentence : NumberedSentence {
+        std::size_t paragraph = 0;  // where it comes first
+        std::string place;
+        std::size_t count = 0;
+        bool isFormatted = false;
+        SharedTranslation ofModel;
+        SharedTranslation ofUser;
+        bool wasStored = false;
+
+        const SharedTranslation& translation() const { return ofUser ? ofUser : ofModel; }
+        Origin origin() const { return ofUser ? Origin::Memory : wasStored ? Origin::Store : Origin::Model; }
+    };
+
+    struct Occurrence {
+        Segment segment;
+        std::size_t sentence = 0;
+    };
+
+    DocumentTranslation(const Document& document, const ModelChain& model, const std::stop_token& stop = {});
+
+    const Direction& direction() const { return direction_; }
+    const std::vector<Sentence>& sentences() const { return sentences_; }
+    const std::vector<Occurrence>& sentencesOf(const Paragraph& paragraph) const {
+        return splits_.at(paragraph.text);
+    }
+    std::size_t flaggedCount() const;
+
+    /// Translates what is missing, and waits. After a stop it throws Cancelled, and can be called again with
+    /// the same setup. A store or a memory that fails is reported, and done without.
+    JobReport run(Translator& translator, const DocumentSetup& setup, const Progress& progress);
+
+    /// Throws if the text lacks one of the sentence's objects.
+    void correct(std::size_t sentence, std::string_view text);
+    /// Back to the model's wording. False if the model never saw it.
+    bool restore(std::size_t sentence);
+
+    enum class Languages { Target, Both };
+    /// The document must be the one that this was made from.
+    WrittenDocument write(const Document& document, Languages languages,
+                          const std::stop_token& stop = {}) const;
+
+private:
+    Direction direction_;
+    bool aligns_;
+    std::vector<Sentence> sentences_;
+    std::unordered_map<std::string, std::vector<Occurrence>> splits_;  // by the text of a paragraph
+    mutable std::mutex corrections_;
+};
+
+}  // namespace dragoman
