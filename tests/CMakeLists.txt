@@ -46,11 +46,20 @@ add_suite(library_tests library/catalogue_test.cpp library/download_test.cpp lib
 add_suite(text_tests text/checks_test.cpp text/glossary_test.cpp text/pipeline_test.cpp text/segments_test.cpp)
 add_suite(compare_tests compare/comparing_test.cpp compare/metrics_test.cpp compare/references_test.cpp)
 target_link_libraries(compare_tests PRIVATE pugixml::pugixml)
+add_suite(document_tests
+    documents/files_test.cpp
+    documents/markup_formats_test.cpp
+    documents/messages_test.cpp
+    documents/office_test.cpp
+    documents/pdf_test.cpp
+    documents/placement_test.cpp
+    documents/translation_test.cpp)
+target_link_libraries(document_tests PRIVATE made_up_translation)
 add_suite(allocation_tests engine/allocation_test.cpp)
 
 add_subdirectory(cuda)
 
-add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/devices_test.cpp cli/models_test.cpp)
+add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/devices_test.cpp cli/documents_test.cpp cli/models_test.cpp)
 target_link_libraries(cli_tests PRIVATE uses_emulation)
 if(TARGET dragoman-cuda)
     add_dependencies(cli_tests dragoman-cuda)
@@ -61,14 +70,14 @@ target_compile_definitions(cli_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cl
 
 if(DRAGOMAN_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
-    add_suite(gui_tests gui/compare_test.cpp gui/device_test.cpp gui/models_page_test.cpp gui/sheet_test.cpp gui/window_test.cpp)
+    add_suite(gui_tests gui/compare_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/sheet_test.cpp gui/window_test.cpp)
     target_link_libraries(gui_tests PRIVATE dragoman_gui Qt6::Test uses_emulation cuda_emulation)
     add_dependencies(cli_tests dragoman)
     target_compile_definitions(cli_tests PRIVATE WINDOW_PATH="$<TARGET_FILE:dragoman>")
 endif()
 
-# Only ./check fuzz links it, but it is always compiled and linted.
-add_library(fuzz_readers OBJECT fuzz/fuzz_readers.cpp)
+# Only ./check fuzz links them, but they are always compiled and linted.
+add_library(fuzz_readers OBJECT fuzz/fuzz_documents.cpp fuzz/fuzz_readers.cpp)
 target_link_libraries(fuzz_readers PRIVATE dragoman_engine)
 
 add_executable(print-metrics support/print_metrics.cpp)
@@ -76,6 +85,9 @@ target_link_libraries(print-metrics PRIVATE dragoman_engine)
 
 add_executable(pseudo-translate support/pseudo_translate.cpp)
 target_link_libraries(pseudo-translate PRIVATE made_up_translation)
+
+add_executable(typing-beside-book bench/typing_beside_book.cpp)
+target_link_libraries(typing-beside-book PRIVATE dragoman_engine)
 
 add_executable(write-tiny-models support/write_tiny_models.cpp)
 target_link_libraries(write-tiny-models PRIVATE test_support)

@@ -42,7 +42,7 @@ private:
              arguments_.files.empty() ? std::vector<std::string>{"-"} : arguments_.files) {
             attempt([&] {
                 if (!fs::is_directory(path)) return inputs.push_back({path});
-                for (const fs::path& file : documentsIn(path))
+                for (const fs::path& file : documentsIn(path, session_.arguments().direction.to))
                     inputs.push_back({file.string(), file.lexically_relative(path).parent_path()});
             });
         }

@@ -60,17 +60,21 @@ struct Package::Archive {
         return found;
     }
 
-    /// The content must last until close().
-    void put(const std::string& name, std::string_view content, std::time_t time) const {
-        zip_source_t* part = zip_source_buffer(zip, content.data(), content.size(), 0);
-        const std::int64_t index =
-            part == nullptr ? -1 : zip_file_add(zip, name.c_str(), part, ZIP_FL_OVERWRITE);
+    /// Takes over the content.
+    void put(const std::string& name, zip_source_t* content, std::int32_t method, std::time_t time) const {
+        const std::int64_t index = content == nullptr ? -1 : zip_file_add(zip, name.c_str(), content, 0);
         if (index < 0) {
-            zip_source_free(part);
+            zip_source_free(content);
             fail();
         }
-        zip_set_file_compression(zip, index, ZIP_CM_DEFLATE, 6);
+        if (method != ZIP_CM_DEFAULT)
+            zip_set_file_compression(zip, index, method, method == ZIP_CM_DEFLATE ? 6 : 0);
         zip_file_set_mtime(zip, index, time, 0);
+    }
+
+    /// The content must last until close().
+    void put(const std::string& name, std::string_view content, std::time_t time) const {
+        put(name, zip_source_buffer(zip, content.data(), content.size(), 0), ZIP_CM_DEFLATE, time);
     }
 
     std::string close() {
@@ -151,10 +155,19 @@ void Package::rewriteXml(const std::string& name, const std::function<void(Marku
     });
 }
 
+/// In a new archive: libzip 1.7 frees a buffer that it does not own when it changes one in place.
 std::string Package::finish() {
-    for (const auto& [name, content] : changed_)
-        archive_->put(name, content, archive_->status(indices_.at(name)).mtime);
-    return archive_->close();
+    Archive result({}, ZIP_TRUNCATE);
+    for (const std::string& name : names_) {
+        const std::uint64_t index = indices_.at(name);
+        const zip_stat_t old = archive_->status(index);
+        if (const auto changed = changed_.find(name); changed != changed_.end())
+            result.put(name, changed->second, old.mtime);
+        else
+            result.put(name, zip_source_zip(result.zip, archive_->zip, index, 0, 0, -1),
+                       old.comp_method == ZIP_CM_STORE ? ZIP_CM_STORE : ZIP_CM_DEFAULT, old.mtime);
+    }
+    return result.close();
 }
 
 std::string Package::of(const std::vector<std::pair<std::string, std::string>>& parts) {

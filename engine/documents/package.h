@@ -30,7 +30,7 @@ public:
     void rewriteText(const std::string& name, Declaration declaration,
                      const std::function<std::string(std::string_view)>& rewrite);
 
-    /// The archive as it is now. Nothing else may be called afterwards.
+    /// The archive as it is now.
     std::string finish();
 
     /// A new archive of names and contents.

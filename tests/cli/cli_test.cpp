@@ -100,8 +100,8 @@ TEST_F(CommandLine, FilesAreWrittenBesideTheirSourcesAndNeverOverThem) {
 TEST_F(CommandLine, InvalidUtf8IsNamedAndKeepsTheOldResult) {
     writeFile(scratch / "a.txt", "Fine.\nCaf\xE9.\n");
     writeFile(scratch / "a.de.txt", "old");
-    EXPECT_TRUE(
-        ends(run("translate -m acme/tiny a.txt"), 1, "a.txt, line 2: byte 4 (0xE9) is not valid UTF-8"));
+    EXPECT_TRUE(ends(run("translate -m acme/tiny --raw a.txt"), 1,
+                     "a.txt, line 2: byte 4 (0xE9) is not valid UTF-8"));
     EXPECT_EQ(contentOf(scratch / "a.de.txt"), "old");
     EXPECT_FALSE(fs::exists(scratch / ".a.de.txt.dragoman-part"));
 }

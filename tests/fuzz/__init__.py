@@ -1,1 +1,1 @@
-"""libFuzzer on the readers of model files."""
+"""libFuzzer on the readers of model files and documents."""

@@ -14,6 +14,7 @@ import numpy as np
 import safetensors.torch
 import torch
 
+from fuzz import document_seeds
 from peers import marian, opennmt
 from peers.workspace import ROOT, shared
 
@@ -66,7 +67,7 @@ def fuzz(reader: str, seconds: int) -> bool:
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         done = subprocess.run(
             [
-                WORK / "bin/fuzz-readers",
+                WORK / ("bin/fuzz-readers" if reader in READERS else "bin/fuzz-documents"),
                 *limits.split(),
                 f"-artifact_prefix={WORK}/{reader}-",
                 seed(reader, ""),
@@ -87,12 +88,15 @@ def fuzz(reader: str, seconds: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("readers", nargs="*", default=READERS)
+    parser.add_argument("readers", nargs="*", default=READERS + document_seeds.FORMATS)
     parser.add_argument("--seconds", type=int, default=600)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
-    if not (WORK / "corpus").exists():
+    if set(arguments.readers) & set(READERS) and not (WORK / "corpus/archive").exists():
         write_seeds()
+    for reader in set(arguments.readers) & set(document_seeds.FORMATS):
+        for number, data in enumerate(document_seeds.seeds(reader)):
+            seed(reader, f"sample-{number}").write_bytes(data)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         passed = list(pool.map(lambda reader: fuzz(reader, arguments.seconds), arguments.readers))
     raise SystemExit(0 if all(passed) else 1)

@@ -1,7 +1,5 @@
 #include <QAction>
-#include <QDropEvent>
 #include <QLineEdit>
-#include <QMimeData>
 
 #include "tests/gui/window_fixture.h"
 
@@ -24,15 +22,6 @@ protected:
         ASSERT_TRUE(comesToHave(name)) << name;
         if (auto* action = window->findChild<QAction*>(name)) return action->trigger();
         find<QAbstractButton>(name).click();
-    }
-
-    void drop(const fs::path& path, QWidget& receiver) const {
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(path.c_str())});
-        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(&receiver, &enter);
-        QDropEvent event({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(&receiver, &event);
     }
 };
 

@@ -3,7 +3,9 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QLabel>
+#include <QMimeData>
 #include <QPushButton>
 #include <QTest>
 #include <QToolButton>
@@ -68,6 +70,15 @@ protected:
     void paste(const QString& text) const {
         QApplication::clipboard()->setText(text);
         QTest::keyClick(&source(), Qt::Key_V, Qt::ControlModifier);
+    }
+
+    static void drop(const fs::path& path, QWidget& receiver) {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(path.c_str())});
+        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&receiver, &enter);
+        QDropEvent event({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&receiver, &event);
     }
 
     void pick(const char* name, const QString& label) const {

@@ -77,8 +77,12 @@ def test_cyrillic_changes_all_prose_and_nothing_else(name, tmp_path):
         elif source.suffix in (".srt", ".vtt"):
             assert new == old
         else:
-            new = new.replace("charset=UTF-8", "charset=iso-8859-1") if "iso-8859-1" in old else new
-            assert formatted_text(tree_of(part, new)) == formatted_text(tree_of(part, old)), part
+            # Latin-1 has no Cyrillic, and Excel has two ways to write a line feed in a name.
+            old = old.replace("charset=ISO-8859-1", "charset=UTF-8")
+            new = new.replace("_x000a_", "&#10;") if "_x000a_" not in old else new
+            runs = (formatted_text(tree_of(part, text)) for text in (new, old))
+            for ours, theirs in zip(*runs, strict=True):
+                assert ours == theirs, part
 
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if not name.endswith(".pdf")])
@@ -108,6 +112,7 @@ def test_each_result_of_a_model_opens(name, german, tmp_path):
     if result.suffix in OFFICE:
         assert documents.convert(result, "pdf", tmp_path).stat().st_size > 0
     loaders = {".docx": docx.Document, ".pptx": pptx.Presentation, ".xlsx": openpyxl.load_workbook}
+    # openpyxl refuses this source too, for a colour named AUTOMATIC.
     if result.suffix in loaders and name != "xlsx/statistics-with-notes.xlsx":
         loaders[result.suffix](str(result))
     if result.suffix == ".epub":

@@ -25,6 +25,7 @@ NOISY_ATTRIBUTES = re.compile("rsid.*|space|err|dirty|smtClean|noProof|altLang|k
 WRAPPERS = {"r", "t"}
 PARAGRAPHS = {"p", "h", "si", "text", "li", "td", "th", "dd", "dt", "title", *(f"h{n}" for n in range(1, 7))}
 UNTRANSLATED = {"del", "moveFrom", "instrText", "tracked-changes", "script", "style", "pre", "code", "oMath"}
+UNTRANSLATED |= {"variable-set", "user-defined", "keywords"}
 
 
 def convert(source: Path, extension: str, folder: Path) -> Path:
@@ -107,15 +108,32 @@ def looks_of(element: Any, around: tuple[str, ...] = ()) -> Iterator[tuple[str, 
         yield from ((character, around) for character in child.tail or "")
 
 
+def language_styles(root: Any) -> Iterator[str]:
+    """The automatic styles of OpenDocument that say nothing of how text looks."""
+    for style in root.iterfind("{*}automatic-styles/{*}style"):
+        keys = {key.rpartition("}")[2] for properties in style for key in properties.attrib}
+        if keys <= {"language", "country", "rsid"}:
+            yield next(value for key, value in style.attrib.items() if key.endswith("}name"))
+
+
+def next_ink(looks: list[tuple[str, tuple[str, ...]]], start: int) -> str:
+    return next((looks[i][0] for i in range(start, len(looks)) if looks[i][0] != " "), "")
+
+
 def formatted_text(root: Any) -> list[tuple[str, tuple[str, ...]]]:
-    """Runs of one look, with one space for each stretch of white space."""
+    """Runs of one look, with one space for each stretch of white space, and none beside a break."""
     runs: list[tuple[str, tuple[str, ...]]] = []
-    for character, look in looks_of(root):
+    plain_spans = tuple(f"span[('style-name', '{name}')]" for name in language_styles(root))
+    looks = [(" " if each in tuple("\t\r\n") else each, look) for each, look in looks_of(root)]
+    for i, (character, whole_look) in enumerate(looks):
+        look = tuple(label for label in whole_look if not label.startswith(plain_spans))
+        if character == " " and (runs and runs[-1][0][-1:] in ("", " ") or next_ink(looks, i) == ""):
+            continue
         if character and runs and runs[-1][0] and runs[-1][1] == look:
             runs[-1] = (runs[-1][0] + character, look)
         else:
             runs.append((character, look))
-    return [(re.sub(r"[ \t\r\n]+", " ", text), look) for text, look in runs]
+    return runs
 
 
 def own_text(element: Any) -> str:

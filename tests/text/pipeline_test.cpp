@@ -6,6 +6,7 @@
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
 #include "tests/support/loaded_model.h"
+#include "tests/support/text_cases.h"
 
 namespace dragoman::testing {
 namespace {
@@ -191,23 +192,12 @@ TEST_F(RealText, AutomaticSearchMendsMostOfWhatGreedySearchGetsFlaggedFor) {
     EXPECT_LT(2 * flagged(SearchMode::Auto), flagged(SearchMode::Greedy));
 }
 
-void expectToPass(const Json& each, const std::string& output) {
-    const std::string input = each["input"];
-    for (const std::string kept : each["keep"]) EXPECT_THAT(output, HasSubstr(kept));
-    EXPECT_EQ(std::ranges::count(output, '\n') + 1, each["lines"]);
-    EXPECT_EQ(output == input, each["same"]);
-    EXPECT_GE(countCharacters(output), each["min_ratio"].get<double>() * countCharacters(input));
-    EXPECT_LE(countCharacters(output), each["max_ratio"].get<double>() * countCharacters(input));
-}
-
 TEST_F(RealText, PassesEachPastedTextCase) {
     SKIP_WITHOUT_TEST_DATA();
-    const std::string cases = contentOf(fs::path(environment({"DRAGOMAN_TEST_DATA"})) / "text-cases.jsonl");
     std::vector models{model};
     if (!environment({"DRAGOMAN_TEST_BIG_MODELS"}).empty()) models.push_back(loadRealModel("de", "t5-base"));
-    for (const TextSpan& line : splitLines(cases)) {
-        const Json each = Json::parse(line.in(cases));
-        if (each["kind"] == "markdown" || each["kind"] == "html" || each["kind"] == "subtitles") continue;
+    for (const Json& each : textCases()) {
+        if (isDocumentCase(each)) continue;
         for (const auto& own : models) {
             const std::string output = textOf({own, each["input"]});
             SCOPED_TRACE(fmt::format("{} with {}: {}", each["id"].dump(), own->name(), output));

@@ -103,8 +103,8 @@ void DocumentQueue::listNextFolder() {
         listNextFolder();
     };
     lister_.start(
-        [this, goOn, folder = folders_.front().first](const Progress&) -> Worker::Sequel {
-            return [this, goOn, files = documentsIn(folder)] {
+        [this, goOn, folder = folders_.front()](const Progress&) -> Worker::Sequel {
+            return [this, goOn, files = documentsIn(folder.first, folder.second.direction.to)] {
                 append(files, folders_.front().second);
                 goOn();
             };

@@ -215,7 +215,7 @@ private:
     Rewriter rewriter_;
     bool hasReferences_;
     Pass& pass_;
-    Spellings spellings_;
+    Spellings spellings_{{'>', contains(text_, "&gt;") ? "&gt;" : ">"}};
 };
 
 }  // namespace

@@ -9,7 +9,7 @@
 namespace dragoman {
 namespace {
 
-// In characters: how far a wrap moves to come after a comma.
+// In characters: how far a wrap moves to come after a comma, if it did so in the source.
 constexpr double pullOfPunctuation = 12;
 
 using Insertions = std::vector<std::pair<std::size_t, TextCell>>;
@@ -102,12 +102,13 @@ void placeWraps(const TextCells& source, TextCells& target, Insertions& insertio
     for (std::size_t i = 0; i < wraps.size(); ++i) {
         TextCell wrap = source[wraps[i]];
         if (free == places.end()) {
+            wrap.mark = 0;
             insertions.emplace_back(target.size(), wrap);
             continue;
         }
         const double wanted =
             static_cast<double>(wraps[i] * target.size()) / static_cast<double>(source.size());
-        const double pull = isSign(source[wraps[i] - 1]) ? pullOfPunctuation : 0;
+        const double pull = isSign(source[wraps[i] - 1]) ? pullOfPunctuation : pullOfPunctuation / 2;
         const auto choices = std::max<std::ptrdiff_t>(
             1, places.end() - free - static_cast<std::ptrdiff_t>(wraps.size() - 1 - i));
         free = std::ranges::min_element(free, free + choices, {}, [&](std::size_t place) {

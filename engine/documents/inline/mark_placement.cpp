@@ -8,8 +8,8 @@
 namespace dragoman {
 namespace {
 
-// Articles and particles draw on words that are far from them.
-constexpr std::size_t longestSmallWord = 3;
+// Articles and auxiliaries draw on the noun or the verb that they go with.
+constexpr std::size_t longestSmallWord = 4;
 
 int commonestMark(const TextCells& cells, TextSpan span) {
     std::map<int, int> counts;
@@ -57,17 +57,14 @@ private:
         return word < origins_.size() && origins_[word] != noOrigin ? sourceMarks_[origins_[word]] : -1;
     }
 
-    /// A small word alone does not take a mark from a source word that a longer one stands for.
+    /// A small word does not take a mark from a source word that a longer one stands for.
     void dropStrays() {
         for (std::size_t word = 0; word < origins_.size(); ++word) {
-            const int mark = markOfOrigin(word);
-            const char32_t first = target_.cells[target_.words[word].begin].character;
-            if (mark < 0 || mark == usual_ || !isLower(first) ||
-                target_.words[word].size() > longestSmallWord || markOfOrigin(word - 1) == mark ||
-                markOfOrigin(word + 1) == mark)
-                continue;
+            const TextSpan own = target_.words[word];
+            if (own.size() > longestSmallWord || !isLower(target_.cells[own.begin].character)) continue;
             for (std::size_t other = 0; other < origins_.size(); ++other)
-                if (origins_[other] == origins_[word] && target_.words[other].size() > longestSmallWord)
+                if (origins_[other] == origins_[word] &&
+                    target_.words[other].size() > std::max(own.size(), longestSmallWord - 1))
                     origins_[word] = noOrigin;
         }
     }
@@ -169,9 +166,14 @@ private:
         const int previous = isFirst ? usual_ : marks_[gap - 1];
         const int next = isLast ? usual_ : marks_[gap];
         if (previous == next && !isFirst && !isLast) return fill(own, next);
+        const int shared = passage_.sharedMark(previous, next);
+        const auto markAt = [&](TextSpan span, std::size_t cell) {
+            return !span.empty() && passage_.isWithin(source_.cells[cell].mark, shared)
+                       ? source_.cells[cell].mark
+                       : next;
+        };
         const int between =
-            plainest({previous, next, left.empty() ? previous : source_.cells[left.end - 1].mark,
-                      right.empty() ? next : source_.cells[right.begin].mark});
+            plainest({previous, next, markAt(left, left.end - 1), markAt(right, right.begin)});
         bool isPastSpace = false;
         for (std::size_t i = own.begin; i < own.end; ++i) {
             TextCell& cell = target_.cells[i];

@@ -59,6 +59,17 @@ struct Passage : Paragraph {
         while (mark > outer) mark = marks[mark].parent;
         return mark == outer;
     }
+
+    /// The innermost that both are within.
+    int sharedMark(int one, int other) const {
+        while (!isWithin(other, one)) one = marks[one].parent;
+        return one;
+    }
+
+    /// Whether `mark` is only the look of a run of text that stands directly in `outer`.
+    bool isRunIn(int mark, int outer) const {
+        return marks[mark].holdsOnlyText && !marks[mark].isUnique && marks[mark].parent == outer;
+    }
 };
 
 }  // namespace dragoman

@@ -63,7 +63,7 @@ void PassageBuilder::addCell(char32_t character, int inset) {
         throw Error("has a paragraph over the limit of {} million characters",
                     mostParagraphCharacters / 1'000'000);
     passage_.cells.push_back({character, mark_, inset});
-    if (character != 0) last_ = character;
+    last_ = character;
 }
 
 void PassageBuilder::addCharacter(char32_t character) {
@@ -127,9 +127,22 @@ void PassageBuilder::settleLines() {
     }
 }
 
+/// An inset stands outside any run, but the spaces and words that come to lie beside it need a font.
+void PassageBuilder::lendLooksToInsets() {
+    TextCells& cells = passage_.cells;
+    const auto lend = [&](const TextCell& from, TextCell& to) {
+        if (to.isInset() && passage_.isRunIn(from.mark, to.mark)) to.mark = from.mark;
+    };
+    for (std::size_t i = 1; i < cells.size(); ++i) lend(cells[i - 1], cells[i]);
+    for (std::size_t i = cells.size(); i-- > 1;) lend(cells[i], cells[i - 1]);
+}
+
 Passage PassageBuilder::finish() {
     while (!starts_.empty()) close();
-    if (!passage_.insets.empty()) settleLines();
+    if (!passage_.insets.empty()) {
+        settleLines();
+        lendLooksToInsets();
+    }
     for (const TextCell& cell : passage_.cells) {
         if (cell.character != 0) passage_.text += utf8Of(cell.character);
         passage_.isFormatted |= cell.character == 0 || cell.mark != passage_.cells.front().mark;

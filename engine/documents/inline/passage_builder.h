@@ -31,6 +31,7 @@ private:
     void addCharacter(char32_t character);
     void addCell(char32_t character, int inset);
     void settleLines();
+    void lendLooksToInsets();
 
     Passage passage_;
     std::map<std::pair<int, std::string>, int> known_;  // marks that are not unique, by parent and key

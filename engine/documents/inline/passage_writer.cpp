@@ -105,8 +105,9 @@ std::string writtenInBoth(const Passage& passage, const TextCells& translation, 
     Writer writer(passage, dialect);
     // What starts the paragraph, such as the number of a footnote, stays at its start.
     std::size_t start = 0;
-    for (; start < translation.size() && translation[start].mark == 0 && translation[start].isInset() &&
-           translation[start].character != objectCharacter;
+    for (; start < translation.size() &&
+           (translation[start].mark == 0 || passage.isRunIn(translation[start].mark, 0)) &&
+           translation[start].isInset() && translation[start].character != objectCharacter;
          ++start)
         writer.add(translation[start]);
     for (std::size_t i = start; i < passage.cells.size(); ++i) writer.addCopy(passage.cells[i]);

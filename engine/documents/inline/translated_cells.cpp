@@ -103,9 +103,10 @@ TextCells translatedCells(const Passage& passage, std::span<const TranslatedSegm
         const std::size_t first = cell;
         advanceTo(each.segment.end);
         // A space that is put in must not part a unique mark, or be one of its own.
-        int mark = cells[first > 0 ? first - 1 : 0].mark;
-        while (!passage.isWithin(cells[first].mark, mark)) mark = passage.marks[mark].parent;
-        addGap(cells.subspan(gap, first - gap), each.segment, mark, result);
+        const int last = cells[first > 0 ? first - 1 : 0].mark;
+        const int shared = passage.sharedMark(last, cells[first].mark);
+        addGap(cells.subspan(gap, first - gap), each.segment, passage.isRunIn(last, shared) ? last : shared,
+               result);
         const TextCells sentence = translatedSentence(passage, {first, cell}, each);
         result.insert(result.end(), sentence.begin(), sentence.end());
     }

@@ -9,11 +9,11 @@ namespace dragoman {
 namespace {
 
 /// Whether it is named as the result of one of `sources`, which are paths with and without their extensions.
-bool isResult(const fs::path& file, const std::set<fs::path>& sources) {
+bool isResult(const fs::path& file, const std::set<fs::path>& sources, const std::string& to) {
     const std::string language = file.stem().extension().string();
     return language.size() > 1 && sources.contains(file.parent_path() / file.stem().stem()) &&
-           (language == ".translated" ||
-            (baseLanguage(language.substr(1)).size() <= 3 && !languageMeant(language.substr(1)).empty()));
+           (language == ".translated" || language == "." + to ||
+            (baseLanguage(language.substr(1)).size() == 2 && !languageMeant(language.substr(1)).empty()));
 }
 
 fs::path targetOf(const fs::path& result) {
@@ -22,7 +22,7 @@ fs::path targetOf(const fs::path& result) {
 
 }  // namespace
 
-std::vector<fs::path> documentsIn(const fs::path& folder) {
+std::vector<fs::path> documentsIn(const fs::path& folder, const std::string& to) {
     std::vector<fs::path> files;
     std::set<fs::path> sources;
     for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator();
@@ -45,7 +45,7 @@ std::vector<fs::path> documentsIn(const fs::path& folder) {
         if (files.size() > 2 * mostDocumentsInFolder) break;
     }
     const bool isCut = files.size() > 2 * mostDocumentsInFolder;
-    std::erase_if(files, [&](const fs::path& file) { return isResult(file, sources); });
+    std::erase_if(files, [&](const fs::path& file) { return isResult(file, sources, to); });
     if (isCut || files.size() > mostDocumentsInFolder)
         throw FileError(folder, "has more than the limit of {} documents", mostDocumentsInFolder);
     if (files.empty()) throw FileError(folder, "has no document that can be translated");

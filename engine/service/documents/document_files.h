@@ -11,8 +11,9 @@ namespace dragoman {
 inline constexpr std::size_t mostDocumentsInFolder = 10'000;
 
 /// The files in a folder and below it whose names say that they are documents, in order. Hidden files, lock
-/// files and the results of others are left out.
-std::vector<fs::path> documentsIn(const fs::path& folder);
+/// files and the results of others are left out: those for `to`, or for any language with a code of two
+/// letters.
+std::vector<fs::path> documentsIn(const fs::path& folder, const std::string& to = {});
 
 /// NAME.<to>.<ext>, beside the source.
 fs::path resultBeside(const fs::path& source, const std::string& to, const DocumentFormat& resultFormat);

@@ -22,9 +22,9 @@ public:
     void visit(const Node& element, bool translates) {
         if (element.is("w:del w:moveFrom w:rPrChange w:pPrChange m:oMath")) return;
         translates = translates && !isPrompt(element);
-        retagOfficeElement(xml_, element, pass_);
         for (const Node* child : element.children())
             if (child->isElement()) visit(*child, translates);
+        retagOfficeElement(xml_, element, pass_);
         if (translates) translate(element);
     }
 

@@ -1,0 +1,83 @@
+#include "tests/cli/command_line.h"
+#include "tests/documents/document_fixture.h"
+
+namespace dragoman::testing {
+namespace {
+
+class DocumentCommand : public CommandLine {
+protected:
+    DocumentCommand() {
+        writeFile(scratch / "a.docx", wordFile("<w:p><w:r><w:t>It rains.</w:t></w:r></w:p>"));
+    }
+
+    Result translate(const std::string& arguments, const std::string& input = {}) const {
+        return run("translate -m acme/tiny --search greedy " + arguments, input);
+    }
+};
+
+TEST_F(DocumentCommand, AFolderIsTranslatedPastItsBadFiles) {
+    writeFile(scratch / "in/1.docx", "PK\3\4 broken");
+    writeFile(scratch / "in/deep/2.md", "# Hello\n");
+    EXPECT_TRUE(ends(translate("in"), 1, "in/1.docx: is cut short"));
+    EXPECT_TRUE(contentOf(scratch / "in/deep/2.de.md").starts_with("# "));
+    EXPECT_TRUE(ends(translate("in -o out"), 1, "1 of 1 sentences were translated earlier"));
+    EXPECT_EQ(contentOf(scratch / "out/deep/2.de.md"), contentOf(scratch / "in/deep/2.de.md"));
+    EXPECT_FALSE(fs::exists(scratch / "out/deep/2.de.de.md"));
+}
+
+TEST_F(DocumentCommand, AResultIsReplacedOnlyOnRequest) {
+    writeFile(scratch / "a.de.docx", "mine");
+    EXPECT_TRUE(ends(translate("a.docx"), 1, "a.de.docx: is there already; --overwrite replaces it"));
+    EXPECT_TRUE(ends(translate("a.docx -o a.de.docx"), 1, "is there already"));
+    EXPECT_EQ(contentOf(scratch / "a.de.docx"), "mine");
+    EXPECT_TRUE(ends(translate("a.docx --overwrite"), 0, "wrote a.de.docx"));
+    EXPECT_TRUE(ends(translate("a.docx --overwrite -o a.docx"), 2, "would replace"));
+    EXPECT_TRUE(ends(translate("a.docx -o b.pdf"), 2, "is no name for it"));
+}
+
+TEST_F(DocumentCommand, ScriptsThatTranslateTextAgainKeepWorking) {
+    for (const char* name : {"b.txt", "b.de.txt", "b.md"}) writeFile(scratch / name, "Hello.\n");
+    for (int time = 0; time < 2; ++time) EXPECT_TRUE(ends(translate("b.txt b.md"), 0, "wrote b.de.md"));
+    writeFile(scratch / "b.de.md", "mine");
+    EXPECT_TRUE(ends(translate("b.md"), 1, "is there already"));
+    EXPECT_TRUE(ends(translate("b.md -o b.de.md"), 0, ""));
+    EXPECT_EQ(Json::parse(translate("b.md --json -o -").output)["line"], 1);
+}
+
+TEST_F(DocumentCommand, StandardInputTakesAFormatAndLeavesNoTrace) {
+    EXPECT_THAT(translate("--format html --bilingual", "<h1>Hello</h1>").output,
+                ::testing::MatchesRegex("<h1>Hello<br/>.+</h1>"));
+    EXPECT_FALSE(fs::exists(home / "cache/sentences.sqlite"));
+}
+
+TEST_F(DocumentCommand, TheMemoryAndTheStoreAreManaged) {
+    EXPECT_EQ(run("memory add --from en --to German 'It rains.' 'Es regnet.'").status, 0);
+    const Json record = Json::parse(translate("a.docx --json -o -").output);
+    EXPECT_EQ(record["text"], "Es regnet.");
+    EXPECT_EQ(record["origin"], "memory");
+    EXPECT_EQ(record["part"], "word/document.xml");
+    EXPECT_EQ(Json::parse(translate("a.docx --json --no-memory -o -").output)["origin"], "model");
+    EXPECT_EQ(
+        shell("$cli memory export m.tmx && $cli memory clear && $cli memory import m.tmx && $cli memory list")
+            .output,
+        "en\tde\tIt rains.\tEs regnet.\n");
+    EXPECT_TRUE(ends(run("memory remove Other"), 1, "not in the translation memory"));
+
+    EXPECT_EQ(Json::parse(run("store show --json").output)["sentences"], 1);
+    EXPECT_EQ(shell("$cli store clear && $cli store off").status, 0);
+    translate("a.docx --no-memory");
+    EXPECT_TRUE(run("store show").output.starts_with("Off, with 0 sentences"));
+}
+
+TEST_F(DocumentCommand, ACatalogueSaysWhichLanguageItIsFor) {
+    writeModel(scratch / "acme/french", {.to = "fr"});
+    ASSERT_EQ(shell("$cli models install acme/tiny && $cli models install acme/french").status, 0);
+    for (const std::string language : {"de", "fr"})
+        writeFile(scratch / (language + ".po"),
+                  "msgid \"\"\nmsgstr \"Language: " + language + "\\n\"\n\nmsgid \"Hello\"\nmsgstr \"\"\n");
+    EXPECT_EQ(run("translate fr.po de.po").status, 0);
+    EXPECT_TRUE(fs::exists(scratch / "fr.fr.po") && fs::exists(scratch / "de.de.po"));
+}
+
+}  // namespace
+}  // namespace dragoman::testing

@@ -1,0 +1,155 @@
+#include "engine/text/encodings.h"
+#include "tests/documents/document_fixture.h"
+
+namespace dragoman::testing {
+namespace {
+
+TEST(Html, TranslatesWhatAReaderSeesAndLeavesTheRest) {
+    EXPECT_EQ(
+        translated("a.html",
+                   "<title>A page</title><meta name=description content='Some words'><style>p { color: red "
+                   "}</style>\n"
+                   "<script>if (a<b) say('<p>hello')</script><p title=Hint>Run <code>make all</code> in "
+                   "<span translate=no>Old Town</span>\n"
+                   "<p class='x notranslate'>Stays <b translate=yes>goes</b><pre>int a = 1;</pre><img "
+                   "alt=\"A &quot;cat&quot;\" src=a.png>"
+                   "<ul><li>One<li>Two &amp; caf&eacute;&nbsp;!</ul><select><option>Red</select>"),
+        "<title>A PAGE</title><meta name=description content=\"SOME WORDS\"><style>p { color: red }</style>\n"
+        "<script>if (a<b) say('<p>hello')</script><p title=\"HINT\">RUN <code>make all</code> IN <span "
+        "translate=no>Old Town</span>\n"
+        "<p class='x notranslate'>Stays <b translate=yes>GOES</b><pre>int a = 1;</pre><img alt=\"A "
+        "&quot;CAT&quot;\" src=a.png>"
+        "<ul><li>ONE<li>TWO &amp; CAFÉ&nbsp;!</ul><select><option value=\"Red\">RED</select>");
+}
+
+TEST(Html, KeepsTagsThatDoNotMatch) {
+    EXPECT_EQ(translated("a.html", "<p><b>one <i>two</b> three</i> four <u>five</p></div>"),
+              "<p><b>ONE <i>TWO</b> THREE</i> FOUR <u>FIVE</p></div>");
+}
+
+TEST(Html, ATranslationIsNeverMarkup) {
+    EXPECT_EQ(translated("a.html", "<p title=Word>Word</p>", always("\"><script>&\1")),
+              "<p title=\"&quot;&gt;&lt;script&gt;&amp;\uFFFD\">\"&gt;&lt;script&gt;&amp;\uFFFD</p>");
+}
+
+TEST(Html, SetsTheLanguageAndTheDirection) {
+    EXPECT_EQ(translated("a.html", "<html lang=en><p lang=en-GB dir=ltr>Go <i lang=fr>1</i>", inCapitals,
+                         into("ar")),
+              "<html lang=\"ar\" dir=\"rtl\"><p lang=\"ar\" dir=\"rtl\">GO <i lang=fr>1</i>");
+    EXPECT_EQ(translated("a.html", "<html dir=rtl><p>Go", inCapitals, {{"he", "en"}}),
+              "<html dir=\"ltr\" lang=\"en\"><p>GO");
+}
+
+TEST(Html, ABilingualResultHasEachIdAndPictureOnce) {
+    EXPECT_EQ(translated("a.html", "<h1>See <a id=x><b>this</b></a> <img src=a></h1>", inCapitals,
+                         {.isBilingual = true}),
+              "<h1>See <b>this</b> <br/>SEE <a id=x><b>THIS</b></a> <img src=a></h1>");
+}
+
+TEST(Markdown, KeepsItsSyntax) {
+    const std::string source =
+        "---\ntitle: a word\nlayout: post\n---\n\n# one *two*\n\n> - [ ] three **four\n>   five** `six` "
+        "[seven](a_(b) \"eight\") ![nine](c.png)\n\n"
+        "```\nten\n```\n\n    eleven\n\n| a b | c \\| d |\n|---|---|\n| ~~ee~~ | <https://f.org> "
+        "|\n\n[label] and [g][label]  \nnext \\* &copy; $x y$ cost $5[^1]\n\n"
+        "[label]: http://h.org\n\n[^1]: note\n\n::: box\ninside <kbd>key</kbd>\n:::\n\n$$\nalpha\n$$\n\n<div "
+        "title=tip>\nraw\n</div>\n";
+    EXPECT_EQ(translated("a.md", source),
+              "---\ntitle: A WORD\nlayout: post\n---\n\n# ONE *TWO*\n\n> - [ ] THREE **FOUR FIVE** `six` "
+              "[SEVEN](a_(b) \"EIGHT\") ![NINE](c.png)\n\n"
+              "```\nten\n```\n\n    eleven\n\n| A B | C \\| D |\n|---|---|\n| ~~EE~~ | <https://f.org> "
+              "|\n\n[LABEL][label] AND [G][label]  \nNEXT \\* &copy; $x y$ COST $5[^1]\n\n"
+              "[label]: http://h.org\n\n[^1]: NOTE\n\n::: box\nINSIDE "
+              "<kbd>key</kbd>\n:::\n\n$$\nalpha\n$$\n\n<div title=\"TIP\">\nRAW\n</div>\n");
+}
+
+TEST(Markdown, ATranslationIsNeverMarkup) {
+    EXPECT_EQ(translated("a.md", "May the first", always("1. Mai *so* [a] <b>")),
+              "1\\. Mai \\*so\\* \\[a\\] \\<b>");
+    EXPECT_EQ(translated("a.md", "Word", always("# eins")), "\\# eins");
+    EXPECT_EQ(translated("a.md", "---\ntitle: Word\n---\n", always("a: \"b\"")),
+              "---\ntitle: \"a: \\\"b\\\"\"\n---\n");
+}
+
+TEST(Markdown, UsesTagsWhereEmphasisWouldNotRender) {
+    EXPECT_EQ(translated("a.md", "We _like_ cats", always("我爱猫")), "我<em>爱</em>猫");
+    EXPECT_EQ(translated("a.md", "We **like** cats", always("我爱猫")), "我**爱**猫");
+}
+
+TEST(Markdown, LinksFollowAHeadingsNewName) {
+    EXPECT_EQ(translated("a.md", "[Go](#first-steps)\n\n## First steps\n", backwards),
+              "[Go](#steps-first)\n\n## steps First\n");
+}
+
+TEST(Encodings, AreKeptWithTheirLineEnds) {
+    for (const char* encoding : {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE"})
+        EXPECT_EQ(translated("a.txt", *encodedIn(encoding, "\uFEFFcafé.\r\n\r\nzoë\r\n")),
+                  *encodedIn(encoding, "\uFEFFCAFÉ.\r\n\r\nZOË\r\n"))
+            << encoding;
+    EXPECT_EQ(translated("a.txt", *encodedIn("UTF-16LE", "no mark\n")), *encodedIn("UTF-16LE", "NO MARK\n"));
+    EXPECT_EQ(translated("a.txt", "caf\xE9.\rtwo.\r"), "CAF\xC9.\rTWO.\r");
+    EXPECT_EQ(translated("a.txt", "one.\r\ntwo.\n"), "ONE.\r\nTWO.\n");
+}
+
+TEST(Encodings, LegacyOnesAreToldByScriptAndLanguage) {
+    const Parts samples{
+        {"windows-1251", "Мост был закрыт после сильной бури, и никто не мог проехать в город."},
+        {"KOI8-R", "Мост был закрыт после сильной бури, и никто не мог проехать в город."},
+        {"Shift_JIS", "嵐のあとで橋が閉鎖されたので、だれも町へ行くことができませんでした。"},
+        {"windows-1250",
+         "Most został zamknięty po burzy i nikt nie mógł dojechać do miasta przez cały tydzień."},
+        {"windows-1252", "Die Brücke wurde nach dem Sturm gesperrt – „für immer“, heißt es größtenteils."}};
+    for (const auto& [encoding, text] : samples)
+        EXPECT_EQ(textsOf(Document(*encodedIn(encoding, text), "a.txt")), std::vector{text}) << encoding;
+    EXPECT_THAT(translatedBy(inCapitals, Document("caf\xE9", "a.txt")).notices,
+                Contains(HasSubstr("read as ISO-8859-1")));
+}
+
+TEST(Encodings, OneThatCannotHoldTheResultGivesWayToUtf8) {
+    const std::string page = "<meta charset=iso-8859-1><p>caf\xE9";
+    EXPECT_EQ(translated("a.html", page), "<meta charset=iso-8859-1><p>CAF\xC9");
+    EXPECT_EQ(translated("a.html", page, always("кафе")), "<meta charset=UTF-8><p>кафе");
+    EXPECT_EQ(translated("a.html", "<head></head><p>Cafe", always("Café")),
+              "<head><meta charset=\"utf-8\"/></head><p>Café");
+    EXPECT_THAT(
+        translated("a.xlf",
+                   "<?xml version='1.0' "
+                   "encoding='ISO-8859-1'?><xliff><file><body><trans-unit><source>caf\xE9</source></"
+                   "trans-unit></body></file></xliff>",
+                   always("кафе")),
+        ::testing::AllOf(HasSubstr("encoding='UTF-8'"), HasSubstr("<source>café"), HasSubstr(">кафе<")));
+}
+
+TEST(Subtitles, ASentenceOverCuesIsTranslatedWholeAndSharedBack) {
+    EXPECT_EQ(translated("a.srt",
+                         "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}One <i>two six</i>\n\n2\n00:00:02,000 --> "
+                         "00:00:03,000\nten red cat.\n\n"
+                         "3\n00:00:03,000 --> 00:00:04,000\n- Go on\n-Not me\n",
+                         backwards),
+              "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}cat red ten\n\n2\n00:00:02,000 --> "
+              "00:00:03,000\n<i>six two</i> One.\n\n"
+              "3\n00:00:03,000 --> 00:00:04,000\n- on Go\n-me Not\n");
+}
+
+TEST(Subtitles, NoCueIsLeftEmptyAndTagsCloseInEach) {
+    const std::string cues =
+        "1\n0:00:01,000 --> 0:00:02,000\n<i>Thank\nyou</i>\n\n2\n0:00:02,000 --> 0:00:03,000\n<i>very "
+        "much.</i>\n";
+    EXPECT_EQ(
+        translated("a.srt", cues, always("Danke.")),
+        "1\n0:00:01,000 --> 0:00:02,000\n<i>Danke.</i>\n\n2\n0:00:02,000 --> 0:00:03,000\n<i>Danke.</i>\n");
+    EXPECT_THAT(translated("a.srt", cues, inCapitals, {.isBilingual = true}),
+                HasSubstr("\n<i>very much.</i>\n<i>VERY MUCH.</i>\n"));
+}
+
+TEST(Subtitles, WebVttKeepsItsExtrasAndTheOrderOfItsTimestamps) {
+    EXPECT_EQ(translated("a.vtt",
+                         "WEBVTT\nLanguage: en\n\nNOTE stays here\n\nfirst cue\n00:01.000 --> 00:03.000 "
+                         "line:0\n<v Ann Lee>One <00:01.500>&amp; two <00:02.000>six ten\n",
+                         backwards, into("de")),
+              "WEBVTT\nLanguage: de\n\nNOTE stays here\n\nfirst cue\n00:01.000 --> 00:03.000 line:0\n<v Ann "
+              "Lee>ten <00:01.500>six <00:02.000>two &amp; One\n");
+}
+
+}  // namespace
+}  // namespace dragoman::testing

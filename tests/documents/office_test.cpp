@@ -1,0 +1,240 @@
+#include "engine/text/replacing.h"
+#include "tests/documents/document_fixture.h"
+
+namespace dragoman::testing {
+namespace {
+
+std::string run(const std::string& text, const std::string& properties = {}) {
+    return "<w:r>" + (properties.empty() ? "" : "<w:rPr>" + properties + "</w:rPr>") + "<w:t>" + text +
+           "</w:t></w:r>";
+}
+
+std::string field(const std::string& instruction, const std::string& result) {
+    const auto sign = [](const std::string& type) {
+        return "<w:r><w:fldChar w:fldCharType=\"" + type + "\"/></w:r>";
+    };
+    return sign("begin") + "<w:r><w:instrText>" + instruction + "</w:instrText></w:r>" + sign("separate") +
+           result + sign("end");
+}
+
+std::string partOf(const std::string& package, const std::string& name) {
+    return replaced(Package(package).read(name), " xml:space=\"preserve\"", "");
+}
+
+/// The content of one paragraph, translated.
+std::string word(const std::string& content, const SentenceRule& rule = backwards,
+                 const MadeUpOptions& options = {}) {
+    const std::string part = partOf(
+        translated("a.docx", wordFile("<w:p>" + content + "</w:p>"), rule, options), "word/document.xml");
+    return std::string(TextSpan{part.find("<w:p>") + 5, part.rfind("</w:p>")}.in(part));
+}
+
+TEST(Word, RunsThatLookTheSameAreOne) {
+    EXPECT_EQ(word(run("On") +
+                   "<w:proofErr w:type=\"spellStart\"/><w:r w:rsidR=\"1\"><w:rPr><w:noProof/></w:rPr><w:t>e "
+                   "</w:t></w:r>" +
+                   run("two", "<w:b/>") + run(" six.")),
+              run("six ") + run("two", "<w:b/>") + run(" One."));
+}
+
+TEST(Word, FieldsKeepTheirCodesAndMoveWithTheirWords) {
+    const std::string page = field("PAGEREF here", run("7"));
+    EXPECT_EQ(
+        word(run("See ") + field("HYPERLINK \"a b\"", run("this one")) + run(" on ") + page + run(" now.")),
+        run("now ") + page + run(" on ") + field("HYPERLINK \"a b\"", run("one this")) + run(" See."));
+}
+
+TEST(Word, NotesAndCommentsStayWithTheirWordsAndDeletionsUntranslated) {
+    const std::string note = "<w:r><w:footnoteReference w:id=\"2\"/></w:r>";
+    const std::string deleted = "<w:del w:id=\"3\"><w:r><w:delText>old words</w:delText></w:r></w:del>";
+    const std::string start = "<w:commentRangeStart w:id=\"1\"/>";
+    const std::string end = "<w:commentRangeEnd w:id=\"1\"/>";
+    EXPECT_EQ(
+        word(run("One") + note + run(" ") + start + run("two six") + end + run(" ten") + deleted +
+             run(" red.")),
+        run("red ten") + deleted + run(" ") + start + run("six two") + end + run(" One") + note + run("."));
+}
+
+TEST(Word, ATextBoxIsTranslatedAndCodeIsNot) {
+    const auto box = [](const std::string& text) {
+        return "<w:r><w:pict><w:txbxContent><w:p>" + run(text) + "</w:p></w:txbxContent></w:pict></w:r>";
+    };
+    const std::string code = run("make all", "<w:rStyle w:val=\"VerbatimChar\"/>");
+    EXPECT_EQ(word(box("inner") + run("run ") + code, inCapitals), box("INNER") + run("RUN ") + code);
+}
+
+TEST(Word, SetsTheLanguageAndTheDirectionInTheOrderOfTheSchema) {
+    const std::string source =
+        "<w:pPr><w:keepNext/><w:jc w:val=\"center\"/></w:pPr>" + run("go", "<w:b/><w:lang w:val=\"en-US\"/>");
+    EXPECT_THAT(word(source, inCapitals, into("de")),
+                HasSubstr(run("GO", "<w:b/><w:lang w:val=\"de-DE\"/>")));
+    EXPECT_EQ(word(source, inCapitals, into("he")),
+              "<w:pPr><w:keepNext/><w:bidi/><w:jc w:val=\"center\"/></w:pPr>" +
+                  run("GO", "<w:b/><w:bCs/><w:rtl/><w:lang w:val=\"en-US\" w:bidi=\"he-IL\"/>"));
+    EXPECT_EQ(word("<w:pPr><w:bidi/></w:pPr>" + run("go", "<w:rtl/>"), inCapitals, {{"ar", "en"}}),
+              "<w:pPr></w:pPr><w:r><w:rPr></w:rPr><w:t>GO</w:t></w:r>");
+}
+
+TEST(Word, ABilingualParagraphHasItsNoteOnce) {
+    const std::string note = "<w:r><w:footnoteReference w:id=\"2\"/></w:r>";
+    EXPECT_EQ(word(run("go") + note, inCapitals, {.isBilingual = true}),
+              run("go") + "<w:r><w:br/></w:r>" + run("GO") + note);
+}
+
+TEST(Word, ThePrefixOfItsNamespaceDoesNotMatter) {
+    const auto part = [](const std::string& text) {
+        return R"(<n:document xmlns:n="http://purl.oclc.org/ooxml/wordprocessingml/main"><n:p><n:r><n:t>)" +
+               text + "</n:t></n:r></n:p></n:document>";
+    };
+    EXPECT_EQ(partOf(translated("a.docx", Package::of({{"[Content_Types].xml", "<a/>"},
+                                                       {"word/document.xml", part("go")}})),
+                     "word/document.xml"),
+              part("GO"));
+}
+
+TEST(Slides, TranslatesNotesChartsAndDescriptionsButNoPrompts) {
+    const auto part = [](const std::string& content) {
+        return R"(<p:x xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main" xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart">)" +
+               content + "</p:x>";
+    };
+    const auto shape = [](const std::string& type, const std::string& text) {
+        return "<p:sp><p:ph type=\"" + type + "\"/><a:p><a:r><a:t>" + text + "</a:t></a:r></a:p></p:sp>";
+    };
+    const std::string file = Package::of(
+        {{"[Content_Types].xml", "<a/>"},
+         {"ppt/presentation.xml", "<a/>"},
+         {"ppt/slides/slide10.xml", part(shape("title", "Tenth"))},
+         {"ppt/slides/slide2.xml", part(R"(<p:cNvPr name="Picture" descr="A cat"/>)")},
+         {"ppt/notesSlides/notesSlide1.xml", part(shape("body", "Say this"))},
+         {"ppt/charts/chart1.xml", part("<c:f>Sheet1!A1</c:f><c:strCache><c:v>Sales</c:v></c:strCache>")},
+         {"ppt/slideMasters/slideMaster1.xml", part(shape("title", "Click here") + shape("ftr", "Footer"))}});
+    EXPECT_THAT(textsOf(Document(file, "a.pptx")),
+                ::testing::ElementsAre("A cat", "Tenth", "Sales", "Say this", "Footer"));
+}
+
+std::string sheetPart(const std::string& content) {
+    return R"(<x xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">)" + content + "</x>";
+}
+
+std::string strings(const std::vector<std::string>& texts) {
+    std::string items;
+    for (const std::string& text : texts) items += "<si><t>" + text + "</t></si>";
+    return sheetPart(items);
+}
+
+Document workbook(const std::vector<std::string>& texts, const std::string& sheet,
+                  const std::string& table = {}) {
+    return {Package::of({{"[Content_Types].xml", "<a/>"},
+                         {"xl/workbook.xml", sheetPart("")},
+                         {"xl/tables/table1.xml", sheetPart(table)},
+                         {"xl/sharedStrings.xml", strings(texts)},
+                         {"xl/worksheets/sheet1.xml", sheetPart(sheet)}}),
+            "a.xlsx"};
+}
+
+TEST(Workbook, TextsThatFormulasNameStay) {
+    const MadeUpDocument result = translatedBy(
+        inCapitals,
+        workbook(
+            {"yes", "Unit price", "red apple", "high", "free text"},
+            R"(<c><f>COUNTIF(A:A,"Yes")+SUM(T[Unit price])+COUNTIF(B:B,"*apple")</f></c><dataValidation><formula1>"low,high"</formula1></dataValidation>)"));
+    EXPECT_EQ(partOf(result.bytes, "xl/sharedStrings.xml"),
+              strings({"yes", "Unit price", "red apple", "high", "FREE TEXT"}));
+    EXPECT_THAT(result.notices, Contains(HasSubstr("4 texts, such as \"yes\", stay untranslated")));
+}
+
+TEST(Workbook, KeysThatDifferedStillDoAndTablesFollowTheirHeadings) {
+    const std::string result =
+        translatedBy(always("Preis"),
+                     workbook({"Price", "Prize", "price"}, "<c><f>VLOOKUP(A1,B:C,2,0)</f></c>",
+                              R"(<tableColumn name="Price"/><tableColumn name="Prize"/>)"))
+            .bytes;
+    EXPECT_EQ(partOf(result, "xl/sharedStrings.xml"), strings({"Preis", "Preis (Prize)", "Preis"}));
+    EXPECT_EQ(partOf(result, "xl/tables/table1.xml"),
+              sheetPart(R"x(<tableColumn name="Preis"/><tableColumn name="Preis (Prize)"/>)x"));
+}
+
+TEST(Workbook, ATranslationNeverBecomesAFormula) {
+    EXPECT_EQ(partOf(translatedBy(always("=SUM(A1)"), workbook({"Total"}, "")).bytes, "xl/sharedStrings.xml"),
+              strings({" =SUM(A1)"}));
+}
+
+TEST(Workbook, HeadersKeepTheirCodes) {
+    const std::string result =
+        translatedBy(
+            inCapitals,
+            workbook(
+                {},
+                R"(<c t="inlineStr"><is><t>own</t></is></c><oddFooter>&amp;L&amp;"Arial,Bold"you &amp;&amp; me&amp;Rpage &amp;P</oddFooter>)"))
+            .bytes;
+    EXPECT_EQ(
+        partOf(result, "xl/worksheets/sheet1.xml"),
+        sheetPart(
+            R"(<c t="inlineStr"><is><t>OWN</t></is></c><oddFooter>&amp;L&amp;"Arial,Bold"YOU &amp;&amp; ME&amp;RPAGE &amp;P</oddFooter>)"));
+}
+
+std::string openDocument(const std::string& kind, const std::string& content, const SentenceRule& rule,
+                         const MadeUpOptions& options = {}) {
+    std::string start = "<office:document-content";
+    for (const char* space : {"office", "text", "table", "style"})
+        start += fmt::format(" xmlns:{0}=\"urn:oasis:names:tc:opendocument:xmlns:{0}:1.0\"", space);
+    start += " xmlns:fo=\"fo\" xmlns:ooo=\"ooo\">";
+    const std::string end = "</office:document-content>";
+    const std::string file = Package::of(
+        {{"mimetype", "application/vnd.oasis.opendocument." + kind}, {"content.xml", start + content + end}});
+    const std::string part = partOf(translated("a", file, rule, options), "content.xml");
+    return part.substr(start.size(), part.size() - start.size() - end.size());
+}
+
+TEST(OpenDocument, MergesRevisionSpansAndTranslatesNotes) {
+    const auto styles = [](const std::string& language, const std::string& country) {
+        return R"(<office:automatic-styles><style:style style:name="T1"><style:text-properties ooo:rsid="1" fo:language=")" +
+               language + "\" fo:country=\"" + country + "\"/></style:style></office:automatic-styles>";
+    };
+    const auto note = [](const std::string& text) {
+        return "<text:note><text:note-citation>a</text:note-citation><text:note-body><text:p>" + text +
+               "</text:p></text:note-body></text:note>";
+    };
+    const std::string deleted = "<text:tracked-changes><text:p>old words</text:p></text:tracked-changes>";
+    EXPECT_EQ(
+        openDocument(
+            "text",
+            styles("en", "US") + deleted +
+                R"(<text:p>On<text:span text:style-name="T1">e</text:span> <text:span text:style-name="Strong">two</text:span>)" +
+                note("A note") + " six.</text:p>",
+            backwards, into("fr")),
+        styles("fr", "FR") + deleted + R"(<text:p>six <text:span text:style-name="Strong">two</text:span>)" +
+            note("note A") + " One.</text:p>");
+}
+
+TEST(OpenDocument, OnlyCellsOfTextThatNoFormulaNamesAreTranslated) {
+    const auto sheet = [](const std::string& text) {
+        return R"x(<office:spreadsheet><table:table-cell office:value-type="string"><text:p>)x" + text +
+               R"x(</text:p></table:table-cell>)x"
+               R"x(<table:table-cell office:value-type="string"><text:p>yes</text:p></table:table-cell><table:table-cell office:value-type="date"><text:p>May 1</text:p></table:table-cell>)x"
+               R"x(<table:table-cell table:formula="of:=IF([.B1]=&quot;yes&quot;;[.A1])" office:value-type="string"><text:p>)x" +
+               text + "</text:p></table:table-cell></office:spreadsheet>";
+    };
+    EXPECT_EQ(openDocument("spreadsheet", sheet("free"), inCapitals), sheet("FREE"));
+}
+
+TEST(Epub, TranslatesItsPagesContentsAndTitle) {
+    const std::string file = Package::of(
+        {{"mimetype", "application/epub+zip"},
+         {"META-INF/container.xml", R"(<container><rootfile full-path="b/book.opf"/></container>)"},
+         {"b/book.opf",
+          R"(<package version="3.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>Title</dc:title><dc:creator>Ada Lee</dc:creator><dc:language>en</dc:language>)"
+          R"(<item id="n" href="toc.ncx" media-type="application/x-dtbncx+xml"/><item id="p" href="../a%20b.xhtml" media-type="application/xhtml+xml"/><spine><itemref idref="p"/></spine></package>)"},
+         {"b/toc.ncx", "<ncx><navLabel><text>Start</text></navLabel></ncx>"},
+         {"a b.xhtml", "<html><title/><p>One<a id='x'/> two</p></html>"}});
+    EXPECT_THAT(textsOf(Document(file, "a.epub")), ::testing::ElementsAre("Title", "One two", "Start"));
+    const std::string result = translated("a.epub", file, inCapitals, into("ar"));
+    EXPECT_EQ(partOf(result, "a b.xhtml"),
+              "<html xml:lang=\"ar\" dir=\"rtl\"><title/><p>ONE<a id='x'/> TWO</p></html>");
+    EXPECT_THAT(
+        partOf(result, "b/book.opf"),
+        ::testing::AllOf(HasSubstr(">ar</dc:language>"), HasSubstr("page-progression-direction=\"rtl\"")));
+}
+
+}  // namespace
+}  // namespace dragoman::testing

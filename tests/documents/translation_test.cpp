@@ -1,0 +1,176 @@
+#include "engine/service/documents/corrections.h"
+#include "engine/service/documents/document_translation.h"
+#include "engine/service/documents/sentence_store.h"
+#include "engine/service/documents/translation_memory.h"
+#include "engine/support/json_file.h"
+#include "tests/documents/document_fixture.h"
+#include "tests/support/loaded_model.h"
+#include "tests/support/text_cases.h"
+
+namespace dragoman::testing {
+namespace {
+
+class DocumentJob : public ::testing::Test {
+protected:
+    struct Outcome {
+        std::string bytes;
+        Index sentences = 0;  // that the model worked on
+    };
+
+    Outcome translate(const std::string& name, const std::string& bytes) {
+        const Document document(bytes, name);
+        DocumentTranslation translation(document, setup.model);
+        const JobReport report =
+            translation.run(translator, setup,
+                            {.onNotice = [this](const std::string& message) { notices.push_back(message); }});
+        return {translation.write(document, DocumentTranslation::Languages::Target).bytes, report.sentences};
+    }
+
+    ScratchFolder scratch;
+    DocumentSetup setup{.model = loadModel(writeModel(scratch / "tiny")),
+                        .options = {.search = SearchMode::Greedy},
+                        .folders = Folders::under(scratch / "home")};
+    Translator translator;
+    std::vector<std::string> notices;
+};
+
+TEST_F(DocumentJob, ARevisedDocumentCostsOnlyItsChanges) {
+    const std::string page = "<p>The door is <b>open</b>. The door is open.<p>It rains.";
+    const Outcome first = translate("a.html", page);
+    EXPECT_EQ(first.sentences, 2);
+    const Outcome again = translate("a.html", page);
+    EXPECT_EQ(again.sentences, 0);
+    EXPECT_EQ(again.bytes, first.bytes);
+    EXPECT_EQ(translate("a.html", page + " We stay.").sentences, 1);
+    EXPECT_EQ(SentenceStore::sizeIn(setup.folders).sentences, 3);
+    EXPECT_EQ(fs::status(SentenceStore::fileIn(setup.folders)).permissions() & fs::perms::others_all,
+              fs::perms::none);
+    SentenceStore::clear(setup.folders);
+    EXPECT_EQ(translate("a.html", page).sentences, 2);
+}
+
+TEST_F(DocumentJob, NothingIsReusedFromAnotherModelSearchOrGlossary) {
+    translate("a.txt", "It rains.");
+    setup.options.search = SearchMode::Beam;
+    EXPECT_EQ(translate("a.txt", "It rains.").sentences, 1);
+    setup.options.glossary = std::make_shared<Glossary>(std::vector<Term>{{"rains", "regnet"}}, "en");
+    EXPECT_EQ(translate("a.txt", "It rains.").sentences, 1);
+    setup.model = loadModel(writeModel(scratch / "other"));
+    EXPECT_EQ(translate("a.txt", "It rains.").sentences, 1);
+}
+
+TEST_F(DocumentJob, PlainTextComesOutAsIfItWerePasted) {
+    setup.usesStore = false;
+    const std::string text =
+        "  - The library will stay closed for a week while the\n    heating is replaced. See "
+        "www.example.org.\n\n1. Go\tthere\n";
+    const TranslatedText pasted =
+        translator.translate({.model = setup.model, .text = text, .options = setup.options});
+    EXPECT_EQ(translate("a.txt", text).bytes, assemble(text, pasted.spans, pasted.sentences));
+    EXPECT_FALSE(fs::exists(SentenceStore::fileIn(setup.folders)));
+}
+
+TEST_F(DocumentJob, AStoppedJobGoesOnToTheSameResult) {
+    std::string text;
+    for (int i = 0; i < 60; ++i) text += fmt::format("This is line {}.\n\n", i);
+    const Document document(text, "a.txt");
+    DocumentTranslation translation(document, setup.model);
+    {
+        const Translator::Pause pause(translator);
+        std::stop_source stop;
+        EXPECT_THROW(translation.run(translator, setup,
+                                     {.onStep = [&](const std::string&, double) { stop.request_stop(); },
+                                      .stop = stop.get_token()}),
+                     Cancelled);
+    }
+    EXPECT_TRUE(failsSaying([&] { translation.write(document, DocumentTranslation::Languages::Target); },
+                            {"not yet translated"}));
+    translate("a.txt", text.substr(0, text.size() / 2));
+    EXPECT_LT(translation.run(translator, setup, {}).sentences, 40);
+    setup.usesStore = false;
+    EXPECT_EQ(translation.write(document, DocumentTranslation::Languages::Target).bytes,
+              translate("a.txt", text).bytes);
+}
+
+TEST_F(DocumentJob, AStoreOrAMemoryThatCannotBeReadIsReportedAndDoneWithout) {
+    const std::string junk(5000, 'x');
+    writeFile(SentenceStore::fileIn(setup.folders), junk);
+    writeFile(TranslationMemory::fileIn(setup.folders), junk);
+    EXPECT_EQ(translate("a.txt", "It rains.").sentences, 1);
+    EXPECT_THAT(notices, ::testing::ElementsAre(HasSubstr("memory is not used"), HasSubstr("is damaged")));
+    EXPECT_EQ(contentOf(TranslationMemory::fileIn(setup.folders)), junk);
+    translate("a.txt", "It rains.");
+    EXPECT_EQ(translate("a.txt", "It rains.").sentences, 0);
+}
+
+TEST_F(DocumentJob, TheMemoryOutranksTheModelUnlessItLacksAnObject) {
+    TranslationMemory(setup.folders)
+        .add({{{"en-GB", "de"}, "It  rains.", "Es regnet."},
+              {{"en", "de"}, "Run {1} now.", "Los."},
+              {{"en", "fr"}, "Go.", "Va."}});
+    const Outcome outcome = translate("a.md", "It\nrains.\n\nRun `make` now.\n\nGo.");
+    EXPECT_THAT(outcome.bytes, ::testing::AllOf(::testing::StartsWith("Es regnet.\n"), HasSubstr("`make`"),
+                                                Not(HasSubstr("Va."))));
+    EXPECT_EQ(outcome.sentences, 2);
+    EXPECT_THAT(notices, Contains(HasSubstr("needs {1} exactly once")));
+}
+
+TEST(Corrections, TakeOverTheLinksOfTheWordsThatTheyKeepOrReplace) {
+    const Translation model{.text = "Das rote Haus",
+                            .alignment = {{{0, 3}, {0, 3}}, {{4, 7}, {4, 8}}, {{8, 13}, {9, 13}}}};
+    EXPECT_THAT(corrected("Ein rotes altes Haus", &model).alignment,
+                ::testing::ElementsAre(Link{{0, 3}, {0, 3}}, Link{{4, 7}, {4, 9}}, Link{{8, 13}, {16, 20}}));
+}
+
+TEST(Memory, GoesThroughTmxWhole) {
+    const ScratchFolder scratch;
+    TranslationMemory first(Folders::under(scratch / "first"));
+    first.add({{{"en", "de"}, "a <b> & 'c'", "\"ä\" ]]>"},
+               {{"ja", "en"}, "猫", "cat"},
+               {{"en", "de"}, "a <b> & 'c'", "later"}});
+    EXPECT_EQ(first.exportTmx(scratch / "all.tmx"), 2);
+    TranslationMemory second(Folders::under(scratch / "second"));
+    EXPECT_EQ(second.importTmx(scratch / "all.tmx"), 2);
+    EXPECT_EQ(second.find({"en", "de"}, "a <b> & 'c'"), "later");
+    EXPECT_EQ(second.find({"ja", "en"}, "猫"), "cat");
+    EXPECT_EQ(second.clear({"", "de"}), 1);
+    EXPECT_EQ(second.list().size(), 1);
+}
+
+TEST(Memory, Version1OpensAndALaterOneIsLeftAlone) {
+    const ScratchFolder scratch;
+    const Folders folders = Folders::under(scratch.path());
+    Database written(scratch / "memory.sqlite",
+                     {0x4472544D, 1,
+                      "CREATE TABLE units (source TEXT NOT NULL, source_language TEXT NOT NULL, "
+                      "target_language TEXT NOT NULL, target TEXT NOT NULL,"
+                      "PRIMARY KEY (source, source_language, target_language)); INSERT INTO units VALUES "
+                      "('Yes', 'en', 'de', 'Ja')"});
+    EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "Yes"), "Ja");
+    written.query("PRAGMA user_version = 2");
+    EXPECT_TRUE(failsSaying([&] { const TranslationMemory later(folders); }, {"version 2", "later release"}));
+}
+
+TEST_F(DocumentJob, WithARealModelPassesEachDocumentCase) {
+    SKIP_WITHOUT_REAL_MODEL();
+    SKIP_WITHOUT_TEST_DATA();
+    setup = {.model = loadRealModel(), .usesStore = false, .usesMemory = false};
+    int checked = 0;
+    for (const Json& each : textCases()) {
+        if (!isDocumentCase(each)) continue;
+        const std::string output = translate(each["kind"] == "markdown" ? "a.md"
+                                             : each["kind"] == "html"   ? "a.html"
+                                                                        : "a",
+                                             each["input"])
+                                       .bytes;
+        SCOPED_TRACE(output);
+        expectToPass(each, output);
+        ++checked;
+    }
+    EXPECT_GT(checked, 0);
+    EXPECT_EQ(translate("a.html", "I have <b>seen</b> the <i>red</i> house.").bytes,
+              "Ich habe das <i>rote</i> Haus <b>gesehen</b>.");
+}
+
+}  // namespace
+}  // namespace dragoman::testing

@@ -1,0 +1,151 @@
+#include <QAbstractItemModelTester>
+#include <QCheckBox>
+#include <QListView>
+#include <QMimeData>
+#include <QTableView>
+
+#include "app/gui/documents/documents_page.h"
+#include "app/gui/documents/review_table.h"
+#include "engine/service/documents/sentence_store.h"
+#include "engine/service/documents/translation_memory.h"
+#include "tests/gui/window_fixture.h"
+
+namespace dragoman::testing {
+namespace {
+
+using State = gui::DocumentQueue::State;
+
+class Documents : public Window {
+protected:
+    void SetUp() override {
+        SKIP_WITHOUT_REAL_MODEL();
+        // A store of its own, beside the prepared models that all tests share.
+        folders = {scratch.path(), realModelFolders().models, scratch / "cache"};
+        fs::create_directories(folders.cache);
+        for (const fs::directory_entry& entry : fs::directory_iterator(realModelFolders().cache))
+            if (entry.is_directory())
+                fs::create_directory_symlink(entry, folders.cache / entry.path().filename());
+        open();
+        ASSERT_TRUE(eventually([&] { return find<QComboBox>("documents.to").currentText() == "German"; }));
+        new QAbstractItemModelTester(&queue(), QAbstractItemModelTester::FailureReportingMode::Fatal,
+                                     &queue());
+    }
+
+    gui::DocumentQueue& queue() const { return window->findChild<gui::DocumentsPage*>()->queue(); }
+    QTableView& sentences() const { return find<QTableView>("reviewedSentences"); }
+    void press(const char* name) const { find<QAbstractButton>(name).click(); }
+    void choose(int row) const { find<QListView>("documentQueue").setCurrentIndex(queue().index(row)); }
+
+    bool comesTo(int row, State state) const {
+        return eventually([&] { return row < queue().rowCount() && queue().entry(row).state == state; });
+    }
+
+    void add(const std::string& name, const std::string& content) const {
+        writeFile(scratch / name, content);
+        window->open({(scratch / name).c_str()});
+    }
+
+    void correct(int row, const QString& text) const {
+        const QPoint cell =
+            sentences().visualRect(sentences().model()->index(row, gui::ReviewTable::Target)).center();
+        QTest::mouseClick(sentences().viewport(), Qt::LeftButton, {}, cell);
+        auto& editor = *static_cast<QPlainTextEdit*>(sentences().indexWidget(sentences().currentIndex()));
+        editor.selectAll();
+        editor.insertPlainText(text);
+        QTest::keyClick(&editor, Qt::Key_Return);
+    }
+};
+
+TEST_F(Documents, ADroppedFolderIsTranslatedPastABadFileAndAnOldResult) {
+    writeFile(scratch / "in/a.docx", "not a document");
+    writeFile(scratch / "in/b.md", "The water is **cold**.\n");
+    writeFile(scratch / "in/b.de.md", "mine");
+    writeFile(scratch / "in/c.txt", "The house is wonderful.\n");
+    drop(scratch / "in", *source().viewport());
+    ASSERT_TRUE(comesTo(2, State::Done));
+    EXPECT_EQ(contentOf(scratch / "in/c.de.txt"), "Das Haus ist wunderbar.\n");
+    EXPECT_TRUE(labelComesToSay("documentDetails", "It is not a Word document"));
+    EXPECT_EQ(contentOf(scratch / "in/b.de.md"), "mine");
+    choose(1);
+    press("retryDocument");
+    ASSERT_TRUE(comesTo(1, State::Done));
+    EXPECT_EQ(contentOf(scratch / "in/b.de.md"), "Das Wasser ist **kalt**.\n");
+    press("clearDocuments");
+    EXPECT_EQ(queue().rowCount(), 0);
+}
+
+TEST_F(Documents, ALongOneLetsTypedTextPassAndCanBePausedAndCancelled) {
+    std::string text;
+    for (int i = 0; i < 3000; ++i)
+        text += fmt::format("The train to the coast leaves from platform {} in the morning.\n\n", i);
+    add("long.md", text);
+    add("short.md", "The house is wonderful.");
+    ASSERT_TRUE(eventually([&] { return queue().entry(0).percent > 0; }));
+    source().replaceAll("The water is cold.");
+    EXPECT_TRUE(eventually([&] { return target().text() == "Das Wasser ist kalt."; }));
+    EXPECT_EQ(queue().entry(0).state, State::Running);
+    press("pauseDocuments");
+    const int reached = queue().entry(0).percent;
+    EXPECT_TRUE(queue().statusOf(0).startsWith("Paused at"));
+    press("pauseDocuments");
+    ASSERT_TRUE(eventually([&] { return queue().entry(0).status.startsWith("Translating"); }));
+    EXPECT_GE(queue().entry(0).percent, reached);
+    choose(0);
+    press("removeDocument");
+    ASSERT_TRUE(comesTo(1, State::Done));
+    EXPECT_EQ(queue().entry(0).state, State::Cancelled);
+    EXPECT_FALSE(fs::exists(scratch / "long.de.md"));
+}
+
+TEST_F(Documents, ACorrectionGoesToTheFileAndTheMemory) {
+    add("a.md",
+        "The water is **cold**.\n\nRun `make` now.\n\nLe vieux pont a été fermé après la tempête de "
+        "lundi.\n\n"
+        "We will meet again in the morning, when the others have left the house and the garden is quiet.\n");
+    ASSERT_TRUE(comesTo(0, State::Done));
+    press("reviewDocument");
+    const QAbstractItemModelTester tester(sentences().model(),
+                                          QAbstractItemModelTester::FailureReportingMode::Fatal);
+    EXPECT_TRUE(sentences().model()->index(0, 0).data().toString().startsWith("Le vieux"));
+    correct(1, "Eiskalt ist das Wasser.");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved to a.de.md"));
+    EXPECT_TRUE(contentOf(scratch / "a.de.md").starts_with("**Eiskalt** ist das Wasser.\n"));
+    EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "The water is cold."), "Eiskalt ist das Wasser.");
+    press("restoreSentence");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved to"));
+    EXPECT_TRUE(contentOf(scratch / "a.de.md").starts_with("Das Wasser ist **kalt**.\n"));
+    EXPECT_TRUE(TranslationMemory(folders).list().empty());
+
+    correct(2, "Los.");
+    EXPECT_TRUE(find<QWidget>("reviewNotice").isVisible());
+    writeFile(scratch / "a.de.md", "mine");
+    correct(2, "Starte {1} jetzt.");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Not saved"));
+    EXPECT_EQ(contentOf(scratch / "a.de.md"), "mine");
+}
+
+TEST_F(Documents, TheStoreCanBeSwitchedOff) {
+    find<QCheckBox>("storeSentences").setChecked(false);
+    add("a.md", "It rains.");
+    ASSERT_TRUE(comesTo(0, State::Done));
+    EXPECT_EQ(SentenceStore::sizeIn(folders).sentences, 0);
+}
+
+TEST_F(Documents, PastedRichTextIsCopiedWithItsFormattingAndItsEdits) {
+    auto* content = new QMimeData;
+    content->setHtml("<meta charset=windows-1252><p>The water is <b>cold</b>.</p><p>I am <i>tired</i>.</p>");
+    content->setText("The water is cold.\nI am tired.");
+    QApplication::clipboard()->setMimeData(content);
+    QTest::keyClick(&source(), Qt::Key_V, Qt::ControlModifier);
+    translation();
+    target().replaceSentence(1, "Das Meer ist kalt.");
+    press("copyFormatted");
+    ASSERT_TRUE(labelComesToSay("remark", "Copied with formatting"));
+    EXPECT_EQ(QApplication::clipboard()->mimeData()->html().toStdString(),
+              "<meta charset=UTF-8><p>Das Meer ist <b>kalt</b>.</p><p>Ich bin <i>müde</i>.</p>");
+    QTest::keyClicks(&source(), " More.");
+    EXPECT_TRUE(eventually([&] { return !find<QToolButton>("copyFormatted").isVisible(); }));
+}
+
+}  // namespace
+}  // namespace dragoman::testing
