@@ -6,7 +6,7 @@
 
 namespace dragoman::gui {
 
-MemoryButton::MemoryButton(Folders folders) : QPushButton(tr("Memory")), folders_(std::move(folders)) {
+MemoryButton::MemoryButton(Folders folders) : QPushButton(tr("Translation memory")), folders_(std::move(folders)) {
     setObjectName("translationMemory");
     setToolTip(tr("Your corrections and imported translations, which documents take over"));
     auto* menu = new QMenu(this);
