@@ -36,7 +36,10 @@ std::optional<TextCells> Pass::translate(Passage& passage) {
     passage.place = place;
     const std::vector<TranslatedSegment> segments = lookUp(passage);
     if (segments.empty()) return {};
-    return translatedCells(passage, segments);
+    TextCells cells = translatedCells(passage, segments);
+    sourceLength_ += passage.cells.size();
+    targetLength_ += cells.size() + (isBilingual ? passage.cells.size() : 0);
+    return cells;
 }
 
 std::optional<std::string> Pass::rewrite(Passage passage, const Dialect& dialect) {
@@ -54,6 +57,15 @@ std::optional<std::string> Pass::rewriteLabel(std::string_view text) {
     PassageBuilder builder;
     builder.addLines(text, "\n");
     return rewrite(builder.finish(), {});
+}
+
+void Pass::watchBox(const std::function<void()>& work) {
+    constexpr std::size_t spareCharacters = 20;
+    const std::size_t source = sourceLength_;
+    const std::size_t target = targetLength_;
+    work();
+    if (targetLength_ - target > sourceLength_ - source + spareCharacters)
+        notice("the text of a text box has grown; check that it still fits");
 }
 
 void Pass::notice(std::string message) {

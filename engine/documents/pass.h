@@ -40,6 +40,8 @@ public:
     std::optional<std::string> rewriteLabel(std::string_view text);
 
     void notice(std::string message);
+    /// Runs `work` on a box that hides what does not fit, and gives notice if its text has grown.
+    void watchBox(const std::function<void()>& work);
 
     /// Whether language tags and directions are to be set.
     bool retags() const { return !direction.to.empty() && !isBilingual; }
@@ -50,6 +52,9 @@ public:
     const std::string& regionalTarget() const { return regionalTarget_; }
 
 private:
+    // Of all that has been translated, in characters.
+    std::size_t sourceLength_ = 0;
+    std::size_t targetLength_ = 0;
     bool isIntoRightToLeft_;
     bool turns_;
     std::string regionalTarget_;

@@ -61,6 +61,9 @@ TEST(Word, ATextBoxIsTranslatedAndCodeIsNot) {
     };
     const std::string code = run("make all", "<w:rStyle w:val=\"VerbatimChar\"/>");
     EXPECT_EQ(word(box("inner") + run("run ") + code, inCapitals), box("INNER") + run("RUN ") + code);
+    const Document boxed(wordFile("<w:p>" + box("inner") + "</w:p>"), "a.docx");
+    EXPECT_THAT(translatedBy(inCapitals, boxed).notices, ::testing::IsEmpty());
+    EXPECT_THAT(translatedBy(always(std::string(40, 'a')), boxed).notices, Contains(HasSubstr("still fits")));
 }
 
 TEST(Word, SetsTheLanguageAndTheDirectionInTheOrderOfTheSchema) {

@@ -108,7 +108,10 @@ void placeWraps(const TextCells& source, TextCells& target, Insertions& insertio
         }
         const double wanted =
             static_cast<double>(wraps[i] * target.size()) / static_cast<double>(source.size());
-        const double pull = isSign(source[wraps[i] - 1]) ? pullOfPunctuation : pullOfPunctuation / 2;
+        // The source's own break is good enough where the translation has the same shape.
+        const double pull = target.size() == source.size() && target[wraps[i]].character == ' ' ? 0
+                            : isSign(source[wraps[i] - 1]) ? pullOfPunctuation
+                                                           : pullOfPunctuation / 2;
         const auto choices = std::max<std::ptrdiff_t>(
             1, places.end() - free - static_cast<std::ptrdiff_t>(wraps.size() - 1 - i));
         free = std::ranges::min_element(free, free + choices, {}, [&](std::size_t place) {

@@ -40,7 +40,7 @@ void setWordDirection(MarkupTree& xml, const Node& element, bool isRightToLeft) 
     const std::string w = xml.prefixOf(element);
     const std::string on = "<" + w + name + "/>";
     if (old != nullptr) return xml.replace(old->whole(), isRightToLeft ? on : "");
-    if (!isRightToLeft || element.find("w:t") == nullptr) return;
+    if (!isRightToLeft || element.find(isRun ? "w:t" : "w:r") == nullptr) return;
     if (properties == nullptr)
         return xml.replace(element.startTag(),
                            fmt::format("{}<{}{}Pr>{}</{}{}Pr>", xml.current(element.startTag()), w,
@@ -125,8 +125,16 @@ void retagOpenDocumentElement(MarkupTree& xml, const Node& element, const Pass& 
     if (isAmong(xml.attribute(element, "writing-mode"), "lr-tb rl-tb lr rl"))
         xml.setAttribute(element, "style:writing-mode", mode);
     if (const Node* properties =
-            element.is("style:default-style") ? element.child("style:paragraph-properties") : nullptr)
+            element.is("style:default-style") ? element.child("style:paragraph-properties") : nullptr) {
         xml.setAttribute(*properties, "style:writing-mode", mode);
+        if (xml.attribute(*properties, "text-align").empty() && pass.isIntoRightToLeft())
+            xml.setAttribute(*properties, "fo:text-align", "end");
+    }
+    // To LibreOffice, the start is on the left in either direction.
+    if (const std::string side =
+            element.is("style:paragraph-properties") ? xml.attribute(element, "text-align") : "";
+        isAmong(side, "start left end right"))
+        xml.setAttribute(element, "fo:text-align", isAmong(side, "start left") ? "end" : "start");
 }
 
 }  // namespace dragoman

@@ -22,8 +22,11 @@ public:
     void visit(const Node& element, bool translates) {
         if (element.is("w:del w:moveFrom w:rPrChange w:pPrChange m:oMath")) return;
         translates = translates && !isPrompt(element);
-        for (const Node* child : element.children())
-            if (child->isElement()) visit(*child, translates);
+        const auto visitChildren = [&] {
+            for (const Node* child : element.children())
+                if (child->isElement()) visit(*child, translates);
+        };
+        element.is("w:txbxContent") ? pass_.watchBox(visitChildren) : visitChildren();
         retagOfficeElement(xml_, element, pass_);
         if (translates) translate(element);
     }

@@ -139,8 +139,12 @@ private:
         if (element.is("text:tracked-changes table:tracked-changes")) return;
         retagOpenDocumentElement(xml_, element, pass_);
         if (element.is("table:table-cell table:covered-table-cell")) return visitCell(element);
-        for (const Node* child : element.children())
-            if (child->isElement()) visit(*child);
+        const auto visitChildren = [&] {
+            for (const Node* child : element.children())
+                if (child->isElement()) visit(*child);
+        };
+        const bool isFixedBox = element.is("draw:text-box") && xml_.attribute(element, "min-height").empty();
+        isFixedBox ? pass_.watchBox(visitChildren) : visitChildren();
         if (element.is("text:p text:h")) translateParagraph(element, false);
         if (element.is("svg:title svg:desc text:index-title-template"))
             translateContent(xml_, element, pass_);
