@@ -86,14 +86,17 @@ add_library(dragoman_engine STATIC
     documents/filters/messages/catalogue_notices.cpp
     documents/filters/messages/gettext.cpp
     documents/filters/messages/gettext_file.cpp
+    documents/filters/messages/message_syntax.cpp
     documents/filters/messages/placeholders.cpp
     documents/filters/messages/plural_forms.cpp
     documents/filters/messages/xliff.cpp
     documents/filters/office/cell_texts.cpp
     documents/filters/office/drawing.cpp
+    documents/filters/office/formulas.cpp
     documents/filters/office/languages.cpp
     documents/filters/office/office_open_xml.cpp
     documents/filters/office/open_document.cpp
+    documents/filters/office/open_document_sheets.cpp
     documents/filters/office/open_document_styles.cpp
     documents/filters/office/word.cpp
     documents/filters/office/workbook.cpp

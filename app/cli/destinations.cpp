@@ -45,9 +45,22 @@ fs::path Destinations::take(const Input& input, const std::string& to, const Doc
     fs::path output = resultBeside(input.path, to, resultFormat);
     if (arguments_.json && fs::path(input.path).has_extension()) output.replace_extension();
     if (arguments_.json) output += ".jsonl";
-    if (isFolder_) output = arguments_.output / input.subfolder / output.filename();
+    if (isFolder_) output = arguments_.output / input.subfolder.value_or("") / output.filename();
     claim(output);
     return output;
+}
+
+std::vector<Input> inputsIn(const fs::path& folder, const TranslateArguments& arguments,
+                            const std::string& to) {
+    const fs::path results =
+        arguments.output.empty() ? "" : resolved(arguments.output).lexically_relative(resolved(folder));
+    std::vector<Input> inputs;
+    for (const fs::path& file : documentsIn(folder, to)) {
+        const fs::path inner = file.lexically_relative(folder);
+        if (results == "." || !staysInside(results) || !staysInside(inner.lexically_relative(results)))
+            inputs.push_back({file.string(), inner.parent_path()});
+    }
+    return inputs;
 }
 
 void redirectTo(const fs::path& stream) {

@@ -8,8 +8,8 @@
 namespace dragoman::cli {
 
 struct Input {
-    std::string path;    // "-" is standard input
-    fs::path subfolder;  // where it lies in a folder that was given
+    std::string path;                   // "-" is standard input
+    std::optional<fs::path> subfolder;  // where it lies, if it was found in a folder
 };
 
 /// A device or a pipe, which must be written to and not replaced.
@@ -33,6 +33,10 @@ private:
     bool isFolder_;
     std::set<fs::path> taken_;
 };
+
+/// The documents in a folder, but for those in a folder of results within it.
+std::vector<Input> inputsIn(const fs::path& folder, const TranslateArguments& arguments,
+                            const std::string& to);
 
 /// Sends standard output to a stream, unless that is what the stream is.
 void redirectTo(const fs::path& stream);

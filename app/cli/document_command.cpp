@@ -63,10 +63,10 @@ bool isPlainText(const DocumentFormat& format) {
 
 /// Scripts rely on a new result of a text taking the old one's place. Where a person may have worked on it,
 /// it stays.
-Replacing replacingFor(const fs::path& output, const DocumentFormat& format, const TranslateContext& context,
-                       const Folders& folders) {
+Replacing replacingFor(const Input& input, const fs::path& output, const DocumentFormat& format,
+                       const TranslateContext& context, const Folders& folders) {
     const TranslateArguments& arguments = context.arguments;
-    if (arguments.overwrite || arguments.json || isPlainText(format) ||
+    if (arguments.overwrite || arguments.json || (isPlainText(format) && !input.subfolder) ||
         (format.isText() && context.destinations.isNamed()))
         return Replacing::Allowed;
     try {
@@ -133,9 +133,9 @@ const DocumentFormat& translateDocument(const Input& input, const TranslateConte
 
     const Folders folders = Folders::fromEnvironment();
     const fs::path output = context.destinations.take(input, context.target(), document.resultFormat());
-    if (!arguments.json) requireFittingName(output, document.resultFormat());
+    requireFittingName(output, arguments.json ? formatNamed("text") : document.resultFormat());
     if (!isStream(output))
-        requireWritable(output, input.path, replacingFor(output, document.format(), context, folders));
+        requireWritable(output, input.path, replacingFor(input, output, document.format(), context, folders));
 
     // What comes through a pipe leaves no trace.
     const bool usesStore = !arguments.noStore && !isStream(input.path) && storesSentences(folders);
@@ -151,9 +151,8 @@ const DocumentFormat& translateDocument(const Input& input, const TranslateConte
         print(result.bytes);
     } else {
         saveResult(output, result.bytes, input.path,
-                   replacingFor(output, document.format(), context, folders));
-        if (usesStore && document.format().isText() && !isPlainText(document.format()))
-            noteResult(result.bytes, folders);
+                   replacingFor(input, output, document.format(), context, folders));
+        if (usesStore && document.format().isText()) noteResult(result.bytes, folders);
     }
 
     tellOfReuse(name, translation);

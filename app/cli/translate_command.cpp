@@ -42,8 +42,8 @@ private:
              arguments_.files.empty() ? std::vector<std::string>{"-"} : arguments_.files) {
             attempt([&] {
                 if (!fs::is_directory(path)) return inputs.push_back({path});
-                for (const fs::path& file : documentsIn(path, session_.arguments().direction.to))
-                    inputs.push_back({file.string(), file.lexically_relative(path).parent_path()});
+                std::ranges::copy(inputsIn(path, arguments_, session_.arguments().direction.to),
+                                  std::back_inserter(inputs));
             });
         }
         return inputs;
@@ -52,8 +52,9 @@ private:
     void translate(const Input& input) {
         if (!isDocument(input, arguments_, session_.arguments().options)) return translateText(input);
         const DocumentFormat& format = translateDocument(input, context_);
-        if (inputs_.size() == 1 && format.isText() && format.name != "text" && format.name != "lines")
-            listingOption_ = fmt::format("--json --format {}", format.name);
+        if (format.isText() && format.name != "text" && format.name != "lines")
+            listingOption_ = inputs_.size() == 1 ? fmt::format("--json --format {}", format.name)
+                                                 : "--json, with --format for text that has markup,";
     }
 
     void translateText(const Input& input) {
@@ -67,6 +68,9 @@ private:
             redirectTo(output);
             return translateStream(reader, print);
         }
+        requireWritable(output, input.path,
+                        input.subfolder && !arguments_.overwrite && !arguments_.json ? Replacing::Refused
+                                                                                     : Replacing::Allowed);
         AtomicFile file(fs::is_symlink(output) ? fs::weakly_canonical(output) : output);
         translateStream(reader, [&](std::string_view text) { file.append(text); });
         file.commit();

@@ -42,7 +42,8 @@ bool mayBeModel(const QFileInfo& file) {
 }
 
 /// What the Translate page can show as it is.
-bool isPlainText(const std::string& path) {
+bool isPlainText(const QString& file) {
+    const std::string path = pathOf(file);
     if (std::error_code unknown; fs::is_directory(path, unknown)) return false;
     const DocumentFormat* named = formatByExtension(path);
     return named == nullptr ? !isOldOfficeName(path) : named->name == "text";
@@ -154,16 +155,15 @@ void MainWindow::showActivity(Page page, const QString& activity) {
 }
 
 void MainWindow::open(const QStringList& files) {
-    QStringList documents;
+    if (!std::ranges::all_of(files, isPlainText)) {
+        pageButtons_->button(Documents)->click();
+        return documentsPage_->add(files);
+    }
     QStringList texts;
     QStringList problems;
     for (const QString& file : files) {
         try {
             const std::string path = pathOf(file);
-            if (!isPlainText(path)) {
-                documents += file;
-                continue;
-            }
             const std::string text = readFile(path, 4 * mostSourceCharacters);
             requireUtf8(text, path);
             texts += QString::fromStdString(text.substr(text.starts_with("\uFEFF") ? 3 : 0));
@@ -173,9 +173,6 @@ void MainWindow::open(const QStringList& files) {
     }
     if (!problems.empty()) notice_->say({problems.join('\n')});
     if (!texts.empty()) translatePage_->setSource(texts.join("\n\n"));
-    if (documents.empty()) return;
-    pageButtons_->button(Documents)->click();
-    documentsPage_->add(documents);
 }
 
 void MainWindow::takeDrop(const QList<QUrl>& urls) {

@@ -22,7 +22,7 @@ public:
 
     LoadedModels& loadedModels() { return loaded_; }
 
-    /// Puts plain text in the source, and queues other documents and folders.
+    /// Puts the files in the source if all are plain text, and else queues them.
     void open(const QStringList& files);
 
 protected:

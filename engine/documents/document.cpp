@@ -78,6 +78,10 @@ std::string Document::filter(Pass& pass) const {
         const EncodedText text(bytes_, format_->declaration, options_.language);
         if (!text.guess().empty())
             pass.notice(fmt::format("does not name its encoding, and was read as {}", text.guess()));
+        if (format_->name == "text" && options_.format.empty() &&
+            isAmong(name_.extension().string(),
+                    ".csv .json .xml .yaml .yml .toml .ini .tex .rst .adoc .ass .ssa .properties"))
+            pass.notice("is read as plain text, so its structure may be damaged");
         std::string result = format_->filterText(text.text(), pass);
         return result == text.text() ? bytes_ : text.encode(std::move(result));
     }

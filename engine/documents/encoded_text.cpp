@@ -61,7 +61,7 @@ bool isMostlyUtf8(std::string_view bytes) {
     long balance = 0;
     for (std::size_t at = 0; at < bytes.size();) {
         const char32_t character = nextCharacter(bytes, at);
-        balance += character == 0xFFFD ? -3 : character >= 0x80 ? 1 : 0;
+        balance += character == 0xFFFD ? -1 : character >= 0x80 ? 1 : 0;
     }
     return balance > 0;
 }

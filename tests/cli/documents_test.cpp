@@ -25,6 +25,16 @@ TEST_F(DocumentCommand, AFolderIsTranslatedPastItsBadFiles) {
     EXPECT_FALSE(fs::exists(scratch / "out/deep/2.de.de.md"));
 }
 
+TEST_F(DocumentCommand, AFolderKeepsAnyonesTextAndMayHoldItsResults) {
+    writeFile(scratch / "in/b.txt", "Hello.\n");
+    for (int time = 0; time < 2; ++time)
+        EXPECT_TRUE(ends(translate("in -o in/de/"), 0, "wrote in/de/b.de.txt"));
+    EXPECT_FALSE(fs::exists(scratch / "in/de/de"));
+    writeFile(scratch / "in/de/b.de.txt", "mine");
+    EXPECT_TRUE(ends(translate("in -o in/de/"), 1, "is there already"));
+    EXPECT_TRUE(ends(translate("a.docx --json -o b.docx"), 2, "is no name for it"));
+}
+
 TEST_F(DocumentCommand, AResultIsReplacedOnlyOnRequest) {
     writeFile(scratch / "a.de.docx", "mine");
     EXPECT_TRUE(ends(translate("a.docx"), 1, "a.de.docx: is there already; --overwrite replaces it"));

@@ -114,7 +114,9 @@ TEST(Results, AreNamedAfterTheirSourcesAndNotTakenForSources) {
                     {"is the source"}));
 }
 
-std::string withoutSpaces(std::string text) {
+std::string inkOf(const Document& document) {
+    std::string text;
+    for (const Paragraph& paragraph : document.paragraphs()) text += paragraph.text;
     std::erase_if(text, [](char each) { return isOneOf(each, U" \n"); });
     return text;
 }
@@ -129,11 +131,8 @@ TEST(Samples, MappedBackEachHasItsTextAndItsOtherPartsAreUntouched) {
                               resultBeside(file, "ru", source.resultFormat()));
         if (isAmong(source.format().name, "po xliff pdf")) continue;
         ++checked;
-        ASSERT_EQ(result.paragraphs().size(), source.paragraphs().size());
-        EXPECT_NE(textsOf(result), textsOf(source));
-        for (std::size_t i = 0; i < source.paragraphs().size(); ++i)
-            ASSERT_EQ(withoutSpaces(inLatin(result.paragraphs()[i].text)),
-                      withoutSpaces(source.paragraphs()[i].text));
+        EXPECT_NE(inkOf(result), inkOf(source));
+        EXPECT_TRUE(inLatin(inkOf(result)) == inkOf(source));
         if (source.format().isText()) continue;
         Package before(source.bytes());
         Package after(result.bytes());

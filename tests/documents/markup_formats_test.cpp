@@ -27,6 +27,17 @@ TEST(Html, KeepsTagsThatDoNotMatch) {
               "<p><b>ONE <i>TWO</b> THREE</i> FOUR <u>FIVE</p></div>");
 }
 
+TEST(Html, ARowOfLinksOrBadgesIsNoSentence) {
+    EXPECT_EQ(translated("a.html",
+                         "<nav><a>My home</a> <a>About us</a></nav><span>Very new</span><span>Free "
+                         "post</span> <i class=material-icons>delete</i>",
+                         inCapitals),
+              "<nav><a>MY HOME</a> <a>ABOUT US</a></nav><span>VERY NEW</span><span>FREE POST</span> <i "
+              "class=material-icons>delete</i>");
+    EXPECT_THAT(textsOf(Document("<nav><a>Home</a> <a>About</a></nav><b>New</b><i>Free</i>", "a.html")),
+                ::testing::ElementsAre("Home \nAbout", "New\nFree"));
+}
+
 TEST(Html, ATranslationIsNeverMarkup) {
     EXPECT_EQ(translated("a.html", "<p title=Word>Word</p>", always("\"><script>&\1")),
               "<p title=\"&quot;&gt;&lt;script&gt;&amp;\uFFFD\">\"&gt;&lt;script&gt;&amp;\uFFFD</p>");
@@ -61,6 +72,14 @@ TEST(Markdown, KeepsItsSyntax) {
               "|\n\n[LABEL][label] AND [G][label]  \nNEXT \\* &copy; $x y$ COST $5[^1]\n\n"
               "[label]: http://h.org\n\n[^1]: NOTE\n\n::: box\nINSIDE "
               "<kbd>key</kbd>\n:::\n\n$$\nalpha\n$$\n\n<div title=\"TIP\">\nRAW\n</div>\n");
+}
+
+TEST(Markdown, KeepsAdmonitionsAndDefinitions) {
+    EXPECT_EQ(translated("a.md",
+                         "!!! warning \"take care\"\n    hot\n\n!!! note\n\n    body\n\nterm\n: "
+                         "meaning\n\ntitle\n===\n\n[a]: b.md \"guide\"\n"),
+              "!!! warning \"TAKE CARE\"\n    HOT\n\n!!! note\n\n    BODY\n\nTERM\n: "
+              "MEANING\n\nTITLE\n===\n\n[a]: b.md \"GUIDE\"\n");
 }
 
 TEST(Markdown, ATranslationIsNeverMarkup) {
@@ -129,6 +148,14 @@ TEST(Subtitles, ASentenceOverCuesIsTranslatedWholeAndSharedBack) {
               "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}cat red ten\n\n2\n00:00:02,000 --> "
               "00:00:03,000\n<i>six two</i> One.\n\n"
               "3\n00:00:03,000 --> 00:00:04,000\n- on Go\n-me Not\n");
+}
+
+TEST(Subtitles, ATitleWithNoStopIsNotJoinedToTheNextSentence) {
+    std::string cues;
+    for (const char* text : {"London, 1984", "Where is my coat, Mr.", "Brown", "JOHN: Here"})
+        cues += fmt::format("0:00:01,000 --> 0:00:02,000\n{}\n\n", text);
+    EXPECT_THAT(textsOf(Document(cues, "a.srt")),
+                ::testing::ElementsAre("London, 1984", "Where is my coat, Mr. Brown", "JOHN: Here"));
 }
 
 TEST(Subtitles, NoCueIsLeftEmptyAndTagsCloseInEach) {

@@ -29,6 +29,17 @@ TEST(Gettext, PlaceholdersThatChangePlacesAreNumberedOrLeftAlone) {
                 HasSubstr("msgstr \"\"\n"));
 }
 
+TEST(Gettext, ChoicesAndTagsKeepTheirSyntax) {
+    EXPECT_THAT(translated("a.po",
+                           "msgid \"{n, plural, =0 {none} one {# car} other {# cars of {who}}} and <a "
+                           "href='%(url)s'>here</a>\"\nmsgstr \"\"\n"),
+                HasSubstr("msgstr \"{n, plural, =0 {NONE} one {# CAR} other {# CARS OF {who}}} AND <a "
+                          "href='%(url)s'>HERE</a>\""));
+    EXPECT_THAT(
+        translated("a.po", "msgid \"car\"\nmsgid_plural \"cars\"\nmsgstr[0] \"Auto\"\nmsgstr[1] \"\"\n"),
+        HasSubstr("msgstr[0] \"Auto\"\nmsgstr[1] \"CARS\""));
+}
+
 TEST(Gettext, EachLanguageGetsPluralsThatGettextAccepts) {
     const ScratchFolder scratch;
     const std::string source =
@@ -89,6 +100,12 @@ TEST(Xliff, FillsTheEmptySegmentsOfAUnit) {
         version1(
             source +
             R"(<target state="needs-review-translation"><mrk mtype="seg" mid="1">Ja</mrk><mrk mtype="seg" mid="2">NO</mrk></target></trans-unit>)"));
+}
+
+TEST(Xliff, AChoiceMayHoldCodesAndTags) {
+    EXPECT_THAT(translated("a.xlf", version1("<trans-unit><source>{N, plural, one {<x id='1'/> car} other "
+                                             "{&lt;b>cars&lt;/b>}}</source></trans-unit>")),
+                HasSubstr(">{N, plural, one {<x id='1'/> CAR} other {&lt;b&gt;CARS&lt;/b&gt;}}</target>"));
 }
 
 TEST(Xliff, Version2MarksItsSegments) {

@@ -55,6 +55,17 @@ TEST(Word, NotesAndCommentsStayWithTheirWordsAndDeletionsUntranslated) {
         run("red ten") + deleted + run(" ") + start + run("six two") + end + run(" One") + note + run("."));
 }
 
+TEST(Word, ABookmarkAtTheStartOfASentenceKeepsAllItsWords) {
+    const std::string start = "<w:bookmarkStart w:id=\"1\"/>";
+    const std::string end = "<w:bookmarkEnd w:id=\"1\"/>";
+    const SentenceRule french = [](const std::string&) {
+        return MadeUpSentence{"voiture rouge ici",
+                              {{{4, 7}, {0, 7}}, {{0, 3}, {8, 13}}, {{8, 12}, {14, 17}}}};
+    };
+    EXPECT_EQ(word(start + run("red car") + end + run(" here"), french),
+              start + run("voiture rouge") + end + run(" ici"));
+}
+
 TEST(Word, ATextBoxIsTranslatedAndCodeIsNot) {
     const auto box = [](const std::string& text) {
         return "<w:r><w:pict><w:txbxContent><w:p>" + run(text) + "</w:p></w:txbxContent></w:pict></w:r>";
@@ -78,7 +89,10 @@ TEST(Word, SetsTheLanguageAndTheDirectionInTheOrderOfTheSchema) {
               "<w:pPr></w:pPr><w:r><w:rPr></w:rPr><w:t>GO</w:t></w:r>");
 }
 
-TEST(Word, ABilingualParagraphHasItsNoteOnce) {
+TEST(Word, ABilingualParagraphHasItsNoteOnceAndItsPowerTwice) {
+    const std::string power = run("2", "<w:vertAlign w:val=\"superscript\"/>");
+    EXPECT_EQ(word(run("mc") + power, inCapitals, {.isBilingual = true}),
+              run("mc") + power + "<w:r><w:br/></w:r>" + run("MC") + power);
     const std::string note = "<w:r><w:footnoteReference w:id=\"2\"/></w:r>";
     EXPECT_EQ(word(run("go") + note, inCapitals, {.isBilingual = true}),
               run("go") + "<w:r><w:br/></w:r>" + run("GO") + note);
@@ -121,7 +135,7 @@ std::string sheetPart(const std::string& content) {
 
 std::string strings(const std::vector<std::string>& texts) {
     std::string items;
-    for (const std::string& text : texts) items += "<si><t>" + text + "</t></si>";
+    for (const std::string& text : texts) items += "<si><t>" + escapedContent(text) + "</t></si>";
     return sheetPart(items);
 }
 
@@ -144,6 +158,20 @@ TEST(Workbook, TextsThatFormulasNameStay) {
     EXPECT_EQ(partOf(result.bytes, "xl/sharedStrings.xml"),
               strings({"yes", "Unit price", "red apple", "high", "FREE TEXT"}));
     EXPECT_THAT(result.notices, Contains(HasSubstr("4 texts, such as \"yes\", stay untranslated")));
+}
+
+TEST(Workbook, CellsThatAFormulaReadsAsMoreThanWordsStay) {
+    const std::vector<std::string> texts{"apple", "<>house",   "yyyy",  "May 5, 2024", "true",
+                                         "pear",  "red apple", "house", "free"};
+    std::string cells;
+    for (int i = 0; i < 6; ++i) cells += fmt::format(R"(<c r="D{}" t="s"><v>{}</v></c>)", i + 1, i);
+    for (const char* formula :
+         {R"(SUMIF(A2:A8,"*"&amp;D1,B2:B8))", "COUNTIF(A:A,$D$2)", "TEXT(45000,'My sheet'!D3)", "E1+D4",
+          "IF(D5,1,0)", "VLOOKUP(D6,D1:E9,2,0)", R"(D6&amp;" ")"})
+        cells += fmt::format("<c><f>{}</f></c>", formula);
+    EXPECT_EQ(
+        partOf(translatedBy(inCapitals, workbook(texts, cells)).bytes, "xl/sharedStrings.xml"),
+        strings({"apple", "<>house", "yyyy", "May 5, 2024", "true", "PEAR", "red apple", "house", "FREE"}));
 }
 
 TEST(Workbook, KeysThatDifferedStillDoAndTablesFollowTheirHeadings) {
@@ -217,6 +245,17 @@ TEST(OpenDocument, OnlyCellsOfTextThatNoFormulaNamesAreTranslated) {
                R"x(<table:table-cell office:value-type="string"><text:p>yes</text:p></table:table-cell><table:table-cell office:value-type="date"><text:p>May 1</text:p></table:table-cell>)x"
                R"x(<table:table-cell table:formula="of:=IF([.B1]=&quot;yes&quot;;[.A1])" office:value-type="string"><text:p>)x" +
                text + "</text:p></table:table-cell></office:spreadsheet>";
+    };
+    EXPECT_EQ(openDocument("spreadsheet", sheet("free"), inCapitals), sheet("FREE"));
+}
+
+TEST(OpenDocument, ACellThatIsSearchedForStays) {
+    const auto sheet = [](const std::string& text) {
+        const std::string cell = R"(<table:table-cell office:value-type="string"><text:p>)";
+        return R"(<office:spreadsheet><table:table><table:table-row table:number-rows-repeated="2"/><table:table-row><table:table-cell table:number-columns-repeated="2"/>)" +
+               cell + "pear</text:p></table:table-cell>" + cell + text +
+               R"x(</text:p></table:table-cell><table:table-cell table:formula="of:=SEARCH([.C3];[.D1:.D9])"/>)x"
+               "</table:table-row></table:table></office:spreadsheet>";
     };
     EXPECT_EQ(openDocument("spreadsheet", sheet("free"), inCapitals), sheet("FREE"));
 }

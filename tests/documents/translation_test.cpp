@@ -135,6 +135,10 @@ TEST(Memory, GoesThroughTmxWhole) {
     EXPECT_EQ(second.find({"ja", "en"}, "猫"), "cat");
     EXPECT_EQ(second.clear({"", "de"}), 1);
     EXPECT_EQ(second.list().size(), 1);
+    first.add({{{"en", "de"}, "It rains. We stay.", "Es regnet. Wir bleiben."}});
+    first.exportTmx(scratch / "all.tmx");
+    second.importTmx(scratch / "all.tmx", {"en", "de"});
+    EXPECT_EQ(second.find({"en", "de"}, "We stay."), "Wir bleiben.");
 }
 
 TEST(Memory, Version1OpensAndALaterOneIsLeftAlone) {

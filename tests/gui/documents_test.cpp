@@ -50,6 +50,7 @@ protected:
             sentences().visualRect(sentences().model()->index(row, gui::ReviewTable::Target)).center();
         QTest::mouseClick(sentences().viewport(), Qt::LeftButton, {}, cell);
         auto& editor = *static_cast<QPlainTextEdit*>(sentences().indexWidget(sentences().currentIndex()));
+        EXPECT_FALSE(editor.toPlainText().isEmpty());
         editor.selectAll();
         editor.insertPlainText(text);
         QTest::keyClick(&editor, Qt::Key_Return);

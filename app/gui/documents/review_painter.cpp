@@ -79,7 +79,9 @@ QWidget* ReviewPainter::createEditor(QWidget* parent, const QStyleOptionViewItem
 
 void ReviewPainter::setEditorData(QWidget* editor, const QModelIndex& index) const {
     auto* edit = static_cast<QPlainTextEdit*>(editor);
-    if (edit->document()->isModified()) return;
+    // The view asks again whenever the row changes, which must not undo what has been typed.
+    if (edit->property("isFilled").toBool()) return;
+    edit->setProperty("isFilled", true);
     edit->setPlainText(index.data(Qt::EditRole).toString());
     edit->moveCursor(QTextCursor::End);
 }

@@ -40,8 +40,10 @@ private:
         const std::optional<std::string> says =
             attributeIn(element.startTag().in(html_.source()), "translate");
         if (says) outer.translates = !equalsIgnoringCase(*says, "no");
-        if (isAmong("notranslate", html_.attribute(element, "class")) ||
-            (!says && element.is("code kbd samp var tt xmp")))
+        // The text of such an icon is its name.
+        const std::string classes = html_.attribute(element, "class");
+        if (isAmong("notranslate", classes) || contains(classes, "material-icons") ||
+            contains(classes, "material-symbols") || (!says && element.is("code kbd samp var tt xmp")))
             outer.translates = false;
         if (element.is("pre")) {
             outer.keepsLines = true;
@@ -118,7 +120,7 @@ private:
         span.end = source.find_last_not_of(blanks) + 1;
         if (!run.back()->isText()) span.end = run.back()->end;
         Run gathered{.context = context, .rest = span};
-        for (const Node* node : run) gather(*node, gathered);
+        gatherAll(run, gathered);
         const bool takesBreak = !context.keepsLines && !(run.front() - 1)->is("title option desc text");
         const Dialect dialect{[this](std::string_view text) { return escapedContent(text, spellings_); },
                               takesBreak           ? "<br/>"
@@ -161,6 +163,25 @@ private:
         return element.find("img") == nullptr && !hasLetter(html_.textOf(element));
     }
 
+    /// A row of links or badges is no sentence: style sheets set them apart.
+    void gatherAll(const std::vector<const Node*>& nodes, Run& run) {
+        const bool hasOwnWords = std::ranges::any_of(
+            nodes, [&](const Node* each) { return each->isText() && hasLetter(html_.textOf(*each)); });
+        const Node* last = nullptr;
+        for (const Node* node : nodes) {
+            if (last != nullptr && node->isElement()) {
+                const std::string before = html_.textOf(*last);
+                const bool isFused = last->end == node->begin &&
+                                     isLower(characterBefore(before, before.size())) &&
+                                     isUpper(characterAt(html_.textOf(*node), 0));
+                if (isFused || (!hasOwnWords && last->is("a label") && node->is("a label")))
+                    run.builder.add({.kind = Inset::Kind::Break, .shown = " "});
+            }
+            gather(*node, run);
+            if (node->isElement()) last = node;
+        }
+    }
+
     void gather(const Node& node, Run& run) {
         using enum Inset::Kind;
         if (node.isText()) return gatherText(node, run);
@@ -176,14 +197,18 @@ private:
         if (isAnchor || !context.translates || isOpaque(node) || isVoidElement(node.name) ||
             node.is("svg object video audio iframe canvas")) {
             if (!isOpaque(node) && !isAnchor) visit(node, context);
-            return run.builder.add(
-                {isAnchor ? Closing : Object, html_.markupOf(node), isAnchor ? "" : html_.textOf(node)});
+            const bool isText = !isPageMark && node.is("sup span b i em strong code kbd samp var tt math");
+            const std::string markup = html_.markupOf(node);
+            return run.builder.add({.kind = isAnchor ? Closing : Object,
+                                    .markup = markup,
+                                    .shown = isText && !isAnchor ? html_.textOf(node) : "",
+                                    .mayRepeat = isText && !contains(markup, " id=")});
         }
         const std::string tag = html_.current(node.startTag());
         const bool mayRepeat = node.is("b i u s em strong span font small big mark sub sup strike") &&
                                !node.endTag().empty() && !attributeIn(tag, "id");
         run.builder.open({.open = tag, .close = html_.current(node.endTag()), .isUnique = !mayRepeat});
-        for (const Node* child : node.children()) gather(*child, run);
+        gatherAll(node.children(), run);
         run.builder.close();
     }
 

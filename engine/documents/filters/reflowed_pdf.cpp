@@ -103,9 +103,10 @@ std::string contentOf(const PdfParagraph& paragraph, const Layout& layout, Pass&
     for (const PdfRun& run : paragraph.runs) {
         const Mark mark = layout.markOf(run);
         if (run.isRaised && !hasLetter(run.text)) {
-            builder.add({Inset::Kind::Closing, mark.open.empty()
-                                                   ? "[" + run.text + "]"
-                                                   : mark.open + escapedContent(run.text) + mark.close});
+            builder.add({.kind = Inset::Kind::Closing,
+                         .markup = mark.open.empty() ? "[" + run.text + "]"
+                                                     : mark.open + escapedContent(run.text) + mark.close,
+                         .mayRepeat = true});
         } else if (!run.text.empty()) {
             builder.open(mark);
             builder.addText(run.text);

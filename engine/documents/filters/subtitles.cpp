@@ -93,6 +93,8 @@ public:
 
     std::string run() {
         const std::vector<Cue> cues = cuesOf(text_);
+        for (const TextSpan& word : wordsOf(text_))
+            if (isLower(characterAt(text_, word.begin))) smallWords_.emplace(word.in(text_));
         for (std::size_t first = 0, end = 1; first < cues.size(); first = end++) {
             while (end < cues.size() && mayGoOn(cues[end - 1], cues[end])) ++end;
             translate(std::span(cues).subspan(first, end - first));
@@ -114,7 +116,19 @@ private:
         if (isOtherVoice || isTimed || startsTurn(std::string(next.lead).append(after)) ||
             isOneOf(characterBefore(before, before.size()), U"])♪"))
             return false;
-        return next.start - cue.end < longPauseSeconds || isLower(characterAt(withoutTags(after), 0));
+        const std::string words = withoutTags(after);
+        if (isLower(characterAt(words, 0))) return true;
+        return next.start - cue.end < longPauseSeconds && hasLetter(before) &&
+               (before.ends_with(',') || !startsSentence(words));
+    }
+
+    /// With the name of a speaker, or with a capital that the word does not have elsewhere.
+    bool startsSentence(std::string_view text) const {
+        static const RE2 speaker(R"(^\p{Lu}[\p{Lu}. ]+:)");
+        const std::string_view word = text.substr(0, skipForward(text, 0, isLetter));
+        return RE2::PartialMatch(text, speaker) ||
+               (hasAny(word, isLower) &&
+                (smallWords_.contains(lowerCase(word)) || LanguageRules::of("en").starters.contains(word)));
     }
 
     void addText(std::string_view text, PassageBuilder& builder) {
@@ -203,8 +217,13 @@ private:
             else if (shown.empty() || withoutTags(source).empty())
                 shown = source;
             if (shown != source)
-                rewriter_.replace(cue.text,
-                                  pass_.isBilingual ? std::string(source).append("\n").append(shown) : shown);
+                rewriter_.replace(
+                    cue.text,
+                    pass_.isBilingual
+                        ? fmt::format("{}\n{}{}", source,
+                                      cue.lead.find_first_of("<{") == std::string_view::npos ? cue.lead : "",
+                                      shown)
+                        : shown);
             begin = end == cells->end() ? end : end + 1;
         }
     }
@@ -215,6 +234,7 @@ private:
     Rewriter rewriter_;
     bool hasReferences_;
     Pass& pass_;
+    std::set<std::string> smallWords_;
     Spellings spellings_{{'>', contains(text_, "&gt;") ? "&gt;" : ">"}};
 };
 

@@ -55,27 +55,37 @@ std::size_t placeBefore(const PairedSentence& sentence, std::size_t offset) {
     return sentence.target.cells.size();
 }
 
+/// The cells of the source between an anchor and its twin, which may be beyond the sentence.
+TextSpan rangeOf(const Passage& passage, const PairedSentence& sentence, std::size_t anchor) {
+    const auto& [offset, cell] = sentence.anchors[anchor];
+    const Inset& own = passage.insets[cell.inset];
+    const bool opens = own.kind == Inset::Kind::Opening;
+    for (std::size_t i = anchor; (opens ? ++i : --i) < sentence.anchors.size();) {
+        const auto& [other, twin] = sentence.anchors[i];
+        if (const Inset& inset = passage.insets[twin.inset]; inset.pair == own.pair && inset.kind != own.kind)
+            return opens ? TextSpan{offset, other} : TextSpan{other, offset};
+    }
+    return opens ? TextSpan{offset, sentence.source.cells.size()} : TextSpan{0, offset};
+}
+
 Insertions placeAnchors(const Passage& passage, const PairedSentence& sentence) {
+    const TextCells& source = sentence.source.cells;
     Insertions placed;
-    std::map<std::string, std::size_t> opened;  // anchors, by pair
-    for (const auto& [offset, cell] : sentence.anchors) {
+    std::map<std::string, std::size_t> starts;  // in the target, by pair
+    for (std::size_t i = 0; i < sentence.anchors.size(); ++i) {
+        const auto& [offset, cell] = sentence.anchors[i];
         const Inset& inset = passage.insets[cell.inset];
         const bool opens = inset.kind == Inset::Kind::Opening;
         std::size_t place = opens ? placeBefore(sentence, offset) : placeAfter(sentence, offset);
-        if (opens) opened[inset.pair] = placed.size();
-        if (const auto start = opened.find(inset.pair);
-            !opens && !inset.pair.empty() && start != opened.end()) {
-            const TextSpan range{sentence.anchors[start->second].first, offset};
-            std::size_t& begin = placed[start->second].first;
-            const TextSpan hull = counterpartOf(sentence, range);
-            // Within a word, the anchors are more exact than the hull.
-            if (!hull.empty() && hull != counterpartOf(sentence, {range.begin, range.begin + 1})) {
-                if (!continuesWord(sentence.source.cells[range.begin - 1].character))
-                    begin = std::min(begin, hull.begin);
-                if (!continuesWord(sentence.source.cells[offset].character))
-                    place = std::max(place, hull.end);
-            }
-            begin = std::min(begin, place);
+        if (!inset.pair.empty()) {
+            const TextSpan range = rangeOf(passage, sentence, i);
+            // Within a word, the anchor's own place is the more exact.
+            const bool isInWord =
+                continuesWord(source[offset - 1].character) && continuesWord(source[offset].character);
+            if (const TextSpan hull = counterpartOf(sentence, range); !hull.empty() && !isInWord)
+                place = opens ? std::min(place, hull.begin) : std::max(place, hull.end);
+            std::size_t& start = starts[inset.pair];
+            place = opens ? start = place : range.empty() ? start : std::max(place, start);
         }
         placed.emplace_back(place, cell);
     }

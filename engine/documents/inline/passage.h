@@ -34,7 +34,8 @@ struct Inset {
     std::string shown;
     /// An Opening and a Closing that share it stay around their words.
     std::string pair;
-    bool isText = false;  // it may stand in a mark that holds only text
+    bool isText = false;     // it may stand in a mark that holds only text
+    bool mayRepeat = false;  // the copy of the source has its markup, and not what it shows
 };
 
 /// A character or an inset, and the innermost mark around it.

@@ -100,6 +100,7 @@ void PassageBuilder::add(Inset inset) {
         !inset.isText && !passage_.insets.back().isText) {
         passage_.insets.back().markup += inset.markup;
         passage_.insets.back().shown += inset.shown;
+        passage_.insets.back().mayRepeat &= inset.mayRepeat;
         return;
     }
     addCell(characterFor(inset.kind), static_cast<int>(passage_.insets.size()));

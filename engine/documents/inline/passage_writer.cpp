@@ -19,6 +19,10 @@ public:
     }
 
     void addCopy(const TextCell& cell) {
+        if (cell.isInset() && passage_.insets[cell.inset].mayRepeat) {
+            enter({cell.mark, false, true});
+            return addMarkup(passage_.insets[cell.inset].markup);
+        }
         const std::string text = cell.isInset() ? passage_.insets[cell.inset].shown : utf8Of(cell.character);
         if (text.empty()) return;
         if (text == "\n" && cell.isInset()) return addLineBreak();

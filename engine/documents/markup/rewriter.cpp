@@ -8,6 +8,11 @@ void Rewriter::replace(TextSpan span, std::string text) {
     edits_.emplace(span.begin, Edit{span.end, std::move(text)});
 }
 
+bool Rewriter::isReplaced(std::size_t offset) const {
+    const auto next = edits_.upper_bound(offset);
+    return next != edits_.begin() && std::prev(next)->second.end > offset;
+}
+
 std::string Rewriter::current(TextSpan span) const {
     std::string text;
     for (auto edit = edits_.lower_bound(span.begin); edit != edits_.end() && edit->first < span.end; ++edit) {

@@ -19,7 +19,7 @@ public:
     /// With the replacements in it.
     std::string current(TextSpan span) const;
     std::string result() const { return current({0, source_.size()}); }
-    bool isChanged() const { return !edits_.empty(); }
+    bool isReplaced(std::size_t offset) const;
 
 private:
     struct Edit {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/documents/markup/tag.h"
 #include "engine/text/languages.h"
 
 namespace dragoman {
@@ -30,7 +31,8 @@ std::vector<fs::path> documentsIn(const fs::path& folder, const std::string& to)
         const fs::path& path = entry->path();
         const std::string name = path.filename().string();
         std::error_code unreadable;
-        if (name.starts_with('.') || name.starts_with("~$")) {
+        if (name.starts_with('.') || name.starts_with("~$") ||
+            isAmong(name, "CMakeLists.txt requirements.txt robots.txt")) {
             entry.disable_recursion_pending();
         } else if (entry->is_directory(unreadable) && !entry->is_symlink(unreadable)) {
             // One that cannot be read is listed, so that it fails in its turn and not in silence.

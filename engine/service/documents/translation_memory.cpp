@@ -95,7 +95,17 @@ std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& 
         for (std::size_t i = 0; i < text.sources.size(); ++i)
             if (!text.sources[i].empty() && !text.references[i].empty())
                 units.push_back({text.direction, text.sources[i], text.references[i]});
-    add(units);
+    // Documents are looked up by sentence, and many memories hold paragraphs.
+    std::vector<Unit> all;
+    for (const Unit& unit : units) {
+        const std::vector<std::string> sources = sentencesOf(unit.source, {unit.direction.from});
+        const std::vector<std::string> targets =
+            sources.size() > 1 ? sentencesOf(unit.target, {unit.direction.to}) : std::vector<std::string>();
+        for (std::size_t i = 0; sources.size() == targets.size() && i < sources.size(); ++i)
+            all.push_back({unit.direction, sources[i], targets[i]});
+    }
+    all.insert(all.end(), units.begin(), units.end());
+    add(all);
     return units.size();
 }
 

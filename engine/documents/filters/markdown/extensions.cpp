@@ -55,11 +55,27 @@ std::size_t maskFootnote(std::string& text, TextSpan line) {
     return line.begin + size;
 }
 
+/// An admonition, a tab and a definition are parsed as items of a list too. A title becomes a heading.
+void maskContainer(std::string& text, TextSpan line) {
+    static const RE2 admonition(R"re( *((?:(?:!!!|\?\?\?\+?) +[\w-]+(?: [\w-]+)*|===)(?: +"(.*)")?) *)re");
+    re2::StringPiece whole;
+    re2::StringPiece title;
+    if (line.in(text).starts_with(": ")) text[line.begin] = '-';
+    if (!RE2::FullMatch(line.in(text), admonition, &whole, &title) || whole == "===") return;
+    const TextSpan span = TextSpan::of({whole.data(), whole.size()}, text);
+    const TextSpan kept =
+        title.empty() ? TextSpan{span.end, span.end} : TextSpan::of({title.data(), title.size()}, text);
+    blank(text, {span.begin, kept.begin});
+    blank(text, {kept.end, span.end});
+    text.replace(span.begin, 3, "- #");
+}
+
 }  // namespace
 
 MaskedMarkdown::MaskedMarkdown(std::string_view source) : text(source), frontMatter(findFrontMatter(source)) {
     static const RE2 layoutLine(
         R"re((?:> ?)*(?::::.*|\{[%:].*\}|\{\{[<%].*\}\}|\[![A-Z]+\]|\[TOC\])|<\w+ [^>]*markdown=["']?(?:1|block)[^>]*>|(?:import|export) .*(?:from ["'].*|;))re");
+    static const RE2 definition(R"re( {0,3}\[[^\]^][^\]]*\]: *\S+( +(?:".*"|'.*')) *)re");
     const std::size_t start = frontMatter.empty() ? 0 : frontMatter.end + 3;
     blank(text, {0, start});
     std::string_view fence;
@@ -77,7 +93,10 @@ MaskedMarkdown::MaskedMarkdown(std::string_view source) : text(source), frontMat
             fence = "$$";
         } else if (RE2::FullMatch(line, layoutLine)) {
             blank(text, {span.begin + span.in(source).find_first_not_of("> "), span.end});
+        } else if (re2::StringPiece title; RE2::FullMatch(span.in(source), definition, &title)) {
+            linkTitles.push_back(TextSpan::of({title.data(), title.size()}, source));
         } else {
+            maskContainer(text, span);
             maskWithin(*this, source, {maskFootnote(text, span), span.end});
         }
         if (wasInMath || fence == "$$") blank(text, span);

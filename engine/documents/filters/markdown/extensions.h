@@ -16,6 +16,7 @@ struct MaskedMarkdown {
 
     std::string text;
     std::map<std::size_t, Mask> masks;  // within lines, by start
+    std::vector<TextSpan> linkTitles;   // in definitions of links, with their quotes
     TextSpan frontMatter;               // without its fences
 
     explicit MaskedMarkdown(std::string_view source);

@@ -52,6 +52,9 @@ public:
             else
                 translate(block.tokens, 0);
         }
+        // What looks like a definition within a paragraph is text, and has been translated.
+        for (const TextSpan& title : masked_.linkTitles)
+            if (!file_.isReplaced(title.begin)) translateQuoted(title);
         return withNewSlugs(file_.result());
     }
 
@@ -106,7 +109,9 @@ private:
                     run.builder.addText(unescaped(markup, &run.habits.references));
                     break;
                 case Kind::Code:
-                    run.builder.add({.markup = std::string(markup), .shown = replaced(markup, "`", "")});
+                    run.builder.add({.markup = std::string(markup),
+                                     .shown = replaced(markup, "`", ""),
+                                     .mayRepeat = true});
                     break;
                 case Kind::Html:
                     addTag(span, run);
@@ -137,7 +142,9 @@ private:
              mask != masked_.masks.end() && mask->first < span.end; ++mask) {
             addPlain(mask->first);
             run.done = std::min(mask->second.end, span.end);
-            run.builder.add({mask->second.kind, std::string(TextSpan{mask->first, run.done}.in(text_))});
+            run.builder.add({.kind = mask->second.kind,
+                             .markup = std::string(TextSpan{mask->first, run.done}.in(text_)),
+                             .mayRepeat = mask->second.kind == Inset::Kind::Object});
         }
         addPlain(span.end);
     }
@@ -152,7 +159,11 @@ private:
                                  : isVoidElement(name)    ? Object
                                  : isEnd                  ? Closing
                                                           : Opening;
-        run.builder.add({kind, file_.current(span), kind == Line ? "\n" : "", name});
+        run.builder.add({.kind = kind,
+                         .markup = file_.current(span),
+                         .shown = kind == Line ? "\n" : "",
+                         .pair = name,
+                         .mayRepeat = isAmong(name, "sup sub")});
     }
 
     /// Translates the title of a link, or the description among Pandoc's attributes.

@@ -33,8 +33,9 @@ void setValue(std::string& header, const std::string& name, const std::string& v
             fmt::format("{}{}: {}\n", header.empty() || header.ends_with('\n') ? "" : "\n", name, value);
 }
 
+/// Or one of its plural forms is.
 bool isEmpty(const GettextEntry& entry) {
-    return std::ranges::all_of(entry.translations,
+    return std::ranges::any_of(entry.translations,
                                [](const GettextField& each) { return each.text.empty(); });
 }
 
@@ -101,7 +102,7 @@ private:
         const std::size_t mnemonic = findMnemonic(message);
         const std::string sign = mnemonic == std::string::npos ? "" : message.substr(mnemonic, 1);
         if (!sign.empty()) message.erase(mnemonic, 1);
-        const Placeholders placeholders(message, syntax);
+        Placeholders placeholders(message, syntax);
         PassageBuilder builder;
         placeholders.addText(message, builder);
         Passage passage = builder.finish();
@@ -132,10 +133,13 @@ private:
         const bool usesSingular =
             !forms_.singularShowsNumber() || Placeholders(entry.id.text, syntax).areSameIn(entry.plural.text);
         std::string fields = isPlural ? "" : gettextField("msgstr", *one);
-        for (int form = 0; isPlural && form < forms_.count; ++form)
+        for (int form = 0; isPlural && form < forms_.count; ++form) {
+            const std::string given =
+                form < std::ssize(entry.translations) ? entry.translations[form].text : "";
+            const std::string& own = form == forms_.singular() && usesSingular ? *one : *many;
             fields += (form > 0 ? "\n" : "") +
-                      gettextField(fmt::format("msgstr[{}]", form),
-                                   form == forms_.singular() && usesSingular ? *one : *many);
+                      gettextField(fmt::format("msgstr[{}]", form), given.empty() ? own : given);
+        }
         file_.replace(entry.translations.front().span.with(entry.translations.back().span), fields);
         if (entry.flags.empty())
             file_.replace(entry.afterFlags, "#, fuzzy\n" + file_.current(entry.afterFlags));

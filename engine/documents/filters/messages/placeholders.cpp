@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "engine/documents/markup/references.h"
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
 
@@ -41,30 +42,31 @@ std::vector<std::string> sortedPlaceholders(std::string_view text, bool isPrintf
 Placeholders::Placeholders(std::string_view message, Syntax syntax)
     : syntax_(syntax),
       all_(sortedPlaceholders(message, syntax.isPrintf)),
-      unnamed_(std::ranges::count_if(all_, isUnnamed)) {}
+      unnamed_(std::ranges::count_if(all_, isUnnamed)),
+      structure_(
+          [syntax](std::string_view text) {
+              return syntax.isInXml ? escapedContent(text) : std::string(text);
+          },
+          unnamed_ > 1) {}
 
-void Placeholders::addText(std::string_view text, PassageBuilder& builder) const {
+void Placeholders::addText(std::string_view text, PassageBuilder& builder) {
+    structure_.add(text, builder, [&](std::string_view words) { addWords(words, builder); });
+}
+
+void Placeholders::addWords(std::string_view text, PassageBuilder& builder) const {
     const std::vector<TextSpan> guarded = findProtectedSpans(text);
-    const auto addPlain = [&](std::string_view plain) {
-        // Some libraries put the forms of a plural side by side.
-        for (std::size_t bar = 0; (bar = plain.find('|')) != std::string_view::npos;
-             plain.remove_prefix(bar + 1)) {
-            builder.addLines(plain.substr(0, bar), "\n");
-            builder.add({Inset::Kind::Break, "|"});
-        }
-        builder.addLines(plain, "\n");
-    };
     std::size_t done = 0;
     for (const TextSpan& span : placeholdersIn(text, syntax_.isPrintf)) {
         const TextSpan* around = spanAround(guarded, span.begin + 1);
         if (around != nullptr && around->end >= span.end && (unnamed_ < 2 || !isUnnamed(span.in(text))))
             continue;
-        addPlain(TextSpan{done, span.begin}.in(text));
-        builder.add(
-            {.markup = std::string(span.in(text)), .shown = std::string(span.in(text)), .isText = true});
+        builder.addLines(TextSpan{done, span.begin}.in(text), "\n");
+        builder.add({.markup = syntax_.isInXml ? escapedContent(span.in(text)) : std::string(span.in(text)),
+                     .shown = std::string(span.in(text)),
+                     .isText = true});
         done = span.end;
     }
-    addPlain(text.substr(done));
+    builder.addLines(text.substr(done), "\n");
 }
 
 bool Placeholders::areSameIn(std::string_view other) const {
@@ -72,14 +74,23 @@ bool Placeholders::areSameIn(std::string_view other) const {
 }
 
 bool Placeholders::settle(Passage& passage, const TextCells& translation) const {
-    std::string text;
+    const auto textOf = [&](const TextCells& cells) {
+        std::string text;
+        for (const TextCell& cell : cells) {
+            const std::string piece =
+                cell.isInset() ? passage.insets[cell.inset].shown : utf8Of(cell.character);
+            text += piece.empty() && cell.character != 0 ? "\n" : piece;
+        }
+        return text;
+    };
+    const std::string text = textOf(translation);
+    if (!Placeholders(textOf(passage.cells), syntax_).areSameIn(text) ||
+        (syntax_.isPrintf && text.ends_with('%') && !text.ends_with("%%")))
+        return false;
     std::vector<int> order;
-    for (const TextCell& cell : translation) {
-        const std::string piece = cell.isInset() ? passage.insets[cell.inset].shown : utf8Of(cell.character);
-        if (cell.character == objectCharacter && isUnnamed(piece)) order.push_back(cell.inset);
-        text += piece.empty() && cell.character != 0 ? " " : piece;
-    }
-    if (!areSameIn(text) || (syntax_.isPrintf && text.ends_with('%') && !text.ends_with("%%"))) return false;
+    for (const TextCell& cell : translation)
+        if (cell.character == objectCharacter && isUnnamed(passage.insets[cell.inset].shown))
+            order.push_back(cell.inset);
     if (std::ranges::is_sorted(order)) return true;
     std::ranges::sort(order);
     for (std::size_t i = 0; i < order.size(); ++i) {

@@ -82,7 +82,7 @@ private:
         }
     }
 
-    void gather(const Node& container, const Placeholders& placeholders, PassageBuilder& builder) const {
+    void gather(const Node& container, Placeholders& placeholders, PassageBuilder& builder) const {
         for (const Node* child : container.children()) {
             if (child->isText()) placeholders.addText(xml_.textOf(*child), builder);
             if (!child->isElement()) continue;
@@ -129,7 +129,7 @@ private:
 
     /// `place` is the unit of the source, or the empty mark that is its target.
     void fill(const Node& source, const Node& place) {
-        const Placeholders placeholders(ownTextOf(source), {});
+        Placeholders placeholders(ownTextOf(source), {.isInXml = true});
         PassageBuilder builder;
         gather(source, placeholders, builder);
         Passage passage = builder.finish();

@@ -1,7 +1,6 @@
 #include "engine/documents/filters/office/cell_texts.h"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
@@ -19,27 +18,36 @@ void append(TextCells& cells, std::u32string_view characters, int mark) {
 
 }  // namespace
 
-void CellTexts::addFormula(std::string_view formula) {
-    static const RE2 named(R"re("((?:[^"]|"")*)"|\[@?((?:[^\[\]']|'.)+)\])re");
-    static const RE2 searches(
-        R"re((?i)\b(?:SEARCH|FIND|SUBSTITUTE|LEFT|RIGHT|MID|TEXTBEFORE|TEXTAFTER|TEXTSPLIT|REGEX\w*|begins-with|ends-with|contains-text)\()re");
+void CellTexts::addFormula(std::string_view text, int sheet, bool isShared) {
+    const Formula formula(text, sheet, isShared);
     hasFormulas_ = true;
-    looksUpSheets_ |= contains(formula, "INDIRECT(");
-    if (formula.find_first_of("\"[") == std::string_view::npos) return;
-    const bool readsParts = RE2::PartialMatch(formula, searches);
-    re2::StringPiece rest(formula);
-    for (std::string literal, column; RE2::FindAndConsume(&rest, named, &literal, &column);) {
-        keep(replaced(column, "'", ""));
-        literal = replaced(literal, "\"\"", "\"");
-        literal.erase(0, literal.find_first_not_of("<>="));
-        const bool hasWildcard = literal.find_first_of("*?") != std::string::npos;
-        keep(literal);
-        for (std::size_t begin = 0, end = 0; (readsParts || hasWildcard) && begin < literal.size();
-             begin = end + 1) {
-            end = std::min(literal.find_first_of("*?", begin), literal.size());
-            if (const std::string part = keyOf(literal.substr(begin, end - begin)); hasLetter(part))
-                keptParts_.insert(part);
+    looksUpSheets_ |= contains(text, "INDIRECT(");
+    for (const std::string& column : formula.columns) keep(column);
+    for (const std::string& literal : formula.literals) keepOperand(literal, formula.readsParts);
+    for (const auto& [place, use] : formula.cells) uses_[place] = std::max(uses_[place], use);
+}
+
+void CellTexts::addCell(const CellPlace& place, const std::function<std::string()>& text) {
+    for (const int sheet : {place.sheet, CellPlace::any}) {
+        for (const int row : {place.row, CellPlace::any}) {
+            const auto found = uses_.find({sheet, place.column, row});
+            const std::string own = found == uses_.end() ? "" : text();
+            if (own.empty() || (found->second == Formula::Use::Whole && !isOperand(own))) continue;
+            keep(own);
+            keepOperand(own, found->second == Formula::Use::Part && row != CellPlace::any);
         }
+    }
+}
+
+/// With the texts that it matches as a criterion.
+void CellTexts::keepOperand(std::string_view text, bool isPart) {
+    text.remove_prefix(std::min(text.find_first_not_of("<>="), text.size()));
+    keep(text);
+    if (!isPart && text.find_first_of("*?") == std::string_view::npos) return;
+    for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+        end = std::min(text.find_first_of("*?", begin), text.size());
+        if (const std::string part = keyOf(text.substr(begin, end - begin)); hasLetter(part))
+            keptParts_.insert(part);
     }
 }
 

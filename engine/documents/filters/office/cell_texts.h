@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "engine/documents/filters/office/formulas.h"
 #include "engine/documents/pass.h"
 
 namespace dragoman {
@@ -14,7 +15,10 @@ public:
     explicit CellTexts(Pass& pass) : pass_(pass) {}
 
     // These come first.
-    void addFormula(std::string_view formula);
+    void addFormula(std::string_view text, int sheet = CellPlace::any, bool isShared = false);
+    /// After all formulas, and only if they name cells. `text` is asked for only if one relies on it.
+    void addCell(const CellPlace& place, const std::function<std::string()>& text);
+    bool wantsCells() const { return !uses_.empty(); }
     /// A formula may name it through a cell.
     void addSheetName(std::string_view name);
     /// A text that a filter, a list or a pivot table relies on.
@@ -34,11 +38,13 @@ public:
     void report();
 
 private:
+    void keepOperand(std::string_view text, bool isPart);
     void keepApart(const Passage& passage, TextCells& cells);
 
     Pass& pass_;
     bool hasFormulas_ = false;
     bool looksUpSheets_ = false;
+    std::map<CellPlace, Formula::Use> uses_;
     // All in lower case, since spreadsheets compare that way.
     std::set<std::string> kept_;
     std::set<std::string> keptParts_;  // a text that holds one is kept

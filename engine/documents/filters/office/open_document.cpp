@@ -4,6 +4,7 @@
 #include "engine/documents/filters/labels.h"
 #include "engine/documents/filters/office/cell_texts.h"
 #include "engine/documents/filters/office/languages.h"
+#include "engine/documents/filters/office/open_document_sheets.h"
 #include "engine/documents/filters/office/open_document_styles.h"
 #include "engine/support/error.h"
 #include "engine/text/replacing.h"
@@ -60,9 +61,11 @@ private:
     void addSpan(const Node& span) {
         const std::string style = xml_.attribute(span, "style-name");
         const std::string text = xml_.textOf(span);
-        if (styles_.isCode(style)) return builder_.add({Object, xml_.markupOf(span), text});
+        const bool isPlain = std::ranges::none_of(span.descendants(), &Node::isElement);
+        if (styles_.isCode(style))
+            return builder_.add({.markup = xml_.markupOf(span), .shown = text, .mayRepeat = isPlain});
         if (styles_.isRaised(style) && !hasLetter(text) && !hasAny(text, isSpace))
-            return builder_.add({Closing, xml_.markupOf(span)});
+            return builder_.add({.kind = Closing, .markup = xml_.markupOf(span), .mayRepeat = isPlain});
         const std::string look = styles_.lookOf(style) + xml_.attribute(span, "class-names");
         look.empty() ? gather(span) : addMark(span, {.key = look});
     }
@@ -112,28 +115,13 @@ public:
     void run() {
         const Node* workbook = xml_.root().find("office:spreadsheet");
         isWorkbook_ = workbook != nullptr;
-        if (isWorkbook_) survey(*workbook);
+        if (isWorkbook_) surveySpreadsheet(xml_, *workbook, texts_);
         visit(xml_.root());
         for (const Node* cell : results_) followResult(*cell);
         texts_.report();
     }
 
 private:
-    void survey(const Node& workbook) {
-        for (const Node& node : workbook.descendants()) {
-            if (!node.isElement() || node.is("text:p")) continue;
-            for (const char* name : {"formula", "condition", "expression"})
-                if (const std::string formula = xml_.attribute(node, name); !formula.empty())
-                    texts_.addFormula(formula);
-            if (localName(node.name) == "condition") texts_.addFormula(xml_.attribute(node, "value"));
-            if (node.is("table:filter-condition table:filter-set-item"))
-                texts_.keep(xml_.attribute(node, "value"));
-            if (node.is("table:data-pilot-field")) texts_.keep(xml_.attribute(node, "source-field-name"));
-            if (node.is("table:data-pilot-member")) texts_.keep(xml_.attribute(node, "name"));
-            if (node.is("table:table")) texts_.addSheetName(xml_.attribute(node, "name"));
-        }
-    }
-
     /// Inner paragraphs, such as those of a note, are done before the one that holds them.
     void visit(const Node& element) {
         if (element.is("text:tracked-changes table:tracked-changes")) return;

@@ -212,10 +212,12 @@ private:
         Inset inset{Closing, markupOf(atom)};
         if (node.is("w:r")) {
             inset.kind = kindOfWhole(node).value_or(Object);
+            inset.mayRepeat =
+                std::ranges::all_of(node.children(), [](const Node* each) { return each->is("w:rPr w:t"); });
         } else if (node.is("w:br w:cr") && !isAmong(xml_.attribute(node, "type"), "page column")) {
             inset = {Line, inset.markup, "\n"};
         } else if (node.is("w:br w:tab w:ptab w:fldChar w:instrText")) {
-            inset = {Break, inset.markup, node.is("w:tab w:ptab") ? " " : ""};
+            inset = {Break, inset.markup, node.is("w:tab w:ptab w:br") ? " " : ""};
         } else if (node.is("w:sym w:pgNum w:ruby w:object m:oMath m:oMathPara") ||
                    (node.is("w:drawing") && node.child("wp:inline") != nullptr)) {
             inset.kind = Object;

@@ -27,12 +27,13 @@ void keepChoices(std::string_view list, CellTexts& texts) {
         texts.keep(list.substr(begin, (end = std::min(list.find(',', begin), list.size())) - begin));
 }
 
-void survey(const MarkupTree& xml, CellTexts& texts) {
+void survey(const MarkupTree& xml, int sheet, CellTexts& texts) {
     for (const Node& node : xml.root().descendants()) {
         if (!node.isElement() || node.is("x:c x:v x:row")) continue;
         if (node.is("x:f x:formula x:formula1 x:formula2 x:calculatedColumnFormula x:totalsRowFormula") ||
             (node.is("x:definedName") && !xml.attribute(node, "name").starts_with("_xlnm")))
-            texts.addFormula(xml.textOf(node));
+            texts.addFormula(xml.textOf(node), node.is("x:definedName") ? CellPlace::any : sheet,
+                             xml.attribute(node, "t") == "shared");
         if (node.is("x:formula1")) keepChoices(xml.textOf(node), texts);
         if (node.is("x:filter x:customFilter"))
             texts.addFormula("\"" + replaced(xml.attribute(node, "val"), "\"", "\"\"") + "\"");
@@ -40,6 +41,29 @@ void survey(const MarkupTree& xml, CellTexts& texts) {
         if (node.is("x:cacheField")) texts.keep(withLineFeeds(xml.attribute(node, "name")));
         if (node.is("x:tableColumn")) texts.addHeading(withLineFeeds(xml.attribute(node, "name")));
         if (node.is("x:sheet")) texts.addSheetName(xml.attribute(node, "name"));
+    }
+}
+
+std::vector<std::string> sharedStringsOf(Package& package) {
+    std::vector<std::string> strings;
+    if (package.has("xl/sharedStrings.xml"))
+        package.rewriteXml("xl/sharedStrings.xml", [&](MarkupTree& xml) {
+            for (const Node& node : xml.root().descendants())
+                if (node.is("x:si")) strings.push_back(withLineFeeds(xml.textOf(node)));
+        });
+    return strings;
+}
+
+void surveyCells(const MarkupTree& xml, int sheet, const std::vector<std::string>& strings,
+                 CellTexts& texts) {
+    for (const Node& cell : xml.root().descendants()) {
+        const std::string type = cell.is("x:c") ? xml.attribute(cell, "t") : "";
+        if (!isAmong(type, "s inlineStr")) continue;
+        texts.addCell(CellPlace::named(sheet, xml.attribute(cell, "r")), [&] {
+            const std::string value = xml.textOf(cell);
+            const std::size_t index = std::strtoul(value.c_str(), nullptr, 10);
+            return type != "s" ? value : index < strings.size() ? strings[index] : "";
+        });
     }
 }
 
@@ -180,11 +204,17 @@ void translateWorkbook(Package& package, Pass& pass) {
         R"(xl/(?:workbook|(?:worksheets|tables)/[^/]*|pivotCache/pivotCacheDefinition\d*)\.xml)");
     CellTexts texts(pass);
     std::vector<std::string> parts;
-    for (const std::string& name : package.names()) {
-        if (RE2::FullMatch(name, namesText))
-            package.rewriteXml(name, [&](MarkupTree& xml) { survey(xml, texts); });
-        if (RE2::FullMatch(name, holdsText)) parts.push_back(name);
+    const std::vector<std::string>& names = package.names();
+    for (int i = 0; i < std::ssize(names); ++i) {
+        if (RE2::FullMatch(names[i], namesText))
+            package.rewriteXml(names[i], [&](MarkupTree& xml) { survey(xml, i, texts); });
+        if (RE2::FullMatch(names[i], holdsText)) parts.push_back(names[i]);
     }
+    const std::vector<std::string> strings =
+        texts.wantsCells() ? sharedStringsOf(package) : std::vector<std::string>();
+    for (int i = 0; i < std::ssize(names) && texts.wantsCells(); ++i)
+        if (RE2::FullMatch(names[i], namesText))
+            package.rewriteXml(names[i], [&](MarkupTree& xml) { surveyCells(xml, i, strings, texts); });
     // The shared strings go first and the tables last, since each follows what came before.
     std::ranges::stable_sort(parts, {}, [](const std::string& name) {
         return contains(name, "sharedStrings") ? 0 : contains(name, "/tables/") ? 2 : 1;

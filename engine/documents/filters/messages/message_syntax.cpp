@@ -1,0 +1,79 @@
+#include "engine/documents/filters/messages/message_syntax.h"
+
+#include <re2/re2.h>
+
+#include <utility>
+
+#include "engine/documents/markup/tag.h"
+#include "engine/text/replacing.h"
+
+namespace dragoman {
+namespace {
+
+// How far ahead a piece of syntax, or the end of an element, is looked for.
+constexpr std::size_t longestSyntax = 2000;
+
+std::string_view startOf(std::string_view text, const RE2& pattern) {
+    re2::StringPiece found;
+    return pattern.Match(text, 0, text.size(), RE2::ANCHOR_START, &found, 1) ? text.substr(0, found.size())
+                                                                             : "";
+}
+
+}  // namespace
+
+MessageSyntax::Token MessageSyntax::takeChoice(std::string_view text) {
+    static const RE2 head(R"(\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?)");
+    static const RE2 selector(R"(\s*(?:=?[\w-]+\s*\{|\}))");
+    static const RE2 argument(R"(\{\{[^{}]*\}\}|\{[^{}]*\}|#)");
+    std::string_view found = startOf(text, depth_ % 2 == 1 ? selector : head);
+    if (found.empty() && depth_ > 0 && depth_ % 2 == 0) {
+        if (found = startOf(text, argument); !found.empty()) return {Kind::Argument, found};
+        found = text.substr(0, text.starts_with('}') ? 1 : 0);
+    }
+    if (found.empty()) return {};
+    found.ends_with('}') ? --depth_ : ++depth_;
+    return {Kind::Divider, found};
+}
+
+MessageSyntax::Token MessageSyntax::takeTag(std::string_view text) {
+    static const RE2 pattern(R"(</?\w+(?:\s[^<>]*)?>)");
+    const std::string_view tag = startOf(text, pattern);
+    if (tag.empty()) return {};
+    if (!ends_.empty() && tag == ends_.back()) {
+        ends_.pop_back();
+        return {Kind::End, tag};
+    }
+    const std::string end = "</" + std::string(Tag(tag).name) + ">";
+    // One that does not end, such as <name>, is a placeholder.
+    if (!tag.starts_with("</") && !contains(text, end)) return {};
+    if (fixesTags_ || depth_ > 0 || tag.starts_with("</")) return {Kind::Divider, tag};
+    ends_.push_back(end);
+    return {Kind::Start, tag};
+}
+
+void MessageSyntax::add(std::string_view text, PassageBuilder& builder,
+                        const std::function<void(std::string_view)>& addWords) {
+    for (std::size_t at = 0; at < text.size();) {
+        const std::string_view rest = text.substr(at, longestSyntax);
+        const auto [kind, found] = rest.front() == '|'                 ? Token(Kind::Divider, "|")
+                                   : rest.front() == '<'               ? takeTag(rest)
+                                   : depth_ > 0 || rest.front() == '{' ? takeChoice(rest)
+                                                                       : Token();
+        if (kind == Kind::None) {
+            ++at;
+            continue;
+        }
+        addWords(text.substr(0, at));
+        if (kind == Kind::Divider) builder.add({Inset::Kind::Break, escape_(found)});
+        if (kind == Kind::Argument)
+            builder.add({.markup = escape_(found), .shown = std::string(found), .isText = true});
+        if (kind == Kind::Start)
+            builder.open({.open = escape_(found), .close = escape_(ends_.back()), .isUnique = true});
+        if (kind == Kind::End) builder.close();
+        text.remove_prefix(std::exchange(at, 0) + found.size());
+    }
+    addWords(text);
+    for (; !ends_.empty(); ends_.pop_back()) builder.close();
+}
+
+}  // namespace dragoman
