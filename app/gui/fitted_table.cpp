@@ -27,6 +27,9 @@ FittedTable::FittedTable(QAbstractItemModel& table, QString emptyText) : emptyTe
         scrollToTop();
         forgetHeights();
     });
+    // The columns take their widths only after the table has.
+    connect(horizontalHeader(), &QHeaderView::sectionResized, this, &FittedTable::forgetHeights,
+            Qt::QueuedConnection);
     connect(&table, &QAbstractItemModel::dataChanged, this, &FittedTable::forgetHeights);
 }
 

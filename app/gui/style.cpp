@@ -35,6 +35,8 @@ QString styleSheetFor(const QPalette& palette) {
         [look="choices"]::item:hover { background: %3; }
         [look="choices"]::item:selected { background: %4; }
         [look="rows"] { gridline-color: %2; border: none; border-top: 1px solid %2; outline: 0; }
+        [look="rows"] QHeaderView::section { background: palette(base); color: %1; border: none; border-bottom: 1px solid %2; padding: 6px 14px; }
+        [look="rows"] QPlainTextEdit { border: 2px solid palette(highlight); padding-left: 7px; }
         [look="paper"] { background: palette(base); }
         [look="notice"] { background: %5; }
         [look="news"] { background: %4; }

@@ -128,12 +128,12 @@ void EncodedText::decode(std::string_view bytes, const std::string& language) {
         text_ = bytes;
     } else if (bytes.find('\0') != std::string_view::npos) {
         text_ = bytes;  // refused as no text
-    } else if (saysUtf8 || isMostlyUtf8(bytes)) {
+    } else if (saysUtf8 || (declared.empty() && (declaration_ == Declaration::Xml || isMostlyUtf8(bytes)))) {
         std::size_t at = 0;
         for (std::size_t next = 0;
              nextCharacter(bytes, next) != 0xFFFD || bytes.substr(at).starts_with("\uFFFD");)
             at = next;
-        throw Error("has a byte that is not UTF-8 on line {}, though the rest is",
+        throw Error("has a byte that is not UTF-8 on line {}; save it in one encoding",
                     1 + std::ranges::count(bytes.substr(0, at), '\n'));
     } else {
         isGuessed_ = declared.empty();

@@ -51,7 +51,9 @@ struct Package::Archive {
         zip_source_free(source);
     }
 
-    [[noreturn]] void fail() const { throw Error("cannot be packed again: {}", zip_strerror(zip)); }
+    [[noreturn]] void fail() const {
+        throw Error("is damaged: its parts cannot be packed again ({})", zip_strerror(zip));
+    }
 
     zip_stat_t status(std::uint64_t index) const {
         zip_stat_t found;

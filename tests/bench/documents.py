@@ -31,7 +31,11 @@ def command(*arguments: object) -> list[str]:
 
 
 def with_bold(line: str, word: re.Match[str] | None) -> Runs:
-    return [(line[: word.start()], False), (word[0], True), (line[word.end() :], False)] if word else [(line, False)]
+    return (
+        [(line[: word.start()], False), (word[0], True), (line[word.end() :], False)]
+        if word
+        else [(line, False)]
+    )
 
 
 def through_docx(paragraphs: list[Runs]) -> list[Runs]:
@@ -47,7 +51,10 @@ def through_docx(paragraphs: list[Runs]) -> list[Runs]:
 
 
 def through_html(paragraphs: list[Runs]) -> list[Runs]:
-    lines = ["".join(("<b>{}</b>" if bold else "{}").format(html.escape(text)) for text, bold in runs) for runs in paragraphs]
+    lines = [
+        "".join(("<b>{}</b>" if bold else "{}").format(html.escape(text)) for text, bold in runs)
+        for runs in paragraphs
+    ]
     result = dragoman(*command(as_file("bold.html", [f"<p>{line}</p>" for line in lines]), "-o", "-"))
     found = []
     for paragraph in html5lib.parse("".join(result), namespaceHTMLElements=False).iter("p"):
@@ -73,7 +80,9 @@ def formatting() -> None:
         results = through([with_bold(line, word) for line, word in zip(english, words, strict=True)])
         texts = ["".join(text for text, _ in runs) for runs in results]
         kept = sum(any(bold for _, bold in runs) for runs in results) / sum(map(bool, words))
-        print(f"{title}: chrF {sacrebleu.corpus_chrf(texts, [german]).score:.2f}, bold is there in {kept:.1%}")
+        print(
+            f"{title}: chrF {sacrebleu.corpus_chrf(texts, [german]).score:.2f}, bold is there in {kept:.1%}"
+        )
         results = through([with_bold(line, name) for line, name in zip(english, names, strict=True)])
         # Where a name is translated, no program can tell which word is right.
         bolds = [
@@ -107,11 +116,16 @@ def book() -> None:
     print(f"The book: {own[0]:.1f} s, {own[1]:.0f} MB, {own[0] / alone[0]:.2f} times as long")
     dragoman("store", "clear")
     resumed.unlink(missing_ok=True)
-    with subprocess.Popen([BINARIES / "dragoman-cli", *command(shared(BOOK), "-o", resumed)], env=HOME) as job:
+    with subprocess.Popen(
+        [BINARIES / "dragoman-cli", *command(shared(BOOK), "-o", resumed)], env=HOME
+    ) as job:
         time.sleep(own[0] / 2)
         job.kill()
     seconds, _ = measured(shared(BOOK), "-o", resumed)
-    print(f"Killed halfway, it took {seconds:.1f} s more. The same bytes: {whole.read_bytes() == resumed.read_bytes()}")
+    print(
+        f"Killed halfway, it took {seconds:.1f} s more.",
+        f"The same bytes: {whole.read_bytes() == resumed.read_bytes()}",
+    )
 
 
 def enlarged(times: int) -> Path:
@@ -121,7 +135,9 @@ def enlarged(times: int) -> Path:
         for entry in source.infolist():
             data = source.read(entry)
             if body := re.search(rb"(?s)<body[^>]*>(.*)</body>", data):
-                copies = (re.sub(rb"(?<=[a-z] )the(?= [a-z])", b"the" + b"e" * i, body[1]) for i in range(times))
+                copies = (
+                    re.sub(rb"(?<=[a-z] )the(?= [a-z])", b"the" + b"e" * i, body[1]) for i in range(times)
+                )
                 data = data[: body.start(1)] + b"".join(copies) + data[body.end(1) :]
             result.writestr(entry, data)
     return path
@@ -135,14 +151,17 @@ def growth() -> None:
         dragoman("store", "clear")
         arguments = ("-m", toys / "marian", "--search=greedy", enlarged(times), "-o", "/dev/null")
         first, again = (measured(*arguments) for _ in range(2))
-        print(f"{times} times: {first[0]:.1f} s, {first[1]:.0f} MB; from the store {again[0]:.2f} s, {again[1]:.0f} MB")
+        print(
+            f"{times} times: {first[0]:.1f} s, {first[1]:.0f} MB;",
+            f"from the store {again[0]:.2f} s, {again[1]:.0f} MB",
+        )
 
 
 def typing() -> None:
     lines = as_file("typed.txt", news("eng", 60))
     program = [BINARIES / "typing-beside-book", published("google-t5/t5-base"), shared(BOOK), lines]
     delays = json.loads(subprocess.check_output(program, env=HOME))
-    print(f"Beside t5-base, typed text is {statistics.median(delays):.0f} ms later, at most {max(delays):.0f} ms")
+    print(f"Typed text is {statistics.median(delays):.0f} ms later, and at most {max(delays):.0f} ms")
 
 
 def main() -> None:

@@ -29,6 +29,7 @@ TEST(BadFiles, DamageIsNamed) {
     flipped[hello.find("word/document.xml") + 40] ^= 1;
     EXPECT_TRUE(isRefused("a.docx", flipped, "cannot be unpacked"));
     EXPECT_TRUE(isRefused("a.xlf", "<xliff><file>", "is cut short"));
+    EXPECT_TRUE(isRefused("a.docx", wordFile("Caf\xE9"), "not UTF-8 on line 1"));
     EXPECT_TRUE(isRefused("a.po", "msgid \"a\"\nmsgstr \"b\n", "line 2"));
     EXPECT_TRUE(isRefused("a.srt", "Just words.\n", "has no subtitles"));
     EXPECT_TRUE(isRefused("a.srt", "1\n00:01 --> soon\nHi\n", "on line 2"));

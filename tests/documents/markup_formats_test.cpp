@@ -90,6 +90,11 @@ TEST(Markdown, ATranslationIsNeverMarkup) {
               "---\ntitle: \"a: \\\"b\\\"\"\n---\n");
 }
 
+TEST(Markdown, BracketsAfterALabelAreText) {
+    EXPECT_EQ(translated("a.md", "[a](see there) [b]( c.md 'tip')\n\n[a]: d\n"),
+              "[A][a](SEE THERE) [B]( c.md 'TIP')\n\n[a]: d\n");
+}
+
 TEST(Markdown, UsesTagsWhereEmphasisWouldNotRender) {
     EXPECT_EQ(translated("a.md", "We _like_ cats", always("我爱猫")), "我<em>爱</em>猫");
     EXPECT_EQ(translated("a.md", "We **like** cats", always("我爱猫")), "我**爱**猫");
@@ -167,6 +172,10 @@ TEST(Subtitles, NoCueIsLeftEmptyAndTagsCloseInEach) {
         "1\n0:00:01,000 --> 0:00:02,000\n<i>Danke.</i>\n\n2\n0:00:02,000 --> 0:00:03,000\n<i>Danke.</i>\n");
     EXPECT_THAT(translated("a.srt", cues, inCapitals, {.isBilingual = true}),
                 HasSubstr("\n<i>very much.</i>\n<i>VERY MUCH.</i>\n"));
+}
+
+TEST(Subtitles, WebVttMayHaveNoCues) {
+    EXPECT_EQ(translated("a.vtt", "WEBVTT\nlang: en\n", inCapitals, into("de")), "WEBVTT\nlang: de\n");
 }
 
 TEST(Subtitles, WebVttKeepsItsExtrasAndTheOrderOfItsTimestamps) {

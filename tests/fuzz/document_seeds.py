@@ -7,7 +7,21 @@ from collections.abc import Iterator
 
 from peers.workspace import shared
 
-FORMATS = ["text", "markdown", "html", "srt", "vtt", "po", "xliff", "docx", "xlsx", "odt", "epub", "zip", "pdf"]
+FORMATS = [
+    "text",
+    "markdown",
+    "html",
+    "srt",
+    "vtt",
+    "po",
+    "xliff",
+    "docx",
+    "xlsx",
+    "odt",
+    "epub",
+    "zip",
+    "pdf",
+]
 LONGEST = 3000
 # The elements that make a seed each, in the parts of which samples.
 PIECES = {
@@ -34,7 +48,11 @@ def seeds(reader: str) -> Iterator[bytes]:
     folder = shared("documents")
     if reader in PIECES:
         # One for each mixture of elements.
-        shapes = {frozenset(re.findall(rb"<[\w:]+", seed)): seed for seed in pieces(reader) if len(seed) < 2 * LONGEST}
+        shapes = {
+            frozenset(re.findall(rb"<[\w:]+", seed)): seed
+            for seed in pieces(reader)
+            if len(seed) < 2 * LONGEST
+        }
         yield from shapes.values()
     elif reader == "zip":
         yield (folder / "xlsx/links-and-comments.xlsx").read_bytes()
@@ -43,7 +61,9 @@ def seeds(reader: str) -> Iterator[bytes]:
             yield book.read("EPUB/package.opf").replace(b"s04.xhtml", b"b")
     elif reader == "pdf":
         for file in folder.glob("pdf/*"):
-            yield subprocess.check_output(["pdftohtml", "-xml", "-i", "-stdout", "-zoom", "1", "-l", "1", file])
+            yield subprocess.check_output(
+                ["pdftohtml", "-xml", "-i", "-stdout", "-zoom", "1", "-l", "1", file]
+            )
     else:
         for file in folder.glob(f"{'txt' if reader == 'text' else reader}/*"):
             data = file.read_bytes()

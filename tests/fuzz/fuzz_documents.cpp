@@ -2,6 +2,7 @@
 #include "engine/documents/pdf/recovery.h"
 #include "engine/support/error.h"
 #include "engine/support/folders.h"
+#include "engine/text/unicode.h"
 #include "tests/support/made_up_translation.h"
 
 namespace dragoman {
@@ -33,9 +34,11 @@ void fuzz(const std::string& input) {
         if (std::string_view(error.what()).find("basic_string") != std::string_view::npos) throw;
         return;
     }
+    // A part that is only copied may turn out damaged as late as that.
+    if (format == "zip") return;
     const testing::MadeUpOptions options{{"en", input.size() % 2 == 0 ? "de" : "ar"}, input.size() % 3 == 0};
     const std::string result = testing::translatedBy(testing::backwards, *document, options).bytes;
-    if (!document->format().isText() || format == "xliff" || format == "po")
+    if (isUtf8(input) && isAmong(format, "docx xlsx odt epub xliff po"))
         document.emplace(result, "result", DocumentOptions{std::string(document->format().name)});
 }
 

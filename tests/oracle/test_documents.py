@@ -17,11 +17,27 @@ from peers.workspace import BINARIES, DATA, SCRATCH, dragoman, published
 
 SAMPLES = sorted(f"{file.parent.name}/{file.name}" for file in DATA.glob("documents/*/*")) if DATA else []
 SAMPLES += [
-    name.replace(old, new) for name in SAMPLES for old, new in (("pptx", "odp"), ("xlsx", "ods")) if old in name
+    name.replace(old, new)
+    for name in SAMPLES
+    for old, new in (("pptx", "odp"), ("xlsx", "ods"))
+    if old in name
 ]
 OFFICE = (".docx", ".pptx", ".xlsx", ".odt", ".odp", ".ods")
 COUNTED = {
-    *("a", "hyperlink", "hlinkClick", "img", "image", "drawing", "pic", "imagedata", "table", "tbl", "tr", "tc"),
+    *(
+        "a",
+        "hyperlink",
+        "hlinkClick",
+        "img",
+        "image",
+        "drawing",
+        "pic",
+        "imagedata",
+        "table",
+        "tbl",
+        "tr",
+        "tc",
+    ),
     *("note", "footnoteReference", "endnoteReference", "commentReference", "comment", "annotation", "cm"),
     *("bookmarkStart", "bookmarkEnd", "fldChar", "fld", "f", "sdt", "del", "li", "br", "tab"),
 }
@@ -50,9 +66,16 @@ def check_messages(source, result):
 
 def check_units(source, result):
     old, new = (tree_of(".xlf", decoded(file.read_bytes()).translate(LATIN)) for file in (source, result))
-    for before, after in zip(*(list(tree.iter("{*}trans-unit", "{*}segment")) for tree in (old, new)), strict=True):
-        wanted = before.find("{*}target") if before.find("{*}target") is not None else before.find("{*}source")
-        inner = [[(text, look[1:]) for text, look in formatted_text(each)] for each in (wanted, after.find("{*}target"))]
+    for before, after in zip(
+        *(list(tree.iter("{*}trans-unit", "{*}segment")) for tree in (old, new)), strict=True
+    ):
+        wanted = (
+            before.find("{*}target") if before.find("{*}target") is not None else before.find("{*}source")
+        )
+        inner = [
+            [(text, look[1:]) for text, look in formatted_text(each)]
+            for each in (wanted, after.find("{*}target"))
+        ]
         assert inner[0] == inner[1]
 
 
@@ -128,7 +151,9 @@ def test_a_model_changes_nearly_all_english_prose(german):
     for name in SAMPLES:
         if not name.endswith((".pdf", ".xlf")):
             after = set(paragraphs_of(german(name)))
-            prose = [text for text in paragraphs_of(documents.samples() / name) if documents.is_english_prose(text)]
+            prose = [
+                text for text in paragraphs_of(documents.samples() / name) if documents.is_english_prose(text)
+            ]
             own = Counter(text not in after for text in prose)
             print(name, dict(own))
             changed += own

@@ -1,4 +1,4 @@
-"""Reads documents with other people's parsers: their characters, each with its formatting, and their paragraphs."""
+"""Reads documents with other people's parsers: their paragraphs, and each character's formatting."""
 
 import re
 import shutil
@@ -32,7 +32,16 @@ def convert(source: Path, extension: str, folder: Path) -> Path:
     profile = f"-env:UserInstallation={(SCRATCH / 'libreoffice').as_uri()}"
     result = folder / f"{source.stem}.{extension}"
     result.unlink(missing_ok=True)
-    command = ["soffice", profile, "--headless", "--convert-to", extension, "--outdir", str(folder), str(source)]
+    command = [
+        "soffice",
+        profile,
+        "--headless",
+        "--convert-to",
+        extension,
+        "--outdir",
+        str(folder),
+        str(source),
+    ]
     subprocess.run(command, check=True, capture_output=True)
     return result
 
@@ -82,9 +91,13 @@ def name_of(element: Any) -> str:
 
 def label_of(element: Any, deep: bool = False) -> str:
     pairs = ((key.rpartition("}")[2], " ".join(value.split())) for key, value in element.attrib.items())
-    attributes = sorted(pair for pair in pairs if not NOISY_ATTRIBUTES.fullmatch(pair[0]) and pair[0] != "id" * deep)
+    attributes = sorted(
+        pair for pair in pairs if not NOISY_ATTRIBUTES.fullmatch(pair[0]) and pair[0] != "id" * deep
+    )
     inner = [label_of(child, deep) for child in element if deep and name_of(child) not in NOISE]
-    return f"{name_of(element)}{attributes}{inner}" if attributes or inner or name_of(element) != "rPr" else ""
+    return (
+        f"{name_of(element)}{attributes}{inner}" if attributes or inner or name_of(element) != "rPr" else ""
+    )
 
 
 def looks_of(element: Any, around: tuple[str, ...] = ()) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -94,7 +107,9 @@ def looks_of(element: Any, around: tuple[str, ...] = ()) -> Iterator[tuple[str, 
         return
     children = [child for child in element if name != "r" or name_of(child) != "rPr"]
     if name == "r":
-        around += tuple(filter(None, (label_of(child, deep=True) for child in element if name_of(child) == "rPr")))
+        around += tuple(
+            filter(None, (label_of(child, deep=True) for child in element if name_of(child) == "rPr"))
+        )
     elif name == "s" and "opendocument" in element.tag:
         yield " ", around
         return
@@ -138,24 +153,37 @@ def formatted_text(root: Any) -> list[tuple[str, tuple[str, ...]]]:
 
 def own_text(element: Any) -> str:
     inner = (
-        ("" if name_of(child) in PARAGRAPHS | UNTRANSLATED | {"comment"} else own_text(child)) + (child.tail or "")
+        ("" if name_of(child) in PARAGRAPHS | UNTRANSLATED | {"comment"} else own_text(child))
+        + (child.tail or "")
         for child in element
     )
-    return (" " if name_of(element) in ("s", "tab", "br", "line-break") else "") + (element.text or "") + "".join(inner)
+    return (
+        (" " if name_of(element) in ("s", "tab", "br", "line-break") else "")
+        + (element.text or "")
+        + "".join(inner)
+    )
 
 
 def paragraphs_of(file: Path) -> list[str]:
     """What a reader sees. The prompts of slide masters are not."""
     if file.suffix == ".po":
-        return [entry.msgstr or entry.msgstr_plural.get(0) or entry.msgid for entry in polib.pofile(str(file))]
+        return [
+            entry.msgstr or entry.msgstr_plural.get(0) or entry.msgid for entry in polib.pofile(str(file))
+        ]
     if file.suffix in (".txt", ".srt", ".vtt"):
         blocks = re.split(r"\n\s*\n", decoded(file.read_bytes()).strip())
         return [" ".join(block.split()) for block in blocks if not block.startswith(("NOTE", "WEBVTT"))]
     found = []
     for name, data in parts_of(file).items():
-        if data and name.endswith((*MARKUP, ".md")) and not re.search("Master|Layout|customXml|glossary", name):
+        if (
+            data
+            and name.endswith((*MARKUP, ".md"))
+            and not re.search("Master|Layout|customXml|glossary", name)
+        ):
             for element in tree_of(name, decoded(data)).iter():
-                if name_of(element) in PARAGRAPHS and not UNTRANSLATED & set(map(name_of, element.iterancestors())):
+                if name_of(element) in PARAGRAPHS and not UNTRANSLATED & set(
+                    map(name_of, element.iterancestors())
+                ):
                     found.append(" ".join(own_text(element).split()))
     return found
 

@@ -101,7 +101,7 @@ public:
         }
         static const RE2 language(R"(^WEBVTT.*\n(?:.+\n)*?(?i:lang(?:uage)?): *([\w-]+))");
         if (re2::StringPiece code; pass_.retags() && RE2::PartialMatch(text_, language, &code) &&
-                                   code.data() < text_.data() + text_.find("-->"))
+                                   !contains({text_.data(), code.data()}, "-->"))
             rewriter_.replace(TextSpan::of({code.data(), code.size()}, text_), pass_.direction.to);
         return rewriter_.result();
     }

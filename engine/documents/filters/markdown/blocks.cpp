@@ -161,6 +161,10 @@ private:
                 end += text_[end] == '\\' ? 1 : 0;
             depth += each == '(' ? 1 : each == ')' ? -1 : 0;
             if (depth == 0) return end + 1;
+            // Only a title may follow a space. Otherwise the brackets are text after a label.
+            const bool isPastAddress =
+                each == ' ' && end > offset + 1 && std::isalnum(static_cast<unsigned char>(at(end + 1))) != 0;
+            if (depth > deepestBrackets || (isPastAddress && depth == 1 && at(end - 1) != ' ')) break;
         }
         return offset;
     }
@@ -181,6 +185,7 @@ private:
         add(Kind::End, {begin, isLink ? pastDestination(begin + 1) : begin + opener.size()});
     }
 
+    static constexpr int deepestBrackets = 32;
     // A picture may be given as data.
     static constexpr std::size_t longestDestination = 16'000'000;
 
