@@ -1,3 +1,4 @@
+add_subdirectory(server)
 add_subdirectory(cli)
 if(DRAGOMAN_GUI)
     add_subdirectory(gui)

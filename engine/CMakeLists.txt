@@ -19,7 +19,7 @@ find_library(CLD2_LIBRARY cld2 REQUIRED)
 find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
 
 file(GLOB resources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
-    ${PROJECT_SOURCE_DIR}/models/*.json ${PROJECT_SOURCE_DIR}/resources/*/*.txt)
+    ${PROJECT_SOURCE_DIR}/models/*.json ${PROJECT_SOURCE_DIR}/resources/*/*.txt ${PROJECT_SOURCE_DIR}/resources/*/*.json)
 foreach(path IN LISTS resources)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
     file(READ ${PROJECT_SOURCE_DIR}/${path} content)
@@ -72,6 +72,7 @@ add_library(dragoman_engine STATIC
     devices/device_choice.cpp
     devices/device_plan.cpp
     devices/gpus.cpp
+    devices/precision_choice.cpp
     devices/self_test.cpp
     documents/document.cpp
     documents/encoded_text.cpp
@@ -171,6 +172,7 @@ add_library(dragoman_engine STATIC
     search/search_memory.cpp
     search/searcher.cpp
     service/attempt.cpp
+    service/batcher.cpp
     service/calibration.cpp
     service/candidate.cpp
     service/documents/corrections.cpp
@@ -226,7 +228,8 @@ add_library(dragoman_engine STATIC
     text/spreadsheet.cpp
     text/table_header.cpp
     text/text_file.cpp
-    text/unicode.cpp)
+    text/unicode.cpp
+    text/writing.cpp)
 # Every weight of a model passes through this file when it is prepared.
 set_source_files_properties(checkpoints/stored_tensor.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(dragoman_engine

@@ -3,16 +3,17 @@ find_package(pugixml REQUIRED)
 find_path(SIMDE_INCLUDE_DIR simde/x86/avx2.h REQUIRED)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 include(GoogleTest)
 
 # Tests spend their time in the product, so their own code need not be fast, only quick to build.
 add_compile_options(-O0)
 
-add_library(test_support STATIC support/fake_hub.cpp support/fixtures.cpp support/tiny_model.cpp)
+add_library(test_support STATIC support/fake_hub.cpp support/fixtures.cpp support/http_client.cpp support/tiny_model.cpp)
 target_link_libraries(test_support
     PUBLIC dragoman_engine GTest::gmock
-    PRIVATE PkgConfig::HTTPLIB OpenSSL::Crypto)
+    PRIVATE PkgConfig::HTTPLIB PkgConfig::RE2 OpenSSL::Crypto)
 
 add_library(made_up_translation STATIC support/made_up_translation.cpp)
 target_link_libraries(made_up_translation PUBLIC dragoman_engine)
@@ -55,11 +56,18 @@ add_suite(document_tests
     documents/placement_test.cpp
     documents/translation_test.cpp)
 target_link_libraries(document_tests PRIVATE made_up_translation)
+add_suite(server_tests
+    server/access_test.cpp
+    server/batcher_test.cpp
+    server/config_test.cpp
+    server/dialects_test.cpp
+    server/lifetime_test.cpp)
+target_link_libraries(server_tests PRIVATE dragoman_server)
 add_suite(allocation_tests engine/allocation_test.cpp)
 
 add_subdirectory(cuda)
 
-add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/devices_test.cpp cli/documents_test.cpp cli/models_test.cpp)
+add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/devices_test.cpp cli/documents_test.cpp cli/models_test.cpp cli/serve_test.cpp)
 target_link_libraries(cli_tests PRIVATE uses_emulation)
 if(TARGET dragoman-cuda)
     add_dependencies(cli_tests dragoman-cuda)
@@ -70,8 +78,8 @@ target_compile_definitions(cli_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cl
 
 if(DRAGOMAN_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
-    add_suite(gui_tests gui/compare_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/sheet_test.cpp gui/window_test.cpp)
-    target_link_libraries(gui_tests PRIVATE dragoman_gui Qt6::Test uses_emulation cuda_emulation)
+    add_suite(gui_tests gui/compare_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/window_test.cpp)
+    target_link_libraries(gui_tests PRIVATE dragoman_gui dragoman_server Qt6::Test uses_emulation cuda_emulation)
     add_dependencies(cli_tests dragoman)
     target_compile_definitions(cli_tests PRIVATE WINDOW_PATH="$<TARGET_FILE:dragoman>")
 endif()

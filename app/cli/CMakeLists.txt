@@ -16,7 +16,8 @@ add_executable(dragoman-cli
     offers.cpp
     score_command.cpp
     sentence_records.cpp
+    serve_command.cpp
     session.cpp
     show_command.cpp
     translate_command.cpp)
-target_link_libraries(dragoman-cli PRIVATE dragoman_engine CLI11::CLI11)
+target_link_libraries(dragoman-cli PRIVATE dragoman_server CLI11::CLI11)

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "engine/devices/precision_choice.h"
 #include "engine/service/settings.h"
 #include "kernels/cpu/cpu_backend.h"
 
@@ -17,6 +18,12 @@ void EngineOptions::addModelOptionsTo(CLI::App& command) {
 void EngineOptions::addRunOptionsTo(CLI::App& command) {
     command.add_option("--from", engine_.direction.from, "Source language, such as en (default: detected)");
     command.add_option("--to", engine_.direction.to, "Target language, such as de");
+    addDeviceOptionsTo(command);
+    command.add_flag("--raw", engine_.options.raw,
+                     "Each line goes to the model whole, with no splitting, checks or cache");
+}
+
+void EngineOptions::addDeviceOptionsTo(CLI::App& command) {
     command.add_option("--precision", precision_, "Default: int8 on a CPU, float16 on a GPU")
         ->check(CLI::IsMember({"int8", "float16", "float32"}));
     command.add_option("--device", device_, "auto, cpu, cuda, or cuda:N[,N...] (default: auto)");
@@ -25,49 +32,36 @@ void EngineOptions::addRunOptionsTo(CLI::App& command) {
     command.add_option("--batch", engine_.options.batch, "The most sentences in flight")
         ->check(CLI::Range(1, 1000000));
     command.add_flag("--exact", engine_.exact, "No shortcuts in the search");
-    command.add_flag("--raw", engine_.options.raw,
-                     "Each line goes to the model whole, with no splitting, checks or cache");
 }
 
 void EngineOptions::addSearchOptionsTo(CLI::App& command) {
     command.add_flag_callback(
         "--lines", [this] { engine_.options.lineBreaks = LineBreaks::Keep; },
         "One line out for each line in: wrapped lines are not rejoined");
-    command.add_option("--glossary", engine_.glossary, "CSV or TSV of terms and their translations")
-        ->excludes("--raw");
-    command
-        .add_flag("--saved-glossary", engine_.savedGlossary, "Use the window's glossary for the languages")
-        ->excludes("--raw");
+    CLI::Option* file =
+        command.add_option("--glossary", engine_.glossary, "CSV or TSV of terms and their translations");
+    CLI::Option* saved = command.add_flag("--saved-glossary", engine_.savedGlossary,
+                                          "Use the window's glossary for the languages");
+    if (CLI::Option* raw = command.get_option_no_throw("--raw")) raw->excludes(file)->excludes(saved);
     command.add_option("--search", search_, "Default: auto")->check(CLI::IsMember(searchModesByName()));
     command.add_option("--beam", beam_, "Beam width; implies --search beam")
         ->check(CLI::Range(1, widestBeam));
 }
 
-/// A precision that only one kind of device has chooses that kind.
-DeviceChoice EngineOptions::device() const {
-    using Kind = DeviceChoice::Kind;
-    auto choice = DeviceChoice::parse(device_);
-    if (!choice)
-        throw UsageError(
-            "--device must be auto, cpu, cuda, or cuda: and the numbers of cards, such as cuda:0,1");
-    if (precision_ == "int8") {
-        if (choice->kind == Kind::Gpu) throw UsageError("int8 is for CPUs; on a GPU, use float16 or float32");
-        choice->kind = Kind::Cpu;
-    } else if (precision_ == "float16") {
-        if (choice->kind == Kind::Cpu) throw UsageError("float16 is for GPUs; on a CPU, use int8 or float32");
-        if (const std::string problem = Gpus::ofThisComputer()->survey().problem;
-            choice->kind == Kind::Auto && !problem.empty())
-            throw UsageError("float16 is for GPUs, and {}; on a CPU, use int8 or float32", problem);
-        choice->kind = Kind::Gpu;
-    }
-    return *choice;
-}
-
 EngineArguments EngineOptions::resolved() const {
     EngineArguments engine = engine_;
-    engine.device = device();
+    const auto device = DeviceChoice::parse(device_);
+    if (!device)
+        throw UsageError(
+            "--device must be auto, cpu, cuda, or cuda: and the numbers of cards, such as cuda:0,1");
+    try {
+        const DeviceAndPrecision chosen = deviceAndPrecisionFor(*device, precision_);
+        engine.device = chosen.device;
+        engine.precision = chosen.precision;
+    } catch (const Error& error) {
+        throw UsageError("{}", error.what());
+    }
     if (beam_ > 1 && search_ == "greedy") throw UsageError("--beam cannot go with --search greedy");
-    engine.precision = precision_ == "float32" ? Precision::Float32 : Precision::Int8;
     engine.options.search = beam_ > 0 ? SearchMode::Beam : searchModesByName().at(search_);
     if (beam_ > 0) engine.options.beam = beam_;
     return engine;

@@ -12,6 +12,8 @@ public:
     /// --model, and the run options.
     void addModelOptionsTo(CLI::App& command);
     void addRunOptionsTo(CLI::App& command);
+    /// Those of the run options that say where and how a model works.
+    void addDeviceOptionsTo(CLI::App& command);
     void addSearchOptionsTo(CLI::App& command);
 
     /// For a command's own flags to fill in.
@@ -22,7 +24,6 @@ public:
     EngineArguments resolvedFor(std::string model) const;
 
 private:
-    DeviceChoice device() const;
     std::string adopt(const std::string& setting);
 
     EngineArguments engine_;

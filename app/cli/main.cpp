@@ -3,6 +3,7 @@
 #include "app/cli/engine_options.h"
 #include "app/cli/library_options.h"
 #include "app/cli/memory_commands.h"
+#include "app/cli/serve_command.h"
 #include "engine/compare/comparison.h"
 
 namespace dragoman::cli {
@@ -20,6 +21,7 @@ public:
         addModels();
         addDevices();
         memory_.addTo(app_);
+        serve_.addTo(app_, options_);
     }
 
     int run(int count, char** words) {
@@ -173,6 +175,7 @@ private:
     bool showAsJson_ = false;
     LibraryOptions library_;
     MemoryCommands memory_;
+    ServeCommand serve_;
     ExitStatus status_ = Done;
 };
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/offers.h"
-#include "engine/library/library.h"
+#include "engine/library/given_model.h"
 #include "engine/service/documents/document_languages.h"
 #include "engine/service/glossary_files.h"
 #include "engine/service/settings.h"
@@ -63,21 +63,17 @@ Session::Session(const EngineArguments& arguments) : arguments_(arguments) {
         *side = languageMeant(*side).empty() ? canonicalLanguage(*side) : languageMeant(*side);
     const Direction& wanted = arguments_.direction;
     const std::string& name = arguments.model;
-    const bool isPath = name.starts_with('/') || name.starts_with("./") || name.starts_with("../");
     if (name.empty()) {
         candidates_ = Library(folders_).list();
-    } else if (auto installed = isPath ? std::nullopt : Library(folders_).find(name)) {
+    } else if (auto installed = installedModelMeant(name, folders_)) {
         candidates_ = {std::move(*installed)};
-    } else if (fs::exists(name)) {
+    } else {
         isInstalled_ = false;
         const Stopwatch stopwatch;
         const auto prepared = pool_.preload(requestFor(name, wanted), ConsoleProgress().progress());
         loadSeconds_ += stopwatch.seconds();
         candidates_ = {
             {.name = prepared->name(), .folder = name, .languages = prepared->checkpoint().languages}};
-    } else {
-        throw Error("there is no installed model or folder named \"{}\"; see 'dragoman-cli models list'",
-                    name);
     }
     if (wanted.from.empty()) sources_ = sourceLanguagesOf(candidates_, wanted.to);
     usual_ = {wanted.from.empty() && !sources_.empty() && !wanted.to.empty() ? sources_.front() : wanted.from,

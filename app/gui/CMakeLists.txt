@@ -37,6 +37,7 @@ add_library(dragoman_gui STATIC
     library_controller.cpp
     live_translation.cpp
     loaded_models.cpp
+    local_server.cpp
     main_window.cpp
     matching_words.cpp
     model_card.cpp
@@ -56,7 +57,7 @@ add_library(dragoman_gui STATIC
     word_matcher.cpp
     worker.cpp)
 set_target_properties(dragoman_gui PROPERTIES AUTOMOC ON)
-target_link_libraries(dragoman_gui PUBLIC dragoman_engine Qt6::Widgets Qt6::Svg)
+target_link_libraries(dragoman_gui PUBLIC dragoman_engine Qt6::Widgets Qt6::Svg PRIVATE dragoman_server)
 # The engine has members named `slots`.
 target_compile_definitions(dragoman_gui PUBLIC QT_NO_KEYWORDS)
 qt_add_resources(dragoman_gui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources

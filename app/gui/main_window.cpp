@@ -58,6 +58,7 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
       loaded_(library_, settings_, translator_, devices_),
       models_(library_, loaded_, settings_),
       glossary_(folders),
+      server_(translator_, loaded_, library_, settings_, glossary_),
       notice_(new NoticeBar("notice")),
       modelNotice_(new NoticeBar("modelNotice")),
       pageButtons_(new QButtonGroup(this)),
@@ -77,7 +78,7 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
             [this](const QString& activity) { showActivity(Documents, activity); });
     pages_->insertWidget(Glossary, new GlossaryPage(glossary_));
     pages_->insertWidget(Models, new ModelsPage(library_, loaded_, settings_));
-    pages_->insertWidget(Settings, new SettingsPage(settings_, devices_, folders));
+    pages_->insertWidget(Settings, new SettingsPage(settings_, devices_, server_, folders));
     pages_->insertWidget(Starter, new StarterPage(library_));
 
     auto* content = new QVBoxLayout;
@@ -101,6 +102,12 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
     const auto say = [this](const QString& message) { notice_->say({message}); };
     connect(&settings_, &SettingsStore::failed, notice_, say);
     connect(&loaded_, &LoadedModels::failed, notice_, say);
+    connect(&server_, &LocalServer::noticed, notice_, say);
+    connect(&server_, &LocalServer::changed, notice_, [this] {
+        if (!server_.problem().isEmpty() && pages_->currentIndex() != Settings)
+            notice_->say({tr("The local server is not running. %1").arg(server_.problem()), tr("Settings"),
+                          [this] { pageButtons_->button(Settings)->click(); }});
+    });
     connect(&glossary_, &GlossaryTable::noticed, notice_, &NoticeBar::say);
     connect(translatePage_, &TranslatePage::noticed, notice_, &NoticeBar::say);
     connect(translatePage_, &TranslatePage::settingsWanted, pageButtons_->button(Settings),

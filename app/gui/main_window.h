@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "app/gui/glossary_table.h"
+#include "app/gui/local_server.h"
 #include "app/gui/model_controller.h"
 #include "engine/service/translator.h"
 
@@ -45,6 +46,7 @@ private:
     LoadedModels loaded_;
     ModelController models_;
     GlossaryTable glossary_;
+    LocalServer server_;
     NoticeBar* notice_;
     NoticeBar* modelNotice_;
     QButtonGroup* pageButtons_;

@@ -1,7 +1,9 @@
 #include "app/gui/settings_page.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
+#include <QLineEdit>
 #include <QSpinBox>
 #include <QStandardItemModel>
 
@@ -95,9 +97,48 @@ void addDeviceRow(QGridLayout& form, SettingsStore& settings, DeviceList& device
     });
 }
 
+void addServerRows(QGridLayout& form, SettingsStore& settings, const LocalServer& server) {
+    auto* serve = new QCheckBox(SettingsPage::tr("Let other programs translate"));
+    serve->setChecked(settings.current().serves);
+    QLabel* state = addRow(form, SettingsPage::tr("Local server"), serve, {});
+    state->setObjectName("serverState");
+    state->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    QObject::connect(serve, &QCheckBox::toggled, &settings, [&settings](bool isOn) {
+        settings.change([&](Settings& changed) { changed.serves = isOn; });
+    });
+    const auto showState = [state, &server] {
+        state->setText(
+            !server.problem().isEmpty() ? SettingsPage::tr("Not running. %1").arg(server.problem())
+            : server.url().isEmpty()
+                ? SettingsPage::tr("For browser extensions, subtitle editors and other programs on this "
+                                   "computer that speak LibreTranslate or Microsoft Translator.")
+                : SettingsPage::tr("Running. Give a program this address: %1").arg(server.url()));
+    };
+    showState();
+    QObject::connect(&server, &LocalServer::changed, state, showState);
+    addRow(form, SettingsPage::tr("Port"), numberOf(settings, &Settings::serverPort, 1, highestPort),
+           SettingsPage::tr("Other computers cannot reach it."));
+
+    QStringList allowed;
+    for (const std::string& origin : settings.current().allowedOrigins) allowed += textOf(origin);
+    auto* origins = new QLineEdit(allowed.join(' '));
+    origins->setPlaceholderText(SettingsPage::tr("None"));
+    addRow(form, SettingsPage::tr("Allowed web pages"), origins,
+           SettingsPage::tr(
+               "Sites that may call the server, such as https://example.org, with spaces between them."));
+    QObject::connect(origins, &QLineEdit::editingFinished, &settings, [origins, &settings] {
+        settings.change([&](Settings& changed) {
+            changed.allowedOrigins.clear();
+            for (const QString& origin : origins->text().replace(',', ' ').split(' ', Qt::SkipEmptyParts))
+                changed.allowedOrigins.push_back(origin.toStdString());
+        });
+    });
+}
+
 }  // namespace
 
-SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const Folders& folders) {
+SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const LocalServer& server,
+                           const Folders& folders) {
     setFrameShape(NoFrame);
     setWidgetResizable(true);
     setWidget(new QWidget);
@@ -141,6 +182,7 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const F
            tr("The translated sentences of documents stay on this computer, so that a job can resume and a "
               "revised document costs only its changes."));
 
+    addServerRows(*form, settings, server);
     form->setRowStretch(form->rowCount(), 1);
 
     const auto enableBeam = [beam, &settings] {

@@ -2,15 +2,15 @@
 
 #include <QScrollArea>
 
-#include "app/gui/device_list.h"
-#include "app/gui/settings_store.h"
+#include "app/gui/local_server.h"
 
 namespace dragoman::gui {
 
-/// Search, precision and threads. A change applies at once.
+/// All the settings. A change applies at once.
 class SettingsPage : public QScrollArea {
 public:
-    SettingsPage(SettingsStore& settings, DeviceList& devices, const Folders& folders);
+    SettingsPage(SettingsStore& settings, DeviceList& devices, const LocalServer& server,
+                 const Folders& folders);
 };
 
 }  // namespace dragoman::gui

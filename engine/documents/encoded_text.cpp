@@ -102,9 +102,9 @@ std::string wideEncodingOf(std::string_view bytes) {
 EncodedText::EncodedText(std::string_view bytes, Declaration declaration, const std::string& language)
     : declaration_(declaration) {
     decode(bytes, language);
-    if (text_.find('\0') != std::string::npos)
+    if (const std::size_t nul = text_.find('\0'); nul != std::string::npos)
         throw Error("is not text: it has a NUL byte on line {}",
-                    1 + std::ranges::count(std::string_view(text_.c_str()), '\n'));
+                    1 + std::ranges::count(text_.substr(0, nul), '\n'));
     hasByteOrderMark_ = text_.starts_with(byteOrderMark);
     if (hasByteOrderMark_) text_.erase(0, byteOrderMark.size());
     const auto returns = std::ranges::count(text_, '\r');
@@ -124,10 +124,10 @@ void EncodedText::decode(std::string_view bytes, const std::string& language) {
     if (declared == "CHARSET" || equalsIgnoringCase(declared.substr(0, 6), "UTF-16")) declared.clear();
     const bool saysUtf8 = equalsIgnoringCase(declared, "UTF-8") || equalsIgnoringCase(declared, "UTF8") ||
                           bytes.starts_with(byteOrderMark);
-    if (isUtf8(bytes) && (saysUtf8 || !isKnownEncoding(declared) || std::ranges::any_of(bytes, isHigh))) {
+    const bool isNoText = bytes.find('\0') != std::string_view::npos;  // which the caller refuses
+    if (isNoText ||
+        (isUtf8(bytes) && (saysUtf8 || !isKnownEncoding(declared) || std::ranges::any_of(bytes, isHigh)))) {
         text_ = bytes;
-    } else if (bytes.find('\0') != std::string_view::npos) {
-        text_ = bytes;  // refused as no text
     } else if (saysUtf8 || (declared.empty() && (declaration_ == Declaration::Xml || isMostlyUtf8(bytes)))) {
         std::size_t at = 0;
         for (std::size_t next = 0;

@@ -120,7 +120,8 @@ std::string Package::read(const std::string& name) {
     if (size > mostPartBytes)
         throw Error("has a part of {}, {}, over the limit of {}", formatBytes(size), printable(name),
                     formatBytes(mostPartBytes));
-    if (wasRead_.insert(name).second && (readBytes_ += size) > mostReadBytes)
+    if (wasRead_.insert(name).second) readBytes_ += size;
+    if (readBytes_ > mostReadBytes)
         throw Error("has more text and markup than the limit of {}", formatBytes(mostReadBytes));
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
         zip_fopen_index(archive_->zip, indices_.at(name), 0), zip_fclose);

@@ -1,33 +1,17 @@
 #include "engine/documents/pass.h"
 
-#include <unicode/locid.h>
-
 #include "engine/support/error.h"
 #include "engine/text/unicode.h"
+#include "engine/text/writing.h"
 
 namespace dragoman {
-namespace {
-
-icu::Locale localeOf(const std::string& code) {
-    UErrorCode status = U_ZERO_ERROR;
-    icu::Locale locale = icu::Locale::forLanguageTag(code, status);
-    locale.addLikelySubtags(status);
-    return locale;
-}
-
-bool isRightToLeft(const std::string& code) {
-    return !code.empty() && localeOf(code).isRightToLeft() != 0;
-}
-
-}  // namespace
 
 Pass::Pass(LookUp translations, const Direction& languages)
     : lookUp(std::move(translations)),
       direction(languages),
       isIntoRightToLeft_(isRightToLeft(languages.to)),
       turns_(isIntoRightToLeft_ != isRightToLeft(languages.from)) {
-    const std::string region = localeOf(languages.to).getCountry();
-    regionalTarget_ = region.size() == 2 ? baseLanguage(languages.to) + "-" + region : languages.to;
+    regionalTarget_ = regionalLanguage(languages.to);
 }
 
 std::optional<TextCells> Pass::translate(Passage& passage) {

@@ -66,8 +66,8 @@ struct JobListener {
 };
 
 struct Job {
-    /// A typed job cancels earlier typed jobs, and overtakes the others.
-    enum class Kind { Background, Typed };
+    /// Each kind overtakes those before it. A typed job also cancels earlier typed jobs.
+    enum class Kind { Background, Served, Typed };
 
     ModelChain model;
     std::string text;

@@ -10,6 +10,8 @@ namespace dragoman {
 /// Recent translations. When the newer of its two generations is full, the older is forgotten.
 class SentenceCache {
 public:
+    explicit SentenceCache(std::size_t generationSize) : generationSize_(generationSize) {}
+
     SharedTranslation find(const std::string& key) {
         if (const auto found = newer_.find(key); found != newer_.end()) return found->second;
         auto node = older_.extract(key);
@@ -19,12 +21,12 @@ public:
     }
 
     void insert(const std::string& key, const SharedTranslation& translation) {
-        if (newer_.size() >= generationSize) older_ = std::exchange(newer_, {});
+        if (newer_.size() >= generationSize_) older_ = std::exchange(newer_, {});
         newer_[key] = translation;
     }
 
 private:
-    static constexpr std::size_t generationSize = 30000;
+    std::size_t generationSize_;
     std::unordered_map<std::string, SharedTranslation> newer_;
     std::unordered_map<std::string, SharedTranslation> older_;
 };

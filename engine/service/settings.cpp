@@ -69,7 +69,10 @@ Settings Settings::load(const Folders& folders) {
         .preloaded = file.get("preloaded", defaults.preloaded),
         .device = deviceIn(file, file.get("device", defaults.device.text())),
         .modelDevices = modelDevicesIn(file),
-        .storesSentences = file.get("store_sentences", defaults.storesSentences)};
+        .storesSentences = file.get("store_sentences", defaults.storesSentences),
+        .serves = file.get("serve", defaults.serves),
+        .serverPort = file.integer("server_port", 1, highestPort, defaults.serverPort),
+        .allowedOrigins = file.get("allowed_origins", defaults.allowedOrigins)};
 }
 
 void Settings::save(const Folders& folders) const {
@@ -94,7 +97,10 @@ void Settings::save(const Folders& folders) const {
                    {"preloaded", preloaded},
                    {"device", device.text()},
                    {"model_devices", devices},
-                   {"store_sentences", storesSentences}});
+                   {"store_sentences", storesSentences},
+                   {"serve", serves},
+                   {"server_port", serverPort},
+                   {"allowed_origins", allowedOrigins}});
     writeFile(fileIn(folders), stored.dump(2) + "\n");
 }
 

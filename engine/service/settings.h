@@ -7,6 +7,8 @@ namespace dragoman {
 
 inline constexpr int mostMemoryMegabytes = 4'000'000;
 inline constexpr int mostIdleMinutes = 1440;
+inline constexpr int usualPort = 5000;
+inline constexpr int highestPort = 65535;
 
 /// What the window remembers between runs.
 struct Settings {
@@ -22,6 +24,9 @@ struct Settings {
     DeviceChoice device{DeviceChoice::Kind::Auto};
     std::map<std::string, DeviceChoice> modelDevices;  // by name, for models that do not follow `device`
     bool storesSentences = true;                       // of documents, so that a job can resume
+    bool serves = false;                               // other programs, over local HTTP
+    int serverPort = usualPort;
+    std::vector<std::string> allowedOrigins;  // of web pages that may call the server
 
     const DeviceChoice& deviceFor(const std::string& name) const {
         return modelDevices.contains(name) ? modelDevices.at(name) : device;

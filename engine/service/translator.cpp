@@ -4,8 +4,10 @@
 
 namespace dragoman {
 
-Translator::Translator(std::chrono::milliseconds gpuIdleTime)
-    : gpuIdleTime_(gpuIdleTime), thread_([this](const std::stop_token& shutdown) { serve(shutdown); }) {}
+Translator::Translator(const TranslatorOptions& options)
+    : gpuIdleTime_(options.gpuIdleTime),
+      workplaces_(options.modelsAtHand, options.cachedSentences),
+      thread_([this](const std::stop_token& shutdown) { serve(shutdown); }) {}
 
 Translator::~Translator() {
     const std::lock_guard lock(mutex_);
@@ -15,12 +17,14 @@ Translator::~Translator() {
 
 JobId Translator::submit(Job job) {
     const std::lock_guard lock(mutex_);
-    const bool typed = job.kind == Job::Kind::Typed;
-    if (typed) {
-        for (Entry& entry : queue_) entry.cancelled |= entry.run.job().kind == Job::Kind::Typed;
-        interrupt_.request_stop();
+    for (Entry& entry : queue_) {
+        const Job::Kind kind = entry.run.job().kind;
+        entry.cancelled |= kind == Job::Kind::Typed && job.kind == kind;
+        if (entry.run.id() == running_ && (entry.cancelled || kind < job.kind)) interrupt_.request_stop();
     }
-    queue_.insert(typed ? queue_.begin() : queue_.end(), {JobRun(++lastId_, std::move(job))});
+    const auto overtaken =
+        std::ranges::find_if(queue_, [&](const Entry& entry) { return entry.run.job().kind < job.kind; });
+    queue_.insert(overtaken, {JobRun(++lastId_, std::move(job))});
     wake_.notify_all();
     return lastId_;
 }

@@ -14,11 +14,19 @@ struct TranslatedText {
     JobReport report;
 };
 
+struct TranslatorOptions {
+    /// A model that has had no job for this long leaves its GPUs, and comes back with the next.
+    std::chrono::milliseconds gpuIdleTime = std::chrono::minutes(5);
+    /// How many models keep their working memory, and their place on a GPU. A chain needs two.
+    std::size_t modelsAtHand = 2;
+    /// At least so many recent sentences are remembered, and at most twice that.
+    std::size_t cachedSentences = 30000;
+};
+
 /// The one way into the engine for every front end. It owns the inference thread, which sleeps when idle.
 class Translator {
 public:
-    /// A model that has had no job for `gpuIdleTime` leaves its GPUs, and comes back with the next.
-    explicit Translator(std::chrono::milliseconds gpuIdleTime = std::chrono::minutes(5));
+    explicit Translator(const TranslatorOptions& options = {});
     /// Cancels what is left.
     ~Translator();
 

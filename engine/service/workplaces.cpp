@@ -3,8 +3,6 @@
 namespace dragoman {
 
 Workplace& Workplaces::of(const Model& model, int threads) {
-    // A chain has two.
-    constexpr std::size_t mostKept = 2;
     const auto serves = [&](const Workplace& each) { return each.serves(model, threads); };
     // Whoever moves a model to another device expects the first to be free again.
     for (Workplace& each : recent_)
@@ -13,7 +11,7 @@ Workplace& Workplaces::of(const Model& model, int threads) {
         recent_.splice(recent_.begin(), recent_, found);
         return *found;
     }
-    if (recent_.size() == mostKept) recent_.pop_back();
+    if (recent_.size() == mostKept_) recent_.pop_back();
     return recent_.emplace_front(model, threads);
 }
 

@@ -10,6 +10,9 @@ class Workplaces {
 public:
     using Clock = std::chrono::steady_clock;
 
+    Workplaces(std::size_t mostKept, std::size_t cachedSentences)
+        : cache(cachedSentences), mostKept_(std::max<std::size_t>(mostKept, 2)) {}
+
     /// Valid until two others have been asked for, or until tidy().
     Workplace& of(const Model& model, int threads);
     /// Takes other models off the GPUs, and the working memory of those in use. False if nothing was there.
@@ -23,6 +26,7 @@ public:
     SentenceCache cache;
 
 private:
+    std::size_t mostKept_;
     std::list<Workplace> recent_;  // the newest first
 };
 

@@ -64,5 +64,5 @@ add_library(uses_emulation INTERFACE)
 add_dependencies(uses_emulation emulated_plugins)
 target_compile_definitions(uses_emulation INTERFACE EMULATED_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}")
 
-add_suite(cuda_tests fault_test.cpp kernel_test.cpp search_test.cpp)
-target_link_libraries(cuda_tests PRIVATE uses_emulation cuda_emulation)
+add_suite(cuda_tests fault_test.cpp kernel_test.cpp search_test.cpp server_test.cpp)
+target_link_libraries(cuda_tests PRIVATE dragoman_server uses_emulation cuda_emulation)

@@ -232,7 +232,7 @@ TEST_F(GpuJobs, AnotherModelMakesRoom) {
 
 TEST_F(GpuJobs, AnIdleModelLeavesTheCardAndComesBack) {
     const Job job = jobFor(load("cuda"), 2);
-    Translator translator(std::chrono::milliseconds(20));
+    Translator translator({.gpuIdleTime = std::chrono::milliseconds(20)});
     for (int again = 0; again < 2; ++again) {
         EXPECT_EQ(expectRight(job, translator).used.cards.size(), 1);
         EXPECT_TRUE(eventually([] { return emulation::bytesInUse(0) == 0; }));

@@ -43,6 +43,10 @@ JobReport DocumentTranslation::run(Translator& translator, const DocumentSetup& 
     return runDocument(sentences_, translator, setup, progress);
 }
 
+void DocumentTranslation::adopt(std::span<const SharedTranslation> translations) {
+    for (std::size_t i = 0; i < translations.size(); ++i) sentences_.at(i).ofModel = translations[i];
+}
+
 void DocumentTranslation::correct(std::size_t sentence, std::string_view text) {
     Sentence& own = sentences_.at(sentence);
     if (const std::string fault = faultOfCorrection(text, own.objects); !fault.empty())

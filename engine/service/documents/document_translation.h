@@ -61,6 +61,9 @@ public:
     /// the same setup. A store or a memory that fails is reported, and done without.
     JobReport run(Translator& translator, const DocumentSetup& setup, const Progress& progress);
 
+    /// In place of run(): the model's translation of each sentence, in order.
+    void adopt(std::span<const SharedTranslation> translations);
+
     /// Throws if the text lacks one of the sentence's objects.
     void correct(std::size_t sentence, std::string_view text);
     /// Back to the model's wording. False if the model never saw it.

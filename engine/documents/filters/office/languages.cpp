@@ -115,7 +115,7 @@ void retagOpenDocumentElement(MarkupTree& xml, const Node& element, const Pass& 
         if (const std::string old = xml.attribute(element, nameOf("language"));
             old.empty() || (script == Script::Western && isAmong(old, "zxx none")))
             return;
-        const std::string tag = pass.regionalTarget();
+        const std::string& tag = pass.regionalTarget();
         xml.setAttribute(element, nameOf("language"), baseLanguage(tag));
         xml.setAttribute(element, nameOf("country"),
                          tag.size() > 3 && tag[tag.size() - 3] == '-' ? tag.substr(tag.size() - 2) : "none");

@@ -1,0 +1,155 @@
+#include "app/cli/serve_command.h"
+
+#include <csignal>
+#include <future>
+
+#include "app/server/server_config.h"
+#include "engine/library/library.h"
+#include "engine/service/settings.h"
+
+namespace dragoman::cli {
+namespace {
+
+using server::ServedModel;
+
+constexpr std::chrono::milliseconds tick(100);
+constexpr std::chrono::seconds libraryInterval(2);
+// The config says when a model leaves its GPU.
+constexpr std::chrono::years never(100);
+constexpr std::size_t modelsAtHand = 16;
+constexpr std::size_t cachedSentences = 2000;
+
+/// Holds back SIGTERM and SIGINT, also from the threads that start later.
+class StopSignals {
+public:
+    StopSignals() {
+        sigemptyset(&set_);
+        sigaddset(&set_, SIGTERM);
+        sigaddset(&set_, SIGINT);
+        pthread_sigmask(SIG_BLOCK, &set_, nullptr);
+    }
+
+    bool comeWithin(std::chrono::nanoseconds time) const {
+        const timespec wait{0, time.count()};
+        return sigtimedwait(&set_, nullptr, &wait) > 0;
+    }
+
+private:
+    sigset_t set_{};
+};
+
+ServedModel usualModel(const EngineArguments& engine, const Folders& folders) {
+    return {.request = {.cacheFolder = folders.cache,
+                        .precision = engine.precision,
+                        .exact = engine.exact,
+                        .device = engine.device},
+            .options = engine.options,
+            .usesSavedGlossary = engine.savedGlossary};
+}
+
+std::vector<ServedModel> installedModels(const ServedModel& usual, const Folders& folders) {
+    std::vector<ServedModel> all;
+    for (InstalledModel& model : Library(folders).list()) {
+        ServedModel& served = all.emplace_back(usual);
+        served.request.folder = model.folder;
+        served.model = std::move(model);
+        served.idleTime = std::chrono::minutes(Settings().idleMinutes);
+    }
+    return all;
+}
+
+/// Returns when a signal has come. `follow` is called now and then.
+void serveUntil(const StopSignals& signals, server::Server& server, const std::vector<ServedModel>& models,
+                const std::function<void()>& follow) {
+    std::future<void> preloading = std::async(std::launch::async, [&] {
+        for (const ServedModel& served : models)
+            if (served.preloads) server.host().load(served.model.name);
+        tell("listening on " + server.http().url());
+    });
+    std::string lastFailure;
+    auto followed = std::chrono::steady_clock::now();
+    while (!signals.comeWithin(tick)) {
+        if (preloading.valid() && preloading.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+            preloading.get();
+        try {
+            const auto now = std::chrono::steady_clock::now();
+            server.host().retireIdle(now);
+            if (now < followed + libraryInterval) continue;
+            followed = now;
+            follow();
+        } catch (const std::exception& error) {
+            if (std::exchange(lastFailure, messageOf(error)) != messageOf(error)) tell(lastFailure);
+        }
+    }
+    if (preloading.valid() && preloading.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+        server.host().stopLoading();
+}
+
+}  // namespace
+
+void ServeCommand::addTo(CLI::App& program, EngineOptions& engine) {
+    CLI::App& command = *program.add_subcommand(
+        "serve", "Answer LibreTranslate and Microsoft Translator clients over local HTTP");
+    command.add_option("--port", port_, "Default: 5000. 0 takes a free one")
+        ->check(CLI::Range(0, highestPort));
+    command.add_option(
+        "--host", address_,
+        "The address to listen on (default: 127.0.0.1). Any but loopback needs DRAGOMAN_API_KEY");
+    command.add_option("--config", config_, "A JSON file of models, limits and access");
+    command
+        .add_option("-m,--model", models_,
+                    "Serve only these, and load them at the start (default: all installed)")
+        ->allow_extra_args(false);
+    command.add_option("--allow-origin", origins_, "Let the web pages of this origin call the server")
+        ->allow_extra_args(false);
+    engine.addDeviceOptionsTo(command);
+    engine.addSearchOptionsTo(command);
+    command.remove_option(command.get_option("--glossary"));
+    command.callback([this, &engine] { run(engine); });
+}
+
+void ServeCommand::run(const EngineOptions& flags) const {
+    const StopSignals signals;
+    const EngineArguments engine = flags.resolved();
+    const Folders folders = Folders::fromEnvironment();
+    ServedModel usual = usualModel(engine, folders);
+    server::ServerConfig config{.options = {.http = {.port = usualPort}}};
+    if (!config_.empty()) config = server::readServerConfig(config_, usual, folders);
+    server::ServerOptions& options = config.options;
+    if (!address_.empty())
+        options.http.address = address_ == "localhost" ? server::HttpOptions().address : address_;
+    if (!server::isAddress(options.http.address))
+        throw UsageError("--host must be an IP address, such as 127.0.0.1");
+    options.http.port = port_.value_or(options.http.port);
+    options.gate.apiKey = environment({"DRAGOMAN_API_KEY"}, options.gate.apiKey);
+    std::ranges::transform(origins_, std::back_inserter(options.gate.allowedOrigins), server::originMeant);
+    for (const std::string& name : models_) {
+        ServedModel served = server::servedModelNamed(name, usual, folders);
+        served.preloads = true;
+        served.rank = static_cast<int>(config.models.size());
+        if (std::ranges::any_of(
+                config.models, [&](const ServedModel& each) { return each.model.name == served.model.name; }))
+            throw UsageError("a model named {} is served already", served.model.name);
+        config.models.push_back(std::move(served));
+    }
+    const int threads = engine.options.threads > 0 ? engine.options.threads : config.threads;
+    usual.options.threads = usual.request.threads = threads;
+    for (ServedModel& served : config.models) served.options.threads = served.request.threads = threads;
+    const bool servesAll = config.models.empty();
+    if (servesAll) config.models = installedModels(usual, folders);
+    if (config.models.empty()) tell("no model is installed yet; get one with 'dragoman-cli models install'");
+
+    ModelPool pool;
+    Translator translator(
+        {.gpuIdleTime = never, .modelsAtHand = modelsAtHand, .cachedSentences = cachedSentences});
+    server::Server server(options, {translator, pool, folders, tell}, config.models);
+    serveUntil(signals, server, config.models, [&] {
+        if (servesAll) server.host().serve(installedModels(usual, folders));
+    });
+    server.http().close();
+    tell("finishing the requests under way; a second signal drops them");
+    while (!server.http().isFinished())
+        if (signals.comeWithin(tick / 10)) throw Error("requests were dropped");
+}
+
+}  // namespace dragoman::cli

@@ -1,0 +1,58 @@
+#include "app/server/dialect.h"
+
+namespace dragoman::server {
+namespace {
+
+Record recordOf(const ModelHost::Report& report) {
+    const ServedModel& served = report.served;
+    const Precision precision = served.request.precision;
+    Record record{
+        {"name", served.model.name},
+        {"state", report.state},
+        {"device", report.device.empty() ? Record() : Record(report.device)},
+        {"precision", nameOf(report.device.starts_with("cuda") ? precisionOnGpu(precision) : precision)},
+        {"bytes", report.bytes},
+        {"sources", served.model.languages.sources()},
+        {"targets", served.model.languages.targets()}};
+    if (!served.model.problem.empty()) record["problem"] = served.model.problem;
+    return record;
+}
+
+Record list(Call& call) {
+    call.gate.requireKey(call.request);
+    Record all = Record::array();
+    for (const ModelHost::Report& report : call.host.reports()) all.push_back(recordOf(report));
+    return {{"models", all}};
+}
+
+std::string nameIn(const Call& call) {
+    call.gate.requireKey(call.request);
+    const std::string rest = call.request.path.substr(std::string_view("/models/").size());
+    return rest.substr(0, rest.find('/'));
+}
+
+Record show(Call& call) {
+    return recordOf(call.host.reportOf(nameIn(call)));
+}
+
+template <void (ModelHost::*Change)(const std::string&)>
+Record change(Call& call) {
+    const std::string name = nameIn(call);
+    const auto place = call.service.admit();
+    (call.host.*Change)(name);
+    return show(call);
+}
+
+}  // namespace
+
+const Dialect& modelRoutes() {
+    static const Dialect dialect{{{"GET", "/models", list},
+                                  {"GET", "/models/*", show},
+                                  {"POST", "/models/*/load", change<&ModelHost::load>},
+                                  {"POST", "/models/*/unload", change<&ModelHost::unload>},
+                                  {"POST", "/models/*/to-cpu", change<&ModelHost::moveToCpu>}},
+                                 libreTranslate().errorOf};
+    return dialect;
+}
+
+}  // namespace dragoman::server

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/library/installed_model.h"
+#include "engine/service/job.h"
+
+namespace dragoman::server {
+
+/// A model as the server offers it.
+struct ServedModel {
+    enum class WhenIdle { Unload, MoveToCpu };
+
+    /// With the name and the languages that it is served under.
+    InstalledModel model;
+    /// Without a direction.
+    ModelRequest request;
+    TranslationOptions options;
+    /// In place of the one in `options`: the window's glossary for the languages.
+    bool usesSavedGlossary = false;
+    /// Where several have the languages, the lowest is taken, and among equals the best.
+    int rank = 0;
+    bool preloads = false;
+    std::chrono::milliseconds idleTime{};  // 0 is never
+    WhenIdle whenIdle = WhenIdle::Unload;
+};
+
+}  // namespace dragoman::server

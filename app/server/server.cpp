@@ -1,0 +1,93 @@
+#include "app/server/server.h"
+
+#include "app/server/dialect.h"
+
+namespace dragoman::server {
+namespace {
+
+// Where Microsoft's clients look on a server that is not Microsoft's own.
+constexpr std::string_view microsoftPrefix = "/translator/text/v3.0";
+
+const Dialect& dialectOf(const HttpRequest& request) {
+    if (request.path.starts_with("/models")) return modelRoutes();
+    return request.query.contains("api-version") || request.path.starts_with(microsoftPrefix)
+               ? microsoftTranslator()
+               : libreTranslate();
+}
+
+bool matches(std::string_view pattern, std::string_view path) {
+    const std::size_t star = pattern.find('*');
+    if (star == std::string_view::npos) return pattern == path;
+    return path.starts_with(pattern.substr(0, star)) &&
+           path.substr(std::min(path.find('/', star), path.size())) == pattern.substr(star + 1);
+}
+
+/// With the slips forgiven that come of joining a base address and a route.
+std::string_view routeIn(std::string_view path) {
+    while (path.starts_with("//")) path.remove_prefix(1);
+    if (path.starts_with(microsoftPrefix)) path.remove_prefix(microsoftPrefix.size());
+    if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
+    return path;
+}
+
+}  // namespace
+
+Server::Server(const ServerOptions& options, const Engine& engine, const std::vector<ServedModel>& models)
+    : gate_(options.gate), host_(engine), service_(host_, engine, options.mostRequests) {
+    if (!isLoopback(options.http.address) && gate_.apiKey.empty())
+        throw Error(
+            "other computers could reach {}, so it needs an API key: set DRAGOMAN_API_KEY, or \"api_key\" in "
+            "the config",
+            options.http.address);
+    host_.serve(models);
+    http_ = std::make_unique<HttpServer>(options.http, HttpHandlers{std::bind_front(&Server::answer, this),
+                                                                    std::bind_front(&Server::refuse, this)});
+}
+
+HttpResponse Server::answer(const HttpRequest& request) {
+    try {
+        gate_.admit(request);
+        if (request.method == "OPTIONS") return {NoContent, {}, gate_.headersFor(request)};
+        std::string methods;
+        for (const Endpoint& endpoint : dialectOf(request).endpoints) {
+            if (!matches(endpoint.path, routeIn(request.path))) continue;
+            methods.append(methods.empty() ? "" : ", ").append(endpoint.method);
+            if (endpoint.method != (request.method == "HEAD" ? "GET" : request.method)) continue;
+            Call call{request, gate_, service_, host_};
+            HttpResponse response = responseOf(request, Ok, endpoint.answer(call));
+            if (call.engineSeconds > 0)
+                response.headers.emplace("Server-Timing",
+                                         fmt::format("engine;dur={:.3f}", 1000 * call.engineSeconds));
+            return response;
+        }
+        if (methods.empty())
+            throw Refusal(NotFound, "there is no route {}; see /spec", printable(request.path));
+        HttpResponse response =
+            refuse(request, {WrongMethod, "{} takes {}", printable(request.path), methods});
+        response.headers.emplace("Allow", methods);
+        return response;
+    } catch (const Refusal& refusal) {
+        return refuse(request, refusal);
+    } catch (const Cancelled&) {
+        return refuse(request, {Unavailable,
+                                "the request was dropped, because its connection or the server is closing"});
+    } catch (const std::exception& error) {
+        return refuse(request, {ServerError, "{}", messageOf(error)});
+    }
+}
+
+HttpResponse Server::refuse(const HttpRequest& request, const Refusal& refusal) const {
+    HttpResponse response = responseOf(request, refusal.status(), dialectOf(request).errorOf(refusal));
+    if (refusal.status() == TooMany) response.headers.emplace("Retry-After", "1");
+    if (refusal.status() == Unauthorized) response.headers.emplace("WWW-Authenticate", "Bearer");
+    return response;
+}
+
+HttpResponse Server::responseOf(const HttpRequest& request, Status status, const Record& body) const {
+    HttpResponse response{status, body.dump(-1, ' ', false, Record::error_handler_t::replace) + "\n",
+                          gate_.headersFor(request)};
+    response.headers.insert({{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
+    return response;
+}
+
+}  // namespace dragoman::server

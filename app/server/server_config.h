@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/server/server.h"
+
+namespace dragoman::server {
+
+struct ServerConfig {
+    ServerOptions options;
+    int threads = 0;
+    /// With none, all installed models are served.
+    std::vector<ServedModel> models;
+};
+
+/// `usual` holds the settings of a model that names none. Throws, naming the key, for one that is unknown or
+/// has a bad value.
+ServerConfig readServerConfig(const fs::path& file, const ServedModel& usual, const Folders& folders);
+
+/// The installed model of that name, or else the one at that path, which starts from `base`.
+ServedModel servedModelNamed(const std::string& name, ServedModel usual, const Folders& folders,
+                             const fs::path& base = {});
+
+}  // namespace dragoman::server

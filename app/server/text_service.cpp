@@ -1,0 +1,208 @@
+#include "app/server/text_service.h"
+
+#include <deque>
+#include <nlohmann/json.hpp>
+
+#include "engine/service/attempt.h"
+#include "engine/service/documents/document_translation.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman::server {
+namespace {
+
+constexpr std::string_view byteOrderMark = "\uFEFF";
+constexpr std::size_t sampleBytes = 4000;
+
+/// With a byte order mark, so that an encoding that the markup names is passed over.
+Document htmlOf(const std::string& text, const std::stop_token& stop) {
+    try {
+        return {std::string(byteOrderMark) + text, "the text", {.format = "html"}, stop};
+    } catch (const FileError& error) {
+        throw Refusal(BadRequest, "{}", error.what());
+    }
+}
+
+/// One text of a request, between its splitting and its answer.
+class Piece {
+public:
+    Piece(const std::string& text, bool isHtml, const ModelHost::Lease& lease, const std::stop_token& stop)
+        : text_(text) {
+        if (isHtml) {
+            document_ = std::make_unique<Document>(htmlOf(text, stop));
+            translation_ = std::make_unique<DocumentTranslation>(*document_, lease.model, stop);
+            for (const auto& sentence : translation_->sentences()) sentences_.emplace_back(sentence.text);
+            return;
+        }
+        const auto fits = [&](std::string_view part) { return fitsModel(part, *lease.model.first); };
+        segments_ = splitSegments(text, {lease.model.direction(), lease.options.lineBreaks, fits, stop});
+        if (stop.stop_requested()) throw Cancelled();
+        for (const Segment& segment : segments_) sentences_.push_back(segment.in(text));
+    }
+
+    const std::vector<std::string_view>& sentences() const { return sentences_; }
+
+    TextAnswer answer(std::span<const SharedTranslation> translations, int alternatives) const {
+        TextAnswer answer;
+        for (std::size_t i = 0; i < translations.size(); ++i)
+            if (!translations[i]->flags.empty())
+                answer.flagged.push_back({std::string(sentences_[i]), translations[i]});
+        if (document_) {
+            translation_->adopt(translations);
+            answer.text = translation_->write(*document_, DocumentTranslation::Languages::Target)
+                              .bytes.substr(byteOrderMark.size());
+            return answer;
+        }
+        answer.text = assemble(text_, segments_, translations);
+        for (int rank = 0; rank < alternatives; ++rank)
+            if (std::string other = alternative(translations, rank);
+                other != answer.text && std::ranges::count(answer.alternatives, other) == 0)
+                answer.alternatives.push_back(std::move(other));
+        return answer;
+    }
+
+private:
+    /// Each sentence in its wording of that rank, or in its best if it has no more.
+    std::string alternative(std::span<const SharedTranslation> translations, int rank) const {
+        std::vector<SharedTranslation> others(translations.begin(), translations.end());
+        for (SharedTranslation& each : others)
+            if (rank < std::ssize(each->alternatives))
+                each = std::make_shared<Translation>(Translation{each->alternatives[rank].text});
+        return assemble(text_, segments_, others);
+    }
+
+    std::string_view text_;
+    std::vector<Segment> segments_;
+    std::unique_ptr<Document> document_;
+    std::unique_ptr<DocumentTranslation> translation_;
+    std::vector<std::string_view> sentences_;
+};
+
+Record namesOf(const Flags& flags) {
+    Record names = Record::array();
+    for (const Flag flag : flags) names.push_back(nameOf(flag));
+    return names;
+}
+
+Guess guessOf(const DetectedLanguage& detected) {
+    return {detected.code, detected.isSure ? 0.9 : 0.5};
+}
+
+}  // namespace
+
+Record TextAnswer::flagNames() const {
+    Flags all;
+    for (const Flagged& each : flagged)
+        all.insert(each.translation->flags.begin(), each.translation->flags.end());
+    return namesOf(all);
+}
+
+Record TextAnswer::flaggedSentences() const {
+    Record all = Record::array();
+    for (const auto& [source, translation] : flagged)
+        all.push_back(
+            {{"source", source}, {"text", translation->text}, {"flags", namesOf(translation->flags)}});
+    return all;
+}
+
+TextService::TextService(ModelHost& host, const Engine& engine, int mostRequests)
+    : host_(host),
+      onNotice_(engine.onNotice),
+      mostRequests_(mostRequests),
+      batcher_(engine.translator, [this](const JobReport& report) { tellOnce(report); }) {}
+
+void TextService::tellOnce(const JobReport& report) {
+    for (const std::string& notice : report.notices)
+        if (onNotice_ && told_.insert(notice).second) onNotice_(notice);
+}
+
+std::shared_ptr<void> TextService::admit() {
+    const int before = requests_++;
+    std::shared_ptr<void> place(nullptr, [this](void*) { --requests_; });
+    if (before >= mostRequests_)
+        throw Refusal(TooMany, "the queue is full, at {} requests; try again in a moment", mostRequests_);
+    return place;
+}
+
+TextAnswers TextService::translate(const TextRequest& request, const std::stop_token& stop) {
+    TextAnswers answers;
+    if (request.direction.from == request.direction.to) {
+        for (const std::string& text : request.texts) answers.texts.push_back({text});
+        return answers;
+    }
+    const ModelHost::Lease lease = host_.lease(request.direction, request.model);
+    Batcher::Request work{lease.model, lease.options};
+    work.options.alternatives = request.isHtml ? 0 : request.alternatives;
+    std::deque<Piece> pieces;
+    for (const std::string& text : request.texts)
+        std::ranges::copy(pieces.emplace_back(text, request.isHtml, lease, stop).sentences(),
+                          std::back_inserter(work.sentences));
+    const Batcher::Result result = batcher_.translate(std::move(work), stop);
+    std::span<const SharedTranslation> rest = result.sentences;
+    for (const Piece& piece : pieces) {
+        answers.texts.push_back(piece.answer(rest.first(piece.sentences().size()), request.alternatives));
+        rest = rest.subspan(piece.sentences().size());
+    }
+    answers.model = lease.name;
+    answers.engineSeconds = result.engineSeconds;
+    return answers;
+}
+
+Guess TextService::sourceOf(const TextRequest& request) const {
+    std::string sample;
+    for (const std::string& text : request.texts)
+        if (sample.size() < sampleBytes) sample += (request.isHtml ? htmlOf(text, {}).sample() : text) + "\n";
+    const std::string& to = request.direction.to;
+    const std::vector<std::string> sources = sourceLanguagesOf(host_.candidates(request.model), to);
+    const DetectedLanguage detected = detectLanguage(sample, sources);
+    if (std::ranges::count(sources, detected.code) > 0) return guessOf(detected);
+    if (detected.isSure && Coverage::of({"", to}).serves({"", detected.code})) return guessOf({to, true});
+    if (sources.empty()) return {};
+    if (!detected.isSure) return {sources.front(), 0};
+    throw Refusal(
+        BadRequest, "the text looks like {}, and {} that into {}", languageName(detected.code),
+        request.model.empty() ? "no served model translates" : request.model + " does not translate",
+        languageName(to));
+}
+
+Guess TextService::detect(std::string_view text) const {
+    const std::vector<InstalledModel> models = host_.candidates();
+    std::vector<std::string> known = sourceLanguagesOf(models);
+    std::ranges::copy(targetLanguagesOf(models, ""), std::back_inserter(known));
+    const DetectedLanguage detected = detectLanguage(text, known);
+    return detected.code.empty() ? Guess{pivotLanguage, 0} : guessOf(detected);
+}
+
+std::vector<std::pair<std::string, std::vector<std::string>>> TextService::languages() const {
+    const std::vector<InstalledModel> models = host_.candidates();
+    std::vector<std::pair<std::string, std::vector<std::string>>> all;
+    const std::vector<std::string> sources = sourceLanguagesOf(models);
+    for (const std::string& source : sources) all.emplace_back(source, targetLanguagesOf(models, source));
+    for (const std::string& target : targetLanguagesOf(models, ""))
+        if (std::ranges::count(sources, target) == 0) all.emplace_back(target, std::vector<std::string>());
+    return all;
+}
+
+std::string languageIn(const std::string& field, const std::string& given) {
+    constexpr std::size_t longestCode = 40;
+    if (given.empty()) throw Refusal(BadRequest, "\"{}\" is missing", field);
+    std::string code = given.size() <= longestCode && printable(given) == given ? languageMeant(given) : "";
+    if (code.empty())
+        throw Refusal(BadRequest, "\"{}\" is \"{}\", which is not a language; give a code such as en", field,
+                      printable(given));
+    return code;
+}
+
+std::string publicCode(const std::string& language) {
+    return language == "zh" ? "zh-Hans" : language;
+}
+
+void requireTexts(const std::vector<std::string>& texts) {
+    if (texts.size() > mostTexts) throw Refusal(BadRequest, "the request has more than {} texts", mostTexts);
+    try {
+        for (const std::string& text : texts) requireUtf8(text, "the text");
+    } catch (const Error& error) {
+        throw Refusal(BadRequest, "{}", error.what());
+    }
+}
+
+}  // namespace dragoman::server

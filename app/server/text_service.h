@@ -1,0 +1,83 @@
+#pragma once
+
+#include <atomic>
+
+#include "app/server/model_host.h"
+#include "engine/service/batcher.h"
+#include "engine/text/language_detection.h"
+
+namespace dragoman::server {
+
+inline constexpr std::size_t mostTexts = 10'000;
+inline constexpr int mostAlternatives = 10;
+
+struct TextRequest {
+    std::vector<std::string> texts;
+    Direction direction;  // canonical. A blank source is for models that name none
+    bool isHtml = false;
+    int alternatives = 0;
+    std::string model;
+};
+
+struct TextAnswer {
+    struct Flagged {
+        std::string source;
+        SharedTranslation translation;
+    };
+
+    std::string text;
+    std::vector<std::string> alternatives;
+    std::vector<Flagged> flagged;
+
+    /// Our own fields, which both dialects add.
+    Record flagNames() const;
+    Record flaggedSentences() const;
+};
+
+struct TextAnswers {
+    std::vector<TextAnswer> texts;
+    std::string model;  // blank if the two languages are the same
+    double engineSeconds = 0;
+};
+
+struct Guess {
+    std::string language;
+    /// 0.9 if the text leaves no doubt, 0.5 if it is a guess, and 0 if it gives no clue.
+    double confidence = 0;
+};
+
+/// What the dialects have in common. Its errors are Refusals, unless the server is at fault.
+class TextService {
+public:
+    TextService(ModelHost& host, const Engine& engine, int mostRequests);
+
+    /// A place in the queue, for as long as it is kept.
+    std::shared_ptr<void> admit();
+
+    TextAnswers translate(const TextRequest& request, const std::stop_token& stop);
+    /// The language to translate from. Throws if it is surely one that cannot be translated into `to`.
+    Guess sourceOf(const TextRequest& request) const;
+    Guess detect(std::string_view text) const;
+
+    /// Each served language, with those that it can be translated into.
+    std::vector<std::pair<std::string, std::vector<std::string>>> languages() const;
+
+private:
+    void tellOnce(const JobReport& report);
+
+    ModelHost& host_;
+    std::function<void(const std::string&)> onNotice_;
+    int mostRequests_;
+    std::atomic<int> requests_ = 0;
+    std::set<std::string> told_;  // only the inference thread touches it
+    Batcher batcher_;
+};
+
+/// The canonical code of what a client sent as `field`.
+std::string languageIn(const std::string& field, const std::string& given);
+/// Ours, as clients know it.
+std::string publicCode(const std::string& language);
+/// Throws unless there are few enough, and all are UTF-8.
+void requireTexts(const std::vector<std::string>& texts);
+
+}  // namespace dragoman::server

@@ -1,0 +1,23 @@
+#include "engine/devices/precision_choice.h"
+
+#include "engine/devices/gpus.h"
+#include "engine/support/error.h"
+
+namespace dragoman {
+
+DeviceAndPrecision deviceAndPrecisionFor(DeviceChoice device, const std::string& precision) {
+    using Kind = DeviceChoice::Kind;
+    if (precision == "int8") {
+        if (device.kind == Kind::Gpu) throw Error("int8 is for CPUs; on a GPU, use float16 or float32");
+        device.kind = Kind::Cpu;
+    } else if (precision == "float16") {
+        if (device.kind == Kind::Cpu) throw Error("float16 is for GPUs; on a CPU, use int8 or float32");
+        if (const std::string problem = Gpus::ofThisComputer()->survey().problem;
+            device.kind == Kind::Auto && !problem.empty())
+            throw Error("float16 is for GPUs, and {}; on a CPU, use int8 or float32", problem);
+        device.kind = Kind::Gpu;
+    }
+    return {std::move(device), precision == "float32" ? Precision::Float32 : Precision::Int8};
+}
+
+}  // namespace dragoman

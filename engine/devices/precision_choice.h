@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/devices/device_choice.h"
+#include "engine/network/weights.h"
+
+namespace dragoman {
+
+struct DeviceAndPrecision {
+    DeviceChoice device;
+    Precision precision = Precision::Int8;  // on the CPU
+};
+
+/// What a device and the name of a precision, which may be blank, mean together. A precision that only one
+/// kind of device has chooses that kind. Throws if they cannot go together.
+DeviceAndPrecision deviceAndPrecisionFor(DeviceChoice device, const std::string& precision);
+
+}  // namespace dragoman

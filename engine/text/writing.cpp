@@ -1,0 +1,37 @@
+#include "engine/text/writing.h"
+
+#include <unicode/locid.h>
+#include <unicode/unistr.h>
+
+#include "engine/text/languages.h"
+
+namespace dragoman {
+namespace {
+
+icu::Locale likeliestLocale(const std::string& language) {
+    UErrorCode status = U_ZERO_ERROR;
+    icu::Locale locale = icu::Locale::forLanguageTag(language, status);
+    locale.addLikelySubtags(status);
+    return locale;
+}
+
+}  // namespace
+
+bool isRightToLeft(const std::string& language) {
+    return !language.empty() && likeliestLocale(language).isRightToLeft() != 0;
+}
+
+std::string regionalLanguage(const std::string& language) {
+    const std::string region = likeliestLocale(language).getCountry();
+    return region.size() == 2 ? baseLanguage(language) + "-" + region : language;
+}
+
+std::string nativeLanguageName(const std::string& language) {
+    const icu::Locale locale(language.c_str());
+    icu::UnicodeString name;
+    std::string text;
+    locale.getDisplayName(locale, name).toUTF8String(text);
+    return text.empty() || text == language ? languageName(language) : text;
+}
+
+}  // namespace dragoman

@@ -1,0 +1,123 @@
+#include <future>
+
+#include "tests/server/server_fixture.h"
+
+namespace dragoman::testing {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Lifetime : public Served {
+protected:
+    std::string state(const std::string& name = "en-de") { return get("/models/" + name).json()["state"]; }
+    std::string translated(const std::string& text) {
+        return post("/translate", intoGerman(text)).json().value("translatedText", "failed");
+    }
+    void passTime(std::chrono::seconds time) {
+        server->host().retireIdle(std::chrono::steady_clock::now() + time);
+    }
+
+    /// With a queue of one, returns once a request holds the place.
+    std::unique_ptr<HttpClient> fillQueue() {
+        pool.unload(models[0].request.folder);
+        auto client = std::make_unique<HttpClient>(url());
+        client->send(jsonRequest("/translate", intoGerman("Hello.")));
+        while (state() != "loaded") std::this_thread::sleep_for(1ms);
+        return client;
+    }
+};
+
+TEST_F(Lifetime, AModelComesBackAfterAnIdleUnload) {
+    models[0].idleTime = 60s;
+    start();
+    EXPECT_EQ(state(), "unloaded");
+    EXPECT_EQ(post("/models/en-de/load", {}).json()["device"], "cpu");
+    EXPECT_EQ(translated("One."), expected("One."));
+    passTime(30s);
+    EXPECT_EQ(state(), "loaded");
+    passTime(61s);
+    EXPECT_EQ(state(), "unloaded");
+    EXPECT_EQ(translated("Two."), expected("Two."));
+    EXPECT_EQ(post("/models/en-de/unload", {}).json()["bytes"], 0);
+    EXPECT_TRUE(isRefused(post("/models/other/load", {}), 404, "other"));
+}
+
+TEST_F(Lifetime, RequestsSucceedWhileTheModelIsUnloadedAgainAndAgain) {
+    models[0].idleTime = 1ms;
+    start();
+    std::vector<std::string> texts;
+    std::vector<std::string> right;
+    for (int i = 0; i < 60; ++i)
+        right.push_back(expected(texts.emplace_back(fmt::format("This is line {}. And more.", i))));
+    const std::jthread unloader([&](const std::stop_token& stop) {
+        for (int i = 0; !stop.stop_requested(); ++i) {
+            EXPECT_EQ(post(i % 5 == 0 ? "/models/en-de/to-cpu" : "/models/en-de/unload", {}).status, 200);
+            passTime(1s);
+        }
+    });
+    std::vector<std::jthread> clients(6);
+    for (std::size_t first = 0; first < clients.size(); ++first)
+        clients[first] = std::jthread([&, first] {
+            for (std::size_t i = first; i < texts.size(); i += 6) EXPECT_EQ(translated(texts[i]), right[i]);
+        });
+}
+
+TEST_F(Lifetime, SharedWeightsStayForTheOtherName) {
+    models.push_back(models[0]);
+    models[1].model.name = "twin";
+    start();
+    post("/models/en-de/load", {});
+    post("/models/twin/load", {});
+    post("/models/en-de/unload", {});
+    EXPECT_EQ(state("twin"), "loaded");
+    post("/models/twin/unload", {});
+    EXPECT_TRUE(pool.residents().empty());
+}
+
+TEST_F(Lifetime, AFullQueueIsAnsweredWith429UntilAClientLeaves) {
+    options.mostRequests = 1;
+    start();
+    const Translator::Pause pause(translator);
+    auto waiting = fillQueue();
+    Answer refused = post("/translate", intoGerman("🙂"));
+    EXPECT_TRUE(isRefused(refused, 429, "queue is full"));
+    EXPECT_EQ(refused.headers["retry-after"], "1");
+    EXPECT_EQ(get("/health").status, 200);
+    waiting.reset();
+    while (post("/translate", intoGerman("🙂")).status == 429) std::this_thread::sleep_for(1ms);
+}
+
+TEST_F(Lifetime, ClosingFinishesWhatIsRunning) {
+    start();
+    std::optional<Translator::Pause> pause(translator);
+    const auto waiting = fillQueue();
+    HttpClient idle(url());
+    EXPECT_EQ(idle.ask(httpRequest("GET /health")).status, 200);
+    server->http().close();
+    EXPECT_EQ(idle.receive().status, 0);
+    EXPECT_THROW(get("/health"), Error);
+    EXPECT_FALSE(server->http().isFinished());
+    pause.reset();
+    EXPECT_EQ(waiting->receive().json()["translatedText"], expected("Hello."));
+}
+
+TEST_F(Lifetime, ADroppedServerWaitsForNoTranslation) {
+    start();
+    const Translator::Pause pause(translator);
+    const auto waiting = fillQueue();
+    server.reset();
+    EXPECT_EQ(waiting->receive().status, 0);
+}
+
+TEST_F(Lifetime, ADamagedModelFailsAlone) {
+    models.push_back(modelFor("en", "fr"));
+    writeFile(scratch / "en-fr/model.safetensors", "nonsense");
+    start();
+    EXPECT_TRUE(
+        isRefused(post("/translate", intoGerman("Hi.", {{"target", "fr"}})), 500, "model.safetensors"));
+    EXPECT_EQ(state("en-fr"), "unloaded");
+    EXPECT_EQ(translated("Hi."), expected("Hi."));
+}
+
+}  // namespace
+}  // namespace dragoman::testing
