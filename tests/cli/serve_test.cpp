@@ -52,9 +52,9 @@ TEST_F(Serve, PreloadsAndThenUnloadsWhenIdle) {
     writeFile(scratch / "server.json",
               R"({"models": [{"model": "acme/tiny", "preload": true, "idle_seconds": 1}]})");
     HttpClient client(start("--config server.json"));
-    const auto model = [&] { return client.ask(httpRequest("GET /models/tiny")).json(); };
+    const auto report = [&] { return client.ask(httpRequest("GET /models/tiny")).json(); };
     EXPECT_FALSE(fs::is_empty(home / "cache"));
-    while (model()["state"] == "loaded") std::this_thread::sleep_for(20ms);
+    while (report()["state"] == "loaded") std::this_thread::sleep_for(20ms);
     EXPECT_EQ(client.ask(httpRequest("POST /translate", "q=Hi&source=en&target=de")).status, 200);
     EXPECT_EQ(stop().status, 0);
 }

@@ -1,5 +1,6 @@
 """Where the comparisons find Dragoman, the test text and the models."""
 
+import functools
 import json
 import os
 import subprocess
@@ -32,6 +33,7 @@ def as_file(name: str, lines: list[str]) -> Path:
     return path
 
 
+@functools.cache
 def published(hub_id: str) -> Path:
     from huggingface_hub import snapshot_download
 
