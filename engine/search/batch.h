@@ -8,10 +8,18 @@
 
 namespace dragoman {
 
+/// For each request that a run starts with, it has room for so many that join it.
+inline constexpr int latecomersPerRequest = 3;
+
 struct SearchListener {
+    /// Gives a request the run's next index. False if the run has no room for it.
+    using Join = std::function<bool(const SearchRequest&)>;
+
     std::function<void(std::size_t request, std::vector<Hypothesis> results)> onResult;
     /// Optional, and slow: the state that the output layer saw, for each row of each step.
     std::function<void(std::size_t request, std::span<const float> state)> onState;
+    /// Optional. It follows each result, and may fill the place that came free.
+    std::function<void(const Join& join)> onRoom;
 };
 
 class NotANumber : public Error {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <deque>
 #include <mutex>
 #include <optional>
 
@@ -19,7 +20,19 @@ public:
                                  [&](std::size_t i) { return requests[i].source.size(); });
     }
 
-    const SearchRequest& operator[](std::size_t index) const { return requests_[index]; }
+    const SearchRequest& operator[](std::size_t index) {
+        if (index < requests_.size()) return requests_[index];
+        const std::lock_guard lock(mutex_);
+        return latecomers_[index - requests_.size()];
+    }
+
+    /// It gets the next index, and goes last.
+    void add(const SearchRequest& request) {
+        const std::lock_guard lock(mutex_);
+        latecomers_.push_back(request);
+        order_.push_back(isFinished_.size());
+        isFinished_.push_back(false);
+    }
 
     bool isEmpty() {
         const std::lock_guard lock(mutex_);
@@ -30,7 +43,10 @@ public:
     template <class Fits>
     std::optional<std::size_t> takeIf(const Fits& fits) {
         const std::lock_guard lock(mutex_);
-        if (next_ == order_.size() || !fits(requests_[order_[next_]])) return {};
+        if (next_ == order_.size()) return {};
+        const std::size_t index = order_[next_];
+        if (!fits(index < requests_.size() ? requests_[index] : latecomers_[index - requests_.size()]))
+            return {};
         return order_[next_++];
     }
 
@@ -47,6 +63,7 @@ public:
 
 private:
     std::span<const SearchRequest> requests_;
+    std::deque<SearchRequest> latecomers_;
     std::vector<std::size_t> order_;
     std::vector<bool> isFinished_;
     std::size_t next_ = 0;

@@ -24,6 +24,28 @@ void requireValid(const SearchRequest& request, const ModelSpec& spec) {
         throw Error("a token is outside the model's vocabulary");
 }
 
+/// The lanes plan their memory by the run's loads, so whatever joins must stay within them.
+void admitLatecomers(SearchRun& run, SearchListener& listener, const ModelSpec& spec) {
+    const Load first = run.total;
+    run.total.add(first, latecomersPerRequest);
+    const SearchListener::Join join = [&run, &spec,
+                                       slots = first.slots](const SearchRequest& request) mutable {
+        requireValid(request, spec);
+        const Load load = RecordFormat(spec, run.options).loadOf(request);
+        const Load& most = run.largest;
+        if (load.sourceTokens > most.sourceTokens || load.rows > most.rows || load.leadRows > most.leadRows ||
+            load.slots > most.slots || load.words > most.words || slots + load.slots > run.total.slots)
+            return false;
+        slots += load.slots;
+        run.queue.add(request);
+        return true;
+    };
+    listener.onResult = [join, given = listener](std::size_t index, std::vector<Hypothesis> results) {
+        given.onResult(index, std::move(results));
+        given.onRoom(join);
+    };
+}
+
 }  // namespace
 
 Searcher::Searcher(const Weights& weights, std::unique_ptr<Backend> backend)
@@ -42,7 +64,8 @@ void Searcher::run(std::span<const SearchRequest> requests, SearchOptions option
         throw Error("the beam must be from 1 to {} wide", widestBeam);
     if (requests.empty()) return;
     RequestQueue queue(requests);
-    SearchRun run{queue, options, listener};
+    SearchListener own = listener;
+    SearchRun run{queue, options, own};
     for (const SearchRequest& request : requests) {
         requireValid(request, weights().spec);
         const Load load = RecordFormat(weights().spec, options).loadOf(request);
@@ -52,6 +75,8 @@ void Searcher::run(std::span<const SearchRequest> requests, SearchOptions option
     if (run.largest.words > std::numeric_limits<int>::max())
         throw Error("a sentence is too long for the attention of {} heads to be kept",
                     options.watchedHeads.size());
+
+    if (listener.onRoom) admitLatecomers(run, own, weights().spec);
 
     const Appetite appetite = backend().appetite();
     const int batch = options.batch;

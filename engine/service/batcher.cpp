@@ -1,6 +1,7 @@
 #include "engine/service/batcher.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace dragoman {
 namespace {
@@ -27,9 +28,15 @@ struct Batcher::Caller {
     Clock::time_point ended;
     /// It was in a round that failed, and may or may not be the cause.
     bool goesAlone = false;
+    bool isInRound = false;
     bool isDismissed = false;
     std::exception_ptr failure;
     std::condition_variable_any wake;
+
+    bool sharesWith(const Caller& other) const {
+        return !goesAlone && !other.goesAlone && identity == other.identity &&
+               request.options == other.request.options;
+    }
 };
 
 struct Batcher::Round {
@@ -37,6 +44,7 @@ struct Batcher::Round {
     bool isLarge = false;
     std::vector<std::shared_ptr<Caller>> callers;
     std::vector<std::pair<std::size_t, std::size_t>> owners;  // of each segment: a caller, and its sentence
+    std::deque<std::string> joining;  // what is left of the last caller, if it came late
 };
 
 Batcher::Batcher(Translator& translator, std::function<void(const JobReport&)> onRound)
@@ -90,10 +98,7 @@ std::vector<std::shared_ptr<Batcher::Caller>> Batcher::nextCallers() const {
     const Caller& first = *callers_.front();
     std::vector<std::shared_ptr<Caller>> chosen;
     for (const auto& each : callers_)
-        if (each.get() == &first ||
-            (!first.goesAlone && !each->goesAlone && each->identity == first.identity &&
-             each->request.options == first.request.options))
-            chosen.push_back(each);
+        if (each.get() == &first || each->sharesWith(first)) chosen.push_back(each);
     return chosen;
 }
 
@@ -113,6 +118,7 @@ void Batcher::startRound() {
     Job job{.model = first.model, .options = first.options, .kind = Job::Kind::Served};
     for (std::size_t owner = 0; owner < round->callers.size(); ++owner) {
         Caller& caller = *round->callers[owner];
+        caller.isInRound = true;
         if (!caller.began) caller.began = now;
         while (caller.sentences[caller.firstMissing]) ++caller.firstMissing;
         std::size_t wanted = isLong(round->callers[owner]) ? std::min(share, caller.left) : caller.left;
@@ -130,8 +136,29 @@ void Batcher::startRound() {
         takeSentence(*round, index, translation);
     };
     job.listener.onEnd = [this, round](JobId, const JobReport& report) { endRound(*round, report); };
+    job.listener.onRoom = [this, round] { return takeLatecomer(*round); };
     round->job = translator_.submit(std::move(job));
     round_ = round;
+}
+
+/// The sentences of short requests, in order, until one comes that has to wait for the next round.
+std::optional<std::string> Batcher::takeLatecomer(Round& round) {
+    const std::lock_guard lock(mutex_);
+    if (round.joining.empty()) {
+        const auto next = std::ranges::find_if_not(callers_, &Caller::isInRound);
+        if (next == callers_.end() || (*next)->sentences.size() > fewSentences || (*next)->began ||
+            !(*next)->sharesWith(*round.callers.front()))
+            return {};
+        (*next)->isInRound = true;
+        (*next)->began = Clock::now();
+        round.callers.push_back(*next);
+        round.joining.assign((*next)->request.sentences.begin(), (*next)->request.sentences.end());
+    }
+    round.owners.emplace_back(round.callers.size() - 1,
+                              round.callers.back()->sentences.size() - round.joining.size());
+    std::string text = std::move(round.joining.front());
+    round.joining.pop_front();
+    return text;
 }
 
 void Batcher::takeSentence(const Round& round, std::size_t index, const SharedTranslation& translation) {
@@ -148,6 +175,7 @@ void Batcher::endRound(const Round& round, const JobReport& report) {
     const std::lock_guard lock(mutex_);
     for (const std::shared_ptr<Caller>& caller : round.callers) {
         if (caller->isDismissed) continue;
+        caller->isInRound = false;
         callers_.splice(callers_.end(), callers_, std::ranges::find(callers_, caller));
         if (report.outcome != JobReport::Outcome::Failed) continue;
         caller->goesAlone = true;

@@ -6,8 +6,8 @@
 
 namespace dragoman {
 
-/// Lets the sentences of many callers share the translator's batches. It runs one round at a time, in which
-/// short requests go whole and long ones take turns. Any thread may use it.
+/// Lets the sentences of many callers share the translator's batches. It runs one round at a time, which
+/// short requests go into whole or join, and in which long ones take turns. Any thread may use it.
 class Batcher {
 public:
     struct Request {
@@ -38,9 +38,10 @@ private:
     struct Caller;
     struct Round;
 
-    // All but the two callbacks need the lock.
+    // All but the three callbacks need the lock.
     void startRound();
     std::vector<std::shared_ptr<Caller>> nextCallers() const;
+    std::optional<std::string> takeLatecomer(Round& round);
     void takeSentence(const Round& round, std::size_t index, const SharedTranslation& translation);
     void endRound(const Round& round, const JobReport& report);
     void dismiss(const std::shared_ptr<Caller>& caller);

@@ -63,6 +63,9 @@ struct JobListener {
     std::function<void(JobId, std::size_t index, const SharedTranslation& sentence)> onSentence;
     /// Always comes, once, and last.
     std::function<void(JobId, const JobReport& report)> onEnd;
+    /// Optional: a further segment for a place that has come free in the batch. It gets the next index. Raw
+    /// jobs and chains do not ask.
+    std::function<std::optional<std::string>()> onRoom;
 };
 
 struct Job {

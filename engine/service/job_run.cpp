@@ -45,8 +45,8 @@ bool JobRun::proceed(Workplaces& workplaces, const std::stop_token& stop) {
         if (typed) leg.place.typed.resize(std::max(leg.place.typed.size(), spans_.size()));
 
     std::size_t length = typed ? firstTypedRange : longestRange;
-    for (std::size_t begin = 0; begin < spans_.size() && !stop.stop_requested();) {
-        const std::size_t end = std::min(begin + length, spans_.size());
+    for (std::size_t begin = 0; begin < done_.size() && !stop.stop_requested();) {
+        const std::size_t end = std::min(begin + length, done_.size());
         for (const Leg& leg : legs) translateRange(begin, end, leg, legs, workplaces);
         begin = end;
         if (typed) length = std::min(2 * length, longestTypedRange);
@@ -146,15 +146,34 @@ void JobRun::translateRaw(std::size_t begin, std::size_t end, const Leg& leg) {
 
 void JobRun::translateChecked(std::size_t begin, std::size_t end, const Leg& leg) {
     Tasks tasks;
-    for (std::size_t index = begin; index < end && !leg.stop.stop_requested(); ++index) {
-        if (isDone(index, leg)) continue;
-        if (const SharedTranslation known = job_.useCache ? leg.cache.find(cacheKey(index, leg)) : nullptr)
-            deliver(index, known, leg);
-        else if (tasks.try_emplace(index, sourceOf(index, leg), leg.model, optionsFor(index, leg))
-                     .first->second.isDone())
-            finishTask(tasks, index, leg);
-    }
+    for (std::size_t index = begin; index < end && !leg.stop.stop_requested(); ++index)
+        if (!isDone(index, leg)) beginTask(tasks, index, leg);
     while (!tasks.empty() && !leg.stop.stop_requested()) runRound(tasks, leg);
+}
+
+void JobRun::beginTask(Tasks& tasks, std::size_t index, const Leg& leg) {
+    if (const SharedTranslation known = job_.useCache ? leg.cache.find(cacheKey(index, leg)) : nullptr)
+        deliver(index, known, leg);
+    else if (tasks.try_emplace(index, sourceOf(index, leg), leg.model, optionsFor(index, leg))
+                 .first->second.isDone())
+        finishTask(tasks, index, leg);
+}
+
+/// Only so many, since retries wait for the search to end. One that finds no room waits with them.
+void JobRun::takeLatecomers(Tasks& tasks, std::vector<Owner>& owners, const SearchListener::Join& join,
+                            const Leg& leg) {
+    while (latecomers_.size() < latecomersPerRequest * spans_.size()) {
+        std::optional<std::string> text = job_.listener.onRoom();
+        if (!text) return;
+        const std::size_t index = done_.size();
+        latecomers_.push_back(std::move(*text));
+        done_.push_back(false);
+        beginTask(tasks, index, leg);
+        if (done_[index]) continue;
+        Attempt& attempt = tasks.at(index).attempts().front();
+        if (attempt.requests().size() == 1 && join(attempt.requests().front()))
+            owners.push_back({index, &attempt});
+    }
 }
 
 /// Runs every open attempt of the earliest stage, so that the retries of each later one come in one batch.
@@ -162,13 +181,13 @@ void JobRun::runRound(Tasks& tasks, const Leg& leg) {
     const auto stage = std::ranges::min_element(tasks, {}, [](const auto& each) {
                            return each.second.stage();
                        })->second.stage();
-    std::vector<std::tuple<std::size_t, Attempt*, std::size_t>> owners;  // sentence, attempt and its request
+    std::vector<Owner> owners;
     std::vector<SearchRequest> requests;
     for (auto& [index, task] : tasks) {
         if (task.stage() != stage) continue;
         for (Attempt& attempt : task.attempts()) {
             for (std::size_t i = 0; i < attempt.requests().size(); ++i) {
-                owners.emplace_back(index, &attempt, i);
+                owners.push_back({index, &attempt, i});
                 requests.push_back(attempt.requests()[i]);
                 if (job_.kind == Job::Kind::Typed) requests.back().drafts = leg.place.typed[index];
             }
@@ -180,7 +199,10 @@ void JobRun::runRound(Tasks& tasks, const Leg& leg) {
         tasks.at(index).advance();
         if (tasks.at(index).isDone()) finishTask(tasks, index, leg);
     };
-    leg.place.searcher(leg.model).run(requests, searchOptions(stage, leg), {onResult}, leg.stop);
+    SearchListener listener{onResult};
+    if (std::exchange(isFirstSearch_, false) && job_.listener.onRoom && !job_.model.onward)
+        listener.onRoom = [&](const SearchListener::Join& join) { takeLatecomers(tasks, owners, join, leg); };
+    leg.place.searcher(leg.model).run(requests, searchOptions(stage, leg), listener, leg.stop);
 }
 
 void JobRun::finishTask(Tasks& tasks, std::size_t index, const Leg& leg) {
@@ -258,6 +280,7 @@ bool JobRun::isDone(std::size_t index, const Leg& leg) const {
 }
 
 std::string_view JobRun::sourceOf(std::size_t index, const Leg& leg) const {
+    if (index >= spans_.size()) return latecomers_[index - spans_.size()];
     return leg.isOnward ? halfway_.at(index)->text : spans_[index].in(job_.text);
 }
 

@@ -28,13 +28,22 @@ private:
         const std::stop_token& stop;
     };
     using Tasks = std::map<std::size_t, SentenceTask>;  // by sentence
+    /// Whom a search request is for.
+    struct Owner {
+        std::size_t sentence = 0;
+        Attempt* attempt = nullptr;
+        std::size_t request = 0;
+    };
 
     void split(const std::stop_token& stop);
     void translateRange(std::size_t begin, std::size_t end, const Leg& leg, std::span<const Leg> legs,
                         Workplaces& workplaces);
     void translateRaw(std::size_t begin, std::size_t end, const Leg& leg);
     void translateChecked(std::size_t begin, std::size_t end, const Leg& leg);
+    void beginTask(Tasks& tasks, std::size_t index, const Leg& leg);
     void runRound(Tasks& tasks, const Leg& leg);
+    void takeLatecomers(Tasks& tasks, std::vector<Owner>& owners, const SearchListener::Join& join,
+                        const Leg& leg);
     void finishTask(Tasks& tasks, std::size_t index, const Leg& leg);
     bool isDone(std::size_t index, const Leg& leg) const;
     std::string_view sourceOf(std::size_t index, const Leg& leg) const;
@@ -51,7 +60,9 @@ private:
     JobId id_;
     Job job_;
     bool isSplit_ = false;
+    bool isFirstSearch_ = true;  // which is of the kind that a new sentence needs
     std::vector<Segment> spans_;
+    std::deque<std::string> latecomers_;  // numbered after the spans
     std::vector<bool> done_;
     std::map<std::size_t, SharedTranslation> halfway_;  // sentences that wait for the onward model
     JobReport report_;

@@ -46,7 +46,8 @@ protected:
 TEST_F(Batching, CallersShareARoundAndGetTheirOwnSentences) {
     std::vector<std::future<Batcher::Result>> results(9);
     for (auto& result : results) result = submit(2);
-    EXPECT_EQ(roundsOf(results), (std::vector<Index>{2, 16}));
+    // Three join the first.
+    EXPECT_EQ(roundsOf(results), (std::vector<Index>{8, 10}));
     for (std::size_t i = 0; i < results.size(); ++i)
         EXPECT_EQ(results[i].get().sentences.at(1)->text,
                   translator
@@ -56,6 +57,38 @@ TEST_F(Batching, CallersShareARoundAndGetTheirOwnSentences) {
                                   .useCache = false})
                       .sentences.at(0)
                       ->text);
+}
+
+TEST_F(Batching, LatecomersOfAnyLengthTranslateAsTheyDoAlone) {
+    std::mt19937 random(3);
+    for (const SearchMode search : {SearchMode::Auto, SearchMode::Beam}) {
+        Job job{.model = model, .options = {.search = search}, .useCache = false};
+        std::vector<std::string> sources(48);
+        for (std::string& source : sources)
+            for (auto words = 1 + random() % 12; words-- > 0;)
+                source += fmt::format("{}word{}", source.empty() ? "" : " ", random() % 50);
+        for (const std::string& source : std::span(sources).first(12)) {
+            job.segments.push_back({{job.text.size(), job.text.size() + source.size()}});
+            job.text += source;
+        }
+        std::map<std::size_t, std::string> results;
+        std::size_t next = job.segments.size();
+        job.listener = {.onSentence = [&](JobId, std::size_t index,
+                                          const SharedTranslation& each) { results[index] = each->text; },
+                        .onRoom = [&] { return sources.at(next++); }};
+        pause.reset();
+        translator.submit(job);
+        translator.translate({model});
+        ASSERT_EQ(results.size(), sources.size());
+        for (const auto& [index, text] : results)
+            EXPECT_EQ(text, translator
+                                .translate({.model = model,
+                                            .text = sources[index],
+                                            .options = job.options,
+                                            .isOneSegment = true})
+                                .sentences[0]
+                                ->text);
+    }
 }
 
 TEST_F(Batching, AShortRequestCutsALargeRoundShort) {
