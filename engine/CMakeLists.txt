@@ -61,13 +61,11 @@ add_library(dragoman_engine STATIC
     compare/comparing.cpp
     compare/comparison.cpp
     compare/measurement.cpp
-    compare/parallel_text.cpp
     compare/plot.cpp
     compare/report.cpp
     compare/report_html.cpp
     compare/runner.cpp
     compare/sweep.cpp
-    compare/tmx.cpp
     compare/wording.cpp
     devices/device_choice.cpp
     devices/device_plan.cpp
@@ -171,6 +169,12 @@ add_library(dragoman_engine STATIC
     search/records.cpp
     search/search_memory.cpp
     search/searcher.cpp
+    sentence/letter_guesser.cpp
+    sentence/lexicon.cpp
+    sentence/model_input.cpp
+    sentence/model_output.cpp
+    sentence/placements.cpp
+    sentence/readable_text.cpp
     service/attempt.cpp
     service/batcher.cpp
     service/calibration.cpp
@@ -215,19 +219,15 @@ add_library(dragoman_engine STATIC
     text/language_rules.cpp
     text/languages.cpp
     text/layout.cpp
-    text/letter_guesser.cpp
-    text/lexicon.cpp
-    text/model_input.cpp
-    text/model_output.cpp
     text/numbers.cpp
-    text/placements.cpp
+    text/parallel_text.cpp
     text/protected_spans.cpp
-    text/readable_text.cpp
     text/segments.cpp
     text/sentence_ends.cpp
     text/spreadsheet.cpp
     text/table_header.cpp
     text/text_file.cpp
+    text/tmx.cpp
     text/unicode.cpp
     text/writing.cpp)
 # Every weight of a model passes through this file when it is prepared.

@@ -1,8 +1,6 @@
 find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg)
 
 add_library(dragoman_gui STATIC
-    alternatives_panel.cpp
-    catalogue_tab.cpp
     compare/blind_panel.cpp
     compare/cell_painter.cpp
     compare/column_bar.cpp
@@ -14,8 +12,6 @@ add_library(dragoman_gui STATIC
     compare/plot_view.cpp
     compare/rows_view.cpp
     compare/sweep_panel.cpp
-    device_button.cpp
-    device_list.cpp
     documents/document_queue.cpp
     documents/document_route.cpp
     documents/document_task.cpp
@@ -25,37 +21,41 @@ add_library(dragoman_gui STATIC
     documents/review_painter.cpp
     documents/review_panel.cpp
     documents/review_table.cpp
-    documents/store_control.cpp
-    fitted_table.cpp
-    formatted_copy.cpp
-    glossary_page.cpp
-    glossary_table.cpp
-    import_panel.cpp
-    installed_tab.cpp
-    language_bar.cpp
-    language_picker.cpp
-    library_controller.cpp
-    live_translation.cpp
-    loaded_models.cpp
-    local_server.cpp
+    glossary/glossary_page.cpp
     main_window.cpp
-    matching_words.cpp
-    model_card.cpp
-    model_controller.cpp
-    models_page.cpp
-    notice_bar.cpp
-    settings_page.cpp
-    settings_store.cpp
-    source_edit.cpp
-    starter_page.cpp
-    style.cpp
-    target_edit.cpp
-    task_bar.cpp
-    text_edit.cpp
-    translate_page.cpp
-    translation_sheet.cpp
-    word_matcher.cpp
-    worker.cpp)
+    models/catalogue_tab.cpp
+    models/import_panel.cpp
+    models/installed_tab.cpp
+    models/model_card.cpp
+    models/models_page.cpp
+    models/starter_page.cpp
+    models/task_bar.cpp
+    parts/fitted_table.cpp
+    parts/language_bar.cpp
+    parts/language_picker.cpp
+    parts/notice_bar.cpp
+    parts/style.cpp
+    parts/worker.cpp
+    settings/settings_page.cpp
+    settings/store_control.cpp
+    state/device_list.cpp
+    state/glossary_table.cpp
+    state/library_controller.cpp
+    state/loaded_models.cpp
+    state/local_server.cpp
+    state/model_controller.cpp
+    state/settings_store.cpp
+    translate/alternatives_panel.cpp
+    translate/device_button.cpp
+    translate/formatted_copy.cpp
+    translate/live_translation.cpp
+    translate/matching_words.cpp
+    translate/source_edit.cpp
+    translate/target_edit.cpp
+    translate/text_edit.cpp
+    translate/translate_page.cpp
+    translate/translation_sheet.cpp
+    translate/word_matcher.cpp)
 set_target_properties(dragoman_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(dragoman_gui PUBLIC dragoman_engine Qt6::Widgets Qt6::Svg PRIVATE dragoman_server)
 # The engine has members named `slots`.

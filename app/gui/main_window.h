@@ -2,9 +2,9 @@
 
 #include <QMainWindow>
 
-#include "app/gui/glossary_table.h"
-#include "app/gui/local_server.h"
-#include "app/gui/model_controller.h"
+#include "app/gui/state/glossary_table.h"
+#include "app/gui/state/local_server.h"
+#include "app/gui/state/model_controller.h"
 #include "engine/service/translator.h"
 
 class QButtonGroup;

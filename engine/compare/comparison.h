@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/compare/parallel_text.h"
 #include "engine/library/routing.h"
 #include "engine/metrics/significance.h"
 #include "engine/service/job.h"
+#include "engine/text/parallel_text.h"
 
 namespace dragoman {
 

@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "engine/sentence/model_output.h"
+#include "engine/sentence/placements.h"
 #include "engine/text/checks.h"
-#include "engine/text/model_output.h"
 #include "engine/text/numbers.h"
-#include "engine/text/placements.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {

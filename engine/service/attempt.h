@@ -1,9 +1,9 @@
 #pragma once
 
+#include "engine/sentence/model_input.h"
 #include "engine/service/candidate.h"
 #include "engine/service/job.h"
 #include "engine/service/letter_poll.h"
-#include "engine/text/model_input.h"
 
 namespace dragoman {
 

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "engine/search/searcher.h"
+#include "engine/sentence/placements.h"
 #include "engine/service/model.h"
 #include "engine/service/samples.h"
 #include "engine/text/alignment.h"
-#include "engine/text/placements.h"
 #include "kernels/cpu/cpu_backend.h"
 
 namespace dragoman {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/screen/prepared_screen.h"
+#include "engine/sentence/letter_guesser.h"
 #include "engine/service/calibration.h"
 #include "engine/service/prepared_model.h"
-#include "engine/text/letter_guesser.h"
 
 namespace dragoman {
 

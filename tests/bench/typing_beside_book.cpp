@@ -4,10 +4,10 @@
 #include <iostream>
 #include <thread>
 
-#include "engine/compare/parallel_text.h"
 #include "engine/service/documents/document_translation.h"
 #include "engine/support/json_file.h"
 #include "engine/support/stopwatch.h"
+#include "engine/text/parallel_text.h"
 
 int main(int count, char** words) try {
     using namespace dragoman;

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/compare/parallel_text.h"
+#include "engine/text/parallel_text.h"
 #include "tests/support/fixtures.h"
 
 namespace dragoman::testing {

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "app/gui/text_edit.h"
-#include "app/gui/translation_sheet.h"
+#include "app/gui/translate/text_edit.h"
+#include "app/gui/translate/translation_sheet.h"
 
 namespace dragoman::gui {
 namespace {

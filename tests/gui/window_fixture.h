@@ -11,8 +11,8 @@
 #include <QToolButton>
 
 #include "app/gui/main_window.h"
-#include "app/gui/source_edit.h"
-#include "app/gui/target_edit.h"
+#include "app/gui/translate/source_edit.h"
+#include "app/gui/translate/target_edit.h"
 #include "tests/support/fake_hub.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/tiny_model.h"

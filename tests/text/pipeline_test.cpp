@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "engine/sentence/model_input.h"
 #include "engine/service/translator.h"
 #include "engine/support/json_file.h"
-#include "engine/text/model_input.h"
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
 #include "tests/support/loaded_model.h"

@@ -4,7 +4,7 @@
 #include <QScrollArea>
 
 #include "app/gui/compare/cell_painter.h"
-#include "app/gui/style.h"
+#include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
 

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "app/gui/style.h"
+#include "app/gui/parts/style.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman::gui {

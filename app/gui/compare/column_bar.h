@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 
 #include "app/gui/compare/column_card.h"
-#include "app/gui/model_controller.h"
+#include "app/gui/state/model_controller.h"
 
 namespace dragoman::gui {
 

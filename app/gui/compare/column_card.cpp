@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 #include <QMenu>
 
-#include "app/gui/style.h"
+#include "app/gui/parts/style.h"
 #include "engine/compare/wording.h"
 
 namespace dragoman::gui {

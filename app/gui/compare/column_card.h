@@ -4,7 +4,7 @@
 #include <QLabel>
 #include <QToolButton>
 
-#include "app/gui/device_list.h"
+#include "app/gui/state/device_list.h"
 #include "engine/compare/comparison.h"
 
 namespace dragoman::gui {

@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 #include <QFileDialog>
 
-#include "app/gui/style.h"
+#include "app/gui/parts/style.h"
 #include "engine/library/routing.h"
 #include "engine/text/text_file.h"
 

@@ -2,12 +2,12 @@
 
 #include <QToolButton>
 
-#include "app/gui/language_picker.h"
-#include "app/gui/notice_bar.h"
-#include "app/gui/source_edit.h"
-#include "app/gui/worker.h"
-#include "engine/compare/parallel_text.h"
+#include "app/gui/parts/language_picker.h"
+#include "app/gui/parts/notice_bar.h"
+#include "app/gui/parts/worker.h"
+#include "app/gui/translate/source_edit.h"
 #include "engine/library/installed_model.h"
+#include "engine/text/parallel_text.h"
 
 namespace dragoman::gui {
 

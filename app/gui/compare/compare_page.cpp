@@ -6,7 +6,7 @@
 #include <QFileDialog>
 #include <QShortcut>
 
-#include "app/gui/style.h"
+#include "app/gui/parts/style.h"
 #include "engine/compare/wording.h"
 
 namespace dragoman::gui {

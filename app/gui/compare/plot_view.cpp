@@ -5,7 +5,7 @@
 #include <QSvgRenderer>
 #include <QToolTip>
 
-#include "app/gui/style.h"
+#include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
 

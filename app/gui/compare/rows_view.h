@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/compare/cell_painter.h"
-#include "app/gui/fitted_table.h"
+#include "app/gui/parts/fitted_table.h"
 
 namespace dragoman::gui {
 

@@ -4,8 +4,8 @@
 #include <QTreeWidget>
 
 #include "app/gui/compare/plot_view.h"
-#include "app/gui/notice_bar.h"
-#include "app/gui/settings_store.h"
+#include "app/gui/parts/notice_bar.h"
+#include "app/gui/state/settings_store.h"
 
 namespace dragoman::gui {
 

@@ -1,8 +1,8 @@
 #include "app/gui/documents/document_queue.h"
 
 #include "app/gui/documents/document_route.h"
-#include "app/gui/language_picker.h"
-#include "app/gui/style.h"
+#include "app/gui/parts/language_picker.h"
+#include "app/gui/parts/style.h"
 #include "engine/service/glossary_files.h"
 
 namespace dragoman::gui {

@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "app/gui/documents/document_task.h"
-#include "app/gui/model_controller.h"
+#include "app/gui/state/model_controller.h"
 
 namespace dragoman::gui {
 

@@ -10,8 +10,8 @@
 #include "app/gui/documents/memory_button.h"
 #include "app/gui/documents/queue_painter.h"
 #include "app/gui/documents/review_panel.h"
-#include "app/gui/language_bar.h"
-#include "app/gui/style.h"
+#include "app/gui/parts/language_bar.h"
+#include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
 namespace {

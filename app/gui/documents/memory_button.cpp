@@ -2,11 +2,12 @@
 
 #include <QFileDialog>
 
-#include "app/gui/style.h"
+#include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
 
-MemoryButton::MemoryButton(Folders folders) : QPushButton(tr("Translation memory")), folders_(std::move(folders)) {
+MemoryButton::MemoryButton(Folders folders)
+    : QPushButton(tr("Translation memory")), folders_(std::move(folders)) {
     setObjectName("translationMemory");
     setToolTip(tr("Your corrections and imported translations, which documents take over"));
     auto* menu = new QMenu(this);

@@ -2,8 +2,8 @@
 
 #include <QPushButton>
 
-#include "app/gui/notice_bar.h"
-#include "app/gui/worker.h"
+#include "app/gui/parts/notice_bar.h"
+#include "app/gui/parts/worker.h"
 #include "engine/service/documents/translation_memory.h"
 
 namespace dragoman::gui {

@@ -5,7 +5,7 @@
 #include <QPlainTextEdit>
 
 #include "app/gui/documents/review_table.h"
-#include "app/gui/style.h"
+#include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
 namespace {

@@ -7,8 +7,8 @@
 #include <QShortcut>
 
 #include "app/gui/documents/review_painter.h"
-#include "app/gui/fitted_table.h"
-#include "app/gui/style.h"
+#include "app/gui/parts/fitted_table.h"
+#include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
 

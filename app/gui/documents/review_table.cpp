@@ -1,7 +1,7 @@
 #include "app/gui/documents/review_table.h"
 
-#include "app/gui/language_picker.h"
-#include "app/gui/style.h"
+#include "app/gui/parts/language_picker.h"
+#include "app/gui/parts/style.h"
 #include "engine/service/documents/translation_memory.h"
 
 namespace dragoman::gui {

@@ -4,7 +4,7 @@
 #include <QThreadPool>
 
 #include "app/gui/documents/document_task.h"
-#include "app/gui/notice_bar.h"
+#include "app/gui/parts/notice_bar.h"
 
 namespace dragoman::gui {
 

@@ -1,8 +1,8 @@
 #include "engine/service/documents/translation_memory.h"
 
-#include "engine/compare/tmx.h"
 #include "engine/documents/markup/references.h"
 #include "engine/support/files.h"
+#include "engine/text/tmx.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {

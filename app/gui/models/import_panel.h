@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QFrame>
+
+#include "app/gui/parts/language_picker.h"
+#include "app/gui/state/library_controller.h"
+
+class QLabel;
+class QPushButton;
+
+namespace dragoman::gui {
+
+/// Asks for what an import lacked, and then tries it again. It is hidden until then.
+class ImportPanel : public QFrame {
+public:
+    explicit ImportPanel(LibraryController& library);
+
+private:
+    void ask(const ImportRequest& request, LibraryController::Lack lack);
+    void goOn();
+
+    LibraryController& library_;
+    ImportRequest request_;
+    QLabel* question_;
+    LanguagePicker* from_;
+    LanguagePicker* to_;
+    QPushButton* answer_;
+};
+
+}  // namespace dragoman::gui

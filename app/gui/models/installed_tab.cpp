@@ -1,0 +1,118 @@
+#include "app/gui/models/installed_tab.h"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+
+#include "app/gui/parts/style.h"
+
+namespace dragoman::gui {
+
+InstalledTab::InstalledTab(LibraryController& library, LoadedModels& loaded, SettingsStore& settings)
+    : library_(library),
+      loaded_(loaded),
+      settings_(settings),
+      cards_(new CardList("installedModels")),
+      footer_(quietLabel()) {
+    footer_->setObjectName("libraryFooter");
+    footer_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QToolButton* move = flatButton(tr("Change folder…"), "changeFolder");
+    auto* bottom = new QHBoxLayout;
+    bottom->addWidget(footer_, 1);
+    bottom->addWidget(move);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(8);
+    layout->addWidget(cards_, 1);
+    layout->addLayout(bottom);
+
+    connect(move, &QToolButton::clicked, this, [this] {
+        const QString folder = QFileDialog::getExistingDirectory(this, tr("Move the models to"));
+        if (!folder.isEmpty()) library_.moveTo(pathOf(folder));
+    });
+    // The pool also announces each change of the library and of the settings.
+    connect(&loaded, &LoadedModels::changed, this, &InstalledTab::showModels);
+    connect(&library, &LibraryController::tasksChanged, this, &InstalledTab::showModels);
+}
+
+void InstalledTab::showModels() {
+    std::vector<CardContent> cards;
+    for (const StagingFolder::Unfinished& download : library_.unfinished())
+        if (!library_.isDownloading(download.source)) cards.push_back(cardOf(download));
+    std::uint64_t memory = 0;
+    for (const InstalledModel& model : library_.installed()) {
+        cards.push_back(cardOf(model));
+        memory += loaded_.bytesOf(model);
+    }
+    cards_->fill(cards, cards.empty() ? tr("No model is installed. Look under Get more, or drop a model's "
+                                           "folder or archive on this window.")
+                                      : "");
+    footer_->setText(
+        tr("%1 of %2 in memory  ·  Kept in %3")
+            .arg(sizeText(memory), sizeText(loaded_.pool().budget()), textOf(library_.folder())));
+}
+
+CardContent InstalledTab::cardOf(const StagingFolder::Unfinished& download) {
+    return {.name = textOf(download.name),
+            .badges = {tr("Paused")},
+            .facts = {tr("%1 downloaded").arg(sizeText(download.bytes))},
+            .buttons = {{tr("Resume"), [this, download] { library_.install(download.source); }},
+                        {tr("Discard"), [this, download] { library_.remove(download.name); }}}};
+}
+
+CardContent InstalledTab::cardOf(const InstalledModel& model) {
+    CardContent card{.name = textOf(model.name),
+                     .facts = {languagesText(model.languages), sizeText(model.bytes()), textOf(model.format),
+                               textOf(model.licence)}};
+    card.facts.removeAll("");
+    const std::uint64_t memory = loaded_.bytesOf(model);
+    if (memory > 0) card.badges += tr("Loaded · %1").arg(sizeText(memory));
+    if (isNonCommercial(model.licence)) card.warnings += tr("Non-commercial");
+    if (!model.problem.empty() || !model.suspicion.empty())
+        card.warnings += model.problem.empty() ? tr("Suspect") : tr("Damaged");
+    card.remark = asSentence(model.problem.empty() ? model.suspicion : model.problem);
+
+    if (toRemove_ == model.name) {
+        const auto answer = [this](bool removes) {
+            const std::string name = std::exchange(toRemove_, {});
+            removes ? library_.remove(name) : showModels();
+        };
+        card.remark = tr("Delete this model from the computer?");
+        card.buttons = {{tr("Delete"), std::bind_front(answer, true)},
+                        {tr("Keep"), std::bind_front(answer, false)}};
+        return card;
+    }
+    if (model.problem.empty())
+        card.buttons = {{memory > 0 ? tr("Unload") : tr("Load"), [this, model, memory] {
+                             memory > 0 ? loaded_.unload(model) : loaded_.load(model);
+                         }}};
+    else if (!model.source.empty())
+        card.buttons = {{tr("Download again"), [this, id = model.source] { library_.install(id); }}};
+    card.menu = menuOf(model);
+    return card;
+}
+
+std::vector<CardContent::Action> InstalledTab::menuOf(const InstalledModel& model) {
+    const auto togglePreload = [this, name = model.name] {
+        settings_.change([&](Settings& settings) {
+            if (std::erase(settings.preloaded, name) == 0) settings.preloaded.push_back(name);
+        });
+    };
+    const auto askToRemove = [this, name = model.name] {
+        toRemove_ = name;
+        showModels();
+    };
+    return {{tr("Load at the start, and keep loaded"), togglePreload,
+             std::ranges::count(settings_.current().preloaded, model.name) > 0},
+            {tr("Verify"), [this, name = model.name] { library_.verify(name); }},
+            {tr("Export…"),
+             [this, name = model.name] { QTimer::singleShot(0, this, [this, name] { exportModel(name); }); }},
+            {tr("Remove"), askToRemove}};
+}
+
+void InstalledTab::exportModel(const std::string& name) {
+    const QString file = QFileDialog::getSaveFileName(this, tr("Export the model"), textOf(name + ".tar"),
+                                                      tr("Archives (*.tar *.zip)"));
+    if (!file.isEmpty()) library_.exportTo(name, pathOf(file));
+}
+
+}  // namespace dragoman::gui

@@ -1,0 +1,109 @@
+#include "app/gui/parts/language_bar.h"
+
+#include <QHBoxLayout>
+
+#include "app/gui/parts/style.h"
+
+namespace dragoman::gui {
+
+LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings)
+    : models_(models),
+      settings_(settings),
+      from_(new LanguagePicker("from", tr("Translate from"), tr("Detect language"))),
+      swap_(flatButton("⇄", "swap")),
+      to_(new LanguagePicker("to", tr("Translate into"))),
+      model_(new QComboBox) {
+    model_->setObjectName("model");
+    model_->setAccessibleName(tr("Model"));
+    model_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    model_->setMinimumWidth(110);
+    model_->setPlaceholderText(tr("Model"));
+    QFont arrows = font();
+    arrows.setPointSizeF(1.6 * arrows.pointSizeF());
+    swap_->setFont(arrows);
+    swap_->setStyleSheet("padding: 0 4px");
+    swap_->setAccessibleName(tr("Swap languages"));
+    // Two equal halves, so that each language stands over its text.
+    auto* left = new QHBoxLayout;
+    left->addWidget(from_);
+    left->addStretch();
+    left->addWidget(swap_);
+    auto* right = new QHBoxLayout;
+    right->setSpacing(10);
+    right->addWidget(to_);
+    right->addStretch();
+    right->addWidget(model_);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(16, 8, 16, 8);
+    layout->setSpacing(32);
+    layout->addLayout(left, 1);
+    layout->addLayout(right, 1);
+
+    connect(from_, &QComboBox::activated, this, [this] {
+        choose({from_->code(), from_->code() == to_->code() ? "" : to_->code()});
+    });
+    connect(to_, &QComboBox::activated, this, [this] {
+        choose({from_->code() == to_->code() ? "" : from_->code(), to_->code()});
+    });
+    connect(model_, &QComboBox::activated, this, [this] {
+        settings_.change([&](Settings& changed) {
+            changed.model = model_->currentData().toString().toStdString();
+            const auto picked = std::ranges::find(models_.installed(), changed.model, &InstalledModel::name);
+            changed.direction = {from_->code(),
+                                 picked != models_.installed().end() && picked->languages.targets().empty()
+                                     ? ""
+                                     : to_->code()};
+        });
+    });
+    connect(swap_, &QToolButton::clicked, this, [this] {
+        const Direction reverse{models_.chosenDirection().to, models_.chosenDirection().from};
+        Q_EMIT swapping();
+        choose(reverse);
+    });
+    for (const auto signal : {&ModelController::changed, &ModelController::detectionChanged})
+        connect(&models_, signal, this, &LanguageBar::showChoice);
+    showChoice();
+}
+
+void LanguageBar::choose(const Direction& direction) {
+    settings_.change([&](Settings& settings) { settings.direction = direction; });
+}
+
+void LanguageBar::showChoice() {
+    const Direction& chosen = models_.chosenDirection();
+    const std::vector<std::string> others = models_.library().catalogue().languages();
+    from_->offer(sourceLanguagesOf(models_.installed()), others);
+    const std::string& guess = models_.detected().code;
+    from_->setItemText(0, models_.detects() && !guess.empty() ? tr("%1 (detected)").arg(nameOfLanguage(guess))
+                                                              : tr("Detect language"));
+    from_->select(models_.detects() ? "" : chosen.from);
+    to_->offer(targetLanguagesOf(models_.installed(), chosen.from), others);
+    if (chosen.to.empty() && models_.chosenRoute().legs.empty())
+        to_->setCurrentIndex(-1);
+    else
+        to_->select(chosen.to);
+    swap_->setEnabled(!chosen.from.empty() && !chosen.to.empty());
+    swap_->setToolTip(tr("Swap languages"));
+    showRoutes();
+}
+
+void LanguageBar::showRoutes() {
+    const Route& chosen = models_.chosenRoute();
+    model_->clear();
+    const Direction& direction = models_.chosenDirection();
+    for (const Route& route : routesFor(models_.installed(), direction)) {
+        const bool isSuspect = std::ranges::any_of(
+            route.legs, [](const Route::Leg& leg) { return !leg.model.suspicion.empty(); });
+        if (!route.direction().to.empty())
+            model_->addItem(textOf(route.name()) + (isSuspect ? tr(" (suspect)") : ""), textOf(route.name()));
+    }
+    for (const InstalledModel& model : models_.installed())
+        if (model.languages.targets().empty())
+            model_->addItem(tr("%1 (target not stated)").arg(textOf(model.name)), textOf(model.name));
+    model_->setCurrentIndex(chosen.legs.empty() ? -1 : model_->findData(textOf(chosen.name())));
+    model_->setVisible(model_->count() > 0);
+    model_->setToolTip(models_.state() == ModelController::State::Ready ? textOf(models_.habits())
+                                                                        : tr("Model"));
+}
+
+}  // namespace dragoman::gui

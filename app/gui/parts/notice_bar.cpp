@@ -1,0 +1,44 @@
+#include "app/gui/parts/notice_bar.h"
+
+#include <QHBoxLayout>
+#include <QPushButton>
+#include <QStyle>
+
+#include "app/gui/parts/style.h"
+
+namespace dragoman::gui {
+
+NoticeBar::NoticeBar(const QString& name) : text_(plainLabel()), action_(new QPushButton) {
+    setProperty("look", "notice");
+    text_->setObjectName(name);
+    text_->setWordWrap(true);
+    text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    // A long path must not widen the window.
+    text_->setMinimumWidth(100);
+    action_->setObjectName(name + "Action");
+    QToolButton* dismiss = flatButton(tr("Dismiss"), name + "Dismiss");
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(16, 8, 8, 8);
+    layout->addWidget(text_, 1);
+    layout->addWidget(action_);
+    layout->addWidget(dismiss);
+    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    connect(action_, &QPushButton::clicked, this, [this] {
+        hide();
+        std::exchange(onAction_, {})();
+    });
+    hide();
+}
+
+void NoticeBar::say(Notice notice) {
+    setProperty("look", notice.isGoodNews ? "news" : "notice");
+    style()->polish(this);
+    text_->setText(notice.text);
+    action_->setText(notice.action);
+    action_->setVisible(!notice.action.isEmpty());
+    onAction_ = std::move(notice.onAction);
+    setVisible(!notice.text.isEmpty());
+}
+
+}  // namespace dragoman::gui

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QAbstractTableModel>
+
+#include "app/gui/parts/notice_bar.h"
+#include "engine/service/glossary_files.h"
+
+namespace dragoman::gui {
+
+/// The saved glossary of the languages in use. Each change is saved at once. Its last row is empty, for a new
+/// term.
+class GlossaryTable : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    explicit GlossaryTable(Folders folders) : folders_(std::move(folders)) {}
+
+    const std::vector<Term>& terms() const { return terms_; }
+    /// Null if it has no terms.
+    const std::shared_ptr<const Glossary>& glossary() const { return glossary_; }
+
+    /// Reads the file again, which another window may have changed.
+    void open(const Direction& direction);
+    void remove(const std::set<int>& rows);
+    /// The file's terms replace those with the same source.
+    void importFrom(const QString& file);
+    void exportTo(const QString& file);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex& index) const override;
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+
+Q_SIGNALS:
+    void glossaryChanged();
+    void noticed(const dragoman::gui::Notice& notice);
+
+private:
+    /// Reports what `work` throws, and returns whether it went well.
+    bool attempt(const std::function<void()>& work);
+    void replaceAll(std::vector<Term> terms);
+    /// Saves, and offers to undo it.
+    void change(std::vector<Term> terms, const QString& news);
+    void publish();
+
+    Folders folders_;
+    Direction direction_;
+    std::vector<Term> terms_;
+    std::shared_ptr<const Glossary> glossary_;
+};
+
+}  // namespace dragoman::gui

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <deque>
+
+#include "app/gui/parts/notice_bar.h"
+#include "app/gui/parts/worker.h"
+#include "engine/service/installer.h"
+
+namespace dragoman::gui {
+
+/// The library and the catalogue as the window knows them, and the work on them that the user has asked for.
+/// That runs on another thread, one task at a time.
+class LibraryController : public QObject {
+    Q_OBJECT
+
+public:
+    struct Task {
+        QString title;
+        std::string download;  // the id of what it downloads, which makes it one that can be paused
+        Worker::Work work;
+        std::function<void(const QString&)> onFailure;  // by default, a notice
+    };
+    /// What an import lacked.
+    enum class Lack { Languages, Pieces };
+
+    LibraryController(Folders folders, HubOptions hub);
+
+    /// False until the library has been read.
+    bool isKnown() const { return isKnown_; }
+    const Folders& folders() const { return folders_; }
+    const fs::path& folder() const { return contents_.folder; }
+    const std::vector<InstalledModel>& installed() const { return contents_.installed; }
+    const std::vector<StagingFolder::Unfinished>& unfinished() const { return contents_.unfinished; }
+    const Catalogue& catalogue() const { return contents_.catalogue; }
+    /// The first is under way.
+    const std::deque<Task>& tasks() const { return tasks_; }
+    bool isDownloading(const std::string& id) const;
+
+    /// Reads the library again, to find what another program has done.
+    void refresh();
+    /// Stops the task that is under way. What it downloaded stays.
+    void stopTask();
+
+    // These three go online.
+    void installStarter();
+    /// If the model cannot be had, the next one for `wanted` is offered.
+    void install(const std::string& id, const Direction& wanted = {});
+    void fetchCatalogues();
+
+    void import(ImportRequest request);
+    void exportTo(const std::string& name, const fs::path& file);
+    void verify(const std::string& name);
+    void remove(const std::string& name);
+    void moveTo(const fs::path& folder);
+
+    /// A notice whose way out downloads the best model that is not installed.
+    Notice offering(const QString& lack, const Direction& wanted);
+
+Q_SIGNALS:
+    void changed();
+    void tasksChanged();
+    void progressed(const QString& activity, int percent);
+    void noticed(const dragoman::gui::Notice& notice);
+    void importLacks(const dragoman::ImportRequest& request, dragoman::gui::LibraryController::Lack lack);
+
+private:
+    struct Contents {
+        fs::path folder;
+        std::vector<InstalledModel> installed;
+        std::vector<StagingFolder::Unfinished> unfinished;
+        Catalogue catalogue;
+    };
+
+    void adopt(Contents contents);
+    void enqueue(Task task);
+    void runFirst();
+    void finishFirst();
+    Worker::Sequel announcing(const InstalledModel& model);
+    Worker::Sequel saying(const QString& text);
+    Notice offering(const QString& lack, const Offer& offer, const Direction& wanted);
+
+    Folders folders_;
+    HubOptions hub_;
+    bool isKnown_ = false;
+    Contents contents_;
+    std::deque<Task> tasks_;
+    QStringList reportedProblems_;
+    Worker reader_;
+    Worker worker_;
+};
+
+}  // namespace dragoman::gui

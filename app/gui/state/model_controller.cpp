@@ -1,0 +1,142 @@
+#include "app/gui/state/model_controller.h"
+
+#include <QLocale>
+
+namespace dragoman::gui {
+
+ModelController::ModelController(LibraryController& library, LoadedModels& loaded, SettingsStore& settings)
+    : library_(library), loaded_(loaded), settings_(settings) {
+    connect(&library, &LibraryController::changed, this, &ModelController::adoptLibrary);
+    connect(&settings, &SettingsStore::changed, this, &ModelController::choose);
+    connect(&worker_, &Worker::progressed, this, &ModelController::progressed);
+}
+
+void ModelController::enter(State state) {
+    if (state_ == State::Failed) Q_EMIT noticed({});
+    state_ = state;
+    if (state != State::Ready) {
+        identity_.clear();
+        planned_ = {};
+    }
+    Q_EMIT changed();
+}
+
+void ModelController::adoptLibrary() {
+    installed_ = library_.installed();
+    std::erase_if(installed_, [](const InstalledModel& model) { return !model.problem.empty(); });
+    sources_ = sourceLanguagesOf(installed_);
+    if (std::ranges::count(sources_, detected_.code) > 0) detectedSource_ = detected_.code;
+    if (std::ranges::count(sources_, detectedSource_) == 0) detectedSource_.clear();
+    choose();
+}
+
+bool ModelController::lacksDetected() const {
+    return detects() && detected_.isSure &&
+           std::ranges::none_of(installed_, [&](const InstalledModel& model) {
+               return model.languages.serves({detected_.code, ""});
+           });
+}
+
+void ModelController::followLanguageOf(std::string_view text) {
+    if (!detects() || installed_.empty()) return;
+    DetectedLanguage detected = detectLanguage(text, sources_);
+    const bool isOffered = std::ranges::count(sources_, detected.code) > 0;
+    if (!isOffered && !detected.isSure) detected = {};
+    if (std::exchange(detected_, detected) != detected) Q_EMIT detectionChanged();
+    if (isOffered && std::exchange(detectedSource_, detected.code) != detected.code &&
+        direction_.from != detected.code)
+        choose();
+}
+
+Direction ModelController::wantedDirection() const {
+    Direction wanted = settings_.current().direction;
+    if (detects()) wanted.from = detectedSource_;
+    // Text in the target language is translated the other way.
+    if (wanted.from == wanted.to) wanted.to.clear();
+    if (wanted.from.empty() && !wanted.to.empty())
+        if (const auto sources = sourceLanguagesOf(installed_, wanted.to);
+            !sources.empty() && routesFor(installed_, wanted).empty())
+            wanted.from = sources.front();
+    const auto picked = std::ranges::find(installed_, settings_.current().model, &InstalledModel::name);
+    if (wanted.to.empty() && (picked == installed_.end() || !picked->languages.targets().empty())) {
+        const std::string own = baseLanguage(canonicalLanguage(QLocale().name().toStdString()));
+        if (own != wanted.from && !wanted.from.empty() &&
+            std::ranges::count(targetLanguagesOf(installed_, wanted.from), own) > 0)
+            wanted.to = own;
+    }
+    return wanted;
+}
+
+void ModelController::choose() {
+    if (!library_.isKnown()) return;
+    direction_ = wantedDirection();
+    const std::vector<Route> routes = routesFor(installed_, direction_);
+    if (routes.empty()) {
+        worker_.stop();
+        route_ = {};
+        requests_.clear();
+        return enter(installed_.empty() ? State::NoModel : State::NoRoute);
+    }
+    const auto named = std::ranges::find(routes, settings_.current().model, &Route::name);
+    route_ = named != routes.end() ? *named : routes.front();
+    direction_ = route_.direction();
+    std::vector<ModelRequest> requests;
+    requests.reserve(route_.legs.size());
+    for (const Route::Leg& leg : route_.legs)
+        requests.push_back(loaded_.requestFor(leg.model, leg.direction));
+    if (std::exchange(requests_, requests) == requests && state_ != State::Failed) return enter(state_);
+    afterWaking_ = {};
+    enter(State::Loading);
+    load([this] { enter(State::Ready); });
+}
+
+void ModelController::load(const std::function<void()>& then) {
+    worker_.start(
+        [this, then, requests = requests_](const Progress& progress) -> Worker::Sequel {
+            return [this, then, chain = loaded_.pool().acquire(requests, progress)] {
+                identity_ = chain.identity();
+                habits_ = chain.last().calibration().summary();
+                planned_ = chain.devices();
+                loaded_.announce();
+                then();
+            };
+        },
+        [this](const QString& message) {
+            enter(State::Failed);
+            Q_EMIT noticed(noticeOf(message, [this] { library_.refresh(); }));
+        });
+}
+
+Notice ModelController::noticeOf(const QString& failure, std::function<void()> retry) {
+    using enum DeviceChoice::Kind;
+    if (std::ranges::none_of(requests_, [](const ModelRequest& each) { return each.device.kind == Gpu; }))
+        return {failure, tr("Try again"), std::move(retry)};
+    return {failure, tr("Use any device"), [this] {
+                settings_.change([&](Settings& changed) {
+                    for (const Route::Leg& leg : route_.legs) {
+                        const auto own = changed.modelDevices.find(leg.model.name);
+                        DeviceChoice& device =
+                            own != changed.modelDevices.end() ? own->second : changed.device;
+                        if (device.kind == Gpu) device = {Auto};
+                    }
+                });
+            }};
+}
+
+void ModelController::moveTo(const std::optional<DeviceChoice>& device) {
+    settings_.change([&](Settings& changed) {
+        for (const Route::Leg& leg : route_.legs) {
+            changed.modelDevices.erase(leg.model.name);
+            if (device) changed.modelDevices[leg.model.name] = *device;
+        }
+    });
+}
+
+ModelChain ModelController::use(const std::function<void()>& retry) {
+    if (state_ != State::Ready) return {};
+    ModelChain chain = loaded_.pool().find(requests_);
+    if (!chain && !std::exchange(afterWaking_, retry)) load([this] { std::exchange(afterWaking_, {})(); });
+    return chain;
+}
+
+}  // namespace dragoman::gui

@@ -1,0 +1,76 @@
+#include "app/gui/translate/formatted_copy.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMimeData>
+
+#include "app/gui/parts/style.h"
+#include "engine/service/documents/translation_memory.h"
+
+namespace dragoman::gui {
+namespace {
+
+using Edits = std::map<std::string, std::string>;  // by source
+
+Edits editsIn(const TranslationSheet& sheet) {
+    Edits edits;
+    for (std::size_t i = 1; i < sheet.pieces().size(); i += 2)
+        if (const TranslationSheet::Piece& piece = sheet.pieces()[i]; piece.edit || piece.absorbed)
+            edits[TranslationMemory::keyOf(piece.source)] = piece.absorbed ? "" : piece.edit->toStdString();
+    return edits;
+}
+
+/// Those that are left have no sentence of their own in the markup.
+void applyEdits(Edits& edits, DocumentTranslation& translation) {
+    for (std::size_t i = 0; i < translation.sentences().size(); ++i)
+        if (const auto edit = edits.extract(TranslationMemory::keyOf(translation.sentences()[i].text)))
+            translation.correct(i, edit.mapped());
+}
+
+}  // namespace
+
+FormattedCopy::FormattedCopy(Translator& translator) : translator_(translator) {
+    setText(tr("Copy formatted"));
+    setObjectName("copyFormatted");
+    setProperty("look", "flat");
+    setToolTip(tr("Copy the translation with the bold, links and lists of what you pasted"));
+    hide();
+}
+
+void FormattedCopy::notePaste(const QString& html, const QString& text) {
+    html_ = html;
+    text_ = text.simplified();
+}
+
+void FormattedCopy::followSource(const QString& text) {
+    const bool isPasted = !html_.isEmpty() && !text_.isEmpty() && text.simplified() == text_;
+    setVisible(isPasted);
+    if (!isPasted) worker_.stop();
+}
+
+void FormattedCopy::copy(const DocumentSetup& setup, const TranslationSheet& sheet) {
+    worker_.start(
+        [this, setup, source = html_, text = sheet.text(),
+         given = editsIn(sheet)](const Progress& progress) -> Worker::Sequel {
+            // With a byte order mark, so that an encoding that the markup names is passed over.
+            const Document document("\uFEFF" + QString(source).remove(QChar::Null).toStdString(),
+                                    "The pasted text", {.format = "html"}, progress.stop);
+            DocumentTranslation translation(document, setup.model, progress.stop);
+            translation.run(translator_, setup, progress);
+            Edits edits = given;
+            applyEdits(edits, translation);
+            const QString html =
+                textOf(translation.write(document, DocumentTranslation::Languages::Target).bytes.substr(3));
+            return [this, html, text, lost = std::ssize(edits)] {
+                auto* content = new QMimeData;
+                content->setHtml(html);
+                content->setText(text);
+                QGuiApplication::clipboard()->setMimeData(content);
+                Q_EMIT finished(lost == 0 ? tr("Copied with formatting")
+                                          : tr("Copied, but without %1 of yours").arg(counted(lost, "edit")));
+            };
+        },
+        [this](const QString& message) { Q_EMIT finished(tr("Not copied. %1").arg(message)); });
+}
+
+}  // namespace dragoman::gui

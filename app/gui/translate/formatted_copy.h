@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QToolButton>
+
+#include "app/gui/parts/worker.h"
+#include "app/gui/translate/translation_sheet.h"
+#include "engine/service/documents/document_translation.h"
+
+namespace dragoman::gui {
+
+/// Copies the translation of pasted rich text with its formatting. It shows while the source is what was
+/// pasted.
+class FormattedCopy : public QToolButton {
+    Q_OBJECT
+
+public:
+    explicit FormattedCopy(Translator& translator);
+
+    void notePaste(const QString& html, const QString& text);
+    void followSource(const QString& text);
+    /// The user's edits in the sheet are carried over.
+    void copy(const DocumentSetup& setup, const TranslationSheet& sheet);
+
+Q_SIGNALS:
+    void finished(const QString& remark);
+
+private:
+    Translator& translator_;
+    QString html_;
+    QString text_;
+    Worker worker_;
+};
+
+}  // namespace dragoman::gui

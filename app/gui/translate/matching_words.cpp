@@ -1,0 +1,102 @@
+#include "app/gui/translate/matching_words.h"
+
+#include "engine/text/unicode.h"
+
+namespace dragoman::gui {
+namespace {
+
+using Piece = TranslationSheet::Piece;
+
+// More than a screen holds.
+constexpr std::size_t mostMatches = 2000;
+
+/// In UTF-16 units.
+int lengthOf(std::string_view text) {
+    int units = 0;
+    for (const unsigned char byte : text) units += byte >= 0xF0 ? 2 : (byte & 0xC0) == 0x80 ? 0 : 1;
+    return units;
+}
+
+/// The same thing on both sides.
+struct Pair {
+    Range source;
+    Range target;
+};
+
+/// Calls `visit` with each sentence's piece and place, for as long as it returns true.
+template <class Visit>
+void forEachSentence(const TranslationSheet& sheet, const Visit& visit) {
+    Pair place;
+    for (std::size_t i = 0; i < sheet.pieces().size(); ++i) {
+        const Piece& piece = sheet.pieces()[i];
+        place = {{place.source.end, place.source.end + lengthOf(piece.source)},
+                 {place.target.end, place.target.end + static_cast<int>(piece.shown.size())}};
+        if (TranslationSheet::isSentence(i) && !visit(i, place)) return;
+    }
+}
+
+Range rangeOf(TextSpan span, std::string_view text, int start) {
+    span = wholeWords(text, span);
+    return {start + lengthOf(text.substr(0, span.begin)), start + lengthOf(text.substr(0, span.end))};
+}
+
+/// A sentence that was edited, or whose model aligns poorly, matches only as a whole.
+std::vector<Pair> pairsOf(const Piece& piece, const Pair& place) {
+    if (!piece.translation || piece.outdated) return {};
+    if (piece.edit || piece.translation->alignment.empty()) return {place};
+    std::vector<Pair> pairs;
+    for (const Link& link : piece.translation->alignment)
+        pairs.push_back({rangeOf(link.source, piece.source, place.source.begin),
+                         rangeOf(link.target, piece.translation->text, place.target.begin)});
+    return pairs;
+}
+
+std::vector<Range> matches(const TranslationSheet& sheet, Range chosen, Range Pair::*from, Range Pair::*to) {
+    const int slack = chosen.begin == chosen.end ? 1 : 0;
+    const auto isChosen = [&](const Pair& pair) {
+        return (pair.*from).begin < chosen.end + slack && chosen.begin - slack < (pair.*from).end;
+    };
+    std::vector<Range> found;
+    forEachSentence(sheet, [&](std::size_t piece, const Pair& place) {
+        for (const Pair& pair : isChosen(place) ? pairsOf(sheet.pieces()[piece], place) : std::vector<Pair>())
+            if (isChosen(pair)) found.push_back(pair.*to);
+        return (place.*from).end <= chosen.end && found.size() < mostMatches;
+    });
+    // Neighbouring words become one stretch.
+    std::ranges::sort(found, {}, &Range::begin);
+    std::vector<Range> joined;
+    for (const Range& range : found) {
+        if (joined.empty() || range.begin > joined.back().end + 1) joined.push_back(range);
+        joined.back().end = std::max(joined.back().end, range.end);
+    }
+    return joined;
+}
+
+std::optional<std::size_t> sentenceAt(const TranslationSheet& sheet, int position, Range Pair::*side) {
+    std::optional<std::size_t> found;
+    forEachSentence(sheet, [&](std::size_t piece, const Pair& place) {
+        if (!sheet.pieces()[piece].absorbed && (!found || (place.*side).begin <= position)) found = piece;
+        return (place.*side).end <= position;
+    });
+    return found;
+}
+
+}  // namespace
+
+std::vector<Range> matchesInTarget(const TranslationSheet& sheet, Range source) {
+    return matches(sheet, source, &Pair::source, &Pair::target);
+}
+
+std::vector<Range> matchesInSource(const TranslationSheet& sheet, Range target) {
+    return matches(sheet, target, &Pair::target, &Pair::source);
+}
+
+std::optional<std::size_t> sentenceInSource(const TranslationSheet& sheet, int position) {
+    return sentenceAt(sheet, position, &Pair::source);
+}
+
+std::optional<std::size_t> sentenceInTarget(const TranslationSheet& sheet, int position) {
+    return sentenceAt(sheet, position, &Pair::target);
+}
+
+}  // namespace dragoman::gui

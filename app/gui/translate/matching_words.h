@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/gui/translate/text_edit.h"
+#include "app/gui/translate/translation_sheet.h"
+
+// Which words of one side stand for which of the other. The source is counted without its soft breaks, and
+// the target as it is shown. An empty range is a cursor, and means the word that it touches.
+namespace dragoman::gui {
+
+std::vector<Range> matchesInTarget(const TranslationSheet& sheet, Range source);
+std::vector<Range> matchesInSource(const TranslationSheet& sheet, Range target);
+
+/// The piece of the sentence at a position, or else of the last before it, or else of the first.
+std::optional<std::size_t> sentenceInSource(const TranslationSheet& sheet, int position);
+std::optional<std::size_t> sentenceInTarget(const TranslationSheet& sheet, int position);
+
+}  // namespace dragoman::gui

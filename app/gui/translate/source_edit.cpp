@@ -1,0 +1,90 @@
+#include "app/gui/translate/source_edit.h"
+
+#include <QMimeData>
+#include <QTextBlock>
+
+#include "app/gui/parts/style.h"
+
+namespace dragoman::gui {
+
+SourceEdit::SourceEdit() {
+    connect(&feeder_, &QTimer::timeout, this, &SourceEdit::insertNextPart);
+}
+
+void SourceEdit::insertFromMimeData(const QMimeData* content) {
+    if (!content->hasText()) return;
+    Q_EMIT pasted(content->html(), content->text());
+    insert(content->text());
+}
+
+void SourceEdit::replaceAll(const QString& text) {
+    feeder_.stop();
+    selectAll();
+    insert(text);
+}
+
+void SourceEdit::insert(QString text) {
+    if (isInserting()) return;
+    insertion_ = textCursor();
+    if (shownLength() - (insertion_.selectionEnd() - insertion_.selectionStart()) + text.size() >
+        mostSourceCharacters) {
+        Q_EMIT refused(
+            tr("That is more than the %1 that the window holds. Translate it as a file with dragoman-cli.")
+                .arg(counted(mostSourceCharacters, "character")));
+        return;
+    }
+    waiting_ = withSoftBreaks(text.replace("\r\n", "\n").replace('\r', '\n').remove(QChar::Null));
+    inserted_ = 0;
+    insertNextPart();
+}
+
+std::vector<int> SourceEdit::softBreakEnds() const {
+    std::vector<int> ends;
+    for (QTextBlock block = document()->begin().next(); block.isValid(); block = block.next())
+        if (document()->characterAt(block.position() - 2) == softBreak.front())
+            ends.push_back(block.position());
+    return ends;
+}
+
+Range SourceEdit::selectionInText() const {
+    const std::vector<int> ends = softBreakEnds();
+    const auto inText = [&](int shown) {
+        return shown -
+               static_cast<int>(softBreak.size() * (std::ranges::upper_bound(ends, shown) - ends.begin()));
+    };
+    return {inText(selection().begin), inText(selection().end)};
+}
+
+void SourceEdit::showMatchesInText(std::vector<Range> ranges) {
+    constexpr int length = softBreak.size();
+    for (const int end : ranges.empty() ? std::vector<int>() : softBreakEnds()) {
+        for (Range& range : ranges) {
+            if (range.begin >= end - length) range.begin += length;
+            if (range.end > end - length) range.end += length;
+        }
+    }
+    showMatches(ranges);
+}
+
+void SourceEdit::insertNextPart() {
+    constexpr qsizetype partLength = 16000;
+    qsizetype length = std::min(partLength, waiting_.size() - inserted_);
+    if (length > 1 && waiting_[inserted_ + length - 1].isHighSurrogate()) --length;
+    const bool isFirst = inserted_ == 0;
+    const bool isLast = inserted_ + length == waiting_.size();
+    const int start = insertion_.selectionStart();
+    setReadOnly(!isLast);
+    isLast ? feeder_.stop() : feeder_.start();
+    isFirst ? insertion_.beginEditBlock() : insertion_.joinPreviousEditBlock();
+    insertion_.insertText(waiting_.mid(inserted_, length));
+    insertion_.endEditBlock();
+    inserted_ += length;
+    if (isLast) waiting_.clear();
+    if (!isFirst) return;
+    // A long text is read from its start, which is also where its translation begins to appear.
+    QTextCursor shown = insertion_;
+    if (!isLast) shown.setPosition(start);
+    setTextCursor(shown);
+}
+
+}  // namespace dragoman::gui

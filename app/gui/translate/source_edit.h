@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QTimer>
+
+#include "app/gui/translate/text_edit.h"
+
+namespace dragoman::gui {
+
+inline constexpr qsizetype mostSourceCharacters = 20'000'000;
+
+/// The text to translate. A long paste goes in a part at a time, so the window keeps answering.
+class SourceEdit : public TextEdit {
+    Q_OBJECT
+
+public:
+    SourceEdit();
+
+    /// At the cursor, as one step to undo.
+    void insert(QString text);
+    void replaceAll(const QString& text);
+    bool isInserting() const { return feeder_.isActive(); }
+
+    /// selection() and showMatches(), counted in text(), which has no soft breaks.
+    Range selectionInText() const;
+    void showMatchesInText(std::vector<Range> ranges);
+
+Q_SIGNALS:
+    void refused(const QString& reason);
+    /// Comes before the text goes in. `html` is empty for plain text.
+    void pasted(const QString& html, const QString& text);
+
+protected:
+    void insertFromMimeData(const QMimeData* content) override;
+
+private:
+    void insertNextPart();
+    std::vector<int> softBreakEnds() const;
+
+    QString waiting_;
+    qsizetype inserted_ = 0;
+    QTextCursor insertion_;
+    QTimer feeder_;
+};
+
+}  // namespace dragoman::gui

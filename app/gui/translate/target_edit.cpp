@@ -1,0 +1,173 @@
+#include "app/gui/translate/target_edit.h"
+
+#include <QMenu>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QTextBlock>
+#include <QToolTip>
+
+#include "app/gui/parts/style.h"
+
+namespace dragoman::gui {
+namespace {
+
+constexpr qsizetype charactersPerTurn = 12000;
+
+std::optional<QTextCharFormat> markFor(const TranslationSheet::Piece& sentence, const QPalette& palette) {
+    QTextCharFormat format;
+    if (sentence.edit) {
+        format.setBackground(mixed(palette.base().color(), palette.highlight().color(), 0.14F));
+    } else if (!sentence.translation) {
+        format.setForeground(palette.placeholderText());
+    } else if (!sentence.translation->flags.empty()) {
+        format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
+        format.setUnderlineColor(warningColour(palette));
+    } else {
+        return {};
+    }
+    return format;
+}
+
+QString explanationFor(const TranslationSheet::Piece& piece) {
+    if (piece.edit) return TargetEdit::tr("You edited this. Right-click to restore the translation.");
+    QStringList reasons;
+    if (piece.translation)
+        for (const Flag flag : piece.translation->flags)
+            reasons += QString::fromStdString(std::string(explanationOf(flag)));
+    return reasons.join('\n');
+}
+
+}  // namespace
+
+TargetEdit::TargetEdit() {
+    setReadOnly(true);
+    marking_.setSingleShot(true);
+    connect(&catchingUp_, &QTimer::timeout, this, &TargetEdit::catchUp);
+    connect(&marking_, &QTimer::timeout, this, &TargetEdit::markVisiblePieces);
+    connect(document(), &QTextDocument::contentsChange, this, &TargetEdit::recordEdit);
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, &marking_, [this] { marking_.start(); });
+}
+
+void TargetEdit::apply(const TranslationNews& news) {
+    if (news.spans) replace({sheet_.setSource(news.source, *news.spans)});
+    for (const auto& [index, translation] : news.sentences) sheet_.setSentence(index, translation);
+    setReadOnly(news.source->empty());
+    catchUp();
+    Q_EMIT sheetChanged();
+}
+
+void TargetEdit::restart(const std::string& language) {
+    sheet_.restart(language);
+    catchUp();
+    Q_EMIT sheetChanged();
+}
+
+void TargetEdit::discardEdits() {
+    sheet_.revertAll();
+    catchUp();
+    Q_EMIT sheetChanged();
+}
+
+void TargetEdit::replaceSentence(std::size_t piece, const QString& text) {
+    Range range;
+    for (const TranslationSheet::Piece& each : std::span(sheet_.pieces()).first(piece + 1))
+        range = {range.end, range.end + static_cast<int>(each.shown.size())};
+    cursorOver(range).insertText(text);
+}
+
+void TargetEdit::catchUp() {
+    const auto replacements = sheet_.update(charactersPerTurn);
+    replacements.empty() ? catchingUp_.stop() : catchingUp_.start();
+    replace(replacements);
+    marking_.start();
+}
+
+void TargetEdit::replace(const std::vector<TranslationSheet::Replacement>& replacements) {
+    const QScopedValueRollback guard(replacing_, true);
+    const bool wasAtStart = textCursor().atStart();
+    for (const auto& [begin, end, text] : replacements) {
+        if (begin == end && text.isEmpty()) continue;
+        // Undo is for the user's own edits, and their positions no longer hold.
+        setUndoRedoEnabled(false);
+        cursorOver({begin, end}).insertText(text);
+    }
+    setUndoRedoEnabled(true);
+    if (wasAtStart && !textCursor().atStart()) moveCursor(QTextCursor::Start);
+}
+
+void TargetEdit::recordEdit(int position, int removed, int added) {
+    if (replacing_) return;
+    // Qt may report far more than what changed, even past the end, so the range is narrowed to what differs.
+    const int beyond = std::max(position + added - shownLength(), 0);
+    const QString after = shownBetween(position, position + added - beyond);
+    QString before;
+    qsizetype start = 0;
+    for (const TranslationSheet::Piece& piece : sheet_.pieces()) {
+        const qsizetype from = std::max<qsizetype>(position - start, 0);
+        if (const qsizetype to = position + removed - beyond - start; to > from)
+            before += piece.shown.mid(from, to - from);
+        start += piece.shown.size();
+    }
+    const auto head = std::ranges::mismatch(before, after).in1 - before.cbegin();
+    qsizetype tail = 0;
+    while (head + tail < std::min(before.size(), after.size()) &&
+           before.crbegin()[tail] == after.crbegin()[tail])
+        ++tail;
+    if (before == after) return;
+    sheet_.edit({position + static_cast<int>(head), position + static_cast<int>(before.size() - tail),
+                 after.mid(head, after.size() - tail - head)});
+    marking_.start();
+    Q_EMIT sheetChanged();
+}
+
+void TargetEdit::markVisiblePieces() {
+    const int first = firstVisibleBlock().position();
+    const QTextBlock lastBlock = cursorForPosition(viewport()->rect().bottomRight()).block();
+    const int last = lastBlock.position() + lastBlock.length();
+    QList<QTextEdit::ExtraSelection> marks;
+    int end = 0;
+    for (std::size_t i = 0; i < sheet_.pieces().size() && end < last; ++i) {
+        const TranslationSheet::Piece& piece = sheet_.pieces()[i];
+        const int begin = std::exchange(end, end + static_cast<int>(piece.shown.size()));
+        if (end < first || (!piece.edit && !TranslationSheet::isSentence(i))) continue;
+        if (const auto format = markFor(piece, palette())) marks.append({cursorOver({begin, end}), *format});
+    }
+    setMarks(marks);
+}
+
+std::size_t TargetEdit::pieceAt(const QPoint& point) const {
+    qsizetype position = cursorForPosition(point).position();
+    const auto& pieces = sheet_.pieces();
+    for (std::size_t i = 0; i < pieces.size(); position -= pieces[i++].shown.size())
+        if (position < pieces[i].shown.size() + (TranslationSheet::isSentence(i) ? 1 : 0)) return i;
+    return pieces.size() - 1;
+}
+
+bool TargetEdit::viewportEvent(QEvent* event) {
+    if (event->type() == QEvent::Resize) marking_.start();
+    if (event->type() != QEvent::ToolTip) return TextEdit::viewportEvent(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QToolTip::showText(help->globalPos(), explanationFor(sheet_.pieces()[pieceAt(help->pos())]), this);
+    return true;
+}
+
+void TargetEdit::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu* menu = createStandardContextMenu();
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addSeparator();
+    const std::size_t piece = pieceAt(event->pos());
+    if (sheet_.pieces()[piece].translation)
+        menu->addAction(tr("Show alternatives"), this, [this, piece] { Q_EMIT alternativesWanted(piece); });
+    if (sheet_.pieces()[piece].edit) {
+        menu->addAction(tr("Restore this sentence"), this, [this, piece] {
+            sheet_.revert(piece);
+            catchUp();
+            Q_EMIT sheetChanged();
+        });
+    }
+    if (sheet_.tally().edited > 0)
+        menu->addAction(tr("Restore all sentences"), this, &TargetEdit::discardEdits);
+    menu->popup(event->globalPos());
+}
+
+}  // namespace dragoman::gui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QTimer>
+
+#include "app/gui/translate/live_translation.h"
+#include "app/gui/translate/text_edit.h"
+#include "app/gui/translate/translation_sheet.h"
+
+namespace dragoman::gui {
+
+/// Shows a TranslationSheet, marks what is pending, doubtful or edited, and passes the user's edits back to
+/// it.
+class TargetEdit : public TextEdit {
+    Q_OBJECT
+
+public:
+    TargetEdit();
+
+    const TranslationSheet& sheet() const { return sheet_; }
+    void apply(const TranslationNews& news);
+    void restart(const std::string& language);
+    void discardEdits();
+    /// As an edit of the user's, which can be undone.
+    void replaceSentence(std::size_t piece, const QString& text);
+
+Q_SIGNALS:
+    void sheetChanged();
+    void alternativesWanted(std::size_t piece);
+
+protected:
+    bool viewportEvent(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    void replace(const std::vector<TranslationSheet::Replacement>& replacements);
+    void catchUp();
+    void recordEdit(int position, int removed, int added);
+    void markVisiblePieces();
+    std::size_t pieceAt(const QPoint& point) const;
+
+    TranslationSheet sheet_;
+    bool replacing_ = false;
+    QTimer catchingUp_;
+    QTimer marking_;
+};
+
+}  // namespace dragoman::gui

@@ -1,0 +1,82 @@
+#include "app/gui/translate/text_edit.h"
+
+#include <QMimeData>
+
+#include "app/gui/parts/style.h"
+
+namespace dragoman::gui {
+
+QString withSoftBreaks(QStringView text) {
+    QString broken;
+    broken.reserve(text.size());
+    qsizetype run = 0;
+    for (const QChar each : text) {
+        broken += each;
+        run = each == '\n' ? 0 : run + 1;
+        if ((run > longestBlock && each == ' ') || (run > longestBlock + 200 && !each.isHighSurrogate())) {
+            broken += softBreak;
+            run = 0;
+        }
+    }
+    return broken;
+}
+
+QString withoutSoftBreaks(QString text) {
+    return text.remove(softBreak.toString()).remove(softBreak.front());
+}
+
+TextEdit::TextEdit() {
+    setFrameShape(QFrame::NoFrame);
+    setTabChangesFocus(true);
+    document()->setDocumentMargin(16);
+    QFont larger = font();
+    larger.setPointSizeF(std::max(larger.pointSizeF() * 1.3, 13.0));
+    setFont(larger);
+}
+
+QTextCursor TextEdit::cursorOver(Range range) const {
+    QTextCursor cursor(document());
+    cursor.setPosition(std::min(range.begin, shownLength()));
+    cursor.setPosition(std::min(range.end, shownLength()), QTextCursor::KeepAnchor);
+    return cursor;
+}
+
+void TextEdit::showMatches(const std::vector<Range>& ranges) {
+    if (ranges.empty() && matches_.empty()) return;
+    QTextCharFormat format;
+    format.setBackground(
+        mixed(palette().base().color(), palette().color(QPalette::Active, QPalette::Highlight), 0.3F));
+    matches_.clear();
+    for (const Range& range : ranges) matches_.append({cursorOver(range), format});
+    setExtraSelections(marks_ + matches_);
+}
+
+void TextEdit::setMarks(QList<QTextEdit::ExtraSelection> marks) {
+    marks_ = std::move(marks);
+    setExtraSelections(marks_ + matches_);
+}
+
+QString TextEdit::shownBetween(int begin, int end) const {
+    // Not toPlainText(), which turns no-break spaces into plain ones.
+    return cursorOver({begin, end})
+        .selectedText()
+        .replace(QChar::ParagraphSeparator, '\n')
+        .replace(QChar::LineSeparator, '\n');
+}
+
+QString TextEdit::text() const {
+    return withoutSoftBreaks(shownBetween(0, shownLength()));
+}
+
+QMimeData* TextEdit::createMimeDataFromSelection() const {
+    auto* content = new QMimeData;
+    content->setText(
+        withoutSoftBreaks(shownBetween(textCursor().selectionStart(), textCursor().selectionEnd())));
+    return content;
+}
+
+void TextEdit::insertFromMimeData(const QMimeData* content) {
+    if (!isReadOnly()) insertPlainText(withSoftBreaks(content->text()));
+}
+
+}  // namespace dragoman::gui

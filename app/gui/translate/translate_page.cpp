@@ -1,0 +1,340 @@
+#include "app/gui/translate/translate_page.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QShortcut>
+
+#include "app/gui/parts/style.h"
+
+namespace dragoman::gui {
+namespace {
+
+// Reading and splitting a long text again is not worth doing at every key.
+constexpr int longText = 20000;
+constexpr int longTextPauseMilliseconds = 300;
+
+QWidget* pane(std::initializer_list<QWidget*> contents, QLabel* remark,
+              std::initializer_list<QWidget*> buttons) {
+    auto* paper = new QWidget;
+    paper->setProperty("look", "paper");
+    remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(16, 4, 8, 6);
+    footer->addWidget(remark, 1);
+    for (QWidget* button : buttons) footer->addWidget(button);
+    auto* layout = new QVBoxLayout(paper);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    for (QWidget* content : contents) layout->addWidget(content, 1);
+    layout->addLayout(footer);
+    return paper;
+}
+
+QString stoppedText() {
+    return TranslatePage::tr("Stopped. Ctrl+Enter goes on");
+}
+
+QString timingOf(const JobReport& report) {
+    if (report.targetTokens == 0) return {};
+    const QString time = report.seconds < 1 ? QString("%1 ms").arg(1000 * report.seconds, 0, 'f', 0)
+                                            : QString("%1 s").arg(report.seconds, 0, 'f', 1);
+    return QString("%1 · %2/s")
+        .arg(time, counted(qRound(static_cast<double>(report.targetTokens) / report.seconds), "token"));
+}
+
+}  // namespace
+
+TranslatePage::TranslatePage(Translator& translator, ModelController& models, SettingsStore& settings,
+                             GlossaryTable& glossary)
+    : models_(models),
+      glossary_(glossary),
+      settings_(settings),
+      live_(translator),
+      source_(new SourceEdit),
+      target_(new TargetEdit),
+      matcher_(*source_, *target_),
+      alternatives_(new AlternativesPanel(translator)),
+      languageNotice_(new NoticeBar("languageNotice")),
+      length_(quietLabel()),
+      remark_(quietLabel()),
+      pivot_(quietLabel()),
+      status_(quietLabel()),
+      clear_(flatButton(tr("Clear"), "clear")),
+      askAlternatives_(flatButton(tr("Alternatives"), "alternatives")),
+      copy_(flatButton(tr("Copy"), "copy")),
+      formattedCopy_(new FormattedCopy(translator)),
+      device_(new DeviceButton(models, settings)) {
+    auto* languages = new LanguageBar(models, settings);
+    arrange(languages);
+    connectActions(languages);
+    addShortcuts();
+    pause_.setSingleShot(true);
+    connect(&pause_, &QTimer::timeout, this, &TranslatePage::translate);
+    connect(&live_, &LiveTranslation::arrived, this, &TranslatePage::receive);
+    connect(source_, &SourceEdit::textChanged, this, &TranslatePage::sourceChanged);
+    connect(source_, &SourceEdit::refused, this, [this](const QString& reason) { Q_EMIT noticed({reason}); });
+    connect(target_, &TargetEdit::sheetChanged, this, &TranslatePage::showSheet);
+    connect(&glossary, &GlossaryTable::glossaryChanged, this, &TranslatePage::followChoice);
+    connect(&models, &ModelController::detectionChanged, this, &TranslatePage::showLack);
+    connect(&models.library(), &LibraryController::tasksChanged, this, &TranslatePage::showLack);
+    connect(&models, &ModelController::changed, this, [this] {
+        if (models_.state() != ModelController::State::NoModel) glossary_.open(models_.chosenDirection());
+    });
+    connect(&settings, &SettingsStore::changed, this, &TranslatePage::followChoice);
+    connect(&models, &ModelController::changed, this, &TranslatePage::followChoice);
+    connect(&models, &ModelController::progressed, this, [this](const QString& activity, int percent) {
+        status_->setText(QString("%1… %2%").arg(activity).arg(percent));
+    });
+    followChoice();
+    sourceChanged();
+    showSheet();
+}
+
+void TranslatePage::arrange(QWidget* languages) {
+    source_->setObjectName("source");
+    source_->setAccessibleName(tr("Text to translate"));
+    source_->setPlaceholderText(tr("Type or paste text"));
+    target_->setObjectName("target");
+    target_->setAccessibleName(tr("Translation"));
+    remark_->setObjectName("remark");
+    status_->setObjectName("status");
+    pivot_->setObjectName("pivot");
+    pivot_->setAlignment(Qt::AlignCenter);
+    pivot_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    copy_->setToolTip(tr("Copy the translation (Ctrl+Shift+C)"));
+    askAlternatives_->setToolTip(tr("Other wordings of the sentence at the cursor (Alt+A)"));
+    askAlternatives_->setShortcut(QKeySequence("Alt+A"));
+    setFocusProxy(source_);
+
+    auto* panes = new QHBoxLayout;
+    panes->addWidget(pane({source_}, length_, {clear_}), 1);
+    panes->addWidget(hairline(Qt::Vertical));
+    panes->addWidget(pane({target_, alternatives_}, remark_, {askAlternatives_, formattedCopy_, copy_}), 1);
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(4, 3, 16, 3);
+    footer->addWidget(device_);
+    footer->addWidget(pivot_, 1);
+    footer->addWidget(status_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(languages);
+    layout->addWidget(hairline(Qt::Horizontal));
+    layout->addWidget(languageNotice_);
+    layout->addLayout(panes, 1);
+    layout->addWidget(hairline(Qt::Horizontal));
+    layout->addLayout(footer);
+}
+
+void TranslatePage::connectActions(const LanguageBar* languages) {
+    connect(languages, &LanguageBar::swapping, this, [this] {
+        if (target_->sheet().tally().untranslated == 0) setSource(target_->sheet().text());
+    });
+    connect(clear_, &QToolButton::clicked, this, [this] {
+        target_->discardEdits();
+        setSource({});
+        source_->setFocus();
+    });
+    connect(copy_, &QToolButton::clicked, this, &TranslatePage::copy);
+    connect(source_, &SourceEdit::pasted, formattedCopy_, &FormattedCopy::notePaste);
+    connect(formattedCopy_, &QToolButton::clicked, this, &TranslatePage::copyFormatted);
+    connect(formattedCopy_, &FormattedCopy::finished, this, &TranslatePage::remarkBriefly);
+    connect(device_, &DeviceButton::settingsWanted, this, &TranslatePage::settingsWanted);
+    connect(askAlternatives_, &QToolButton::clicked, this,
+            [this] { showAlternatives(matcher_.currentSentence()); });
+    connect(target_, &TargetEdit::alternativesWanted, this, &TranslatePage::showAlternatives);
+    connect(alternatives_, &AlternativesPanel::picked, this, [this](const QString& text) {
+        target_->replaceSentence(pieceWithAlternatives_, text);
+        target_->setFocus();
+    });
+}
+
+void TranslatePage::addShortcuts() {
+    const auto add = [this](const char* keys, void (TranslatePage::*action)()) {
+        connect(new QShortcut(QKeySequence(keys), this), &QShortcut::activated, this, action);
+    };
+    add("Ctrl+Return", &TranslatePage::translate);
+    add("Ctrl+Enter", &TranslatePage::translate);
+    add("Esc", &TranslatePage::cancel);
+    add("Ctrl+Shift+C", &TranslatePage::copy);
+}
+
+void TranslatePage::sourceChanged() {
+    live_.cancel();
+    alternatives_->dismiss();
+    const int length = source_->document()->characterCount() - 1;
+    clear_->setEnabled(length > 0);
+    if (!source_->isInserting()) pause_.start(length > longText ? longTextPauseMilliseconds : 0);
+}
+
+void TranslatePage::followChoice() {
+    const Settings& settings = settings_.current();
+    const bool loading = models_.state() == ModelController::State::Loading;
+    if (models_.identity().empty())
+        status_->setText(loading ? tr("Loading the model…")
+                         : models_.state() == ModelController::State::NoRoute
+                             ? tr("No model for these languages")
+                             : tr("No model is loaded"));
+    target_->setPlaceholderText(loading ? tr("Getting the model ready…")
+                                        : tr("The translation appears here"));
+
+    const TranslationOptions options{.search = settings.search,
+                                     .beam = settings.beam,
+                                     .threads = settings.threads,
+                                     .glossary = glossary_.glossary()};
+    showLack();
+    showPivot();
+    if (models_.identity() == modelIdentity_ && options == options_) return;
+    alternatives_->dismiss();
+    modelIdentity_ = models_.identity();
+    options_ = options;
+    target_->restart(models_.chosenDirection().to);
+    if (!modelIdentity_.empty() && std::exchange(stoppedWhileLoading_, false))
+        return status_->setText(stoppedText());
+    translate();
+}
+
+void TranslatePage::translate() {
+    stoppedWhileLoading_ = false;
+    pause_.stop();
+    live_.cancel();
+    if (source_->isInserting()) return;
+    const QString text = source_->text();
+    const auto characters = std::ranges::count_if(text, [](QChar each) { return !each.isLowSurrogate(); });
+    length_->setText(text.isEmpty() ? "" : counted(characters, "character"));
+    formattedCopy_->followSource(text);
+    std::string utf8 = text.toStdString();
+    models_.followLanguageOf(utf8);
+    if (ModelChain model = models_.use([this] { translate(); }))
+        live_.start({.model = std::move(model),
+                     .text = std::move(utf8),
+                     .options = options_,
+                     .kind = Job::Kind::Typed});
+    if (live_.isHeldUp()) status_->setText(tr("Waiting while Compare times a model"));
+}
+
+void TranslatePage::cancel() {
+    if (alternatives_->isVisible()) {
+        alternatives_->dismiss();
+        return target_->setFocus();
+    }
+    stoppedWhileLoading_ =
+        models_.state() == ModelController::State::Loading && !source_->document()->isEmpty();
+    if (!live_.isRunning() && !pause_.isActive()) return;
+    pause_.stop();
+    live_.cancel();
+    status_->setText(stoppedText());
+}
+
+void TranslatePage::receive(const TranslationNews& news) {
+    if (news.spans) {
+        alternatives_->dismiss();
+        matcher_.sheetCaughtUp();
+    }
+    target_->apply(news);
+    if (!news.report) return status_->setText(tr("Translating… Esc stops"));
+    const bool allKnown = news.report->outcome == JobReport::Outcome::Done && news.report->sentences == 0 &&
+                          target_->sheet().tally().sentences > 0;
+    status_->setText(allKnown ? tr("Translated earlier") : timingOf(*news.report));
+    if (news.report->outcome == JobReport::Outcome::Failed)
+        Q_EMIT noticed(models_.noticeOf(asSentence(news.report->error), [this] { translate(); }));
+    if (news.report->outcome == JobReport::Outcome::Done) showDevice(*news.report);
+}
+
+void TranslatePage::showDevice(const JobReport& report) {
+    device_->showDevices(report.used);
+    if (std::exchange(deviceNotices_, report.notices) == report.notices) return;
+    QStringList notices;
+    for (const std::string& each : report.notices) notices += asSentence(each);
+    Q_EMIT noticed({notices.join('\n')});
+}
+
+void TranslatePage::showSheet() {
+    const TranslationSheet::Tally tally = target_->sheet().tally();
+    askAlternatives_->setEnabled(tally.sentences > tally.untranslated);
+    copy_->setEnabled(!target_->document()->isEmpty());
+    formattedCopy_->setEnabled(tally.sentences > 0 && tally.untranslated == 0);
+    if (tally.untranslated > 0)
+        remark_->setText(tr("%L1 of %2 translated")
+                             .arg(tally.sentences - tally.untranslated)
+                             .arg(counted(tally.sentences, "sentence")));
+    else if (tally.flagged > 0)
+        remark_->setText(tr("%1 to check: point at the underline").arg(counted(tally.flagged, "sentence")));
+    else
+        remark_->setText(tally.edited > 0
+                             ? tr("%1 edited: right-click to restore").arg(counted(tally.edited, "sentence"))
+                             : "");
+}
+
+void TranslatePage::showAlternatives(std::optional<std::size_t> piece) {
+    if (!piece || *piece >= target_->sheet().pieces().size()) return;
+    const ModelChain model = models_.use([this, piece] { showAlternatives(piece); });
+    if (!model) return;
+    pieceWithAlternatives_ = *piece;
+    const TranslationSheet::Piece& sentence = target_->sheet().pieces().at(*piece);
+    alternatives_->offer({.model = model, .text = std::string(sentence.source), .options = options_},
+                         sentence.shown);
+}
+
+void TranslatePage::showPivot() {
+    const std::vector<Route::Leg>& legs = models_.chosenRoute().legs;
+    pivot_->setText(
+        legs.size() < 2
+            ? ""
+            : tr("Through English: %1, then %2").arg(textOf(legs[0].model.name), textOf(legs[1].model.name)));
+}
+
+void TranslatePage::showLack() {
+    Direction wanted = models_.chosenDirection();
+    QString lack;
+    if (models_.lacksDetected()) {
+        wanted = {models_.detected().code, wanted.to == models_.detected().code ? wanted.from : wanted.to};
+        lack = tr("This looks like %1, and no installed model translates from it.")
+                   .arg(nameOfLanguage(wanted.from));
+    } else if (models_.state() == ModelController::State::NoRoute) {
+        lack = wanted.from.empty()
+                   ? tr("No installed model translates into %1.").arg(nameOfLanguage(wanted.to))
+               : wanted.to.empty()
+                   ? tr("No installed model translates from %1.").arg(nameOfLanguage(wanted.from))
+                   : tr("No installed model translates %1 into %2.")
+                         .arg(nameOfLanguage(wanted.from), nameOfLanguage(wanted.to));
+    }
+    for (auto [side, other] : {std::pair(&wanted.from, &wanted.to), {&wanted.to, &wanted.from}})
+        if (side->empty() && *other != pivotLanguage) *side = pivotLanguage;
+    Notice notice = lack.isEmpty() ? Notice{} : models_.library().offering(lack, wanted);
+    for (const Route::Leg& leg : models_.chosenRoute().legs)
+        if (notice.text.isEmpty() && !leg.model.suspicion.empty())
+            notice.text = asSentence(leg.model.name + " is suspect: " + leg.model.suspicion);
+    if (const Route& route = models_.chosenRoute();
+        notice.text.isEmpty() && !route.legs.empty() && !route.namesLanguages())
+        notice.text = tr("%1 does not say which languages it is for.").arg(textOf(route.name()));
+    // What was dismissed stays away until there is something else to say.
+    if (std::exchange(lackShown_, notice.text) != notice.text || !notice.action.isEmpty())
+        languageNotice_->say(std::move(notice));
+}
+
+void TranslatePage::copy() {
+    if (!copy_->isEnabled()) return;
+    QGuiApplication::clipboard()->setText(target_->sheet().text());
+    const qsizetype missing = target_->sheet().tally().untranslated;
+    remarkBriefly(missing > 0 ? tr("Copied, with %1 still missing").arg(counted(missing, "sentence"))
+                              : tr("Copied"));
+}
+
+void TranslatePage::copyFormatted() {
+    if (const ModelChain model = models_.use([this] { copyFormatted(); }))
+        formattedCopy_->copy({.model = model,
+                              .options = options_,
+                              .usesStore = false,
+                              .usesMemory = false,
+                              .kind = Job::Kind::Typed},
+                             target_->sheet());
+}
+
+void TranslatePage::remarkBriefly(const QString& text) {
+    remark_->setText(text);
+    QTimer::singleShot(2000, this, &TranslatePage::showSheet);
+}
+
+}  // namespace dragoman::gui
