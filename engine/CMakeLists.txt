@@ -188,6 +188,7 @@ add_library(dragoman_engine STATIC
     service/documents/translation_memory.cpp
     service/first_trial.cpp
     service/glossary_files.cpp
+    service/history.cpp
     service/installer.cpp
     service/job_run.cpp
     service/letter_poll.cpp
@@ -206,6 +207,7 @@ add_library(dragoman_engine STATIC
     support/files.cpp
     support/folders.cpp
     support/json_file.cpp
+    support/stored_json.cpp
     support/memory.cpp
     support/unpacker.cpp
     support/yaml.cpp

@@ -36,6 +36,7 @@ endforeach()
 add_suite(engine_tests
     engine/checkpoint_test.cpp
     engine/formats_test.cpp
+    engine/history_test.cpp
     engine/pool_test.cpp
     engine/screen_test.cpp
     engine/search_test.cpp
@@ -67,7 +68,7 @@ add_suite(allocation_tests engine/allocation_test.cpp)
 
 add_subdirectory(cuda)
 
-add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/devices_test.cpp cli/documents_test.cpp cli/models_test.cpp cli/serve_test.cpp)
+add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/desktop_test.cpp cli/devices_test.cpp cli/documents_test.cpp cli/models_test.cpp cli/serve_test.cpp)
 target_link_libraries(cli_tests PRIVATE uses_emulation)
 if(TARGET dragoman-cuda)
     add_dependencies(cli_tests dragoman-cuda)
@@ -78,8 +79,10 @@ target_compile_definitions(cli_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cl
 
 if(DRAGOMAN_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
-    add_suite(gui_tests gui/compare_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/window_test.cpp)
+    add_suite(gui_tests gui/compare_test.cpp gui/desktop_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/window_test.cpp)
     target_link_libraries(gui_tests PRIVATE dragoman_gui dragoman_server Qt6::Test uses_emulation cuda_emulation)
+    add_executable(window-at-work bench/window_at_work.cpp)
+    target_link_libraries(window-at-work PRIVATE dragoman_gui Qt6::Test)
     add_dependencies(cli_tests dragoman)
     target_compile_definitions(cli_tests PRIVATE WINDOW_PATH="$<TARGET_FILE:dragoman>")
 endif()

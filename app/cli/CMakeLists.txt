@@ -8,6 +8,7 @@ add_executable(dragoman-cli
     devices_command.cpp
     document_command.cpp
     engine_options.cpp
+    history_commands.cpp
     library_commands.cpp
     library_options.cpp
     line_reader.cpp
@@ -15,6 +16,7 @@ add_executable(dragoman-cli
     memory_commands.cpp
     offers.cpp
     score_command.cpp
+    self_description.cpp
     sentence_records.cpp
     serve_command.cpp
     session.cpp

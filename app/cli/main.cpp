@@ -1,8 +1,10 @@
 #include <csignal>
 
 #include "app/cli/engine_options.h"
+#include "app/cli/history_commands.h"
 #include "app/cli/library_options.h"
 #include "app/cli/memory_commands.h"
+#include "app/cli/self_description.h"
 #include "app/cli/serve_command.h"
 #include "engine/compare/comparison.h"
 
@@ -21,10 +23,12 @@ public:
         addModels();
         addDevices();
         memory_.addTo(app_);
+        history_.addTo(app_);
         serve_.addTo(app_, options_);
     }
 
     int run(int count, char** words) {
+        if (describesItself({words + std::min(count, 1), words + count})) return Done;
         try {
             app_.parse(count, words);
         } catch (const CLI::ParseError& error) {
@@ -36,6 +40,17 @@ public:
     }
 
 private:
+    /// For the build and for shells. Their words are not to be parsed as a command's.
+    bool describesItself(const std::vector<std::string>& words) const {
+        if (words.empty() || (words[0] != "--man-page" && words[0] != "--complete")) return false;
+        if (words[0] == "--man-page")
+            print(manPageOf(app_));
+        else
+            for (const std::string& word : completionsOf(app_, std::span(words).subspan(1)))
+                print(word + "\n");
+        return true;
+    }
+
     void addTranslate() {
         CLI::App& command =
             *app_.add_subcommand("translate", "Translate standard input, or each FILE to NAME.<to>.<ext>");
@@ -175,6 +190,7 @@ private:
     bool showAsJson_ = false;
     LibraryOptions library_;
     MemoryCommands memory_;
+    HistoryCommands history_;
     ServeCommand serve_;
     ExitStatus status_ = Done;
 };

@@ -58,19 +58,56 @@ std::vector<ServedModel> installedModels(const ServedModel& usual, const Folders
     return all;
 }
 
+/// Loads the models that ask for it, while the server already answers.
+class Preloading {
+public:
+    Preloading(server::Server& server, const std::vector<ServedModel>& models)
+        : host_(server.host()),
+          done_(std::async(std::launch::async, [this, &models, url = server.http().url()] {
+              for (const ServedModel& served : models)
+                  if (served.preloads) host_.load(served.model.name);
+              tell("listening on " + url);
+          })) {}
+    ~Preloading() { host_.stopLoading(); }
+
+    void throwAnyFailure() {
+        if (done_.valid() && done_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+            done_.get();
+    }
+
+private:
+    server::ModelHost& host_;
+    std::future<void> done_;
+};
+
+/// These come before those of the config, where they may have their settings.
+void preferModels(const std::vector<std::string>& names, const ServedModel& usual, const Folders& folders,
+                  std::vector<ServedModel>& models) {
+    int rank = -static_cast<int>(names.size());
+    for (const std::string& name : names) {
+        const auto named = [&](const std::string& wanted) {
+            return std::ranges::find_if(models,
+                                        [&](const ServedModel& each) { return each.model.name == wanted; });
+        };
+        auto found = named(name);
+        if (found == models.end()) {
+            ServedModel served = server::servedModelNamed(name, usual, folders);
+            if (named(served.model.name) != models.end())
+                throw UsageError("a model named {} is served already", served.model.name);
+            found = models.insert(found, std::move(served));
+        }
+        found->preloads = true;
+        found->rank = rank++;
+    }
+}
+
 /// Returns when a signal has come. `follow` is called now and then.
-void serveUntil(const StopSignals& signals, server::Server& server, const std::vector<ServedModel>& models,
+void serveUntil(const StopSignals& signals, server::Server& server, Preloading& preloading,
                 const std::function<void()>& follow) {
-    std::future<void> preloading = std::async(std::launch::async, [&] {
-        for (const ServedModel& served : models)
-            if (served.preloads) server.host().load(served.model.name);
-        tell("listening on " + server.http().url());
-    });
     std::string lastFailure;
     auto followed = std::chrono::steady_clock::now();
     while (!signals.comeWithin(tick)) {
-        if (preloading.valid() && preloading.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-            preloading.get();
+        preloading.throwAnyFailure();
         try {
             const auto now = std::chrono::steady_clock::now();
             server.host().retireIdle(now);
@@ -81,8 +118,6 @@ void serveUntil(const StopSignals& signals, server::Server& server, const std::v
             if (std::exchange(lastFailure, messageOf(error)) != messageOf(error)) tell(lastFailure);
         }
     }
-    if (preloading.valid() && preloading.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-        server.host().stopLoading();
 }
 
 }  // namespace
@@ -123,15 +158,7 @@ void ServeCommand::run(const EngineOptions& flags) const {
     options.http.port = port_.value_or(options.http.port);
     options.gate.apiKey = environment({"DRAGOMAN_API_KEY"}, options.gate.apiKey);
     std::ranges::transform(origins_, std::back_inserter(options.gate.allowedOrigins), server::originMeant);
-    for (const std::string& name : models_) {
-        ServedModel served = server::servedModelNamed(name, usual, folders);
-        served.preloads = true;
-        served.rank = static_cast<int>(config.models.size());
-        if (std::ranges::any_of(
-                config.models, [&](const ServedModel& each) { return each.model.name == served.model.name; }))
-            throw UsageError("a model named {} is served already", served.model.name);
-        config.models.push_back(std::move(served));
-    }
+    preferModels(models_, usual, folders, config.models);
     const int threads = engine.options.threads > 0 ? engine.options.threads : config.threads;
     usual.options.threads = usual.request.threads = threads;
     for (ServedModel& served : config.models) served.options.threads = served.request.threads = threads;
@@ -143,7 +170,8 @@ void ServeCommand::run(const EngineOptions& flags) const {
     Translator translator(
         {.gpuIdleTime = never, .modelsAtHand = modelsAtHand, .cachedSentences = cachedSentences});
     server::Server server(options, {translator, pool, folders, tell}, config.models);
-    serveUntil(signals, server, config.models, [&] {
+    Preloading preloading(server, config.models);
+    serveUntil(signals, server, preloading, [&] {
         if (servesAll) server.host().serve(installedModels(usual, folders));
     });
     server.http().close();

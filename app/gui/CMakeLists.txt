@@ -1,4 +1,4 @@
-find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg)
+find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Svg Network)
 
 add_library(dragoman_gui STATIC
     compare/blind_panel.cpp
@@ -12,6 +12,11 @@ add_library(dragoman_gui STATIC
     compare/plot_view.cpp
     compare/rows_view.cpp
     compare/sweep_panel.cpp
+    desktop/appearance.cpp
+    desktop/clipboard_window.cpp
+    desktop/file_kinds.cpp
+    desktop/single_instance.cpp
+    desktop/window_state.cpp
     documents/document_queue.cpp
     documents/document_route.cpp
     documents/document_task.cpp
@@ -22,6 +27,7 @@ add_library(dragoman_gui STATIC
     documents/review_panel.cpp
     documents/review_table.cpp
     glossary/glossary_page.cpp
+    history/history_page.cpp
     main_window.cpp
     models/catalogue_tab.cpp
     models/import_panel.cpp
@@ -40,6 +46,7 @@ add_library(dragoman_gui STATIC
     settings/store_control.cpp
     state/device_list.cpp
     state/glossary_table.cpp
+    state/history_keeper.cpp
     state/library_controller.cpp
     state/loaded_models.cpp
     state/local_server.cpp
@@ -48,16 +55,18 @@ add_library(dragoman_gui STATIC
     translate/alternatives_panel.cpp
     translate/device_button.cpp
     translate/formatted_copy.cpp
+    translate/language_notice.cpp
     translate/live_translation.cpp
     translate/matching_words.cpp
     translate/source_edit.cpp
     translate/target_edit.cpp
     translate/text_edit.cpp
+    translate/text_zoom.cpp
     translate/translate_page.cpp
     translate/translation_sheet.cpp
     translate/word_matcher.cpp)
 set_target_properties(dragoman_gui PROPERTIES AUTOMOC ON)
-target_link_libraries(dragoman_gui PUBLIC dragoman_engine Qt6::Widgets Qt6::Svg PRIVATE dragoman_server)
+target_link_libraries(dragoman_gui PUBLIC dragoman_engine Qt6::Widgets Qt6::Svg Qt6::Network PRIVATE dragoman_server)
 # The engine has members named `slots`.
 target_compile_definitions(dragoman_gui PUBLIC QT_NO_KEYWORDS)
 qt_add_resources(dragoman_gui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources

@@ -6,12 +6,17 @@
 #include <QDir>
 #include <QDropEvent>
 #include <QMimeData>
+#include <QScreen>
 #include <QShortcut>
 #include <QStackedWidget>
 
 #include "app/gui/compare/compare_page.h"
+#include "app/gui/desktop/appearance.h"
+#include "app/gui/desktop/clipboard_window.h"
+#include "app/gui/desktop/file_kinds.h"
 #include "app/gui/documents/documents_page.h"
 #include "app/gui/glossary/glossary_page.h"
+#include "app/gui/history/history_page.h"
 #include "app/gui/models/import_panel.h"
 #include "app/gui/models/models_page.h"
 #include "app/gui/models/starter_page.h"
@@ -19,40 +24,14 @@
 #include "app/gui/parts/style.h"
 #include "app/gui/settings/settings_page.h"
 #include "app/gui/translate/translate_page.h"
-#include "engine/library/archive.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman::gui {
-namespace {
-
-bool hasModelEnding(const QFileInfo& file) {
-    static const QStringList endings{"npz",         "bin", "gz",   "zst",  "yml",
-                                     "safetensors", "pt",  "gguf", "onnx", "spm"};
-    return endings.contains(file.suffix()) || isArchive(pathOf(file.filePath()));
-}
-
-/// A folder of documents may hold an archive or a YAML file too, so only weights make it a model's.
-bool mayBeModel(const QFileInfo& file) {
-    if (!file.isDir()) return formatByExtension(pathOf(file.filePath())) == nullptr && hasModelEnding(file);
-    const QDir folder(file.filePath());
-    const QStringList weights{"*.npz",         "*.npz.gz", "*model*.bin", "*model*.bin.gz", "*model*.bin.zst",
-                              "*.safetensors", "*.gguf",   "*.onnx",      "*.spm",          "spiece.model"};
-    return !folder.entryList(weights, QDir::Files).empty() || folder.exists("model/model.bin") ||
-           folder.exists("snapshots");
-}
-
-/// What the Translate page can show as it is.
-bool isPlainText(const QString& file) {
-    const std::string path = pathOf(file);
-    if (std::error_code unknown; fs::is_directory(path, unknown)) return false;
-    const DocumentFormat* named = formatByExtension(path);
-    return named == nullptr ? !isOldOfficeName(path) : named->name == "text";
-}
-
-}  // namespace
 
 MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<Gpus> gpus)
     : settings_(folders),
+      state_(folders),
+      history_(folders, settings_),
       library_(folders, std::move(hub)),
       devices_(std::move(gpus)),
       loaded_(library_, settings_, translator_, devices_),
@@ -66,20 +45,9 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
       translatePage_(new TranslatePage(translator_, models_, settings_, glossary_)),
       documentsPage_(new DocumentsPage(translator_, models_, loaded_, settings_)) {
     setWindowTitle("Dragoman");
+    followSettings();
     setStyleSheet(styleSheetFor(QApplication::palette()));
-    resize(1040, 620);
-    pages_->insertWidget(Translate, translatePage_);
-    auto* comparePage = new ComparePage(translator_, models_, loaded_, settings_);
-    pages_->insertWidget(Compare, comparePage);
-    connect(comparePage, &ComparePage::activityChanged, this,
-            [this](const QString& activity) { showActivity(Compare, activity); });
-    pages_->insertWidget(Documents, documentsPage_);
-    connect(documentsPage_, &DocumentsPage::activityChanged, this,
-            [this](const QString& activity) { showActivity(Documents, activity); });
-    pages_->insertWidget(Glossary, new GlossaryPage(glossary_));
-    pages_->insertWidget(Models, new ModelsPage(library_, loaded_, settings_));
-    pages_->insertWidget(Settings, new SettingsPage(settings_, devices_, server_, folders));
-    pages_->insertWidget(Starter, new StarterPage(library_));
+    addPages(folders);
 
     auto* content = new QVBoxLayout;
     content->addWidget(modelNotice_);
@@ -95,31 +63,136 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
     layout->addWidget(hairline(Qt::Vertical));
     layout->addLayout(content, 1);
 
+    connectNotices();
     connect(pageButtons_, &QButtonGroup::idClicked, this, &MainWindow::showPage);
     connect(&models_, &ModelController::changed, this, &MainWindow::showPage);
-    connect(&models_, &ModelController::noticed, modelNotice_, &NoticeBar::say);
-    connect(&library_, &LibraryController::noticed, modelNotice_, &NoticeBar::say);
-    const auto say = [this](const QString& message) { notice_->say({message}); };
-    connect(&settings_, &SettingsStore::failed, notice_, say);
-    connect(&loaded_, &LoadedModels::failed, notice_, say);
-    connect(&server_, &LocalServer::noticed, notice_, say);
-    connect(&server_, &LocalServer::changed, notice_, [this] {
-        if (!server_.problem().isEmpty() && pages_->currentIndex() != Settings)
-            notice_->say({tr("The local server is not running. %1").arg(server_.problem()), tr("Settings"),
-                          [this] { pageButtons_->button(Settings)->click(); }});
+    connect(&settings_, &SettingsStore::changed, this, &MainWindow::followSettings);
+    connect(translatePage_, &TranslatePage::settingsWanted, this, [this] { goTo(Settings); });
+    connect(translatePage_, &TranslatePage::translated, &history_, &HistoryKeeper::note);
+    connect(new QShortcut(QKeySequence("Ctrl+Q"), this), &QShortcut::activated, qApp,
+            &QApplication::closeAllWindows);
+    connect(new QShortcut(QKeySequence::Open, this), &QShortcut::activated, this, [this] {
+        goTo(Documents);
+        if (pages_->currentWidget() == documentsPage_) documentsPage_->chooseFiles();
     });
-    connect(&glossary_, &GlossaryTable::noticed, notice_, &NoticeBar::say);
-    connect(translatePage_, &TranslatePage::noticed, notice_, &NoticeBar::say);
-    connect(translatePage_, &TranslatePage::settingsWanted, pageButtons_->button(Settings),
-            &QAbstractButton::click);
-    connect(new QShortcut(QKeySequence("Ctrl+Q"), this), &QShortcut::activated, this, &QWidget::close);
+    if (!restoreGeometry(state_.values().geometry))
+        resize(QSize(1040, 620).boundedTo(screen()->availableSize() - QSize(0, 40)));
     translatePage_->setFocus();
     setAcceptDrops(true);
     qApp->installEventFilter(this);
 }
 
+void MainWindow::addPages(const Folders& folders) {
+    pages_->insertWidget(Translate, translatePage_);
+    auto* comparePage = new ComparePage(translator_, models_, loaded_, settings_);
+    pages_->insertWidget(Compare, comparePage);
+    connect(comparePage, &ComparePage::activityChanged, this,
+            [this](const QString& activity) { showActivity(Compare, activity); });
+    pages_->insertWidget(Documents, documentsPage_);
+    connect(documentsPage_, &DocumentsPage::activityChanged, this,
+            [this](const QString& activity) { showActivity(Documents, activity); });
+    auto* historyPage = new HistoryPage(history_, settings_);
+    pages_->insertWidget(History, historyPage);
+    connect(historyPage, &HistoryPage::opened, this, [this](const dragoman::History::Entry& entry) {
+        settings_.change([&](dragoman::Settings& changed) {
+            changed.direction = {changed.direction.from.empty() ? "" : entry.direction.from,
+                                 entry.direction.to};
+        });
+        showText(textOf(entry.source));
+    });
+    pages_->insertWidget(Glossary, new GlossaryPage(glossary_));
+    pages_->insertWidget(Models, new ModelsPage(library_, loaded_, settings_));
+    pages_->insertWidget(Settings, new SettingsPage(settings_, devices_, server_, folders));
+    pages_->insertWidget(Starter, new StarterPage(library_));
+}
+
+void MainWindow::connectNotices() {
+    const auto say = [this](const QString& message) { notice_->say({message}); };
+    connect(&models_, &ModelController::noticed, modelNotice_, &NoticeBar::say);
+    connect(&library_, &LibraryController::noticed, modelNotice_, &NoticeBar::say);
+    // Several files may fail at once, and a start for the pop-up never shows the window.
+    const auto add = [this](const QString& message) {
+        notice_->add(message);
+        if (clipboardWindow_ && !isVisible()) clipboardWindow_->notice().add(message);
+    };
+    connect(&settings_, &SettingsStore::failed, notice_, add);
+    connect(&state_, &WindowState::failed, notice_, add);
+    connect(&history_, &HistoryKeeper::failed, notice_, add);
+    connect(&loaded_, &LoadedModels::failed, notice_, say);
+    connect(&server_, &LocalServer::noticed, notice_, say);
+    connect(&server_, &LocalServer::changed, notice_, [this] {
+        if (!server_.problem().isEmpty() && pages_->currentIndex() != Settings)
+            notice_->say({tr("The local server is not running. %1").arg(server_.problem()), tr("Settings"),
+                          [this] { goTo(Settings); }});
+    });
+    connect(&glossary_, &GlossaryTable::noticed, notice_, &NoticeBar::say);
+    connect(translatePage_, &TranslatePage::noticed, notice_, &NoticeBar::say);
+}
+
+void MainWindow::followSettings() {
+    const dragoman::Settings& settings = settings_.current();
+    if (std::exchange(theme_, settings.theme) != settings.theme) applyTheme(settings.theme);
+    if (!settings.keepsHistory) state_.change([](WindowState::Values& values) { values.text.clear(); });
+}
+
+/// Not before the window is shown, since a start for the pop-up alone must neither translate nor lose it.
+void MainWindow::restoreContents() {
+    const WindowState::Values values = state_.values();
+    for (QAbstractButton* button : pageButtons_->buttons())
+        if (button->objectName() == values.page) button->click();
+    history_.passOver(values.text);
+    if (!values.text.isEmpty()) translatePage_->setSource(values.text);
+    connect(translatePage_, &TranslatePage::sourceSettled, this, [this](const QString& text) {
+        state_.change([&](WindowState::Values& changed) {
+            changed.text = settings_.current().keepsHistory ? text : "";
+        });
+    });
+    connect(pageButtons_, &QButtonGroup::buttonClicked, this, [this](const QAbstractButton* button) {
+        state_.change([&](WindowState::Values& changed) { changed.page = button->objectName(); });
+    });
+}
+
+void MainWindow::launch(const Launch& launch) {
+    // Qt takes it from there when a window is activated.
+    if (!launch.activationToken.isEmpty()) qputenv("XDG_ACTIVATION_TOKEN", launch.activationToken);
+    if (launch.wantsClipboard) return clipboardWindow().popUp();
+    setWindowState(windowState() & ~Qt::WindowMinimized);
+    show();
+    raise();
+    activateWindow();
+    if (!launch.files.empty()) open(launch.files);
+    if (launch.text) showText(*launch.text);
+}
+
+ClipboardWindow& MainWindow::clipboardWindow() {
+    if (clipboardWindow_) return *clipboardWindow_;
+    clipboardWindow_ = std::make_unique<ClipboardWindow>(translator_, library_, loaded_, settings_);
+    connect(clipboardWindow_.get(), &ClipboardWindow::translated, &history_, &HistoryKeeper::note);
+    connect(clipboardWindow_.get(), &ClipboardWindow::windowWanted, this,
+            [this](const QString& text) { launch({.text = text}); });
+    // While it exists, it follows the settings and translates its text again.
+    connect(
+        clipboardWindow_.get(), &ClipboardWindow::closed, this,
+        [this] {
+            if (clipboardWindow_ && !clipboardWindow_->isVisible()) clipboardWindow_.reset();
+        },
+        Qt::QueuedConnection);
+    return *clipboardWindow_;
+}
+
+void MainWindow::goTo(Page page) {
+    pageButtons_->button(page)->click();
+}
+
+void MainWindow::showText(const QString& text) {
+    goTo(Translate);
+    translatePage_->setSource(text);
+}
+
 // The pages refer to members, so they go first.
 MainWindow::~MainWindow() {
+    translatePage_->settleSource();
+    clipboardWindow_.reset();
     delete takeCentralWidget();
 }
 
@@ -128,25 +201,30 @@ QWidget* MainWindow::makeSidebar() {
     sidebar->setMinimumWidth(132);
     auto* layout = new QVBoxLayout(sidebar);
     layout->setContentsMargins(8, 8, 8, 8);
-    const auto add = [&](Page page, const QString& title) {
-        QPushButton* button = pageButton(title);
+    const auto add = [&](Page page, const char* name) {
+        QPushButton* button = pageButton(tr(name));
+        button->setObjectName(name);
+        const QKeySequence keys(page == Settings ? "Ctrl+," : QString("Ctrl+%1").arg(page + 1));
+        button->setToolTip(keys.toString(QKeySequence::NativeText));
+        connect(new QShortcut(keys, this), &QShortcut::activated, button, &QPushButton::click);
         button->setChecked(page == Translate);
         pageButtons_->addButton(button, page);
         layout->addWidget(button);
     };
-    add(Translate, tr("Translate"));
-    add(Compare, tr("Compare"));
-    add(Documents, tr("Documents"));
-    add(Glossary, tr("Glossary"));
-    add(Models, tr("Models"));
+    add(Translate, QT_TR_NOOP("Translate"));
+    add(Compare, QT_TR_NOOP("Compare"));
+    add(Documents, QT_TR_NOOP("Documents"));
+    add(History, QT_TR_NOOP("History"));
+    add(Glossary, QT_TR_NOOP("Glossary"));
+    add(Models, QT_TR_NOOP("Models"));
     layout->addStretch();
-    add(Settings, tr("Settings"));
+    add(Settings, QT_TR_NOOP("Settings"));
     return sidebar;
 }
 
 void MainWindow::showPage() {
     const int chosen = pageButtons_->checkedId();
-    const bool needsModel = chosen != Models && chosen != Settings;
+    const bool needsModel = chosen != History && chosen != Models && chosen != Settings;
     const int page = needsModel && models_.state() == ModelController::State::NoModel ? Starter : chosen;
     if (page == pages_->currentIndex()) return;
     if (page == Settings) devices_.refresh();
@@ -163,7 +241,7 @@ void MainWindow::showActivity(Page page, const QString& activity) {
 
 void MainWindow::open(const QStringList& files) {
     if (!std::ranges::all_of(files, isPlainText)) {
-        pageButtons_->button(Documents)->click();
+        goTo(Documents);
         return documentsPage_->add(files);
     }
     QStringList texts;
@@ -179,7 +257,7 @@ void MainWindow::open(const QStringList& files) {
         }
     }
     if (!problems.empty()) notice_->say({problems.join('\n')});
-    if (!texts.empty()) translatePage_->setSource(texts.join("\n\n"));
+    if (!texts.empty()) showText(texts.join("\n\n"));
 }
 
 void MainWindow::takeDrop(const QList<QUrl>& urls) {
@@ -191,7 +269,7 @@ void MainWindow::takeDrop(const QList<QUrl>& urls) {
         else
             documents += path;
     }
-    pageButtons_->button(documents.empty() ? Models : Documents)->click();
+    goTo(documents.empty() ? Models : Documents);
     documentsPage_->add(documents);
 }
 
@@ -215,6 +293,10 @@ bool MainWindow::event(QEvent* event) {
         setStyleSheet(styleSheetFor(QApplication::palette()));
     if (event->type() == QEvent::WindowActivate && models_.state() != ModelController::State::Failed)
         library_.refresh();
+    if (event->type() == QEvent::Show && !std::exchange(wasShown_, true)) restoreContents();
+    if (const QEvent::Type type = event->type();
+        isVisible() && (type == QEvent::Resize || type == QEvent::Move || type == QEvent::WindowStateChange))
+        state_.change([this](WindowState::Values& values) { values.geometry = saveGeometry(); });
     return QMainWindow::event(event);
 }
 

@@ -2,7 +2,10 @@
 
 #include <QMainWindow>
 
+#include "app/gui/desktop/launch.h"
+#include "app/gui/desktop/window_state.h"
 #include "app/gui/state/glossary_table.h"
+#include "app/gui/state/history_keeper.h"
 #include "app/gui/state/local_server.h"
 #include "app/gui/state/model_controller.h"
 #include "engine/service/translator.h"
@@ -12,17 +15,22 @@ class QStackedWidget;
 
 namespace dragoman::gui {
 
+class ClipboardWindow;
 class DocumentsPage;
 class TranslatePage;
 
 /// The shell: a list of pages, the page in view, and what they share.
 class MainWindow : public QMainWindow {
+    Q_OBJECT
+
 public:
     MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<Gpus> gpus = Gpus::ofThisComputer());
     ~MainWindow() override;
 
     LoadedModels& loadedModels() { return loaded_; }
 
+    /// Shows the window or the pop-up, with what a start of the program asked for.
+    void launch(const Launch& launch);
     /// Puts the files in the source if all are plain text, and else queues them.
     void open(const QStringList& files);
 
@@ -32,15 +40,24 @@ protected:
     bool eventFilter(QObject* receiver, QEvent* event) override;
 
 private:
-    enum Page { Translate, Compare, Documents, Glossary, Models, Settings, Starter };
+    enum Page { Translate, Compare, Documents, History, Glossary, Models, Settings, Starter };
 
+    void addPages(const Folders& folders);
     QWidget* makeSidebar();
+    void connectNotices();
+    void followSettings();
+    void restoreContents();
+    ClipboardWindow& clipboardWindow();
+    void goTo(Page page);
+    void showText(const QString& text);
     void showPage();
     void showActivity(Page page, const QString& activity);
     void takeDrop(const QList<QUrl>& urls);
 
     Translator translator_;
     SettingsStore settings_;
+    WindowState state_;
+    HistoryKeeper history_;
     LibraryController library_;
     DeviceList devices_;
     LoadedModels loaded_;
@@ -54,6 +71,9 @@ private:
     TranslatePage* translatePage_;
     DocumentsPage* documentsPage_;
     std::map<Page, QString> activities_;
+    std::unique_ptr<ClipboardWindow> clipboardWindow_;
+    Theme theme_ = Theme::System;
+    bool wasShown_ = false;
 };
 
 }  // namespace dragoman::gui

@@ -33,6 +33,15 @@ struct ModelHost::Slot {
 
 void ModelHost::serve(const std::vector<ServedModel>& models) {
     const std::lock_guard lock(mutex_);
+    for (const SharedSlot& slot : slots_) {
+        const InstalledModel& old = slot->served.model;
+        const bool staysTheSame = std::ranges::any_of(models, [&](const ServedModel& each) {
+            const InstalledModel& now = each.model;
+            return now.name == old.name && now.folder == old.folder && now.files == old.files &&
+                   now.problem == old.problem;
+        });
+        if (!staysTheSame) release(*slot);
+    }
     std::vector<SharedSlot> slots;
     for (const ServedModel& served : models) {
         const auto known = std::ranges::find_if(
@@ -79,6 +88,13 @@ Route ModelHost::routeFor(const Direction& wanted, const std::string& name) cons
         throw Refusal(BadRequest, "{} does not translate {}; it has {}", name, inWords(wanted),
                       models.front().languages.summary());
     }
+    Route route = preferred(routes);
+    if (route.legs.size() > 1)
+        for (Route::Leg& leg : route.legs) leg = preferred(routesFor(models, leg.direction)).legs.front();
+    return route;
+}
+
+Route ModelHost::preferred(const std::vector<Route>& routes) const {
     const auto rankOf = [&](const Route& route) {
         const SharedSlot slot = slotNamed(route.legs.front().model.name);
         const std::lock_guard lock(mutex_);
@@ -96,8 +112,9 @@ std::shared_ptr<void> ModelHost::hold(const SharedSlot& slot) {
     if (slot->place != Slot::Place::Cpu) slot->place = Slot::Place::Own;
     return {nullptr, [this, slot](void*) {
                 const std::lock_guard later(mutex_);
-                --slot->users;
                 slot->lastUse = Clock::now();
+                // It was unloaded meanwhile, perhaps before it had come into the pool.
+                if (--slot->users == 0 && slot->place == Slot::Place::Away) release(*slot);
             }};
 }
 

@@ -41,7 +41,7 @@ public:
 
     explicit ModelHost(Engine engine) : engine_(std::move(engine)) {}
 
-    /// Replaces the list. A model keeps its state by its name, and requests under way go on.
+    /// Replaces the list. A model that is gone or changed is unloaded, and requests under way go on.
     void serve(const std::vector<ServedModel>& models);
 
     /// The usable ones, or else the one or two that `name` names. Throws Refusal if it names none.
@@ -68,6 +68,7 @@ private:
 
     SharedSlot slotNamed(const std::string& name) const;
     Route routeFor(const Direction& wanted, const std::string& name) const;
+    Route preferred(const std::vector<Route>& routes) const;
     std::shared_ptr<void> hold(const SharedSlot& slot);
     std::shared_ptr<const Model> acquire(Slot& slot, const Direction& direction);
     std::shared_ptr<const Glossary> savedGlossaryFor(const Direction& direction);

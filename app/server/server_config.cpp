@@ -21,10 +21,13 @@ constexpr int mostIdleSeconds = 31'000'000;
 using Names = std::vector<std::string>;
 
 void requireKnownKeys(const JsonFile& object, const Names& known) {
-    for (const auto& [key, value] : object.root().items())
+    for (const auto& [key, value] : object.root().items()) {
         if (std::ranges::count(known, key) == 0)
             throw FileError(object.path(), "\"{}\" is not a key; the keys are {}", printable(key),
                             fmt::join(known, ", "));
+        if (value.is_null())
+            throw FileError(object.path(), "\"{}\" is null; give it a value, or leave it out", key);
+    }
 }
 
 /// Blank if it is not there.
@@ -120,6 +123,7 @@ ServedModel readModel(const JsonFile& entry, const ServedModel& usual, const Fol
     readSearch(entry, served.options);
     if (const fs::path file = base / entry.get<std::string>("glossary", ""); entry.has("glossary"))
         served.options.glossary = underKey(entry, "glossary", [&] { return glossaryOf(file, served.model); });
+    served.usesSavedGlossary = served.usesSavedGlossary && !entry.has("glossary");
     served.preloads = entry.get("preload", false);
     served.idleTime = std::chrono::seconds(entry.integer("idle_seconds", 0, mostIdleSeconds, 0));
     if (choice(entry, "when_idle", {"unload", "cpu"}) == "cpu")

@@ -13,7 +13,12 @@ fs::path pluginOfThisProgram() {
     if (const std::string named = environment({"DRAGOMAN_CUDA_PLUGIN"}); !named.empty())
         return fs::absolute(named);
     std::error_code unknown;
-    return fs::read_symlink("/proc/self/exe", unknown).parent_path() / "libdragoman-cuda.so";
+    const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
+    const fs::path beside = folder / "libdragoman-cuda.so";
+    const fs::path installed = folder.parent_path() / "lib/dragoman" / beside.filename();
+    const bool isInstalled =
+        fs::exists(folder.parent_path() / "share/doc/dragoman", unknown) || fs::exists(installed, unknown);
+    return isInstalled && !fs::exists(beside, unknown) ? installed : beside;
 }
 
 }  // namespace
@@ -25,9 +30,9 @@ std::shared_ptr<Gpus> Gpus::ofThisComputer() {
 
 GpuSurvey Gpus::load() {
     if (std::error_code unknown; !fs::exists(file_, unknown))
-        return {.problem =
-                    fmt::format("the GPU plug-in {} is missing; it is built where CUDA's nvcc is installed",
-                                file_.string())};
+        return {.problem = fmt::format("the GPU plug-in {} is missing; it is in the package dragoman-cuda, "
+                                       "and is built where CUDA's nvcc is installed",
+                                       file_.string())};
     // It is never closed: backends, and the errors that they throw, may outlive this object.
     void* library = dlopen(file_.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) return {.problem = fmt::format("the GPU plug-in does not load: {}", dlerror())};

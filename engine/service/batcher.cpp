@@ -64,8 +64,8 @@ Batcher::Result Batcher::translate(Request request, const std::stop_token& stop)
     caller->request = std::move(request);
 
     std::unique_lock lock(mutex_);
-    if (caller->left <= shortRequest && !callers_.empty()) {
-        crowdedUntil_ = Clock::now() + crowdedTime;
+    if (caller->left <= shortRequest) {
+        if (!callers_.empty()) crowdedUntil_ = Clock::now() + crowdedTime;
         if (round_ && round_->isLarge) translator_.cancel(round_->job);
     }
     callers_.push_back(caller);

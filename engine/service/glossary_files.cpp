@@ -2,6 +2,7 @@
 
 #include "engine/support/files.h"
 #include "engine/support/json_file.h"
+#include "engine/support/stored_json.h"
 #include "engine/text/spreadsheet.h"
 #include "engine/text/table_header.h"
 #include "engine/text/unicode.h"
@@ -110,11 +111,7 @@ std::vector<Term> loadSavedTerms(const Folders& folders, const Direction& direct
 void saveTerms(const Folders& folders, const Direction& direction, const std::vector<Term>& terms) {
     const fs::path file = fileFor(folders, direction);
     requireFewEnough(terms.size(), file);
-    try {
-        loadSavedTerms(folders, direction);
-    } catch (const FileError&) {
-        setAside(file);
-    }
+    setAsideIfDamaged(file, formatVersion, [&] { loadSavedTerms(folders, direction); });
     Json stored{{"version", formatVersion}, {"terms", Json::array()}};
     for (const Term& term : terms)
         stored["terms"].push_back({{"source", term.source}, {"target", term.target}});

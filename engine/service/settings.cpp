@@ -2,6 +2,7 @@
 
 #include "engine/support/files.h"
 #include "engine/support/json_file.h"
+#include "engine/support/stored_json.h"
 #include "kernels/cpu/cpu_backend.h"
 
 namespace dragoman {
@@ -26,6 +27,10 @@ Value choice(const JsonFile& file, const std::string& key, const std::map<std::s
     return names.at(name);
 }
 
+std::map<std::string, Theme> themesByName() {
+    return {{"system", Theme::System}, {"light", Theme::Light}, {"dark", Theme::Dark}};
+}
+
 DeviceChoice deviceIn(const JsonFile& file, const std::string& text) {
     if (const auto device = DeviceChoice::parse(text)) return *device;
     throw FileError(file.path(), "a device cannot be \"{}\"", printable(text));
@@ -36,6 +41,39 @@ std::map<std::string, DeviceChoice> modelDevicesIn(const JsonFile& file) {
     for (const auto& [model, text] : file.get<std::map<std::string, std::string>>("model_devices", {}))
         devices[model] = deviceIn(file, text);
     return devices;
+}
+
+Json asJson(const Settings& settings) {
+    std::map<std::string, std::string> devices;
+    for (const auto& [name, choice] : settings.modelDevices) devices[name] = choice.text();
+    return {{"version", formatVersion},
+            {"search", nameIn(searchModesByName(), settings.search)},
+            {"beam", settings.beam},
+            {"precision", nameIn(precisionsByName(), settings.precision)},
+            {"threads", settings.threads},
+            {"model", settings.model},
+            {"from", settings.direction.from},
+            {"to", settings.direction.to},
+            {"memory_megabytes", settings.memoryMegabytes},
+            {"idle_minutes", settings.idleMinutes},
+            {"preloaded", settings.preloaded},
+            {"device", settings.device.text()},
+            {"model_devices", devices},
+            {"store_sentences", settings.storesSentences},
+            {"serve", settings.serves},
+            {"server_port", settings.serverPort},
+            {"allowed_origins", settings.allowedOrigins},
+            {"keep_history", settings.keepsHistory},
+            {"theme", nameIn(themesByName(), settings.theme)},
+            {"text_zoom", settings.textZoom}};
+}
+
+void write(const Folders& folders, const Json& values, const Json& before) {
+    Settings::setAsideIfDamaged(folders);
+    Json stored = JsonFile::optional(fileIn(folders)).root();
+    for (const auto& [key, value] : values.items())
+        if (!stored.contains(key) || value != before.value(key, Json())) stored[key] = value;
+    writeFile(fileIn(folders), stored.dump(2) + "\n");
 }
 
 }  // namespace
@@ -72,36 +110,35 @@ Settings Settings::load(const Folders& folders) {
         .storesSentences = file.get("store_sentences", defaults.storesSentences),
         .serves = file.get("serve", defaults.serves),
         .serverPort = file.integer("server_port", 1, highestPort, defaults.serverPort),
-        .allowedOrigins = file.get("allowed_origins", defaults.allowedOrigins)};
+        .allowedOrigins = file.get("allowed_origins", defaults.allowedOrigins),
+        .keepsHistory = file.get("keep_history", defaults.keepsHistory),
+        .theme = choice(file, "theme", themesByName(), defaults.theme),
+        .textZoom = file.integer("text_zoom", leastZoom, mostZoom, defaults.textZoom)};
+}
+
+Settings Settings::salvage(const Folders& folders) {
+    constexpr std::uint64_t mostBytes = 1'000'000;
+    std::string text;
+    try {
+        text = readFile(fileIn(folders), mostBytes);
+    } catch (const FileError&) {
+        return {};
+    }
+    std::erase_if(text, [](unsigned char each) { return std::isspace(each) != 0; });
+    return {.storesSentences = text.find(R"("store_sentences":false)") == std::string::npos,
+            .keepsHistory = text.find(R"("keep_history":false)") == std::string::npos};
+}
+
+bool Settings::setAsideIfDamaged(const Folders& folders) {
+    return dragoman::setAsideIfDamaged(fileIn(folders), formatVersion, [&] { load(folders); });
 }
 
 void Settings::save(const Folders& folders) const {
-    try {
-        load(folders);
-    } catch (const FileError&) {
-        setAside(fileIn(folders));
-    }
-    std::map<std::string, std::string> devices;
-    for (const auto& [name, choice] : modelDevices) devices[name] = choice.text();
-    Json stored = JsonFile::optional(fileIn(folders)).root();
-    stored.update({{"version", formatVersion},
-                   {"search", nameIn(searchModesByName(), search)},
-                   {"beam", beam},
-                   {"precision", nameIn(precisionsByName(), precision)},
-                   {"threads", threads},
-                   {"model", model},
-                   {"from", direction.from},
-                   {"to", direction.to},
-                   {"memory_megabytes", memoryMegabytes},
-                   {"idle_minutes", idleMinutes},
-                   {"preloaded", preloaded},
-                   {"device", device.text()},
-                   {"model_devices", devices},
-                   {"store_sentences", storesSentences},
-                   {"serve", serves},
-                   {"server_port", serverPort},
-                   {"allowed_origins", allowedOrigins}});
-    writeFile(fileIn(folders), stored.dump(2) + "\n");
+    write(folders, asJson(*this), Json::object());
+}
+
+void Settings::saveChanges(const Folders& folders, const Settings& before) const {
+    write(folders, asJson(*this), asJson(before));
 }
 
 }  // namespace dragoman

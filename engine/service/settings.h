@@ -10,6 +10,11 @@ inline constexpr int mostIdleMinutes = 1440;
 inline constexpr int usualPort = 5000;
 inline constexpr int highestPort = 65535;
 
+inline constexpr int leastZoom = 50;
+inline constexpr int mostZoom = 300;
+
+enum class Theme { System, Light, Dark };
+
 /// What the window remembers between runs.
 struct Settings {
     SearchMode search = SearchMode::Auto;
@@ -27,6 +32,9 @@ struct Settings {
     bool serves = false;                               // other programs, over local HTTP
     int serverPort = usualPort;
     std::vector<std::string> allowedOrigins;  // of web pages that may call the server
+    bool keepsHistory = true;                 // and the text that is in the window
+    Theme theme = Theme::System;
+    int textZoom = 100;  // percent
 
     const DeviceChoice& deviceFor(const std::string& name) const {
         return modelDevices.contains(name) ? modelDevices.at(name) : device;
@@ -34,8 +42,15 @@ struct Settings {
 
     /// The defaults if nothing is stored. Throws if the file is damaged or from a later release.
     static Settings load(const Folders& folders);
-    /// Keeps keys that it does not know. A file that load() refuses is first renamed, not lost.
+    /// For a file that load() refuses: the defaults, except that what it seems to forbid keeping is not kept.
+    static Settings salvage(const Folders& folders);
+    /// Says whether it renamed the file. Throws for one from a later release.
+    static bool setAsideIfDamaged(const Folders& folders);
+
+    /// Keeps keys that it does not know. A damaged file is first renamed, and a later release's is refused.
     void save(const Folders& folders) const;
+    /// The same, and keeps what another program has changed in the other keys.
+    void saveChanges(const Folders& folders, const Settings& before) const;
 
     bool operator==(const Settings&) const = default;
 };

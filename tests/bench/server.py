@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import Any
 
 from peers.serving import Client, Server, serving
-from peers.workspace import dragoman, news, published
+from peers.workspace import dragoman, news, private_megabytes, published
 
 CLIENTS = 32
 
@@ -202,13 +202,7 @@ def soak(minutes: float) -> None:
     with serving(config()) as server, ThreadPoolExecutor(CLIENTS) as pool:
         until = time.monotonic() + 60 * minutes
         clients = [pool.submit(Soak(server, right, seed).run, until) for seed in range(CLIENTS)]
-        memory = []
-        while time.monotonic() < until - 1:
-            samples = []
-            for _ in range(60):
-                time.sleep(minutes / 10)
-                samples.append(server.megabytes())
-            memory.append(round(statistics.median(samples)))
+        memory = private_megabytes(server.process.pid, minutes)
         print("No wrong answer in:", dict(sum((client.result() for client in clients), Counter[str]())))
         print("MB in each tenth of the time:", memory)
 

@@ -3,12 +3,10 @@
 import http.client
 import json
 import os
-import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from peers.workspace import BINARIES, SCRATCH, as_file
@@ -22,11 +20,6 @@ class Server:
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}/"
-
-    def megabytes(self) -> float:
-        """Resident, without the mapped weights, which come and go with a model."""
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return 1024 * int(re.findall(r"RssAnon:\s*(\d+)", status)[0]) / 1e6
 
 
 @contextmanager

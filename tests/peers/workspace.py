@@ -3,7 +3,10 @@
 import functools
 import json
 import os
+import re
+import statistics
 import subprocess
+import time
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +56,18 @@ def dragoman(*arguments: object, lines: list[str] | None = None, sees_gpus: bool
     if done.returncode != 0:
         raise RuntimeError(done.stderr)
     return done.stdout.split("\n")[:-1]
+
+
+def private_megabytes(process: int, minutes: float) -> list[int]:
+    """The median of each tenth of the time. Mapped weights, which come and go with a model, are left out."""
+
+    def sample() -> float:
+        time.sleep(minutes / 10)
+        return (
+            1024 * int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1e6
+        )
+
+    return [round(statistics.median(sample() for _ in range(59))) for _ in range(10)]
 
 
 def scored(folder: Path, sources: list[str], targets: list[str], *options: str) -> list[list[dict[str, Any]]]:

@@ -14,6 +14,7 @@ protected:
 TEST_F(Config, EachKeyTakesEffect) {
     writeFile(scratch / "terms.csv", "river,Fluss\n");
     writeModel(scratch / "many", {.family = Family::M2m});
+    usual.usesSavedGlossary = true;
     const server::ServerConfig config =
         read(R"({"version": 1, "host": "::1", "port": 81, "threads": 3, "api_key": "k",
         "allowed_origins": ["https://a.test/"], "allowed_hosts": ["Box"], "max_queue": 7, "max_request_bytes": 99, "models": [
@@ -35,6 +36,7 @@ TEST_F(Config, EachKeyTakesEffect) {
     EXPECT_EQ(std::tuple(second.model.name, second.model.languages.summary(), second.rank),
               std::tuple("legal", "en-de", 1));
     EXPECT_EQ(second.options.glossary->find("a river").size(), 1);
+    EXPECT_TRUE(first.usesSavedGlossary && !second.usesSavedGlossary);
     EXPECT_FALSE(second.preloads);
 }
 
@@ -43,7 +45,7 @@ TEST_F(Config, ABadKeyOrValueIsNamed) {
     for (const std::string pair :
          {R"("prot": 1)", R"("port": 70000)", R"("port": "80")", R"("threads": 1.5)", R"("host": "a b")",
           R"("api_key": "")", R"("allowed_origins": ["a.test"])", R"("allowed_hosts": ["a:1"])",
-          R"("models": {})", R"("models": [])", R"("max_queue": 0)"})
+          R"("models": {})", R"("models": [])", R"("max_queue": 0)", R"("api_key": null)"})
         EXPECT_TRUE(
             failsSaying([&] { read("{" + pair + "}"); }, {"server.json", pair.substr(0, pair.find(':'))}));
     for (const std::string pair :

@@ -74,6 +74,31 @@ TEST_F(Lifetime, SharedWeightsStayForTheOtherName) {
     EXPECT_TRUE(pool.residents().empty());
 }
 
+TEST_F(Lifetime, AModelThatIsReplacedOrRemovedLeavesMemory) {
+    start();
+    translated("One.");
+    server->host().serve(models);
+    EXPECT_EQ(state(), "loaded");
+    models[0].model.files["model.safetensors"].checksum = "other";
+    server->host().serve(models);
+    EXPECT_EQ(state(), "unloaded");
+    translated("Two.");
+    server->host().serve({});
+    EXPECT_TRUE(pool.residents().empty());
+}
+
+TEST_F(Lifetime, PreferenceHoldsOnTheWayThroughEnglish) {
+    models.push_back(modelFor("fr", "en"));
+    models.push_back(models[0]);
+    models[2].model.name = "twin";
+    start();
+    for (const int rank : {-1, 1}) {
+        models[2].rank = rank;
+        server->host().serve(models);
+        EXPECT_EQ(server->host().lease({"fr", "de"}, "").name, rank < 0 ? "fr-en + twin" : "fr-en + en-de");
+    }
+}
+
 TEST_F(Lifetime, AFullQueueIsAnsweredWith429UntilAClientLeaves) {
     options.mostRequests = 1;
     start();

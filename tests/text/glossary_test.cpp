@@ -89,14 +89,16 @@ TEST_F(GlossaryFiles, VersionOneOpensWholeAndEachPairHasItsOwn) {
 }
 
 TEST_F(GlossaryFiles, ASavedOneThatCannotBeReadIsNamedAndNeverLost) {
-    for (const auto& [content, message] :
-         {std::pair{R"({"version": 2})", "newer Dragoman"}, {R"({"version": 1, "terms": [{}]})", "term 1"}}) {
-        writeFile(scratch / "glossaries/en_de.json", content);
-        EXPECT_TRUE(failsSaying([&] { loadSavedTerms(folders, {"en", "de"}); }, {"en_de.json", message}));
-        saveTerms(folders, {"en", "de"}, {});
-        EXPECT_EQ(contentOf(scratch / "glossaries/en_de.json.unreadable"), content);
-        fs::remove_all(scratch / "glossaries");
-    }
+    const fs::path file = scratch / "glossaries/en_de.json";
+    const std::string later = R"({"version": 2})";
+    writeFile(file, later);
+    EXPECT_TRUE(failsSaying([&] { saveTerms(folders, {"en", "de"}, {}); }, {"en_de.json", "newer Dragoman"}));
+    EXPECT_EQ(contentOf(file), later);
+    const std::string damaged = R"({"version": 1, "terms": [{}]})";
+    writeFile(file, damaged);
+    EXPECT_TRUE(failsSaying([&] { loadSavedTerms(folders, {"en", "de"}); }, {"en_de.json", "term 1"}));
+    saveTerms(folders, {"en", "de"}, {});
+    EXPECT_EQ(contentOf(scratch / "glossaries/en_de.json.unreadable"), damaged);
 }
 
 }  // namespace

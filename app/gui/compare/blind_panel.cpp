@@ -122,7 +122,7 @@ void BlindPanel::showTally() {
     help_->setText(textOf(test_->verdict()));
     std::string lines;
     for (const auto& [label, wins] : test_->tally()) lines += fmt::format("{}: {}\n", label, wins);
-    showText(*source_, lines + fmt::format("None better: {}", test_->ties()), "en");
+    showText(*source_, lines + tr("None better: %1").arg(test_->ties()).toStdString(), "en");
     for (const auto& [button, text] : options_) text->parentWidget()->hide();
     tie_->hide();
     back_->hide();

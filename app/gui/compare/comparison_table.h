@@ -8,6 +8,8 @@ namespace dragoman::gui {
 
 /// A comparison's rows, filtered and sorted. The first column is the source.
 class ComparisonTable : public QAbstractTableModel {
+    Q_OBJECT
+
 public:
     enum class Filter { All, Differing, Flagged };
     enum class Order { Text, Difference, ScoreGap };

@@ -6,6 +6,8 @@
 namespace dragoman::gui {
 
 class RowsView : public FittedTable {
+    Q_OBJECT
+
 public:
     explicit RowsView(ComparisonTable& table);
 

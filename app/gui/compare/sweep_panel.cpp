@@ -60,7 +60,7 @@ void SweepPanel::showSweep(const std::optional<Sweep>& sweep) {
     QString help =
         tr("Click a point, or double-click a row, to translate with it from now on. A ring marks the one in "
            "use.");
-    if (sweep) help.prepend(tr("Tried on %1. ").arg(counted(std::ssize(sweep->results.rows), "row")));
+    if (sweep) help.prepend(tr("Tried on %1. ").arg(counted(std::ssize(sweep->results.rows), Noun::Row)));
     if (!sweep_.yardstick.empty())
         help += tr(" With no reference, chrF shows only how near each comes to %1, which need not be right.")
                     .arg(textOf(sweep_.yardstick));

@@ -24,7 +24,7 @@ QString doneText(std::size_t flagged, const fs::path& result) {
     const QString saved = DocumentQueue::tr("Saved as %1").arg(textOf(result.filename().string()));
     return flagged == 0 ? saved
                         : DocumentQueue::tr("%1 · %2 to check")
-                              .arg(saved, counted(static_cast<qsizetype>(flagged), "sentence"));
+                              .arg(saved, counted(static_cast<qsizetype>(flagged), Noun::Sentence));
 }
 
 }  // namespace

@@ -68,8 +68,6 @@ DocumentsPage::DocumentsPage(Translator& translator, ModelController& models, Lo
         setCurrentIndex(0);
         list_->setFocus();
     });
-    connect(new QShortcut(QKeySequence::Open, this), &QShortcut::activated, this,
-            &DocumentsPage::chooseFiles);
     showState();
 }
 
@@ -91,15 +89,6 @@ void DocumentsPage::setUpList() {
             &QShortcut::activated, this, [this] { remove_->click(); });
     connect(new QShortcut(Qt::Key_Return, list_, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated,
             this, &DocumentsPage::review);
-}
-
-QPushButton* DocumentsPage::addButton(QBoxLayout& layout, const QString& text, const char* name,
-                                      const std::function<void()>& action) {
-    auto* button = new QPushButton(text);
-    button->setObjectName(name);
-    connect(button, &QPushButton::clicked, this, action);
-    layout.addWidget(button);
-    return button;
 }
 
 QWidget* DocumentsPage::makeInvitation() {
@@ -228,8 +217,8 @@ void DocumentsPage::showState() {
                       : only->state == State::Failed ? only->status
                                                      : only->notices.join('\n'));
     details_->setVisible(!details_->text().isEmpty());
-    Q_EMIT activityChanged(open == 0 || queue_.isPaused() ? ""
-                                                          : tr("%1 to go").arg(counted(open, "document")));
+    Q_EMIT activityChanged(
+        open == 0 || queue_.isPaused() ? "" : tr("%1 to go").arg(counted(open, Noun::Document)));
 }
 
 void DocumentsPage::review() {

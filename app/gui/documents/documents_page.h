@@ -25,6 +25,7 @@ public:
     DocumentQueue& queue() { return queue_; }
     /// Documents and folders of them. A TMX file goes to the translation memory.
     void add(const QStringList& paths);
+    void chooseFiles();
 
 Q_SIGNALS:
     /// For the title of the window. Blank when there is nothing to do.
@@ -34,10 +35,7 @@ private:
     QWidget* makeInvitation();
     QLayout* makeChoices();
     QWidget* makeDetails();
-    QPushButton* addButton(QBoxLayout& layout, const QString& text, const char* name,
-                           const std::function<void()>& action);
     void setUpList();
-    void chooseFiles();
     void chooseFolder();
     void showState();
     void review();

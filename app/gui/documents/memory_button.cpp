@@ -51,7 +51,7 @@ void MemoryButton::run(const QString& news, const std::function<std::size_t(Tran
     worker_.start(
         [news, work, say, folders = folders_](const Progress&) -> Worker::Sequel {
             TranslationMemory memory(folders);
-            return [say, text = news.arg(counted(static_cast<qsizetype>(work(memory)), "translation"))] {
+            return [say, text = news.arg(counted(static_cast<qsizetype>(work(memory)), Noun::Translation))] {
                 say({.text = text, .isGoodNews = true});
             };
         },

@@ -71,7 +71,7 @@ void QueuePainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     line.translate(0, line.height() + 2);
     const bool hasBar = entry.state == Running || (entry.state == Waiting && entry.percent > 0);
     QString status = queue_.statusOf(index.row());
-    if (!entry.notices.empty()) status += " · " + counted(entry.notices.size(), "remark");
+    if (!entry.notices.empty()) status += " · " + counted(entry.notices.size(), Noun::Remark);
     painter->setFont(option.font);
     painter->setPen(hasProblem ? text : quiet);
     painter->drawText(line, Qt::AlignLeft | Qt::TextSingleLine,

@@ -14,18 +14,11 @@ namespace dragoman::gui {
 GlossaryPage::GlossaryPage(GlossaryTable& table) : table_(table), view_(new QTableView) {
     setUpView();
     auto* buttons = new QHBoxLayout;
-    const auto addButton = [&](const QString& text, const char* name, void (GlossaryPage::*action)()) {
-        auto* button = new QPushButton(text);
-        button->setObjectName(name);
-        connect(button, &QPushButton::clicked, this, action);
-        buttons->addWidget(button);
-        return button;
-    };
-    addButton(tr("Add"), "addTerm", &GlossaryPage::add);
-    QPushButton* remove = addButton(tr("Remove"), "removeTerms", &GlossaryPage::removeChosen);
+    addButton(*buttons, tr("Add"), "addTerm", [this] { add(); });
+    QPushButton* remove = addButton(*buttons, tr("Remove"), "removeTerms", [this] { removeChosen(); });
     buttons->addStretch();
-    addButton(tr("Import…"), "importTerms", &GlossaryPage::importFile);
-    QPushButton* save = addButton(tr("Export…"), "exportTerms", &GlossaryPage::exportFile);
+    addButton(*buttons, tr("Import…"), "importTerms", [this] { importFile(); });
+    QPushButton* save = addButton(*buttons, tr("Export…"), "exportTerms", [this] { exportFile(); });
     buttons->setSpacing(8);
 
     QLabel* help = quietLabel(tr(

@@ -8,6 +8,8 @@ namespace dragoman::gui {
 
 /// The models that can be downloaded, by language or by name.
 class CatalogueTab : public QWidget {
+    Q_OBJECT
+
 public:
     explicit CatalogueTab(LibraryController& library);
 

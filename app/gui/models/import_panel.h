@@ -12,6 +12,8 @@ namespace dragoman::gui {
 
 /// Asks for what an import lacked, and then tries it again. It is hidden until then.
 class ImportPanel : public QFrame {
+    Q_OBJECT
+
 public:
     explicit ImportPanel(LibraryController& library);
 

@@ -9,6 +9,8 @@ namespace dragoman::gui {
 
 /// The installed models and the paused downloads, with what can be done to each.
 class InstalledTab : public QWidget {
+    Q_OBJECT
+
 public:
     InstalledTab(LibraryController& library, LoadedModels& loaded, SettingsStore& settings);
 

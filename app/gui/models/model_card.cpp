@@ -15,7 +15,7 @@ constexpr std::size_t mostNamedLanguages = 4;
 
 QString sideText(const std::vector<std::string>& codes) {
     if (codes.empty()) return CardList::tr("Not stated");
-    if (codes.size() > mostNamedLanguages) return counted(std::ssize(codes), "language");
+    if (codes.size() > mostNamedLanguages) return counted(std::ssize(codes), Noun::Language);
     QStringList names;
     for (const std::string& code : codes) names += nameOfLanguage(code);
     return names.join(", ");

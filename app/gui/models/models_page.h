@@ -8,6 +8,8 @@ namespace dragoman::gui {
 
 /// The installed models, those that can be downloaded, and the way in for others.
 class ModelsPage : public QWidget {
+    Q_OBJECT
+
 public:
     ModelsPage(LibraryController& library, LoadedModels& loaded, SettingsStore& settings);
 };

@@ -23,6 +23,8 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings)
     swap_->setFont(arrows);
     swap_->setStyleSheet("padding: 0 4px");
     swap_->setAccessibleName(tr("Swap languages"));
+    swap_->setToolTip(tr("Swap languages (Ctrl+Shift+S)"));
+    swap_->setShortcut(QKeySequence("Ctrl+Shift+S"));
     // Two equal halves, so that each language stands over its text.
     auto* left = new QHBoxLayout;
     left->addWidget(from_);
@@ -83,7 +85,6 @@ void LanguageBar::showChoice() {
     else
         to_->select(chosen.to);
     swap_->setEnabled(!chosen.from.empty() && !chosen.to.empty());
-    swap_->setToolTip(tr("Swap languages"));
     showRoutes();
 }
 

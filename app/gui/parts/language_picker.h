@@ -6,6 +6,8 @@ namespace dragoman::gui {
 
 /// A list of languages by their English names, in two groups.
 class LanguagePicker : public QComboBox {
+    Q_OBJECT
+
 public:
     using Codes = std::vector<std::string>;
 

@@ -41,4 +41,9 @@ void NoticeBar::say(Notice notice) {
     setVisible(!notice.text.isEmpty());
 }
 
+void NoticeBar::add(const QString& text) {
+    const QString said = isHidden() ? QString() : text_->text();
+    if (!said.contains(text)) say({(said + '\n' + text).trimmed()});
+}
+
 }  // namespace dragoman::gui

@@ -17,10 +17,14 @@ struct Notice {
 
 /// Says in the page what went wrong, or what has been done. It is hidden while it has nothing to say.
 class NoticeBar : public QFrame {
+    Q_OBJECT
+
 public:
     explicit NoticeBar(const QString& name);
 
     void say(Notice notice);
+    /// Says this after what it is saying.
+    void add(const QString& text);
 
 private:
     QLabel* text_;

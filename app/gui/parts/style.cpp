@@ -1,8 +1,10 @@
 #include "app/gui/parts/style.h"
 
 #include <QActionGroup>
+#include <QCoreApplication>
 #include <QFile>
 #include <QLocale>
+#include <array>
 #include <cmath>
 
 #include "engine/support/files.h"
@@ -37,6 +39,10 @@ QString styleSheetFor(const QPalette& palette) {
         [look="rows"] { gridline-color: %2; border: none; border-top: 1px solid %2; outline: 0; }
         [look="rows"] QHeaderView::section { background: palette(base); color: %1; border: none; border-bottom: 1px solid %2; padding: 6px 14px; }
         [look="rows"] QPlainTextEdit { border: 2px solid palette(highlight); padding-left: 7px; }
+        [look="entries"] { outline: 0; }
+        [look="entries"]::item { padding: 6px 4px; color: palette(text); }
+        [look="entries"]::item:selected { background: %4; }
+        [look="entries"] QHeaderView::section { background: palette(base); color: %1; border: none; border-bottom: 1px solid %2; padding: 6px 7px; }
         [look="paper"] { background: palette(base); }
         [look="notice"] { background: %5; }
         [look="news"] { background: %4; }
@@ -78,6 +84,15 @@ QToolButton* flatButton(const QString& text, const QString& name) {
     button->setText(text);
     button->setObjectName(name);
     button->setProperty("look", "flat");
+    return button;
+}
+
+QPushButton* addButton(QBoxLayout& row, const QString& text, const char* name,
+                       const std::function<void()>& action) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    QObject::connect(button, &QPushButton::clicked, button, action);
+    row.addWidget(button);
     return button;
 }
 
@@ -131,8 +146,26 @@ QString sizeText(std::uint64_t bytes) {
     return textOf(formatBytes(bytes));
 }
 
-QString counted(qsizetype count, const QString& noun) {
-    return QString("%1 %2%3").arg(QLocale(QLocale::English).toString(count), noun, count == 1 ? "" : "s");
+QString counted(qsizetype count, Noun noun) {
+    // In the order of the enumeration. A translation chooses among its own plural forms of the second.
+    static constexpr std::array<std::array<const char*, 2>, 13> forms{{
+        {QT_TRANSLATE_NOOP("Noun", "%1 character"), QT_TRANSLATE_N_NOOP("Noun", "%1 characters")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 document"), QT_TRANSLATE_N_NOOP("Noun", "%1 documents")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 edit"), QT_TRANSLATE_N_NOOP("Noun", "%1 edits")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 GPU"), QT_TRANSLATE_N_NOOP("Noun", "%1 GPUs")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 language"), QT_TRANSLATE_N_NOOP("Noun", "%1 languages")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 model"), QT_TRANSLATE_N_NOOP("Noun", "%1 models")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 remark"), QT_TRANSLATE_N_NOOP("Noun", "%1 remarks")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 row"), QT_TRANSLATE_N_NOOP("Noun", "%1 rows")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 sentence"), QT_TRANSLATE_N_NOOP("Noun", "%1 sentences")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 term"), QT_TRANSLATE_N_NOOP("Noun", "%1 terms")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 thread"), QT_TRANSLATE_N_NOOP("Noun", "%1 threads")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 token"), QT_TRANSLATE_N_NOOP("Noun", "%1 tokens")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 translation"), QT_TRANSLATE_N_NOOP("Noun", "%1 translations")},
+    }};
+    const char* form = forms.at(static_cast<std::size_t>(noun)).at(count == 1 ? 0 : 1);
+    return QCoreApplication::translate("Noun", form, nullptr, static_cast<int>(count))
+        .arg(QLocale(QLocale::English).toString(count));
 }
 
 }  // namespace dragoman::gui

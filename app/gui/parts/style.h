@@ -1,9 +1,11 @@
 #pragma once
 
+#include <QBoxLayout>
 #include <QLabel>
 #include <QMenu>
 #include <QPushButton>
 #include <QToolButton>
+#include <functional>
 
 // The few looks that the pages share. Every colour comes from the palette.
 namespace dragoman::gui {
@@ -16,6 +18,9 @@ QLabel* plainLabel(const QString& text = {});
 QLabel* quietLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text);
 QToolButton* flatButton(const QString& text, const QString& name);
+/// Puts a button at the end of a row.
+QPushButton* addButton(QBoxLayout& row, const QString& text, const char* name,
+                       const std::function<void()>& action);
 /// One of a group that chooses what is in view.
 QPushButton* pageButton(const QString& title);
 /// An entry with a radio mark, for a menu that is filled anew each time. Its label is plain text.
@@ -33,7 +38,23 @@ QString textOf(const std::string& text);
 std::string pathOf(const QString& file);
 /// Such as "242 MB".
 QString sizeText(std::uint64_t bytes);
+
+enum class Noun {
+    Character,
+    Document,
+    Edit,
+    Gpu,
+    Language,
+    Model,
+    Remark,
+    Row,
+    Sentence,
+    Term,
+    Thread,
+    Token,
+    Translation
+};
 /// Such as "1 sentence" or "2,000 sentences".
-QString counted(qsizetype count, const QString& noun);
+QString counted(qsizetype count, Noun noun);
 
 }  // namespace dragoman::gui

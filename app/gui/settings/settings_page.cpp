@@ -52,6 +52,8 @@ QSpinBox* numberOf(SettingsStore& settings, int Settings::*field, int least, int
 /// Returns the label of the help.
 QLabel* addRow(QGridLayout& form, const QString& label, QWidget* control, const QString& help) {
     control->setObjectName(label.toLower());
+    control->setAccessibleName(label);
+    control->setAccessibleDescription(help);
     control->setFixedWidth(260);
     const int row = form.rowCount();
     QLabel* name = plainLabel(label);
@@ -150,6 +152,14 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const L
     form->addWidget(heading, 0, 0, 1, 2);
     form->setColumnStretch(1, 1);
 
+    addRow(*form, tr("Theme"),
+           choiceOf(settings, &Settings::theme, {tr("As the desktop"), tr("Light"), tr("Dark")}),
+           tr("The colours of the window."));
+    QSpinBox* zoom = numberOf(settings, &Settings::textZoom, leastZoom, mostZoom);
+    zoom->setSingleStep(10);
+    zoom->setSuffix("%");
+    addRow(*form, tr("Text size"), zoom,
+           tr("Of the text and its translation. Ctrl with + or − changes it there."));
     QComboBox* search = choiceOf(settings, &Settings::search, {tr("Automatic"), tr("Greedy"), tr("Beam")});
     addRow(*form, tr("Search"), search,
            tr("Greedy is the fastest. A beam weighs several wordings, and is slower and often better. "
@@ -190,7 +200,7 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const L
     };
     enableBeam();
     connect(&settings, &SettingsStore::changed, this, enableBeam);
-    setFocusProxy(search);
+    setFocusProxy(findChild<QComboBox*>());
 }
 
 }  // namespace dragoman::gui

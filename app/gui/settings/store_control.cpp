@@ -44,7 +44,7 @@ void StoreControl::measureAfter(const std::function<void()>& work) {
             return [show, size = SentenceStore::sizeIn(folders_)] {
                 size.sentences == 0 ? show(tr("Nothing to clear"), {})
                                     : show(tr("Clear %1").arg(sizeText(size.bytes)),
-                                           counted(static_cast<qsizetype>(size.sentences), "sentence"));
+                                           counted(static_cast<qsizetype>(size.sentences), Noun::Sentence));
             };
         },
         [show](const QString& message) { show(tr("Clear"), message); });

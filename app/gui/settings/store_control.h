@@ -9,6 +9,8 @@ namespace dragoman::gui {
 
 /// Switches the store of sentences on and off, and clears it.
 class StoreControl : public QWidget {
+    Q_OBJECT
+
 public:
     StoreControl(SettingsStore& settings, Folders folders);
 

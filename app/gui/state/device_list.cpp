@@ -48,11 +48,11 @@ QString DeviceList::labelOf(const DeviceChoice& choice) const {
 
 QStringList DeviceList::remarks() const {
     if (!survey_) return {tr("Looking for GPUs…")};
-    if (survey_->cards.empty()) return {asSentence("no GPU can be used: " + survey_->problem)};
+    if (survey_->cards.empty()) return {tr("No GPU can be used: %1.").arg(textOf(survey_->problem))};
     QStringList remarks{asSentence(std::string(gpuCaveat))};
     for (const GpuCard& card : survey_->cards)
         if (!card.problem.empty())
-            remarks += asSentence(fmt::format("GPU {} cannot be used: {}", card.index, card.problem));
+            remarks += tr("GPU %1 cannot be used: %2.").arg(card.index).arg(textOf(card.problem));
     return remarks;
 }
 

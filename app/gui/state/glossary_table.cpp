@@ -50,7 +50,7 @@ void GlossaryTable::remove(const std::set<int>& rows) {
     for (int row = 0; row < std::ssize(terms_); ++row)
         if (!rows.contains(row)) kept.push_back(terms_[row]);
     if (const auto removed = std::ssize(terms_) - std::ssize(kept); removed > 0)
-        change(std::move(kept), tr("Removed %1.").arg(counted(removed, "term")));
+        change(std::move(kept), tr("Removed %1.").arg(counted(removed, Noun::Term)));
 }
 
 void GlossaryTable::importFrom(const QString& file) {
@@ -61,7 +61,7 @@ void GlossaryTable::importFrom(const QString& file) {
     std::vector<Term> terms = terms_;
     std::erase_if(terms, [&](const Term& term) { return sources.contains(term.source); });
     terms.insert(terms.end(), imported.begin(), imported.end());
-    change(std::move(terms), tr("Imported %1.").arg(counted(std::ssize(imported), "term")));
+    change(std::move(terms), tr("Imported %1.").arg(counted(std::ssize(imported), Noun::Term)));
 }
 
 void GlossaryTable::exportTo(const QString& file) {

@@ -158,7 +158,7 @@ void LibraryController::fetchCatalogues() {
                      }
                  }
                  if (problems.empty())
-                     return saying(tr("The other catalogues offer %1.").arg(counted(count, "model")));
+                     return saying(tr("The other catalogues offer %1.").arg(counted(count, Noun::Model)));
                  return [this, problems] {
                      Q_EMIT noticed({problems.join('\n'), tr("Try again"), [this] { fetchCatalogues(); }});
                  };

@@ -9,6 +9,7 @@ ModelController::ModelController(LibraryController& library, LoadedModels& loade
     connect(&library, &LibraryController::changed, this, &ModelController::adoptLibrary);
     connect(&settings, &SettingsStore::changed, this, &ModelController::choose);
     connect(&worker_, &Worker::progressed, this, &ModelController::progressed);
+    if (library.isKnown()) QTimer::singleShot(0, this, &ModelController::adoptLibrary);
 }
 
 void ModelController::enter(State state) {

@@ -68,13 +68,13 @@ void DeviceButton::showLabel() {
     QStringList devices;
     if (used_.hasCpu || (used_.cards.empty() && chosen().kind != DeviceChoice::Kind::Gpu))
         devices += tr("CPU · %1 · %2")
-                       .arg(counted(settings.threads > 0 ? settings.threads : usableCores(), "thread"),
+                       .arg(counted(settings.threads > 0 ? settings.threads : usableCores(), Noun::Thread),
                             textOf(std::string(nameOf(settings.precision))));
     if (!used_.cards.empty() || devices.empty()) {
         const QString cards =
             used_.cards.empty() ? tr("GPU")
             : used_.cards.size() > 1
-                ? counted(std::ssize(used_.cards), "GPU")
+                ? counted(std::ssize(used_.cards), Noun::Gpu)
                 : tr("GPU %1 · %2").arg(used_.cards[0].index).arg(textOf(used_.cards[0].name));
         devices += cards + " · " + textOf(std::string(nameOf(precisionOnGpu(settings.precision))));
     }

@@ -66,8 +66,9 @@ void FormattedCopy::copy(const DocumentSetup& setup, const TranslationSheet& she
                 content->setHtml(html);
                 content->setText(text);
                 QGuiApplication::clipboard()->setMimeData(content);
-                Q_EMIT finished(lost == 0 ? tr("Copied with formatting")
-                                          : tr("Copied, but without %1 of yours").arg(counted(lost, "edit")));
+                Q_EMIT finished(lost == 0
+                                    ? tr("Copied with formatting")
+                                    : tr("Copied, but without %1 of yours").arg(counted(lost, Noun::Edit)));
             };
         },
         [this](const QString& message) { Q_EMIT finished(tr("Not copied. %1").arg(message)); });

@@ -30,7 +30,7 @@ void SourceEdit::insert(QString text) {
         mostSourceCharacters) {
         Q_EMIT refused(
             tr("That is more than the %1 that the window holds. Translate it as a file with dragoman-cli.")
-                .arg(counted(mostSourceCharacters, "character")));
+                .arg(counted(mostSourceCharacters, Noun::Character)));
         return;
     }
     waiting_ = withSoftBreaks(text.replace("\r\n", "\n").replace('\r', '\n').remove(QChar::Null));

@@ -1,6 +1,7 @@
 #include "app/gui/translate/text_edit.h"
 
 #include <QMimeData>
+#include <QTextBlock>
 
 #include "app/gui/parts/style.h"
 
@@ -32,6 +33,19 @@ TextEdit::TextEdit() {
     QFont larger = font();
     larger.setPointSizeF(std::max(larger.pointSizeF() * 1.3, 13.0));
     setFont(larger);
+    connect(this, &QPlainTextEdit::textChanged, this, &TextEdit::alignToScript);
+}
+
+void TextEdit::alignToScript() {
+    QTextBlock block = document()->begin();
+    for (int skipped = 0; skipped < 10 && block.length() == 1 && block.next().isValid(); ++skipped)
+        block = block.next();
+    const Qt::Alignment side =
+        Qt::AlignAbsolute | (block.text().isRightToLeft() ? Qt::AlignRight : Qt::AlignLeft);
+    QTextOption option = document()->defaultTextOption();
+    if (option.alignment().testFlag(Qt::AlignRight) == side.testFlag(Qt::AlignRight)) return;
+    option.setAlignment(side);
+    document()->setDefaultTextOption(option);
 }
 
 QTextCursor TextEdit::cursorOver(Range range) const {

@@ -41,6 +41,9 @@ protected:
     void insertFromMimeData(const QMimeData* content) override;
 
 private:
+    /// Qt orders the words of each paragraph by its script, but leaves them all at the left.
+    void alignToScript();
+
     QList<QTextEdit::ExtraSelection> marks_;
     QList<QTextEdit::ExtraSelection> matches_;
 };

@@ -6,6 +6,8 @@
 #include <QShortcut>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/translate/language_notice.h"
+#include "app/gui/translate/text_zoom.h"
 
 namespace dragoman::gui {
 namespace {
@@ -37,16 +39,16 @@ QString stoppedText() {
 
 QString timingOf(const JobReport& report) {
     if (report.targetTokens == 0) return {};
-    const QString time = report.seconds < 1 ? QString("%1 ms").arg(1000 * report.seconds, 0, 'f', 0)
-                                            : QString("%1 s").arg(report.seconds, 0, 'f', 1);
-    return QString("%1 · %2/s")
-        .arg(time, counted(qRound(static_cast<double>(report.targetTokens) / report.seconds), "token"));
+    const QString time = report.seconds < 1 ? TranslatePage::tr("%1 ms").arg(1000 * report.seconds, 0, 'f', 0)
+                                            : TranslatePage::tr("%1 s").arg(report.seconds, 0, 'f', 1);
+    return TranslatePage::tr("%1 · %2/s")
+        .arg(time, counted(qRound(static_cast<double>(report.targetTokens) / report.seconds), Noun::Token));
 }
 
 }  // namespace
 
 TranslatePage::TranslatePage(Translator& translator, ModelController& models, SettingsStore& settings,
-                             GlossaryTable& glossary)
+                             GlossaryTable& glossary, Form form)
     : models_(models),
       glossary_(glossary),
       settings_(settings),
@@ -55,7 +57,7 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
       target_(new TargetEdit),
       matcher_(*source_, *target_),
       alternatives_(new AlternativesPanel(translator)),
-      languageNotice_(new NoticeBar("languageNotice")),
+      languageNotice_(new LanguageNotice(models)),
       length_(quietLabel()),
       remark_(quietLabel()),
       pivot_(quietLabel()),
@@ -66,7 +68,8 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
       formattedCopy_(new FormattedCopy(translator)),
       device_(new DeviceButton(models, settings)) {
     auto* languages = new LanguageBar(models, settings);
-    arrange(languages);
+    arrange(languages, form);
+    new TextZoom(*this, settings, {source_, target_});
     connectActions(languages);
     addShortcuts();
     pause_.setSingleShot(true);
@@ -76,8 +79,6 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
     connect(source_, &SourceEdit::refused, this, [this](const QString& reason) { Q_EMIT noticed({reason}); });
     connect(target_, &TargetEdit::sheetChanged, this, &TranslatePage::showSheet);
     connect(&glossary, &GlossaryTable::glossaryChanged, this, &TranslatePage::followChoice);
-    connect(&models, &ModelController::detectionChanged, this, &TranslatePage::showLack);
-    connect(&models.library(), &LibraryController::tasksChanged, this, &TranslatePage::showLack);
     connect(&models, &ModelController::changed, this, [this] {
         if (models_.state() != ModelController::State::NoModel) glossary_.open(models_.chosenDirection());
     });
@@ -91,7 +92,7 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
     showSheet();
 }
 
-void TranslatePage::arrange(QWidget* languages) {
+void TranslatePage::arrange(QWidget* languages, Form form) {
     source_->setObjectName("source");
     source_->setAccessibleName(tr("Text to translate"));
     source_->setPlaceholderText(tr("Type or paste text"));
@@ -107,11 +108,14 @@ void TranslatePage::arrange(QWidget* languages) {
     askAlternatives_->setShortcut(QKeySequence("Alt+A"));
     setFocusProxy(source_);
 
-    auto* panes = new QHBoxLayout;
+    const bool isCompact = form == Form::Compact;
+    auto* panes = new QBoxLayout(isCompact ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
     panes->addWidget(pane({source_}, length_, {clear_}), 1);
-    panes->addWidget(hairline(Qt::Vertical));
-    panes->addWidget(pane({target_, alternatives_}, remark_, {askAlternatives_, formattedCopy_, copy_}), 1);
-    auto* footer = new QHBoxLayout;
+    panes->addWidget(hairline(isCompact ? Qt::Horizontal : Qt::Vertical));
+    panes->addWidget(pane({target_, alternatives_}, remark_, {askAlternatives_, formattedCopy_, copy_}),
+                     isCompact ? 2 : 1);
+    auto* statusBar = new QWidget;
+    auto* footer = new QHBoxLayout(statusBar);
     footer->setContentsMargins(4, 3, 16, 3);
     footer->addWidget(device_);
     footer->addWidget(pivot_, 1);
@@ -124,7 +128,9 @@ void TranslatePage::arrange(QWidget* languages) {
     layout->addWidget(languageNotice_);
     layout->addLayout(panes, 1);
     layout->addWidget(hairline(Qt::Horizontal));
-    layout->addLayout(footer);
+    layout->addWidget(statusBar);
+    if (!isCompact) return;
+    for (QWidget* each : std::initializer_list<QWidget*>{statusBar, length_, clear_}) each->hide();
 }
 
 void TranslatePage::connectActions(const LanguageBar* languages) {
@@ -168,6 +174,10 @@ void TranslatePage::sourceChanged() {
     if (!source_->isInserting()) pause_.start(length > longText ? longTextPauseMilliseconds : 0);
 }
 
+void TranslatePage::settleSource() {
+    if (pause_.isActive()) Q_EMIT sourceSettled(source_->text());
+}
+
 void TranslatePage::followChoice() {
     const Settings& settings = settings_.current();
     const bool loading = models_.state() == ModelController::State::Loading;
@@ -183,7 +193,6 @@ void TranslatePage::followChoice() {
                                      .beam = settings.beam,
                                      .threads = settings.threads,
                                      .glossary = glossary_.glossary()};
-    showLack();
     showPivot();
     if (models_.identity() == modelIdentity_ && options == options_) return;
     alternatives_->dismiss();
@@ -196,21 +205,23 @@ void TranslatePage::followChoice() {
 }
 
 void TranslatePage::translate() {
+    start(Job::Kind::Typed);
+}
+
+void TranslatePage::start(Job::Kind kind) {
     stoppedWhileLoading_ = false;
     pause_.stop();
     live_.cancel();
     if (source_->isInserting()) return;
     const QString text = source_->text();
     const auto characters = std::ranges::count_if(text, [](QChar each) { return !each.isLowSurrogate(); });
-    length_->setText(text.isEmpty() ? "" : counted(characters, "character"));
+    length_->setText(text.isEmpty() ? "" : counted(characters, Noun::Character));
     formattedCopy_->followSource(text);
+    Q_EMIT sourceSettled(text);
     std::string utf8 = text.toStdString();
     models_.followLanguageOf(utf8);
     if (ModelChain model = models_.use([this] { translate(); }))
-        live_.start({.model = std::move(model),
-                     .text = std::move(utf8),
-                     .options = options_,
-                     .kind = Job::Kind::Typed});
+        live_.start({.model = std::move(model), .text = std::move(utf8), .options = options_, .kind = kind});
     if (live_.isHeldUp()) status_->setText(tr("Waiting while Compare times a model"));
 }
 
@@ -219,9 +230,11 @@ void TranslatePage::cancel() {
         alternatives_->dismiss();
         return target_->setFocus();
     }
+    Q_EMIT escaped();
     stoppedWhileLoading_ =
         models_.state() == ModelController::State::Loading && !source_->document()->isEmpty();
     if (!live_.isRunning() && !pause_.isActive()) return;
+    settleSource();
     pause_.stop();
     live_.cancel();
     status_->setText(stoppedText());
@@ -234,12 +247,25 @@ void TranslatePage::receive(const TranslationNews& news) {
     }
     target_->apply(news);
     if (!news.report) return status_->setText(tr("Translating… Esc stops"));
+    // Text that was typed elsewhere, as in the pop-up, took its place.
+    if (news.report->outcome == JobReport::Outcome::Cancelled) return start(Job::Kind::Served);
     const bool allKnown = news.report->outcome == JobReport::Outcome::Done && news.report->sentences == 0 &&
                           target_->sheet().tally().sentences > 0;
     status_->setText(allKnown ? tr("Translated earlier") : timingOf(*news.report));
     if (news.report->outcome == JobReport::Outcome::Failed)
         Q_EMIT noticed(models_.noticeOf(asSentence(news.report->error), [this] { translate(); }));
-    if (news.report->outcome == JobReport::Outcome::Done) showDevice(*news.report);
+    if (news.report->outcome != JobReport::Outcome::Done) return;
+    showDevice(*news.report);
+    announceTranslation();
+}
+
+void TranslatePage::announceTranslation() {
+    const TranslationSheet& sheet = target_->sheet();
+    if (sheet.tally().untranslated > 0 ||
+        std::cmp_greater(source_->document()->characterCount(), History::mostSourceBytes))
+        return;
+    Q_EMIT translated({models_.chosenDirection(), source_->text().toStdString(), sheet.text().toStdString(),
+                       std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())});
 }
 
 void TranslatePage::showDevice(const JobReport& report) {
@@ -258,13 +284,15 @@ void TranslatePage::showSheet() {
     if (tally.untranslated > 0)
         remark_->setText(tr("%L1 of %2 translated")
                              .arg(tally.sentences - tally.untranslated)
-                             .arg(counted(tally.sentences, "sentence")));
+                             .arg(counted(tally.sentences, Noun::Sentence)));
     else if (tally.flagged > 0)
-        remark_->setText(tr("%1 to check: point at the underline").arg(counted(tally.flagged, "sentence")));
+        remark_->setText(
+            tr("%1 to check: point at the underline").arg(counted(tally.flagged, Noun::Sentence)));
     else
-        remark_->setText(tally.edited > 0
-                             ? tr("%1 edited: right-click to restore").arg(counted(tally.edited, "sentence"))
-                             : "");
+        remark_->setText(
+            tally.edited > 0
+                ? tr("%1 edited: right-click to restore").arg(counted(tally.edited, Noun::Sentence))
+                : "");
 }
 
 void TranslatePage::showAlternatives(std::optional<std::size_t> piece) {
@@ -285,40 +313,12 @@ void TranslatePage::showPivot() {
             : tr("Through English: %1, then %2").arg(textOf(legs[0].model.name), textOf(legs[1].model.name)));
 }
 
-void TranslatePage::showLack() {
-    Direction wanted = models_.chosenDirection();
-    QString lack;
-    if (models_.lacksDetected()) {
-        wanted = {models_.detected().code, wanted.to == models_.detected().code ? wanted.from : wanted.to};
-        lack = tr("This looks like %1, and no installed model translates from it.")
-                   .arg(nameOfLanguage(wanted.from));
-    } else if (models_.state() == ModelController::State::NoRoute) {
-        lack = wanted.from.empty()
-                   ? tr("No installed model translates into %1.").arg(nameOfLanguage(wanted.to))
-               : wanted.to.empty()
-                   ? tr("No installed model translates from %1.").arg(nameOfLanguage(wanted.from))
-                   : tr("No installed model translates %1 into %2.")
-                         .arg(nameOfLanguage(wanted.from), nameOfLanguage(wanted.to));
-    }
-    for (auto [side, other] : {std::pair(&wanted.from, &wanted.to), {&wanted.to, &wanted.from}})
-        if (side->empty() && *other != pivotLanguage) *side = pivotLanguage;
-    Notice notice = lack.isEmpty() ? Notice{} : models_.library().offering(lack, wanted);
-    for (const Route::Leg& leg : models_.chosenRoute().legs)
-        if (notice.text.isEmpty() && !leg.model.suspicion.empty())
-            notice.text = asSentence(leg.model.name + " is suspect: " + leg.model.suspicion);
-    if (const Route& route = models_.chosenRoute();
-        notice.text.isEmpty() && !route.legs.empty() && !route.namesLanguages())
-        notice.text = tr("%1 does not say which languages it is for.").arg(textOf(route.name()));
-    // What was dismissed stays away until there is something else to say.
-    if (std::exchange(lackShown_, notice.text) != notice.text || !notice.action.isEmpty())
-        languageNotice_->say(std::move(notice));
-}
-
 void TranslatePage::copy() {
     if (!copy_->isEnabled()) return;
     QGuiApplication::clipboard()->setText(target_->sheet().text());
+    if (!live_.isRunning() && !pause_.isActive()) announceTranslation();
     const qsizetype missing = target_->sheet().tally().untranslated;
-    remarkBriefly(missing > 0 ? tr("Copied, with %1 still missing").arg(counted(missing, "sentence"))
+    remarkBriefly(missing > 0 ? tr("Copied, with %1 still missing").arg(counted(missing, Noun::Sentence))
                               : tr("Copied"));
 }
 

@@ -6,6 +6,7 @@
 #include "app/gui/translate/device_button.h"
 #include "app/gui/translate/formatted_copy.h"
 #include "app/gui/translate/word_matcher.h"
+#include "engine/service/history.h"
 
 class QLabel;
 class QToolButton;
@@ -17,22 +18,35 @@ class TranslatePage : public QWidget {
     Q_OBJECT
 
 public:
+    /// The compact form has the translation under the source, and no status bar.
+    enum class Form { Full, Compact };
+
     TranslatePage(Translator& translator, ModelController& models, SettingsStore& settings,
-                  GlossaryTable& glossary);
+                  GlossaryTable& glossary, Form form = Form::Full);
 
     void setSource(const QString& text) { source_->replaceAll(text); }
+    QString source() const { return source_->text(); }
+    /// Announces an edit that is still waiting for a pause in the typing.
+    void settleSource();
 
 Q_SIGNALS:
     void settingsWanted();
+    void sourceSettled(const QString& text);
+    /// All of the source has its translation, or the user has copied that.
+    void translated(const dragoman::History::Entry& entry);
+    /// Esc was pressed with no list to close.
+    void escaped();
     void noticed(const dragoman::gui::Notice& notice);
 
 private:
-    void arrange(QWidget* languages);
+    void arrange(QWidget* languages, Form form);
     void connectActions(const LanguageBar* languages);
     void addShortcuts();
     void sourceChanged();
     void followChoice();
     void translate();
+    void start(Job::Kind kind);
+    void announceTranslation();
     void cancel();
     void receive(const TranslationNews& news);
     void showDevice(const JobReport& report);
@@ -41,7 +55,6 @@ private:
     void copyFormatted();
     void remarkBriefly(const QString& text);
     void showAlternatives(std::optional<std::size_t> piece);
-    void showLack();
     void showPivot();
 
     ModelController& models_;
@@ -60,7 +73,6 @@ private:
     AlternativesPanel* alternatives_;
     std::size_t pieceWithAlternatives_ = 0;
     NoticeBar* languageNotice_;
-    QString lackShown_;
     QLabel* length_;
     QLabel* remark_;
     QLabel* pivot_;

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/service/settings.h"
+
+namespace dragoman::gui {
+
+/// Gives the whole program the colours of a theme, or those of the desktop again.
+void applyTheme(Theme theme);
+
+}  // namespace dragoman::gui

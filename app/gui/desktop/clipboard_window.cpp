@@ -1,0 +1,117 @@
+#include "app/gui/desktop/clipboard_window.h"
+
+#include <QApplication>
+#include <QMimeData>
+#include <QScreen>
+
+#include "app/gui/parts/style.h"
+
+namespace dragoman::gui {
+namespace {
+
+bool isOnWayland() {
+    return QGuiApplication::platformName().startsWith("wayland");
+}
+
+QString textIn(QClipboard::Mode mode) {
+    const QClipboard& clipboard = *QGuiApplication::clipboard();
+    return mode == QClipboard::Selection && !clipboard.supportsSelection() ? ""
+                                                                           : clipboard.text(mode).trimmed();
+}
+
+}  // namespace
+
+ClipboardWindow::ClipboardWindow(Translator& translator, LibraryController& library, LoadedModels& loaded,
+                                 SettingsStore& settings)
+    : QWidget(nullptr, Qt::Dialog),
+      models_(library, loaded, settings),
+      glossary_(library.folders()),
+      notice_(new NoticeBar("popUpNotice")),
+      page_(new TranslatePage(translator, models_, settings, glossary_, TranslatePage::Form::Compact)),
+      origin_(quietLabel()),
+      useClipboard_(flatButton(tr("Use the clipboard"), "useClipboard")) {
+    setObjectName("clipboardWindow");
+    setWindowTitle(tr("Translation – Dragoman"));
+    setStyleSheet(styleSheetFor(QApplication::palette()));
+    resize(600, 360);
+    origin_->setObjectName("origin");
+    QToolButton* toWindow = flatButton(tr("Open in the window"), "toWindow");
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(16, 3, 8, 3);
+    footer->addWidget(origin_, 1);
+    footer->addWidget(useClipboard_);
+    footer->addWidget(toWindow);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(notice_);
+    layout->addWidget(page_, 1);
+    layout->addLayout(footer);
+
+    connect(useClipboard_, &QToolButton::clicked, this, [this] { take(QClipboard::Clipboard); });
+    connect(toWindow, &QToolButton::clicked, this, [this] {
+        Q_EMIT windowWanted(page_->source());
+        close();
+    });
+    connect(page_, &TranslatePage::escaped, this, &QWidget::close, Qt::QueuedConnection);
+    connect(page_, &TranslatePage::noticed, notice_, &NoticeBar::say);
+    connect(&models_, &ModelController::noticed, notice_, &NoticeBar::say);
+    connect(&glossary_, &GlossaryTable::noticed, notice_, &NoticeBar::say);
+    connect(&models_, &ModelController::changed, this, &ClipboardWindow::showLackOfModel);
+    connect(page_, &TranslatePage::translated, this, [this](const History::Entry& entry) {
+        if (!isSecret_) Q_EMIT translated(entry);
+    });
+}
+
+void ClipboardWindow::showLackOfModel() {
+    if (models_.state() != ModelController::State::NoModel) return;
+    notice_->say({tr("No model is installed yet."), tr("Get one"), [this] {
+                      Q_EMIT windowWanted(page_->source());
+                      close();
+                  }});
+}
+
+void ClipboardWindow::popUp() {
+    // Wayland shows the clipboard only to the window that has the keyboard, and gives that to a new window.
+    waitsForFocus_ = isOnWayland() && !isActiveWindow();
+    if (waitsForFocus_) hide();
+    if (const QScreen* screen = QGuiApplication::screenAt(QCursor::pos());
+        screen != nullptr && !isOnWayland()) {
+        const QRect room = screen->availableGeometry().adjusted(8, 8, -width() - 8, -height() - 40);
+        const QPoint wanted = QCursor::pos() + QPoint(-width() / 4, 24);
+        move(std::max(std::min(wanted.x(), room.right()), room.left()),
+             std::max(std::min(wanted.y(), room.bottom()), room.top()));
+    }
+    show();
+    raise();
+    activateWindow();
+    page_->setFocus();
+    if (!waitsForFocus_) takeSelection();
+}
+
+void ClipboardWindow::takeSelection() {
+    take(textIn(QClipboard::Selection).isEmpty() ? QClipboard::Clipboard : QClipboard::Selection);
+}
+
+void ClipboardWindow::take(QClipboard::Mode mode) {
+    const QString text = textIn(mode);
+    const QString copied = mode == QClipboard::Clipboard ? text : textIn(QClipboard::Clipboard);
+    const QMimeData* content = QGuiApplication::clipboard()->mimeData(mode);
+    isSecret_ = content != nullptr && content->hasFormat("x-kde-passwordManagerHint");
+    useClipboard_->setVisible(!copied.isEmpty() && copied != text);
+    origin_->setText(text.isEmpty()                  ? tr("No text is selected or copied")
+                     : mode == QClipboard::Selection ? tr("From the selection")
+                                                     : tr("From the clipboard"));
+    page_->setSource(text);
+}
+
+bool ClipboardWindow::event(QEvent* event) {
+    if (event->type() == QEvent::ApplicationPaletteChange)
+        setStyleSheet(styleSheetFor(QApplication::palette()));
+    if (event->type() == QEvent::WindowActivate && std::exchange(waitsForFocus_, false))
+        QTimer::singleShot(0, this, &ClipboardWindow::takeSelection);
+    if (event->type() == QEvent::Close) Q_EMIT closed();
+    return QWidget::event(event);
+}
+
+}  // namespace dragoman::gui

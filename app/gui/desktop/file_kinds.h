@@ -1,0 +1,12 @@
+#pragma once
+
+#include <QFileInfo>
+
+namespace dragoman::gui {
+
+bool mayBeModel(const QFileInfo& file);
+
+/// What the Translate page can show as it is.
+bool isPlainText(const QString& file);
+
+}  // namespace dragoman::gui

@@ -1,0 +1,74 @@
+#include "app/gui/desktop/window_state.h"
+
+#include "app/gui/parts/style.h"
+#include "engine/support/files.h"
+#include "engine/support/json_file.h"
+#include "engine/support/stored_json.h"
+
+namespace dragoman::gui {
+namespace {
+
+constexpr int formatVersion = 1;
+constexpr std::chrono::milliseconds savingDelay(500);
+
+WindowState::Values read(const fs::path& path) {
+    if (!fs::exists(path)) return {};
+    const JsonFile file(path);
+    file.requireVersion(formatVersion);
+    const auto text = [&](const char* key) { return textOf(file.get<std::string>(key, "")); };
+    return {QByteArray::fromBase64(text("geometry").toLatin1()), text("page"), text("text")};
+}
+
+void write(const fs::path& path, const WindowState::Values& values) {
+    const Json stored{
+        {"version", formatVersion},
+        {"geometry", values.geometry.toBase64().toStdString()},
+        {"page", values.page.toStdString()},
+        {"text", values.text.size() > WindowState::mostCharacters ? "" : values.text.toStdString()}};
+    AtomicFile file(path);
+    // Some disks have no permissions.
+    std::error_code ignored;
+    fs::permissions(file.file().path(), fs::perms::owner_read | fs::perms::owner_write, ignored);
+    file.append(stored.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    file.commit();
+}
+
+}  // namespace
+
+WindowState::WindowState(const Folders& folders) : file_(folders.settings / "window.json") {
+    writer_.setMaxThreadCount(1);
+    saving_.setSingleShot(true);
+    connect(&saving_, &QTimer::timeout, this, &WindowState::save);
+    try {
+        values_ = read(file_);
+    } catch (const std::exception& error) {
+        isUnreadable_ = true;
+        const QString message = tr("The window was not restored. %1").arg(asSentence(messageOf(error)));
+        QTimer::singleShot(0, this, [this, message] { Q_EMIT failed(message); });
+    }
+}
+
+void WindowState::change(const std::function<void(Values&)>& edit) {
+    const Values before = values_;
+    edit(values_);
+    if (values_.text.size() > mostCharacters && before.text.size() <= mostCharacters)
+        Q_EMIT failed(tr("This text is too long to be kept for the next start."));
+    if (values_ != before && !saving_.isActive()) saving_.start(savingDelay);
+}
+
+void WindowState::save() {
+    saving_.stop();
+    writer_.start([this, values = values_] {
+        try {
+            if (isUnreadable_) setAsideIfDamaged(file_, formatVersion, [this] { read(file_); });
+            isUnreadable_ = false;
+            write(file_, values);
+        } catch (const std::exception& error) {
+            if (!std::exchange(hasFailed_, true))
+                Q_EMIT failed(tr("The text in the window will not be there at the next start. %1")
+                                  .arg(asSentence(messageOf(error))));
+        }
+    });
+}
+
+}  // namespace dragoman::gui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+
+#include "engine/support/database.h"
+#include "engine/support/folders.h"
+#include "engine/text/languages.h"
+
+namespace dragoman {
+
+/// The texts that were translated in the window, newest first.
+class History {
+public:
+    static constexpr std::size_t mostEntries = 5000;
+    static constexpr std::size_t mostSourceBytes = 50'000;
+
+    struct Entry {
+        Direction direction;
+        std::string source;
+        std::string translation;
+        std::chrono::sys_seconds time;
+        std::int64_t id = 0;
+    };
+
+    /// Nothing is written before the first entry.
+    explicit History(const Folders& folders) : file_(folders.settings / "history.sqlite") {}
+
+    /// It takes the place of an entry with the same source and languages, and of the newest if that is only
+    /// its beginning. A source that is blank or too long is passed over.
+    void add(const Entry& entry) const;
+    /// Those that hold every word of `words` on either side, in any case.
+    std::vector<Entry> search(std::string_view words, std::size_t most = mostEntries) const;
+    void remove(const std::vector<std::int64_t>& ids) const;
+    /// Also one that cannot be read.
+    void clear() const;
+
+private:
+    std::filesystem::path file_;
+};
+
+}  // namespace dragoman

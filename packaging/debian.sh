@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# The Debian packages. Each function takes a new folder and the version, and writes the package beside the folder.
+: "${root:?}"
+maintainer=${DRAGOMAN_MAINTAINER:-"The Dragoman authors <dragoman@maintainer.invalid>"}
+
+write_main_package() {
+    local documents="$1/usr/share/doc/dragoman"
+    cmake --install "$root/build/release" --strip --prefix "$1/usr" --component main >/dev/null
+    mv "$1/usr/share/zsh/site-functions" "$1/usr/share/zsh/vendor-completions"
+    rm "$documents/LICENSE"
+    gzip -9n "$1"/usr/share/man/man1/*
+    # These are loaded at run time, so no tool finds them.
+    write_package "$1" "$2" dragoman <<CONTROL
+Section: text
+Depends: $(libraries_of "$1"), libdnnl2, qt6-qpa-plugins, libqt6svg6, ca-certificates
+Recommends: poppler-utils, qt6-wayland, fonts-noto-color-emoji
+Suggests: dragoman-cuda
+Description: offline translator for text and documents
+ Dragoman translates as you type, and translates documents with their
+ formatting. It has a window, a command line and a local HTTP server.
+ The models are downloaded separately, and run on this computer.
+CONTROL
+}
+
+write_cuda_package() {
+    cmake --install "$root/build/release" --strip --prefix "$1/usr" --component cuda >/dev/null
+    chmod 644 "$1"/usr/lib/dragoman/*
+    write_package "$1" "$2" dragoman-cuda <<CONTROL
+Section: non-free/text
+Depends: $(libraries_of "$1"), dragoman (= $2)
+Description: NVIDIA GPU plug-in for the Dragoman translator
+ With it, Dragoman runs its models on NVIDIA cards. It needs NVIDIA's driver
+ and cuBLAS; "dragoman-cli devices" says what is missing.
+CONTROL
+}
+
+# The packages that the programs and libraries in a folder link with.
+libraries_of() (
+    cd "$1" || exit
+    mkdir debian
+    touch debian/control
+    find usr/bin usr/lib -type f -print0 2>/dev/null | xargs -0 dpkg-shlibdeps -O --warnings=0 | sed 's/^shlibs:Depends=//'
+    rm -r debian
+)
+
+# The third argument is the package's name, and standard input has the rest of its control file.
+write_package() {
+    local documents="$1/usr/share/doc/$3" architecture
+    architecture=$(dpkg --print-architecture)
+    mkdir -p "$documents" "$1/DEBIAN"
+    cat "$root/LICENSE" <(echo) "$root/NOTICES.md" >"$documents/copyright"
+    printf '%s (%s) stable; urgency=medium\n\n  * Dragoman %s.\n\n -- %s  %s\n' "$3" "$2" "$2" "$maintainer" \
+        "$(date --utc --rfc-email --date="@${SOURCE_DATE_EPOCH:?}")" | gzip -9n >"$documents/changelog.gz"
+    {
+        printf 'Package: %s\nVersion: %s\nArchitecture: %s\nMaintainer: %s\nPriority: optional\nInstalled-Size: %s\n' \
+            "$3" "$2" "$architecture" "$maintainer" "$(du -sk "$1/usr" | cut -f 1)"
+        cat
+    } >"$1/DEBIAN/control"
+    (cd "$1" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
+    dpkg-deb --root-owner-group --build "$1" "$1/../${3}_${2}_$architecture.deb" >/dev/null
+}

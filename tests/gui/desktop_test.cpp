@@ -1,0 +1,242 @@
+#include <QAccessible>
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QPointer>
+#include <QTextBlock>
+#include <QTranslator>
+#include <QTreeWidget>
+#include <future>
+
+#include "app/gui/desktop/single_instance.h"
+#include "engine/text/replacing.h"
+#include "tests/gui/window_fixture.h"
+
+namespace dragoman::testing {
+namespace {
+
+class Desktop : public Window {
+protected:
+    Desktop() {
+        writeModel(scratch / "hub/acme/tiny");
+        Installer(folders, Hub(hub.options())).install("acme/tiny", {});
+        Settings{.search = SearchMode::Greedy}.save(folders);
+    }
+
+    void press(const char* keys) const { QTest::keySequence(window.get(), QKeySequence(keys)); }
+    QStringList history() const {
+        QStringList sources;
+        for (const History::Entry& entry : History(folders).search("")) sources += entry.source.c_str();
+        return sources;
+    }
+
+    /// Calls `check` with each widget that shows on each page.
+    void onEachPage(const std::function<void(const QString& page, QWidget& widget)>& check) const {
+        for (const char* page :
+             {"Translate", "Compare", "Documents", "History", "Glossary", "Models", "Settings"}) {
+            find<QPushButton>(page).click();
+            QTest::qWait(50);
+            for (QWidget* widget : window->findChildren<QWidget*>())
+                if (widget->isVisible()) check(page, *widget);
+        }
+    }
+
+    static std::string describe(const QString& page, const QWidget& widget) {
+        return (page + ": " + widget.metaObject()->className() + " " + widget.objectName()).toStdString();
+    }
+};
+
+TEST_F(Desktop, ASecondStartHandsOverAndAThirdTakesOverAfterIt) {
+    const gui::Launch sent{{"/a b.docx"}, QString(1'000'000, u'ü'), true, "token"};
+    std::optional<gui::Launch> received;
+    std::optional<gui::SingleInstance> first(folders);
+    ASSERT_FALSE(first->handOver({}));
+    QObject::connect(&*first, &gui::SingleInstance::launched,
+                     [&](const gui::Launch& launch) { received = launch; });
+    auto second = std::async(std::launch::async, [&] { return gui::SingleInstance(folders).handOver(sent); });
+    ASSERT_TRUE(eventually([&] { return received.has_value(); }));
+    EXPECT_TRUE(second.get());
+    EXPECT_TRUE(*received == sent);
+    EXPECT_FALSE(gui::SingleInstance(Folders::under(scratch / "other")).handOver({}));
+    first.reset();
+    EXPECT_FALSE(gui::SingleInstance(folders).handOver({}));
+}
+
+TEST_F(Desktop, SizePageAndTextAreOnDiskBeforeTheWindowCloses) {
+    open();
+    window->resize(790, 550);
+    paste("Not yet sent.");
+    translation();
+    press("Ctrl+5");
+    const fs::path file = folders.settings / "window.json";
+    ASSERT_TRUE(eventually([&] { return fs::exists(file) && contains(contentOf(file), "Glossary"); }));
+    EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+    // As a crash would leave it.
+    const std::string stored = contentOf(file);
+    window.reset();
+    writeFile(file, stored);
+    open();
+    EXPECT_EQ(window->height(), 550);
+    EXPECT_TRUE(find<QPushButton>("Glossary").isChecked());
+    EXPECT_EQ(source().text(), "Not yet sent.");
+    History(folders).clear();
+    press("Ctrl+1");
+    translation();
+    window.reset();
+    EXPECT_EQ(history(), QStringList());
+}
+
+TEST_F(Desktop, DamagedFilesAreSetAsideWithANotice) {
+    for (const char* name : {"settings.json", "window.json"}) {
+        window.reset();
+        writeFile(folders.settings / name, "{\"vers");
+        open();
+        EXPECT_TRUE(labelComesToSay("notice", name));
+        const fs::path aside = (folders.settings / name) += ".unreadable";
+        window->resize(900, 560);
+        ASSERT_TRUE(eventually([&] { return fs::exists(aside); }));
+        EXPECT_EQ(contentOf(aside), "{\"vers");
+    }
+}
+
+TEST_F(Desktop, TheHistoryIsSearchedReopenedClearedAndSwitchedOff) {
+    open();
+    for (const char* text : {"The bridge was closed.", "Nobody knew why it rained."}) {
+        source().replaceAll(text);
+        translation();
+    }
+    press("Ctrl+4");
+    auto& list = find<QTreeWidget>("historyEntries");
+    ASSERT_TRUE(eventually([&] { return list.topLevelItemCount() == 2; }));
+    QTest::keyClicks(&find<QLineEdit>("historyWords"), "BRIDGE");
+    ASSERT_TRUE(eventually([&] { return list.topLevelItemCount() == 1; }));
+    QTest::keyClick(&find<QLineEdit>("historyWords"), Qt::Key_Return);
+    EXPECT_TRUE(source().isVisible());
+    EXPECT_EQ(source().text(), "The bridge was closed.");
+    translation();
+
+    press("Ctrl+4");
+    find<QCheckBox>("keepHistory").click();
+    find<QPushButton>("clearHistory").click();
+    find<QPushButton>("historyNoticeAction").click();
+    press("Ctrl+1");
+    source().replaceAll("Off the record.");
+    translation();
+    open();
+    EXPECT_EQ(history(), QStringList());
+    EXPECT_EQ(source().text(), "");
+}
+
+TEST_F(Desktop, ThePopUpTranslatesTheClipboardAndLeavesTheWindowsTextAlone) {
+    open();
+    paste("Good morning.");
+    const std::string german = translation();
+    source().replaceAll("Something else.");
+    QApplication::clipboard()->setText("Good morning.");
+    window->launch({.wantsClipboard = true});
+    const QWidgetList windows = QApplication::topLevelWidgets();
+    const QPointer<QWidget> popUp = *std::ranges::find(windows, "clipboardWindow", &QObject::objectName);
+    EXPECT_TRUE(
+        eventually([&] { return popUp->findChild<gui::TargetEdit*>()->text().toStdString() == german; }));
+    EXPECT_TRUE(eventually([&] {
+        return target().sheet().pieces().at(1).source == "Something else." &&
+               target().sheet().tally().untranslated == 0;
+    }));
+    ASSERT_TRUE(QTest::qWaitForWindowActive(popUp));
+    QTest::keyClick(popUp, Qt::Key_Escape);
+    EXPECT_TRUE(eventually([&] { return popUp.isNull(); }));
+    EXPECT_EQ(source().text(), "Something else.");
+}
+
+TEST_F(Desktop, EachControlHasANameAndIsReachedWithTab) {
+    open();
+    paste("Good morning.");
+    translation();
+    int controls = 0;
+    onEachPage([&](const QString& page, QWidget& widget) {
+        const bool isControl =
+            qobject_cast<QAbstractButton*>(&widget) != nullptr || (widget.focusPolicy() & Qt::TabFocus) != 0;
+        if (!isControl || widget.focusProxy() != nullptr || widget.objectName().startsWith("qt_")) return;
+        ++controls;
+        const QString name =
+            widget.accessibleName() + QAccessible::queryAccessibleInterface(&widget)->text(QAccessible::Name);
+        EXPECT_TRUE(std::ranges::any_of(name, [](QChar each) { return each.isLetter(); }))
+            << describe(page, widget);
+        // Arrows move within a group.
+        const auto* button = qobject_cast<QAbstractButton*>(&widget);
+        if (!widget.isEnabled() || (button != nullptr && button->group() != nullptr)) return;
+        for (int presses = 0; presses < 80 && !widget.hasFocus(); ++presses)
+            QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+        EXPECT_TRUE(widget.hasFocus()) << describe(page, widget);
+    });
+    EXPECT_GT(controls, 80);
+}
+
+TEST_F(Desktop, EachPageFitsASmallScreen) {
+    open();
+    onEachPage([&](const QString& page, QWidget& widget) {
+        if (&widget != window->centralWidget()) return;
+        EXPECT_LE(window->minimumSizeHint().width(), 1024) << page.toStdString();
+        EXPECT_LE(window->minimumSizeHint().height(), 520) << page.toStdString();
+    });
+}
+
+TEST_F(Desktop, EachButtonGoesThroughTranslation) {
+    struct Bracketing : QTranslator {
+        bool isEmpty() const override { return false; }
+        QString translate(const char*, const char* text, const char*, int) const override {
+            return "«" + QString(text) + "»";
+        }
+    } bracketing;
+    QApplication::installTranslator(&bracketing);
+    open();
+    onEachPage([&](const QString& page, QWidget& widget) {
+        const auto* button = qobject_cast<QAbstractButton*>(&widget);
+        if (button == nullptr || button->text().size() < 3) return;
+        EXPECT_TRUE(button->text().contains("«")) << describe(page, widget) << button->text().toStdString();
+    });
+}
+
+TEST_F(Desktop, ZoomAndThemeApplyAtOnceAndAreRemembered) {
+    open();
+    const double usual = source().font().pointSizeF();
+    press("Ctrl+=");
+    press("Ctrl+=");
+    pick("theme", "Dark");
+    open();
+    EXPECT_DOUBLE_EQ(target().font().pointSizeF(), 1.2 * usual);
+    EXPECT_LT(source().palette().base().color().lightness(), 60);
+    press("Ctrl+0");
+    pick("theme", "As the desktop");
+    EXPECT_DOUBLE_EQ(source().font().pointSizeF(), usual);
+    EXPECT_TRUE(eventually([&] { return source().palette().base().color().lightness() > 200; }));
+}
+
+TEST_F(Desktop, HalfComposedTextIsNotTranslated) {
+    open();
+    paste("Good morning");
+    const std::string before = translation();
+    QInputMethodEvent composing(" nihao", {});
+    QApplication::sendEvent(&source(), &composing);
+    press("Ctrl+Return");
+    ASSERT_TRUE(labelComesToSay("status", "Translated earlier"));
+    EXPECT_EQ(target().text().toStdString(), before);
+    QInputMethodEvent commit;
+    commit.setCommitString(" friend");
+    QApplication::sendEvent(&source(), &commit);
+    translation();
+    EXPECT_EQ(target().sheet().pieces().at(1).source, "Good morning friend");
+}
+
+TEST_F(Desktop, RightToLeftTextStartsAtTheRight) {
+    open();
+    const auto isAtTheRight = [&](const char* text) {
+        source().replaceAll(text);
+        source().moveCursor(QTextCursor::Start);
+        return source().cursorRect().x() > source().width() / 2;
+    };
+    EXPECT_TRUE(isAtTheRight("שלום"));
+    EXPECT_FALSE(isAtTheRight("Hello"));
+}
+
+}  // namespace
+}  // namespace dragoman::testing
