@@ -112,7 +112,7 @@ TEST_F(Desktop, TheHistoryIsSearchedReopenedClearedAndSwitchedOff) {
     QTest::keyClick(&find<QLineEdit>("historyWords"), Qt::Key_Return);
     EXPECT_TRUE(source().isVisible());
     EXPECT_EQ(source().text(), "The bridge was closed.");
-    translation();
+    EXPECT_TRUE(labelComesToSay("status", "Translated earlier"));
 
     press("Ctrl+4");
     find<QCheckBox>("keepHistory").click();

@@ -77,7 +77,7 @@ void ColumnCard::choose(const ColumnChoice& choice, const std::vector<System>& m
 
 void ColumnCard::showSettings() {
     const auto parts = choice_.appliedTo({.models = {{}}}).settings();
-    settings_->setText(textOf(fmt::format("{} · {} · {} ▾", parts[0], parts[1], parts[2])));
+    settings_->setText(tr("%1 · %2 · %3 ▾").arg(textOf(parts[0]), textOf(parts[1]), textOf(parts[2])));
 }
 
 void ColumnCard::fillMenu() {

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QFileDialog>
 
+#include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
 #include "engine/library/routing.h"
 #include "engine/text/text_file.h"
@@ -26,7 +27,7 @@ CompareInput::CompareInput(QWidget* action)
         "Type or paste text, or open a file, and press Compare. Add a reference translation to get scores."));
     source_->setFont(font());
     source_->document()->setDocumentMargin(8);
-    setFocusProxy(source_);
+    startFocusAt(*this, source_);
     QToolButton* open = flatButton(tr("Open…"), "compareOpen");
     open->setToolTip(tr("Plain text, or TSV or TMX with references"));
     auto* top = new QHBoxLayout;

@@ -6,6 +6,7 @@
 #include <QFileDialog>
 #include <QShortcut>
 
+#include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
 #include "engine/compare/wording.h"
 
@@ -48,7 +49,7 @@ ComparePage::ComparePage(Translator& translator, ModelController& models, Loaded
     layout->addWidget(panels_, 1);
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addLayout(makeFooter());
-    setFocusProxy(input_);
+    startFocusAt(*this, input_);
     connectParts();
     showState();
 }

@@ -10,6 +10,7 @@
 #include "app/gui/documents/memory_button.h"
 #include "app/gui/documents/queue_painter.h"
 #include "app/gui/documents/review_panel.h"
+#include "app/gui/parts/focus.h"
 #include "app/gui/parts/language_bar.h"
 #include "app/gui/parts/style.h"
 
@@ -154,7 +155,7 @@ QLayout* DocumentsPage::makeChoices() {
     auto* row = new QHBoxLayout;
     row->setContentsMargins(16, 8, 16, 8);
     row->setSpacing(8);
-    setFocusProxy(addButton(*row, tr("Add files…"), "addFiles", [this] { chooseFiles(); }));
+    startFocusAt(*this, addButton(*row, tr("Add files…"), "addFiles", [this] { chooseFiles(); }));
     addButton(*row, tr("Add folder…"), "addFolder", [this] { chooseFolder(); });
     row->addSpacing(12);
     row->addWidget(pdfResult_);

@@ -8,6 +8,7 @@
 
 #include "app/gui/documents/review_painter.h"
 #include "app/gui/parts/fitted_table.h"
+#include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
@@ -57,7 +58,7 @@ ReviewPanel::ReviewPanel(const Folders& folders)
     layout->addWidget(view_, 1);
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addLayout(bottom);
-    setFocusProxy(view_);
+    startFocusAt(*this, view_);
 
     const auto enable = [this, restore] {
         restore->setEnabled(table_.canRestore(view_->currentIndex().row()));

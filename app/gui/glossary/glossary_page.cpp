@@ -7,6 +7,7 @@
 #include <QShortcut>
 #include <QTableView>
 
+#include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
@@ -32,7 +33,8 @@ GlossaryPage::GlossaryPage(GlossaryTable& table) : table_(table), view_(new QTab
     layout->addWidget(help);
     layout->addWidget(view_, 1);
     layout->addLayout(buttons);
-    setFocusProxy(view_);
+    view_->setTabKeyNavigation(false);
+    startFocusAt(*this, view_);
 
     const auto enable = [this, remove, save] {
         save->setEnabled(!table_.terms().empty());

@@ -10,6 +10,7 @@
 #include <QShortcut>
 #include <QTreeWidget>
 
+#include "app/gui/parts/focus.h"
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/style.h"
 
@@ -54,7 +55,7 @@ HistoryPage::HistoryPage(HistoryKeeper& history, SettingsStore& settings)
     layout->addWidget(list_, 1);
     layout->addWidget(notice_);
     layout->addLayout(makeButtons());
-    setFocusProxy(words_);
+    startFocusAt(*this, words_);
 
     connect(words_, &QLineEdit::textChanged, this, &HistoryPage::search);
     connect(words_, &QLineEdit::returnPressed, open_, &QPushButton::click);

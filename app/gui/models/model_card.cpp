@@ -1,6 +1,7 @@
 #include "app/gui/models/model_card.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
 #include <QMenu>
 #include <QPushButton>
 #include <QScrollBar>
@@ -101,6 +102,7 @@ QString languagesText(const Coverage& languages) {
 
 CardList::CardList(const QString& name) {
     setObjectName(name);
+    setAccessibleName(QCoreApplication::translate("CardList", "Models"));
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QPushButton>
 
+#include "app/gui/parts/focus.h"
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/style.h"
 
@@ -35,7 +36,7 @@ StarterPage::StarterPage(LibraryController& library) {
     download->setMinimumSize(200, 36);
     QLabel* others =
         quietLabel(tr("For other languages, open Models. If you have a model, drop it on this window."));
-    setFocusProxy(download);
+    startFocusAt(*this, download);
 
     auto* column = new QWidget;
     column->setMaximumWidth(480);

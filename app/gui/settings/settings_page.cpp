@@ -7,6 +7,7 @@
 #include <QSpinBox>
 #include <QStandardItemModel>
 
+#include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/settings/store_control.h"
 #include "engine/service/model_pool.h"
@@ -200,7 +201,7 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const L
     };
     enableBeam();
     connect(&settings, &SettingsStore::changed, this, enableBeam);
-    setFocusProxy(findChild<QComboBox*>());
+    startFocusAt(*this, findChild<QComboBox*>());
 }
 
 }  // namespace dragoman::gui

@@ -5,6 +5,7 @@
 #include <QGuiApplication>
 #include <QShortcut>
 
+#include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/translate/language_notice.h"
 #include "app/gui/translate/text_zoom.h"
@@ -106,7 +107,7 @@ void TranslatePage::arrange(QWidget* languages, Form form) {
     copy_->setToolTip(tr("Copy the translation (Ctrl+Shift+C)"));
     askAlternatives_->setToolTip(tr("Other wordings of the sentence at the cursor (Alt+A)"));
     askAlternatives_->setShortcut(QKeySequence("Alt+A"));
-    setFocusProxy(source_);
+    startFocusAt(*this, source_);
 
     const bool isCompact = form == Form::Compact;
     auto* panes = new QBoxLayout(isCompact ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
