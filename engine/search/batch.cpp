@@ -22,7 +22,7 @@ void Batch::run(const std::stop_token& stop) {
     memory_.network().clock().start();
     while (!stop.stop_requested()) {
         // Waiting for a few places lets the encoder fill them in one pass.
-        if (load_.sourceTokens <= std::max(fullest - appetite_.encoderRows, fullest / 2) ||
+        if (load_.sourceTokens <= std::max(fullest - appetite_.encoderRows, fullest * 4 / 5) ||
             sentences_.empty()) {
             while (admit(stop)) continue;
             fullest = load_.sourceTokens;

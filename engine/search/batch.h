@@ -9,7 +9,7 @@
 namespace dragoman {
 
 /// For each request that a run starts with, it has room for so many that join it.
-inline constexpr int latecomersPerRequest = 3;
+inline constexpr int latecomersPerRequest = 5;
 
 struct SearchListener {
     /// Gives a request the run's next index. False if the run has no room for it.

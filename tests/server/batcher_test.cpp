@@ -46,8 +46,8 @@ protected:
 TEST_F(Batching, CallersShareARoundAndGetTheirOwnSentences) {
     std::vector<std::future<Batcher::Result>> results(9);
     for (auto& result : results) result = submit(2);
-    // Three join the first.
-    EXPECT_EQ(roundsOf(results), (std::vector<Index>{8, 10}));
+    // Five join the first.
+    EXPECT_EQ(roundsOf(results), (std::vector<Index>{12, 6}));
     for (std::size_t i = 0; i < results.size(); ++i)
         EXPECT_EQ(results[i].get().sentences.at(1)->text,
                   translator
@@ -63,11 +63,11 @@ TEST_F(Batching, LatecomersOfAnyLengthTranslateAsTheyDoAlone) {
     std::mt19937 random(3);
     for (const SearchMode search : {SearchMode::Auto, SearchMode::Beam}) {
         Job job{.model = model, .options = {.search = search}, .useCache = false};
-        std::vector<std::string> sources(48);
+        std::vector<std::string> sources(std::size_t{8} * (1 + latecomersPerRequest));
         for (std::string& source : sources)
             for (auto words = 1 + random() % 12; words-- > 0;)
                 source += fmt::format("{}word{}", source.empty() ? "" : " ", random() % 50);
-        for (const std::string& source : std::span(sources).first(12)) {
+        for (const std::string& source : std::span(sources).first(8)) {
             job.segments.push_back({{job.text.size(), job.text.size() + source.size()}});
             job.text += source;
         }

@@ -201,6 +201,7 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const L
     };
     enableBeam();
     connect(&settings, &SettingsStore::changed, this, enableBeam);
+    setFocusPolicy(Qt::NoFocus);
     startFocusAt(*this, findChild<QComboBox*>());
 }
 
