@@ -8,7 +8,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-TIDY = "clang-tidy-16"
+# Earlier versions run each check over the system's headers too, which takes four times as long.
+TIDY = "clang-tidy-22"
 ROOT = Path(__file__).resolve().parents[1]
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dragoman-tidy"
 
@@ -31,8 +32,8 @@ def passes(source: Path, command: str, inputs: list[Path], build: Path) -> bool:
     mark = PASSED / key.hexdigest()
     if mark.exists():
         return True
-    # The commands are GCC's, and have options that mean nothing to Clang.
-    lenient = ["--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-unused-command-line-argument"]
+    # The commands are GCC's, and the build has given its warnings.
+    lenient = ["--extra-arg=-w"]
     arguments = [TIDY, "--quiet", "-p", str(build), *lenient, str(source)]
     done = subprocess.run(arguments, capture_output=True, text=True, check=False)
     if done.returncode != 0:

@@ -57,6 +57,7 @@ void measureThroughput(Session& session, const BenchArguments& arguments,
 std::vector<std::string> sampleOf(const std::vector<std::string>& lines, std::size_t most) {
     const std::size_t count = std::min(most, lines.size());
     std::vector<std::string> sample;
+    sample.reserve(count);
     for (std::size_t i = 0; i < count; ++i) sample.push_back(lines[i * lines.size() / count]);
     return sample;
 }

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "app/server/server_config.h"
+#include "engine/devices/gpus.h"
 #include "engine/library/library.h"
 #include "engine/service/settings.h"
 
@@ -101,6 +102,14 @@ void preferModels(const std::vector<std::string>& names, const ServedModel& usua
     }
 }
 
+/// Without this, a server that preloads nothing would look well and fail each request.
+void requireGpuIfAsked(const std::vector<ServedModel>& models) {
+    for (const ServedModel& served : models)
+        if (served.request.device.kind == DeviceChoice::Kind::Gpu)
+            if (const std::string problem = Gpus::ofThisComputer()->survey().problem; !problem.empty())
+                throw Error("{} is to run on a GPU, but none can be used: {}", served.model.name, problem);
+}
+
 /// Returns when a signal has come. `follow` is called now and then.
 void serveUntil(const StopSignals& signals, server::Server& server, Preloading& preloading,
                 const std::function<void()>& follow) {
@@ -127,13 +136,13 @@ void ServeCommand::addTo(CLI::App& program, EngineOptions& engine) {
         "serve", "Answer LibreTranslate and Microsoft Translator clients over local HTTP");
     command.add_option("--port", port_, "Default: 5000. 0 takes a free one")
         ->check(CLI::Range(0, highestPort));
-    command.add_option(
-        "--host", address_,
-        "The address to listen on (default: 127.0.0.1). Any but loopback needs DRAGOMAN_API_KEY");
+    command.add_option("--host", address_,
+                       "The address to listen on (default: 127.0.0.1). Any but loopback needs an API key");
     command.add_option("--config", config_, "A JSON file of models, limits and access");
     command
-        .add_option("-m,--model", models_,
-                    "Serve only these, and load them at the start (default: all installed)")
+        .add_option(
+            "-m,--model", models_,
+            "Serve these, before those of a config, and load them at the start (default: all installed)")
         ->allow_extra_args(false);
     command.add_option("--allow-origin", origins_, "Let the web pages of this origin call the server")
         ->allow_extra_args(false);
@@ -165,6 +174,7 @@ void ServeCommand::run(const EngineOptions& flags) const {
     const bool servesAll = config.models.empty();
     if (servesAll) config.models = installedModels(usual, folders);
     if (config.models.empty()) tell("no model is installed yet; get one with 'dragoman-cli models install'");
+    requireGpuIfAsked(config.models);
 
     ModelPool pool;
     Translator translator(

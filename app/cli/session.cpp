@@ -8,7 +8,7 @@
 #include "engine/service/glossary_files.h"
 #include "engine/service/settings.h"
 #include "engine/support/stopwatch.h"
-#include "engine/text/language_detection.h"
+#include "engine/text/source_language.h"
 
 namespace dragoman::cli {
 namespace {
@@ -94,7 +94,7 @@ std::string Session::followLanguageOf(const Document& document) {
 std::string Session::followLanguageOf(std::string_view text) {
     if (std::exchange(isDiverted_, false) && !dependsOnText()) load(usual_);
     if (sources_.empty()) return {};
-    const DetectedLanguage detected = detectLanguage(text, sources_);
+    const DetectedLanguage detected = detectSource(text, sources_, targetLanguagesOf(candidates_, ""));
     const bool isOffered = std::ranges::count(sources_, detected.code) > 0;
     if (dependsOnText()) load({isOffered ? detected.code : sources_.front(), arguments_.direction.to});
     const std::string from = languageName(model_.direction().from);

@@ -43,8 +43,8 @@ public:
 
     void begin() {
         Fault ignored;
-        socket_.set_option(Tcp::no_delay(true), ignored);
-        socket_.non_blocking(true, ignored);
+        std::ignore = socket_.set_option(Tcp::no_delay(true), ignored);
+        std::ignore = socket_.non_blocking(true, ignored);
         place_ = site_.connections.insert(site_.connections.end(), shared_from_this());
         readHeader();
     }
@@ -55,7 +55,7 @@ public:
         if (std::exchange(phase_, Phase::Closed) == Phase::Closed) return;
         Fault ignored;
         gone_.request_stop();
-        socket_.close(ignored);
+        std::ignore = socket_.close(ignored);
         deadline_.cancel();
         site_.connections.erase(place_);
     }
@@ -79,7 +79,7 @@ private:
         if (fault) return;
         if (phase_ != Phase::Reading || !parser_->got_some()) return close();
         Fault ignored;
-        socket_.cancel(ignored);
+        std::ignore = socket_.cancel(ignored);
         refuse(
             {TooSlow, "the request took more than {} s to arrive", site_.options.patience.count() / 1000.0});
     }
@@ -194,10 +194,10 @@ private:
     void goOn(const Fault& fault) {
         if (fault || site_.isClosing) return close();
         Fault ignored;
-        socket_.cancel(ignored);
+        std::ignore = socket_.cancel(ignored);
         if (response_.keep_alive()) return readHeader();
         phase_ = Phase::Lingering;
-        socket_.shutdown(Tcp::socket::shutdown_send, ignored);
+        std::ignore = socket_.shutdown(Tcp::socket::shutdown_send, ignored);
         allow(lingering);
         discard({});
     }
@@ -251,7 +251,7 @@ public:
         asio::post(network_, [this, spared] {
             Fault ignored;
             site_.isClosing = true;
-            acceptor_.close(ignored);
+            std::ignore = acceptor_.close(ignored);
             for (const auto& connection : std::list(site_.connections))
                 if (spared == Spared::Nothing || !connection->owesAnswer()) connection->close();
         });

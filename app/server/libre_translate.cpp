@@ -14,6 +14,9 @@ class Parameters {
 public:
     explicit Parameters(const Call& call) {
         const HttpRequest& request = call.request;
+        if (request.body.starts_with('['))
+            throw Refusal(BadRequest,
+                          "the request's body is not a JSON object; Microsoft's routes need api-version=3.0");
         // Many a script forgets the content type.
         const bool isJson = mediaTypeOf(request).ends_with("json") || request.body.starts_with('{');
         if (isJson && !request.body.empty()) fields_ = call.json();
@@ -77,15 +80,13 @@ Record translate(Call& call) {
     if (!format.empty() && format != "text" && format != "html")
         throw Refusal(BadRequest, "\"format\" is \"{}\", but must be text or html", format);
     const bool detects = lowerCase(printable(given.text("source"))) == "auto";
-    TextRequest request{.texts = given.texts(),
-                        .direction = {detects ? "" : languageIn("source", given.text("source")),
-                                      languageIn("target", given.text("target"))},
-                        .isHtml = format == "html",
-                        .alternatives = given.alternatives(),
-                        .model = given.text("model")};
+    const TextRequest request{.texts = given.texts(),
+                              .direction = {detects ? "" : languageIn("source", given.text("source")),
+                                            languageIn("target", given.text("target"))},
+                              .isHtml = format == "html",
+                              .alternatives = given.alternatives(),
+                              .model = given.text("model")};
     const auto place = call.service.admit();
-    const Guess source = detects ? call.service.sourceOf(request) : Guess{request.direction.from};
-    request.direction.from = source.language;
     const TextAnswers answers = call.service.translate(request, call.request.stop);
     call.engineSeconds = answers.engineSeconds;
 
@@ -95,9 +96,12 @@ Record translate(Call& call) {
         return given.isBatch() ? all : all.front();
     };
     Record record{{"translatedText", each(&TextAnswer::text)}};
-    if (detects) record["detectedLanguage"] = each([&](const TextAnswer&) { return recordOf(source); });
+    if (detects)
+        record["detectedLanguage"] = each([](const TextAnswer& answer) { return recordOf(answer.source); });
     if (request.alternatives > 0) record["alternatives"] = each(&TextAnswer::alternatives);
-    record["model"] = answers.model;
+    const auto translated =
+        std::ranges::find_if(answers.texts, [](const TextAnswer& answer) { return !answer.model.empty(); });
+    record["model"] = translated != answers.texts.end() ? translated->model : "";
     record["flags"] = each(&TextAnswer::flagNames);
     record["flaggedSentences"] = each(&TextAnswer::flaggedSentences);
     return record;

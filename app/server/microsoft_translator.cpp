@@ -66,32 +66,19 @@ Record recordOf(const Guess& guess) {
             {"score", guess.confidence}};
 }
 
-/// Adds one target to each item. Items in the same language go to the model together.
-void translateInto(const std::string& target, TextRequest request, Call& call, Record& items) {
-    const std::vector<std::string> texts = std::move(request.texts);
+/// Adds one target to each item.
+void translateInto(const std::string& target, TextRequest& request, Call& call, Record& items) {
     request.direction.to = languageIn("to", target);
-    std::map<std::string, std::vector<std::size_t>> bySource;
-    for (std::size_t i = 0; i < texts.size(); ++i) {
-        request.texts = {texts[i]};
-        if (call.request.stop.stop_requested()) throw Cancelled();
-        const bool detects = request.direction.from.empty();
-        const Guess source = detects ? call.service.sourceOf(request) : Guess{request.direction.from};
-        if (detects) items[i].emplace("detectedLanguage", recordOf(source));
-        bySource[source.language].push_back(i);
-    }
-    for (const auto& [source, indices] : bySource) {
-        request.direction.from = source;
-        request.texts.clear();
-        for (const std::size_t index : indices) request.texts.push_back(texts[index]);
-        const TextAnswers answers = call.service.translate(request, call.request.stop);
-        call.engineSeconds += answers.engineSeconds;
-        for (std::size_t i = 0; i < indices.size(); ++i)
-            items[indices[i]]["translations"].push_back(
-                {{"text", answers.texts[i].text},
-                 {"to", target},
-                 {"model", answers.model},
-                 {"flags", answers.texts[i].flagNames()},
-                 {"flaggedSentences", answers.texts[i].flaggedSentences()}});
+    const TextAnswers answers = call.service.translate(request, call.request.stop);
+    call.engineSeconds += answers.engineSeconds;
+    for (std::size_t i = 0; i < answers.texts.size(); ++i) {
+        const TextAnswer& answer = answers.texts[i];
+        if (request.direction.from.empty()) items[i].emplace("detectedLanguage", recordOf(answer.source));
+        items[i]["translations"].push_back({{"text", answer.text},
+                                            {"to", target},
+                                            {"model", answer.model},
+                                            {"flags", answer.flagNames()},
+                                            {"flaggedSentences", answer.flaggedSentences()}});
     }
 }
 

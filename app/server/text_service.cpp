@@ -5,6 +5,7 @@
 
 #include "engine/service/attempt.h"
 #include "engine/service/documents/document_translation.h"
+#include "engine/text/source_language.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman::server {
@@ -98,9 +99,9 @@ Record TextAnswer::flagNames() const {
 
 Record TextAnswer::flaggedSentences() const {
     Record all = Record::array();
-    for (const auto& [source, translation] : flagged)
+    for (const auto& [sentence, translation] : flagged)
         all.push_back(
-            {{"source", source}, {"text", translation->text}, {"flags", namesOf(translation->flags)}});
+            {{"source", sentence}, {"text", translation->text}, {"flags", namesOf(translation->flags)}});
     return all;
 }
 
@@ -124,6 +125,27 @@ std::shared_ptr<void> TextService::admit() {
 }
 
 TextAnswers TextService::translate(const TextRequest& request, const std::stop_token& stop) {
+    const std::vector<Guess> sources = request.direction.from.empty()
+                                           ? sourcesOf(request, stop)
+                                           : std::vector(request.texts.size(), Guess{request.direction.from});
+    std::map<std::string, std::vector<std::size_t>> bySource;
+    for (std::size_t i = 0; i < sources.size(); ++i) bySource[sources[i].language].push_back(i);
+    TextAnswers all{std::vector<TextAnswer>(sources.size())};
+    for (const auto& [source, indices] : bySource) {
+        TextRequest part{
+            {}, {source, request.direction.to}, request.isHtml, request.alternatives, request.model};
+        for (const std::size_t index : indices) part.texts.push_back(request.texts[index]);
+        TextAnswers answers = translateTogether(part, stop);
+        all.engineSeconds += answers.engineSeconds;
+        for (std::size_t i = 0; i < indices.size(); ++i) {
+            answers.texts[i].source = sources[indices[i]];
+            all.texts[indices[i]] = std::move(answers.texts[i]);
+        }
+    }
+    return all;
+}
+
+TextAnswers TextService::translateTogether(const TextRequest& request, const std::stop_token& stop) {
     TextAnswers answers;
     if (request.direction.from == request.direction.to) {
         for (const std::string& text : request.texts) answers.texts.push_back({text});
@@ -140,20 +162,49 @@ TextAnswers TextService::translate(const TextRequest& request, const std::stop_t
     std::span<const SharedTranslation> rest = result.sentences;
     for (const Piece& piece : pieces) {
         answers.texts.push_back(piece.answer(rest.first(piece.sentences().size()), request.alternatives));
+        answers.texts.back().model = lease.name;
         rest = rest.subspan(piece.sentences().size());
     }
-    answers.model = lease.name;
     answers.engineSeconds = result.engineSeconds;
     return answers;
 }
 
-Guess TextService::sourceOf(const TextRequest& request) const {
-    std::string sample;
-    for (const std::string& text : request.texts)
-        if (sample.size() < sampleBytes) sample += (request.isHtml ? htmlOf(text, {}).sample() : text) + "\n";
+/// A text that is too short to tell follows the others.
+std::vector<Guess> TextService::sourcesOf(const TextRequest& request, const std::stop_token& stop) const {
+    std::vector<std::string> samples;
+    std::string all;
+    for (const std::string& text : request.texts) {
+        if (stop.stop_requested()) throw Cancelled();
+        samples.push_back(request.isHtml ? htmlOf(text, {}).sample() : text);
+        if (all.size() < sampleBytes) all += samples.back() + "\n";
+    }
+    const Guess usual = sourceOf(all, request);
+    if (samples.size() == 1) return {usual};
+    const bool isMostlyTarget = usual.language == request.direction.to;
+    const auto guess = [&](const std::string& sample) {
+        if (stop.stop_requested()) throw Cancelled();
+        try {
+            const Guess own = sourceOf(sample, request);
+            // To leave a text as it is would raise no flag, so that needs a sign from the text itself.
+            const bool follows = usual.confidence > own.confidence &&
+                                 (!isMostlyTarget || detect(sample).language == usual.language);
+            return follows ? usual : own;
+        } catch (const Refusal&) {
+            // The checks flag it, and the others are still translated.
+            if (isMostlyTarget) throw;
+            return Guess{usual.language, 0};
+        }
+    };
+    std::vector<Guess> sources;
+    std::ranges::transform(samples, std::back_inserter(sources), guess);
+    return sources;
+}
+
+Guess TextService::sourceOf(std::string_view sample, const TextRequest& request) const {
     const std::string& to = request.direction.to;
-    const std::vector<std::string> sources = sourceLanguagesOf(host_.candidates(request.model), to);
-    const DetectedLanguage detected = detectLanguage(sample, sources);
+    const std::vector<InstalledModel> models = host_.candidates(request.model);
+    const std::vector<std::string> sources = sourceLanguagesOf(models, to);
+    const DetectedLanguage detected = detectSource(sample, sources, targetLanguagesOf(models, ""));
     if (std::ranges::count(sources, detected.code) > 0) return guessOf(detected);
     if (detected.isSure && Coverage::of({"", to}).serves({"", detected.code})) return guessOf({to, true});
     if (sources.empty()) return {};
@@ -176,6 +227,7 @@ std::vector<std::pair<std::string, std::vector<std::string>>> TextService::langu
     const std::vector<InstalledModel> models = host_.candidates();
     std::vector<std::pair<std::string, std::vector<std::string>>> all;
     const std::vector<std::string> sources = sourceLanguagesOf(models);
+    all.reserve(sources.size());
     for (const std::string& source : sources) all.emplace_back(source, targetLanguagesOf(models, source));
     for (const std::string& target : targetLanguagesOf(models, ""))
         if (std::ranges::count(sources, target) == 0) all.emplace_back(target, std::vector<std::string>());
@@ -198,10 +250,12 @@ std::string publicCode(const std::string& language) {
 
 void requireTexts(const std::vector<std::string>& texts) {
     if (texts.size() > mostTexts) throw Refusal(BadRequest, "the request has more than {} texts", mostTexts);
-    try {
-        for (const std::string& text : texts) requireUtf8(text, "the text");
-    } catch (const Error& error) {
-        throw Refusal(BadRequest, "{}", error.what());
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        try {
+            requireUtf8(texts[i], {});
+        } catch (const Error&) {
+            throw Refusal(BadRequest, "text {} is not valid UTF-8, or holds a NUL character", i + 1);
+        }
     }
 }
 

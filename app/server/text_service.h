@@ -13,10 +13,16 @@ inline constexpr int mostAlternatives = 10;
 
 struct TextRequest {
     std::vector<std::string> texts;
-    Direction direction;  // canonical. A blank source is for models that name none
+    Direction direction;  // canonical. With a blank source, each text's is detected
     bool isHtml = false;
     int alternatives = 0;
     std::string model;
+};
+
+struct Guess {
+    std::string language;
+    /// 0.9 if the text leaves no doubt, 0.5 if it is a guess, and 0 if it gives no clue.
+    double confidence = 0;
 };
 
 struct TextAnswer {
@@ -28,6 +34,8 @@ struct TextAnswer {
     std::string text;
     std::vector<std::string> alternatives;
     std::vector<Flagged> flagged;
+    Guess source;
+    std::string model;  // blank if the two languages are the same
 
     /// Our own fields, which both dialects add.
     Record flagNames() const;
@@ -36,14 +44,7 @@ struct TextAnswer {
 
 struct TextAnswers {
     std::vector<TextAnswer> texts;
-    std::string model;  // blank if the two languages are the same
     double engineSeconds = 0;
-};
-
-struct Guess {
-    std::string language;
-    /// 0.9 if the text leaves no doubt, 0.5 if it is a guess, and 0 if it gives no clue.
-    double confidence = 0;
 };
 
 /// What the dialects have in common. Its errors are Refusals, unless the server is at fault.
@@ -54,15 +55,17 @@ public:
     /// A place in the queue, for as long as it is kept.
     std::shared_ptr<void> admit();
 
+    /// Throws if the texts are surely in a language that cannot be translated into the target.
     TextAnswers translate(const TextRequest& request, const std::stop_token& stop);
-    /// The language to translate from. Throws if it is surely one that cannot be translated into `to`.
-    Guess sourceOf(const TextRequest& request) const;
     Guess detect(std::string_view text) const;
 
     /// Each served language, with those that it can be translated into.
     std::vector<std::pair<std::string, std::vector<std::string>>> languages() const;
 
 private:
+    TextAnswers translateTogether(const TextRequest& request, const std::stop_token& stop);
+    std::vector<Guess> sourcesOf(const TextRequest& request, const std::stop_token& stop) const;
+    Guess sourceOf(std::string_view sample, const TextRequest& request) const;
     void tellOnce(const JobReport& report);
 
     ModelHost& host_;

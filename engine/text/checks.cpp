@@ -43,9 +43,10 @@ double repeatedShare(std::string_view text) {
     double weight = 0;
     for (std::size_t begin = 0, end = 0; end < text.size();) {
         weight += weightOf(nextCharacter(text, end));
-        for (; weight >= repeatWeight; weight -= weightOf(nextCharacter(text, begin))) {
+        while (weight >= repeatWeight) {
             ++stretches;
             repeats += seen.insert(TextSpan{begin, end}.in(text)).second ? 0 : 1;
+            weight -= weightOf(nextCharacter(text, begin));
         }
     }
     return stretches > 0 ? repeats / stretches : 0;
@@ -132,6 +133,7 @@ Flags checkText(std::string_view source, std::string_view target, const Directio
 Omissions findOmissions(std::string_view source, std::string_view target, const Attention& attention) {
     Omissions omissions;
     std::vector<TextSpan> strongest;
+    strongest.reserve(attention.targetTokens());
     for (std::size_t token = 0; token < attention.targetTokens(); ++token)
         strongest.push_back(attention.strongest(token));
     double omitted = 0;

@@ -20,6 +20,7 @@ protected:
     /// Runs shell text in which $cli is the program, with the tiny model in the folder acme/tiny.
     Result shell(const std::string& script, const std::string& input = {}) const {
         writeFile(scratch / "stdin", input);
+        // NOLINTNEXTLINE(bugprone-command-processor): the tests write their own command lines
         const int status = std::system(fmt::format("cd '{}'; cli='{}'; export DRAGOMAN_HOME='{}' HF_HOME=hub "
                                                    "HF_HUB_OFFLINE= CUDA_VISIBLE_DEVICES= "
                                                    "HF_ENDPOINT={}; ({}) <stdin >stdout 2>stderr",

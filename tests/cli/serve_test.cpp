@@ -65,6 +65,7 @@ TEST_F(Serve, SaysWhyItCannotStart) {
     EXPECT_TRUE(ends(run("serve --port 0 --host 192.0.2.1"), 1, "DRAGOMAN_API_KEY"));
     EXPECT_TRUE(ends(run("serve --port 0 -m absent"), 1, "absent"));
     EXPECT_TRUE(ends(run("serve --port 0 -m acme/tiny --device cuda"), 1, "GPU"));
+    EXPECT_TRUE(ends(run("serve --port 0 --device cuda"), 1, "GPU"));
 }
 
 }  // namespace

@@ -211,6 +211,15 @@ TEST_F(Desktop, ZoomAndThemeApplyAtOnceAndAreRemembered) {
     EXPECT_TRUE(eventually([&] { return source().palette().base().color().lightness() > 200; }));
 }
 
+TEST_F(Desktop, ScrollingTheSettingsChangesNone) {
+    open();
+    press("Ctrl+,");
+    auto& theme = find<QComboBox>("theme");
+    QWheelEvent wheel({5, 5}, {5, 5}, {}, {0, -120}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&theme, &wheel);
+    EXPECT_EQ(theme.currentIndex(), 0);
+}
+
 TEST_F(Desktop, HalfComposedTextIsNotTranslated) {
     open();
     paste("Good morning");

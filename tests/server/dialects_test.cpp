@@ -60,6 +60,17 @@ TEST_F(Libre, HtmlKeepsItsMarkup) {
     EXPECT_THAT(text, ::testing::Not(HasSubstr("Good day")));
 }
 
+TEST_F(Libre, EachTextOfABatchHasItsOwnLanguage) {
+    const std::string german = "Das Haus ist wunderbar und ich mag es sehr, weil es so alt ist.";
+    const Json mostlyGerman =
+        post("/translate", intoGerman({german, "Good morning."}, {{"source", "auto"}})).json();
+    EXPECT_EQ(mostlyGerman["translatedText"], Json::array({german, expected("Good morning.")}));
+    EXPECT_EQ(mostlyGerman["model"], "en-de");
+    for (const char* brief : {"Wo ist der Bahnhof?", "Das ist gut"})
+        EXPECT_EQ(post("/translate", intoGerman(brief, {{"source", "auto"}})).json()["translatedText"],
+                  brief);
+}
+
 TEST_F(Libre, ATextInAnotherLanguageIsNotGuessedAt) {
     EXPECT_TRUE(
         isRefused(post("/translate", intoGerman(russian, {{"source", "auto"}})), 400, "looks like Russian"));

@@ -47,6 +47,7 @@ TEST_F(Lifetime, RequestsSucceedWhileTheModelIsUnloadedAgainAndAgain) {
     start();
     std::vector<std::string> texts;
     std::vector<std::string> right;
+    right.reserve(60);
     for (int i = 0; i < 60; ++i)
         right.push_back(expected(texts.emplace_back(fmt::format("This is line {}. And more.", i))));
     const std::jthread unloader([&](const std::stop_token& stop) {

@@ -56,6 +56,7 @@ fs::path copyOf(const fs::path& folder, const fs::path& copy) {
 }
 
 void runIn(const fs::path& folder, const std::string& script) {
+    // NOLINTNEXTLINE(bugprone-command-processor): the tests write their own command lines
     if (std::system(fmt::format("cd '{}' && {}", folder.string(), script).c_str()) != 0)
         throw Error("this failed: {}", script);
 }

@@ -1,7 +1,7 @@
 #include "app/gui/documents/document_route.h"
 
 #include "engine/service/documents/document_languages.h"
-#include "engine/text/language_detection.h"
+#include "engine/text/source_language.h"
 
 namespace dragoman::gui {
 
@@ -11,7 +11,8 @@ DocumentRoute routeFor(const Document& document, const DocumentChoice& choice,
     std::string doubt;
     const std::vector<std::string> sources = sourceLanguagesOf(installed, wanted.to);
     if (wanted.from.empty() && !sources.empty()) {
-        const DetectedLanguage detected = detectLanguage(document.sample(), sources);
+        const DetectedLanguage detected =
+            detectSource(document.sample(), sources, targetLanguagesOf(installed, ""));
         const bool isOffered = std::ranges::count(sources, detected.code) > 0;
         if (detected.isSure && detected.code == wanted.to)
             throw Error("it seems to be in {} already. If it is not, choose its language above",

@@ -24,7 +24,12 @@ QColor warningColour(const QPalette& palette) {
 QString styleSheetFor(const QPalette& palette) {
     const QColor window = palette.window().color();
     const QColor text = palette.windowText().color();
-    return QString(R"(
+    // Qt outlines a box in a darker shade of the window, which a dark window does not show.
+    const QString boxes = window.lightness() < text.lightness()
+                              ? "QCheckBox::indicator:unchecked { border: 1px solid %1; border-radius: 2px; "
+                                "background: palette(base); }"
+                              : "";
+    return (boxes + R"(
         [look="quiet"] { color: %1; }
         [look="hairline"] { background: %2; }
         [look="flat"] { border: 1px solid transparent; border-radius: 5px; padding: 4px 9px; }

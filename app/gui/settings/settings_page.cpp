@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QEvent>
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QSpinBox>
@@ -51,11 +52,28 @@ QSpinBox* numberOf(SettingsStore& settings, int Settings::*field, int least, int
 }
 
 /// Returns the label of the help.
+/// Keeps the wheel from changing a setting that passes under the pointer as the page scrolls.
+class WheelGuard : public QObject {
+public:
+    explicit WheelGuard(QWidget* control) : QObject(control) {
+        if (control->focusPolicy() == Qt::WheelFocus) control->setFocusPolicy(Qt::StrongFocus);
+        control->installEventFilter(this);
+    }
+
+protected:
+    bool eventFilter(QObject* /*control*/, QEvent* event) override {
+        if (event->type() != QEvent::Wheel) return false;
+        event->ignore();
+        return true;
+    }
+};
+
 QLabel* addRow(QGridLayout& form, const QString& label, QWidget* control, const QString& help) {
     control->setObjectName(label.toLower());
     control->setAccessibleName(label);
     control->setAccessibleDescription(help);
     control->setFixedWidth(260);
+    new WheelGuard(control);
     const int row = form.rowCount();
     QLabel* name = plainLabel(label);
     name->setBuddy(control);

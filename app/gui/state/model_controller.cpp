@@ -1,6 +1,7 @@
 #include "app/gui/state/model_controller.h"
 
 #include <QLocale>
+#include "engine/text/source_language.h"
 
 namespace dragoman::gui {
 
@@ -40,7 +41,7 @@ bool ModelController::lacksDetected() const {
 
 void ModelController::followLanguageOf(std::string_view text) {
     if (!detects() || installed_.empty()) return;
-    DetectedLanguage detected = detectLanguage(text, sources_);
+    DetectedLanguage detected = detectSource(text, sources_, targetLanguagesOf(installed_, ""));
     const bool isOffered = std::ranges::count(sources_, detected.code) > 0;
     if (!isOffered && !detected.isSure) detected = {};
     if (std::exchange(detected_, detected) != detected) Q_EMIT detectionChanged();

@@ -23,7 +23,7 @@ bool isPlainSpace(const TextCell& cell) {
 
 /// The first character that is no space, or 0.
 template <class Iterator>
-char32_t firstInk(Iterator cell, Iterator end) {
+char32_t firstInk(Iterator cell, const Iterator& end) {
     while (cell != end && (cell->character == 0 || isPlainSpace(*cell))) ++cell;
     return cell == end ? 0 : cell->character;
 }

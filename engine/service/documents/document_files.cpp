@@ -63,7 +63,7 @@ fs::path resultBeside(const fs::path& source, const std::string& to, const Docum
     if (named != &resultFormat && (named == nullptr ? !resultFormat.isText() : !named->isText())) {
         extension = resultFormat.extension();
         // A PDF often lies beside the document that it was made from.
-        if (fs::exists(fs::path(stem) += extension)) stem = source;
+        if (fs::exists(stem.string() + extension)) stem = source;
     }
     return stem += "." + (to.empty() ? "translated" : to) + extension;
 }

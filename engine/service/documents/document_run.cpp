@@ -16,6 +16,7 @@ using Sentence = DocumentTranslation::Sentence;
 constexpr std::chrono::milliseconds storingInterval(500);
 // Before this, the pace says little.
 constexpr double secondsToEstimate = 3;
+constexpr double bytesToEstimate = 10'000;  // or a tenth of the text; the first batch ends all at once
 
 std::string timeLeftText(double seconds) {
     const int minutes = static_cast<int>(std::lround(seconds / 60));
@@ -135,7 +136,7 @@ private:
         const auto done = static_cast<double>(firstBytes - leftBytes_);
         const auto left = static_cast<double>(leftBytes_);
         if (progress_.onStep)
-            progress_.onStep(seconds < secondsToEstimate || done == 0
+            progress_.onStep(seconds < secondsToEstimate || done <= std::min(bytesToEstimate, left / 9)
                                  ? "Translating"
                                  : "Translating, " + timeLeftText(seconds * left / done),
                              1 - left / static_cast<double>(totalBytes_));

@@ -41,7 +41,7 @@ struct ScalableTag {
 template <class T, class Tag>
 using Rebind = ScalableTag<T>;
 template <class Tag>
-using Vec = typename Tag::Type;
+using Vec = Tag::Type;
 using F = Vector<float>;
 using I = Vector<std::int32_t>;
 
