@@ -103,11 +103,10 @@ void preferModels(const std::vector<std::string>& names, const ServedModel& usua
 }
 
 /// Without this, a server that preloads nothing would look well and fail each request.
-void requireGpuIfAsked(const std::vector<ServedModel>& models) {
-    for (const ServedModel& served : models)
-        if (served.request.device.kind == DeviceChoice::Kind::Gpu)
-            if (const std::string problem = Gpus::ofThisComputer()->survey().problem; !problem.empty())
-                throw Error("{} is to run on a GPU, but none can be used: {}", served.model.name, problem);
+void requireGpuIfAsked(const ServedModel& served) {
+    if (served.request.device.kind != DeviceChoice::Kind::Gpu) return;
+    if (const std::string problem = Gpus::ofThisComputer()->survey().problem; !problem.empty())
+        throw Error("no GPU can be used: {}", problem);
 }
 
 /// Returns when a signal has come. `follow` is called now and then.
@@ -174,7 +173,8 @@ void ServeCommand::run(const EngineOptions& flags) const {
     const bool servesAll = config.models.empty();
     if (servesAll) config.models = installedModels(usual, folders);
     if (config.models.empty()) tell("no model is installed yet; get one with 'dragoman-cli models install'");
-    requireGpuIfAsked(config.models);
+    if (servesAll) requireGpuIfAsked(usual);
+    std::ranges::for_each(config.models, requireGpuIfAsked);
 
     ModelPool pool;
     Translator translator(

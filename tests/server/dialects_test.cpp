@@ -88,7 +88,7 @@ TEST_F(Libre, ErrorsNameTheField) {
         {{{"q", Json::array()}}, "missing or empty"},
         {{{"q", 5}}, "must be a string"},
         {{{"q", Json::array({"a", 5})}}, "list of strings"},
-        {{{"q", std::string("a\0b", 3)}}, "0x00"},
+        {{{"q", std::string("a\0b", 3)}}, "text 1 is not valid UTF-8, or holds a NUL"},
         {{{"q", Json(server::mostTexts + 1, "a")}}, "more than 10000 texts"},
         {{{"source", nullptr}}, "source"},
         {{{"target", "klingonish"}}, "not a language"},
