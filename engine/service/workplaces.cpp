@@ -1,5 +1,7 @@
 #include "engine/service/workplaces.h"
 
+#include "engine/support/memory.h"
+
 namespace dragoman {
 
 Workplace& Workplaces::of(const Model& model, int threads) {
@@ -11,7 +13,10 @@ Workplace& Workplaces::of(const Model& model, int threads) {
         recent_.splice(recent_.begin(), recent_, found);
         return *found;
     }
-    if (recent_.size() == mostKept_) recent_.pop_back();
+    if (recent_.size() == mostKept_) {
+        recent_.pop_back();
+        returnFreedMemory();
+    }
     return recent_.emplace_front(model, threads);
 }
 
@@ -23,9 +28,10 @@ bool Workplaces::makeRoomOnGpus(const std::vector<const Workplace*>& inUse) {
 }
 
 void Workplaces::tidy(Clock::time_point idleSince) {
-    recent_.remove_if([&](const Workplace& each) {
+    const auto dropped = recent_.remove_if([&](const Workplace& each) {
         return each.isOrphaned() || (each.wantsGpu() && each.lastUse <= idleSince);
     });
+    if (dropped > 0) returnFreedMemory();
 }
 
 std::optional<Workplaces::Clock::time_point> Workplaces::idlestGpuUse() const {

@@ -24,8 +24,12 @@ std::uint64_t usableMemory() {
     return bytes;
 }
 
-std::uint64_t residentMemory() {
+void returnFreedMemory() {
     malloc_trim(0);
+}
+
+std::uint64_t residentMemory() {
+    returnFreedMemory();
     std::uint64_t size = 0;
     std::uint64_t pages = 0;
     std::ifstream("/proc/self/statm") >> size >> pages;

@@ -7,6 +7,10 @@ namespace dragoman {
 /// The computer's memory in bytes, or the process's share of it where a cgroup sets one.
 std::uint64_t usableMemory();
 
+/// Hands freed memory back to the system. The allocator would keep it in the heap of each thread that used
+/// it.
+void returnFreedMemory();
+
 /// What the process has in memory now, mapped files included, once freed memory has been handed back.
 std::uint64_t residentMemory();
 

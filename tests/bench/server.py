@@ -17,6 +17,7 @@ from peers.serving import Client, Server, serving
 from peers.workspace import dragoman, news, private_megabytes, published
 
 CLIENTS = 32
+SPELLS = 5
 
 
 def config(**more: object) -> dict[str, Any]:
@@ -200,11 +201,17 @@ def soak(minutes: float) -> None:
     lines = news("eng")
     right = dict(zip(lines, from_command_line(lines), strict=True))
     with serving(config()) as server, ThreadPoolExecutor(CLIENTS) as pool:
-        until = time.monotonic() + 60 * minutes
-        clients = [pool.submit(Soak(server, right, seed).run, until) for seed in range(CLIENTS)]
-        memory = private_megabytes(server.process.pid, minutes)
-        print("No wrong answer in:", dict(sum((client.result() for client in clients), Counter[str]())))
-        print("MB in each tenth of the time:", memory)
+        done: Counter[str] = Counter()
+        for spell in range(SPELLS):
+            until = time.monotonic() + 60 * minutes / SPELLS
+            seeds = range(spell * CLIENTS, (spell + 1) * CLIENTS)
+            clients = [pool.submit(Soak(server, right, seed).run, until) for seed in seeds]
+            busy = max(private_megabytes(server.process.pid, minutes / SPELLS))
+            done += sum((client.result() for client in clients), Counter[str]())
+            # Working memory depends on what came since the last unload, so a leak shows only without it.
+            Client(server).post("/models/t5/unload", None)
+            print(f"Up to {busy} MB, then {private_megabytes(server.process.pid, 0.02)[-1]} MB with no model")
+        print("No wrong answer in:", dict(done))
 
 
 def main() -> None:
