@@ -29,9 +29,10 @@ def key(request):
 
 @pytest.fixture(scope="module")
 def url(model, key):
+    access = {"api_key": key} if key else {}
     with (
         pytest.MonkeyPatch.context() as patch,
-        serving({"api_key": key, "models": [{"model": model, "preload": True}]}) as server,
+        serving(access | {"models": [{"model": model, "preload": True}]}) as server,
     ):
         patch.setenv("no_proxy", "127.0.0.1")
         yield server.url
