@@ -75,8 +75,9 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
         goTo(Documents);
         if (pages_->currentWidget() == documentsPage_) documentsPage_->chooseFiles();
     });
-    if (!restoreGeometry(state_.values().geometry))
-        resize(QSize(1040, 620).boundedTo(screen()->availableSize() - QSize(0, 40)));
+    if (!restoreGeometry(state_.values().geometry)) resize(1040, 620);
+    // The screen may be smaller than last time, and a title bar needs room.
+    if (!isMaximized() && !isFullScreen()) resize(size().boundedTo(screen()->availableSize() - QSize(0, 40)));
     translatePage_->setFocus();
     setAcceptDrops(true);
     qApp->installEventFilter(this);
