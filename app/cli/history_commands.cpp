@@ -4,18 +4,15 @@
 #include <fmt/format.h>
 
 #include "app/cli/console.h"
+#include "app/cli/switches.h"
 #include "engine/service/history.h"
-#include "engine/service/settings.h"
 #include "engine/text/replacing.h"
 
 namespace dragoman::cli {
 namespace {
 
 void switchHistory(bool isOn) {
-    const Folders folders = Folders::fromEnvironment();
-    Settings settings = Settings::load(folders);
-    settings.keepsHistory = isOn;
-    settings.save(folders);
+    storeSwitch(&Settings::keepsHistory, isOn);
     tell(isOn ? "the window keeps a history from its next start"
               : "the window keeps no history from its next start; 'dragoman-cli history clear' removes what "
                 "it has");

@@ -1,9 +1,9 @@
 #include "app/cli/memory_commands.h"
 
 #include "app/cli/console.h"
+#include "app/cli/switches.h"
 #include "engine/service/documents/sentence_store.h"
 #include "engine/service/documents/translation_memory.h"
-#include "engine/service/settings.h"
 #include "engine/support/files.h"
 
 namespace dragoman::cli {
@@ -18,10 +18,7 @@ std::string units(std::size_t count) {
 }
 
 void switchStore(bool isOn) {
-    const Folders folders = Folders::fromEnvironment();
-    Settings settings = Settings::load(folders);
-    settings.storesSentences = isOn;
-    settings.save(folders);
+    storeSwitch(&Settings::storesSentences, isOn);
     tell(isOn ? "the sentences of documents are stored"
               : "no more sentences are stored; 'dragoman-cli store clear' removes those that were");
 }
