@@ -25,6 +25,17 @@ set(cxx_options -ffp-contract=off -fno-semantic-interposition
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
 add_compile_definitions(DRAGOMAN_VERSION="${PROJECT_VERSION}")
 
+# A sanitizer slows the loops of arithmetic about thirtyfold. They are left out of it, and the tests of the
+# kernels and the search link a copy that is not.
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    set(is_sanitized ON)
+endif()
+function(leave_unsanitized)
+    if(is_sanitized)
+        set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
+    endif()
+endfunction()
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 

@@ -147,6 +147,7 @@ add_library(dragoman_engine STATIC
     library/library.cpp
     library/other_catalogues.cpp
     library/routing.cpp
+    library/source_finder.cpp
     library/staging_folder.cpp
     metrics/bleu.cpp
     metrics/ceiling.cpp
@@ -234,6 +235,7 @@ add_library(dragoman_engine STATIC
     text/writing.cpp)
 # Every weight of a model passes through this file when it is prepared.
 set_source_files_properties(checkpoints/stored_tensor.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+leave_unsanitized(screen/low_rank.cpp)
 target_link_libraries(dragoman_engine
     PUBLIC dragoman_kernels fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE Eigen3::Eigen ICU::uc ICU::i18n PkgConfig::RE2 ${CLD2_LIBRARY}

@@ -24,3 +24,4 @@ target_include_directories(dragoman_kernels SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR
 target_compile_options(dragoman_kernels PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno)
 target_link_libraries(dragoman_kernels PUBLIC Threads::Threads PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
 set_source_files_properties(op_table/op_cases.cpp PROPERTIES COMPILE_OPTIONS -O1)
+leave_unsanitized(cpu/kernel_table.cpp reference/reference_backend.cpp)

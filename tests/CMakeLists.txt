@@ -32,6 +32,16 @@ foreach(lanes 8 16)
     target_compile_options(emulated_${lanes} PRIVATE -O1 -Wno-psabi)
     target_link_libraries(kernel_tests PRIVATE emulated_${lanes})
 endforeach()
+leave_unsanitized(kernels/emulated/vnni_kernels.cpp)
+
+add_suite(search_tests engine/search_test.cpp)
+if(is_sanitized)
+    add_library(sanitized_kernels OBJECT ${PROJECT_SOURCE_DIR}/kernels/cpu/kernel_table.cpp)
+    target_compile_options(sanitized_kernels PRIVATE -O1 -fno-math-errno)
+    target_link_libraries(sanitized_kernels PRIVATE dragoman_kernels)
+    target_link_libraries(kernel_tests PRIVATE sanitized_kernels)
+    target_link_libraries(search_tests PRIVATE sanitized_kernels)
+endif()
 
 add_suite(engine_tests
     engine/checkpoint_test.cpp
@@ -39,7 +49,6 @@ add_suite(engine_tests
     engine/history_test.cpp
     engine/pool_test.cpp
     engine/screen_test.cpp
-    engine/search_test.cpp
     engine/service_test.cpp
     engine/text_test.cpp
     engine/torch_file_test.cpp)

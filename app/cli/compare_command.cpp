@@ -33,10 +33,7 @@ void requireOwnPlace(const Files& files) {
 
 ParallelText readText(const Files& files, const Direction& given) {
     requireOwnPlace(files);
-    const auto meant = [](const std::string& side) {
-        return languageMeant(side).empty() ? canonicalLanguage(side) : languageMeant(side);
-    };
-    ParallelText text{{meant(given.from), meant(given.to)}};
+    ParallelText text{directionOrCodes(given)};
     const bool isStandardInput = files.text.empty() || files.text == "-";
     if (files.text.empty() && holdsPairs(files.reference))
         return readReferences(files.reference, text.direction);

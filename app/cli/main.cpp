@@ -32,14 +32,26 @@ public:
         try {
             app_.parse(count, words);
         } catch (const CLI::ParseError& error) {
-            if (count > 1 && words[1][0] != '-' && app_.get_subcommands().empty())
-                throw UsageError("there is no command \"{}\"; see --help", words[1]);
+            refuseUnknownCommand();
             return app_.exit(error) == 0 ? Done : WrongUsage;
         }
         return status_;
     }
 
 private:
+    /// The parser would say only that a command is required.
+    void refuseUnknownCommand() const {
+        const CLI::App* last = &app_;
+        std::string path;
+        while (!last->get_subcommands().empty()) {
+            last = last->get_subcommands().front();
+            path += last->get_name() + " ";
+        }
+        const std::vector<std::string> rest = last->remaining();
+        if (last->get_require_subcommand_min() > 0 && !rest.empty() && !rest.front().starts_with('-'))
+            throw UsageError("there is no command \"{}{}\"; see {}--help", path, rest.front(), path);
+    }
+
     /// For the build and for shells. Their words are not to be parsed as a command's.
     bool describesItself(const std::vector<std::string>& words) const {
         if (words.empty() || (words[0] != "--man-page" && words[0] != "--complete")) return false;

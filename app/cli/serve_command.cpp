@@ -159,10 +159,8 @@ void ServeCommand::run(const EngineOptions& flags) const {
     server::ServerConfig config{.options = {.http = {.port = usualPort}}};
     if (!config_.empty()) config = server::readServerConfig(config_, usual, folders);
     server::ServerOptions& options = config.options;
-    if (!address_.empty())
-        options.http.address = address_ == "localhost" ? server::HttpOptions().address : address_;
-    if (!server::isAddress(options.http.address))
-        throw UsageError("--host must be an IP address, such as 127.0.0.1");
+    if (!address_.empty()) options.http.address = server::addressMeant(address_);
+    if (options.http.address.empty()) throw UsageError("--host must be an IP address, such as 127.0.0.1");
     options.http.port = port_.value_or(options.http.port);
     options.gate.apiKey = environment({"DRAGOMAN_API_KEY"}, options.gate.apiKey);
     std::ranges::transform(origins_, std::back_inserter(options.gate.allowedOrigins), server::originMeant);

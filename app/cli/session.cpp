@@ -8,7 +8,6 @@
 #include "engine/service/glossary_files.h"
 #include "engine/service/settings.h"
 #include "engine/support/stopwatch.h"
-#include "engine/text/source_language.h"
 
 namespace dragoman::cli {
 namespace {
@@ -57,10 +56,15 @@ std::string plannedDeviceOf(const ModelChain& chain) {
 
 }  // namespace
 
+Direction directionOrCodes(const Direction& given) {
+    const auto meant = [](const std::string& side) {
+        return languageMeant(side).empty() ? canonicalLanguage(side) : languageMeant(side);
+    };
+    return {meant(given.from), meant(given.to)};
+}
+
 Session::Session(const EngineArguments& arguments) : arguments_(arguments) {
-    // A model may have a code of its own, which is no language's.
-    for (std::string* side : {&arguments_.direction.from, &arguments_.direction.to})
-        *side = languageMeant(*side).empty() ? canonicalLanguage(*side) : languageMeant(*side);
+    arguments_.direction = directionOrCodes(arguments.direction);
     const Direction& wanted = arguments_.direction;
     const std::string& name = arguments.model;
     if (name.empty()) {
@@ -75,8 +79,8 @@ Session::Session(const EngineArguments& arguments) : arguments_(arguments) {
         candidates_ = {
             {.name = prepared->name(), .folder = name, .languages = prepared->checkpoint().languages}};
     }
-    if (wanted.from.empty()) sources_ = sourceLanguagesOf(candidates_, wanted.to);
-    usual_ = {wanted.from.empty() && !sources_.empty() && !wanted.to.empty() ? sources_.front() : wanted.from,
+    if (wanted.from.empty()) finder_ = {candidates_, wanted.to};
+    usual_ = {finder_.sources().empty() || wanted.to.empty() ? wanted.from : finder_.sources().front(),
               wanted.to};
     if (!dependsOnText()) load(usual_);
 }
@@ -93,14 +97,14 @@ std::string Session::followLanguageOf(const Document& document) {
 
 std::string Session::followLanguageOf(std::string_view text) {
     if (std::exchange(isDiverted_, false) && !dependsOnText()) load(usual_);
-    if (sources_.empty()) return {};
-    const DetectedLanguage detected = detectSource(text, sources_, targetLanguagesOf(candidates_, ""));
-    const bool isOffered = std::ranges::count(sources_, detected.code) > 0;
-    if (dependsOnText()) load({isOffered ? detected.code : sources_.front(), arguments_.direction.to});
+    if (finder_.sources().empty()) return {};
+    const FoundSource found = finder_.find(text);
+    const DetectedLanguage& detected = found.detected;
+    if (dependsOnText()) load({found.language, arguments_.direction.to});
     const std::string from = languageName(model_.direction().from);
-    if (detected.isSure && !isOffered && detected.code == model_.direction().to)
+    if (found.isAlreadyIn(model_.direction().to))
         return fmt::format("looks like {} already", languageName(detected.code));
-    if (detected.isSure && !isOffered)
+    if (found.isForeign())
         return fmt::format(
             "looks like {}, but {} that{}, so it is read as {}{}", languageName(detected.code),
             arguments_.model.empty() ? "no installed model translates"
@@ -109,8 +113,8 @@ std::string Session::followLanguageOf(std::string_view text) {
             adviceFor({detected.code, model_.direction().to}));
     if (!dependsOnText()) return {};
     return fmt::format(
-        fmt::runtime(isOffered ? "looks like {}"
-                               : "gives no clue to its language, so it is read as {}; see --from"),
+        fmt::runtime(found.isOffered ? "looks like {}"
+                                     : "gives no clue to its language, so it is read as {}; see --from"),
         from);
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/cli/console.h"
 #include "engine/library/routing.h"
+#include "engine/library/source_finder.h"
 #include "engine/service/documents/document_translation.h"
 #include "engine/service/model_pool.h"
 #include "engine/service/translator.h"
@@ -24,13 +25,16 @@ struct EngineArguments {
     TranslationOptions options;
 };
 
+/// As directionMeant(), but a side may also be a model's own code, which is no language's.
+Direction directionOrCodes(const Direction& given);
+
 /// The models that the arguments ask for, loaded, and the totals of the work done with them.
 class Session {
 public:
     explicit Session(const EngineArguments& arguments);
 
     /// Whether no source language was given, and the models offer several.
-    bool dependsOnText() const { return sources_.size() > 1; }
+    bool dependsOnText() const { return finder_.sources().size() > 1; }
     /// Takes the model for the language of `text`, unless one was given. Returns what the user should know of
     /// that.
     std::string followLanguageOf(std::string_view text);
@@ -73,7 +77,7 @@ private:
     ModelPool pool_;
     bool isInstalled_ = true;
     std::vector<InstalledModel> candidates_;  // the named model, or else all
-    std::vector<std::string> sources_;        // to detect among
+    SourceFinder finder_;                     // with no sources if one was given
     std::map<Direction, std::shared_ptr<const Glossary>>
         glossaries_;           // for each direction that has been loaded
     Direction usual_;          // unless it depends on the text

@@ -19,7 +19,8 @@ struct Call {
         try {
             return parseJson(request.body, "the request's body");
         } catch (const FileError& error) {
-            throw Refusal(BadRequest, "{}", error.what());
+            std::string sentence = error.what();
+            throw Refusal(BadRequest, "{}", sentence.erase(sentence.find(':'), 1));
         }
     }
 };

@@ -133,9 +133,8 @@ ServedModel readModel(const JsonFile& entry, const ServedModel& usual, const Fol
 
 ServerOptions readOptions(const JsonFile& file) {
     ServerOptions options;
-    options.http.address = file.get("host", options.http.address);
-    if (options.http.address == "localhost") options.http.address = HttpOptions().address;
-    if (!isAddress(options.http.address))
+    options.http.address = addressMeant(file.get("host", options.http.address));
+    if (options.http.address.empty())
         throw FileError(file.path(), "\"host\" must be an IP address, such as 127.0.0.1");
     options.http.port = file.integer("port", 0, highestPort, usualPort);
     options.http.mostBodyBytes =
@@ -157,6 +156,11 @@ ServerOptions readOptions(const JsonFile& file) {
 }
 
 }  // namespace
+
+std::string addressMeant(const std::string& host) {
+    if (host == "localhost") return HttpOptions().address;
+    return isAddress(host) ? host : "";
+}
 
 ServedModel servedModelNamed(const std::string& name, ServedModel usual, const Folders& folders,
                              const fs::path& base) {

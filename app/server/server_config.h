@@ -15,6 +15,9 @@ struct ServerConfig {
 /// has a bad value.
 ServerConfig readServerConfig(const fs::path& file, const ServedModel& usual, const Folders& folders);
 
+/// The IP address for what a user gave as the host. Blank if that is none.
+std::string addressMeant(const std::string& host);
+
 /// The installed model of that name, or else the one at that path, which starts from `base`.
 ServedModel servedModelNamed(const std::string& name, ServedModel usual, const Folders& folders,
                              const fs::path& base = {});

@@ -3,9 +3,9 @@
 #include <deque>
 #include <nlohmann/json.hpp>
 
+#include "engine/library/source_finder.h"
 #include "engine/service/attempt.h"
 #include "engine/service/documents/document_translation.h"
-#include "engine/text/source_language.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman::server {
@@ -86,6 +86,17 @@ Record namesOf(const Flags& flags) {
 
 Guess guessOf(const DetectedLanguage& detected) {
     return {detected.code, detected.isSure ? 0.9 : 0.5};
+}
+
+Guess sourceOf(const FoundSource& found, const TextRequest& request) {
+    const std::string& to = request.direction.to;
+    if (found.isOffered) return guessOf(found.detected);
+    if (found.isAlreadyIn(to)) return guessOf({to, true});
+    if (found.language.empty() || !found.isForeign()) return {found.language, 0};
+    throw Refusal(
+        BadRequest, "the text looks like {}, and {} that into {}", languageName(found.detected.code),
+        request.model.empty() ? "no served model translates" : request.model + " does not translate",
+        languageName(to));
 }
 
 }  // namespace
@@ -178,13 +189,14 @@ std::vector<Guess> TextService::sourcesOf(const TextRequest& request, const std:
         samples.push_back(request.isHtml ? htmlOf(text, {}).sample() : text);
         if (all.size() < sampleBytes) all += samples.back() + "\n";
     }
-    const Guess usual = sourceOf(all, request);
+    const SourceFinder finder(host_.candidates(request.model), request.direction.to);
+    const Guess usual = sourceOf(finder.find(all), request);
     if (samples.size() == 1) return {usual};
     const bool isMostlyTarget = usual.language == request.direction.to;
     const auto guess = [&](const std::string& sample) {
         if (stop.stop_requested()) throw Cancelled();
         try {
-            const Guess own = sourceOf(sample, request);
+            const Guess own = sourceOf(finder.find(sample), request);
             // To leave a text as it is would raise no flag, so that needs a sign from the text itself.
             const bool follows = usual.confidence > own.confidence &&
                                  (!isMostlyTarget || detect(sample).language == usual.language);
@@ -198,21 +210,6 @@ std::vector<Guess> TextService::sourcesOf(const TextRequest& request, const std:
     std::vector<Guess> sources;
     std::ranges::transform(samples, std::back_inserter(sources), guess);
     return sources;
-}
-
-Guess TextService::sourceOf(std::string_view sample, const TextRequest& request) const {
-    const std::string& to = request.direction.to;
-    const std::vector<InstalledModel> models = host_.candidates(request.model);
-    const std::vector<std::string> sources = sourceLanguagesOf(models, to);
-    const DetectedLanguage detected = detectSource(sample, sources, targetLanguagesOf(models, ""));
-    if (std::ranges::count(sources, detected.code) > 0) return guessOf(detected);
-    if (detected.isSure && Coverage::of({"", to}).serves({"", detected.code})) return guessOf({to, true});
-    if (sources.empty()) return {};
-    if (!detected.isSure) return {sources.front(), 0};
-    throw Refusal(
-        BadRequest, "the text looks like {}, and {} that into {}", languageName(detected.code),
-        request.model.empty() ? "no served model translates" : request.model + " does not translate",
-        languageName(to));
 }
 
 Guess TextService::detect(std::string_view text) const {

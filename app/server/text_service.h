@@ -4,7 +4,6 @@
 
 #include "app/server/model_host.h"
 #include "engine/service/batcher.h"
-#include "engine/text/language_detection.h"
 
 namespace dragoman::server {
 
@@ -65,7 +64,6 @@ public:
 private:
     TextAnswers translateTogether(const TextRequest& request, const std::stop_token& stop);
     std::vector<Guess> sourcesOf(const TextRequest& request, const std::stop_token& stop) const;
-    Guess sourceOf(std::string_view sample, const TextRequest& request) const;
     void tellOnce(const JobReport& report);
 
     ModelHost& host_;

@@ -17,6 +17,16 @@ std::vector<DeviceChoice> devicesFor(const DeviceChoice& device, Gpus& gpus) {
 
 }  // namespace
 
+System Variant::appliedTo(System usual) const {
+    usual.options.search = search;
+    usual.options.beam = beam;
+    for (ModelRequest& request : usual.models) {
+        request.device = device;
+        request.precision = precision;
+    }
+    return usual;
+}
+
 std::vector<System> variantsOf(const std::vector<System>& models, const DeviceChoice& device) {
     using enum SearchMode;
     constexpr std::array<std::pair<Precision, SearchMode>, 5> tried{{{Precision::Float32, Beam},
@@ -30,13 +40,7 @@ std::vector<System> variantsOf(const std::vector<System>& models, const DeviceCh
             for (const auto& [precision, search] : tried) {
                 // Raw lines get no second try.
                 if (search == Auto && model.options.raw) continue;
-                System& system = systems.emplace_back(model);
-                system.options.search = search;
-                system.options.beam = sweptBeam;
-                for (ModelRequest& request : system.models) {
-                    request.precision = precision;
-                    request.device = each;
-                }
+                systems.push_back(Variant{each, precision, search, sweptBeam}.appliedTo(model));
             }
         }
     }

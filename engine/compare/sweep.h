@@ -13,6 +13,18 @@ struct Sweep {
     std::string measureName() const { return yardstick.empty() ? "chrF" : "chrF against " + yardstick; }
 };
 
+/// How a model is run, where that may differ between columns.
+struct Variant {
+    DeviceChoice device;
+    Precision precision = Precision::Int8;
+    SearchMode search = SearchMode::Auto;
+    int beam = 4;
+
+    /// `usual` is the model with any settings.
+    System appliedTo(System usual) const;
+    bool operator==(const Variant&) const = default;
+};
+
 /// Each model with several searches and precisions, on each kind of device that `device` allows and that can
 /// be used. The models come best first, and the first system is the most careful of all.
 std::vector<System> variantsOf(const std::vector<System>& models, const DeviceChoice& device);

@@ -33,7 +33,7 @@ std::vector<ColumnChoice> ColumnBar::choices() const {
 /// The best model that has no column, or else the best with another search or precision.
 ColumnChoice ColumnBar::nextAfter(const std::vector<ColumnChoice>& taken) const {
     const Settings& settings = settings_.current();
-    ColumnChoice usual{.precision = settings.precision, .search = settings.search, .beam = settings.beam};
+    ColumnChoice usual{{.precision = settings.precision, .search = settings.search, .beam = settings.beam}};
     for (const GpuCard& card : models_.plannedDevices().cards) {
         usual.device.kind = DeviceChoice::Kind::Gpu;
         usual.device.cards.push_back(card.index);

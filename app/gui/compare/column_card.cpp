@@ -8,16 +8,6 @@
 
 namespace dragoman::gui {
 
-System ColumnChoice::appliedTo(System usual) const {
-    usual.options.search = search;
-    usual.options.beam = beam;
-    for (ModelRequest& request : usual.models) {
-        request.device = device;
-        request.precision = precision;
-    }
-    return usual;
-}
-
 ColumnCard::ColumnCard(DeviceList& devices)
     : devices_(devices),
       model_(new QComboBox),

@@ -5,19 +5,13 @@
 #include <QToolButton>
 
 #include "app/gui/state/device_list.h"
-#include "engine/compare/comparison.h"
+#include "engine/compare/sweep.h"
 
 namespace dragoman::gui {
 
-struct ColumnChoice {
+struct ColumnChoice : Variant {
     std::string model;  // a route's name
-    DeviceChoice device;
-    Precision precision = Precision::Int8;
-    SearchMode search = SearchMode::Auto;
-    int beam = 4;
 
-    /// `usual` is the model with any settings.
-    System appliedTo(System usual) const;
     bool operator==(const ColumnChoice&) const = default;
 };
 

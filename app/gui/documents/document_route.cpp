@@ -1,32 +1,45 @@
 #include "app/gui/documents/document_route.h"
 
+#include <QCoreApplication>
+
+#include "app/gui/parts/language_picker.h"
+#include "engine/library/source_finder.h"
 #include "engine/service/documents/document_languages.h"
-#include "engine/text/source_language.h"
 
 namespace dragoman::gui {
+namespace {
+
+class Words {
+    Q_DECLARE_TR_FUNCTIONS(DocumentRoute)
+};
+
+[[noreturn]] void refuse(const QString& cause) {
+    throw Error("{}", cause.toStdString());
+}
+
+}  // namespace
 
 DocumentRoute routeFor(const Document& document, const DocumentChoice& choice,
                        const std::vector<InstalledModel>& installed) {
     Direction wanted = choice.direction;
     std::string doubt;
-    const std::vector<std::string> sources = sourceLanguagesOf(installed, wanted.to);
-    if (wanted.from.empty() && !sources.empty()) {
-        const DetectedLanguage detected =
-            detectSource(document.sample(), sources, targetLanguagesOf(installed, ""));
-        const bool isOffered = std::ranges::count(sources, detected.code) > 0;
-        if (detected.isSure && detected.code == wanted.to)
-            throw Error("it seems to be in {} already. If it is not, choose its language above",
-                        languageName(wanted.to));
-        if (detected.isSure && !isOffered)
-            throw Error("it looks like {}, and no installed model translates that into {}",
-                        languageName(detected.code), languageName(wanted.to));
-        wanted = directionFor(document, wanted, {isOffered ? detected.code : sources.front(), wanted.to},
-                              installed);
-        if (!isOffered && sources.size() > 1 && !document.paragraphs().empty())
-            doubt = "it gives no clue to its language, so it was read as " + languageName(wanted.from);
+    if (const SourceFinder finder(installed, wanted.to); wanted.from.empty() && !finder.sources().empty()) {
+        const FoundSource found = finder.find(document.sample());
+        if (found.isAlreadyIn(wanted.to))
+            refuse(Words::tr("it seems to be in %1 already. If it is not, choose its language above")
+                       .arg(nameOfLanguage(wanted.to)));
+        if (found.isForeign())
+            refuse(Words::tr("it looks like %1, and no installed model translates that into %2")
+                       .arg(nameOfLanguage(found.detected.code), nameOfLanguage(wanted.to)));
+        wanted = directionFor(document, wanted, {found.language, wanted.to}, installed);
+        if (!found.isOffered && finder.sources().size() > 1 && !document.paragraphs().empty())
+            doubt = Words::tr("it gives no clue to its language, so it was read as %1")
+                        .arg(nameOfLanguage(wanted.from))
+                        .toStdString();
     }
     const std::vector<Route> routes = routesFor(installed, wanted);
-    if (routes.empty()) throw Error("no installed model translates {}", inWords(wanted));
+    if (routes.empty())
+        refuse(Words::tr("no installed model translates %1").arg(QString::fromStdString(inWords(wanted))));
     const auto named = std::ranges::find(routes, choice.model, &Route::name);
     return {named != routes.end() ? *named : routes.front(), doubt};
 }

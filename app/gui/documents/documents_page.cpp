@@ -43,7 +43,7 @@ DocumentsPage::DocumentsPage(Translator& translator, ModelController& models, Lo
     setUpList();
     body_->addWidget(makeInvitation());
     body_->addWidget(makeDetails());
-    auto* languages = new LanguageBar(models, settings);
+    auto* languages = new LanguageBar(models, settings, LanguageBar::Subject::Documents);
     // The Translate page has a bar with the same names.
     for (QWidget* each : languages->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
         each->setObjectName("documents." + each->objectName());

@@ -6,9 +6,10 @@
 
 namespace dragoman::gui {
 
-LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings)
+LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings, Subject subject)
     : models_(models),
       settings_(settings),
+      subject_(subject),
       from_(new LanguagePicker("from", tr("Translate from"), tr("Detect language"))),
       swap_(flatButton("⇄", "swap")),
       to_(new LanguagePicker("to", tr("Translate into"))),
@@ -75,7 +76,7 @@ void LanguageBar::showChoice() {
     const Direction& chosen = models_.chosenDirection();
     const std::vector<std::string> others = models_.library().catalogue().languages();
     from_->offer(sourceLanguagesOf(models_.installed()), others);
-    const std::string& guess = models_.detected().code;
+    const std::string guess = subject_ == Subject::TypedText ? models_.detected().code : "";
     from_->setItemText(0, models_.detects() && !guess.empty() ? tr("%1 (detected)").arg(nameOfLanguage(guess))
                                                               : tr("Detect language"));
     from_->select(models_.detects() ? "" : chosen.from);

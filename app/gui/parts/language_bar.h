@@ -14,7 +14,10 @@ class LanguageBar : public QWidget {
     Q_OBJECT
 
 public:
-    LanguageBar(const ModelController& models, SettingsStore& settings);
+    /// Each document has a language of its own, so that of the typed text is not shown for them.
+    enum class Subject { TypedText, Documents };
+
+    LanguageBar(const ModelController& models, SettingsStore& settings, Subject subject = Subject::TypedText);
 
 Q_SIGNALS:
     /// Comes just before the languages are exchanged.
@@ -27,6 +30,7 @@ private:
 
     const ModelController& models_;
     SettingsStore& settings_;
+    Subject subject_;
     LanguagePicker* from_;
     QToolButton* swap_;
     LanguagePicker* to_;

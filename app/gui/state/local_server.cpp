@@ -30,7 +30,7 @@ void LocalServer::follow() {
     const Settings& settings = settings_.current();
     if (!library_.isKnown()) return;
     std::vector<server::ServedModel> models;
-    for (const InstalledModel& model : library_.installed())
+    for (const InstalledModel& model : settings.serves ? library_.installed() : std::vector<InstalledModel>())
         models.push_back(
             {.model = model,
              .request = loaded_.requestFor(model),

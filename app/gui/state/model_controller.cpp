@@ -1,7 +1,6 @@
 #include "app/gui/state/model_controller.h"
 
 #include <QLocale>
-#include "engine/text/source_language.h"
 
 namespace dragoman::gui {
 
@@ -26,9 +25,9 @@ void ModelController::enter(State state) {
 void ModelController::adoptLibrary() {
     installed_ = library_.installed();
     std::erase_if(installed_, [](const InstalledModel& model) { return !model.problem.empty(); });
-    sources_ = sourceLanguagesOf(installed_);
-    if (std::ranges::count(sources_, detected_.code) > 0) detectedSource_ = detected_.code;
-    if (std::ranges::count(sources_, detectedSource_) == 0) detectedSource_.clear();
+    finder_ = {installed_, ""};
+    if (finder_.offers(detected_.code)) detectedSource_ = detected_.code;
+    if (!finder_.offers(detectedSource_)) detectedSource_.clear();
     choose();
 }
 
@@ -41,11 +40,11 @@ bool ModelController::lacksDetected() const {
 
 void ModelController::followLanguageOf(std::string_view text) {
     if (!detects() || installed_.empty()) return;
-    DetectedLanguage detected = detectSource(text, sources_, targetLanguagesOf(installed_, ""));
-    const bool isOffered = std::ranges::count(sources_, detected.code) > 0;
-    if (!isOffered && !detected.isSure) detected = {};
+    const FoundSource found = finder_.find(text);
+    const DetectedLanguage detected =
+        found.isOffered || found.isForeign() ? found.detected : DetectedLanguage{};
     if (std::exchange(detected_, detected) != detected) Q_EMIT detectionChanged();
-    if (isOffered && std::exchange(detectedSource_, detected.code) != detected.code &&
+    if (found.isOffered && std::exchange(detectedSource_, detected.code) != detected.code &&
         direction_.from != detected.code)
         choose();
 }

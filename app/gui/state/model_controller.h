@@ -2,7 +2,7 @@
 
 #include "app/gui/state/loaded_models.h"
 #include "engine/library/routing.h"
-#include "engine/text/language_detection.h"
+#include "engine/library/source_finder.h"
 
 namespace dragoman::gui {
 
@@ -68,7 +68,7 @@ private:
     SettingsStore& settings_;
     State state_ = State::Loading;
     std::vector<InstalledModel> installed_;
-    std::vector<std::string> sources_;
+    SourceFinder finder_;
     DetectedLanguage detected_;
     std::string detectedSource_;  // the last that a model reads
     Direction direction_;
