@@ -1,6 +1,5 @@
 """Measures what formatting, size and interruptions cost a document, for docs/documents.md."""
 
-import argparse
 import html
 import json
 import os
@@ -17,6 +16,7 @@ import docx
 import html5lib
 import sacrebleu
 
+from bench.parts import run_parts
 from peers.documents import paragraphs_of
 from peers.workspace import BINARIES, SCRATCH, as_file, dragoman, news, published, shared
 
@@ -164,13 +164,5 @@ def typing() -> None:
     print(f"Typed text is {statistics.median(delays):.0f} ms later, and at most {max(delays):.0f} ms")
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (formatting, book, growth, typing)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
-    for name in parser.parse_args().parts:
-        parts[name]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, [formatting, book, growth, typing])

@@ -1,6 +1,5 @@
 """Measures the local server beside the command line, for docs/server.md."""
 
-import argparse
 import itertools
 import json
 import random
@@ -8,11 +7,11 @@ import socket
 import statistics
 import time
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
+from bench.parts import run_parts
 from peers.serving import Client, Server, serving
 from peers.workspace import dragoman, news, private_megabytes, published
 
@@ -214,19 +213,5 @@ def soak(minutes: float) -> None:
         print("No wrong answer in:", dict(done))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="throughput, latency, soak")
-    parser.add_argument("--minutes", type=float, default=10, help="of the soak")
-    given = parser.parse_args()
-    parts: dict[str, Callable[[], None]] = {
-        "throughput": throughput,
-        "latency": latency,
-        "soak": lambda: soak(given.minutes),
-    }
-    for name in given.parts or parts:
-        parts[name]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, [throughput, latency], timed=(soak, 10))

@@ -1,6 +1,5 @@
 """Measures the start of the window, its longest event and its memory, for docs/performance.md."""
 
-import argparse
 import json
 import mmap
 import os
@@ -9,10 +8,11 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bench.parts import run_parts
 from peers.workspace import BINARIES, SCRATCH, as_file, news, private_megabytes, shared
 
 LIBRARY = SCRATCH / "window"
@@ -97,19 +97,5 @@ def memory(minutes: float) -> None:
     assert window.returncode == 0
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="start, events, memory")
-    parser.add_argument("--minutes", type=float, default=60, help="of mixed work")
-    given = parser.parse_args()
-    parts: dict[str, Callable[[], None]] = {
-        "start": start,
-        "events": events,
-        "memory": lambda: memory(given.minutes),
-    }
-    for name in given.parts or parts:
-        parts[name]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, [start, events], timed=(memory, 60))
