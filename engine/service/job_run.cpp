@@ -43,6 +43,7 @@ bool JobRun::proceed(Workplaces& workplaces, const std::stop_token& stop) {
                 {*model, !legs.empty(), workplaces.of(*model, job_.options.threads), workplaces.cache, stop});
     for (const Leg& leg : legs)
         if (typed) leg.place.typed.resize(std::max(leg.place.typed.size(), spans_.size()));
+    if (typed) workplaces.cache.growFor(legs.size() * spans_.size());
 
     std::size_t length = typed ? firstTypedRange : longestRange;
     for (std::size_t begin = 0; begin < done_.size() && !stop.stop_requested();) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <unordered_map>
 #include <utility>
 
@@ -11,6 +12,13 @@ namespace dragoman {
 class SentenceCache {
 public:
     explicit SentenceCache(std::size_t generationSize) : generationSize_(generationSize) {}
+
+    /// Makes room for a text that comes again at each edit, in a few models or languages.
+    void growFor(std::size_t sentences) {
+        constexpr std::size_t versions = 4;
+        constexpr std::size_t most = 30000;
+        generationSize_ = std::max(generationSize_, std::min(versions * sentences, most));
+    }
 
     SharedTranslation find(const std::string& key) {
         if (const auto found = newer_.find(key); found != newer_.end()) return found->second;

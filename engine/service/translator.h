@@ -19,7 +19,7 @@ struct TranslatorOptions {
     std::chrono::milliseconds gpuIdleTime = std::chrono::minutes(5);
     /// How many models keep their working memory, and their place on a GPU. A chain needs two.
     std::size_t modelsAtHand = 2;
-    /// At least so many recent sentences are remembered, and at most twice that.
+    /// At least so many recent sentences are remembered, and at most twice that. Long typed text raises it.
     std::size_t cachedSentences = 30000;
 };
 

@@ -82,6 +82,21 @@ TEST_F(Jobs, OnlyAChangedSentenceIsTranslatedAgain) {
     EXPECT_EQ(translator.translate({model, "One.", {.search = SearchMode::Beam}}).report.sentences, 1);
 }
 
+TEST_F(Jobs, ASmallCacheForgetsKeystrokesButHoldsALongTypedText) {
+    Translator small({.cachedSentences = 4});
+    const auto workFor = [&](const std::string& text) {
+        return small.translate({model, text, {.search = SearchMode::Greedy}, Job::Kind::Typed}).report.sentences;
+    };
+    std::string text;
+    for (int i = 0; i < 20; ++i) {
+        const std::string line = fmt::format("Line {}.", i);
+        EXPECT_EQ(workFor(line), 1);
+        text += line + "\n";
+    }
+    EXPECT_GE(workFor(text), 12);
+    EXPECT_EQ(workFor(text + "More."), 1);
+}
+
 TEST_F(Jobs, DoubtfulSentencesAreFlagged) {
     const auto flags = translator.translate({model, "図書館"}).sentences.at(0)->flags;
     EXPECT_EQ(std::ranges::count(flags, Flag::UnknownInSource), 1);
