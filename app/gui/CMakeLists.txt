@@ -42,6 +42,7 @@ add_library(dragoman_gui STATIC
     parts/language_picker.cpp
     parts/notice_bar.cpp
     parts/style.cpp
+    parts/wording.cpp
     parts/worker.cpp
     settings/settings_page.cpp
     settings/store_control.cpp

@@ -22,6 +22,7 @@
 #include "app/gui/models/starter_page.h"
 #include "app/gui/models/task_bar.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "app/gui/settings/settings_page.h"
 #include "app/gui/translate/translate_page.h"
 #include "engine/text/unicode.h"
@@ -68,7 +69,9 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
     connect(&models_, &ModelController::changed, this, &MainWindow::showPage);
     connect(&settings_, &SettingsStore::changed, this, &MainWindow::followSettings);
     connect(translatePage_, &TranslatePage::settingsWanted, this, [this] { goTo(Settings); });
-    connect(translatePage_, &TranslatePage::translated, &history_, &HistoryKeeper::note);
+    connect(translatePage_, &TranslatePage::translated, this, [this](const dragoman::History::Entry& entry) {
+        if (!holdsSecret(textOf(entry.source))) history_.note(entry);
+    });
     connect(new QShortcut(QKeySequence("Ctrl+Q"), this), &QShortcut::activated, qApp,
             &QApplication::closeAllWindows);
     connect(new QShortcut(QKeySequence::Open, this), &QShortcut::activated, this, [this] {
@@ -119,7 +122,7 @@ void MainWindow::connectNotices() {
     connect(&settings_, &SettingsStore::failed, notice_, add);
     connect(&state_, &WindowState::failed, notice_, add);
     connect(&history_, &HistoryKeeper::failed, notice_, add);
-    connect(&loaded_, &LoadedModels::failed, notice_, say);
+    connect(&loaded_, &LoadedModels::noticed, notice_, add);
     connect(&server_, &LocalServer::noticed, notice_, say);
     connect(&server_, &LocalServer::changed, notice_, [this] {
         if (!server_.problem().isEmpty() && pages_->currentIndex() != Settings)
@@ -145,7 +148,7 @@ void MainWindow::restoreContents() {
     if (!values.text.isEmpty()) translatePage_->setSource(values.text);
     connect(translatePage_, &TranslatePage::sourceSettled, this, [this](const QString& text) {
         state_.change([&](WindowState::Values& changed) {
-            changed.text = settings_.current().keepsHistory ? text : "";
+            changed.text = settings_.current().keepsHistory && !holdsSecret(text) ? text : "";
         });
     });
     connect(pageButtons_, &QButtonGroup::buttonClicked, this, [this](const QAbstractButton* button) {
@@ -170,7 +173,10 @@ ClipboardWindow& MainWindow::clipboardWindow() {
     clipboardWindow_ = std::make_unique<ClipboardWindow>(translator_, library_, loaded_, settings_);
     connect(clipboardWindow_.get(), &ClipboardWindow::translated, &history_, &HistoryKeeper::note);
     connect(clipboardWindow_.get(), &ClipboardWindow::windowWanted, this,
-            [this](const QString& text) { launch({.text = text}); });
+            [this](const QString& text, bool isSecret) {
+                if (isSecret && !text.isEmpty()) secrets_ += text;
+                launch({.text = text});
+            });
     // While it exists, it follows the settings and translates its text again.
     connect(
         clipboardWindow_.get(), &ClipboardWindow::closed, this,
@@ -179,6 +185,10 @@ ClipboardWindow& MainWindow::clipboardWindow() {
         },
         Qt::QueuedConnection);
     return *clipboardWindow_;
+}
+
+bool MainWindow::holdsSecret(const QString& text) const {
+    return std::ranges::any_of(secrets_, [&](const QString& each) { return text.contains(each); });
 }
 
 void MainWindow::goTo(Page page) {
@@ -241,12 +251,10 @@ void MainWindow::showActivity(Page page, const QString& activity) {
 }
 
 void MainWindow::open(const QStringList& files) {
-    if (!std::ranges::all_of(files, isPlainText)) {
-        goTo(Documents);
-        return documentsPage_->add(files);
-    }
+    if (!std::ranges::all_of(files, isPlainText)) return take(files);
     QStringList texts;
     QStringList problems;
+    QStringList unread;
     for (const QString& file : files) {
         try {
             const std::string path = pathOf(file);
@@ -255,16 +263,19 @@ void MainWindow::open(const QStringList& files) {
             texts += QString::fromStdString(text.substr(text.starts_with("\uFEFF") ? 3 : 0));
         } catch (const std::exception& error) {
             problems += asSentence(messageOf(error));
+            if (QFileInfo(file).isReadable()) unread += file;
         }
     }
-    if (!problems.empty()) notice_->say({problems.join('\n')});
+    // Documents may be longer, and in other encodings.
+    if (!problems.empty())
+        notice_->say({problems.join('\n'), unread.empty() ? "" : tr("Translate as a document"),
+                      [this, unread] { take(unread); }});
     if (!texts.empty()) showText(texts.join("\n\n"));
 }
 
-void MainWindow::takeDrop(const QList<QUrl>& urls) {
+void MainWindow::take(const QStringList& paths) {
     QStringList documents;
-    for (const QUrl& url : urls) {
-        const QString path = QDir::cleanPath(url.toLocalFile());
+    for (const QString& path : paths) {
         if (mayBeModel(QFileInfo(path)))
             library_.import({pathOf(path)});
         else
@@ -285,7 +296,10 @@ bool MainWindow::eventFilter(QObject* receiver, QEvent* event) {
         return false;
     drop->setDropAction(Qt::CopyAction);
     drop->accept();
-    if (type == QEvent::Drop) takeDrop(urls);
+    if (type != QEvent::Drop) return true;
+    QStringList paths;
+    for (const QUrl& url : urls) paths += QDir::cleanPath(url.toLocalFile());
+    take(paths);
     return true;
 }
 

@@ -31,7 +31,7 @@ public:
 
     /// Shows the window or the pop-up, with what a start of the program asked for.
     void launch(const Launch& launch);
-    /// Puts the files in the source if all are plain text, and else queues them.
+    /// Puts the files in the source if all are plain text, and else takes them as a drop.
     void open(const QStringList& files);
 
 protected:
@@ -52,9 +52,11 @@ private:
     void showText(const QString& text);
     void showPage();
     void showActivity(Page page, const QString& activity);
-    void takeDrop(const QList<QUrl>& urls);
+    /// Imports the models among them, and queues the rest.
+    void take(const QStringList& paths);
+    bool holdsSecret(const QString& text) const;
 
-    Translator translator_;
+    Translator translator_{{.cachedSentences = 500}};  // few, since each keystroke adds one
     SettingsStore settings_;
     WindowState state_;
     HistoryKeeper history_;
@@ -72,6 +74,7 @@ private:
     DocumentsPage* documentsPage_;
     std::map<Page, QString> activities_;
     std::unique_ptr<ClipboardWindow> clipboardWindow_;
+    QStringList secrets_;  // that came from the pop-up, and must stay off the disk
     Theme theme_ = Theme::System;
     bool wasShown_ = false;
 };

@@ -149,9 +149,7 @@ std::shared_ptr<const Glossary> ModelHost::savedGlossaryFor(const Direction& dir
     const std::lock_guard lock(mutex_);
     if (const auto known = savedGlossaries_.find(direction); known != savedGlossaries_.end())
         return known->second;
-    std::vector<Term> terms = loadSavedTerms(engine_.folders, direction);
-    return savedGlossaries_[direction] =
-               terms.empty() ? nullptr : std::make_shared<Glossary>(std::move(terms), direction.from);
+    return savedGlossaries_[direction] = loadSavedGlossary(engine_.folders, direction);
 }
 
 ModelHost::Lease ModelHost::lease(const Direction& wanted, const std::string& name) {

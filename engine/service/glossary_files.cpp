@@ -1,5 +1,7 @@
 #include "engine/service/glossary_files.h"
 
+#include <sys/stat.h>
+
 #include "engine/support/files.h"
 #include "engine/support/json_file.h"
 #include "engine/support/stored_json.h"
@@ -106,6 +108,17 @@ std::vector<Term> loadSavedTerms(const Folders& folders, const Direction& direct
         throw FileError(file.path(), "is damaged at term {}", terms.size() + 1);
     }
     return terms;
+}
+
+std::shared_ptr<const Glossary> loadSavedGlossary(const Folders& folders, const Direction& direction) {
+    std::vector<Term> terms = loadSavedTerms(folders, direction);
+    return terms.empty() ? nullptr : std::make_shared<Glossary>(std::move(terms), direction.from);
+}
+
+std::string stampOfSavedTerms(const Folders& folders, const Direction& direction) {
+    struct stat file {};
+    if (stat(fileFor(folders, direction).c_str(), &file) != 0) return {};
+    return fmt::format("{} {} {}.{}", file.st_ino, file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 }
 
 void saveTerms(const Folders& folders, const Direction& direction, const std::vector<Term>& terms) {

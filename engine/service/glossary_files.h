@@ -14,6 +14,10 @@ void exportTerms(const std::filesystem::path& file, const Direction& direction,
 /// The user's own glossary for a pair of languages. Empty if there is none. Throws if it is damaged or from a
 /// later release.
 std::vector<Term> loadSavedTerms(const Folders& folders, const Direction& direction);
+/// The same, ready for use. Null if it has no terms.
+std::shared_ptr<const Glossary> loadSavedGlossary(const Folders& folders, const Direction& direction);
+/// Changes when the file does, and is quick to get. Blank if there is none.
+std::string stampOfSavedTerms(const Folders& folders, const Direction& direction);
 /// A file that loadSavedTerms() refuses is first renamed, not lost.
 void saveTerms(const Folders& folders, const Direction& direction, const std::vector<Term>& terms);
 

@@ -21,6 +21,8 @@ TEST_F(CommandLine, WrongUsageIsStatusTwo) {
           "translate --beam 4 --search greedy", "translate --precision float16", "translate --raw --strict",
           "score only-one"})
         EXPECT_EQ(run(arguments).status, 2) << arguments;
+    EXPECT_TRUE(ends(run("dance"), 2, "no command \"dance\"; see --help"));
+    EXPECT_TRUE(ends(run("history dance"), 2, "no command \"history dance\"; see history --help"));
 }
 
 TEST_F(CommandLine, JsonHasARecordForEachSentenceAndStrictCountsFlags) {

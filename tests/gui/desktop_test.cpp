@@ -147,6 +147,59 @@ TEST_F(Desktop, ThePopUpTranslatesTheClipboardAndLeavesTheWindowsTextAlone) {
     EXPECT_EQ(source().text(), "Something else.");
 }
 
+TEST_F(Desktop, ASecretStaysOffTheDiskWhenItMovesToTheWindow) {
+    open();
+    auto* copied = new QMimeData;
+    copied->setText("correct horse battery");
+    copied->setData("x-kde-passwordManagerHint", "secret");
+    QApplication::clipboard()->setMimeData(copied);
+    window->launch({.wantsClipboard = true});
+    const QWidgetList windows = QApplication::topLevelWidgets();
+    (*std::ranges::find(windows, "clipboardWindow", &QObject::objectName))
+        ->findChild<QToolButton*>("toWindow")
+        ->click();
+    EXPECT_EQ(source().text(), "correct horse battery");
+    source().insert(" and more");
+    translation();
+    open();
+    EXPECT_EQ(history(), QStringList());
+    EXPECT_EQ(source().text(), "");
+}
+
+TEST_F(Desktop, OldPastesAreForgottenButTheLastCanBeUndone) {
+    gui::SourceEdit edit;
+    edit.replaceAll(QString("Many words.\n").repeated(gui::mostUndoableCharacters / 10));
+    ASSERT_TRUE(eventually([&] { return !edit.isInserting(); }));
+    edit.replaceAll("One\u00A0two\nthree");
+    edit.moveCursor(QTextCursor::StartOfBlock, QTextCursor::KeepAnchor);
+    edit.insert("four");
+    EXPECT_EQ(edit.text(), "One\u00A0two\nfour");
+    edit.undo();
+    EXPECT_EQ(edit.text(), "One\u00A0two\nthree");
+    EXPECT_FALSE(edit.document()->isUndoAvailable());
+}
+
+TEST_F(Desktop, ADamagedGlossaryIsToldOfOnceAndAMendedOneIsRead) {
+    saveTerms(folders, {"en", "de"}, {{"house", "Villa"}});
+    writeFile(*fs::directory_iterator(folders.settings / "glossaries"), "{");
+    gui::GlossaryTable table(folders);
+    int notices = 0;
+    QObject::connect(&table, &gui::GlossaryTable::noticed, [&] { ++notices; });
+    table.open({"en", "de"});
+    table.open({"en", "de"});
+    EXPECT_EQ(notices, 1);
+    saveTerms(folders, {"en", "de"}, {{"house", "Villa"}});
+    table.open({"en", "de"});
+    EXPECT_EQ(table.terms().size(), 1);
+}
+
+TEST_F(Desktop, TheLanguageOfTypedTextIsNotShownForDocuments) {
+    open();
+    paste("The bridge was closed after the storm.");
+    ASSERT_TRUE(eventually([&] { return find<QComboBox>("from").currentText() == "English (detected)"; }));
+    EXPECT_EQ(find<QComboBox>("documents.from").currentText(), "Detect language");
+}
+
 TEST_F(Desktop, EachControlHasANameAndIsReachedWithTab) {
     open();
     paste("Good morning.");
@@ -189,11 +242,14 @@ TEST_F(Desktop, EachButtonGoesThroughTranslation) {
     } bracketing;
     QApplication::installTranslator(&bracketing);
     open();
+    int buttons = 0;
     onEachPage([&](const QString& page, QWidget& widget) {
         const auto* button = qobject_cast<QAbstractButton*>(&widget);
         if (button == nullptr || button->text().size() < 3) return;
+        ++buttons;
         EXPECT_TRUE(button->text().contains("«")) << describe(page, widget) << button->text().toStdString();
     });
+    EXPECT_GT(buttons, 60);
 }
 
 TEST_F(Desktop, ZoomAndThemeApplyAtOnceAndAreRemembered) {

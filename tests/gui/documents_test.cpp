@@ -57,6 +57,31 @@ protected:
     }
 };
 
+TEST_F(Documents, MemoriesAmongTheFilesAreAllImported) {
+    writeFile(scratch / "a.tmx",
+              "<tmx><header srclang='en'/><body><tu><tuv xml:lang='en'><seg>Yes.</seg></tuv>"
+              "<tuv xml:lang='de'><seg>Gewiss.</seg></tuv></tu></body></tmx>");
+    writeFile(scratch / "b.tmx", "<tmx>");
+    writeFile(scratch / "c.md", "The water is cold.\n");
+    window->open({(scratch / "a.tmx").c_str(), (scratch / "b.tmx").c_str(), (scratch / "c.md").c_str()});
+    EXPECT_TRUE(labelComesToSay("documentsNotice", "b.tmx"));
+    EXPECT_TRUE(find<QLabel>("documentsNotice").text().contains("Imported 1 translation."));
+    EXPECT_EQ(queue().rowCount(), 1);
+}
+
+TEST_F(Documents, APauseThatComesAfterTheWritingLosesNothing) {
+    // While this waits, the queue cannot hear that the result is there.
+    QObject::connect(&queue(), &gui::DocumentQueue::changed, [&, isFirst = true]() mutable {
+        if (queue().statusOf(0) != "Writing" || !std::exchange(isFirst, false)) return;
+        while (!fs::exists(scratch / "b.de.md")) QTest::qSleep(5);
+        queue().setPaused(true);
+        queue().setPaused(false);
+    });
+    add("b.md", "The water is cold.\n");
+    ASSERT_TRUE(eventually([&] { return queue().openCount() == 0; }));
+    EXPECT_EQ(queue().entry(0).state, State::Done);
+}
+
 TEST_F(Documents, ADroppedFolderIsTranslatedPastABadFileAndAnOldResult) {
     writeFile(scratch / "in/a.docx", "not a document");
     writeFile(scratch / "in/b.md", "The water is **cold**.\n");

@@ -101,6 +101,20 @@ TEST_F(ModelsPage, ADroppedFolderIsImportedOnceItsLanguagesAreKnownAndCanBeRemov
     EXPECT_TRUE(eventually([&] { return !has("mine More") && !Library(folders).find("mine"); }));
 }
 
+TEST_F(ModelsPage, EachImportThatLacksLanguagesGetsItsQuestion) {
+    install("en", "de");
+    for (const char* name : {"first", "second"})
+        fs::remove(writeModel(scratch / name) / "tokenizer_config.json");
+    open();
+    window->open({(scratch / "first").c_str(), (scratch / "second").c_str()});
+    ASSERT_TRUE(eventually([&] { return !find<QLabel>("taskActivity").isVisible(); }));
+    ASSERT_TRUE(labelComesToSay("importQuestion", "does first translate?"));
+    pick("importFrom", "Thai");
+    pick("importTo", "English");
+    press("importAnswer");
+    EXPECT_TRUE(labelComesToSay("importQuestion", "does second translate?"));
+}
+
 TEST_F(ModelsPage, ADownloadIsFoundByLanguageAndCanBePausedAndResumed) {
     writeModel(scratch / "hub/Helsinki-NLP/opus-mt-th-en", {.from = "th", .to = "en"});
     hub.setFault(FakeHub::Fault::StallsHalfway);

@@ -4,7 +4,7 @@
 #include "engine/library/checksum.h"
 #include "engine/library/other_catalogues.h"
 #include "engine/library/routing.h"
-#include "engine/text/language_detection.h"
+#include "engine/library/source_finder.h"
 #include "tests/support/installing.h"
 
 namespace dragoman::testing {
@@ -133,6 +133,23 @@ TEST(Offers, WordsMayNameLanguages) {
 InstalledModel modelFor(const std::string& name, const Names& from, const Names& to,
                         std::uint64_t bytes = 1) {
     return {.name = name, .languages = {{{from, to}}}, .files = {{"weights", {bytes}}}};
+}
+
+TEST(Routes, ATextIsOfferedForeignOrWithoutAClue) {
+    const SourceFinder finder({modelFor("fr-de", {"fr"}, {"de"}), modelFor("en-de", {"en"}, {"de"})}, "de");
+    const FoundSource french = finder.find("Le vieux pont a été fermé après la tempête de lundi.");
+    EXPECT_TRUE(french.isOffered);
+    EXPECT_EQ(french.language, "fr");
+    const FoundSource german = finder.find("Die Brücke wurde nach dem Sturm gesperrt.");
+    EXPECT_TRUE(german.isAlreadyIn("de"));
+    EXPECT_TRUE(german.isAlreadyIn("de-AT"));
+    EXPECT_FALSE(german.isAlreadyIn(""));
+    const FoundSource japanese = finder.find("今日はいい天気ですね。");
+    EXPECT_TRUE(japanese.isForeign());
+    EXPECT_FALSE(japanese.isAlreadyIn("de"));
+    const FoundSource digits = finder.find("12 34");
+    EXPECT_FALSE(digits.isOffered || digits.isForeign());
+    EXPECT_EQ(digits.language, "en");
 }
 
 TEST(Routes, TheBestDirectModelComesFirstAndThenAPivot) {

@@ -5,6 +5,7 @@
 
 #include "app/gui/compare/cell_painter.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 
@@ -60,6 +61,7 @@ void BlindPanel::addOption(QBoxLayout& layout, std::size_t place) {
     auto* button = new QPushButton(QString::number(place + 1));
     button->setObjectName(QString("blindPick%1").arg(place + 1));
     button->setShortcut(QKeySequence(button->text()));
+    button->setAccessibleName(tr("Pick translation %1").arg(place + 1));
     button->setFixedWidth(44);
     QLabel* text = plainLabel();
     text->setWordWrap(true);

@@ -4,6 +4,7 @@
 #include <QMenu>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/compare/wording.h"
 
 namespace dragoman::gui {

@@ -5,6 +5,7 @@
 
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/library/routing.h"
 #include "engine/text/text_file.h"
 
@@ -13,7 +14,7 @@ namespace dragoman::gui {
 ParallelText GivenText::rows(const std::stop_token& stop) const {
     if (references.references.empty())
         return {references.direction, sentencesOf(text, references.direction, stop)};
-    return aligned(references, referencesName, linesOf(text), "the text");
+    return aligned(references, referencesName, linesOf(text), CompareInput::tr("the text").toStdString());
 }
 
 CompareInput::CompareInput(QWidget* action)
@@ -122,7 +123,7 @@ void CompareInput::openText(const QString& file) {
             text = readTextFile(pathOf(file), {languages.from, ""}, "text");
         }
         return [this, file, pairs, text] {
-            source_->replaceAll(textOf(text));
+            if (!source_->replaceAll(textOf(text))) return;
             source_->moveCursor(QTextCursor::Start);
             adopt(pairs, file);
         };
@@ -135,7 +136,8 @@ void CompareInput::openReferences(const QString& file) {
     read([this, file, now = given()](const Progress& /*progress*/) -> Worker::Sequel {
         const ParallelText references = readReferences(pathOf(file), now.references.direction);
         if (!now.text.empty())
-            aligned(references, QFileInfo(file).fileName().toStdString(), linesOf(now.text), "the text");
+            aligned(references, QFileInfo(file).fileName().toStdString(), linesOf(now.text),
+                    CompareInput::tr("the text").toStdString());
         return [this, file, references] { adopt(references, file); };
     });
 }

@@ -8,6 +8,7 @@
 
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/compare/wording.h"
 
 namespace dragoman::gui {
@@ -36,6 +37,7 @@ ComparePage::ComparePage(Translator& translator, ModelController& models, Loaded
       askBlind_(flatButton(tr("Blind test"), "blindTest")),
       askSweep_(flatButton(tr("Sweep"), "sweep")),
       export_(flatButton(tr("Export…"), "exportComparison")) {
+    progress_->setAccessibleName(tr("Progress"));
     run_->setObjectName("compare");
     run_->setToolTip(tr("Ctrl+Enter starts, and Esc stops"));
     panels_->addWidget(makeRowsPanel());

@@ -1,6 +1,6 @@
 #include "app/gui/compare/comparison_controller.h"
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/compare/comparing.h"
 #include "engine/compare/report.h"
 

@@ -6,6 +6,7 @@
 #include <QToolTip>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 

@@ -4,6 +4,7 @@
 #include <QHeaderView>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/compare/wording.h"
 
 namespace dragoman::gui {
@@ -67,6 +68,8 @@ void SweepPanel::showSweep(const std::optional<Sweep>& sweep) {
     for (const std::string& doubt : sweep_.results.doubts) help += " ⚠ " + textOf(doubt);
     help_->setText(help);
     const auto rows = figuresOf(sweep_);
+    // The same table stays, with its selection.
+    if (std::exchange(rows_, rows) == rows) return showPoints();
     const auto cellsOf = [](const std::vector<std::string>& row) {
         QStringList cells;
         std::ranges::transform(row, std::back_inserter(cells), textOf);

@@ -28,6 +28,7 @@ private:
 
     SettingsStore& settings_;
     Sweep sweep_;
+    std::vector<std::vector<std::string>> rows_;
     QLabel* help_;
     PlotView* plot_;
     QTreeWidget* table_;

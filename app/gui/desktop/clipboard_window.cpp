@@ -49,10 +49,7 @@ ClipboardWindow::ClipboardWindow(Translator& translator, LibraryController& libr
     layout->addLayout(footer);
 
     connect(useClipboard_, &QToolButton::clicked, this, [this] { take(QClipboard::Clipboard); });
-    connect(toWindow, &QToolButton::clicked, this, [this] {
-        Q_EMIT windowWanted(page_->source());
-        close();
-    });
+    connect(toWindow, &QToolButton::clicked, this, &ClipboardWindow::handOver);
     connect(page_, &TranslatePage::escaped, this, &QWidget::close, Qt::QueuedConnection);
     connect(page_, &TranslatePage::noticed, notice_, &NoticeBar::say);
     connect(&models_, &ModelController::noticed, notice_, &NoticeBar::say);
@@ -65,10 +62,12 @@ ClipboardWindow::ClipboardWindow(Translator& translator, LibraryController& libr
 
 void ClipboardWindow::showLackOfModel() {
     if (models_.state() != ModelController::State::NoModel) return;
-    notice_->say({tr("No model is installed yet."), tr("Get one"), [this] {
-                      Q_EMIT windowWanted(page_->source());
-                      close();
-                  }});
+    notice_->say({tr("No model is installed yet."), tr("Get one"), [this] { handOver(); }});
+}
+
+void ClipboardWindow::handOver() {
+    Q_EMIT windowWanted(page_->source(), isSecret_);
+    close();
 }
 
 void ClipboardWindow::popUp() {

@@ -22,7 +22,7 @@ public:
 
 Q_SIGNALS:
     void closed();
-    void windowWanted(const QString& text);
+    void windowWanted(const QString& text, bool isSecret);
     void translated(const dragoman::History::Entry& entry);
 
 protected:
@@ -32,6 +32,7 @@ private:
     void take(QClipboard::Mode mode);
     void takeSelection();
     void showLackOfModel();
+    void handOver();
 
     ModelController models_;
     GlossaryTable glossary_;

@@ -2,7 +2,7 @@
 
 #include <QDir>
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/documents/formats.h"
 #include "engine/library/archive.h"
 
@@ -27,11 +27,16 @@ bool mayBeModel(const QFileInfo& file) {
            folder.exists("snapshots");
 }
 
+bool isTranslationMemory(const QString& file) {
+    return file.endsWith(".tmx", Qt::CaseInsensitive);
+}
+
 bool isPlainText(const QString& file) {
     const std::string path = pathOf(file);
     if (std::error_code unknown; fs::is_directory(path, unknown)) return false;
     const DocumentFormat* named = formatByExtension(path);
-    return named == nullptr ? !isOldOfficeName(path) : named->name == "text";
+    if (named != nullptr) return named->name == "text";
+    return !isOldOfficeName(path) && !isTranslationMemory(file) && !hasModelEnding(QFileInfo(file));
 }
 
 }  // namespace dragoman::gui

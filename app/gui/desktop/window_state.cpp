@@ -1,6 +1,6 @@
 #include "app/gui/desktop/window_state.h"
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/support/files.h"
 #include "engine/support/json_file.h"
 #include "engine/support/stored_json.h"

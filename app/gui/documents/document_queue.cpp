@@ -2,7 +2,7 @@
 
 #include "app/gui/documents/document_route.h"
 #include "app/gui/parts/language_picker.h"
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/service/glossary_files.h"
 
 namespace dragoman::gui {
@@ -39,6 +39,7 @@ DocumentQueue::DocumentQueue(Translator& translator, ModelController& models, Lo
         entries_[row].percent = percent;
         announce(row);
     });
+    connect(&worker_, &Worker::noticed, &loaded, &LoadedModels::noticed);
     // Files that came before the library was read wait for it.
     connect(&models, &ModelController::changed, this, &DocumentQueue::startNext);
 }
@@ -156,23 +157,15 @@ void DocumentQueue::translate(const Route& route, const QString& doubt) {
     own.languages = direction.to.empty()
                         ? textOf(route.name())
                         : tr("%1 → %2").arg(nameOfLanguage(direction.from), nameOfLanguage(direction.to));
-    std::vector<ModelRequest> requests;
-    requests.reserve(route.legs.size());
-    for (const Route::Leg& leg : route.legs) requests.push_back(loaded_.requestFor(leg.model, leg.direction));
-    const Settings& settings = settings_.current();
-    const DocumentSetup chosen{
-        .options = {.search = settings.search, .beam = settings.beam, .threads = settings.threads},
-        .folders = models_.library().folders(),
-        .usesStore = settings.storesSentences};
+    const DocumentSetup chosen{.options = settings_.translationOptions(),
+                               .folders = models_.library().folders(),
+                               .usesStore = settings_.current().storesSentences};
     worker_.start(
-        [this, doubt, requests, chosen, task = own.task,
+        [this, doubt, chosen, requests = loaded_.requestsFor(route), task = own.task,
          replacing = own.replacing](const Progress& progress) -> Worker::Sequel {
             DocumentSetup setup = chosen;
             setup.model = loaded_.pool().acquire(requests, progress);
-            if (std::vector<Term> terms = loadSavedTerms(setup.folders, setup.model.direction());
-                !terms.empty())
-                setup.options.glossary =
-                    std::make_shared<Glossary>(std::move(terms), setup.model.direction().from);
+            setup.options.glossary = loadSavedGlossary(setup.folders, setup.model.direction());
             try {
                 QStringList notices(doubt.isEmpty() ? 0 : 1, doubt);
                 for (const std::string& notice : task->translate(translator_, setup, replacing, progress))

@@ -7,7 +7,7 @@ namespace dragoman::gui {
 
 const Document& DocumentTask::open(const std::stop_token& stop) {
     if (!document_) {
-        translation_.reset();
+        if (!outcome_) translation_.reset();
         document_ = Document::open(source_, options(), stop);
     }
     return *document_;
@@ -16,10 +16,15 @@ const Document& DocumentTask::open(const std::stop_token& stop) {
 void DocumentTask::reset() {
     document_.reset();
     translation_.reset();
+    outcome_.reset();
 }
 
 std::vector<std::string> DocumentTask::translate(Translator& translator, const DocumentSetup& setup,
                                                  Replacing replacing, const Progress& progress) {
+    if (outcome_) {
+        document_.reset();
+        return *outcome_;
+    }
     const Document& document = open(progress.stop);
     result_ = resultBeside(source_, setup.model.direction().to, document.resultFormat());
     requireWritable(result_, source_, replacing);
@@ -31,10 +36,11 @@ std::vector<std::string> DocumentTask::translate(Translator& translator, const D
     Progress own = progress;
     own.onNotice = [&](const std::string& message) { notices.push_back(message); };
     std::ranges::copy(translation_->run(translator, setup, own).notices, std::back_inserter(notices));
-    progress.step("Writing", 1);
+    progress.step(tr("Writing").toStdString(), 1);
     std::ranges::copy(write(document, replacing, progress.stop), std::back_inserter(notices));
     sourceDigest_ = sha256OfBytes(document.bytes());
     document_.reset();
+    outcome_ = notices;
     return notices;
 }
 
@@ -48,11 +54,13 @@ std::vector<std::string> DocumentTask::write(const Document& document, Replacing
 }
 
 void DocumentTask::rewrite(Replacing replacing) {
+    if (--plannedRewrites_ > 0 && replacing == Replacing::Refused) return;
     const Document document = Document::open(source_, options());
     if (sha256OfBytes(document.bytes()) != sourceDigest_)
-        throw FileError(source_.filename(), "has changed since it was translated; add it again");
+        throw FileError(source_.filename(), "{}",
+                        tr("has changed since it was translated; add it again").toStdString());
     if (replacing == Replacing::Refused && fs::exists(result_) && sha256Of(result_, {}) != resultDigest_)
-        throw ResultExists(result_.filename(), "was changed by another program");
+        throw ResultExists(result_.filename(), "{}", tr("was changed by another program").toStdString());
     write(document, Replacing::Allowed, {});
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <QCoreApplication>
+#include <atomic>
+
 #include "engine/service/documents/document_files.h"
 #include "engine/service/documents/document_translation.h"
 #include "engine/support/progress.h"
@@ -16,6 +19,8 @@ struct DocumentChoice {
 
 /// One file on its way to a result. Its methods are slow, and run on one other thread at a time.
 class DocumentTask {
+    Q_DECLARE_TR_FUNCTIONS(DocumentTask)
+
 public:
     DocumentTask(fs::path source, DocumentChoice choice)
         : source_(std::move(source)), choice_(std::move(choice)) {}
@@ -32,6 +37,8 @@ public:
     /// know.
     std::vector<std::string> translate(Translator& translator, const DocumentSetup& setup,
                                        Replacing replacing, const Progress& progress);
+    /// Comes before each rewrite(), on any thread. Of those that wait, only the last need write.
+    void planRewrite() { ++plannedRewrites_; }
     /// Writes the result again, with the corrections so far. Throws if the source has changed, and throws
     /// ResultExists if the result has.
     void rewrite(Replacing replacing);
@@ -50,6 +57,9 @@ private:
     std::optional<Document> document_;
     std::optional<DocumentTranslation> translation_;
     std::string context_;  // what that was begun with
+    /// Once the result is written. A pause may come too late to stop that, and yet keep it from being heard.
+    std::optional<std::vector<std::string>> outcome_;
+    std::atomic<int> plannedRewrites_ = 0;
     fs::path result_;
     std::string sourceDigest_;
     std::string resultDigest_;

@@ -7,12 +7,14 @@
 #include <QListView>
 #include <QShortcut>
 
+#include "app/gui/desktop/file_kinds.h"
 #include "app/gui/documents/memory_button.h"
 #include "app/gui/documents/queue_painter.h"
 #include "app/gui/documents/review_panel.h"
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/language_bar.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 namespace {
@@ -181,10 +183,15 @@ void DocumentsPage::add(const QStringList& paths) {
     if (paths.empty()) return;
     setCurrentIndex(0);
     notice_->say({});
-    if (paths.size() == 1 && paths.front().endsWith(".tmx", Qt::CaseInsensitive))
-        return memory_->importFrom(paths.front());
-    queue_.add(paths, {.pdfResult = pdfResult_->currentData().toString().toStdString(),
-                       .isBilingual = bilingual_->isChecked()});
+    QStringList documents;
+    for (const QString& path : paths) {
+        if (isTranslationMemory(path))
+            memory_->importFrom(path);
+        else
+            documents += path;
+    }
+    queue_.add(documents, {.pdfResult = pdfResult_->currentData().toString().toStdString(),
+                           .isBilingual = bilingual_->isChecked()});
 }
 
 std::vector<int> DocumentsPage::chosenRows() const {

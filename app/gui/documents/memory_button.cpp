@@ -3,6 +3,7 @@
 #include <QFileDialog>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 
@@ -43,15 +44,26 @@ void MemoryButton::exportTo(const QString& file) {
 }
 
 void MemoryButton::run(const QString& news, const std::function<std::size_t(TranslationMemory&)>& work) {
+    waiting_.push_back({news, work});
+    if (waiting_.size() == 1) runNext();
+}
+
+void MemoryButton::runNext() {
     setEnabled(false);
     const auto say = [this](const Notice& notice) {
+        waiting_.pop_front();
+        reports_ += notice.text;
+        wentWell_ = wentWell_ && notice.isGoodNews;
+        if (!waiting_.empty()) return runNext();
         setEnabled(true);
-        Q_EMIT noticed(notice);
+        Q_EMIT noticed(
+            {.text = std::exchange(reports_, {}).join('\n'), .isGoodNews = std::exchange(wentWell_, true)});
     };
     worker_.start(
-        [news, work, say, folders = folders_](const Progress&) -> Worker::Sequel {
+        [task = waiting_.front(), say, folders = folders_](const Progress&) -> Worker::Sequel {
             TranslationMemory memory(folders);
-            return [say, text = news.arg(counted(static_cast<qsizetype>(work(memory)), Noun::Translation))] {
+            return [say, text = task.news.arg(
+                             counted(static_cast<qsizetype>(task.work(memory)), Noun::Translation))] {
                 say({.text = text, .isGoodNews = true});
             };
         },

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPushButton>
+#include <deque>
 
 #include "app/gui/parts/notice_bar.h"
 #include "app/gui/parts/worker.h"
@@ -22,10 +23,20 @@ Q_SIGNALS:
     void noticed(const dragoman::gui::Notice& notice);
 
 private:
+    struct Task {
+        QString news;
+        std::function<std::size_t(TranslationMemory&)> work;
+    };
+
     /// `news` has a place for the number of translations that `work` returns.
     void run(const QString& news, const std::function<std::size_t(TranslationMemory&)>& work);
+    void runNext();
 
     Folders folders_;
+    std::deque<Task> waiting_;
+    // Of the tasks that have ended since none waited.
+    QStringList reports_;
+    bool wentWell_ = true;
     Worker worker_;
 };
 

@@ -10,6 +10,7 @@
 #include "app/gui/parts/fitted_table.h"
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 

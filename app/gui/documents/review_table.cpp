@@ -1,7 +1,7 @@
 #include "app/gui/documents/review_table.h"
 
 #include "app/gui/parts/language_picker.h"
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/service/documents/translation_memory.h"
 
 namespace dragoman::gui {
@@ -88,7 +88,8 @@ Qt::ItemFlags ReviewTable::flags(const QModelIndex& index) const {
 bool ReviewTable::setData(const QModelIndex& index, const QVariant& value, int role) {
     if (role != Qt::EditRole || index.column() != Target) return false;
     try {
-        if (value.toString().trimmed().isEmpty()) throw Error("a translation cannot be empty");
+        if (value.toString().trimmed().isEmpty())
+            throw Error("{}", tr("A translation cannot be empty").toStdString());
         task_->translation().correct(rows_.at(index.row()), value.toString().toStdString());
     } catch (const Error& error) {
         Q_EMIT noticed({asSentence(error.what())});
@@ -124,6 +125,7 @@ void ReviewTable::keep(int row) {
 void ReviewTable::save(const std::shared_ptr<DocumentTask>& task, Replacing replacing,
                        const std::function<void()>& remember) {
     ++unsaved_;
+    task->planRewrite();
     Q_EMIT saving(tr("Saving…"));
     writer_.start([this, task, replacing, remember] {
         Notice notice;

@@ -4,6 +4,7 @@
 #include <QLineEdit>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 namespace {

@@ -5,6 +5,7 @@
 #include <QPushButton>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 
@@ -33,12 +34,13 @@ ImportPanel::ImportPanel(LibraryController& library)
     for (LanguagePicker* picker : {from_, to_})
         connect(picker, &QComboBox::activated, this,
                 [this] { answer_->setEnabled(!from_->code().empty() && !to_->code().empty()); });
-    connect(cancel, &QToolButton::clicked, this, &QWidget::hide);
+    connect(cancel, &QToolButton::clicked, this, &ImportPanel::askNext);
     connect(answer_, &QPushButton::clicked, this, &ImportPanel::goOn);
     connect(&library, &LibraryController::importLacks, this, &ImportPanel::ask);
 }
 
 void ImportPanel::ask(const ImportRequest& request, LibraryController::Lack lack) {
+    if (!isHidden()) return waiting_.push_back({request, lack});
     request_ = request;
     const bool lacksLanguages = lack == LibraryController::Lack::Languages;
     const QString name = textOf(request.path.filename());
@@ -68,8 +70,15 @@ void ImportPanel::goOn() {
         if (target.isEmpty()) return;
         request_.pieces = {pathOf(source), pathOf(target)};
     }
-    hide();
     library_.import(request_);
+    askNext();
+}
+
+void ImportPanel::askNext() {
+    hide();
+    if (waiting_.empty()) return;
+    ask(waiting_.front().first, waiting_.front().second);
+    waiting_.pop_front();
 }
 
 }  // namespace dragoman::gui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFrame>
+#include <deque>
 
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/state/library_controller.h"
@@ -20,9 +21,11 @@ public:
 private:
     void ask(const ImportRequest& request, LibraryController::Lack lack);
     void goOn();
+    void askNext();
 
     LibraryController& library_;
     ImportRequest request_;
+    std::deque<std::pair<ImportRequest, LibraryController::Lack>> waiting_;
     QLabel* question_;
     LanguagePicker* from_;
     LanguagePicker* to_;

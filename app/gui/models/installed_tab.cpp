@@ -4,6 +4,7 @@
 #include <QFileDialog>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 

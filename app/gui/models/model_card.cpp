@@ -8,6 +8,7 @@
 
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 namespace {
@@ -46,6 +47,7 @@ QLabel* wrapped(QLabel* label) {
 QFrame* cardOf(const CardContent& content) {
     auto* card = new QFrame;
     card->setProperty("look", "card");
+    card->setAccessibleName(content.name);
     QLabel* name = plainLabel(content.name);
     name->setStyleSheet("font-weight: bold");
     auto* top = new QHBoxLayout;
@@ -102,7 +104,7 @@ QString languagesText(const Coverage& languages) {
 
 CardList::CardList(const QString& name) {
     setObjectName(name);
-    setAccessibleName(QCoreApplication::translate("CardList", "Models"));
+    setAccessibleName(tr("Models"));
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -122,11 +124,19 @@ void CardList::fill(const std::vector<CardContent>& cards, const QString& footno
     layout->addWidget(wrapped(quietLabel(footnote)));
     layout->addStretch();
     const int position = verticalScrollBar()->value();
+    const QWidget* focused = widget() != nullptr ? widget()->focusWidget() : nullptr;
+    const QString focusedCard =
+        focused != nullptr && focused->hasFocus() ? focused->parentWidget()->accessibleName() : "";
     // One of its buttons may be what led here.
     if (QWidget* old = takeWidget()) old->deleteLater();
     setWidget(column);
     column->adjustSize();
     verticalScrollBar()->setValue(position);
+    if (focusedCard.isEmpty()) return;
+    for (QAbstractButton* button : column->findChildren<QAbstractButton*>())
+        if (button->isEnabled() && button->parentWidget()->accessibleName() == focusedCard)
+            return button->setFocus();
+    setFocus();
 }
 
 }  // namespace dragoman::gui

@@ -27,6 +27,8 @@ struct CardContent {
 
 /// A column of cards that scrolls.
 class CardList : public QScrollArea {
+    Q_OBJECT
+
 public:
     explicit CardList(const QString& name);
 

@@ -10,6 +10,7 @@
 #include "app/gui/models/catalogue_tab.h"
 #include "app/gui/models/installed_tab.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 namespace {

@@ -6,6 +6,7 @@
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 namespace {

@@ -16,6 +16,7 @@ TaskBar::TaskBar(LibraryController& library) {
     activity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* bar = new QProgressBar;
     bar->setFixedWidth(180);
+    bar->setAccessibleName(tr("Progress"));
     auto* stop = new QPushButton;
     stop->setObjectName("stopTask");
     auto* layout = new QHBoxLayout(this);

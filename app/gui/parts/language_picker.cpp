@@ -3,7 +3,7 @@
 #include <QAbstractItemView>
 #include <QStandardItemModel>
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/text/languages.h"
 
 namespace dragoman::gui {

@@ -31,30 +31,4 @@ QWidget* hairline(Qt::Orientation orientation);
 QColor mixed(const QColor& from, const QColor& to, float share);
 QColor warningColour(const QPalette& palette);
 
-/// An engine's message with a capital and a full stop.
-QString asSentence(const std::string& message);
-QString textOf(const std::string& text);
-/// As the file system spells it.
-std::string pathOf(const QString& file);
-/// Such as "242 MB".
-QString sizeText(std::uint64_t bytes);
-
-enum class Noun {
-    Character,
-    Document,
-    Edit,
-    Gpu,
-    Language,
-    Model,
-    Remark,
-    Row,
-    Sentence,
-    Term,
-    Thread,
-    Token,
-    Translation
-};
-/// Such as "1 sentence" or "2,000 sentences".
-QString counted(qsizetype count, Noun noun);
-
 }  // namespace dragoman::gui

@@ -1,6 +1,6 @@
 #include "app/gui/parts/worker.h"
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 

@@ -10,6 +10,7 @@
 
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "app/gui/settings/store_control.h"
 #include "engine/service/model_pool.h"
 #include "kernels/cpu/core_count.h"
@@ -51,7 +52,6 @@ QSpinBox* numberOf(SettingsStore& settings, int Settings::*field, int least, int
     return box;
 }
 
-/// Returns the label of the help.
 /// Keeps the wheel from changing a setting that passes under the pointer as the page scrolls.
 class WheelGuard : public QObject {
 public:
@@ -68,6 +68,7 @@ protected:
     }
 };
 
+/// Returns the label of the help.
 QLabel* addRow(QGridLayout& form, const QString& label, QWidget* control, const QString& help) {
     control->setObjectName(label.toLower());
     control->setAccessibleName(label);
@@ -197,7 +198,7 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const L
 
     QSpinBox* memory = numberOf(settings, &Settings::memoryMegabytes, 0, mostMemoryMegabytes);
     memory->setSingleStep(500);
-    memory->setSuffix(" MB");
+    memory->setSuffix(tr(" MB"));
     memory->setSpecialValueText(tr("Automatic (%1)").arg(sizeText(ModelPool().budget())));
     addRow(*form, tr("Memory"), memory,
            tr("For loaded models. Those that were used least recently make room for the one in use."));

@@ -4,6 +4,7 @@
 #include <QCheckBox>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/service/documents/sentence_store.h"
 
 namespace dragoman::gui {
@@ -36,7 +37,7 @@ void StoreControl::measureAfter(const std::function<void()>& work) {
     const auto show = [this](const QString& label, const QString& detail) {
         clear_->setEnabled(!detail.isEmpty());
         clear_->setText(label);
-        clear_->setToolTip(detail.toHtmlEscaped());
+        clear_->setToolTip(detail.isEmpty() ? "" : "<p>" + detail.toHtmlEscaped());
     };
     worker_.start(
         [this, work, show](const Progress&) -> Worker::Sequel {

@@ -1,10 +1,9 @@
 #include "app/gui/state/glossary_table.h"
 
-#include <QFile>
 #include <QGuiApplication>
 #include <QPalette>
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/support/error.h"
 
 namespace dragoman::gui {
@@ -32,6 +31,8 @@ void GlossaryTable::replaceAll(std::vector<Term> terms) {
 }
 
 void GlossaryTable::open(const Direction& direction) {
+    const std::string stamp = stampOfSavedTerms(folders_, direction);
+    if (std::exchange(stamp_, stamp) == stamp && direction == direction_) return;
     std::vector<Term> terms;
     attempt([&] { terms = loadSavedTerms(folders_, direction); });
     if (std::exchange(direction_, direction) != direction || terms != terms_) replaceAll(std::move(terms));
@@ -55,7 +56,7 @@ void GlossaryTable::remove(const std::set<int>& rows) {
 
 void GlossaryTable::importFrom(const QString& file) {
     std::vector<Term> imported;
-    if (!attempt([&] { imported = importTerms(QFile::encodeName(file).toStdString(), direction_); })) return;
+    if (!attempt([&] { imported = importTerms(pathOf(file), direction_); })) return;
     std::set<std::string> sources;
     for (const Term& term : imported) sources.insert(term.source);
     std::vector<Term> terms = terms_;
@@ -65,7 +66,7 @@ void GlossaryTable::importFrom(const QString& file) {
 }
 
 void GlossaryTable::exportTo(const QString& file) {
-    attempt([&] { exportTerms(QFile::encodeName(file).toStdString(), direction_, terms_); });
+    attempt([&] { exportTerms(pathOf(file), direction_, terms_); });
 }
 
 int GlossaryTable::rowCount(const QModelIndex& parent) const {

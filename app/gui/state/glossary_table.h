@@ -19,7 +19,7 @@ public:
     /// Null if it has no terms.
     const std::shared_ptr<const Glossary>& glossary() const { return glossary_; }
 
-    /// Reads the file again, which another window may have changed.
+    /// Reads the file, unless it is as it was. Another window may have changed it.
     void open(const Direction& direction);
     void remove(const std::set<int>& rows);
     /// The file's terms replace those with the same source.
@@ -47,6 +47,7 @@ private:
 
     Folders folders_;
     Direction direction_;
+    std::string stamp_;  // of the file, when it was last read
     std::vector<Term> terms_;
     std::shared_ptr<const Glossary> glossary_;
 };

@@ -1,6 +1,6 @@
 #include "app/gui/state/history_keeper.h"
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 namespace {

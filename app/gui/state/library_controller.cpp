@@ -1,6 +1,6 @@
 #include "app/gui/state/library_controller.h"
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/library/archive.h"
 #include "engine/library/other_catalogues.h"
 
@@ -27,13 +27,20 @@ void LibraryController::refresh() {
 }
 
 void LibraryController::adopt(Contents contents) {
+    QStringList problems;
+    std::vector<std::string> downloads;
     for (const InstalledModel& model : contents.installed) {
         const QString problem = asSentence(model.problem);
         if (problem.isEmpty() || reportedProblems_.contains(problem)) continue;
-        reportedProblems_.append(problem);
-        Q_EMIT noticed({problem, model.source.empty() ? "" : tr("Download again"),
-                        [this, id = model.source] { install(id); }});
+        problems += problem;
+        if (!model.source.empty()) downloads.push_back(model.source);
     }
+    reportedProblems_ += problems;
+    if (!problems.empty())
+        Q_EMIT noticed(
+            {problems.join('\n'), downloads.empty() ? "" : tr("Download again"), [this, downloads] {
+                 for (const std::string& id : downloads) install(id);
+             }});
     contents_ = std::move(contents);
     isKnown_ = true;
     Q_EMIT changed();
@@ -84,7 +91,8 @@ Worker::Sequel LibraryController::saying(const QString& text) {
 
 Worker::Sequel LibraryController::announcing(const InstalledModel& model) {
     if (model.suspicion.empty()) return {};
-    return [this, text = asSentence(model.name + " is installed, but suspect: " + model.suspicion)] {
+    return [this,
+            text = tr("%1 is installed, but suspect: %2.").arg(textOf(model.name), textOf(model.suspicion))] {
         Q_EMIT noticed({text});
     };
 }

@@ -8,6 +8,7 @@ LoadedModels::LoadedModels(const LibraryController& library, const SettingsStore
     connect(&library, &LibraryController::changed, this, &LoadedModels::follow);
     connect(&settings, &SettingsStore::changed, this, &LoadedModels::follow);
     connect(&idleCheck_, &QTimer::timeout, this, [this] { unloadIdle(ModelPool::Clock::now()); });
+    connect(&worker_, &Worker::noticed, this, &LoadedModels::noticed);
     idleCheck_.start(std::chrono::seconds(20));
 }
 
@@ -25,6 +26,13 @@ ModelRequest LoadedModels::requestFor(const InstalledModel& model, const Directi
             .threads = settings.threads,
             .device = settings.deviceFor(model.name),
             .gpus = devices_.gpus()};
+}
+
+std::vector<ModelRequest> LoadedModels::requestsFor(const Route& route) const {
+    std::vector<ModelRequest> requests;
+    requests.reserve(route.legs.size());
+    for (const Route::Leg& leg : route.legs) requests.push_back(requestFor(leg.model, leg.direction));
+    return requests;
 }
 
 std::uint64_t LoadedModels::bytesOf(const InstalledModel& model) const {
@@ -69,7 +77,7 @@ void LoadedModels::loadNext() {
         },
         [this, finish](const QString& message) {
             finish();
-            Q_EMIT failed(message);
+            Q_EMIT noticed(message);
         });
 }
 

@@ -5,6 +5,7 @@
 #include "app/gui/state/device_list.h"
 #include "app/gui/state/library_controller.h"
 #include "app/gui/state/settings_store.h"
+#include "engine/library/routing.h"
 #include "engine/service/model_pool.h"
 #include "engine/service/translator.h"
 
@@ -24,6 +25,7 @@ public:
     ModelPool& pool() { return pool_; }
     void announce();
     ModelRequest requestFor(const InstalledModel& model, const Direction& direction = {}) const;
+    std::vector<ModelRequest> requestsFor(const Route& route) const;
 
     /// 0 if it is not loaded.
     std::uint64_t bytesOf(const InstalledModel& model) const;
@@ -34,7 +36,7 @@ public:
 
 Q_SIGNALS:
     void changed();
-    void failed(const QString& message);
+    void noticed(const QString& message);
 
 private:
     void follow();

@@ -1,6 +1,6 @@
 #include "app/gui/state/local_server.h"
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "app/server/server.h"
 
 namespace dragoman::gui {
@@ -31,12 +31,11 @@ void LocalServer::follow() {
     if (!library_.isKnown()) return;
     std::vector<server::ServedModel> models;
     for (const InstalledModel& model : settings.serves ? library_.installed() : std::vector<InstalledModel>())
-        models.push_back(
-            {.model = model,
-             .request = loaded_.requestFor(model),
-             .options = {.search = settings.search, .beam = settings.beam, .threads = settings.threads},
-             .usesSavedGlossary = true,
-             .rank = model.name == settings.model ? 0 : 1});
+        models.push_back({.model = model,
+                          .request = loaded_.requestFor(model),
+                          .options = settings_.translationOptions(),
+                          .usesSavedGlossary = true,
+                          .rank = model.name == settings.model ? 0 : 1});
     const server::Engine engine{
         translator_, loaded_.pool(), library_.folders(),
         [this](const std::string& message) { Q_EMIT noticed(asSentence(message)); },

@@ -9,6 +9,7 @@ ModelController::ModelController(LibraryController& library, LoadedModels& loade
     connect(&library, &LibraryController::changed, this, &ModelController::adoptLibrary);
     connect(&settings, &SettingsStore::changed, this, &ModelController::choose);
     connect(&worker_, &Worker::progressed, this, &ModelController::progressed);
+    connect(&worker_, &Worker::noticed, &loaded, &LoadedModels::noticed);
     if (library.isKnown()) QTimer::singleShot(0, this, &ModelController::adoptLibrary);
 }
 
@@ -81,12 +82,9 @@ void ModelController::choose() {
     const auto named = std::ranges::find(routes, settings_.current().model, &Route::name);
     route_ = named != routes.end() ? *named : routes.front();
     direction_ = route_.direction();
-    std::vector<ModelRequest> requests;
-    requests.reserve(route_.legs.size());
-    for (const Route::Leg& leg : route_.legs)
-        requests.push_back(loaded_.requestFor(leg.model, leg.direction));
+    const std::vector<ModelRequest> requests = loaded_.requestsFor(route_);
     if (std::exchange(requests_, requests) == requests && state_ != State::Failed) return enter(state_);
-    afterWaking_ = {};
+    afterWaking_.clear();
     enter(State::Loading);
     load([this] { enter(State::Ready); });
 }
@@ -136,7 +134,11 @@ void ModelController::moveTo(const std::optional<DeviceChoice>& device) {
 ModelChain ModelController::use(const std::function<void()>& retry) {
     if (state_ != State::Ready) return {};
     ModelChain chain = loaded_.pool().find(requests_);
-    if (!chain && !std::exchange(afterWaking_, retry)) load([this] { std::exchange(afterWaking_, {})(); });
+    if (!chain) afterWaking_.push_back(retry);
+    if (!chain && afterWaking_.size() == 1)
+        load([this] {
+            for (const auto& each : std::exchange(afterWaking_, {})) each();
+        });
     return chain;
 }
 

@@ -77,7 +77,7 @@ private:
     std::string identity_;
     std::string habits_;
     DevicesUsed planned_;
-    std::function<void()> afterWaking_;
+    std::vector<std::function<void()>> afterWaking_;
     Worker worker_;
 };
 

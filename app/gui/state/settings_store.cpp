@@ -2,7 +2,7 @@
 
 #include <QTimer>
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 

@@ -15,6 +15,9 @@ public:
     explicit SettingsStore(Folders folders);
 
     const Settings& current() const { return current_; }
+    TranslationOptions translationOptions() const {
+        return {.search = current_.search, .beam = current_.beam, .threads = current_.threads};
+    }
     void change(const std::function<void(Settings&)>& edit);
 
 Q_SIGNALS:

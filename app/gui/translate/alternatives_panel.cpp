@@ -4,6 +4,7 @@
 #include <QListWidget>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 namespace {
@@ -74,6 +75,7 @@ void AlternativesPanel::receive(const TranslationNews& news) {
     texts.removeAll(shown_);
     list_->addItems(texts);
     if (!news.report) return;
+    if (news.report->outcome == JobReport::Outcome::Cancelled) return dismiss();
     if (news.report->outcome == JobReport::Outcome::Failed)
         return title_->setText(asSentence(news.report->error));
     title_->setText(list_->count() > 0 ? tr("Pick another wording")

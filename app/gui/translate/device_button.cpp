@@ -5,6 +5,7 @@
 #include <QWidgetAction>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "kernels/cpu/core_count.h"
 
 namespace dragoman::gui {

@@ -4,7 +4,7 @@
 #include <QGuiApplication>
 #include <QMimeData>
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "engine/service/documents/translation_memory.h"
 
 namespace dragoman::gui {
@@ -54,7 +54,7 @@ void FormattedCopy::copy(const DocumentSetup& setup, const TranslationSheet& she
          given = editsIn(sheet)](const Progress& progress) -> Worker::Sequel {
             // With a byte order mark, so that an encoding that the markup names is passed over.
             const Document document("\uFEFF" + QString(source).remove(QChar::Null).toStdString(),
-                                    "The pasted text", {.format = "html"}, progress.stop);
+                                    tr("The pasted text").toStdString(), {.format = "html"}, progress.stop);
             DocumentTranslation translation(document, setup.model, progress.stop);
             translation.run(translator_, setup, progress);
             Edits edits = given;

@@ -1,7 +1,7 @@
 #include "app/gui/translate/language_notice.h"
 
 #include "app/gui/parts/language_picker.h"
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 

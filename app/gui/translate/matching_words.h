@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/parts/wording.h"
 #include "app/gui/translate/text_edit.h"
 #include "app/gui/translate/translation_sheet.h"
 

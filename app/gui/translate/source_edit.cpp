@@ -3,9 +3,14 @@
 #include <QMimeData>
 #include <QTextBlock>
 
-#include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
+namespace {
+
+constexpr qsizetype partLength = 16000;
+
+}  // namespace
 
 SourceEdit::SourceEdit() {
     connect(&feeder_, &QTimer::timeout, this, &SourceEdit::insertNextPart);
@@ -17,25 +22,41 @@ void SourceEdit::insertFromMimeData(const QMimeData* content) {
     insert(content->text());
 }
 
-void SourceEdit::replaceAll(const QString& text) {
+bool SourceEdit::replaceAll(const QString& text) {
     feeder_.stop();
     selectAll();
-    insert(text);
+    return insert(text);
 }
 
-void SourceEdit::insert(QString text) {
-    if (isInserting()) return;
+bool SourceEdit::insert(QString text) {
+    if (isInserting()) return false;
     insertion_ = textCursor();
     if (shownLength() - (insertion_.selectionEnd() - insertion_.selectionStart()) + text.size() >
         mostSourceCharacters) {
         Q_EMIT refused(
             tr("That is more than the %1 that the window holds. Translate it as a file with dragoman-cli.")
                 .arg(counted(mostSourceCharacters, Noun::Character)));
-        return;
+        return false;
     }
+    forgetOldTexts();
+    undoable_ += text.size();
     waiting_ = withSoftBreaks(text.replace("\r\n", "\n").replace('\r', '\n').remove(QChar::Null));
     inserted_ = 0;
     insertNextPart();
+    return true;
+}
+
+/// Qt keeps all that was ever inserted until the document is filled anew, which is quick only for a short
+/// text.
+void SourceEdit::forgetOldTexts() {
+    if (undoable_ <= mostUndoableCharacters || shownLength() > partLength) return;
+    const int anchor = insertion_.anchor();
+    const int position = insertion_.position();
+    setPlainText(document()->toRawText());
+    undoable_ = 0;
+    insertion_ = textCursor();
+    insertion_.setPosition(anchor);
+    insertion_.setPosition(position, QTextCursor::KeepAnchor);
 }
 
 std::vector<int> SourceEdit::softBreakEnds() const {
@@ -67,7 +88,6 @@ void SourceEdit::showMatchesInText(std::vector<Range> ranges) {
 }
 
 void SourceEdit::insertNextPart() {
-    constexpr qsizetype partLength = 16000;
     qsizetype length = std::min(partLength, waiting_.size() - inserted_);
     if (length > 1 && waiting_[inserted_ + length - 1].isHighSurrogate()) --length;
     const bool isFirst = inserted_ == 0;

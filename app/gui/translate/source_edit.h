@@ -2,11 +2,14 @@
 
 #include <QTimer>
 
+#include "app/gui/parts/wording.h"
 #include "app/gui/translate/text_edit.h"
 
 namespace dragoman::gui {
 
 inline constexpr qsizetype mostSourceCharacters = 20'000'000;
+/// Once more than this has been pasted, earlier steps may be forgotten.
+inline constexpr qsizetype mostUndoableCharacters = 1'000'000;
 
 /// The text to translate. A long paste goes in a part at a time, so the window keeps answering.
 class SourceEdit : public TextEdit {
@@ -15,9 +18,9 @@ class SourceEdit : public TextEdit {
 public:
     SourceEdit();
 
-    /// At the cursor, as one step to undo.
-    void insert(QString text);
-    void replaceAll(const QString& text);
+    /// At the cursor, as one step to undo. Both return whether the text was taken.
+    bool insert(QString text);
+    bool replaceAll(const QString& text);
     bool isInserting() const { return feeder_.isActive(); }
 
     /// selection() and showMatches(), counted in text(), which has no soft breaks.
@@ -33,11 +36,13 @@ protected:
     void insertFromMimeData(const QMimeData* content) override;
 
 private:
+    void forgetOldTexts();
     void insertNextPart();
     std::vector<int> softBreakEnds() const;
 
     QString waiting_;
     qsizetype inserted_ = 0;
+    qsizetype undoable_ = 0;
     QTextCursor insertion_;
     QTimer feeder_;
 };

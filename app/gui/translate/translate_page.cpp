@@ -7,6 +7,7 @@
 
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/wording.h"
 #include "app/gui/translate/language_notice.h"
 #include "app/gui/translate/text_zoom.h"
 
@@ -180,7 +181,6 @@ void TranslatePage::settleSource() {
 }
 
 void TranslatePage::followChoice() {
-    const Settings& settings = settings_.current();
     const bool loading = models_.state() == ModelController::State::Loading;
     if (models_.identity().empty())
         status_->setText(loading ? tr("Loading the model…")
@@ -190,10 +190,8 @@ void TranslatePage::followChoice() {
     target_->setPlaceholderText(loading ? tr("Getting the model ready…")
                                         : tr("The translation appears here"));
 
-    const TranslationOptions options{.search = settings.search,
-                                     .beam = settings.beam,
-                                     .threads = settings.threads,
-                                     .glossary = glossary_.glossary()};
+    TranslationOptions options = settings_.translationOptions();
+    options.glossary = glossary_.glossary();
     showPivot();
     if (models_.identity() == modelIdentity_ && options == options_) return;
     alternatives_->dismiss();
