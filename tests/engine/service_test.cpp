@@ -85,7 +85,8 @@ TEST_F(Jobs, OnlyAChangedSentenceIsTranslatedAgain) {
 TEST_F(Jobs, ASmallCacheForgetsKeystrokesButHoldsALongTypedText) {
     Translator small({.cachedSentences = 4});
     const auto workFor = [&](const std::string& text) {
-        return small.translate({model, text, {.search = SearchMode::Greedy}, Job::Kind::Typed}).report.sentences;
+        return small.translate({model, text, {.search = SearchMode::Greedy}, Job::Kind::Typed})
+            .report.sentences;
     };
     std::string text;
     for (int i = 0; i < 20; ++i) {
