@@ -19,7 +19,6 @@ write_archive() {
         platforminputcontexts/lib{compose,ibus}platforminputcontextplugin platformthemes/libqxdgdesktopportal \
         wayland-shell-integration/libxdg-shell wayland-decoration-client/libbradient; do
         file="$libraries/qt6/plugins/$plugin.so"
-        [[ -f $file ]] || { say "the archive goes without Qt's $plugin, which is not installed" && continue; }
         install -D "$file" "$1/plugins/$plugin.so"
         copied+=("$file")
     done
