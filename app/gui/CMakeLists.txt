@@ -60,6 +60,7 @@ add_library(dragoman_gui STATIC
     translate/language_notice.cpp
     translate/live_translation.cpp
     translate/matching_words.cpp
+    translate/scroll_follower.cpp
     translate/source_edit.cpp
     translate/target_edit.cpp
     translate/text_edit.cpp

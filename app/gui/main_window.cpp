@@ -154,6 +154,20 @@ void MainWindow::restoreContents() {
     connect(pageButtons_, &QButtonGroup::buttonClicked, this, [this](const QAbstractButton* button) {
         state_.change([&](WindowState::Values& changed) { changed.page = button->objectName(); });
     });
+    offerUnfinishedDocuments();
+}
+
+void MainWindow::offerUnfinishedDocuments() {
+    const auto remember = [this](const QStringList& files) {
+        state_.change([&](WindowState::Values& changed) { changed.unfinishedDocuments = files; });
+    };
+    connect(documentsPage_, &DocumentsPage::unfinishedChanged, this, remember);
+    const QStringList files = state_.values().unfinishedDocuments;
+    if (files.empty()) return;
+    remember({});
+    notice_->say(
+        {tr("Dragoman was closed with %1 still to translate.").arg(counted(files.size(), Noun::Document)),
+         tr("Go on"), [this, files] { take(files); }});
 }
 
 void MainWindow::launch(const Launch& launch) {

@@ -47,6 +47,7 @@ private:
     void connectNotices();
     void followSettings();
     void restoreContents();
+    void offerUnfinishedDocuments();
     ClipboardWindow& clipboardWindow();
     void goTo(Page page);
     void showText(const QString& text);

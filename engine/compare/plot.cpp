@@ -1,6 +1,7 @@
 #include "engine/compare/plot.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "engine/compare/wording.h"
 #include "engine/text/markup.h"
@@ -111,34 +112,53 @@ Axes axesFor(const Comparison& comparison, const PlotStyle& style) {
             best + margin};
 }
 
-/// A label goes wherever it covers nothing that is `taken`, or else is left out.
-void label(Drawing& drawing, const Plot::Point& point, const std::string& words, const std::string& colour,
-           const Box& area, std::span<const Plot::Point> points, std::vector<Box>& taken) {
-    const double width = letterWidth * static_cast<double>(countCharacters(words));
-    const std::array<std::pair<double, double>, 8> places{{{12, 0},
-                                                           {-width - 12, 0},
-                                                           {9, -14},
-                                                           {-width - 9, 14},
-                                                           {-width / 2, -18},
-                                                           {-width - 9, -14},
-                                                           {9, 14},
-                                                           {-width / 2, 18}}};
-    for (const auto& [right, down] : places) {
-        const Box box{point.x + right, point.y + down - 7, point.x + right + width, point.y + down + 7};
-        if (!box.isWithin(area) ||
-            std::ranges::any_of(taken, [&](const Box& other) { return box.overlaps(other); }))
-            continue;
+/// Beside the point, or else, if it `mayStandOff`, further above or below.
+std::vector<Box> placesFor(const Plot::Point& point, double width, const Box& area, bool mayStandOff) {
+    std::vector<Box> places;
+    const auto add = [&](double left, double down) {
+        places.push_back({left, point.y + down - 7, left + width, point.y + down + 7});
+    };
+    const double centred = std::max(std::min(point.x - width / 2, area.right - width - 1), area.left);
+    add(point.x + 12, 0);
+    add(point.x - width - 12, 0);
+    add(point.x + 9, -14);
+    add(point.x - width - 9, 14);
+    add(centred, -18);
+    add(point.x - width - 9, -14);
+    add(point.x + 9, 14);
+    add(centred, 18);
+    if (mayStandOff)
+        for (const double down : {-34, 34, -50, 50, -66, 66, -82, 82}) add(centred, down);
+    return places;
+}
+
+/// The first of the places that covers nothing that is `taken`.
+std::optional<Box> freePlace(std::span<const Box> places, const Plot::Point& point, const Box& area,
+                             std::span<const Plot::Point> points, std::span<const Box> taken) {
+    for (const Box& box : places) {
         // It must not seem to belong to another point.
         const auto isNear = [&](const Plot::Point& other) {
             return other.column != point.column &&
                    box.overlaps({other.x - 13, other.y - 13, other.x + 13, other.y + 13});
         };
-        if (std::ranges::any_of(points, isNear)) continue;
-        taken.push_back(box);
-        const bool isLeft = box.right < point.x;
-        return drawing.text(isLeft ? box.right : box.left, point.y + down, isLeft ? "end" : "start", colour,
-                            words);
+        if (box.isWithin(area) && std::ranges::none_of(points, isNear) &&
+            std::ranges::none_of(taken, [&](const Box& other) { return box.overlaps(other); }))
+            return box;
     }
+    return {};
+}
+
+/// Returns the room that the line to a distant label takes.
+Box drawLabel(Drawing& drawing, const Plot::Point& point, const Box& box, const std::string& words,
+              const std::string& colour) {
+    const double middle = std::midpoint(box.top, box.bottom);
+    const bool isLeft = box.right < point.x;
+    drawing.text(isLeft ? box.right : box.left, middle, isLeft ? "end" : "start", colour, words);
+    if (std::abs(middle - point.y) < 24) return box;
+    const Box line = middle < point.y ? Box{point.x, box.bottom, point.x, point.y - 7}
+                                      : Box{point.x, point.y + 7, point.x, box.top};
+    drawing.line(line, colour, 0.5);
+    return line;
 }
 
 }  // namespace
@@ -173,9 +193,14 @@ Plot plotTradeOffs(const Comparison& comparison, const std::string& measureName,
     for (const Plot::Point& point : plot.points) {
         const std::string& name = comparison.columns[point.column].label;
         if (point.column == style.ringed) drawing.circle(point, 9, style.text, "none");
-        drawing.circle(point, isBest(point) ? 5 : 4, isBest(point) ? style.accent : style.quiet,
-                       isBest(point) ? style.accent : style.paper, name);
-        label(drawing, point, name, isBest(point) ? style.text : style.quiet, axes.area, plot.points, taken);
+        const std::string& colour = isBest(point) ? style.accent : style.quiet;
+        drawing.circle(point, isBest(point) ? 5 : 2.5, colour, colour, name);
+        const std::vector<Box> places = placesFor(
+            point, letterWidth * static_cast<double>(countCharacters(name)), axes.area, isBest(point));
+        if (const auto box = freePlace(places, point, axes.area, plot.points, taken)) {
+            taken.push_back(*box);
+            taken.push_back(drawLabel(drawing, point, *box, name, isBest(point) ? style.text : style.quiet));
+        }
     }
     plot.svg = drawing.finished();
     return plot;

@@ -12,7 +12,6 @@ struct PlotStyle {
     std::string quiet = "#666666";
     std::string grid = "#e4e4e4";
     std::string accent = "#1f6fb2";
-    std::string paper = "#ffffff";
     std::optional<std::size_t> ringed;  // a column to draw a ring around
 };
 
@@ -27,7 +26,8 @@ struct Plot {
     std::vector<Point> points;
 };
 
-/// Speed against chrF, for the columns that have both. The best trade-offs are filled, and joined by a line.
+/// Speed against chrF, for the columns that have both. The best trade-offs are coloured, named, and joined by
+/// a line.
 Plot plotTradeOffs(const Comparison& comparison, const std::string& measureName, const PlotStyle& style = {});
 
 /// A bar for the speed of each finished column, as SVG.

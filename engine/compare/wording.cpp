@@ -130,7 +130,8 @@ std::vector<std::string> findingsOf(const Comparison& comparison) {
             findings.push_back(qualityFinding(comparison, *comparison.best(), column));
     if (comparison.best() != nullptr && comparison.differingRows() > 0 &&
         comparison.rows.size() < leastLinesToTell)
-        findings.push_back(fmt::format("It takes {} rows to tell whether a gap is real.", leastLinesToTell));
+        findings.push_back(
+            fmt::format("With fewer than {} rows, a gap in chrF may be chance.", leastLinesToTell));
     findings.push_back(speedFinding(comparison));
     const std::size_t differing = comparison.differingRows();
     findings.push_back(differing == 0

@@ -178,6 +178,18 @@ TEST(TradeOffs, AreThoseThatNothingBeatsOnBothCounts) {
     EXPECT_TRUE(at[0].x > at[1].x && at[2].y < at[0].y);
 }
 
+TEST(TradeOffs, AreNamedInACrowdedPlot) {
+    const Comparison points = madeUp({}, {{"t5-base (float32, greedy)", {}, 43, 42.1},
+                                          {"t5-base (int8, greedy)", {}, 12.7, 42.0},
+                                          {"t5-small (int8, greedy)", {}, 3.5, 41.9},
+                                          {"t5-base (int8, auto)", {}, 19.6, 41.6},
+                                          {"t5-small (int8, auto)", {}, 5.1, 41.3},
+                                          {"t5-base (float32, beam 4)", {}, 62, 37.0}});
+    const std::string svg = plotTradeOffs(points, "chrF", {.width = 440, .height = 480}).svg;
+    for (const Column& column : std::span(points.columns).first(3))
+        EXPECT_THAT(svg, HasSubstr(column.label + "</text>"));
+}
+
 TEST(Reports, KeepUserTextAsText) {
     const Strings nasty{"<script>alert(1)</script> & \"so\"", "=1+1", "+x", "-x", "@x", "'=x", "a\x01,b"};
     const Comparison comparison = madeUp(nasty, {{"<img src=x>", nasty, 1, 50}, {"=cmd()", nasty, 2, 60}});

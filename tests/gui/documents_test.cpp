@@ -69,6 +69,20 @@ TEST_F(Documents, MemoriesAmongTheFilesAreAllImported) {
     EXPECT_EQ(queue().rowCount(), 1);
 }
 
+TEST_F(Documents, ThoseLeftUnfinishedAreOfferedAtTheNextStart) {
+    add("a.md", "The house is wonderful.\n");
+    ASSERT_TRUE(comesTo(0, State::Done));
+    queue().setPaused(true);
+    add("b.md", "The water is cold.\n");
+    open();
+    ASSERT_TRUE(labelComesToSay("notice", "with 1 document still to translate"));
+    press("noticeAction");
+    ASSERT_TRUE(comesTo(0, State::Done));
+    EXPECT_EQ(contentOf(scratch / "b.de.md"), "Das Wasser ist kalt.\n");
+    open();
+    EXPECT_FALSE(find<QLabel>("notice").isVisible());
+}
+
 TEST_F(Documents, APauseThatComesAfterTheWritingLosesNothing) {
     // While this waits, the queue cannot hear that the result is there.
     QObject::connect(&queue(), &gui::DocumentQueue::changed, [&, isFirst = true]() mutable {

@@ -43,7 +43,7 @@ TEST_F(ModelsPage, TwoModelsPivotAndAMissingOneIsOfferedAndThenM2m) {
     ASSERT_TRUE(labelComesToSay("languageNotice", "French into Thai. The hub may have opus-mt-fr-th"));
     EXPECT_EQ(hub.requests().size(), requests);
     press("languageNoticeAction");
-    ASSERT_TRUE(labelComesToSay("modelNotice", "m2m100_418M would do it"));
+    ASSERT_TRUE(labelComesToSay("modelNotice", "You can download m2m100_418M"));
     press("modelNoticeAction");
     translation();
     EXPECT_EQ(find<QComboBox>("model").currentData().toString().toStdString(), "m2m100_418M");
@@ -60,7 +60,7 @@ TEST_F(ModelsPage, AModelThatNamesNoTargetNeverStandsInForAMissingOne) {
     translation();
     EXPECT_EQ(find<QComboBox>("to").currentText().toStdString(), "Set by the model");
     pick("to", "French");
-    EXPECT_TRUE(labelComesToSay("languageNotice", "opus-mt-en-fr would do it"));
+    EXPECT_TRUE(labelComesToSay("languageNotice", "You can download opus-mt-en-fr"));
 }
 
 TEST_F(ModelsPage, AnUnloadedModelKeepsItsTranslationAndComesBackWhenNeeded) {

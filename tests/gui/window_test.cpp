@@ -1,5 +1,6 @@
 #include <QAbstractItemModelTester>
 #include <QListWidget>
+#include <QScrollBar>
 #include <QTableView>
 #include <QTextBlock>
 #include <QThread>
@@ -18,6 +19,38 @@ TEST_F(Window, TypingGivesGermanThatCanBeCopied) {
     QTest::keyClick(&source(), Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
     EXPECT_EQ(QApplication::clipboard()->text().toStdString(), "Das Haus ist wunderbar.");
     EXPECT_TRUE(hub.requests().empty());
+}
+
+TEST_F(Window, SwappingBackFromLanguagesWithNoModelRestoresTheSource) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    paste("The house is wonderful.");
+    ASSERT_EQ(translation(), "Das Haus ist wunderbar.");
+    find<QToolButton>("swap").click();
+    ASSERT_TRUE(labelComesToSay("status", "No model for these languages"));
+    EXPECT_EQ(source().text().toStdString(), "Das Haus ist wunderbar.");
+    find<QToolButton>("swap").click();
+    EXPECT_EQ(source().text().toStdString(), "The house is wonderful.");
+}
+
+TEST_F(Window, BothSidesShowTheSamePassage) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    const QString filler = QString("The water is cold.\n\n").repeated(40);
+    paste(filler + "The house is wonderful.\n\n" + filler);
+    ASSERT_TRUE(eventually(
+        [&] { return target().text().contains("Das Haus") && target().sheet().tally().untranslated == 0; }));
+    EXPECT_EQ(source().firstVisiblePosition(), 0);
+    const auto topLineOf = [](const gui::TextEdit& side) {
+        return side.document()->findBlock(side.firstVisiblePosition()).text();
+    };
+    source().scrollTo(static_cast<int>(filler.size()));
+    EXPECT_TRUE(eventually([&] { return topLineOf(target()) == "Das Haus ist wunderbar."; }));
+    target().verticalScrollBar()->triggerAction(QAbstractSlider::SliderToMaximum);
+    EXPECT_TRUE(eventually(
+        [&] { return source().verticalScrollBar()->value() == source().verticalScrollBar()->maximum(); }));
+    target().scrollTo(static_cast<int>(target().text().indexOf("Das Haus")));
+    EXPECT_TRUE(eventually([&] { return topLineOf(source()) == "The house is wonderful."; }));
 }
 
 TEST_F(Window, AStaleResultIsNeverShown) {

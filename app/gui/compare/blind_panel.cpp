@@ -14,7 +14,7 @@ BlindPanel::BlindPanel()
       help_(quietLabel()),
       source_(plainLabel()),
       back_(new QPushButton(tr("Undo"))),
-      tie_(new QPushButton(tr("None is better (0)"))),
+      tie_(new QPushButton(tr("None is better (key 0)"))),
       finish_(new QPushButton) {
     source_->setObjectName("blindText");
     tie_->setObjectName("blindTie");

@@ -31,7 +31,7 @@ Plot PlotView::plot() const {
         sweep_.results, sweep_.measureName(),
         {static_cast<double>(width()), static_cast<double>(height()), fontInfo().family().toStdString(),
          nameOf(ink), nameOf(mixed(paper, ink, 0.62F)), nameOf(mixed(paper, ink, 0.1F)),
-         nameOf(palette().color(QPalette::Active, QPalette::Highlight)), nameOf(paper), ringed_});
+         nameOf(palette().color(QPalette::Active, QPalette::Highlight)), ringed_});
 }
 
 void PlotView::paintEvent(QPaintEvent* /*event*/) {

@@ -34,6 +34,7 @@ SweepPanel::SweepPanel(SettingsStore& settings)
     table_->setAccessibleName(tr("Settings that were tried"));
     table_->setRootIsDecorated(false);
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table_->header()->setStretchLastSection(false);
     auto* back = new QPushButton(tr("Back"));
     back->setObjectName("sweepBack");
     auto* top = new QHBoxLayout;

@@ -16,15 +16,21 @@ WindowState::Values read(const fs::path& path) {
     const JsonFile file(path);
     file.requireVersion(formatVersion);
     const auto text = [&](const char* key) { return textOf(file.get<std::string>(key, "")); };
-    return {QByteArray::fromBase64(text("geometry").toLatin1()), text("page"), text("text")};
+    QStringList documents;
+    for (const std::string& each : file.get<std::vector<std::string>>("unfinished_documents", {}))
+        documents += textOf(each);
+    return {QByteArray::fromBase64(text("geometry").toLatin1()), text("page"), text("text"), documents};
 }
 
 void write(const fs::path& path, const WindowState::Values& values) {
+    std::vector<std::string> documents;
+    for (const QString& each : values.unfinishedDocuments) documents.push_back(each.toStdString());
     const Json stored{
         {"version", formatVersion},
         {"geometry", values.geometry.toBase64().toStdString()},
         {"page", values.page.toStdString()},
-        {"text", values.text.size() > WindowState::mostCharacters ? "" : values.text.toStdString()}};
+        {"text", values.text.size() > WindowState::mostCharacters ? "" : values.text.toStdString()},
+        {"unfinished_documents", documents}};
     AtomicFile file(path);
     // Some disks have no permissions.
     std::error_code ignored;

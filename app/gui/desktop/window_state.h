@@ -18,6 +18,7 @@ public:
         QByteArray geometry;
         QString page;
         QString text;
+        QStringList unfinishedDocuments;
 
         bool operator==(const Values&) const = default;
     };

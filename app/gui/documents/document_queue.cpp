@@ -66,6 +66,13 @@ int DocumentQueue::openCount() const {
     return static_cast<int>(std::ranges::count_if(entries_, &Entry::isOpen));
 }
 
+QStringList DocumentQueue::openFiles() const {
+    QStringList files;
+    for (const Entry& each : entries_)
+        if (each.isOpen()) files += textOf(each.task->source().string());
+    return files;
+}
+
 int DocumentQueue::runningRow() const {
     const auto found = std::ranges::find(entries_, State::Running, &Entry::state);
     return found == entries_.end() ? -1 : static_cast<int>(found - entries_.begin());

@@ -33,6 +33,7 @@ public:
 
     const Entry& entry(int row) const { return entries_.at(row); }
     int openCount() const;
+    QStringList openFiles() const;
     bool isPaused() const { return isPaused_; }
     /// The entry's status, and "Paused" where that applies.
     QString statusOf(int row) const;

@@ -225,6 +225,7 @@ void DocumentsPage::showState() {
                       : only->state == State::Failed ? only->status
                                                      : only->notices.join('\n'));
     details_->setVisible(!details_->text().isEmpty());
+    if (std::exchange(openCount_, open) != open) Q_EMIT unfinishedChanged(queue_.openFiles());
     Q_EMIT activityChanged(
         open == 0 || queue_.isPaused() ? "" : tr("%1 to go").arg(counted(open, Noun::Document)));
 }

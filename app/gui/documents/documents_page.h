@@ -30,6 +30,7 @@ public:
 Q_SIGNALS:
     /// For the title of the window. Blank when there is nothing to do.
     void activityChanged(const QString& activity);
+    void unfinishedChanged(const QStringList& files);
 
 private:
     QWidget* makeInvitation();
@@ -44,6 +45,7 @@ private:
     std::vector<int> chosenRows() const;
 
     DocumentQueue queue_;
+    int openCount_ = 0;
     NoticeBar* notice_;
     QListView* list_;
     QStackedWidget* body_;

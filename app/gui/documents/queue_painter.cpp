@@ -60,7 +60,7 @@ void QueuePainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     QFont bold = option.font;
     bold.setBold(true);
     painter->setFont(bold);
-    painter->setPen(hasProblem                                      ? warningColour(option.palette)
+    painter->setPen(hasProblem || entry.flagged > 0                 ? warningColour(option.palette)
                     : entry.state == Done || entry.state == Running ? accent
                                                                     : quiet);
     painter->drawText(line.translated(-iconWidth, 0), Qt::AlignLeft, signOf(entry));
@@ -74,7 +74,7 @@ void QueuePainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     QString status = queue_.statusOf(index.row());
     if (!entry.notices.empty()) status += " · " + counted(entry.notices.size(), Noun::Remark);
     painter->setFont(option.font);
-    painter->setPen(hasProblem ? text : quiet);
+    painter->setPen(hasProblem || entry.flagged > 0 ? text : quiet);
     painter->drawText(line, Qt::AlignLeft | Qt::TextSingleLine,
                       option.fontMetrics.elidedText(status, Qt::ElideRight,
                                                     line.width() - (hasBar ? barWidth + margin : 0)));

@@ -147,7 +147,7 @@ Notice LibraryController::offering(const QString& lack, const Offer& offer, cons
     const QString name = QString::fromStdString(offer.name());
     const QString terms = isNonCommercial(offer.licence) ? tr(" It is for non-commercial use only.") : "";
     return {offer.isGuess ? tr("%1 The hub may have %2.").arg(lack, name)
-                          : tr("%1 %2 would do it.%3").arg(lack, name, terms),
+                          : tr("%1 You can download %2.%3").arg(lack, name, terms),
             offer.isGuess      ? tr("Look up and download")
             : offer.bytes == 0 ? tr("Download")
                                : tr("Download (%1)").arg(sizeText(offer.bytes)),

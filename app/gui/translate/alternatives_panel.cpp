@@ -78,8 +78,10 @@ void AlternativesPanel::receive(const TranslationNews& news) {
     if (news.report->outcome == JobReport::Outcome::Cancelled) return dismiss();
     if (news.report->outcome == JobReport::Outcome::Failed)
         return title_->setText(asSentence(news.report->error));
-    title_->setText(list_->count() > 0 ? tr("Pick another wording")
-                                       : tr("The model has no other wording for this"));
+    // The list may cover the sentence itself.
+    title_->setText((list_->count() > 0 ? tr("Pick another wording for “%1”")
+                                        : tr("The model has no other wording for “%1”"))
+                        .arg(fontMetrics().elidedText(shown_.simplified(), Qt::ElideRight, title_->width())));
     list_->setFocus();
 }
 

@@ -1,5 +1,7 @@
 #include "app/gui/translate/matching_words.h"
 
+#include <cmath>
+
 #include "engine/text/unicode.h"
 
 namespace dragoman::gui {
@@ -81,6 +83,18 @@ std::optional<std::size_t> sentenceAt(const TranslationSheet& sheet, int positio
     return found;
 }
 
+int counterpart(const TranslationSheet& sheet, int position, Range Pair::*from, Range Pair::*to) {
+    Pair found;
+    forEachSentence(sheet, [&](std::size_t, const Pair& place) {
+        found = place;
+        return (place.*from).end <= position;
+    });
+    const auto [begin, end] = found.*from;
+    const double share =
+        std::clamp(static_cast<double>(position - begin) / std::max(end - begin, 1), 0.0, 1.0);
+    return static_cast<int>(std::lerp((found.*to).begin, (found.*to).end, share));
+}
+
 }  // namespace
 
 std::vector<Range> matchesInTarget(const TranslationSheet& sheet, Range source) {
@@ -97,6 +111,14 @@ std::optional<std::size_t> sentenceInSource(const TranslationSheet& sheet, int p
 
 std::optional<std::size_t> sentenceInTarget(const TranslationSheet& sheet, int position) {
     return sentenceAt(sheet, position, &Pair::target);
+}
+
+int placeInTarget(const TranslationSheet& sheet, int inSource) {
+    return counterpart(sheet, inSource, &Pair::source, &Pair::target);
+}
+
+int placeInSource(const TranslationSheet& sheet, int inTarget) {
+    return counterpart(sheet, inTarget, &Pair::target, &Pair::source);
 }
 
 }  // namespace dragoman::gui

@@ -15,4 +15,8 @@ std::vector<Range> matchesInSource(const TranslationSheet& sheet, Range target);
 std::optional<std::size_t> sentenceInSource(const TranslationSheet& sheet, int position);
 std::optional<std::size_t> sentenceInTarget(const TranslationSheet& sheet, int position);
 
+/// The position that is as far into the same sentence on the other side.
+int placeInTarget(const TranslationSheet& sheet, int inSource);
+int placeInSource(const TranslationSheet& sheet, int inTarget);
+
 }  // namespace dragoman::gui

@@ -1,6 +1,7 @@
 #include "app/gui/translate/source_edit.h"
 
 #include <QMimeData>
+#include <QScrollBar>
 #include <QTextBlock>
 
 #include "app/gui/parts/wording.h"
@@ -67,13 +68,17 @@ std::vector<int> SourceEdit::softBreakEnds() const {
     return ends;
 }
 
-Range SourceEdit::selectionInText() const {
+int SourceEdit::inText(int shown) const {
     const std::vector<int> ends = softBreakEnds();
-    const auto inText = [&](int shown) {
-        return shown -
-               static_cast<int>(softBreak.size() * (std::ranges::upper_bound(ends, shown) - ends.begin()));
-    };
-    return {inText(selection().begin), inText(selection().end)};
+    return shown -
+           static_cast<int>(softBreak.size() * (std::ranges::upper_bound(ends, shown) - ends.begin()));
+}
+
+int SourceEdit::asShown(int position) const {
+    constexpr int length = softBreak.size();
+    for (const int end : softBreakEnds())
+        if (position >= end - length) position += length;
+    return position;
 }
 
 void SourceEdit::showMatchesInText(std::vector<Range> ranges) {
@@ -105,6 +110,8 @@ void SourceEdit::insertNextPart() {
     QTextCursor shown = insertion_;
     if (!isLast) shown.setPosition(start);
     setTextCursor(shown);
+    // Later, since Qt scrolls to the cursor after a paste.
+    if (start == 0) QTimer::singleShot(0, this, [this] { verticalScrollBar()->setValue(0); });
 }
 
 }  // namespace dragoman::gui

@@ -23,8 +23,11 @@ public:
     bool replaceAll(const QString& text);
     bool isInserting() const { return feeder_.isActive(); }
 
-    /// selection() and showMatches(), counted in text(), which has no soft breaks.
-    Range selectionInText() const;
+    /// Between positions as they are shown and those in text(), which has no soft breaks.
+    int inText(int shown) const;
+    int asShown(int position) const;
+    /// selection() and showMatches(), counted in text().
+    Range selectionInText() const { return {inText(selection().begin), inText(selection().end)}; }
     void showMatchesInText(std::vector<Range> ranges);
 
 Q_SIGNALS:

@@ -1,6 +1,7 @@
 #include "app/gui/translate/text_edit.h"
 
 #include <QMimeData>
+#include <QScrollBar>
 #include <QTextBlock>
 
 #include "app/gui/parts/style.h"
@@ -63,6 +64,18 @@ void TextEdit::showMatches(const std::vector<Range>& ranges) {
     matches_.clear();
     for (const Range& range : ranges) matches_.append({cursorOver(range), format});
     setExtraSelections(marks_ + matches_);
+}
+
+int TextEdit::firstVisiblePosition() const {
+    return cursorForPosition({0, fontMetrics().height() / 2}).position();
+}
+
+void TextEdit::scrollTo(int position) {
+    const QTextBlock block = cursorOver({position, position}).block();
+    // A paragraph has no lines until it is measured.
+    blockBoundingRect(block);
+    const QTextLine line = block.layout()->lineForTextPosition(position - block.position());
+    verticalScrollBar()->setValue(block.firstLineNumber() + (line.isValid() ? line.lineNumber() : 0));
 }
 
 void TextEdit::setMarks(QList<QTextEdit::ExtraSelection> marks) {

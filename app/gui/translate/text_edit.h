@@ -28,6 +28,9 @@ public:
     Range selection() const { return {textCursor().selectionStart(), textCursor().selectionEnd()}; }
     /// Tints the words that match those chosen on the other side.
     void showMatches(const std::vector<Range>& ranges);
+    int firstVisiblePosition() const;
+    /// Brings the line with that position to the top, and leaves the cursor.
+    void scrollTo(int position);
 
 protected:
     QTextCursor cursorOver(Range range) const;

@@ -9,6 +9,7 @@
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
 #include "app/gui/translate/language_notice.h"
+#include "app/gui/translate/scroll_follower.h"
 #include "app/gui/translate/text_zoom.h"
 
 namespace dragoman::gui {
@@ -72,6 +73,7 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
     auto* languages = new LanguageBar(models, settings);
     arrange(languages, form);
     new TextZoom(*this, settings, {source_, target_});
+    (new ScrollFollower(*source_, *target_))->setParent(this);
     connectActions(languages);
     addShortcuts();
     pause_.setSingleShot(true);
@@ -136,9 +138,7 @@ void TranslatePage::arrange(QWidget* languages, Form form) {
 }
 
 void TranslatePage::connectActions(const LanguageBar* languages) {
-    connect(languages, &LanguageBar::swapping, this, [this] {
-        if (target_->sheet().tally().untranslated == 0) setSource(target_->sheet().text());
-    });
+    connect(languages, &LanguageBar::swapping, this, &TranslatePage::swapTexts);
     connect(clear_, &QToolButton::clicked, this, [this] {
         target_->discardEdits();
         setSource({});
@@ -166,6 +166,17 @@ void TranslatePage::addShortcuts() {
     add("Ctrl+Enter", &TranslatePage::translate);
     add("Esc", &TranslatePage::cancel);
     add("Ctrl+Shift+C", &TranslatePage::copy);
+}
+
+void TranslatePage::swapTexts() {
+    if (target_->sheet().tally().untranslated == 0) {
+        lastSwap_ = {source_->text(), target_->sheet().text()};
+        setSource(lastSwap_.after);
+    } else if (source_->text() == lastSwap_.after) {
+        // The way back has no model, or is not done.
+        std::swap(lastSwap_.before, lastSwap_.after);
+        setSource(lastSwap_.after);
+    }
 }
 
 void TranslatePage::sourceChanged() {
@@ -285,13 +296,12 @@ void TranslatePage::showSheet() {
                              .arg(tally.sentences - tally.untranslated)
                              .arg(counted(tally.sentences, Noun::Sentence)));
     else if (tally.flagged > 0)
-        remark_->setText(
-            tr("%1 to check: point at the underline").arg(counted(tally.flagged, Noun::Sentence)));
+        remark_->setText(tr("%1 to check").arg(counted(tally.flagged, Noun::Sentence)));
     else
-        remark_->setText(
-            tally.edited > 0
-                ? tr("%1 edited: right-click to restore").arg(counted(tally.edited, Noun::Sentence))
-                : "");
+        remark_->setText(tally.edited > 0 ? tr("%1 edited").arg(counted(tally.edited, Noun::Sentence)) : "");
+    remark_->setToolTip(tally.flagged > 0  ? tr("Point at an underlined sentence for the reason")
+                        : tally.edited > 0 ? tr("Right-click a tinted sentence to restore it")
+                                           : "");
 }
 
 void TranslatePage::showAlternatives(std::optional<std::size_t> piece) {

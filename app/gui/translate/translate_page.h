@@ -42,6 +42,7 @@ private:
     void arrange(QWidget* languages, Form form);
     void connectActions(const LanguageBar* languages);
     void addShortcuts();
+    void swapTexts();
     void sourceChanged();
     void followChoice();
     void translate();
@@ -66,6 +67,10 @@ private:
     // What the shown translations were made with.
     std::string modelIdentity_;
     TranslationOptions options_;
+    struct {
+        QString before;
+        QString after;
+    } lastSwap_;  // of the source
 
     SourceEdit* source_;
     TargetEdit* target_;
