@@ -28,6 +28,20 @@
 #include "engine/text/unicode.h"
 
 namespace dragoman::gui {
+namespace {
+
+void place(QWidget& window, const QByteArray& savedGeometry) {
+    const bool isRestored = window.restoreGeometry(savedGeometry);
+    if (!isRestored) window.resize(1040, 620);
+    if (window.isMaximized() || window.isFullScreen()) return;
+    // The screen may be smaller than last time, and a title bar needs room.
+    const QRect room = window.screen()->availableGeometry();
+    window.resize(window.size().boundedTo(room.size() - QSize(0, 40)));
+    if (isRestored && !window.screen()->availableVirtualGeometry().contains(window.geometry()))
+        window.move(room.center() - window.rect().center() - QPoint(0, 20));
+}
+
+}  // namespace
 
 MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<Gpus> gpus)
     : settings_(folders),
@@ -78,9 +92,7 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
         goTo(Documents);
         if (pages_->currentWidget() == documentsPage_) documentsPage_->chooseFiles();
     });
-    if (!restoreGeometry(state_.values().geometry)) resize(1040, 620);
-    // The screen may be smaller than last time, and a title bar needs room.
-    if (!isMaximized() && !isFullScreen()) resize(size().boundedTo(screen()->availableSize() - QSize(0, 40)));
+    place(*this, state_.values().geometry);
     translatePage_->setFocus();
     setAcceptDrops(true);
     qApp->installEventFilter(this);

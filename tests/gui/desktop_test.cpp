@@ -2,6 +2,7 @@
 #include <QCheckBox>
 #include <QLineEdit>
 #include <QPointer>
+#include <QScreen>
 #include <QTextBlock>
 #include <QTranslator>
 #include <QTreeWidget>
@@ -83,6 +84,14 @@ TEST_F(Desktop, SizePageAndTextAreOnDiskBeforeTheWindowCloses) {
     translation();
     window.reset();
     EXPECT_EQ(history(), QStringList());
+}
+
+TEST_F(Desktop, TheWindowComesBackWhollyOnTheScreen) {
+    open();
+    window->move(500, 400);
+    window->resize(780, 540);
+    open();
+    EXPECT_TRUE(window->screen()->availableGeometry().contains(window->geometry()));
 }
 
 TEST_F(Desktop, DamagedFilesAreSetAsideWithANotice) {
