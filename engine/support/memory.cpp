@@ -28,6 +28,13 @@ void returnFreedMemory() {
     malloc_trim(0);
 }
 
+void keepHeapsSmall() {
+    constexpr int largeBytes = 4 << 20;
+    mallopt(M_ARENA_MAX, 4);
+    mallopt(M_MMAP_THRESHOLD, largeBytes);
+    mallopt(M_TRIM_THRESHOLD, largeBytes);
+}
+
 std::uint64_t residentMemory() {
     returnFreedMemory();
     std::uint64_t size = 0;

@@ -11,6 +11,10 @@ std::uint64_t usableMemory();
 /// it.
 void returnFreedMemory();
 
+/// For a program that stays open all day, before its first thread. Otherwise threads that come and go start
+/// ever more heaps, and each keeps up to 64 MB at its end that returnFreedMemory() cannot reach.
+void keepHeapsSmall();
+
 /// What the process has in memory now, mapped files included, once freed memory has been handed back.
 std::uint64_t residentMemory();
 

@@ -12,6 +12,7 @@
 #include "app/gui/main_window.h"
 #include "app/gui/translate/source_edit.h"
 #include "engine/support/json_file.h"
+#include "engine/support/memory.h"
 #include "engine/text/parallel_text.h"
 
 namespace dragoman::gui {
@@ -153,6 +154,7 @@ Json allDay(User& user, const fs::path& folder, double minutes) {
 /// long.
 int main(int count, char** words) {
     using namespace dragoman::gui;
+    dragoman::keepHeapsSmall();
     try {
         TimedApplication application(count, words);
         if (count < 3) return 2;
