@@ -143,7 +143,7 @@ TEST_F(CommandLine, AnUnknownInstructionSetIsRefused) {
 }
 
 // The sanitizers' shadow memory does not fit in the emulator.
-#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 TEST_F(CommandLine, AProcessorWithoutAvx2Translates) {
     SKIP_WITHOUT_REAL_MODEL();
     home = environment({"DRAGOMAN_TEST_HOME"});
