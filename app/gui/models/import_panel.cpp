@@ -40,7 +40,10 @@ ImportPanel::ImportPanel(LibraryController& library)
 }
 
 void ImportPanel::ask(const ImportRequest& request, LibraryController::Lack lack) {
-    if (!isHidden()) return waiting_.push_back({request, lack});
+    if (!isHidden()) {
+        waiting_.emplace_back(request, lack);
+        return;
+    }
     request_ = request;
     const bool lacksLanguages = lack == LibraryController::Lack::Languages;
     const QString name = textOf(request.path.filename());
