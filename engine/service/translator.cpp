@@ -6,6 +6,7 @@ namespace dragoman {
 
 Translator::Translator(const TranslatorOptions& options)
     : gpuIdleTime_(options.gpuIdleTime),
+      restTime_(options.restTime),
       workplaces_(options.modelsAtHand, options.cachedSentences),
       thread_([this](const std::stop_token& shutdown) { serve(shutdown); }) {}
 
@@ -85,6 +86,13 @@ bool Translator::waitForWork(std::unique_lock<std::mutex>& lock, const std::stop
         return wantsTidying_ ||
                (pauses_ == 0 ? !queue_.empty() : std::ranges::any_of(queue_, &Entry::cancelled));
     };
+    if (!isRested_ && queue_.empty() && !wake_.wait_for(lock, shutdown, restTime_, hasWork) &&
+        !shutdown.stop_requested()) {
+        isRested_ = true;
+        lock.unlock();
+        workplaces_.rest();
+        lock.lock();
+    }
     if (const auto lastUse = workplaces_.idlestGpuUse())
         if (!wake_.wait_until(lock, shutdown, *lastUse + gpuIdleTime_, hasWork))
             wantsTidying_ = !shutdown.stop_requested();
@@ -113,6 +121,7 @@ void Translator::serve(const std::stop_token& shutdown) {
         lock.lock();
         if (ended) queue_.erase(entry);
         wantsTidying_ = true;
+        isRested_ = false;
         running_ = 0;
         wake_.notify_all();
     }

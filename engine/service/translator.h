@@ -21,6 +21,8 @@ struct TranslatorOptions {
     std::size_t modelsAtHand = 2;
     /// At least so many recent sentences are remembered, and at most twice that. Long typed text raises it.
     std::size_t cachedSentences = 30000;
+    /// After so long without a job, the working memory on the CPU is given back.
+    std::chrono::milliseconds restTime = std::chrono::seconds(3);
 };
 
 /// The one way into the engine for every front end. It owns the inference thread, which sleeps when idle.
@@ -72,7 +74,9 @@ private:
     std::stop_source interrupt_;
 
     std::chrono::milliseconds gpuIdleTime_;
+    std::chrono::milliseconds restTime_;
     bool wantsTidying_ = false;
+    bool isRested_ = true;
     Workplaces workplaces_;  // only the inference thread touches them
 
     std::jthread thread_;

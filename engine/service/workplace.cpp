@@ -47,6 +47,10 @@ bool Workplace::leaveGpu() {
     return true;
 }
 
+void Workplace::rest() {
+    if (replicas_.empty()) searcher_.reset();
+}
+
 void Workplace::giveUp(const DeviceError& error) {
     giveUp(error.device(), reportFailure(plan_.gpus(), error));
 }

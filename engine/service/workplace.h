@@ -26,6 +26,8 @@ public:
     bool leaveGpu();
     /// The same, but it keeps the weights there.
     bool shrinkOnGpu() { return !replicas_.empty() && searcher_->releaseMemory(); }
+    /// Frees the working memory and the threads that it has on the CPU.
+    void rest();
     /// Goes on with the other cards, or else on the CPU. Throws if that is not allowed.
     void giveUp(const DeviceError& error);
     void giveUpAllCards(const std::string& cause);

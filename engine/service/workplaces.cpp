@@ -34,6 +34,11 @@ void Workplaces::tidy(Clock::time_point idleSince) {
     if (dropped > 0) returnFreedMemory();
 }
 
+void Workplaces::rest() {
+    for (Workplace& each : recent_) each.rest();
+    returnFreedMemory();
+}
+
 std::optional<Workplaces::Clock::time_point> Workplaces::idlestGpuUse() const {
     std::optional<Clock::time_point> earliest;
     for (const Workplace& each : recent_)

@@ -20,6 +20,8 @@ public:
     /// Frees the working memory of models that are no longer loaded, and of those for GPUs that have not been
     /// used since then.
     void tidy(Clock::time_point idleSince);
+    /// Gives back all working memory on the CPU, which otherwise stays as large as the largest job made it.
+    void rest();
     /// The earliest last use of a model for GPUs, if there is one.
     std::optional<Clock::time_point> idlestGpuUse() const;
 

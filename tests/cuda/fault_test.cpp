@@ -45,12 +45,6 @@ protected:
         return expectRight(job, translator);
     }
 
-    static bool eventually(const std::function<bool()>& condition) {
-        for (int i = 0; i < 60'000 && !condition(); ++i)
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        return condition();
-    }
-
     fs::path folder = writeModel(scratch / "model");
     std::shared_ptr<const Model> cpuModel = loadModel(folder, Precision::Float32);
 };

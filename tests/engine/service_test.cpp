@@ -98,6 +98,22 @@ TEST_F(Jobs, ASmallCacheForgetsKeystrokesButHoldsALongTypedText) {
     EXPECT_EQ(workFor(text + "More."), 1);
 }
 
+TEST_F(Jobs, AnIdleTranslatorGivesBackWhatItWorkedWithAndGoesOn) {
+    const auto threads = [] { return std::distance(fs::directory_iterator("/proc/self/task"), {}); };
+    Translator resting({.restTime = std::chrono::milliseconds(1)});
+    const auto idle = threads();
+    for (const char* text : {"One line.", "And another."}) {
+        std::promise<std::ptrdiff_t> working;
+        resting.submit(
+            {.model = model,
+             .text = text,
+             .options = {.threads = 3},
+             .listener = {.onEnd = [&](JobId, const JobReport&) { working.set_value(threads()); }}});
+        EXPECT_GT(working.get_future().get(), idle);
+        EXPECT_TRUE(eventually([&] { return threads() == idle; }));
+    }
+}
+
 TEST_F(Jobs, DoubtfulSentencesAreFlagged) {
     const auto flags = translator.translate({model, "図書館"}).sentences.at(0)->flags;
     EXPECT_EQ(std::ranges::count(flags, Flag::UnknownInSource), 1);

@@ -67,9 +67,7 @@ TEST(ThreadPool, IdleThreadsFallAsleep) {
         }
         return count;
     };
-    for (int tries = 0; tries < 6000 && sleepers() < 3; ++tries)
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    EXPECT_GE(sleepers(), 3);
+    EXPECT_TRUE(eventually([&] { return sleepers() >= 3; }));
 }
 
 TEST(CoreCount, FollowsPhysicalCoresAffinityAndQuotas) {

@@ -1,6 +1,7 @@
 #include "tests/support/fixtures.h"
 
 #include <fstream>
+#include <thread>
 
 #include "engine/text/layout.h"
 #include "engine/text/unicode.h"
@@ -30,6 +31,12 @@ ScratchFolder::~ScratchFolder() {
         return ::testing::AssertionSuccess();
     }
     return ::testing::AssertionFailure() << "it did not fail";
+}
+
+bool eventually(const std::function<bool()>& condition) {
+    for (int i = 0; i < 60'000 && !condition(); ++i)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return condition();
 }
 
 std::string contentOf(const fs::path& file) {

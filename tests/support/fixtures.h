@@ -30,6 +30,9 @@ private:
 ::testing::AssertionResult failsSaying(const std::function<void()>& work,
                                        const std::vector<std::string>& parts);
 
+/// Waits for up to a minute, without handling events.
+bool eventually(const std::function<bool()>& condition);
+
 std::string contentOf(const fs::path& file);
 /// Replaces the first `from` in a file, where it must be.
 void replaceIn(const fs::path& file, std::string_view from, std::string_view to);
