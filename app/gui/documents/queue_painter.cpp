@@ -47,7 +47,7 @@ void QueuePainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const QColor text = option.palette.text().color();
     const QColor accent = option.palette.color(QPalette::Active, QPalette::Highlight);
     const QColor quiet = mixed(base, text, 0.65F);
-    const bool hasProblem = entry.state == Failed || entry.state == ResultExists;
+    const bool needsALook = entry.state == Failed || entry.state == ResultExists || entry.flagged > 0;
     painter->save();
     if (option.state.testFlag(QStyle::State_Selected))
         painter->fillRect(option.rect, mixed(base, accent, 0.16F));
@@ -60,7 +60,7 @@ void QueuePainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     QFont bold = option.font;
     bold.setBold(true);
     painter->setFont(bold);
-    painter->setPen(hasProblem || entry.flagged > 0                 ? warningColour(option.palette)
+    painter->setPen(needsALook                                      ? warningColour(option.palette)
                     : entry.state == Done || entry.state == Running ? accent
                                                                     : quiet);
     painter->drawText(line.translated(-iconWidth, 0), Qt::AlignLeft, signOf(entry));
@@ -74,7 +74,7 @@ void QueuePainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     QString status = queue_.statusOf(index.row());
     if (!entry.notices.empty()) status += " · " + counted(entry.notices.size(), Noun::Remark);
     painter->setFont(option.font);
-    painter->setPen(hasProblem || entry.flagged > 0 ? text : quiet);
+    painter->setPen(needsALook ? text : quiet);
     painter->drawText(line, Qt::AlignLeft | Qt::TextSingleLine,
                       option.fontMetrics.elidedText(status, Qt::ElideRight,
                                                     line.width() - (hasBar ? barWidth + margin : 0)));

@@ -11,7 +11,8 @@ constexpr int pauseMilliseconds = 30;
 
 }  // namespace
 
-ScrollFollower::ScrollFollower(SourceEdit& source, TargetEdit& target) : source_(source), target_(target) {
+ScrollFollower::ScrollFollower(QWidget& page, SourceEdit& source, TargetEdit& target)
+    : QObject(&page), source_(source), target_(target) {
     pause_.setSingleShot(true);
     connect(&pause_, &QTimer::timeout, this, &ScrollFollower::follow);
     const auto followSoon = [this] {

@@ -8,7 +8,8 @@ namespace dragoman::gui {
 /// Keeps the other side at the passage that the user is looking at.
 class ScrollFollower : public QObject {
 public:
-    ScrollFollower(SourceEdit& source, TargetEdit& target);
+    /// `page` owns this.
+    ScrollFollower(QWidget& page, SourceEdit& source, TargetEdit& target);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

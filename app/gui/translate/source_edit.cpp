@@ -10,6 +10,18 @@ namespace dragoman::gui {
 namespace {
 
 constexpr qsizetype partLength = 16000;
+constexpr int breakLength = softBreak.size();
+
+int withoutBreaks(int shown, const std::vector<int>& breakEnds) {
+    return shown -
+           breakLength * static_cast<int>(std::ranges::upper_bound(breakEnds, shown) - breakEnds.begin());
+}
+
+int withBreaks(int position, const std::vector<int>& breakEnds) {
+    for (const int end : breakEnds)
+        if (position >= end - breakLength) position += breakLength;
+    return position;
+}
 
 }  // namespace
 
@@ -69,26 +81,22 @@ std::vector<int> SourceEdit::softBreakEnds() const {
 }
 
 int SourceEdit::inText(int shown) const {
-    const std::vector<int> ends = softBreakEnds();
-    return shown -
-           static_cast<int>(softBreak.size() * (std::ranges::upper_bound(ends, shown) - ends.begin()));
+    return withoutBreaks(shown, softBreakEnds());
 }
 
 int SourceEdit::asShown(int position) const {
-    constexpr int length = softBreak.size();
-    for (const int end : softBreakEnds())
-        if (position >= end - length) position += length;
-    return position;
+    return withBreaks(position, softBreakEnds());
+}
+
+Range SourceEdit::selectionInText() const {
+    const std::vector<int> ends = softBreakEnds();
+    return {withoutBreaks(selection().begin, ends), withoutBreaks(selection().end, ends)};
 }
 
 void SourceEdit::showMatchesInText(std::vector<Range> ranges) {
-    constexpr int length = softBreak.size();
-    for (const int end : ranges.empty() ? std::vector<int>() : softBreakEnds()) {
-        for (Range& range : ranges) {
-            if (range.begin >= end - length) range.begin += length;
-            if (range.end > end - length) range.end += length;
-        }
-    }
+    const std::vector<int> ends = ranges.empty() ? std::vector<int>() : softBreakEnds();
+    // A range ends with its last character, so before a break that follows it.
+    for (Range& range : ranges) range = {withBreaks(range.begin, ends), withBreaks(range.end - 1, ends) + 1};
     showMatches(ranges);
 }
 

@@ -27,7 +27,7 @@ public:
     int inText(int shown) const;
     int asShown(int position) const;
     /// selection() and showMatches(), counted in text().
-    Range selectionInText() const { return {inText(selection().begin), inText(selection().end)}; }
+    Range selectionInText() const;
     void showMatchesInText(std::vector<Range> ranges);
 
 Q_SIGNALS:

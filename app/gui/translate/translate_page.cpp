@@ -73,7 +73,7 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
     auto* languages = new LanguageBar(models, settings);
     arrange(languages, form);
     new TextZoom(*this, settings, {source_, target_});
-    (new ScrollFollower(*source_, *target_))->setParent(this);
+    new ScrollFollower(*this, *source_, *target_);
     connectActions(languages);
     addShortcuts();
     pause_.setSingleShot(true);
