@@ -1,5 +1,6 @@
 #include "app/cli/destinations.h"
 
+#include "app/cli/console.h"
 #include "engine/service/documents/document_files.h"
 
 namespace dragoman::cli {
@@ -55,7 +56,9 @@ std::vector<Input> inputsIn(const fs::path& folder, const TranslateArguments& ar
     const fs::path results =
         arguments.output.empty() ? "" : resolved(arguments.output).lexically_relative(resolved(folder));
     std::vector<Input> inputs;
-    for (const fs::path& file : documentsIn(folder, to)) {
+    const FolderContents contents = documentsIn(folder, to);
+    if (!contents.notice.empty()) tell(contents.notice);
+    for (const fs::path& file : contents.documents) {
         const fs::path inner = file.lexically_relative(folder);
         if (results == "." || !staysInside(results) || !staysInside(inner.lexically_relative(results)))
             inputs.push_back({file.string(), inner.parent_path()});

@@ -23,6 +23,9 @@ TEST_F(DocumentCommand, AFolderIsTranslatedPastItsBadFiles) {
     EXPECT_TRUE(ends(translate("in -o out"), 1, "1 of 1 sentences were translated earlier"));
     EXPECT_EQ(contentOf(scratch / "out/deep/2.de.md"), contentOf(scratch / "in/deep/2.de.md"));
     EXPECT_FALSE(fs::exists(scratch / "out/deep/2.de.de.md"));
+    for (const char* name : {"in/b.png", "in/a.png"}) writeFile(scratch / name, "x");
+    EXPECT_TRUE(ends(translate("in -o out"), 1,
+                     "left out 2 files that are not named as documents, such as in/a.png"));
 }
 
 TEST_F(DocumentCommand, AFolderKeepsAnyonesTextAndMayHoldItsResults) {

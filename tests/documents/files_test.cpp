@@ -102,7 +102,10 @@ TEST(Results, AreNamedAfterTheirSourcesAndNotTakenForSources) {
     for (const char* name : {"a.docx", "a.de.docx", "a.pdf", "a.pdf.de.docx", "~$a.docx", ".git/b.md",
                              "c.png", "d/e.de.txt", "d/f.pot", "d/f.fr.po", "d/f.old.txt", "g.doc"})
         writeFile(scratch / name, "x");
-    EXPECT_THAT(documentsIn(scratch.path()),
+    EXPECT_THAT(documentsIn(scratch.path()).notice,
+                ::testing::EndsWith("c.png, which is not named as a document"));
+    EXPECT_EQ(documentsIn(scratch / "d").notice, "");
+    EXPECT_THAT(documentsIn(scratch.path()).documents,
                 ::testing::ElementsAre(scratch / "a.docx", scratch / "a.pdf", scratch / "d/e.de.txt",
                                        scratch / "d/f.old.txt", scratch / "d/f.pot", scratch / "g.doc"));
     EXPECT_EQ(resultBeside(scratch / "a.pdf", "de", formatNamed("docx")), scratch / "a.pdf.de.docx");
@@ -125,7 +128,8 @@ std::string inkOf(const Document& document) {
 TEST(Samples, MappedBackEachHasItsTextAndItsOtherPartsAreUntouched) {
     SKIP_WITHOUT_TEST_DATA();
     int checked = 0;
-    for (const fs::path& file : documentsIn(fs::path(environment({"DRAGOMAN_TEST_DATA"})) / "documents")) {
+    for (const fs::path& file :
+         documentsIn(fs::path(environment({"DRAGOMAN_TEST_DATA"})) / "documents").documents) {
         SCOPED_TRACE(file);
         const Document source = Document::open(file);
         const Document result(translatedBy(inCyrillic, source).bytes,

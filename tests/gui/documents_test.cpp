@@ -114,6 +114,21 @@ TEST_F(Documents, ADroppedFolderIsTranslatedPastABadFileAndAnOldResult) {
     EXPECT_EQ(queue().rowCount(), 0);
 }
 
+TEST_F(Documents, AFolderThatComesAgainGetsRowsOnlyForWhatHasChanged) {
+    writeFile(scratch / "in/a.md", "The water is cold.\n");
+    writeFile(scratch / "in/b.docx", "not a document");
+    writeFile(scratch / "in/c.png", "a picture");
+    drop(scratch / "in", *source().viewport());
+    ASSERT_TRUE(comesTo(1, State::Failed));
+    EXPECT_TRUE(labelComesToSay("documentsNotice", "c.png, which is not named as a document"));
+    drop(scratch / "in", *source().viewport());
+    ASSERT_TRUE(labelComesToSay("documentsNotice", "Translated already, and unchanged: 1 document."));
+    EXPECT_EQ(queue().rowCount(), 2);
+    writeFile(scratch / "in/a.md", "The house is wonderful.\n");
+    drop(scratch / "in", *source().viewport());
+    EXPECT_TRUE(comesTo(2, State::ResultExists));
+}
+
 TEST_F(Documents, ALongOneLetsTypedTextPassAndCanBePausedAndCancelled) {
     std::string text;
     for (int i = 0; i < 3000; ++i)

@@ -27,6 +27,13 @@ QString doneText(std::size_t flagged, const fs::path& result) {
                               .arg(saved, counted(static_cast<qsizetype>(flagged), Noun::Sentence));
 }
 
+bool isUpToDate(const DocumentTask& task) {
+    std::error_code noSource;
+    std::error_code noResult;
+    return fs::last_write_time(task.source(), noSource) < fs::last_write_time(task.result(), noResult) &&
+           !noSource && !noResult;
+}
+
 }  // namespace
 
 DocumentQueue::DocumentQueue(Translator& translator, ModelController& models, LoadedModels& loaded,
@@ -112,29 +119,46 @@ void DocumentQueue::listNextFolder() {
     };
     lister_.start(
         [this, goOn, folder = folders_.front()](const Progress&) -> Worker::Sequel {
-            return [this, goOn, files = documentsIn(folder.first, folder.second.direction.to)] {
-                append(files, folders_.front().second);
+            return [this, goOn, contents = documentsIn(folder.first, folder.second.direction.to)] {
+                if (!contents.notice.empty()) Q_EMIT remarked(asSentence(contents.notice));
+                append(contents.documents, folders_.front().second);
                 goOn();
             };
         },
         [this, goOn](const QString& message) {
-            Q_EMIT noticed({message});
+            Q_EMIT remarked(message);
             goOn();
         });
 }
 
 void DocumentQueue::append(const std::vector<fs::path>& files, const DocumentChoice& choice) {
-    std::set<fs::path> open;
-    for (const Entry& each : entries_)
-        if (each.isOpen() && each.task->choice().direction == choice.direction)
-            open.insert(each.task->source());
+    std::map<fs::path, int> rows;
+    for (int row = 0; row < rowCount(); ++row)
+        if (entry(row).task->choice().direction == choice.direction) rows[entry(row).task->source()] = row;
+    std::set<fs::path> seen;
     std::vector<Entry> added;
-    for (const fs::path& file : files)
-        if (open.insert(file).second) added.push_back({std::make_shared<DocumentTask>(file, choice)});
-    if (added.empty()) return;
-    beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(added.size()) - 1);
-    entries_.insert(entries_.end(), added.begin(), added.end());
-    endInsertRows();
+    int finished = 0;
+    for (const fs::path& file : files) {
+        const auto row = rows.find(file);
+        Entry* old = row == rows.end() ? nullptr : &entries_[row->second];
+        if (!seen.insert(file).second || (old != nullptr && old->isOpen())) continue;
+        const bool isDone = old != nullptr && old->state == State::Done;
+        if (isDone && old->task->choice() == choice && isUpToDate(*old->task)) {
+            ++finished;
+        } else if (old == nullptr || isDone) {
+            added.push_back({std::make_shared<DocumentTask>(file, choice)});
+        } else {
+            *old = {std::make_shared<DocumentTask>(file, choice)};
+            Q_EMIT dataChanged(index(row->second), index(row->second));
+        }
+    }
+    if (finished > 0)
+        Q_EMIT remarked(tr("Translated already, and unchanged: %1.").arg(counted(finished, Noun::Document)));
+    if (!added.empty()) {
+        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(added.size()) - 1);
+        entries_.insert(entries_.end(), added.begin(), added.end());
+        endInsertRows();
+    }
     Q_EMIT changed();
     startNext();
 }

@@ -38,7 +38,8 @@ public:
     /// The entry's status, and "Paused" where that applies.
     QString statusOf(int row) const;
 
-    /// Files and folders, for the languages and the model that are chosen now.
+    /// Files and folders, for the languages and the model that are chosen now. A file that is in the list
+    /// and has no result tries again in its row.
     void add(const QStringList& paths, DocumentChoice choice);
     void setPaused(bool isPaused);
     void cancel(int row);
@@ -54,7 +55,7 @@ public:
 
 Q_SIGNALS:
     void changed();
-    void noticed(const dragoman::gui::Notice& notice);
+    void remarked(const QString& message);
 
 private:
     DocumentChoice withLanguages(DocumentChoice choice) const;

@@ -15,6 +15,8 @@ struct DocumentChoice {
     std::string model;
     std::string pdfResult = "docx";
     bool isBilingual = false;
+
+    bool operator==(const DocumentChoice&) const = default;
 };
 
 /// One file on its way to a result. Its methods are slow, and run on one other thread at a time.

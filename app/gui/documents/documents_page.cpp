@@ -63,7 +63,7 @@ DocumentsPage::DocumentsPage(Translator& translator, ModelController& models, Lo
     addWidget(review_);
 
     connect(&queue_, &DocumentQueue::changed, this, &DocumentsPage::showState);
-    connect(&queue_, &DocumentQueue::noticed, notice_, &NoticeBar::say);
+    connect(&queue_, &DocumentQueue::remarked, notice_, &NoticeBar::add);
     connect(memory_, &MemoryButton::noticed, notice_, &NoticeBar::say);
     connect(&review_->table(), &ReviewTable::corrected, &queue_, &DocumentQueue::recount);
     connect(review_, &ReviewPanel::resultWanted, this, &DocumentsPage::openFile);

@@ -21,11 +21,20 @@ fs::path targetOf(const fs::path& result) {
     return fs::is_symlink(result) ? fs::weakly_canonical(result) : result;
 }
 
+std::string noticeOfOthers(std::size_t count, const fs::path& first) {
+    if (count == 0) return {};
+    return count == 1 ? fmt::format("left out {}, which is not named as a document", first.string())
+                      : fmt::format("left out {} files that are not named as documents, such as {}", count,
+                                    first.string());
+}
+
 }  // namespace
 
-std::vector<fs::path> documentsIn(const fs::path& folder, const std::string& to) {
+FolderContents documentsIn(const fs::path& folder, const std::string& to) {
     std::vector<fs::path> files;
     std::set<fs::path> sources;
+    std::size_t others = 0;
+    fs::path firstOther;
     for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator();
          ++entry) {
         const fs::path& path = entry->path();
@@ -43,6 +52,8 @@ std::vector<fs::path> documentsIn(const fs::path& folder, const std::string& to)
                    (formatByExtension(path) != nullptr || isOldOfficeName(path))) {
             files.push_back(path);
             sources.insert({path, path.parent_path() / path.stem()});
+        } else if (others++ == 0 || path < firstOther) {
+            firstOther = path;
         }
         if (files.size() > 2 * mostDocumentsInFolder) break;
     }
@@ -52,7 +63,7 @@ std::vector<fs::path> documentsIn(const fs::path& folder, const std::string& to)
         throw FileError(folder, "has more than the limit of {} documents", mostDocumentsInFolder);
     if (files.empty()) throw FileError(folder, "has no document that can be translated");
     std::ranges::sort(files);
-    return files;
+    return {std::move(files), noticeOfOthers(others, firstOther)};
 }
 
 fs::path resultBeside(const fs::path& source, const std::string& to, const DocumentFormat& resultFormat) {

@@ -10,10 +10,16 @@ namespace dragoman {
 
 inline constexpr std::size_t mostDocumentsInFolder = 10'000;
 
+struct FolderContents {
+    std::vector<fs::path> documents;
+    /// Tells of the files that are no documents, if there are any.
+    std::string notice;
+};
+
 /// The files in a folder and below it whose names say that they are documents, in order. Hidden files, lock
 /// files and the results of others are left out: those for `to`, or for any language with a code of two
 /// letters.
-std::vector<fs::path> documentsIn(const fs::path& folder, const std::string& to = {});
+FolderContents documentsIn(const fs::path& folder, const std::string& to = {});
 
 /// NAME.<to>.<ext>, beside the source.
 fs::path resultBeside(const fs::path& source, const std::string& to, const DocumentFormat& resultFormat);
