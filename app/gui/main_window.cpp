@@ -58,6 +58,7 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
       pageButtons_(new QButtonGroup(this)),
       pages_(new QStackedWidget),
       translatePage_(new TranslatePage(translator_, models_, settings_, glossary_)),
+      comparePage_(new ComparePage(translator_, models_, loaded_, settings_)),
       documentsPage_(new DocumentsPage(translator_, models_, loaded_, settings_)) {
     setWindowTitle("Dragoman");
     followSettings();
@@ -100,9 +101,8 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
 
 void MainWindow::addPages(const Folders& folders) {
     pages_->insertWidget(Translate, translatePage_);
-    auto* comparePage = new ComparePage(translator_, models_, loaded_, settings_);
-    pages_->insertWidget(Compare, comparePage);
-    connect(comparePage, &ComparePage::activityChanged, this,
+    pages_->insertWidget(Compare, comparePage_);
+    connect(comparePage_, &ComparePage::activityChanged, this,
             [this](const QString& activity) { showActivity(Compare, activity); });
     pages_->insertWidget(Documents, documentsPage_);
     connect(documentsPage_, &DocumentsPage::activityChanged, this,
@@ -148,7 +148,8 @@ void MainWindow::connectNotices() {
 void MainWindow::followSettings() {
     const dragoman::Settings& settings = settings_.current();
     if (std::exchange(theme_, settings.theme) != settings.theme) applyTheme(settings.theme);
-    if (!settings.keepsHistory) state_.change([](WindowState::Values& values) { values.text.clear(); });
+    if (!settings.keepsHistory)
+        state_.change([](WindowState::Values& values) { values.text = values.compareText = QString(); });
 }
 
 /// Not before the window is shown, since a start for the pop-up alone must neither translate nor lose it.
@@ -158,11 +159,17 @@ void MainWindow::restoreContents() {
         if (button->objectName() == values.page) button->click();
     history_.passOver(values.text);
     if (!values.text.isEmpty()) translatePage_->setSource(values.text);
-    connect(translatePage_, &TranslatePage::sourceSettled, this, [this](const QString& text) {
-        state_.change([&](WindowState::Values& changed) {
-            changed.text = settings_.current().keepsHistory && !holdsSecret(text) ? text : "";
-        });
-    });
+    if (!values.compareText.isEmpty()) comparePage_->input().setText(values.compareText);
+    const auto keepAs = [this](QString WindowState::Values::*field) {
+        return [this, field](const QString& text) {
+            state_.change([&](WindowState::Values& changed) {
+                changed.*field = settings_.current().keepsHistory && !holdsSecret(text) ? text : "";
+            });
+        };
+    };
+    connect(translatePage_, &TranslatePage::sourceSettled, this, keepAs(&WindowState::Values::text));
+    connect(&comparePage_->input(), &CompareInput::textSettled, this,
+            keepAs(&WindowState::Values::compareText));
     connect(pageButtons_, &QButtonGroup::buttonClicked, this, [this](const QAbstractButton* button) {
         state_.change([&](WindowState::Values& changed) { changed.page = button->objectName(); });
     });
@@ -229,6 +236,7 @@ void MainWindow::showText(const QString& text) {
 // The pages refer to members, so they go first.
 MainWindow::~MainWindow() {
     translatePage_->settleSource();
+    comparePage_->input().settleText();
     clipboardWindow_.reset();
     delete takeCentralWidget();
 }

@@ -16,6 +16,7 @@ class QStackedWidget;
 namespace dragoman::gui {
 
 class ClipboardWindow;
+class ComparePage;
 class DocumentsPage;
 class TranslatePage;
 
@@ -72,6 +73,7 @@ private:
     QButtonGroup* pageButtons_;
     QStackedWidget* pages_;
     TranslatePage* translatePage_;
+    ComparePage* comparePage_;
     DocumentsPage* documentsPage_;
     std::map<Page, QString> activities_;
     std::unique_ptr<ClipboardWindow> clipboardWindow_;

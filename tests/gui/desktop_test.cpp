@@ -86,6 +86,17 @@ TEST_F(Desktop, SizePageAndTextAreOnDiskBeforeTheWindowCloses) {
     EXPECT_EQ(history(), QStringList());
 }
 
+TEST_F(Desktop, TheTextToCompareOnComesBackUnlessTheHistoryIsOff) {
+    const auto input = [&]() -> gui::SourceEdit& { return find<gui::SourceEdit>("compareText"); };
+    open();
+    input().replaceAll("Not yet compared.");
+    open();
+    EXPECT_EQ(input().text(), "Not yet compared.");
+    find<QCheckBox>("keepHistory").click();
+    open();
+    EXPECT_EQ(input().text(), "");
+}
+
 TEST_F(Desktop, TheWindowComesBackWhollyOnTheScreen) {
     open();
     window->move(500, 400);

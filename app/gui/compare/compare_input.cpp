@@ -60,8 +60,17 @@ CompareInput::CompareInput(QWidget* action)
         });
     }
     connect(source_, &SourceEdit::textChanged, this, &CompareInput::changed);
+    connect(source_, &SourceEdit::textChanged, this,
+            [this] { settling_.start(std::chrono::milliseconds(300)); });
+    connect(&settling_, &QTimer::timeout, this, &CompareInput::settleText);
     connect(source_, &SourceEdit::refused, this, [this](const QString& reason) { Q_EMIT noticed({reason}); });
     adopt({}, {});
+}
+
+void CompareInput::settleText() {
+    if (!settling_.isActive()) return;
+    settling_.stop();
+    Q_EMIT textSettled(source_->text());
 }
 
 void CompareInput::offerLanguages(const std::vector<InstalledModel>& installed, const Direction& usual) {

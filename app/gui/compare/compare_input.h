@@ -34,6 +34,9 @@ public:
     Direction direction() const { return {from_->code(), to_->code()}; }
     bool hasText() const { return !source_->document()->isEmpty() && !source_->isInserting(); }
     GivenText given() const;
+    void setText(const QString& text) { source_->replaceAll(text); }
+    /// Sends textSettled() now, if one is due.
+    void settleText();
     const QStringList& files() const { return files_; }
     /// Leaves the room to the results.
     void setCompact(bool compact);
@@ -44,6 +47,8 @@ public:
 
 Q_SIGNALS:
     void changed();
+    /// Soon after the last edit.
+    void textSettled(const QString& text);
     void languagesChanged();
     void noticed(const dragoman::gui::Notice& notice);
 
@@ -60,6 +65,7 @@ private:
     LanguagePicker* to_;
     SourceEdit* source_;
     QToolButton* reference_;
+    QTimer settling_;
     Worker reader_;
 };
 

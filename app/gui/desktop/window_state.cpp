@@ -11,6 +11,10 @@ namespace {
 constexpr int formatVersion = 1;
 constexpr std::chrono::milliseconds savingDelay(500);
 
+bool isTooLong(const QString& text) {
+    return text.size() > WindowState::mostCharacters;
+}
+
 WindowState::Values read(const fs::path& path) {
     if (!fs::exists(path)) return {};
     const JsonFile file(path);
@@ -19,18 +23,20 @@ WindowState::Values read(const fs::path& path) {
     QStringList documents;
     for (const std::string& each : file.get<std::vector<std::string>>("unfinished_documents", {}))
         documents += textOf(each);
-    return {QByteArray::fromBase64(text("geometry").toLatin1()), text("page"), text("text"), documents};
+    return {QByteArray::fromBase64(text("geometry").toLatin1()), text("page"), text("text"), documents,
+            text("compare_text")};
 }
 
 void write(const fs::path& path, const WindowState::Values& values) {
     std::vector<std::string> documents;
     for (const QString& each : values.unfinishedDocuments) documents.push_back(each.toStdString());
-    const Json stored{
-        {"version", formatVersion},
-        {"geometry", values.geometry.toBase64().toStdString()},
-        {"page", values.page.toStdString()},
-        {"text", values.text.size() > WindowState::mostCharacters ? "" : values.text.toStdString()},
-        {"unfinished_documents", documents}};
+    const auto kept = [](const QString& text) { return isTooLong(text) ? "" : text.toStdString(); };
+    const Json stored{{"version", formatVersion},
+                      {"geometry", values.geometry.toBase64().toStdString()},
+                      {"page", values.page.toStdString()},
+                      {"text", kept(values.text)},
+                      {"compare_text", kept(values.compareText)},
+                      {"unfinished_documents", documents}};
     AtomicFile file(path);
     // Some disks have no permissions.
     std::error_code ignored;
@@ -57,8 +63,9 @@ WindowState::WindowState(const Folders& folders) : file_(folders.settings / "win
 void WindowState::change(const std::function<void(Values&)>& edit) {
     const Values before = values_;
     edit(values_);
-    if (values_.text.size() > mostCharacters && before.text.size() <= mostCharacters)
-        Q_EMIT failed(tr("This text is too long to be kept for the next start."));
+    for (const auto text : {&Values::text, &Values::compareText})
+        if (isTooLong(values_.*text) && !isTooLong(before.*text))
+            Q_EMIT failed(tr("This text is too long to be kept for the next start."));
     if (values_ != before && !saving_.isActive()) saving_.start(savingDelay);
 }
 

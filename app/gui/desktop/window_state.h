@@ -19,6 +19,7 @@ public:
         QString page;
         QString text;
         QStringList unfinishedDocuments;
+        QString compareText;
 
         bool operator==(const Values&) const = default;
     };
