@@ -33,5 +33,5 @@ def plot(points: list[Point], path: Path) -> None:
     axes.margins(y=0.15)
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, fontsize=9, loc="upper right")
+    figure.legend(frameon=False, fontsize=9, loc="outside right upper")
     figure.savefig(path, dpi=110)
