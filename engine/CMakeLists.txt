@@ -236,9 +236,10 @@ add_library(dragoman_engine STATIC
 # Every weight of a model passes through this file when it is prepared.
 set_source_files_properties(checkpoints/stored_tensor.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 leave_unsanitized(screen/low_rank.cpp)
+target_include_directories(dragoman_engine SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 target_link_libraries(dragoman_engine
     PUBLIC dragoman_kernels fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE Eigen3::Eigen ICU::uc ICU::i18n PkgConfig::RE2 ${CLD2_LIBRARY}
-        CURL::libcurl OpenSSL::Crypto PkgConfig::ZIP ${SENTENCEPIECE_LIBRARY}
+        ${CMAKE_DL_LIBS} OpenSSL::Crypto PkgConfig::ZIP ${SENTENCEPIECE_LIBRARY}
         ZLIB::ZLIB PkgConfig::ZSTD PkgConfig::YAML LibArchive::LibArchive pugixml::pugixml
         EXPAT::EXPAT SQLite::SQLite3 PkgConfig::MARKDOWN PkgConfig::CHARDET)

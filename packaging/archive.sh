@@ -5,15 +5,17 @@
 # Takes a new folder, and writes the archive beside it.
 write_archive() {
     local libraries=/usr/lib/x86_64-linux-gnu plugin file
-    local copied=("$libraries/libdnnl.so.2" /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf)
+    local loaded_at_run_time=("$libraries"/lib{curl.so.4,dnnl.so.2})
+    local fonts=(/usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf)
+    local copied=("${loaded_at_run_time[@]}" "${fonts[@]}")
     cmake --install "$root/build/release" --strip --prefix "$1" >/dev/null
     mv "$1/bin" "$1/libexec"
     mkdir -p "$1/bin" "$1/lib" "$1/share/fonts"
     install -m 755 "$root/packaging/launcher" "$1/bin/dragoman"
     install -m 755 "$root/packaging/launcher" "$1/bin/dragoman-cli"
     printf '[Paths]\nPrefix = ..\nPlugins = plugins\n' >"$1/libexec/qt.conf"
-    cp "$root/packaging/fonts.conf" "${copied[@]:1}" "$1/share/fonts"
-    cp "${copied[0]}" "$1/lib"
+    cp "$root/packaging/fonts.conf" "${fonts[@]}" "$1/share/fonts"
+    cp "${loaded_at_run_time[@]}" "$1/lib"
 
     for plugin in platforms/libq{xcb,wayland-generic,offscreen} iconengines/libqsvgicon imageformats/libqsvg \
         platforminputcontexts/lib{compose,ibus}platforminputcontextplugin platformthemes/libqxdgdesktopportal \

@@ -12,7 +12,7 @@ write_main_package() {
     # These are loaded at run time, so no tool finds them.
     write_package "$1" "$2" dragoman <<CONTROL
 Section: text
-Depends: $(libraries_of "$1"), libdnnl2, qt6-qpa-plugins, libqt6svg6, ca-certificates
+Depends: $(libraries_of "$1"), libcurl4 (>= 7.85), libdnnl2, qt6-qpa-plugins, libqt6svg6, ca-certificates
 Recommends: poppler-utils, qt6-wayland, fonts-noto-color-emoji
 Suggests: dragoman-cuda
 Description: offline translator for text and documents

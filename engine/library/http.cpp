@@ -1,6 +1,7 @@
 #include "engine/library/http.h"
 
 #include <curl/curl.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <array>
@@ -13,21 +14,49 @@ namespace {
 
 constexpr std::size_t mostExplanationBytes = 200;
 
+/// Loaded by the first download: with the libraries that it needs, it would add 4 ms and 4 MB to each start.
+class Curl {
+    void* library_ = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
+
+    template <class Function>
+    Function* find(const char* name) const {
+        void* function = library_ != nullptr ? dlsym(library_, name) : nullptr;
+        if (function == nullptr) throw Error("downloading needs the libcurl library: {}", dlerror());
+        return reinterpret_cast<Function*>(function);
+    }
+
+public:
+    static const Curl& instance() {
+        static const Curl curl;
+        return curl;
+    }
+
+    decltype(&curl_easy_init) open = find<decltype(curl_easy_init)>("curl_easy_init");
+    decltype(&curl_easy_cleanup) close = find<decltype(curl_easy_cleanup)>("curl_easy_cleanup");
+    decltype(&curl_easy_setopt) set = find<decltype(curl_easy_setopt)>("curl_easy_setopt");
+    decltype(&curl_easy_getinfo) get = find<decltype(curl_easy_getinfo)>("curl_easy_getinfo");
+    decltype(&curl_easy_perform) perform = find<decltype(curl_easy_perform)>("curl_easy_perform");
+    decltype(&curl_easy_strerror) explain = find<decltype(curl_easy_strerror)>("curl_easy_strerror");
+};
+
 struct Transfer {
     const HttpRequest& request;
-    std::unique_ptr<CURL, void (*)(CURL*)> curl{curl_easy_init(), curl_easy_cleanup};
+    const Curl& curl = Curl::instance();
+    std::unique_ptr<CURL, void (*)(CURL*)> handle{curl.open(), curl.close};
     std::string explanation;
     std::exception_ptr failure;
 
-    int status() const {
-        long code = 0;
-        curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &code);
-        return static_cast<int>(code);
+    template <class Value>
+    Value get(CURLINFO what, Value ifUnknown) const {
+        curl.get(handle.get(), what, &ifUnknown);
+        return ifUnknown;
     }
+
+    int status() const { return static_cast<int>(get<long>(CURLINFO_RESPONSE_CODE, 0)); }
 
     template <class Value>
     void set(CURLoption option, Value value) {
-        curl_easy_setopt(curl.get(), option, value);
+        curl.set(handle.get(), option, value);
     }
 };
 
@@ -35,8 +64,7 @@ std::size_t receive(char* data, std::size_t /*one*/, std::size_t count, void* co
     auto& transfer = *static_cast<Transfer*>(context);
     try {
         if (const int status = transfer.status(); status == 200 || status == 206) {
-            curl_off_t length = -1;
-            curl_easy_getinfo(transfer.curl.get(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+            const auto length = transfer.get<curl_off_t>(CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, -1);
             transfer.request.onBody({status, length, {data, count}});
             return count;
         }
@@ -59,7 +87,7 @@ int checkStop(void* context, curl_off_t /*toGet*/, curl_off_t /*got*/, curl_off_
 
 HttpResponse httpGet(const HttpRequest& request) {
     Transfer transfer{request};
-    if (!transfer.curl) throw NetworkError("libcurl cannot start");
+    if (!transfer.handle) throw NetworkError("libcurl cannot start");
     std::array<char, CURL_ERROR_SIZE> detail{};
     transfer.set(CURLOPT_ERRORBUFFER, detail.data());
     transfer.set(CURLOPT_URL, request.url.c_str());
@@ -86,13 +114,12 @@ HttpResponse httpGet(const HttpRequest& request) {
         transfer.set(CURLOPT_XOAUTH2_BEARER, request.token.c_str());
     }
 
-    const CURLcode code = curl_easy_perform(transfer.curl.get());
+    const CURLcode code = transfer.curl.perform(transfer.handle.get());
     if (transfer.failure) std::rethrow_exception(transfer.failure);
     if (code == CURLE_ABORTED_BY_CALLBACK) throw Cancelled();
     if (code != CURLE_OK)
-        throw NetworkError("{}", detail[0] != '\0' ? detail.data() : curl_easy_strerror(code));
-    curl_off_t retryAfter = 0;
-    curl_easy_getinfo(transfer.curl.get(), CURLINFO_RETRY_AFTER, &retryAfter);
+        throw NetworkError("{}", detail[0] != '\0' ? detail.data() : transfer.curl.explain(code));
+    const auto retryAfter = transfer.get<curl_off_t>(CURLINFO_RETRY_AFTER, 0);
     return {transfer.status(), transfer.explanation, std::chrono::seconds(retryAfter)};
 }
 

@@ -91,6 +91,7 @@ TEST_F(ModelCommands, NeitherTheWindowNorTranslatingOpensANetworkSocket) {
         const std::string calls = socketsOf(command);
         EXPECT_NE(calls.find("dragoman-model.json"), std::string::npos) << command;
         EXPECT_EQ(calls.find("AF_INET"), std::string::npos) << command;
+        EXPECT_EQ(calls.find("libcurl.so"), std::string::npos) << command;
     }
 }
 #endif
