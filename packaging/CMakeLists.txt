@@ -32,4 +32,6 @@ endif()
 # The programs look for it there, from their own folder.
 if(TARGET dragoman-cuda)
     install(TARGETS dragoman-cuda DESTINATION lib/dragoman COMPONENT cuda)
+    install(CODE [[file(RPATH_REMOVE FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/dragoman/libdragoman-cuda.so")]]
+        COMPONENT cuda)
 endif()

@@ -50,7 +50,6 @@ set_target_properties(dragoman-cuda PROPERTIES
     CUDA_RUNTIME_LIBRARY Static
     CXX_VISIBILITY_PRESET hidden
     CUDA_VISIBILITY_PRESET hidden
-    BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR} # where cuBLAS is looked for, after LD_LIBRARY_PATH
     EXPORT_COMPILE_COMMANDS OFF) # clang-tidy reads these files in their emulated build
 target_include_directories(dragoman-cuda PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(dragoman-cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
@@ -60,4 +59,5 @@ target_compile_options(dragoman-cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills,--warn-on-local-memory-usage>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${DRAGOMAN_WERROR}>>:-Werror=all-warnings>")
 target_link_libraries(dragoman-cuda PRIVATE ${CMAKE_DL_LIBS})
-target_link_options(dragoman-cuda PRIVATE LINKER:--no-undefined)
+# cuBLAS is looked for there, after LD_LIBRARY_PATH. BUILD_RPATH would add an empty entry, which is the current folder.
+target_link_options(dragoman-cuda PRIVATE LINKER:--no-undefined LINKER:-rpath,${CUDAToolkit_LIBRARY_DIR})

@@ -41,6 +41,11 @@ TEST_F(Devices, SayInPlainWordsWhyAGpuCannotBeUsed) {
                     HasSubstr(reason));
 }
 
+TEST_F(Devices, NoLibraryIsLookedForInTheCurrentFolder) {
+    const Result result = shell("LD_LIBRARY_PATH= LD_DEBUG=libs $cli devices");
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("trying file=/"), Not(HasSubstr("trying file=lib"))));
+}
+
 TEST_F(Devices, AreListedTestedAndChosen) {
     const auto card = [&] {
         const std::string lines = runOn("", "devices --json").output;
