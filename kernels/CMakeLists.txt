@@ -14,7 +14,6 @@ add_library(dragoman_kernels STATIC
     cpu/kernel_table.cpp
     cpu/multiplier.cpp
     cpu/onednn.cpp
-    cpu/onednn_int8.cpp
     cpu/predictor.cpp
     cpu/screened_predictor.cpp
     cpu/shortlist_predictor.cpp

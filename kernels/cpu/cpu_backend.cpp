@@ -15,11 +15,7 @@ public:
         : options_(options),
           kernels_(options.kernels ? *options.kernels : kernelsFor(options.instructionSet)),
           pool_(std::min(options.threads > 0 ? options.threads : usableCores(), mostThreads)),
-          multiplier_(kernels_, pool_,
-                      options.instructionSet == InstructionSet::Avx512Vnni ||
-                              options.largeProducts == LargeProducts::OneDnn
-                          ? options.largeProducts
-                          : LargeProducts::Own),
+          multiplier_(kernels_, pool_),
           predictor_(kernels_, pool_),
           screenedPredictor_(kernels_, pool_),
           shortlistPredictor_(kernels_, pool_) {}

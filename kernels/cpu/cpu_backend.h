@@ -9,13 +9,9 @@ struct KernelTable;
 
 inline constexpr int mostThreads = 256;
 
-/// Who computes int8 products of many rows. The sums are the same either way.
-enum class LargeProducts { Faster, Own, OneDnn };
-
 struct CpuOptions {
     int threads = 0;  // 0: one for each usable core
     InstructionSet instructionSet = defaultInstructionSet();
-    LargeProducts largeProducts = LargeProducts::Faster;
     const KernelTable* kernels = nullptr;  // in place of the instruction set's own, to test emulated ones
 };
 

@@ -2,6 +2,8 @@
 
 #ifdef __x86_64__
 #include <cpuid.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #endif
 
 #include <array>
@@ -10,9 +12,24 @@
 #include <string>
 
 namespace dragoman {
+namespace {
+
+#ifdef __x86_64__
+/// Linux lets a process use the matrix registers only once it has asked for them.
+bool mayUseAmx() {
+    constexpr unsigned tilesAndInt8 = 3U << 24U;
+    constexpr int requestPermission = 0x1023;
+    constexpr int tileData = 18;
+    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 && (edx & tilesAndInt8) == tilesAndInt8 &&
+           syscall(SYS_arch_prctl, requestPermission, tileData) == 0;
+}
+#endif
+
+}  // namespace
 
 std::string_view nameOf(InstructionSet set) {
-    constexpr std::array names{"scalar", "avx2", "avxvnni", "avx512vnni"};
+    constexpr std::array names{"scalar", "avx2", "avxvnni", "avx512vnni", "amx"};
     return names.at(static_cast<std::size_t>(set));
 }
 
@@ -31,18 +48,9 @@ std::vector<InstructionSet> supportedInstructionSets() {
     if (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw") &&
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
         sets.push_back(InstructionSet::Avx512Vnni);
+    if (sets.back() == InstructionSet::Avx512Vnni && mayUseAmx()) sets.push_back(InstructionSet::Amx);
 #endif
     return sets;
-}
-
-bool hasAmx() {
-#ifdef __x86_64__
-    constexpr unsigned amxInt8Bit = 1U << 25U;
-    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 && (edx & amxInt8Bit) != 0;
-#else
-    return false;
-#endif
 }
 
 Multipliers integerMultipliers() {

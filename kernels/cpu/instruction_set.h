@@ -5,15 +5,12 @@
 
 namespace dragoman {
 
-enum class InstructionSet { Scalar, Avx2, AvxVnni, Avx512Vnni };
+enum class InstructionSet { Scalar, Avx2, AvxVnni, Avx512Vnni, Amx };
 
 std::string_view nameOf(InstructionSet set);
 
 /// What this processor and operating system can run, slowest first.
 std::vector<InstructionSet> supportedInstructionSets();
-
-/// Whether the processor has Intel's matrix unit for int8.
-bool hasAmx();
 
 /// How many vector multiplications of integers a core can start at once.
 enum class Multipliers { One, Several };

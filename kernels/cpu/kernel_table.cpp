@@ -13,6 +13,7 @@ namespace dragoman {
 
 const KernelTable& kernelsFor([[maybe_unused]] InstructionSet set, [[maybe_unused]] Multipliers multipliers) {
 #if HWY_ARCH_X86_64
+    if (set == InstructionSet::Amx) return N_AVX3::tableWithMatrixUnit<N_AVX3::VnniDot, N_AVX3::Amx>;
     if (set == InstructionSet::Avx512Vnni) return N_AVX3::table<N_AVX3::VnniDot>;
     if (set == InstructionSet::AvxVnni) return N_AVX2::table<N_AVX2::VnniDot>;
     if (set == InstructionSet::Avx2)

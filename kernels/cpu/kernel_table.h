@@ -6,6 +6,9 @@
 
 namespace dragoman {
 
+/// A product may read rows up to a multiple of this, and ignores what they hold.
+inline constexpr Index readRowsStep = 16;
+
 /// Rows of activations as unsigned bytes.
 struct QuantizedRows {
     const std::uint8_t* bytes = nullptr;
@@ -51,9 +54,6 @@ struct KernelTable {
     /// The share of such quads below which a sparse product of many rows is the faster.
     float sparseBelow;
     std::int32_t (*dot)(const std::uint8_t* bytes, const std::int8_t* weights, Index depth);
-    /// Turns one row's integer sums, for whole blocks of columns from `first` on, into products.
-    void (*rescale)(const std::int32_t* sums, const RowScale& row, const Int8Matrix& panels, Index first,
-                    Index count, float* products);
     /// sums[rows, columns] = input[rows, depth] * weights[columns, depth]'
     void (*multiplyHalves)(const float* input, Index rows, const std::uint16_t* weights, Index columns,
                            Index depth, float* sums);

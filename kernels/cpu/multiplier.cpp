@@ -26,7 +26,7 @@ void Multiplier::prepareInt8(const float* input, const Norm* norm) {
     const Index padded = roundUp(depth, int8Block);
     // The extra line keeps the rows of a tile out of each other's cache sets.
     byteStride_ = padded + cacheLine;
-    std::uint8_t* bytes = bytes_.reserve(roundUp(rows_, OneDnnInt8::rowStep) * byteStride_);
+    std::uint8_t* bytes = bytes_.reserve(roundUp(rows_, readRowsStep) * byteStride_);
     RowScale* scales = scales_.reserve(rows_);
     float* normalized = normalized_.reserve(pool_.size() * padded);
     quads_.reserve(rows_ * byteStride_ / quadColumns);
@@ -40,7 +40,6 @@ void Multiplier::prepareInt8(const float* input, const Norm* norm) {
             if (scales[row].zeroPoint == 0) listQuads(row);
         }
     });
-    withOneDnn_ = goesToOneDnn();
     sparse_ = isSparse();
 }
 
@@ -61,13 +60,6 @@ bool Multiplier::isSparse() const {
     return static_cast<float>(listed) < limit * static_cast<float>(rows_ * weights_->columns);
 }
 
-bool Multiplier::goesToOneDnn() {
-    if (large_ == LargeProducts::Own || rows_ < OneDnnInt8::leastRows) return false;
-    if (large_ == LargeProducts::Faster && !OneDnnInt8::isFasterThan(kernels_)) return false;
-    while (std::ssize(oneDnnParts_) < pool_.size()) oneDnnParts_.emplace_back(kernels_);
-    return true;
-}
-
 void Multiplier::prepareFloat(const float* input, const Norm* norm) {
     if (weights_->format == Format::Float32) oneDnn_ = &OneDnn::instance();
     floatSums_.reserve(pool_.size() * rows_ * floatBlock);
@@ -86,7 +78,6 @@ void Multiplier::compute(const ProductBlock& block, int part) const {
     if (weights_->format == Format::Int8Panels) {
         const Int8Matrix panels(*weights_, hostData<std::byte>(*weights_));
         if (sparse_) return kernels_.multiplySparse(quantizedRows(), panels, block);
-        if (withOneDnn_) return oneDnnParts_[part].multiply(quantizedRows(), panels, block);
         return kernels_.multiply(quantizedRows(), panels, block);
     }
 

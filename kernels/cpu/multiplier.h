@@ -1,8 +1,6 @@
 #pragma once
 
-#include "kernels/cpu/cpu_backend.h"
 #include "kernels/cpu/kernel_table.h"
-#include "kernels/cpu/onednn_int8.h"
 #include "kernels/cpu/scratch.h"
 #include "kernels/cpu/thread_pool.h"
 
@@ -14,8 +12,7 @@ class OneDnn;
 /// pool's threads then compute blocks of output columns.
 class Multiplier {
 public:
-    Multiplier(const KernelTable& kernels, ThreadPool& pool, LargeProducts large = LargeProducts::Own)
-        : kernels_(kernels), pool_(pool), large_(large) {}
+    Multiplier(const KernelTable& kernels, ThreadPool& pool) : kernels_(kernels), pool_(pool) {}
 
     void setOperands(const float* input, Index rows, const Norm* norm, const Tensor& weights);
 
@@ -36,13 +33,9 @@ private:
     void prepareFloat(const float* input, const Norm* norm);
     void listQuads(Index row);
     bool isSparse() const;
-    bool goesToOneDnn();
 
     const KernelTable& kernels_;
     ThreadPool& pool_;
-    LargeProducts large_;
-    mutable std::vector<OneDnnInt8> oneDnnParts_;
-    bool withOneDnn_ = false;
     const OneDnn* oneDnn_ = nullptr;
     const Tensor* weights_ = nullptr;
     Index rows_ = 0;

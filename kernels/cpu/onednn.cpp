@@ -17,24 +17,16 @@ const OneDnn& OneDnn::instance() {
 
 OneDnn::OneDnn() {
     const std::string name = "libdnnl.so." + std::to_string(DNNL_VERSION_MAJOR);
-    library_ = dlopen(name.c_str(), RTLD_NOW);
-    if (library_ != nullptr) product_ = dlsym(library_, "dnnl_sgemm");
+    void* library = dlopen(name.c_str(), RTLD_NOW);
+    if (library != nullptr) product_ = dlsym(library, "dnnl_sgemm");
     if (product_ == nullptr)
         throw std::runtime_error(std::string("float32 needs the oneDNN library: ") + dlerror());
-    setThreads_ = reinterpret_cast<void (*)(int)>(dlsym(library_, "omp_set_num_threads"));
-}
-
-void* OneDnn::symbol(const char* name) const {
-    return dlsym(library_, name);
-}
-
-void OneDnn::confineToThisThread() const {
-    if (setThreads_ != nullptr) setThreads_(1);
+    setThreads_ = reinterpret_cast<void (*)(int)>(dlsym(library, "omp_set_num_threads"));
 }
 
 void OneDnn::multiply(const float* input, Index rows, const float* weights, Index columns, Index depth,
                       float* sums) const {
-    confineToThisThread();
+    if (setThreads_ != nullptr) setThreads_(1);
     const auto product = reinterpret_cast<decltype(&dnnl_sgemm)>(product_);
     if (product('N', 'T', rows, columns, depth, 1, input, depth, weights, depth, 0, sums, columns) !=
         dnnl_success)

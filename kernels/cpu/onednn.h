@@ -14,19 +14,9 @@ public:
     void multiply(const float* input, Index rows, const float* weights, Index columns, Index depth,
                   float* sums) const;
 
-    /// Null if the library has no such function.
-    template <class Function>
-    Function* find(const char* name) const {
-        return reinterpret_cast<Function*>(symbol(name));
-    }
-    void confineToThisThread() const;
-
 private:
     OneDnn();
 
-    void* symbol(const char* name) const;
-
-    void* library_ = nullptr;
     void* product_ = nullptr;
     void (*setThreads_)(int) = nullptr;
 };

@@ -59,6 +59,10 @@ void addInt8Cases(std::vector<OpCase>& cases) {
     for (const Index rows : {1, 2, 3, 5, 6, 7, 13, 70})
         cases.push_back({"extreme bytes", 0,
                          LinearCase{.weights = {Int8Panels, 576, 128}, .rows = rows, .reshape = extreme}});
+    // Around the sizes of a matrix unit's registers.
+    for (const Index rows : {8, 16, 17, 32, 33, 49, 330})
+        cases.push_back({fmt::format("{} rows", rows), 0,
+                         LinearCase{{Int8Panels, 100, 130}, rows, Activation::Relu, Combine::Add}});
     // Against bytes of 255, these weights leave each 16-bit sum a low byte of 255: the most that can add up.
     const auto fullLowBytes = [](Values& input, Values& weights) {
         std::ranges::fill(input, 1);

@@ -47,8 +47,8 @@ TEST(EmulatedOps, Avx512VnniMatchesTheReference) {
     expectLikeReference({.kernels = &emulated16::vnniKernels()});
 }
 
-TEST(OneDnnOps, LargeInt8ProductsMatchTheReference) {
-    expectLikeReference({.largeProducts = LargeProducts::OneDnn});
+TEST(EmulatedOps, AmxMatchesTheReference) {
+    expectLikeReference({.kernels = &emulated16::matrixUnitKernels()});
 }
 
 }  // namespace

@@ -57,14 +57,7 @@ HWY_INLINE Floats rescale(Ints sums, const RowScale& row, const Int8Matrix& pane
     return hn::ConvertTo(floats, centred) * (splat(row.scale) * load(panels.scales + column));
 }
 
-inline void rescaleSums(const std::int32_t* sums, const RowScale& row, const Int8Matrix& panels, Index first,
-                        Index count, float* products) {
-    for (Index i = 0; i < count; i += lanes)
-        store(rescale(hn::LoadU(ints, sums + i), row, panels, first + i), products + i);
-}
-
-/// Takes a tile's integer sums from registers to the output. The result is that of rescaleSums() and
-/// finish().
+/// Takes a tile's integer sums from registers to the output. The result is that of rescale() and finish().
 template <int Rows, int Vectors>
 HWY_INLINE void finishTile(const Ints (&sums)[Rows][Vectors], const RowScale* scales,
                            const Int8Matrix& panels, const ProductBlock& tile) {

@@ -10,6 +10,7 @@
 #include "kernels/cpu/simd/byte_dot-inl.h"
 #include "kernels/cpu/simd/half_product-inl.h"
 #include "kernels/cpu/simd/int8_product-inl.h"
+#include "kernels/cpu/simd/matrix_product-inl.h"
 #include "kernels/cpu/simd/rows-inl.h"
 #include "kernels/cpu/simd/sparse_product-inl.h"
 
@@ -24,7 +25,6 @@ constexpr KernelTable table{.normalize = normalize,
                             .findQuads = findQuads,
                             .sparseBelow = Dot::sparseBelow,
                             .dot = dot<Dot>,
-                            .rescale = rescaleSums,
                             .multiplyHalves = multiplyHalves,
                             .finish = finish,
                             .attend = attend,
@@ -33,6 +33,14 @@ constexpr KernelTable table{.normalize = normalize,
                             .groupMaxima = groupMaxima,
                             .sumExp = sumExp,
                             .findAtLeast = findAtLeast};
+
+template <class Dot, class Unit>
+constexpr KernelTable tableWithMatrixUnit = [] {
+    KernelTable kernels = table<Dot>;
+    kernels.multiply = multiplyManyOn<Unit, multiply<Dot>>;
+    kernels.multiplySparse = multiplyManyOn<Unit, multiplySparse<Dot>>;
+    return kernels;
+}();
 
 }  // namespace dragoman::HWY_NAMESPACE
 
