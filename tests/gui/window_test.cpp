@@ -1,5 +1,6 @@
 #include <QAbstractItemModelTester>
 #include <QListWidget>
+#include <QScreen>
 #include <QScrollBar>
 #include <QTableView>
 #include <QTextBlock>
@@ -19,6 +20,21 @@ TEST_F(Window, TypingGivesGermanThatCanBeCopied) {
     QTest::keyClick(&source(), Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
     EXPECT_EQ(QApplication::clipboard()->text().toStdString(), "Das Haus ist wunderbar.");
     EXPECT_TRUE(hub.requests().empty());
+}
+
+TEST_F(Window, ANewPlaceholderReachesTheScreen) {
+    gui::TextEdit edit;
+    edit.showPlaceholder("Wait");
+    edit.setReadOnly(true);
+    edit.show();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(&edit));
+    const auto onScreen = [&] {
+        QApplication::processEvents();
+        return edit.screen()->grabWindow(edit.winId()).toImage();
+    };
+    const QImage before = onScreen();
+    edit.showPlaceholder("Ready");
+    EXPECT_TRUE(QTest::qWaitFor([&] { return onScreen() != before; }));
 }
 
 TEST_F(Window, SwappingBackFromLanguagesWithNoModelRestoresTheSource) {

@@ -37,6 +37,11 @@ TextEdit::TextEdit() {
     connect(this, &QPlainTextEdit::textChanged, this, &TextEdit::alignToScript);
 }
 
+void TextEdit::showPlaceholder(const QString& text) {
+    setPlaceholderText(text);
+    viewport()->update();
+}
+
 void TextEdit::alignToScript() {
     QTextBlock block = document()->begin();
     for (int skipped = 0; skipped < 10 && block.length() == 1 && block.next().isValid(); ++skipped)

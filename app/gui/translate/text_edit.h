@@ -23,6 +23,8 @@ public:
     TextEdit();
 
     QString text() const;
+    /// setPlaceholderText() alone leaves the last one on the screen in Qt 6.4.
+    void showPlaceholder(const QString& text);
 
     /// As it is shown. With nothing selected, the cursor.
     Range selection() const { return {textCursor().selectionStart(), textCursor().selectionEnd()}; }

@@ -198,8 +198,7 @@ void TranslatePage::followChoice() {
                          : models_.state() == ModelController::State::NoRoute
                              ? tr("No model for these languages")
                              : tr("No model is loaded"));
-    target_->setPlaceholderText(loading ? tr("Getting the model ready…")
-                                        : tr("The translation appears here"));
+    target_->showPlaceholder(loading ? tr("Getting the model ready…") : tr("The translation appears here"));
 
     TranslationOptions options = settings_.translationOptions();
     options.glossary = glossary_.glossary();
