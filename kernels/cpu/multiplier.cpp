@@ -31,16 +31,17 @@ void Multiplier::prepareInt8(const float* input, const Norm* norm) {
     float* normalized = normalized_.reserve(pool_.size() * padded);
     quads_.reserve(rows_ * byteStride_ / quadColumns);
     quadLists_.reserve(rows_);
+    const bool mayBeSparse = rows_ <= kernels_.mostSparseRows;
     pool_.divide(rows_, rowGrain, [&](Share share) {
         float* own = normalized + share.part * padded;
         for (Index row = share.begin; row < share.end; ++row) {
             if (norm) kernels_.normalize(input + row * depth, depth, *norm, own);
             scales[row] =
                 kernels_.quantize(norm ? own : input + row * depth, depth, bytes + row * byteStride_);
-            if (scales[row].zeroPoint == 0) listQuads(row);
+            if (mayBeSparse && scales[row].zeroPoint == 0) listQuads(row);
         }
     });
-    sparse_ = isSparse();
+    sparse_ = mayBeSparse && isSparse();
 }
 
 void Multiplier::listQuads(Index row) {

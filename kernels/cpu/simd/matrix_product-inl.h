@@ -100,8 +100,10 @@ HWY_INLINE void finishSquare(const std::int32_t* sums, const RowScale* scales, c
     if constexpr (Rows > 1) finishSquare<1>(sums, scales, panels, square);
 }
 
-template <class Unit>
-void multiplyInSquares(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block) {
+template <class Dot, class Unit>
+void multiplyWithMatrixUnit(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block) {
+    // A few rows wait on memory, so the unit gains nothing.
+    if (block.rows < leastMatrixRows) return multiply<Dot>(input, panels, block);
     Unit unit;
     alignas(cacheLine) SquareSums sums;
     // The squares of a strip share out the fetching of the next one.
@@ -121,12 +123,6 @@ void multiplyInSquares(const QuantizedRows& input, const Int8Matrix& panels, con
             finishSquare(sums.data(), input.scales + row, panels, square);
         }
     }
-}
-
-/// A few rows wait on memory, so they are left to `few`. Many are faster here than any sparse product.
-template <class Unit, auto few>
-void multiplyManyOn(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block) {
-    block.rows < leastMatrixRows ? few(input, panels, block) : multiplyInSquares<Unit>(input, panels, block);
 }
 
 }  // namespace dragoman::HWY_NAMESPACE

@@ -37,8 +37,8 @@ constexpr KernelTable table{.normalize = normalize,
 template <class Dot, class Unit>
 constexpr KernelTable tableWithMatrixUnit = [] {
     KernelTable kernels = table<Dot>;
-    kernels.multiply = multiplyManyOn<Unit, multiply<Dot>>;
-    kernels.multiplySparse = multiplyManyOn<Unit, multiplySparse<Dot>>;
+    kernels.multiply = multiplyWithMatrixUnit<Dot, Unit>;
+    kernels.mostSparseRows = leastMatrixRows - 1;
     return kernels;
 }();
 
