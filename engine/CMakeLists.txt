@@ -90,6 +90,7 @@ add_library(dragoman_engine STATIC
     documents/filters/messages/plural_forms.cpp
     documents/filters/messages/xliff.cpp
     documents/filters/office/cell_texts.cpp
+    documents/filters/office/code_columns.cpp
     documents/filters/office/drawing.cpp
     documents/filters/office/formulas.cpp
     documents/filters/office/languages.cpp
@@ -172,10 +173,12 @@ add_library(dragoman_engine STATIC
     search/searcher.cpp
     sentence/letter_guesser.cpp
     sentence/lexicon.cpp
+    sentence/lone_names.cpp
     sentence/model_input.cpp
     sentence/model_output.cpp
     sentence/placements.cpp
     sentence/readable_text.cpp
+    service/answer_review.cpp
     service/attempt.cpp
     service/batcher.cpp
     service/calibration.cpp
@@ -197,9 +200,11 @@ add_library(dragoman_engine STATIC
     service/model_gathering.cpp
     service/model_pool.cpp
     service/prepared_model.cpp
+    service/retry_plan.cpp
     service/samples.cpp
     service/sentence_task.cpp
     service/settings.cpp
+    service/term_poll.cpp
     service/translation.cpp
     service/translator.cpp
     service/workplace.cpp
@@ -212,6 +217,7 @@ add_library(dragoman_engine STATIC
     support/memory.cpp
     support/unpacker.cpp
     support/yaml.cpp
+    text/accounting.cpp
     text/alignment.cpp
     text/checks.cpp
     text/coverage.cpp
@@ -222,7 +228,16 @@ add_library(dragoman_engine STATIC
     text/language_rules.cpp
     text/languages.cpp
     text/layout.cpp
-    text/numbers.cpp
+    text/numbers/amounts.cpp
+    text/numbers/digit_runs.cpp
+    text/numbers/number_format.cpp
+    text/numbers/number_mending.cpp
+    text/numbers/number_pairs.cpp
+    text/numbers/number_style.cpp
+    text/numbers/number_words.cpp
+    text/numbers/numeral.cpp
+    text/numbers/spelled_numbers.cpp
+    text/numbers/units.cpp
     text/parallel_text.cpp
     text/protected_spans.cpp
     text/segments.cpp

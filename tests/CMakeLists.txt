@@ -54,7 +54,14 @@ add_suite(engine_tests
     engine/torch_file_test.cpp)
 target_link_libraries(engine_tests PRIVATE PkgConfig::ZIP)
 add_suite(library_tests library/catalogue_test.cpp library/download_test.cpp library/library_test.cpp)
-add_suite(text_tests text/checks_test.cpp text/glossary_test.cpp text/pipeline_test.cpp text/segments_test.cpp)
+add_suite(text_tests
+    text/checks_test.cpp
+    text/firefox_test.cpp
+    text/glossary_test.cpp
+    text/numbers_test.cpp
+    text/pipeline_test.cpp
+    text/retry_test.cpp
+    text/segments_test.cpp)
 add_suite(compare_tests compare/comparing_test.cpp compare/metrics_test.cpp compare/references_test.cpp)
 target_link_libraries(compare_tests PRIVATE pugixml::pugixml)
 add_suite(document_tests
@@ -114,6 +121,9 @@ target_link_libraries(fuzz_readers PRIVATE dragoman_engine)
 
 add_executable(print-metrics support/print_metrics.cpp)
 target_link_libraries(print-metrics PRIVATE dragoman_engine)
+
+add_executable(review-answers bench/review_answers.cpp)
+target_link_libraries(review-answers PRIVATE dragoman_engine)
 
 add_executable(pseudo-translate support/pseudo_translate.cpp)
 target_link_libraries(pseudo-translate PRIVATE made_up_translation)

@@ -6,11 +6,20 @@ namespace dragoman::cli {
 namespace {
 
 /// In characters, which programs in any language can count.
+Record rangeOf(const TextSpan& span, std::string_view text) {
+    return Record::array({countCharacters(text.substr(0, span.begin)), countCharacters(text.substr(0, span.end))});
+}
+
+Record flagSpansOf(const Translation& sentence, std::string_view source) {
+    Record spans = Record::array();
+    for (const FlagSpan& each : sentence.spansOfFlags(source))
+        spans.push_back({{"flag", nameOf(each.flag)},
+                         {"source", each.source.empty() ? Record() : rangeOf(each.source, source)},
+                         {"target", each.target.empty() ? Record() : rangeOf(each.target, sentence.text)}});
+    return spans;
+}
+
 Record alignmentOf(const Translation& sentence, std::string_view source) {
-    const auto rangeOf = [](const TextSpan& span, std::string_view text) {
-        return Record::array(
-            {countCharacters(text.substr(0, span.begin)), countCharacters(text.substr(0, span.end))});
-    };
     Record links = Record::array();
     for (const Link& link : sentence.alignment)
         links.push_back(
@@ -24,6 +33,7 @@ Record recordOf(const Session& session, Record record, std::string_view source, 
                    {"text", sentence.text},
                    {"score", sentence.hypothesis.mean()},
                    {"flags", Record::array()},
+                   {"flag_spans", flagSpansOf(sentence, source)},
                    {"tokens", session.tokensOf(sentence)},
                    {"alignment", alignmentOf(sentence, source)},
                    {"alternatives", Record::array()}});

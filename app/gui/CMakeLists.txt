@@ -37,6 +37,7 @@ add_library(dragoman_gui STATIC
     models/starter_page.cpp
     models/task_bar.cpp
     parts/fitted_table.cpp
+    parts/flag_reasons.cpp
     parts/focus.cpp
     parts/language_bar.cpp
     parts/language_picker.cpp

@@ -169,6 +169,7 @@ TextAnswers TextService::translateTogether(const TextRequest& request, const std
     for (const std::string& text : request.texts)
         std::ranges::copy(pieces.emplace_back(text, request.isHtml, lease, stop).sentences(),
                           std::back_inserter(work.sentences));
+    work.options.numberStyle = NumberStyle::of(work.sentences, lease.model.direction().from);
     const Batcher::Result result = batcher_.translate(std::move(work), stop);
     std::span<const SharedTranslation> rest = result.sentences;
     for (const Piece& piece : pieces) {

@@ -73,6 +73,7 @@ std::string Document::write(Pass& pass) const {
 }
 
 std::string Document::filter(Pass& pass) const {
+    pass.takesBareNumbers = !format_->isText() || isAmong(format_->name, "html markdown");
     if (format_->name == "pdf") return reflowed(pdf_, options_.pdfResult, pass);
     if (format_->isText()) {
         const EncodedText text(bytes_, format_->declaration, options_.language);

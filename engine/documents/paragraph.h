@@ -20,6 +20,7 @@ struct Paragraph {
     LineBreaks lineBreaks = LineBreaks::Keep;
     /// Whether it takes an alignment to write its translation.
     bool isFormatted = false;
+    bool takesBareNumbers = false;  // as in SplitOptions
 };
 
 /// A sentence as models, people and translation memories see it, with {1}, {2} and so on for its objects.

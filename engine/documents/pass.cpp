@@ -1,6 +1,7 @@
 #include "engine/documents/pass.h"
 
 #include "engine/support/error.h"
+#include "engine/text/numbers/amounts.h"
 #include "engine/text/unicode.h"
 #include "engine/text/writing.h"
 
@@ -16,7 +17,9 @@ Pass::Pass(LookUp translations, const Direction& languages)
 
 std::optional<TextCells> Pass::translate(Passage& passage) {
     if (stop.stop_requested()) throw Cancelled();
-    if (!hasLetter(passage.text)) return {};
+    const bool mayHaveCells = takesBareNumbers || passage.text.find_first_of("\t|") != std::string::npos;
+    if (!hasLetter(passage.text) && !(mayHaveCells && hasLocalNotation(passage.text))) return {};
+    passage.takesBareNumbers = takesBareNumbers;
     passage.place = place;
     const std::vector<TranslatedSegment> segments = lookUp(passage);
     if (segments.empty()) return {};

@@ -23,6 +23,8 @@ public:
     const Direction direction;
     bool isBilingual = false;
     bool isDry = false;  // its result is not wanted
+    /// Whether a paragraph that is only a number, as many cells are, is written in the target's notation.
+    bool takesBareNumbers = false;
     std::stop_token stop;
 
     std::string place;

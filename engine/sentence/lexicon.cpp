@@ -40,6 +40,9 @@ std::string plainSpelling(std::string_view text) {
 
 Lexicon::Lexicon(const Tokenizer& tokenizer, std::string language)
     : tokenizer_(tokenizer), language_(std::move(language)) {
+    // A vocabulary of whole words may know each letter, and not the word.
+    const bool hasPieces = knows("qzxjvk");
+    for (char each = '!'; each <= '~'; ++each) knownAscii_[each] = hasPieces && knows(std::string(1, each));
     std::array<UScriptCode, 8> scripts{};
     UErrorCode status = U_ZERO_ERROR;
     const int count =
@@ -50,6 +53,9 @@ Lexicon::Lexicon(const Tokenizer& tokenizer, std::string language)
 }
 
 bool Lexicon::knows(std::string_view text) const {
+    // Every word of a text is asked about, and tokenizing them all takes as long as the checks do.
+    const auto isKnown = [&](unsigned char each) { return each < knownAscii_.size() && knownAscii_[each]; };
+    if (!text.empty() && std::ranges::all_of(text, isKnown)) return true;
     const Tokens tokens = tokenizer_.encode(text);
     return !tokens.empty() && std::ranges::count(tokens, tokenizer_.unknownToken()) == 0;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <optional>
 
 #include "engine/checkpoints/tokenizer.h"
@@ -31,6 +32,7 @@ private:
     const Tokenizer& tokenizer_;
     std::string language_;
     std::vector<int> scripts_;
+    std::bitset<128> knownAscii_;
 };
 
 /// Without accents and typography, where ASCII has an equivalent.

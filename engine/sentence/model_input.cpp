@@ -50,11 +50,14 @@ public:
     InputBuilder(std::string_view segment, const InputOptions& options)
         : segment_(segment),
           options_(options),
-          readable_(makeReadable(segment, options.source)),
+          readable_(makeReadable(segment, options.source, options.held)),
           text_(readable_.text.text()) {}
 
     ModelInput build() {
         input_.hasForeignWords = readable_.hasForeignWords;
+        input_.protectedSpans = readable_.protectedSpans;
+        input_.frame = options_.frame;
+        input_.text.append(options_.frame.before, {});
         findCapitals();
         const std::vector<TermMatch> terms =
             options_.glossary ? options_.glossary->find(text_) : std::vector<TermMatch>();
@@ -64,12 +67,14 @@ public:
             addTerm(match);
         }
         addText({done, text_.size()});
+        input_.text.append(options_.frame.after, {});
         return std::move(input_);
     }
 
 private:
     void findCapitals() {
-        if (!isInCapitals(text_)) {
+        // Alone, US and IT are not "us" and "it".
+        if (!isInCapitals(text_) || (text_.size() <= 3 && options_.source.isCommon(text_))) {
             shouted_ = shoutedWords(text_, options_.source);
         } else {
             for (const TextSpan& word : wordsOf(text_))
@@ -155,11 +160,15 @@ private:
     void addTerm(const TermMatch& match) {
         const std::string& target = match.term->target;
         if (target.empty()) return addStandIn(match.span, {.text = std::string(match.span.in(text_))});
+        const TextSpan source = readable_.text.originOf(match.span);
+        if (std::ranges::count(options_.misfitTerms, source) > 0) {
+            input_.misfitTerms.push_back(source);
+            return addText(match.span);
+        }
         input_.hasWords = true;
         auto written = options_.target.respelled(target);
         if (!written) return addStandIn(match.span, {.kind = Placement::Kind::Term, .text = target});
         written = options_.target.tokenizer().decode(options_.target.tokenizer().encode(*written));
-        const TextSpan source = readable_.text.originOf(match.span);
         input_.placements.push_back(
             {Placement::Kind::Term, Placement::Form::Word, *written, target, source, match.isPlural});
         if (std::ranges::count(options_.translatedTerms, source) == 0 || !options_.source.knows(*written) ||

@@ -31,6 +31,12 @@ struct Respelling {
     std::string original;
 };
 
+/// Marks around a segment, which the model is given and which are taken off its answer.
+struct Frame {
+    std::string_view before;
+    std::string_view after;
+};
+
 /// A segment as the model sees it, and what it takes to turn the model's answer into a translation. Spans and
 /// origins are in the segment.
 struct ModelInput {
@@ -38,6 +44,9 @@ struct ModelInput {
     std::vector<Placement> placements;  // in order
     std::vector<Respelling> respellings;
     std::vector<TextSpan> shouted;  // words in capitals that are given in their usual case
+    std::vector<TextSpan> protectedSpans;
+    std::vector<TextSpan> misfitTerms;  // of the glossary, which are left to the model
+    Frame frame;
     int standIns = 0;               // numbers that are used up
     bool isAllCapitals = false;
     bool hasWords = false;  // if not, there is nothing to translate
@@ -55,6 +64,10 @@ struct InputOptions {
     /// The terms, by their spans, whose translation the model reads in their place. It then fits the words
     /// around it.
     std::span<const TextSpan> translatedTerms;
+    std::span<const TextSpan> misfitTerms;
+    /// Further spans that get a stand-in.
+    std::span<const TextSpan> held;
+    Frame frame;
 };
 
 ModelInput makeModelInput(std::string_view segment, const InputOptions& options);

@@ -20,21 +20,35 @@ public:
           options_(options) {}
 
     RestoredText restore() {
+        takeOffFrame();
         while (const auto hole = Hole::find(text_)) fill(*hole);
         for (const auto& [given, original] : input_.respellings)
             for (auto places = findWord(text_, given); !places.empty(); places.pop_back())
                 if (places.back().in(text_) == given) answer_.replace(places.back(), original);
         matchEnding();
+        matchStart();
         return {withPlacements(), std::move(flags_)};
     }
 
 private:
+    /// The model may write its own kind of quotation mark or dash, or leave one out.
+    void takeOffFrame() {
+        if (input_.frame.before.empty()) return;
+        const bool isQuoted = !input_.frame.after.empty();
+        const auto isFrame = [&](char32_t each) {
+            return isSpace(each) || (isQuoted ? isOneOf(each, U"\"„“”«»「」") : isOneOf(each, U"-–—"));
+        };
+        const std::size_t stops = skipBack(text_, text_.size(), [](char32_t each) { return isOneOf(each, U".,!?"); });
+        answer_.replace({skipBack(text_, stops, isFrame), stops}, "");
+        answer_.replace({0, skipForward(text_, 0, isFrame)}, "");
+    }
+
     void fill(const Hole& hole) {
         if (const auto copied = sourceFor(answer_.originOf(hole.span), hole.before, hole.after))
             return answer_.replace(hole.word, copied->in(segment_), *copied);
         if (const std::string letter = letterFor(hole); !letter.empty())
             return answer_.replace(hole.span, letter);
-        flags_.insert(Flag::UnknownInTarget);
+        flags_.push_back({Flag::UnknownInTarget, wholeWords(segment_, answer_.originOf(hole.word))});
         TextSpan span = hole.span;
         if (span == hole.word && characterAt(text_, span.end) == ' ' &&
             !isWordPart(characterBefore(text_, span.begin)))
@@ -85,13 +99,19 @@ private:
             answer_.replace(
                 {trimmed(std::string_view(text_).substr(0, text_.size() - 1)).size(), text_.size()}, "");
         closeQuote();
+    }
+
+    /// Models start a heading with a small letter, and a clause with a capital.
+    void matchStart() {
         const TextSpan first{0, skipForward(text_, 0, continuesWord)};
-        if (isLower(characterAt(segment_, 0)) && isUpper(characterAt(text_, 0)) &&
-            hasAny(first.in(text_), isLower)) {
-            const std::string lower = lowerCase(first.in(text_), options_.target.language());
-            const bool isTerm = std::ranges::any_of(
-                input_.placements, [&](const auto& each) { return text_.starts_with(each.written); });
-            if (!isTerm && options_.target.inUsualCase(lower) == lower) answer_.replace(first, lower);
+        const std::string_view word = first.in(text_);
+        const std::string& language = options_.target.language();
+        if (std::ranges::any_of(input_.placements, [&](const auto& each) { return text_.starts_with(each.written); })) return;
+        if (isUpper(characterAt(segment_, 0)) && isLower(characterAt(word, 0)) && !hasAny(word, isUpper)) {
+            answer_.replace(first, capitalized(word, language));
+        } else if (isLower(characterAt(segment_, 0)) && isUpper(characterAt(word, 0)) && hasAny(word, isLower)) {
+            const std::string lower = lowerCase(word, language);
+            if (options_.target.inUsualCase(lower) == lower) answer_.replace(first, lower);
         }
     }
 
@@ -158,14 +178,14 @@ private:
         std::vector<std::pair<TextSpan, const Placement*>> edits;  // with no placement, a removal
         edits.reserve(found.extraSpans.size() + found.places.size());
         for (const TextSpan& extra : found.extraSpans) edits.emplace_back(extra, nullptr);
-        if (!edits.empty()) flags_.insert(Flag::ProtectedSpan);
-        if (found.hasExtraTerms) flags_.insert(Flag::Glossary);
+        if (!edits.empty()) flags_.push_back({Flag::ProtectedSpan});
+        if (found.hasExtraTerms) flags_.push_back({Flag::Glossary});
         for (std::size_t i = 0; i < found.places.size(); ++i)
             if (found.places[i]) edits.emplace_back(*found.places[i], &input_.placements[i]);
         for (std::size_t i = 0; i < found.places.size(); ++i) {
             if (found.places[i]) continue;
             const Placement& lost = input_.placements[i];
-            flags_.insert(lost.kind == Placement::Kind::Term ? Flag::Glossary : Flag::ProtectedSpan);
+            flags_.push_back({lost.kind == Placement::Kind::Term ? Flag::Glossary : Flag::ProtectedSpan, lost.source});
             edits.emplace_back(placeFor(lost, edits), &lost);
         }
         std::ranges::sort(edits);
@@ -226,7 +246,7 @@ private:
     std::string_view segment_;
     const ModelInput& input_;
     const OutputOptions& options_;
-    Flags flags_;
+    FlagSpans flags_;
 };
 
 }  // namespace

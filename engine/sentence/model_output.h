@@ -20,7 +20,7 @@ struct OutputOptions {
 
 struct RestoredText {
     MappedText text;
-    Flags flags;
+    FlagSpans flags;  // with their places in the source
 };
 
 /// Undoes what makeModelInput() did. The result holds each placement once, and no unknown mark of the

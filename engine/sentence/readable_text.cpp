@@ -88,10 +88,10 @@ std::size_t addSpace(std::string_view segment, std::size_t offset, const Lexicon
 
 }  // namespace
 
-ReadableText makeReadable(std::string_view segment, const Lexicon& lexicon) {
+ReadableText makeReadable(std::string_view segment, const Lexicon& lexicon, std::span<const TextSpan> held) {
     std::vector<TextSpan> spans = findProtectedSpans(segment);
-    ReadableText readable;
-    std::vector<TextSpan> unreadable;
+    ReadableText readable{.protectedSpans = spans};
+    std::vector<TextSpan> unreadable(held.begin(), held.end());
     for (std::size_t i = 0; i <= spans.size(); ++i) {
         const TextSpan open{i > 0 ? spans[i - 1].end : 0, i < spans.size() ? spans[i].begin : segment.size()};
         std::vector<TextSpan> found = unreadableWords(open.in(segment), lexicon);

@@ -2,21 +2,35 @@
 
 #include <utility>
 
+#include "engine/sentence/lone_names.h"
 #include "engine/sentence/model_output.h"
 #include "engine/sentence/placements.h"
-#include "engine/text/checks.h"
-#include "engine/text/numbers.h"
+#include "engine/text/language_detection.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
 
 constexpr std::size_t mostForcedPlacements = 8;
-// A few tokens say little, so a sentence is judged as if it also had this many usual ones.
-constexpr double priorTokens = 4;
 
 InputOptions inputOptionsOf(const Model& model) {
     return {model.sourceLexicon(), model.targetLexicon(), model.calibration().standIn};
+}
+
+/// Each number with its sign and any sign of a currency, but not the words that have to be translated.
+std::vector<TextSpan> numbersToHold(const SourceNumbers& numbers) {
+    std::vector<TextSpan> spans;
+    for (const Amount& amount : numbers.amounts) {
+        if (amount.kind == Amount::Kind::Spelled) continue;
+        const bool isSign = amount.unitSpan.begin < amount.digits.begin || !hasLetter(amount.unitSpan.in(numbers.text));
+        const TextSpan span = amount.digits.with(amount.signSpan).with(isSign && amount.scale == 0 ? amount.unitSpan : TextSpan());
+        // A range stays together.
+        if (!spans.empty() && countCharacters(TextSpan{spans.back().end, span.begin}.in(numbers.text)) <= 1)
+            spans.back().end = span.end;
+        else
+            spans.push_back(wholeWords(numbers.text, span));
+    }
+    return spans;
 }
 
 }  // namespace
@@ -32,24 +46,37 @@ bool fitsModel(std::string_view text, const Model& model) {
                makeModelInput(text, inputOptionsOf(model)).text.text())) <= model.mostTextTokens() / 2;
 }
 
-Attempt::Attempt(std::string_view source, const Model& model, const TranslationOptions& options,
-                 int leastTokens)
-    : source_(source), model_(model), options_(options), leastTokens_(leastTokens) {
+Attempt::Attempt(std::string_view source, const Model& model, const TranslationOptions& options, const AttemptOptions& own)
+    : source_(source),
+      model_(model),
+      options_(options),
+      own_(own),
+      numbers_(source, model.direction(), options.numberStyle,
+               [&](std::string_view word) { return isUsuallyCapitalized(word, model.sourceLexicon()); }),
+      showsSpans_(!own.holdsNumbers) {
+    held_ = quotationsInTarget(source, model.direction());
+    if (own.holdsNumbers) std::ranges::copy(numbersToHold(numbers_), std::back_inserter(held_));
     begin();
 }
 
+InputOptions Attempt::inputOptions() const {
+    InputOptions input = inputOptionsOf(model_);
+    input.glossary = options_.glossary.get();
+    input.showsSpans = showsSpans_;
+    input.translatedTerms = translatedTerms_;
+    input.misfitTerms = misfitTerms_;
+    input.held = held_;
+    input.frame = own_.frame;
+    return input;
+}
+
 void Attempt::begin() {
-    InputOptions inputOptions = inputOptionsOf(model_);
-    inputOptions.glossary = options_.glossary.get();
-    inputOptions.showsSpans = showsSpans_;
-    inputOptions.translatedTerms = translatedTerms_;
-    input_ = makeModelInput(source_, inputOptions);
+    input_ = makeModelInput(source_, inputOptions());
     const TokenizedText encoded = model_.sourceTokenizer().encodeWithSpans(input_.text.text());
     const bool isTooLong = std::ssize(encoded.tokens) > model_.mostTextTokens();
     if (isTooLong && std::exchange(showsSpans_, false)) return begin();
     if (!input_.hasWords || isTooLong) {
-        Translation& copy = result_.emplace().translation;
-        copy = {.text = std::string(source_), .alignment = {{{0, source_.size()}, {0, source_.size()}}}};
+        Translation& copy = result_.emplace(copyOf(numbers_)).translation;
         if (input_.hasWords) copy.flags.insert(Flag::Untranslated);
         if (input_.hasForeignWords) copy.flags.insert(Flag::UnknownInSource);
         return;
@@ -63,7 +90,7 @@ void Attempt::begin() {
             origin.empty() && span.end < input_.text.size() ? input_.text.originAt(span.end) : origin);
     }
     request_ = model_.requestFor(encoded.tokens);
-    request_.leastTokens = std::min(leastTokens_, request_.mostTokens - 1);
+    request_.leastTokens = std::min(own_.leastTokens, request_.mostTokens - 1);
     if (options_.fixedLength > 0) request_.leastTokens = request_.mostTokens = options_.fixedLength;
 }
 
@@ -76,23 +103,74 @@ Attention Attempt::attentionOf(const Hypothesis& hypothesis) const {
 
 std::span<const SearchRequest> Attempt::requests() const {
     if (isDone()) return {};
-    return found_.empty() ? std::span(&request_, 1) : poll_.requests();
+    if (found_.empty()) return {&request_, 1};
+    return terms_.requests().empty() ? letters_.requests() : terms_.requests();
 }
 
 void Attempt::take(std::size_t request, std::vector<Hypothesis> results) {
-    if (!found_.empty()) {
-        if (poll_.take(request, results.front())) finish();
-    } else if (!asksAgain(results.front())) {
+    if (found_.empty()) {
+        if (asksAgain(results.front())) return;
         found_ = std::move(results);
-        poll_ = LetterPoll(model_, request_, found_);
-        if (poll_.requests().empty()) finish();
+        pollTerms();
+    } else if (!terms_.requests().empty()) {
+        if (terms_.take(request, results.front())) takeVerdictOnTerms();
+    } else if (letters_.take(request, results.front())) {
+        finish();
     }
 }
 
+/// Those that the model did not write until it was given them.
+std::vector<TermPoll::PlacedTerm> Attempt::imposedTerms(const Hypothesis& hypothesis) const {
+    if (translatedTerms_.empty() && forcedRuns_.empty()) return {};
+    const TokenizedText answer = model_.targetTokenizer().decodeWithSpans(hypothesis.tokens);
+    const auto places = findPlacements(mapAnswer(answer, attentionOf(hypothesis)), input_, model_.calibration().standIn).places;
+    std::vector<TermPoll::PlacedTerm> terms;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        const Placement& placement = input_.placements[i];
+        if (placement.form != Placement::Form::Word || !places[i] ||
+            (!placement.wasForced && std::ranges::count(translatedTerms_, placement.source) == 0))
+            continue;
+        TextSpan tokens;
+        for (std::size_t token = 0; token < answer.spans.size(); ++token)
+            if (answer.spans[token].overlaps(wholeWords(answer.text, *places[i]))) tokens = tokens.with({token, token + 1});
+        // A token that is only a space belongs to the word after it.
+        if (tokens.begin > 0 && answer.spans[tokens.begin - 1].in(answer.text) == " ") --tokens.begin;
+        terms.push_back({&placement, tokens});
+    }
+    return terms;
+}
+
+void Attempt::pollTerms() {
+    if (const auto terms = imposedTerms(found_.front()); !terms.empty()) {
+        InputOptions plain = inputOptions();
+        plain.translatedTerms = {};
+        terms_ = {model_, source_, model_.sourceTokenizer().encode(makeModelInput(source_, plain).text.text()), found_.front(), terms};
+    }
+    if (terms_.requests().empty()) pollLetters();
+}
+
+void Attempt::takeVerdictOnTerms() {
+    const std::vector<TextSpan> misfits = std::exchange(terms_, {}).misfits();
+    if (misfits.empty()) return pollLetters();
+    misfitTerms_.insert(misfitTerms_.end(), misfits.begin(), misfits.end());
+    found_.clear();
+    begin();
+}
+
+void Attempt::pollLetters() {
+    letters_ = LetterPoll(model_, request_, found_);
+    if (letters_.requests().empty()) finish();
+}
+
 void Attempt::finish() {
+    const ChosenLetters letters = letters_.letters();
+    const bool wantsAll = options_.alternatives > 0;
     std::vector<Candidate> candidates;
-    for (const Hypothesis& hypothesis : std::exchange(found_, {}))
-        candidates.push_back(candidateOf(hypothesis));
+    for (const Hypothesis& hypothesis : std::exchange(found_, {})) {
+        candidates.push_back(reviewAnswer({model_, numbers_, input_, letters, forcedRuns_}, hypothesis, attentionOf(hypothesis)));
+        candidates.back().translation.sourceTokens = std::ssize(request_.source);
+        if (!wantsAll && candidates.back().faults() == 0) break;
+    }
     const auto chosen = options_.search == SearchMode::Auto
                             ? std::ranges::min_element(candidates, {}, &Candidate::faults)
                             : candidates.begin();
@@ -151,43 +229,6 @@ bool Attempt::force(std::size_t placement, std::size_t token, const Hypothesis& 
     forcedRuns_.push_back({token, request_.forced.size()});
     input_.placements[placement].wasForced = true;
     return true;
-}
-
-Candidate Attempt::candidateOf(const Hypothesis& hypothesis) const {
-    const Calibration& calibration = model_.calibration();
-    const Attention attention = attentionOf(hypothesis);
-    auto [text, flags] = restoreAnswer(
-        mapAnswer(model_.targetTokenizer().decodeWithSpans(hypothesis.tokens), attention), source_, input_,
-        {model_.targetLexicon(), model_.letters(), poll_.letters(), calibration.standIn,
-         calibration.aligns()});
-    Flags found = checkText(source_, text.text(), model_.direction());
-    found.erase(Flag::ProtectedSpan);  // restoring knows better, since a term may have replaced one
-    flags.merge(found);
-    if (hypothesis.tokens.back() != model_.weights().spec.endToken) flags.insert(Flag::CutOff);
-    Candidate candidate{{.text = text.text(),
-                         .hypothesis = {hypothesis.tokens, hypothesis.logProbabilities},
-                         .flags = std::move(flags),
-                         .sourceTokens = std::ssize(request_.source),
-                         .alignment = calibration.aligns() ? linksOf(text, source_) : std::vector<Link>()},
-                        doubtOf(hypothesis),
-                        calibration.aligns() ? findOmissions(source_, text.text(), attention) : Omissions{},
-                        lostNumbers(source_, text.text(), model_.direction()) != NumberLoss::None};
-    candidate.judge();
-    return candidate;
-}
-
-double Attempt::doubtOf(const Hypothesis& hypothesis) const {
-    const std::optional<double> usual = model_.calibration().usualScore;
-    if (!usual) return 0;
-    double total = priorTokens * *usual;
-    double tokens = priorTokens;
-    for (std::size_t i = 0; i < hypothesis.tokens.size(); ++i) {
-        if (std::ranges::any_of(forcedRuns_, [&](const TextSpan& run) { return run.overlaps({i, i + 1}); }))
-            continue;
-        total += hypothesis.logProbabilities[i];
-        ++tokens;
-    }
-    return total / tokens / *usual;
 }
 
 }  // namespace dragoman

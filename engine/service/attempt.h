@@ -1,21 +1,26 @@
 #pragma once
 
-#include "engine/sentence/model_input.h"
-#include "engine/service/candidate.h"
+#include "engine/service/answer_review.h"
 #include "engine/service/job.h"
 #include "engine/service/letter_poll.h"
+#include "engine/service/term_poll.h"
 
 namespace dragoman {
 
+struct AttemptOptions {
+    /// The answer will have more than this many, its end included.
+    int leastTokens = 0;
+    bool holdsNumbers = false;
+    Frame frame;
+};
+
 /// One text through one kind of search. If the answer spoils a span that the model was shown, the search runs
 /// again with stand-ins. If it lacks a stand-in or a term, it runs again with that forced in where the model
-/// first turned to it.
+/// first turned to it. If a term then does not fit, it runs again without that.
 class Attempt {
 public:
-    /// The first three must outlive the attempt. The answer will have more than `leastTokens`, its end
-    /// included.
-    Attempt(std::string_view source, const Model& model, const TranslationOptions& options,
-            int leastTokens = 0);
+    /// The first three must outlive the attempt.
+    Attempt(std::string_view source, const Model& model, const TranslationOptions& options, const AttemptOptions& own = {});
 
     /// What it waits for. Empty once there is a result.
     std::span<const SearchRequest> requests() const;
@@ -33,22 +38,29 @@ private:
     bool asksAgain(const Hypothesis& hypothesis);
     bool changesInputFor(const Placement& missing);
     bool force(std::size_t placement, std::size_t token, const Hypothesis& hypothesis);
+    InputOptions inputOptions() const;
+    std::vector<TermPoll::PlacedTerm> imposedTerms(const Hypothesis& hypothesis) const;
+    void pollTerms();
+    void takeVerdictOnTerms();
+    void pollLetters();
     void finish();
-    Candidate candidateOf(const Hypothesis& hypothesis) const;
-    double doubtOf(const Hypothesis& hypothesis) const;
 
     std::string_view source_;
     const Model& model_;
     const TranslationOptions& options_;
-    int leastTokens_;
+    AttemptOptions own_;
+    SourceNumbers numbers_;
+    std::vector<TextSpan> held_;
     bool showsSpans_ = true;
     std::vector<TextSpan> translatedTerms_;
+    std::vector<TextSpan> misfitTerms_;
     ModelInput input_;
     std::vector<TextSpan> tokenOrigins_;
     SearchRequest request_;
     std::vector<TextSpan> forcedRuns_;  // of tokens
     std::vector<Hypothesis> found_;
-    LetterPoll poll_;
+    TermPoll terms_;
+    LetterPoll letters_;
     std::optional<Candidate> result_;
 };
 

@@ -2,18 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "engine/search/searcher.h"
 #include "engine/sentence/placements.h"
 #include "engine/service/model.h"
 #include "engine/service/samples.h"
-#include "engine/text/alignment.h"
+#include "engine/text/accounting.h"
 #include "kernels/cpu/cpu_backend.h"
 
 namespace dragoman {
 namespace {
 
 // Of the method. The sentences are a part of the key too.
-constexpr int calibrationVersion = 1;
+constexpr int calibrationVersion = 2;
+// docs/quality.md says how these five were chosen.
+constexpr double minBeamGain = 0.01;
+constexpr double doubtedShare = 0.7;
+constexpr double minDoubtedGap = 0.12;
+constexpr double shortTokens = 4;
+constexpr double sentenceTokens = 14;
+// A few tokens say little, so a text is judged as if it also had this many usual ones.
+constexpr double priorTokens = 4;
 constexpr std::size_t alignmentHeads = 4;
 constexpr double leastAccuracy = 0.8;
 constexpr std::size_t leastCopies = 8;
@@ -46,25 +56,55 @@ public:
     Calibrator(const Model& model, int threads, const Progress& progress)
         : model_(model),
           searcher_(model.weights(), makeCpuBackend({.threads = threads})),
-          progress_(progress) {
-        auto [sentences, frames] = calibrationTextsFor(model.direction().from, model.sourceTokenizer());
-        sentences_ = std::move(sentences);
-        frames_ = std::move(frames);
-    }
+          progress_(progress),
+          texts_(calibrationTextsFor(model.direction().from, model.sourceTokenizer())) {}
 
     PackedFile::Facts measure() {
         chooseHeads();
         chooseStandIn();
-        std::vector<double> scores;
-        for (const auto& results : translate(sentences_, {}, 0.7)) scores.push_back(results.front().mean());
-        std::ranges::sort(scores);
-        facts_["usual_score"] = scores.empty() ? 0 : scores[scores.size() / 2];
+        const auto greedy = translate(texts_.sentences, {.watchedHeads = heads_}, 0.6);
+        facts_["usual_score"] = medianScoreOf(greedy);
+        if (!greedy.empty()) measureSupport(texts_.sentences, greedy);
+        facts_["usual_short_score"] = medianScoreOf(translate(texts_.shortStrings, {}, 0.7));
+        const auto beam = translate(texts_.sentences, {.beam = 4, .prune = true}, 0.75);
+        double gain = 0;
+        for (std::size_t i = 0; i < beam.size(); ++i) gain += beam[i].front().mean() - greedy[i].front().mean();
+        facts_["beam_gain"] = beam.empty() ? 0 : gain / static_cast<double>(beam.size());
         return facts_;
     }
 
 private:
-    std::vector<std::vector<Hypothesis>> translate(const Sentences& texts, std::span<const int> heads,
-                                                   double done) {
+    using Results = std::vector<std::vector<Hypothesis>>;
+
+    static double quantileOf(std::vector<double> values, double share) {
+        std::ranges::sort(values);
+        return values.empty() ? 0 : values[static_cast<std::size_t>(share * static_cast<double>(values.size()))];
+    }
+
+    static double medianScoreOf(const Results& results) {
+        std::vector<double> scores;
+        for (const auto& each : results) scores.push_back(each.front().mean());
+        return quantileOf(std::move(scores), 0.5);
+    }
+
+    void measureSupport(const Sentences& texts, const Results& results) {
+        std::vector<double> supports;
+        for (std::size_t i = 0; i < texts.size(); ++i) {
+            const Hypothesis& result = results[i].front();
+            std::vector<TextSpan> origins = model_.sourceTokenizer().encodeWithSpans(texts[i]).spans;
+            origins.resize(std::min<std::size_t>(origins.size(), model_.mostTextTokens()));
+            const Attention attention(
+                result.attention,
+                {heads_.size(), requests_[i].source.size(), model_.promptTokens(), result.tokens.size()},
+                std::move(origins));
+            const TokenizedText answer = model_.targetTokenizer().decodeWithSpans(result.tokens);
+            const Accounting accounting(texts[i], answer.text, answer.spans, attention);
+            supports.insert(supports.end(), accounting.supports().begin(), accounting.supports().end());
+        }
+        facts_["min_support"] = quantileOf(std::move(supports), 0.1);
+    }
+
+    Results translate(const Sentences& texts, const SearchOptions& options, double done) {
         progress_.step("Learning the model's habits", done);
         requests_.clear();
         for (const std::string& text : texts) {
@@ -74,7 +114,7 @@ private:
             requests_.back().mostTokens =
                 std::min(requests_.back().mostTokens, 2 * static_cast<int>(tokens.size()) + 8);
         }
-        return searcher_.runAll(requests_, {.watchedHeads = heads});
+        return searcher_.runAll(requests_, options);
     }
 
     /// Pieces of names and numbers that stand once in a source and once in its translation.
@@ -109,9 +149,9 @@ private:
         std::iota(heads.begin(), heads.end(), 0);
         Sentences texts;
         std::size_t next = 0;
-        for (const std::string& frame : frames_)
+        for (const std::string& frame : texts_.frames)
             texts.push_back(filled(frame, [&](int) { return fillers[next++ % fillers.size()]; }));
-        const auto results = translate(texts, heads, 0);
+        const auto results = translate(texts, {.watchedHeads = heads}, 0);
         std::vector<Copy> copies;
         for (std::size_t i = 0; i < results.size(); ++i)
             findCopies(requests_[i], results[i].front(), heads.size(), copies);
@@ -127,23 +167,25 @@ private:
             static_cast<double>(traced) / static_cast<double>(std::max(copies.size(), leastCopies));
         facts_["heads"] = facts_["accuracy"] >= leastAccuracy ? static_cast<double>(heads.size()) : 0;
         for (std::size_t i = 0; i < heads.size(); ++i) facts_[fmt::format("head {}", i)] = heads[i];
+        heads_ = std::move(heads);
+        if (texts_.sentences.empty()) measureSupport(texts, translate(texts, {.watchedHeads = heads_}, 0.05));
     }
 
     /// The form that comes back once most often. Among equals, the one that leaves the model surest.
     void chooseStandIn() {
         Sentences texts;
         for (const StandInForm& form : standInForms)
-            for (const std::string& frame : frames_)
+            for (const std::string& frame : texts_.frames)
                 texts.push_back(filled(frame, [&](int i) { return form.spell(i); }));
         const auto results = translate(texts, {}, 0.1);
         std::vector<std::pair<double, double>> merits(standInForms.size());
         for (std::size_t form = 0; form < standInForms.size(); ++form) {
             const StandInForm& own = standInForms[form];
             double slots = 0;
-            for (std::size_t i = 0; i < frames_.size(); ++i) {
-                const Hypothesis& result = results[form * frames_.size() + i].front();
+            for (std::size_t i = 0; i < texts_.frames.size(); ++i) {
+                const Hypothesis& result = results[form * texts_.frames.size() + i].front();
                 const std::string answer = model_.targetTokenizer().decode(result.tokens);
-                filled(frames_[i], [&](int index) {
+                filled(texts_.frames[i], [&](int index) {
                     merits[form].first += findWord(answer, own.spell(index)).size() == 1 ? 1 : 0;
                     ++slots;
                     return "";
@@ -162,13 +204,26 @@ private:
     const Model& model_;
     Searcher searcher_;
     const Progress& progress_;
-    Sentences sentences_;
-    Sentences frames_;
+    CalibrationTexts texts_;
+    std::vector<int> heads_;
     std::vector<SearchRequest> requests_;
     PackedFile::Facts facts_;
 };
 
 }  // namespace
+
+bool Calibration::gainsByBeam() const {
+    return beamGain >= minBeamGain;
+}
+
+double Calibration::doubtOf(double total, double tokens) const {
+    if (!usualScore) return 0;
+    const double shortness = std::clamp((sentenceTokens - tokens) / (sentenceTokens - shortTokens), 0.0, 1.0);
+    const double usual = std::lerp(*usualScore, std::min(usualShortScore, *usualScore), shortness);
+    const double mean = (total + priorTokens * *usualScore) / (tokens + priorTokens);
+    // A distilled model is so sure of itself that a multiple of its usual score is still very sure.
+    return (usual - mean) / std::max(-doubtedShare * *usualScore, minDoubtedGap);
+}
 
 std::string Calibration::summary() const {
     return fmt::format(
@@ -176,7 +231,7 @@ std::string Calibration::summary() const {
         aligns()
             ? fmt::format("Word alignment is good: {:.0f}% of copied names and numbers were traced.",
                           100 * alignmentAccuracy)
-            : "Word alignment is poor, so matching words are not shown, and omissions are not looked for.",
+            : "Word alignment is poor, so matching words are not shown, and omissions and additions are not looked for.",
         usualScore
             ? "Sentences that the model is unsure of are flagged."
             : "There are no calibration sentences for its source language, so low confidence is not flagged.",
@@ -197,7 +252,10 @@ Calibration loadCalibration(const Model& model, int threads, const Progress& pro
     });
     Calibration calibration{.alignmentAccuracy = packed.fact("accuracy"),
                             .standIn = standInForms.at(static_cast<std::size_t>(packed.fact("stand_in"))),
-                            .standInsCopied = packed.fact("copied")};
+                            .standInsCopied = packed.fact("copied"),
+                            .usualShortScore = packed.fact("usual_short_score"),
+                            .beamGain = packed.fact("beam_gain"),
+                            .minSupport = packed.fact("min_support")};
     for (int i = 0; i < packed.fact("heads"); ++i)
         calibration.heads.push_back(static_cast<int>(packed.fact(fmt::format("head {}", i))));
     if (packed.fact("usual_score") < 0) calibration.usualScore = packed.fact("usual_score");

@@ -20,8 +20,18 @@ struct Calibration {
     double standInsCopied = 0;
     /// The median of a sentence's mean log-probability. Absent if the language has no calibration sentences.
     std::optional<double> usualScore;
+    /// The same for strings of a word or two, of which models are less sure.
+    double usualShortScore = 0;
+    /// What a beam adds to a sentence's mean log-probability, on average.
+    double beamGain = 0;
+    /// Nine in ten words of a sound translation have more support in the source than this.
+    double minSupport = 0;
 
     bool aligns() const { return !heads.empty(); }
+    /// Whether it is worth a beam on a whole sentence that has no fault, only a low score.
+    bool gainsByBeam() const;
+    /// How far a total log-probability is below the usual for its length. From 1 on, it is flagged.
+    double doubtOf(double total, double tokens) const;
     /// Sentences for people about what this means.
     std::string summary() const;
 };

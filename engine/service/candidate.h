@@ -1,24 +1,26 @@
 #pragma once
 
 #include "engine/service/translation.h"
-#include "engine/text/checks.h"
 
 namespace dragoman {
 
 /// A translation, with the signs of trouble that are too weak for a flag.
 struct Candidate {
     Translation translation;
-    /// The mean log-probability of what the model chose, as a multiple of its usual one. 0 if that is not
-    /// known.
+    // Of the tokens that the model chose.
+    double logProbability = 0;
+    double tokens = 0;
+    /// As Calibration::doubtOf() gives it.
     double doubt = 0;
-    Omissions omissions;
+    bool mayOmit = false;
+    /// Small numbers that are gone, and values and units that had to be put right.
+    int blemishes = 0;
     bool lacksNumber = false;
+    /// Flags for what no search can change, such as a date that may be misread.
+    FlagSpans lasting;
 
-    /// Sets the flags that those signs call for.
-    void judge();
-    /// Whether it is worth another search.
-    bool isSuspect() const;
-    /// Two for each flag apart from that for doubt, and one for a missing number, however small.
+    /// One for each blemish, two for each flagged place, and six where there is no translation to speak of. Doubt
+    /// and what lasts do not count.
     std::ptrdiff_t faults() const;
 };
 

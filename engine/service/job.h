@@ -6,6 +6,7 @@
 #include "engine/service/model.h"
 #include "engine/service/translation.h"
 #include "engine/text/glossary.h"
+#include "engine/text/numbers/number_style.h"
 
 namespace dragoman {
 
@@ -26,6 +27,8 @@ struct TranslationOptions {
     int fixedLength = 0;
     LineBreaks lineBreaks = LineBreaks::Rejoin;
     std::shared_ptr<const Glossary> glossary;
+    /// Of the whole text that the sentences are from. A job that splits its own text finds it out.
+    NumberStyle numberStyle;
 
     /// Whether the first search of a sentence is a beam.
     bool startsWithBeam() const { return search == SearchMode::Beam || alternatives > 0; }

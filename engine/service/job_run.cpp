@@ -85,6 +85,11 @@ void JobRun::split(const std::stop_token& stop) {
             splitSegments(job_.text, {job_.model.direction(), job_.options.lineBreaks,
                                       [&](std::string_view part) { return fitsModel(part, model); }, stop});
     if (stop.stop_requested()) return;
+    if (!job_.options.raw && job_.segments.empty()) {
+        std::vector<std::string_view> sentences;
+        for (const Segment& span : spans) sentences.push_back(span.in(job_.text));
+        job_.options.numberStyle = NumberStyle::of(sentences, model.direction().from);
+    }
     if (job_.targets && job_.targets->size() != spans.size())
         throw Error("{} has {} lines, but there are {} translations", job_.origin, spans.size(),
                     job_.targets->size());
@@ -140,7 +145,7 @@ void JobRun::translateRaw(std::size_t begin, std::size_t end, const Leg& leg) {
     if (requests.empty()) return;
     leg.place.searcher(leg.model).run(
         requests,
-        searchOptions(job_.options.startsWithBeam() ? SentenceTask::Stage::Beam : SentenceTask::Stage::Greedy,
+        searchOptions(job_.options.startsWithBeam() ? TaskStage::Beam : TaskStage::Greedy,
                       leg),
         {onResult}, leg.stop);
 }
@@ -242,10 +247,10 @@ SearchRequest JobRun::rawRequestFor(std::size_t index, const Leg& leg) const {
     return request;
 }
 
-SearchOptions JobRun::searchOptions(SentenceTask::Stage stage, const Leg& leg) const {
+SearchOptions JobRun::searchOptions(TaskStage stage, const Leg& leg) const {
     const TranslationOptions& options = job_.options;
-    const int results = stage == SentenceTask::Stage::Choices ? options.beam : options.alternatives + 1;
-    return {.beam = stage == SentenceTask::Stage::Greedy ? 1 : std::max(options.beam, results),
+    const int results = stage == TaskStage::Choices ? options.beam : options.alternatives + 1;
+    return {.beam = usesBeam(stage) ? std::max(options.beam, results) : 1,
             .results = results,
             .prune = !leg.model.exact(),
             .screen = leg.place.isOnGpu() ? nullptr : leg.model.screen(),
@@ -256,9 +261,9 @@ SearchOptions JobRun::searchOptions(SentenceTask::Stage stage, const Leg& leg) c
 
 std::string JobRun::cacheKey(std::size_t index, const Leg& leg) const {
     const TranslationOptions options = optionsFor(index, leg);
-    return fmt::format("{} {}\n{} {} {} {} {}\n{}", leg.model.identity(), leg.place.isOnGpu(),
+    return fmt::format("{} {}\n{} {} {} {} {} {}\n{}", leg.model.identity(), leg.place.isOnGpu(),
                        static_cast<int>(options.search), options.beam, options.alternatives,
-                       options.fixedLength, options.glossary ? options.glossary->identity() : "",
+                       options.fixedLength, options.numberStyle.identity(), options.glossary ? options.glossary->identity() : "",
                        sourceOf(index, leg));
 }
 
@@ -288,6 +293,7 @@ std::string_view JobRun::sourceOf(std::size_t index, const Leg& leg) const {
 /// The first model of two puts in the glossary's translations, and the second keeps them as they are.
 TranslationOptions JobRun::optionsFor(std::size_t index, const Leg& leg) const {
     TranslationOptions options = job_.options;
+    if (leg.isOnward) options.numberStyle = {};
     if (!leg.isOnward || !options.glossary) return options;
     std::vector<Term> placed;
     for (const TermMatch& match : options.glossary->find(composed(spans_[index].in(job_.text))))

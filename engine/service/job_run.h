@@ -51,7 +51,7 @@ private:
     Tokens encodeLine(const Tokenizer& tokenizer, std::string_view text, std::size_t index,
                       const Model& model, const char* side) const;
     SearchRequest rawRequestFor(std::size_t index, const Leg& leg) const;
-    SearchOptions searchOptions(SentenceTask::Stage stage, const Leg& leg) const;
+    SearchOptions searchOptions(TaskStage stage, const Leg& leg) const;
     void count(const Translation& translation, const Leg& leg);
     std::string cacheKey(std::size_t index, const Leg& leg) const;
     void deliver(std::size_t index, const SharedTranslation& translation, const Leg& leg);

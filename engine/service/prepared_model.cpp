@@ -17,7 +17,7 @@ std::vector<SearchRequest> sentencesToCompare(const Checkpoint& checkpoint) {
     const Direction direction = trialDirectionOf(checkpoint.languages);
     const Prompt prompt = checkpoint.promptFor(direction);
     const Tokenizer& tokenizer = *checkpoint.sourceTokenizer;
-    auto [texts, frames] = calibrationTextsFor(direction.from, tokenizer);
+    auto [texts, frames, shortStrings] = calibrationTextsFor(direction.from, tokenizer);
     texts.push_back(sampleSentenceIn(direction.from));
     for (const std::string& frame : frames)
         texts.push_back(filled(frame, [](int i) { return std::to_string(12 + i); }));

@@ -4,10 +4,14 @@
 
 #include "engine/support/resources.h"
 #include "engine/text/layout.h"
+#include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
+
+constexpr std::string_view nameSlot = "{name}";
+constexpr double longestShortString = 26;  // by weight
 
 Sentences inventedFrames(const Tokenizer& tokenizer) {
     Sentences words;
@@ -34,11 +38,21 @@ std::string_view calibrationFileFor(const std::string& language) {
 CalibrationTexts calibrationTextsFor(const std::string& language, const Tokenizer& tokenizer) {
     CalibrationTexts texts;
     const std::string_view file = calibrationFileFor(language);
-    for (const TextSpan& line : splitLines(file))
-        (line.in(file).find(frameSlot) == std::string_view::npos ? texts.sentences : texts.frames)
-            .emplace_back(line.in(file));
+    for (const TextSpan& span : splitLines(file)) {
+        const std::string_view line = span.in(file);
+        if (contains(line, nameSlot)) continue;
+        const bool isShort = weightOf(line) <= longestShortString;
+        (contains(line, frameSlot) ? texts.frames : isShort ? texts.shortStrings : texts.sentences).emplace_back(line);
+    }
     if (texts.frames.empty()) texts.frames = inventedFrames(tokenizer);
     return texts;
+}
+
+std::string sentenceAbout(std::string_view name, const std::string& language) {
+    const std::string_view file = calibrationFileFor(language);
+    for (const TextSpan& line : splitLines(file))
+        if (contains(line.in(file), nameSlot)) return replaced(line.in(file), nameSlot, name);
+    return std::string("\"").append(name).append("\"");
 }
 
 std::string sampleSentenceIn(const std::string& language) {

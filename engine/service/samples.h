@@ -14,10 +14,14 @@ inline constexpr std::string_view frameSlot = "{}";
 struct CalibrationTexts {
     Sentences sentences;  // none if the language has no file in resources/calibration
     Sentences frames;     // then runs of the model's common words, with slots among them
+    Sentences shortStrings;
 };
 
 std::string_view calibrationFileFor(const std::string& language);
 CalibrationTexts calibrationTextsFor(const std::string& language, const Tokenizer& tokenizer);
+
+/// A sentence about a name. In a language that has none, the name in quotation marks.
+std::string sentenceAbout(std::string_view name, const std::string& language);
 
 /// One plain sentence, or blank if there is none in the language.
 std::string sampleSentenceIn(const std::string& language);

@@ -2,17 +2,25 @@
 
 #include <utility>
 
+#include "engine/sentence/lone_names.h"
+#include "engine/service/samples.h"
 #include "engine/text/language_detection.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
+namespace {
+
+constexpr double longestShortSegment = 60;  // by weight
+constexpr std::array<Frame, 2> frames{{{"\"", "\""}, {"- ", ""}}};
+
+}  // namespace
 
 SentenceTask::SentenceTask(std::string_view source, const Model& model, const TranslationOptions& options)
     : source_(source),
       model_(model),
       options_(options),
-      stage_(options.startsWithBeam() ? Stage::Beam : Stage::Greedy) {
-    const std::string other = otherLanguageOf(source, model.direction().from);
+      stage_(options.startsWithBeam() ? TaskStage::Beam : TaskStage::Greedy) {
+    const std::string other = otherLanguageOfSentence(source, model.direction());
     isForeign_ = !other.empty();
     if (isForeign_ && baseLanguage(other) == baseLanguage(model.direction().to)) {
         best_ = {{.text = std::string(source), .flags = {Flag::WrongLanguage}}};
@@ -25,56 +33,92 @@ SentenceTask::SentenceTask(std::string_view source, const Model& model, const Tr
 void SentenceTask::advance() {
     while (!isDone() && std::ranges::all_of(attempts_, &Attempt::isDone)) {
         const bool usedModel = std::ranges::any_of(attempts_, &Attempt::usedModel);
-        Candidate candidate = takeCandidate();
-        if (stage_ == Stage::Greedy) draft_ = candidate.translation.hypothesis;
-        if (isBetter(candidate)) best_ = std::move(candidate);
+        takeResults(std::exchange(attempts_, {}));
         if (isForeign_ && usedModel) translation().flags.insert(Flag::WrongLanguage);
         if (usedModel && !isForeign_ && options_.search == SearchMode::Auto) beginNextStage();
     }
 }
 
-Candidate SentenceTask::takeCandidate() {
-    std::deque<Attempt> attempts = std::exchange(attempts_, {});
-    if (stage_ != Stage::Clauses) return std::move(attempts.front().result());
+void SentenceTask::takeResults(std::deque<Attempt> attempts) {
+    if (stage_ == TaskStage::Greedy) draft_ = attempts.front().result().translation.hypothesis;
+    if (stage_ == TaskStage::Clauses) return offer(joinedClauses(attempts));
+    if (stage_ == TaskStage::Name) {
+        if (holdsName(attempts.front().result().translation.text, source_)) keepSource();
+        return;
+    }
+    for (Attempt& attempt : attempts) {
+        // A model may copy what it is given in quotation marks, and a word or two is too little for the checks.
+        if (stage_ == TaskStage::Framed && attempt.result().translation.text == source_ && !holdsName(translation().text, source_))
+            continue;
+        offer(std::move(attempt.result()));
+    }
+}
+
+void SentenceTask::offer(Candidate candidate) {
+    if (!best_ || earnsItsPlace(candidate, stage_, *best_, model_.calibration().usualScore.value_or(0)))
+        best_ = std::move(candidate);
+}
+
+Candidate SentenceTask::joinedClauses(std::deque<Attempt>& attempts) const {
+    Candidate whole;
     std::vector<Translation> parts;
-    double doubt = 0;
-    bool lacksNumber = false;
     for (Attempt& attempt : attempts) {
         Candidate& part = attempt.result();
-        lacksNumber |= part.lacksNumber;
-        doubt += part.doubt * static_cast<double>(part.translation.hypothesis.tokens.size());
+        whole.logProbability += part.logProbability;
+        whole.tokens += part.tokens;
+        whole.blemishes += part.blemishes;
         parts.push_back(std::move(part.translation));
     }
-    Candidate whole{.translation = combine(source_, clauses_, parts), .lacksNumber = lacksNumber};
-    whole.doubt = doubt / std::max(static_cast<double>(whole.translation.hypothesis.tokens.size()), 1.0);
-    whole.judge();
+    whole.translation = combine(source_, clauses_, parts);
+    whole.doubt = model_.calibration().doubtOf(whole.logProbability, whole.tokens);
+    if (whole.doubt <= 1) whole.translation.unflag(Flag::LowConfidence);
     return whole;
 }
 
-/// A beam usually beats greedy search, and a whole sentence usually beats its clauses.
-bool SentenceTask::isBetter(const Candidate& candidate) const {
-    if (!best_) return true;
-    if (candidate.faults() != best_->faults()) return candidate.faults() < best_->faults();
-    return stage_ != Stage::Clauses || candidate.translation.flags.size() < best_->translation.flags.size();
+/// The tokens and their scores stay those of the model's answer.
+void SentenceTask::keepSource() {
+    Translation& own = translation();
+    own = {.text = std::string(source_), .hypothesis = std::move(own.hypothesis), .sourceTokens = own.sourceTokens};
+    for (const TextSpan& word : model_.calibration().aligns() ? wordsOf(source_) : std::vector<TextSpan>())
+        own.alignment.push_back({word, word});
+    isSettled_ = true;
+}
+
+/// With a name alone, models write what follows it on the web, or a name that they know better.
+bool SentenceTask::settlesName() {
+    if (!hasShapeOfName(source_) || (options_.glossary && !options_.glossary->find(composed(source_)).empty())) return false;
+    const std::string& answer = translation().text;
+    if (holdsName(answer, source_) && !translation().flags.contains(Flag::Untranslated)) {
+        keepSource();
+    } else if (couldBeName(source_, model_.sourceLexicon()) && (best_->faults() > 0 || !areCognates(source_, answer))) {
+        aboutName_ = sentenceAbout(source_, model_.direction().from);
+        stage_ = TaskStage::Name;
+        attempts_.emplace_back(aboutName_, model_, options_);
+    }
+    return isSettled_ || stage_ == TaskStage::Name;
 }
 
 void SentenceTask::beginNextStage() {
-    if (options_.alternatives > 0 || stage_ == Stage::Clauses) return;
-    if (stage_ != Stage::Choices && best_->faults() > 0) {
-        stage_ = Stage::Choices;
-        // A beam likes short answers even more, so one that ended too early may not end there again.
-        const bool endedEarly = (translation().flags.contains(Flag::Omission) || best_->lacksNumber) &&
-                                weightOf(translation().text) < weightOf(source_);
-        attempts_.emplace_back(source_, model_, options_,
-                               endedEarly ? static_cast<int>(translation().hypothesis.tokens.size()) : 0);
-    } else if (stage_ == Stage::Greedy && best_->isSuspect()) {
-        stage_ = Stage::Beam;
-        attempts_.emplace_back(source_, model_, options_);
-    } else if (!translation().flags.empty()) {
-        stage_ = Stage::Clauses;
+    if (options_.alternatives > 0 || isSettled_ || (stage_ == TaskStage::Greedy && settlesName())) return;
+    const RetryFacts facts{weightOf(source_) <= longestShortSegment, model_.calibration().gainsByBeam()};
+    if (const auto next = nextStage(stage_, *best_, facts)) begin(*next);
+}
+
+void SentenceTask::begin(TaskStage stage) {
+    stage_ = stage;
+    if (stage == TaskStage::Framed) {
+        for (const Frame& frame : frames) attempts_.emplace_back(source_, model_, options_, AttemptOptions{.frame = frame});
+    } else if (stage == TaskStage::Clauses) {
         clauses_ = splitClauses(source_, model_.direction());
         if (clauses_.size() < 2) return;
         for (const Segment& clause : clauses_) attempts_.emplace_back(clause.in(source_), model_, options_);
+    } else {
+        AttemptOptions own{.holdsNumbers = stage == TaskStage::Held};
+        // A beam likes short answers even more, so one that ended too early may not end there again.
+        if (stage == TaskStage::Choices && (translation().flags.contains(Flag::Omission) || best_->lacksNumber) &&
+            weightOf(translation().text) < weightOf(source_))
+            own.leastTokens = static_cast<int>(translation().hypothesis.tokens.size());
+        attempts_.emplace_back(source_, model_, options_, own);
     }
 }
 

@@ -23,6 +23,13 @@ struct Translation {
     Index sourceTokens = 0;
     /// Empty for a raw job, and where the model aligns poorly.
     std::vector<Link> alignment;
+    /// For those flags that are about some words, and not the whole sentence.
+    FlagSpans flagSpans;
+
+    void flag(const FlagSpan& span);
+    void unflag(Flag flag);
+    /// At least one for each flag. One that is about the whole sentence has the whole of both texts.
+    FlagSpans spansOfFlags(std::string_view source) const;
 };
 
 using SharedTranslation = std::shared_ptr<const Translation>;

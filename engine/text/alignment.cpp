@@ -38,7 +38,8 @@ std::vector<Link> linksOf(const MappedText& target, std::string_view source) {
 Attention::Attention(std::span<const float> weights, const Shape& shape, std::vector<TextSpan> origins)
     : targetTokens_(shape.targetTokens),
       origins_(std::move(origins)),
-      weights_(targetTokens_ * origins_.size()) {
+      weights_(targetTokens_ * origins_.size()),
+      shares_(targetTokens_, 1) {
     const std::size_t width = origins_.size();
     for (std::size_t target = 0; target < targetTokens_ && width > 0; ++target) {
         const auto row = std::span(weights_).subspan(target * width, width);
@@ -48,6 +49,7 @@ Attention::Attention(std::span<const float> weights, const Shape& shape, std::ve
             std::ranges::transform(row, own, row.begin(), std::plus());
         }
         const float total = std::accumulate(row.begin(), row.end(), 0.0F);
+        if (shape.heads > 0) shares_[target] = total / static_cast<float>(shape.heads);
         if (total > 0)
             for (float& weight : row) weight /= total;
         else
@@ -57,7 +59,7 @@ Attention::Attention(std::span<const float> weights, const Shape& shape, std::ve
 
 TextSpan Attention::strongest(std::size_t target) const {
     if (origins_.empty()) return {};
-    const auto row = std::span(weights_).subspan(target * origins_.size(), origins_.size());
+    const auto row = rowOf(target);
     return origins_[std::ranges::max_element(row) - row.begin()];
 }
 

@@ -36,12 +36,20 @@ public:
     TextSpan strongest(std::size_t target) const;
     /// What a target token draws from a span of the source.
     float weightOn(std::size_t target, TextSpan source) const;
+    /// What it draws from each token of the text.
+    std::span<const float> rowOf(std::size_t target) const {
+        return std::span(weights_).subspan(target * origins_.size(), origins_.size());
+    }
+    /// The share of its attention that was on the text at all.
+    float shareOnText(std::size_t target) const { return shares_[target]; }
+    const std::vector<TextSpan>& origins() const { return origins_; }
     std::size_t targetTokens() const { return targetTokens_; }
 
 private:
     std::size_t targetTokens_;
     std::vector<TextSpan> origins_;
     std::vector<float> weights_;
+    std::vector<float> shares_;
 };
 
 }  // namespace dragoman

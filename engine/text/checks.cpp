@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "engine/text/language_rules.h"
-#include "engine/text/numbers.h"
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
 
@@ -19,10 +18,8 @@ constexpr double lengthSlack = 14;
 constexpr double repeatWeight = 12;
 constexpr double mostRepeats = 0.3;
 constexpr double leastCopied = 0.8;
-// A word is left out if all target tokens together draw less than this from it.
-constexpr float leastCoverage = 0.3F;
 
-std::string without(std::string_view text, const std::vector<TextSpan>& spans) {
+std::string without(std::string_view text, std::span<const TextSpan> spans) {
     std::string rest;
     std::size_t done = 0;
     for (const TextSpan& span : spans)
@@ -74,6 +71,19 @@ bool repeatsItself(std::string_view source, std::string_view target) {
            (longestStutter(lowerTarget) > longestStutter(lowerSource) && inSource == 0);
 }
 
+/// From the first word that repeats the one before it, or an earlier two, to the last.
+TextSpan repeatsIn(std::string_view text) {
+    std::unordered_set<std::string> seen;
+    TextSpan repeats;
+    TextSpan last;
+    for (const TextSpan& word : wordsOf(text)) {
+        if (lowerCase(word.in(text)) == lowerCase(last.in(text))) repeats = repeats.with(word);
+        else if (!seen.insert(lowerCase(last.with(word).in(text))).second) repeats = repeats.with(last.with(word));
+        last = word;
+    }
+    return repeats;
+}
+
 /// Models take the dot of "ca." or "Dr." for the end.
 bool stopsAtTitle(std::string_view text, const std::string& language) {
     if (!text.ends_with('.')) return false;
@@ -105,55 +115,45 @@ bool isCopy(std::string_view source, std::string_view target) {
 
 }  // namespace
 
-Flags checkText(std::string_view source, std::string_view target, const Direction& direction) {
-    Flags flags;
+FlagSpans checkText(std::string_view source, std::string_view target, const Direction& direction) {
     const std::vector<TextSpan> spans = findProtectedSpans(source);
-    std::string answer(target);
+    FlagSpans flags = checkWording(source, spans, target, direction);
     for (const TextSpan& span : spans) {
-        const auto at = answer.find(span.in(source));
-        if (at != std::string::npos)
-            answer.replace(at, span.size(), " ");
-        else if (hasLetter(span.in(source)) || !hasAny(span.in(source), isDigit) ||
-                 lostNumbers(span.in(source), target, direction) != NumberLoss::None)
-            flags.insert(Flag::ProtectedSpan);
+        const std::string_view text = span.in(source);
+        if (target.find(text) == std::string_view::npos && (hasLetter(text) || !hasAny(text, isDigit)))
+            flags.push_back({Flag::ProtectedSpan, span});
     }
-    const std::string words = without(source, spans);
-    if (!hasLetter(words)) return flags;
-    if (!hasAny(answer, isWordPart)) return {Flag::Empty};
-    if (differInLength(words, answer)) flags.insert(Flag::Length);
-    if (repeatsItself(words, answer)) flags.insert(Flag::Repetition);
-    if (lostNumbers(words, answer, direction) == NumberLoss::Sure) flags.insert(Flag::Number);
-    if (stopsAtTitle(target, direction.to) && !stopsAtTitle(source, direction.from))
-        flags.insert(Flag::Omission);
-    if ((direction.from != direction.to || direction.from.empty()) && isCopy(words, answer))
-        flags.insert(Flag::Untranslated);
+    const SourceNumbers numbers(source, direction);
+    std::ranges::copy(checkNumbers(pairNumbers(numbers, target)), std::back_inserter(flags));
     return flags;
 }
 
-Omissions findOmissions(std::string_view source, std::string_view target, const Attention& attention) {
-    Omissions omissions;
-    std::vector<TextSpan> strongest;
-    strongest.reserve(attention.targetTokens());
-    for (std::size_t token = 0; token < attention.targetTokens(); ++token)
-        strongest.push_back(attention.strongest(token));
-    double omitted = 0;
-    for (const TextSpan& run : wordsOf(source)) {
-        // Without spaces, each character is taken for a word.
-        for (TextSpan word{run.begin, run.begin}; word.end < run.end; word.begin = word.end) {
-            if (!isUnspaced(nextCharacter(source, word.end))) word.end = run.end;
-            float coverage = 0;
-            for (std::size_t token = 0; token < attention.targetTokens(); ++token)
-                coverage += attention.weightOn(token, word);
-            const std::string_view text = word.in(source);
-            const bool isCopied = text.size() >= 4 && target.find(text) != std::string_view::npos;
-            omitted = coverage < leastCoverage && !isCopied ? omitted + weightOf(text) : 0;
-            omissions.longest = std::max(omissions.longest, omitted);
-            omissions.hasName |=
-                word.begin > 0 && text.size() >= 4 && isUpper(characterAt(text, 0)) && !isCopied &&
-                std::ranges::none_of(strongest, [&](const TextSpan& each) { return each.overlaps(word); });
-        }
+FlagSpans checkWording(std::string_view source, std::span<const TextSpan> protectedSpans, std::string_view target,
+                       const Direction& direction) {
+    std::string answer(target);
+    for (const TextSpan& span : protectedSpans)
+        if (const auto at = answer.find(span.in(source)); at != std::string::npos) answer.replace(at, span.size(), " ");
+    const std::string words = without(source, protectedSpans);
+    if (!hasLetter(words)) return {};
+    if (!hasAny(answer, isWordPart)) return {{Flag::Empty}};
+    FlagSpans flags;
+    if (differInLength(words, answer)) flags.push_back({Flag::Length});
+    if (repeatsItself(words, answer)) flags.push_back({Flag::Repetition, {}, repeatsIn(target)});
+    if (stopsAtTitle(target, direction.to) && !stopsAtTitle(source, direction.from)) flags.push_back({Flag::Omission});
+    if ((direction.from != direction.to || direction.from.empty()) && isCopy(words, answer))
+        flags.push_back({Flag::Untranslated});
+    return flags;
+}
+
+FlagSpans checkNumbers(const NumberPairs& numbers) {
+    FlagSpans flags;
+    auto added = numbers.added.begin();
+    for (const NumberPair& pair : numbers.pairs) {
+        if (pair.fault == NumberPair::Fault::None || pair.fault == NumberPair::Fault::SmallOneLost) continue;
+        const TextSpan target = pair.target ? pair.target->span : added != numbers.added.end() ? *added++ : TextSpan();
+        flags.push_back({Flag::Number, pair.source->span, target});
     }
-    return omissions;
+    return flags;
 }
 
 }  // namespace dragoman

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "engine/text/alignment.h"
+#include <span>
+
 #include "engine/text/flags.h"
-#include "engine/text/languages.h"
+#include "engine/text/numbers/number_pairs.h"
 
 namespace dragoman {
 
 /// What can be told from the two texts alone, whoever translated.
-Flags checkText(std::string_view source, std::string_view target, const Direction& direction);
+FlagSpans checkText(std::string_view source, std::string_view target, const Direction& direction);
 
-/// What no target token drew on, and was not copied either.
-struct Omissions {
-    double longest = 0;  // stretch of words, by weight
-    bool hasName = false;
-};
+// Its parts.
 
-Omissions findOmissions(std::string_view source, std::string_view target, const Attention& attention);
+/// `protectedSpans` are those of the source.
+FlagSpans checkWording(std::string_view source, std::span<const TextSpan> protectedSpans, std::string_view target,
+                       const Direction& direction);
+FlagSpans checkNumbers(const NumberPairs& numbers);
 
 }  // namespace dragoman

@@ -10,7 +10,7 @@ struct FlagText {
     std::string_view explanation;
 };
 
-constexpr std::array<FlagText, 13> flagTexts{{
+constexpr std::array<FlagText, 14> flagTexts{{
     {"cut-off", "The model did not end this sentence, so it was cut off."},
     {"empty", "The model gave nothing for this sentence."},
     {"unknown-in-source", "The model cannot read this sentence, so it was copied."},
@@ -20,13 +20,20 @@ constexpr std::array<FlagText, 13> flagTexts{{
     {"omission", "A part of the source seems to be left out."},
     {"repetition", "The translation repeats itself."},
     {"length", "The translation is much shorter or longer than its source."},
-    {"number", "A number of the source is missing or changed."},
+    {"number", "A number, unit, time or date is missing or changed, or may be misread."},
     {"protected-span", "A link, code or symbol was kept, but may be in the wrong place."},
-    {"glossary", "A glossary term may be in the wrong place, or there too often."},
+    {"glossary", "A glossary term did not fit and was left out, or may be in the wrong place."},
     {"untranslated", "This sentence seems to be copied, not translated."},
+    {"addition", "The translation has words that the source does not account for."},
 }};
 
 }  // namespace
+
+Flags flagsOf(const FlagSpans& spans) {
+    Flags flags;
+    for (const FlagSpan& span : spans) flags.insert(span.flag);
+    return flags;
+}
 
 std::string_view nameOf(Flag flag) {
     return flagTexts.at(static_cast<std::size_t>(flag)).name;

@@ -2,10 +2,13 @@
 
 #include <set>
 #include <string_view>
+#include <vector>
+
+#include "engine/text/text_span.h"
 
 namespace dragoman {
 
-/// A reason to doubt a translation.
+/// A reason to doubt a translation. Stored sentences hold their numbers, so a new one goes last.
 enum class Flag {
     CutOff,
     Empty,
@@ -19,10 +22,24 @@ enum class Flag {
     Number,
     ProtectedSpan,
     Glossary,
-    Untranslated
+    Untranslated,
+    Addition
 };
 
 using Flags = std::set<Flag>;
+
+/// The words that a flag is about. A side that has none is empty, and with both empty it is the whole sentence.
+struct FlagSpan {
+    Flag flag = Flag::LowConfidence;
+    TextSpan source;
+    TextSpan target;
+
+    bool operator==(const FlagSpan&) const = default;
+};
+
+using FlagSpans = std::vector<FlagSpan>;
+
+Flags flagsOf(const FlagSpans& spans);
 
 /// The stable name that programs see.
 std::string_view nameOf(Flag flag);

@@ -14,12 +14,12 @@ namespace {
 // Shorter words have too many neighbours: "i" would find "is".
 constexpr std::size_t shortestSingular = 3;
 
-/// One character for each, so that positions hold.
+/// One character for each, so that positions hold. A hyphen is as good as a space.
 std::u32string folded(std::u32string characters) {
     for (char32_t& each : characters) {
         const auto code = static_cast<UChar32>(each);
         each = each == U'’'    ? U'\''
-               : isSpace(each) ? U' '
+               : isSpace(each) || isOneOf(each, U"-\u2010\u2011") ? U' '
                                : static_cast<char32_t>(u_foldCase(code, U_FOLD_CASE_DEFAULT));
     }
     return characters;

@@ -6,12 +6,14 @@
 #include <cld2/public/compact_lang_det.h>
 #include <cld2/public/encodings.h>
 // clang-format on
-#include <unicode/uchar.h>
+#include <unicode/ulocdata.h>
+#include <unicode/uniset.h>
 
 #include <array>
 #include <map>
 
-#include "engine/text/languages.h"
+#include "engine/text/by_language.h"
+#include "engine/text/language_rules.h"
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
 
@@ -21,13 +23,20 @@ namespace {
 constexpr std::size_t sampleBytes = 4000;
 // By weight. Below this, CLD2 calls many a guess reliable.
 constexpr double shortestSure = 24;
+// CLD2 scores a few words of one language above this, and a mixture or a mistake below.
+constexpr double plainScore = 1200;
+constexpr std::ptrdiff_t votesToOutweigh = 4;
 constexpr int leastPercent = 70;
+
+std::string_view startOf(std::string_view text) {
+    std::size_t end = 0;
+    while (end < std::min(text.size(), sampleBytes)) nextCharacter(text, end);
+    return text.substr(0, end);
+}
 
 /// The words of the start of a text, without links and code. CLD2 must not see control characters.
 std::string sampleOf(std::string_view text) {
-    std::size_t end = 0;
-    while (end < std::min(text.size(), sampleBytes)) nextCharacter(text, end);
-    text = text.substr(0, end);
+    text = startOf(text);
     const std::vector<TextSpan> spans = findProtectedSpans(text);
     std::string sample;
     for (const TextSpan& word : wordsOf(text))
@@ -50,7 +59,11 @@ std::string familyOf(const std::string& code) {
     return found != twins.end() ? found->second : baseLanguage(code);
 }
 
-DetectedLanguage guess(const std::string& sample, const std::string& hints, int flags) {
+struct Guess : DetectedLanguage {
+    double score = 0;  // per kilobyte
+};
+
+Guess guess(const std::string& sample, const std::string& hints, int flags) {
     const CLD2::CLDHints given{hints.c_str(), "", CLD2::UNKNOWN_ENCODING, CLD2::UNKNOWN_LANGUAGE};
     std::array<CLD2::Language, 3> languages{};
     std::array<int, 3> percents{};
@@ -61,7 +74,7 @@ DetectedLanguage guess(const std::string& sample, const std::string& hints, int 
                                    languages.data(), percents.data(), scores.data(), nullptr, &bytes,
                                    &isReliable);
     const std::string code = codeOf(languages[0]);
-    return {code, !code.empty() && isReliable && percents[0] >= leastPercent};
+    return {{code, !code.empty() && isReliable && percents[0] >= leastPercent}, scores[0]};
 }
 
 /// Sure only if no hint can change its mind.
@@ -88,6 +101,110 @@ DetectedLanguage detectIn(const std::string& sample, const std::vector<std::stri
     return {preferred.empty() || !isLatin ? tried.code : "", false};
 }
 
+/// A language that CLD2 lacks always looks like some other.
+bool isKnown(const std::string& language) {
+    return !language.empty() && CLD2::GetLanguageFromName(familyOf(language).c_str()) != CLD2::UNKNOWN_LANGUAGE;
+}
+
+/// The family that CLD2 finds even when it is told to expect another.
+std::string familyDespite(const std::string& sample, const std::string& expected) {
+    return familyOf(guess(sample, baseLanguage(expected), CLD2::kCLDFlagBestEffort).code);
+}
+
+std::string allWordsOf(std::string_view text) {
+    std::string words;
+    for (const TextSpan& word : wordsOf(text)) words.append(word.in(text)).append(" ");
+    return words;
+}
+
+/// Names and titles are often foreign.
+std::string withoutCapitalized(const std::string& sample) {
+    std::string plain;
+    for (const TextSpan& word : wordsOf(sample))
+        if (!hasAny(word.in(sample), isUpper)) plain.append(word.in(sample)).append(" ");
+    return plain;
+}
+
+std::string otherLanguageIn(const std::string& sample, const std::string& language) {
+    const std::string plain = withoutCapitalized(sample);
+    if (weightOf(plain) < shortestSure) return {};
+    const DetectedLanguage detected = detectIn(plain, {language});
+    return detected.isSure && detected.code != language ? detected.code : "";
+}
+
+/// Without their marks.
+std::vector<TextSpan> quotationsIn(std::string_view text) {
+    std::vector<TextSpan> quotations;
+    const auto isNoMark = [](char32_t each) { return !isOneOf(each, U"\"“”„«»"); };
+    for (std::size_t at = 0; (at = skipForward(text, at, isNoMark)) < text.size();) {
+        nextCharacter(text, at);
+        const TextSpan inside{at, skipForward(text, at, isNoMark)};
+        if (inside.end == text.size()) break;
+        quotations.push_back(TextSpan::of(trimmed(inside.in(text)), text));
+        nextCharacter(text, at = inside.end);
+    }
+    return quotations;
+}
+
+/// Whether a word is one of a language's commonest, or has a letter of its alphabet, and the other's has not.
+bool pointsTo(std::string_view word, const std::string& language, const std::string& other) {
+    const std::string lower = lowerCase(word);
+    if (LanguageRules::of(language).smallWords.contains(lower)) return !LanguageRules::of(other).smallWords.contains(lower);
+    const auto alphabetOf = [](const std::string& code) -> const icu::UnicodeSet& {
+        return byLanguage<icu::UnicodeSet>(code, [&] {
+            UErrorCode status = U_ZERO_ERROR;
+            icu::UnicodeSet letters;
+            const icu::LocalULocaleDataPointer data(ulocdata_open(code.c_str(), &status));
+            ulocdata_getExemplarSet(data.getAlias(), letters.toUSet(), 0, ULOCDATA_ES_STANDARD, &status);
+            return letters;
+        });
+    };
+    // Names keep their letters in any language, and all languages borrow words in plain Latin ones.
+    return lower == word && hasAny(word, [&](char32_t each) {
+               const auto code = static_cast<UChar32>(each);
+               return each > 0x7F && alphabetOf(language).contains(code) != 0 && alphabetOf(other).contains(code) == 0;
+           });
+}
+
+/// Whether the first or the last few words are in the source language even to one who expects the target.
+bool hasEdgeInSource(const std::string& sample, const Direction& direction) {
+    const std::vector<TextSpan> words = wordsOf(sample);
+    const std::size_t edge = std::min<std::size_t>(words.size(), 3);
+    return edge > 1 && std::ranges::any_of(std::array{words.front().with(words[edge - 1]), words.back().with(words[words.size() - edge])},
+                               [&](const TextSpan& span) {
+                                   const std::string part(span.in(sample));
+                                   const Guess found = guess(part, baseLanguage(direction.to), CLD2::kCLDFlagBestEffort);
+                                   return wordsOf(withoutCapitalized(part)).size() + 1 >= edge && found.score >= plainScore &&
+                                          familyOf(found.code) == familyOf(direction.from);
+                               });
+}
+
+/// To copy a source sentence is worse than to translate one that needs none, so CLD2's word is not enough.
+bool isInTarget(const std::string& sample, const Direction& direction) {
+    const std::vector<TextSpan> words = wordsOf(sample);
+    const Guess found = guess(sample, baseLanguage(direction.from), CLD2::kCLDFlagBestEffort);
+    if (familyOf(found.code) != familyOf(direction.to) || familyOf(found.code) == familyOf(direction.from) || words.size() < 2 ||
+        withoutCapitalized(sample).empty())
+        return false;
+    const auto votesFor = [&](const std::string& language, const std::string& other) {
+        return std::ranges::count_if(words, [&](const TextSpan& each) { return pointsTo(each.in(sample), language, other); });
+    };
+    const auto forTarget = votesFor(direction.to, direction.from);
+    const auto forSource = votesFor(direction.from, direction.to);
+    if (forTarget < votesToOutweigh * forSource) return false;
+    if (forTarget >= votesToOutweigh) return true;
+    const bool isPlain = found.score >= plainScore || !otherLanguageIn(sample, direction.from).empty();
+    return (forTarget > 0 || isPlain) && !hasEdgeInSource(sample, direction);
+}
+
+/// What a sentence quotes says little of its own language, if it has words of its own.
+std::string sampleOutsideQuotations(std::string_view text) {
+    std::string outside(text);
+    for (const TextSpan& quotation : quotationsIn(text)) outside.replace(quotation.begin, quotation.size(), quotation.size(), ' ');
+    std::string sample = sampleOf(outside);
+    return withoutCapitalized(sample).empty() ? sampleOf(text) : sample;
+}
+
 }  // namespace
 
 DetectedLanguage detectLanguage(std::string_view text, const std::vector<std::string>& preferred) {
@@ -95,17 +212,28 @@ DetectedLanguage detectLanguage(std::string_view text, const std::vector<std::st
 }
 
 std::string otherLanguageOf(std::string_view text, const std::string& language) {
-    // A language that CLD2 lacks always looks like some other.
-    if (language.empty() || CLD2::GetLanguageFromName(familyOf(language).c_str()) == CLD2::UNKNOWN_LANGUAGE)
-        return {};
-    // Names and titles are often foreign.
-    const std::string sample = sampleOf(text);
-    std::string plain;
-    for (const TextSpan& word : wordsOf(sample))
-        if (!hasAny(word.in(sample), isUpper)) plain.append(word.in(sample)).append(" ");
-    if (weightOf(plain) < shortestSure) return {};
-    const DetectedLanguage detected = detectIn(plain, {language});
-    return detected.isSure && detected.code != language ? detected.code : "";
+    return isKnown(language) ? otherLanguageIn(sampleOf(text), language) : "";
+}
+
+std::string otherLanguageOfSentence(std::string_view text, const Direction& direction) {
+    if (!isKnown(direction.from)) return {};
+    text = startOf(text);
+    // Most sentences are settled before the slow search for links and code.
+    if (familyDespite(allWordsOf(text), direction.from) == familyOf(direction.from)) return {};
+    const std::string sample = sampleOutsideQuotations(text);
+    if (isInTarget(sample, direction)) return direction.to;
+    const std::string other = otherLanguageIn(sample, direction.from);
+    return familyOf(other) == familyOf(direction.to) ? "" : other;
+}
+
+std::vector<TextSpan> quotationsInTarget(std::string_view text, const Direction& direction) {
+    std::vector<TextSpan> quotations = quotationsIn(text);
+    std::erase_if(quotations, [&](const TextSpan& each) {
+        const std::string_view words = each.in(text);
+        return !isKnown(direction.from) || familyDespite(allWordsOf(words), direction.from) != familyOf(direction.to) ||
+               !isInTarget(sampleOf(words), direction);
+    });
+    return quotations;
 }
 
 }  // namespace dragoman

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include "engine/text/languages.h"
+#include "engine/text/text_span.h"
 
 namespace dragoman {
 
@@ -18,5 +18,12 @@ DetectedLanguage detectLanguage(std::string_view text, const std::vector<std::st
 
 /// The language that a text is in, if that is surely not `language`. Otherwise blank.
 std::string otherLanguageOf(std::string_view text, const std::string& language);
+
+/// The same for a sentence that is to be translated. Of the target language a few words are proof enough, and
+/// none are if words of the source language stand around them.
+std::string otherLanguageOfSentence(std::string_view text, const Direction& direction);
+
+/// What stands in quotation marks and is in the target language already.
+std::vector<TextSpan> quotationsInTarget(std::string_view text, const Direction& direction);
 
 }  // namespace dragoman

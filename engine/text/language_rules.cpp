@@ -1,10 +1,10 @@
 #include "engine/text/language_rules.h"
 
 #include <map>
-#include <mutex>
 #include <sstream>
 
 #include "engine/support/resources.h"
+#include "engine/text/by_language.h"
 #include "engine/text/languages.h"
 
 namespace dragoman {
@@ -21,25 +21,30 @@ LanguageRules parse(std::string_view file) {
         else
             lists[name].insert(word);
     }
-    LanguageRules rules{lists["titles:"], lists["abbreviations:"], lists["starters:"],
-                        lists["ordinals:"].contains("dot")};
-    for (const std::string& rule : lists["plurals:"])
-        rules.plurals.emplace_back(rule.substr(0, rule.find('>')), rule.substr(rule.find('>') + 1));
-    return rules;
+    const auto pairsOf = [&](const char* list) {
+        LanguageRules::Pairs pairs;
+        for (const std::string& rule : lists[list])
+            pairs.emplace_back(rule.substr(0, rule.find('>')), rule.substr(rule.find('>') + 1));
+        return pairs;
+    };
+    return {lists["titles:"], lists["abbreviations:"], lists["starters:"], lists["ordinals:"].contains("dot"),
+            pairsOf("plurals:"), lists["small-words:"], lists["conjunctions:"], lists["verb-cues:"], lists["labels:"], lists["linkers:"],
+            lists["clock-words:"], pairsOf("units:"), pairsOf("scales:")};
 }
 
 }  // namespace
 
 const LanguageRules& LanguageRules::of(const std::string& language) {
-    static std::mutex mutex;
-    static std::map<std::string, LanguageRules> known;
-    const std::lock_guard lock(mutex);
-    const auto [place, isNew] = known.try_emplace(baseLanguage(language));
-    if (!isNew) return place->second;
-    const std::string_view own = resource("resources/languages/" + place->first + ".txt");
-    place->second = parse(own.empty() ? resource("resources/languages/en.txt") : own);
-    if (own.empty() && !language.empty()) place->second.plurals.clear();
-    return place->second;
+    return byLanguage<LanguageRules>(language, [&] {
+        const std::string base = language.empty() ? "en" : baseLanguage(language);
+        LanguageRules rules = parse(resource("resources/languages/" + base + ".txt"));
+        if (!rules.titles.empty()) return rules;
+        const LanguageRules english = parse(resource("resources/languages/en.txt"));
+        rules.titles = english.titles;
+        rules.abbreviations = english.abbreviations;
+        if (rules.starters.empty()) rules.starters = english.starters;
+        return rules;
+    });
 }
 
 }  // namespace dragoman

@@ -9,15 +9,25 @@ namespace dragoman {
 /// What resources/languages says about how a language is written.
 struct LanguageRules {
     using Words = std::set<std::string, std::less<>>;
+    using Pairs = std::vector<std::pair<std::string, std::string>>;
 
     Words titles;         // abbreviations that never end a sentence
     Words abbreviations;  // those that end one only before a starter
     Words starters;       // words that are capitalised only at the start of a sentence
     bool dotsOrdinals = false;
     /// Endings of a singular, each with what replaces it in the plural.
-    std::vector<std::pair<std::string, std::string>> plurals;
+    Pairs plurals;
+    Words smallWords;    // the commonest, which tell one language from another
+    Words conjunctions;  // those that start a clause
+    Words verbCues;      // words after which a verb is far likelier than a noun
+    Words labels;        // words such as "section", whose numbers are names
+    Words linkers;       // what may stand between a number and its unit
+    Words clockWords;    // such as "o'clock"
+    /// Names that ICU lacks, with the unit's name or the power of ten.
+    Pairs units;
+    Pairs scales;
 
-    /// A language without rules of its own gets English abbreviations, and no plurals.
+    /// A language without abbreviations of its own gets the English ones.
     static const LanguageRules& of(const std::string& language);
 };
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "engine/text/numbers/amounts.h"
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
 
@@ -44,6 +45,16 @@ bool hasFreeBar(std::string_view body) {
     return false;
 }
 
+/// The dots between an entry of a table of contents and its page, or between a dish and its price.
+TextSpan leaderIn(std::string_view body) {
+    static const RE2 leader(R"re(((?: ?[.·]){4,}|(?: ?…){2,}) ?(?:\S{0,3}\d[^.]{0,8}(?:\.\d+)*\S{0,2}|[ivxlc]+)$)re");
+    re2::StringPiece found;
+    if (body.find("..") == std::string_view::npos && body.find(". .") == std::string_view::npos &&
+        body.find("…") == std::string_view::npos && body.find("·") == std::string_view::npos)
+        return {};
+    return RE2::PartialMatch(body, leader, &found) ? TextSpan::of({found.data(), found.size()}, body) : TextSpan();
+}
+
 struct Line {
     std::string_view body;  // without its indentation, marker and trailing space
     std::ptrdiff_t quoteDepth = 0;
@@ -66,7 +77,7 @@ struct Line {
         hasMarker = mayHaveMarker && marker.Match(body, 0, body.size(), RE2::ANCHOR_START, &found, 1);
         if (hasMarker) body.remove_prefix(found.size());
         isProse = hasLetter(body) && !hasAny(body, isCellBreak) && !hasFreeBar(body) &&
-                  body.find("    ") == std::string_view::npos;
+                  body.find("    ") == std::string_view::npos && leaderIn(body).empty();
         width = widthOf(whole.substr(0, TextSpan::of(body, whole).end));
     }
 
@@ -121,6 +132,13 @@ bool standsAlone(const Line& line, const Line& next, const LanguageRules& rules)
 
 /// A block for each cell: tabs, bars and wide gaps part them.
 void addCells(std::string_view text, std::string_view body, std::vector<TextSpan>& blocks) {
+    if (const TextSpan leader = leaderIn(body); !leader.empty()) {
+        addCells(text, body.substr(0, leader.begin), blocks);
+        // A page stays as it is, and a price does not.
+        const std::string_view last = body.substr(leader.end);
+        if (std::ranges::any_of(readAmounts(last, {}), &Amount::isMeasure)) blocks.push_back(TextSpan::of(last, text));
+        return;
+    }
     const std::vector<TextSpan> spans = spansNearBars(body);
     std::size_t begin = 0;
     for (std::size_t at = 0; at < body.size();) {
@@ -140,6 +158,17 @@ void addCells(std::string_view text, std::string_view body, std::vector<TextSpan
         at = end;
     }
     blocks.push_back(TextSpan::of(body.substr(begin), text));
+}
+
+/// A number that starts its line and stands before a heading is that of a section.
+bool isNumberToRewrite(std::string_view text, TextSpan block, bool takesBareNumbers) {
+    if (!hasLocalNotation(block.in(text))) return false;
+    const auto isInLine = [](char32_t each) { return each != '\n' && !isWordPart(each); };
+    const char32_t before = characterBefore(text, skipBack(text, block.begin, isInLine));
+    const char32_t after = characterAt(text, skipForward(text, block.end, isInLine));
+    if (isWordPart(before)) return true;
+    static const RE2 section(R"([1-9]\d?\.[1-9]\d?\.?)");
+    return isWordPart(after) ? !isUpper(after) || !RE2::FullMatch(block.in(text), section) : takesBareNumbers;
 }
 
 /// Lines that could be one paragraph. One sentence that plainly runs on shows that the full lines near it
@@ -184,7 +213,7 @@ std::vector<TextSpan> splitLines(std::string_view text) {
     return lines;
 }
 
-std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, const LanguageRules& rules) {
+std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, const LanguageRules& rules, bool takesBareNumbers) {
     std::vector<TextSpan> blocks;
     std::vector<Line> paragraph;
     for (const TextSpan& span : splitLines(text)) {
@@ -205,7 +234,9 @@ std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, c
         paragraph.push_back(line);
     }
     addParagraph(text, paragraph, rules, blocks);
-    std::erase_if(blocks, [&](const TextSpan& block) { return !hasLetter(block.in(text)); });
+    std::erase_if(blocks, [&](const TextSpan& block) { 
+        return !hasLetter(block.in(text)) && !isNumberToRewrite(text, block, takesBareNumbers);
+    });
     return blocks;
 }
 

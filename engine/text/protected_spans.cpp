@@ -30,6 +30,8 @@ const RE2& delimited() {
         // Tags, control tokens, entities, code in backticks, and escapes
         R"re(|</?[\w|][\w|:.-]*(?: [\w:-]+=[^<>\n]*)? ?/?>|>>\w+<<|\[/?[A-Z][A-Z_]+\d*\]|&#?\w+;|\B:[a-z_]{3,}:\B)re"
         R"re(|`[^`\n]+`|\\[nrt]|\x1B\[[0-9;]*[A-Za-z]|[0-9#*]\x{FE0F}?\x{20E3})re"
+        // Powers
+        R"re(|\b\w{1,8}\^(?:[-+]?\w{1,8}\b|\([^()\n]{1,16}\))|\b\d+(?:[.,]\d+)?[eE][-+]?\d+\b)re"
         // Rules, leaders and emphasis
         R"re(|\.{5,}|_{3,}|-{3,}|={3,}|\*{2,})re"
         // Telephone, card and account numbers

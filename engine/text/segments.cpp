@@ -15,13 +15,20 @@ namespace {
 // By weight. Models are trained on sentences, and start to drop clauses well before their hard limit.
 constexpr double longestSegment = 420;
 constexpr double shortestClause = 24;
+// Without punctuation a segment is many sentences, as in dictation, and models lose their way far sooner.
+constexpr double longestRunOn = 200;
+constexpr double longestRetriedRunOn = 100;
 // What a protected span counts as, since the model sees only a stand-in.
 constexpr double protectedWeight = 6;
 
 /// How good a place it is to cut, the worst first.
-enum class Cut { Never, InWord, AtSpace, AtComma, AtColon, AtSemicolon };
+enum class Cut { Never, InWord, AtSpace, AtConjunction, AtComma, AtColon, AtSemicolon };
 
-Cut cutAt(std::string_view text, std::size_t offset) {
+bool isPause(char32_t character) {
+    return isOneOf(character, U",;:.!?，、；：。،؛–—");
+}
+
+Cut cutAt(std::string_view text, std::size_t offset, const LanguageRules& rules) {
     const char32_t next = characterAt(text, offset);
     std::size_t before = offset;
     char32_t previous = previousCharacter(text, before);
@@ -33,7 +40,14 @@ Cut cutAt(std::string_view text, std::size_t offset) {
             return Cut::AtColon;
         if (isOneOf(previous, U",，、،")) return Cut::AtComma;
     }
-    if (isSpace(next)) return previous == '-' ? Cut::InWord : Cut::AtSpace;
+    if (isSpace(next)) {
+        if (previous == '-') return Cut::InWord;
+        const std::string_view rest = text.substr(skipForward(text, offset, isSpace));
+        const std::string_view last = text.substr(0, offset).substr(skipBack(text, offset, isLower));
+        const bool startsClause = rules.conjunctions.contains(rest.substr(0, skipForward(rest, 0, isWordPart))) &&
+                                  !rules.conjunctions.contains(last);
+        return startsClause ? Cut::AtConjunction : Cut::AtSpace;
+    }
     const bool combines = (U_GET_GC_MASK(static_cast<UChar32>(next)) & U_GC_M_MASK) != 0;
     return combines ? Cut::Never : Cut::InWord;
 }
@@ -46,24 +60,28 @@ public:
         : text_(block.in(text)),
           offset_(block.begin),
           options_(options),
+          rules_(LanguageRules::of(options.direction.from)),
           protected_(findProtectedSpans(text_)),
           segments_(segments) {}
 
     void addSentences() {
         std::size_t begin = 0;
         for (const std::size_t end :
-             findSentenceEnds(text_, protected_, LanguageRules::of(options_.direction.from))) {
+             findSentenceEnds(text_, protected_, rules_)) {
             const TextSpan sentence{std::exchange(begin, end), end};
             if (options_.stop.stop_requested()) return;
-            if (weigh(sentence, longestSegment).end == sentence.end && fits(sentence))
+            if (runsOn(sentence, 1.25 * longestRunOn) && !isPause(characterBefore(trimmed(sentence.in(text_)), trimmed(sentence.in(text_)).size())))
+                addInParts(sentence, longestRunOn);
+            else if (weigh(sentence, longestSegment).end == sentence.end && fits(sentence))
                 add(sentence);
             else
-                for (const TextSpan& clause : clausesOf(sentence, Cut::AtSemicolon)) addInParts(clause);
+                for (const TextSpan& clause : clausesOf(sentence, Cut::AtSemicolon)) addInParts(clause, longestSegment);
         }
     }
 
     void addClauses() {
-        for (const TextSpan& clause : clausesOf({0, text_.size()}, Cut::AtComma)) add(clause);
+        for (const TextSpan& clause : clausesOf({0, text_.size()}, Cut::AtComma))
+            runsOn(clause, 1.5 * longestRetriedRunOn) ? addInParts(clause, longestRetriedRunOn) : add(clause);
     }
 
 private:
@@ -87,6 +105,13 @@ private:
         return stretch;
     }
 
+    /// Whether it has no pause in so much text, in a script that marks them.
+    bool runsOn(TextSpan span, double limit) const {
+        if (static_cast<double>(span.size()) < limit) return false;
+        const TextSpan start{span.begin, weigh(span, limit).end};
+        return start.end < span.end && !hasAny(start.in(text_), isPause) && !hasAny(start.in(text_), isUnspaced);
+    }
+
     bool fits(TextSpan span) const { return !options_.fits || options_.fits(span.in(text_)); }
 
     std::vector<TextSpan> clausesOf(TextSpan span, Cut least) const {
@@ -94,7 +119,7 @@ private:
         for (Stretch stretch{span.begin}; stretch.end < span.end;) {
             step(stretch);
             if (stretch.weight < shortestClause || stretch.end >= span.end ||
-                cutAt(text_, stretch.end) < least ||
+                cutAt(text_, stretch.end, rules_) < least ||
                 weigh({stretch.end, span.end}, shortestClause).weight < shortestClause)
                 continue;
             clauses.push_back({std::exchange(span.begin, stretch.end), stretch.end});
@@ -111,17 +136,17 @@ private:
         for (std::size_t place = span.begin;;) {
             step(stretch);
             if (stretch.end >= span.end) return span.end;
-            const Cut cut = stretch.weight < limit / 4 ? Cut::Never : cutAt(text_, stretch.end);
+            const Cut cut = stretch.weight < limit / 4 ? Cut::Never : cutAt(text_, stretch.end, rules_);
             if (cut >= best) std::tie(best, place) = std::pair(cut, stretch.end);
             if (stretch.weight >= limit) return place;
         }
     }
 
-    void addInParts(TextSpan rest) {
+    void addInParts(TextSpan rest, double longest) {
         while (!rest.empty() && !options_.stop.stop_requested()) {
             // The last two parts share what is left, so that neither is a scrap.
-            const double left = weigh(rest, 2 * longestSegment).weight;
-            double limit = left <= longestSegment ? left : std::min(longestSegment, 0.65 * left);
+            const double left = weigh(rest, 2 * longest).weight;
+            double limit = left <= longest ? left : std::min(longest, 0.65 * left);
             TextSpan part{rest.begin, bestCut(rest, limit)};
             while (limit > 1 && !fits(part)) part.end = bestCut(rest, limit *= 0.6);
             add(part);
@@ -136,7 +161,7 @@ private:
         if (wraps) span.begin = std::min(skipLineBreak(text_, span.begin), span.end);
         const std::size_t afterLayout = span.begin;
         span = withoutOrnaments(span);
-        if (!hasLetter(span.in(text_))) return;
+        if (span.empty() || (!hasLetter(span.in(text_)) && hasLetters_)) return;
 
         Joint joint = Joint::Copy;
         if (previousEnd_ > 0) {
@@ -174,8 +199,10 @@ private:
     std::string_view text_;
     std::size_t offset_;
     const SplitOptions& options_;
+    const LanguageRules& rules_;
     std::vector<TextSpan> protected_;
     std::vector<Segment>& segments_;
+    bool hasLetters_ = hasLetter(text_);
     std::size_t previousEnd_ = 0;
 };
 
@@ -184,7 +211,7 @@ private:
 std::vector<Segment> splitSegments(std::string_view text, const SplitOptions& options) {
     std::vector<Segment> segments;
     for (const TextSpan& block :
-         findBlocks(text, options.lineBreaks, LanguageRules::of(options.direction.from))) {
+         findBlocks(text, options.lineBreaks, LanguageRules::of(options.direction.from), options.takesBareNumbers)) {
         if (options.stop.stop_requested()) break;
         BlockSplitter(text, block, options, segments).addSentences();
     }

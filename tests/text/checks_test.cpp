@@ -1,74 +1,67 @@
 #include "engine/text/checks.h"
 
+#include "engine/text/accounting.h"
 #include "engine/text/language_detection.h"
-#include "engine/text/numbers.h"
+#include "engine/text/unicode.h"
 #include "tests/support/fixtures.h"
 
 namespace dragoman::testing {
 namespace {
 
-struct NumberCase {
-    const char* source;
-    const char* target;
-    const char* to;
-};
-
-TEST(Numbers, CompareAcrossSeparatorsScriptsAndCustoms) {
-    for (const auto& [source, target, to] : {NumberCase{"1,204.50", "1.204,5", "de"},
-                                             {"1,204,000", "1\u202F204\u202F000", "fr"},
-                                             {"1987", "١٩٨٧", "ar"},
-                                             {"450", "४५०", "hi"},
-                                             {"450", "４５０", "ja"},
-                                             {"35,000", "3万5000", "ja"},
-                                             {"3.5 million", "350万", "zh"},
-                                             {"40,000", "40 mil", "es"},
-                                             {"in 2019", "พ.ศ. 2562", "th"},
-                                             {"5:30 pm", "17.30 Uhr", "de"},
-                                             {"200 miles", "320 km", "de"},
-                                             {"1950-53", "1950 bis 1953", "de"},
-                                             {"45", "fünfundvierzig", "de"}})
-        EXPECT_EQ(lostNumbers(source, target, {"en", to}), NumberLoss::None) << source << " as " << target;
-    for (const auto& [source, target, to] : {NumberCase{"450 cars", "Autos", "de"},
-                                             {"100 euros", "1000 Euro", "de"},
-                                             {"1.5 kg", "15 kg", "de"},
-                                             {"7 days", "9 Tage", "de"},
-                                             {"1987", "١٩٧٨", "ar"},
-                                             {"63 and 95", "63", "ja"},
-                                             {"200 miles", "500 km", "de"},
-                                             {"£40", "40 €", "de"},
-                                             {"£40", "40 Euro", "de"},
-                                             {"platform 14", "Gleis", "de"}})
-        EXPECT_EQ(lostNumbers(source, target, {"en", to}), NumberLoss::Sure) << source << " as " << target;
+Flags flagsIn(std::string_view source, std::string_view target, const Direction& direction) {
+    return flagsOf(checkText(source, target, direction));
 }
 
 TEST(TextChecks, NameEachKindOfFault) {
     const std::string source = "The council closed the old bridge for 90 days after the storm.";
-    const auto flagsFor = [&](const std::string& target) { return checkText(source, target, {"en", "de"}); };
+    const auto flagsFor = [&](const std::string& target) { return flagsIn(source, target, {"en", "de"}); };
     EXPECT_EQ(flagsFor("Der Rat sperrte die alte Brücke nach dem Sturm für 90 Tage."), Flags{});
     EXPECT_EQ(flagsFor("Der Rat sperrte die alte Brücke nach dem Sturm für 80 Tage."), Flags{Flag::Number});
     EXPECT_EQ(flagsFor("Für 90 Tage."), Flags{Flag::Length});
     EXPECT_EQ(flagsFor("Der Rat sperrte 90 Tage die Brücke und die Brücke und die Brücke und die Brücke."),
               Flags{Flag::Repetition});
     EXPECT_EQ(flagsFor(source), Flags{Flag::Untranslated});
-    EXPECT_EQ(checkText("It weighs approx. 3 kg.", "Es wiegt ca.", {"en", "de"}), Flags{Flag::Omission});
+    EXPECT_EQ(flagsIn("It weighs approx. 3 kg.", "Es wiegt ca.", {"en", "de"}), Flags{Flag::Omission});
     EXPECT_EQ(flagsFor("..."), Flags{Flag::Empty});
-    EXPECT_EQ(checkText("borrowed", "geliehen geliehen", {"en", "de"}), Flags{Flag::Repetition});
-    EXPECT_EQ(checkText("Open www.a.org/red now.", "Öffne www.a.org/rot jetzt.", {"en", "de"}),
+    EXPECT_EQ(flagsIn("borrowed", "geliehen geliehen", {"en", "de"}), Flags{Flag::Repetition});
+    EXPECT_EQ(flagsIn("Open www.a.org/red now.", "Öffne www.a.org/rot jetzt.", {"en", "de"}),
               Flags{Flag::ProtectedSpan});
-    EXPECT_EQ(checkText(source, "暴风雨后，议会将老桥关闭了90天。", {"en", "zh"}), Flags{});
+    EXPECT_EQ(flagsIn(source, "暴风雨后，议会将老桥关闭了90天。", {"en", "zh"}), Flags{});
 }
 
-TEST(TextChecks, FindWordsThatNothingAttendedTo) {
+TEST(TextChecks, SayWhichWordsAreMeant) {
+    EXPECT_EQ(checkText("It is 3 miles away.", "Es ist 3 km weit.", {"en", "de"}), (FlagSpans{{Flag::Number, {6, 13}, {7, 11}}}));
+    EXPECT_EQ(checkText("Point", "Punkt Punkt", {"en", "de"}), (FlagSpans{{Flag::Repetition, {}, {6, 11}}}));
+}
+
+/// One token a word. Each row of `weights` has those on the source's words, and then that on its end token.
+Accounting accountsOf(std::string_view source, std::string_view answer, const std::vector<float>& weights) {
+    const std::vector<TextSpan> words = wordsOf(source);
+    const std::vector<TextSpan> tokens = wordsOf(answer);
+    return {source, answer, tokens, Attention(weights, {1, words.size() + 1, 0, tokens.size()}, words)};
+}
+
+TEST(Accounts, FindWordsThatNothingAttendedTo) {
     const std::string source = "red apples yesterday";
-    const std::vector<TextSpan> words{{0, 3}, {4, 10}, {11, 20}};
-    const std::vector<float> weights{1, 0, 0, 0, 1, 0, 0, 0, 1};
-    EXPECT_EQ(findOmissions(source, "", Attention(weights, {1, 3, 0, 3}, words)).longest, 0);
-    EXPECT_EQ(findOmissions(source, "", Attention(weights, {1, 3, 0, 1}, words)).longest, 15);
+    EXPECT_EQ(accountsOf(source, "rote Äpfel gestern", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}).omission().score, 0);
+    EXPECT_EQ(accountsOf(source, "rote", {1, 0, 0, 0}).omission().span.in(source), "apples yesterday");
+    EXPECT_EQ(accountsOf(source, "apples", {1, 0, 0, 0}).omission().span.in(source), "yesterday");
+}
+
+TEST(Accounts, FindWordsThatDrewOnNothingOrOnWhatAnotherWordStandsFor) {
+    const std::string added = "Obrigado por enviar";
+    EXPECT_EQ(accountsOf("Thanks", added, {1, 0, 0.1F, 0.9F, 0.2F, 0.8F}).addition(0.5).span.in(added), "por enviar");
+    EXPECT_EQ(accountsOf("Thanks", added, {1, 0, 0.6F, 0.4F, 0.6F, 0.4F}).addition(0.5).span.in(added), "por enviar");
+    EXPECT_EQ(accountsOf("Please", "Por favor", {0.9F, 0.1F, 0.9F, 0.1F}).addition(0.5).score, 0);
+    const std::string aside = "Smith (em inglês)";
+    const std::vector<float> weights{1, 0, 0.2F, 0.8F, 0.2F, 0.8F};
+    EXPECT_EQ(accountsOf("Smith", aside, weights).addedAside(0.5).in(aside), "(em inglês)");
+    EXPECT_TRUE(accountsOf("(Smith)", aside, weights).addedAside(0.5).empty());
 }
 
 const std::map<std::string, std::string> newsFiles{
     {"ar", "arb"}, {"de", "deu"}, {"fr", "fra"}, {"hi", "hin"}, {"id", "ind"},   {"ja", "jpn"},
-    {"ro", "ron"}, {"ru", "rus"}, {"es", "spa"}, {"th", "tha"}, {"zh", "zho-CN"}};
+    {"ro", "ron"}, {"ru", "rus"}, {"es", "spa"}, {"th", "tha"}, {"zh", "zho-CN"}, {"pt", "por-BR"}};
 
 TEST(TextChecks, PassHumanTranslationsInEachLanguageAndDirection) {
     SKIP_WITHOUT_TEST_DATA();
@@ -81,9 +74,9 @@ TEST(TextChecks, PassHumanTranslationsInEachLanguageAndDirection) {
                 intoEnglish ? std::tie(other, english) : std::tie(english, other);
             double flagged = 0;
             for (std::size_t i = 0; i < sources.size(); ++i) {
-                Flags flags = checkText(sources[i], targets[i], direction);
-                if (!otherLanguageOf(sources[i], direction.from).empty()) flags.insert(Flag::WrongLanguage);
-
+                Flags flags = flagsIn(sources[i], targets[i], direction);
+                if (!otherLanguageOfSentence(sources[i], direction).empty()) flags.insert(Flag::WrongLanguage);
+if (getenv("SHOW")) { if (flags.contains(Flag::WrongLanguage)) fmt::print("@{} LANG {}\n", describe({direction}), sources[i]); for (auto s : checkText(sources[i], targets[i], direction)) if (s.flag == Flag::Number) fmt::print("@{} [{}] [{}] {} || {}\n", describe({direction}), s.source.in(sources[i]), s.target.in(targets[i]), sources[i].substr(s.source.begin - std::min<size_t>(s.source.begin, 15), 50), targets[i]); } //SHOW
                 flagged += flags.empty() ? 0 : 1;
             }
             const double percent = 100 * flagged / static_cast<double>(sources.size());
@@ -104,6 +97,22 @@ TEST(LanguageDetection, IsSureOfSentencesAndPrefersWhatIsInstalledForWords) {
         EXPECT_EQ(otherLanguageOf(text, "en"), "") << text;
     EXPECT_EQ(otherLanguageOf(french, "en"), "fr");
     EXPECT_EQ(otherLanguageOf(french, "wa"), "");  // which it cannot know
+}
+
+TEST(LanguageDetection, TellsASentenceInTheTargetLanguageFromOneThatQuotesIt) {
+    for (const char* text : {"Eu não posso ir hoje.", "Qual é o preço?", "Onde fica a estação?", "Muito obrigado"})
+        EXPECT_EQ(otherLanguageOfSentence(text, {"en", "pt"}), "pt") << text;
+    EXPECT_EQ(otherLanguageOfSentence("Wo ist der Bahnhof?", {"en", "de"}), "de");
+    EXPECT_EQ(otherLanguageOfSentence("Where is the station?", {"pt", "en"}), "en");
+    for (const char* text : {"We ordered pão de queijo and a caipirinha.", "I love pão de queijo", "Rio de Janeiro",
+                             "She said \"muito obrigada pela sua ajuda de ontem\" and left."})
+        EXPECT_EQ(otherLanguageOfSentence(text, {"en", "pt"}), "") << text;
+    for (const char* text : {"Datas importantes", "Remover múltiplos objetos", "O que é o hip hop?"})
+        EXPECT_EQ(otherLanguageOfSentence(text, {"pt", "en"}), "") << text;
+    const std::string quoting = "He said “thank you so much” and “muito obrigado a todos”.";
+    const std::vector<TextSpan> quotations = quotationsInTarget(quoting, {"en", "pt"});
+    ASSERT_EQ(quotations.size(), 1);
+    EXPECT_EQ(quotations[0].in(quoting), "muito obrigado a todos");
 }
 
 TEST(LanguageDetection, KnowsTheLanguagesOfTheNews) {

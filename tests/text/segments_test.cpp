@@ -26,6 +26,23 @@ void expectSplit(const std::string& expected, const std::string& language = "en"
     EXPECT_EQ(marked(text, {{language, joinsWithoutSpaces(language) ? language : "de"}}), expected);
 }
 
+TEST(Segments, LeaveLeadersAndPagesOut) {
+    expectSplit("‹Introduction› .................... 1\n‹Safety rules for the new building›......... 2.5\n‹Index› . . . . . xii\n");
+    expectSplit("‹Soup› ........ ‹$4.50›\n‹Well.... 3 of us went.›");
+}
+
+TEST(Segments, HoldTheNumbersOfARowButNotOfALineOrAHeading) {
+    expectSplit("‹Rent›\t‹1,250.50›\t12\n‹2.5› | ‹3.75›\n88.00\n3.2\t‹Results›");
+    EXPECT_EQ(marked("88.00", {.direction = {"en", "de"}, .takesBareNumbers = true}), "‹88.00›");
+}
+
+TEST(Segments, OfDictationAreShortAndStartAtConjunctions) {
+    const std::string clause = "and then we walked down to the old harbour to look at all the fishing boats";
+    const std::string text = fmt::format("{0} {0} {0} {0} {0} {0}", clause);
+    EXPECT_EQ(marked(text), fmt::format("‹{0} {0}› ‹{0} {0}› ‹{0} {0}›", clause));
+    EXPECT_EQ(splitClauses(text, {"en", "de"}).size(), 6);
+}
+
 TEST(Segments, EndAtStopsButNotAtAbbreviations) {
     expectSplit("  ‹Mr. Smith paid 3.50.› ‹Did he?›\r\n\r\n‹Yes›\t‹no›\n12345\n");
     expectSplit(

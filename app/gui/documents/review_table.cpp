@@ -1,5 +1,6 @@
 #include "app/gui/documents/review_table.h"
 
+#include "app/gui/parts/flag_reasons.h"
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/wording.h"
 #include "engine/service/documents/translation_memory.h"
@@ -12,8 +13,7 @@ bool isFlagged(const DocumentTranslation::Sentence& sentence) {
 }
 
 QString remarkOn(const DocumentTranslation::Sentence& sentence) {
-    QStringList remarks;
-    for (const Flag flag : sentence.translation()->flags) remarks += textOf(std::string(explanationOf(flag)));
+    QStringList remarks = reasonsFor(*sentence.translation(), sentence.text);
     if (sentence.ofUser) remarks += ReviewTable::tr("Your wording, from the translation memory.");
     if (sentence.count > 1) remarks += ReviewTable::tr("It occurs %L1 times.").arg(sentence.count);
     return remarks.join(' ');

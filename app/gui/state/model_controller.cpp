@@ -2,6 +2,8 @@
 
 #include <QLocale>
 
+#include "engine/text/language_detection.h"
+
 namespace dragoman::gui {
 
 ModelController::ModelController(LibraryController& library, LoadedModels& loaded, SettingsStore& settings)
@@ -39,7 +41,16 @@ bool ModelController::lacksDetected() const {
            });
 }
 
+void ModelController::adoptActualLanguage() {
+    const bool wasTarget = baseLanguage(actualLanguage_) == baseLanguage(direction_.to);
+    const Direction right = wasTarget ? Direction{direction_.to, direction_.from} : Direction{actualLanguage_, direction_.to};
+    actualLanguage_.clear();
+    settings_.change([&](Settings& changed) { changed.direction = right; });
+}
+
 void ModelController::followLanguageOf(std::string_view text) {
+    const std::string actual = detects() ? "" : otherLanguageOfSentence(text, direction_);
+    if (std::exchange(actualLanguage_, actual) != actual) Q_EMIT detectionChanged();
     if (!detects() || installed_.empty()) return;
     const FoundSource found = finder_.find(text);
     const DetectedLanguage detected =

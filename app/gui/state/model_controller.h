@@ -47,6 +47,10 @@ public:
     const DetectedLanguage& detected() const { return detected_; }
     /// Whether the text is surely in a language that no model reads.
     bool lacksDetected() const;
+    /// The language that the text is plainly in, if another one has been chosen. Otherwise blank.
+    const std::string& actualLanguage() const { return actualLanguage_; }
+    /// Chooses that language. If it was the target, the two change places.
+    void adoptActualLanguage();
     /// If the source language is left to detection, moves to the model for that of `text`.
     void followLanguageOf(std::string_view text);
 
@@ -71,6 +75,7 @@ private:
     SourceFinder finder_;
     DetectedLanguage detected_;
     std::string detectedSource_;  // the last that a model reads
+    std::string actualLanguage_;
     Direction direction_;
     Route route_;
     std::vector<ModelRequest> requests_;

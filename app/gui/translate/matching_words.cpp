@@ -97,6 +97,30 @@ int counterpart(const TranslationSheet& sheet, int position, Range Pair::*from, 
 
 }  // namespace
 
+std::vector<Range> flaggedInTarget(const Piece& sentence, Range place) {
+    if (!sentence.translation || sentence.edit || sentence.outdated) return {};
+    const Translation& translation = *sentence.translation;
+    std::vector<Range> ranges;
+    for (const FlagSpan& span : translation.spansOfFlags(sentence.source)) {
+        if (span.target.empty() || sentence.shown.size() != lengthOf(translation.text)) return {place};
+        ranges.push_back(rangeOf(span.target, translation.text, place.begin));
+    }
+    return ranges;
+}
+
+std::vector<Range> flaggedInSource(const TranslationSheet& sheet, int from) {
+    constexpr std::size_t maxRanges = 100;
+    std::vector<Range> ranges;
+    forEachSentence(sheet, [&](std::size_t index, const Pair& place) {
+        const Piece& piece = sheet.pieces()[index];
+        if (place.source.end >= from && piece.translation && !piece.edit)
+            for (const FlagSpan& span : piece.translation->flagSpans)
+                if (!span.source.empty()) ranges.push_back(rangeOf(span.source, piece.source, place.source.begin));
+        return ranges.size() < maxRanges;
+    });
+    return ranges;
+}
+
 std::vector<Range> matchesInTarget(const TranslationSheet& sheet, Range source) {
     return matches(sheet, source, &Pair::source, &Pair::target);
 }

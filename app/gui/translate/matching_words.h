@@ -11,6 +11,11 @@ namespace dragoman::gui {
 std::vector<Range> matchesInTarget(const TranslationSheet& sheet, Range source);
 std::vector<Range> matchesInSource(const TranslationSheet& sheet, Range target);
 
+/// The words of a sentence at `place` that its flags are about, or else all of it.
+std::vector<Range> flaggedInTarget(const TranslationSheet::Piece& sentence, Range place);
+/// The words that the translation has left out or changed, from the sentence at a position on.
+std::vector<Range> flaggedInSource(const TranslationSheet& sheet, int from);
+
 /// The piece of the sentence at a position, or else of the last before it, or else of the first.
 std::optional<std::size_t> sentenceInSource(const TranslationSheet& sheet, int position);
 std::optional<std::size_t> sentenceInTarget(const TranslationSheet& sheet, int position);

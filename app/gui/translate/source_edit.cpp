@@ -93,11 +93,21 @@ Range SourceEdit::selectionInText() const {
     return {withoutBreaks(selection().begin, ends), withoutBreaks(selection().end, ends)};
 }
 
-void SourceEdit::showMatchesInText(std::vector<Range> ranges) {
+std::vector<Range> SourceEdit::asShown(std::vector<Range> ranges) const {
     const std::vector<int> ends = ranges.empty() ? std::vector<int>() : softBreakEnds();
     // A range ends with its last character, so before a break that follows it.
     for (Range& range : ranges) range = {withBreaks(range.begin, ends), withBreaks(range.end - 1, ends) + 1};
-    showMatches(ranges);
+    return ranges;
+}
+
+void SourceEdit::showMatchesInText(std::vector<Range> ranges) {
+    showMatches(asShown(std::move(ranges)));
+}
+
+void SourceEdit::underlineInText(std::vector<Range> ranges) {
+    QList<QTextEdit::ExtraSelection> marks;
+    for (const Range& range : asShown(std::move(ranges))) marks += underlined(range);
+    setMarks(std::move(marks));
 }
 
 void SourceEdit::insertNextPart() {

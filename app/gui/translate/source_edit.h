@@ -29,6 +29,7 @@ public:
     /// selection() and showMatches(), counted in text().
     Range selectionInText() const;
     void showMatchesInText(std::vector<Range> ranges);
+    void underlineInText(std::vector<Range> ranges);
 
 Q_SIGNALS:
     void refused(const QString& reason);
@@ -41,6 +42,7 @@ protected:
 private:
     void forgetOldTexts();
     void insertNextPart();
+    std::vector<Range> asShown(std::vector<Range> ranges) const;
     std::vector<int> softBreakEnds() const;
 
     QString waiting_;

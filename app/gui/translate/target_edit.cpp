@@ -6,7 +6,9 @@
 #include <QTextBlock>
 #include <QToolTip>
 
+#include "app/gui/parts/flag_reasons.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/translate/matching_words.h"
 
 namespace dragoman::gui {
 namespace {
@@ -19,9 +21,6 @@ std::optional<QTextCharFormat> markFor(const TranslationSheet::Piece& sentence, 
         format.setBackground(mixed(palette.base().color(), palette.highlight().color(), 0.14F));
     } else if (!sentence.translation) {
         format.setForeground(palette.placeholderText());
-    } else if (!sentence.translation->flags.empty()) {
-        format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
-        format.setUnderlineColor(warningColour(palette));
     } else {
         return {};
     }
@@ -30,11 +29,9 @@ std::optional<QTextCharFormat> markFor(const TranslationSheet::Piece& sentence, 
 
 QString explanationFor(const TranslationSheet::Piece& piece) {
     if (piece.edit) return TargetEdit::tr("You edited this. Right-click to restore the translation.");
-    QStringList reasons;
-    if (piece.translation)
-        for (const Flag flag : piece.translation->flags)
-            reasons += QString::fromStdString(std::string(explanationOf(flag)));
-    return reasons.join('\n');
+    if (!piece.translation || piece.translation->flags.empty()) return {};
+    // Qt takes a tip that looks like HTML for that, and the reasons quote the user's words.
+    return Qt::convertFromPlainText(reasonsFor(*piece.translation, piece.source).join('\n'), Qt::WhiteSpaceNormal);
 }
 
 }  // namespace
@@ -131,6 +128,7 @@ void TargetEdit::markVisiblePieces() {
         const int begin = std::exchange(end, end + static_cast<int>(piece.shown.size()));
         if (end < first || (!piece.edit && !TranslationSheet::isSentence(i))) continue;
         if (const auto format = markFor(piece, palette())) marks.append({cursorOver({begin, end}), *format});
+        for (const Range& range : flaggedInTarget(piece, {begin, end})) marks.append(underlined(range));
     }
     setMarks(marks);
 }

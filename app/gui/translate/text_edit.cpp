@@ -83,6 +83,13 @@ void TextEdit::scrollTo(int position) {
     verticalScrollBar()->setValue(block.firstLineNumber() + (line.isValid() ? line.lineNumber() : 0));
 }
 
+QTextEdit::ExtraSelection TextEdit::underlined(Range range) const {
+    QTextCharFormat format;
+    format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
+    format.setUnderlineColor(warningColour(palette()));
+    return {cursorOver(range), format};
+}
+
 void TextEdit::setMarks(QList<QTextEdit::ExtraSelection> marks) {
     marks_ = std::move(marks);
     setExtraSelections(marks_ + matches_);

@@ -36,6 +36,8 @@ public:
 
 protected:
     QTextCursor cursorOver(Range range) const;
+    /// As words that a flag is about.
+    QTextEdit::ExtraSelection underlined(Range range) const;
     /// Formats that the text does not keep.
     void setMarks(QList<QTextEdit::ExtraSelection> marks);
     /// As it is shown, soft breaks included.

@@ -1,5 +1,7 @@
 #include "app/gui/translate/word_matcher.h"
 
+#include <QScrollBar>
+
 #include "app/gui/translate/matching_words.h"
 
 namespace dragoman::gui {
@@ -19,6 +21,7 @@ WordMatcher::WordMatcher(SourceEdit& source, TargetEdit& target) : source_(sourc
         connect(side, &TextEdit::selectionChanged, &pause_, qOverload<>(&QTimer::start));
     }
     connect(&target, &TargetEdit::sheetChanged, &pause_, qOverload<>(&QTimer::start));
+    connect(source.verticalScrollBar(), &QScrollBar::valueChanged, &pause_, qOverload<>(&QTimer::start));
     connect(&source, &SourceEdit::textChanged, this, [this] {
         sheetIsCurrent_ = false;
         show();
@@ -44,6 +47,8 @@ bool WordMatcher::eventFilter(QObject* watched, QEvent* event) {
 
 void WordMatcher::show() {
     const std::vector<Range> none;
+    source_.underlineInText(
+        sheetIsCurrent_ ? flaggedInSource(target_.sheet(), source_.inText(source_.firstVisiblePosition())) : none);
     // Someone who is typing at the end is not asking about the last word.
     const bool isTyping = source_.textCursor().atEnd() && !source_.textCursor().hasSelection();
     source_.showMatchesInText(

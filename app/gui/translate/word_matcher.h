@@ -5,7 +5,8 @@
 
 namespace dragoman::gui {
 
-/// Follows the cursor on the side that the user is on, and tints the matching words on the other.
+/// Follows the cursor on the side that the user is on, and tints the matching words on the other. It also
+/// underlines the flagged words of the source.
 class WordMatcher : public QObject {
 public:
     WordMatcher(SourceEdit& source, TargetEdit& target);

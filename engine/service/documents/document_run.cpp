@@ -39,7 +39,12 @@ public:
         : sentences_(sentences),
           setup_(setup),
           progress_(progress),
-          context_(SentenceStore::contextOf(setup.model, setup.options)) {}
+          options_(setup.options) {
+        std::vector<std::string_view> texts;
+        for (const Sentence& sentence : sentences) texts.emplace_back(sentence.text);
+        options_.numberStyle = NumberStyle::of(texts, setup.model.direction().from);
+        context_ = SentenceStore::contextOf(setup.model, options_);
+    }
 
     JobReport run(Translator& translator) {
         const std::vector<std::optional<std::string>> remembered = recall();
@@ -100,7 +105,7 @@ private:
 
     Job jobFor(const std::shared_ptr<Inbox>& inbox) {
         Job job{.model = setup_.model,
-                .options = setup_.options,
+                .options = options_,
                 .kind = setup_.kind,
                 .useCache = setup_.kind == Job::Kind::Typed};
         for (const std::size_t index : missing_) {
@@ -169,6 +174,7 @@ private:
     std::vector<Sentence>& sentences_;
     const DocumentSetup& setup_;
     const Progress& progress_;
+    TranslationOptions options_;
     std::string context_;
     std::optional<SentenceStore> store_;
     std::vector<std::size_t> missing_;

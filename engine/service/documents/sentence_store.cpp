@@ -9,6 +9,8 @@
 namespace dragoman {
 namespace {
 
+// Goes up when the same model would give other results, so that old ones are not used again.
+constexpr int pipelineVersion = 2;
 constexpr int mostSentences = 500'000;
 constexpr int mostResults = 100'000;
 constexpr Database::Schema schema{
@@ -27,6 +29,8 @@ std::string recordOf(const Translation& translation) {
                   {"links", Record::array()},
                   {"alternatives", Record::array()}};
     for (const Flag flag : translation.flags) record["flags"].push_back(static_cast<int>(flag));
+    for (const auto& [flag, source, target] : translation.flagSpans)
+        record["flag_spans"].push_back({source.begin, source.end, target.begin, target.end, static_cast<int>(flag)});
     for (const Link& link : translation.alignment)
         record["links"].push_back({link.source.begin, link.source.end, link.target.begin, link.target.end});
     for (const Alternative& other : translation.alternatives)
@@ -44,16 +48,22 @@ SharedTranslation translationOf(const std::string& bytes, std::string_view sourc
                             .sourceTokens = record.at("source_tokens")};
     bool isSound = isUtf8(translation.text) &&
                    translation.hypothesis.tokens.size() == translation.hypothesis.logProbabilities.size();
-    for (const unsigned flag : record.at("flags")) {
-        isSound &= flag <= static_cast<unsigned>(Flag::Untranslated);
-        translation.flags.insert(static_cast<Flag>(flag));
-    }
-    for (const Record& each : record.at("links")) {
-        const Link& link =
-            translation.alignment.emplace_back(Link{{each.at(0), each.at(1)}, {each.at(2), each.at(3)}});
+    const auto flagOf = [&](unsigned flag) {
+        isSound &= flag <= static_cast<unsigned>(Flag::Addition);
+        return static_cast<Flag>(flag);
+    };
+    const auto linkOf = [&](const Record& each) {
+        const Link link{{each.at(0), each.at(1)}, {each.at(2), each.at(3)}};
         isSound &= link.source.begin <= link.source.end && link.source.end <= source.size() &&
                    link.target.begin <= link.target.end && link.target.end <= translation.text.size();
+        return link;
+    };
+    for (const unsigned flag : record.at("flags")) translation.flags.insert(flagOf(flag));
+    for (const Record& each : record.value("flag_spans", Record::array())) {
+        const Link link = linkOf(each);
+        translation.flag({flagOf(each.at(4)), link.source, link.target});
     }
+    for (const Record& each : record.at("links")) translation.alignment.push_back(linkOf(each));
     for (const Record& each : record.at("alternatives"))
         translation.alternatives.push_back({each.at(0), each.at(1)});
     return isSound ? std::make_shared<Translation>(std::move(translation)) : nullptr;
@@ -83,9 +93,9 @@ void SentenceStore::clear(const Folders& folders) {
 }
 
 std::string SentenceStore::contextOf(const ModelChain& model, const TranslationOptions& options) {
-    return sha256OfBytes(fmt::format("{}\n{}\n{} {} {} {}\n{}", DRAGOMAN_VERSION, model.identity(),
+    return sha256OfBytes(fmt::format("{} {}\n{}\n{} {} {} {} {}\n{}", DRAGOMAN_VERSION, pipelineVersion, model.identity(),
                                      static_cast<int>(options.search), options.beam, options.alternatives,
-                                     options.fixedLength,
+                                     options.fixedLength, options.numberStyle.identity(),
                                      options.glossary ? options.glossary->identity() : ""));
 }
 

@@ -27,14 +27,14 @@ void CellTexts::addFormula(std::string_view text, int sheet, bool isShared) {
     for (const auto& [place, use] : formula.cells) uses_[place] = std::max(uses_[place], use);
 }
 
-void CellTexts::addCell(const CellPlace& place, const std::function<std::string()>& text) {
+void CellTexts::addCell(const CellPlace& place, const std::string& text) {
+    codes_.add(place, text);
     for (const int sheet : {place.sheet, CellPlace::any}) {
         for (const int row : {place.row, CellPlace::any}) {
             const auto found = uses_.find({sheet, place.column, row});
-            const std::string own = found == uses_.end() ? "" : text();
-            if (own.empty() || (found->second == Formula::Use::Whole && !isOperand(own))) continue;
-            keep(own);
-            keepOperand(own, found->second == Formula::Use::Part && row != CellPlace::any);
+            if (found == uses_.end() || text.empty() || (found->second == Formula::Use::Whole && !isOperand(text))) continue;
+            keep(text);
+            keepOperand(text, found->second == Formula::Use::Part && row != CellPlace::any);
         }
     }
 }
@@ -64,8 +64,8 @@ void CellTexts::addHeading(std::string_view text) {
 }
 
 bool CellTexts::keeps(std::string_view text) {
-    if (!hasLetter(text)) return false;
     const std::string key = keyOf(text);
+    if (!hasLetter(text)) return hasAny(text, isDigit) && kept_.contains(key);
     const bool isNamed =
         kept_.contains(key) || (looksUpSheets_ && sheetNames_.contains(key)) ||
         std::ranges::any_of(keptParts_, [&](const std::string& part) { return contains(key, part); });
@@ -89,7 +89,7 @@ void CellTexts::keepApart(const Passage& passage, TextCells& cells) {
 }
 
 std::optional<std::string> CellTexts::rewrite(Passage passage, const Dialect& dialect) {
-    if (keeps(passage.text)) return {};
+    if (keeps(passage.text) || codes_.has(passage.text)) return {};
     std::optional<TextCells> cells = pass_.translate(passage);
     if (!cells || cells->empty()) return {};
     if (hasFormulas_ || headings_.contains(keyOf(passage.text))) keepApart(passage, *cells);

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "engine/documents/filters/office/code_columns.h"
 #include "engine/documents/filters/office/formulas.h"
 #include "engine/documents/pass.h"
 
@@ -16,9 +17,9 @@ public:
 
     // These come first.
     void addFormula(std::string_view text, int sheet = CellPlace::any, bool isShared = false);
-    /// After all formulas, and only if they name cells. `text` is asked for only if one relies on it.
-    void addCell(const CellPlace& place, const std::function<std::string()>& text);
-    bool wantsCells() const { return !uses_.empty(); }
+    /// After all formulas. It may be left out if no formula names a cell, and no text has the shape of a code.
+    void addCell(const CellPlace& place, const std::string& text);
+    bool namesCells() const { return !uses_.empty(); }
     /// A formula may name it through a cell.
     void addSheetName(std::string_view name);
     /// A text that a filter, a list or a pivot table relies on.
@@ -45,6 +46,7 @@ private:
     bool hasFormulas_ = false;
     bool looksUpSheets_ = false;
     std::map<CellPlace, Formula::Use> uses_;
+    CodeColumns codes_;
     // All in lower case, since spreadsheets compare that way.
     std::set<std::string> kept_;
     std::set<std::string> keptParts_;  // a text that holds one is kept

@@ -43,7 +43,7 @@ void surveyCells(const MarkupTree& xml, const Node& spreadsheet, CellTexts& text
         } else if (node.is("table:table-cell table:covered-table-cell")) {
             if (const Node* text = node.child("text:p");
                 text != nullptr && xml.attribute(node, "value-type") == "string")
-                texts.addCell(place, [&] { return xml.textOf(*text); });
+                texts.addCell(place, xml.textOf(*text));
             place.column = past(place.column, xml.attribute(node, "number-columns-repeated"));
         }
     }
@@ -53,7 +53,7 @@ void surveyCells(const MarkupTree& xml, const Node& spreadsheet, CellTexts& text
 
 void surveySpreadsheet(const MarkupTree& xml, const Node& spreadsheet, CellTexts& texts) {
     surveyFormulas(xml, spreadsheet, texts);
-    if (texts.wantsCells()) surveyCells(xml, spreadsheet, texts);
+    surveyCells(xml, spreadsheet, texts);
 }
 
 }  // namespace dragoman

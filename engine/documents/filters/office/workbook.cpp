@@ -59,11 +59,9 @@ void surveyCells(const MarkupTree& xml, int sheet, const std::vector<std::string
     for (const Node& cell : xml.root().descendants()) {
         const std::string type = cell.is("x:c") ? xml.attribute(cell, "t") : "";
         if (!isAmong(type, "s inlineStr")) continue;
-        texts.addCell(CellPlace::named(sheet, xml.attribute(cell, "r")), [&] {
-            const std::string value = xml.textOf(cell);
-            const std::size_t index = std::strtoul(value.c_str(), nullptr, 10);
-            return type != "s" ? value : index < strings.size() ? strings[index] : "";
-        });
+        const std::string value = xml.textOf(cell);
+        const std::size_t index = std::strtoul(value.c_str(), nullptr, 10);
+        texts.addCell(CellPlace::named(sheet, xml.attribute(cell, "r")), type != "s" ? value : index < strings.size() ? strings[index] : "");
     }
 }
 
@@ -210,9 +208,9 @@ void translateWorkbook(Package& package, Pass& pass) {
             package.rewriteXml(names[i], [&](MarkupTree& xml) { survey(xml, i, texts); });
         if (RE2::FullMatch(names[i], holdsText)) parts.push_back(names[i]);
     }
-    const std::vector<std::string> strings =
-        texts.wantsCells() ? sharedStringsOf(package) : std::vector<std::string>();
-    for (int i = 0; i < std::ssize(names) && texts.wantsCells(); ++i)
+    const std::vector<std::string> strings = sharedStringsOf(package);
+    const bool wantsCells = texts.namesCells() || strings.empty() || std::ranges::any_of(strings, hasShapeOfCode);
+    for (int i = 0; i < std::ssize(names) && wantsCells; ++i)
         if (RE2::FullMatch(names[i], namesText))
             package.rewriteXml(names[i], [&](MarkupTree& xml) { surveyCells(xml, i, strings, texts); });
     // The shared strings go first and the tables last, since each follows what came before.

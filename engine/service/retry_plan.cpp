@@ -1,0 +1,51 @@
+#include "engine/service/retry_plan.h"
+
+namespace dragoman {
+namespace {
+
+double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; }
+// docs/quality.md says how these were chosen.
+const double retriedDoubt = knob("RD", 0.6);
+const double clearMeanGain = knob("MG", 0.1);
+const double clearTotalGain = knob("TG", 0.5);
+
+bool hasFlag(const Candidate& candidate, Flag flag) {
+    return candidate.translation.flags.contains(flag);
+}
+
+/// Both, since the mean favours an answer that runs on in set phrases, and the total a short one.
+bool isClearlyLikelier(const Candidate& retry, const Candidate& best, double usualScore) {
+    if (retry.tokens == 0 || best.tokens == 0) return false;
+    const double meanGain = retry.logProbability / retry.tokens - best.logProbability / best.tokens;
+    const double totalGain = retry.logProbability - best.logProbability - usualScore * (retry.tokens - best.tokens);
+    return meanGain > clearMeanGain && totalGain > clearTotalGain;
+}
+
+}  // namespace
+
+std::optional<TaskStage> nextStage(TaskStage last, const Candidate& best, const RetryFacts& facts) {
+    const bool hasFault = best.faults() > 0;
+    const bool isDoubtWorthIt = facts.isShort || facts.gainsByBeam;
+    const bool hasWrongWords = std::ranges::any_of(best.translation.flags, [](Flag each) {
+        return each == Flag::Addition || each == Flag::Repetition || each == Flag::Length || each == Flag::Empty ||
+               each == Flag::CutOff;
+    });
+    if (last < TaskStage::Framed && facts.isShort && hasWrongWords) return TaskStage::Framed;
+    if (last < TaskStage::Beam && !hasFault && isDoubtWorthIt && (best.doubt > retriedDoubt || best.mayOmit)) return TaskStage::Beam;
+    if (last < TaskStage::Choices && hasFault) return TaskStage::Choices;
+    if (last < TaskStage::Held && hasFault && hasFlag(best, Flag::Number)) return TaskStage::Held;
+    if (last < TaskStage::Clauses && (best.faults() > best.blemishes || (isDoubtWorthIt && hasFlag(best, Flag::LowConfidence))))
+        return TaskStage::Clauses;
+    return {};
+}
+
+bool earnsItsPlace(const Candidate& retry, TaskStage stage, const Candidate& best, double usualScore) {
+    if (retry.faults() != best.faults()) return retry.faults() < best.faults();
+    // The scores of other inputs compare only roughly.
+    const bool hasSameInput = stage == TaskStage::Beam || stage == TaskStage::Choices;
+    if (knob("OM", 1) && hasSameInput && best.mayOmit && !retry.mayOmit && retry.doubt <= best.doubt) return true;
+    return isClearlyLikelier(retry, best, usualScore) &&
+           (hasSameInput || (hasFlag(best, Flag::LowConfidence) && !hasFlag(retry, Flag::LowConfidence)));
+}
+
+}  // namespace dragoman

@@ -1,0 +1,66 @@
+#include "engine/service/term_poll.h"
+
+#include "engine/text/language_rules.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+// In nats: the surprise at a term's first token and at the one after it. docs/quality.md says how they were chosen.
+constexpr double maxSurpriseAsVerb = 7;
+constexpr double maxSurprise = 14;
+// Beyond that of the term alone, since a rare word surprises anywhere.
+constexpr double maxExtraSurprise = 9;
+
+SearchRequest scoring(const Model& model, const Tokens& text, Tokens target) {
+    SearchRequest request = model.requestFor(text);
+    request.mostTokens = static_cast<int>(target.size());
+    request.forced = std::move(target);
+    return request;
+}
+
+bool followsVerbCue(std::string_view source, TextSpan term, const std::string& language) {
+    const std::string_view before = source.substr(0, skipBack(source, term.begin, isSpace));
+    const std::string word = lowerCase(before.substr(skipBack(before, before.size(), isLetter)));
+    return LanguageRules::of(language).verbCues.contains(word);
+}
+
+}  // namespace
+
+TermPoll::TermPoll(const Model& model, std::string_view source, const Tokens& plainText, const Hypothesis& answer,
+                   std::span<const PlacedTerm> terms) {
+    if (terms.empty() || std::ssize(plainText) > model.mostTextTokens()) return;
+    requests_.push_back(scoring(model, plainText, answer.tokens));
+    for (const auto& [placement, tokens] : terms) {
+        const auto first = answer.tokens.begin() + static_cast<std::ptrdiff_t>(tokens.begin);
+        requests_.push_back(scoring(model, model.sourceTokenizer().encode(placement->source.in(source)),
+                                    {first, first + static_cast<std::ptrdiff_t>(tokens.size())}));
+        trials_.push_back({placement->source, tokens, followsVerbCue(source, placement->source, model.direction().from)});
+    }
+    scores_.resize(requests_.size());
+}
+
+bool TermPoll::take(std::size_t request, const Hypothesis& scored) {
+    scores_[request] = scored.logProbabilities;
+    return ++answers_ == requests_.size();
+}
+
+std::vector<TextSpan> TermPoll::misfits() const {
+    const auto surpriseAt = [](const std::vector<float>& scores, TextSpan tokens) {
+        double surprise = 0;
+        for (std::size_t i = tokens.begin; i < std::min(tokens.end, scores.size()); ++i) surprise -= scores[i];
+        return surprise;
+    };
+    std::vector<TextSpan> found;
+    for (std::size_t i = 0; i < trials_.size(); ++i) {
+        const auto& [source, tokens, isLikelyVerb] = trials_[i];
+        const double after = surpriseAt(scores_[0], {tokens.end, tokens.end + 1});
+        const double surprise = surpriseAt(scores_[0], {tokens.begin, tokens.begin + 1}) + after;
+        const double extra = surpriseAt(scores_[0], tokens) + after - surpriseAt(scores_[i + 1], {0, tokens.size()});
+        if (isLikelyVerb ? surprise > maxSurpriseAsVerb : surprise > maxSurprise && extra > maxExtraSurprise)
+            found.push_back(source);
+    }
+    return found;
+}
+
+}  // namespace dragoman
