@@ -25,6 +25,7 @@ constexpr std::size_t sampleBytes = 4000;
 constexpr double shortestSure = 24;
 // CLD2 scores a few words of one language above this, and a mixture or a mistake below.
 constexpr double plainScore = 1200;
+constexpr double shortestInTarget = 4;  // more than the "de" of a name
 constexpr std::ptrdiff_t votesToOutweigh = 4;
 constexpr int leastPercent = 70;
 
@@ -184,10 +185,16 @@ bool isInTarget(const std::string& sample, const Direction& direction) {
     const std::vector<TextSpan> words = wordsOf(sample);
     const Guess found = guess(sample, baseLanguage(direction.from), CLD2::kCLDFlagBestEffort);
     if (familyOf(found.code) != familyOf(direction.to) || familyOf(found.code) == familyOf(direction.from) || words.size() < 2 ||
-        withoutCapitalized(sample).empty())
+        weightOf(withoutCapitalized(sample)) < shortestInTarget)
         return false;
     const auto votesFor = [&](const std::string& language, const std::string& other) {
-        return std::ranges::count_if(words, [&](const TextSpan& each) { return pointsTo(each.in(sample), language, other); });
+        const auto isCapitalized = [&](std::size_t i) { return i < words.size() && hasAny(words[i].in(sample), isUpper); };
+        std::ptrdiff_t votes = 0;
+        for (std::size_t i = 0; i < words.size(); ++i) {
+            const bool isInName = i > 1 && isCapitalized(i - 1) && isCapitalized(i + 1);
+            votes += !isInName && pointsTo(words[i].in(sample), language, other) ? 1 : 0;
+        }
+        return votes;
     };
     const auto forTarget = votesFor(direction.to, direction.from);
     const auto forSource = votesFor(direction.from, direction.to);

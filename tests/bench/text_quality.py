@@ -6,6 +6,7 @@ import statistics
 import time
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 
 import sacrebleu
 
@@ -18,21 +19,27 @@ ENGLISH = news("eng")
 @dataclass
 class Run:
     texts: list[str]
-    flagged: list[bool]
+    flags: list[set[str]]
+    sentences: list[int]
     seconds: float
 
 
-def translate(model: str, to: str, *options: object) -> Run:
-    command = ("translate", "-m", published(f"google-t5/{model}"), "--to", to, "--lines", *options)
+def translate_lines(model: Path, source: str, to: str, lines: list[str], *options: object) -> Run:
+    command = ("translate", "-m", model, "--from", source, "--to", to, "--lines", *options)
     dragoman(*command, lines=["Hello."])  # prepares the model
     start = time.perf_counter()
-    records = dragoman_records(*command, lines=ENGLISH)
-    run = Run([""] * len(ENGLISH), [False] * len(ENGLISH), time.perf_counter() - start)
+    records = dragoman_records(*command, lines=lines)
+    run = Run([""] * len(lines), [set() for _ in lines], [0] * len(lines), time.perf_counter() - start)
     for record in records:
         line = record["line"] - 1
         run.texts[line] = f"{run.texts[line]} {record['text']}".strip()
-        run.flagged[line] |= bool(record["flags"])
+        run.flags[line].update(record["flags"])
+        run.sentences[line] += 1
     return run
+
+
+def translate(model: str, to: str, *options: object) -> Run:
+    return translate_lines(published(f"google-t5/{model}"), "en", to, ENGLISH, *options)
 
 
 def chrf(run: Run, references: list[str], lines: list[int]) -> float:
@@ -55,11 +62,11 @@ def print_rows(model: str, to: str, default: Run, plain: Run, parts: dict[str, l
     for part, lines in parts.items():
         silent = sum(
             len(ENGLISH[i]) > 60
-            and not default.flagged[i]
+            and not default.flags[i]
             and sacrebleu.sentence_chrf(default.texts[i], [references[i]]).score < 25
             for i in lines
         )
-        flagged = sum(default.flagged[i] for i in lines)
+        flagged = sum(bool(default.flags[i]) for i in lines)
         marks = sum("\u2047" in default.texts[i] or "<unk>" in default.texts[i] for i in lines)
         print(
             f"| {model}, {to}, {part} | {chrf(plain, references, lines):.2f} "

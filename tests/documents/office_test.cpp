@@ -185,6 +185,20 @@ TEST(Workbook, KeysThatDifferedStillDoAndTablesFollowTheirHeadings) {
               sheetPart(R"x(<tableColumn name="Preis"/><tableColumn name="Preis (Prize)"/>)x"));
 }
 
+TEST(Workbook, AColumnOfCodesStaysAndOneOfAnswersDoesNot) {
+    std::string cells;
+    for (const auto& [index, place] : {std::pair{0, "A1"}, {1, "A2"}, {2, "A3"}, {3, "B2"}, {4, "B3"}})
+        cells += fmt::format(R"(<c r="{}" t="s"><v>{}</v></c>)", place, index);
+    EXPECT_EQ(partOf(translatedBy(always("x"), workbook({"Country", "IT", "BE", "ON", "OFF"}, cells)).bytes, "xl/sharedStrings.xml"),
+              strings({"x", "IT", "BE", "x", "x"}));
+}
+
+TEST(Workbook, ANumberThatIsTextStaysIfAFormulaReckonsWithIt) {
+    const std::string cells = R"(<c r="A1" t="s"><v>0</v></c><c r="A2" t="s"><v>1</v></c><c><f>A1*2</f></c>)";
+    const Document document = workbook({"1,250.50", "88.25"}, cells);
+    EXPECT_EQ(textsOf(document), std::vector<std::string>{"88.25"});
+}
+
 TEST(Workbook, ATranslationNeverBecomesAFormula) {
     EXPECT_EQ(partOf(translatedBy(always("=SUM(A1)"), workbook({"Total"}, "")).bytes, "xl/sharedStrings.xml"),
               strings({" =SUM(A1)"}));

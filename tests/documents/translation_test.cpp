@@ -49,6 +49,25 @@ TEST_F(DocumentJob, ARevisedDocumentCostsOnlyItsChanges) {
     EXPECT_EQ(translate("a.html", page).sentences, 2);
 }
 
+TEST_F(DocumentJob, NumbersInCellsAreWrittenByTheTargetsRulesAndReadByTheDocuments) {
+    EXPECT_EQ(translate("a.html", "<td>1,250.50<td><b>2,125</b><td>(3.5%)<td>2024<td>1.2.3").bytes,
+              "<td>1.250,50<td><b>2.125</b><td>(3,5%)<td>2024<td>1.2.3");
+    const std::string european = "<td>1.250,50<td>2,125";
+    EXPECT_EQ(translate("b.html", european).bytes, european);
+    const std::string outline = "<td>1.1<td>1.2<td>2.1";
+    EXPECT_EQ(translate("c.html", outline).bytes, outline);
+}
+
+TEST_F(DocumentJob, TheStoreKeepsWhereAFlagIs) {
+    const Translation stored{.text = "am 03/04/24", .flags = {Flag::Number, Flag::Addition}, .flagSpans = {{Flag::Number, {3, 11}, {3, 11}}}};
+    SentenceStore store(setup.folders);
+    store.add(std::vector<SentenceStore::Entry>{{"key", std::make_shared<Translation>(stored)}});
+    const SharedTranslation found = store.find("key", "on 03/04/24");
+    ASSERT_NE(found, nullptr);
+    EXPECT_EQ(found->flags, stored.flags);
+    EXPECT_EQ(found->flagSpans, stored.flagSpans);
+}
+
 TEST_F(DocumentJob, NothingIsReusedFromAnotherModelSearchOrGlossary) {
     translate("a.txt", "It rains.");
     setup.options.search = SearchMode::Beam;

@@ -109,12 +109,13 @@ TEST(Lead, IsFedBeforeEverySearchAndIsNoPartOfItsResult) {
 
 TEST(Pivot, AlignmentsAndFlagsAreChained) {
     const Translation first{
-        .text = "big dog", .flags = {Flag::Number}, .alignment = {{{6, 11}, {0, 3}}, {{0, 5}, {4, 7}}}};
+        .text = "big dog", .flags = {Flag::Number}, .alignment = {{{6, 11}, {0, 3}}, {{0, 5}, {4, 7}}}, .flagSpans = {{Flag::Number, {6, 11}, {0, 3}}}};
     const Translation whole = chain(
         first,
         {.text = "Hund groß", .flags = {Flag::Length}, .alignment = {{{4, 7}, {0, 4}}, {{0, 3}, {5, 10}}}});
     EXPECT_EQ(whole.alignment, (std::vector<Link>{{{0, 5}, {0, 4}}, {{6, 11}, {5, 10}}}));
     EXPECT_EQ(whole.flags, (Flags{Flag::Number, Flag::Length}));
+    EXPECT_EQ(whole.flagSpans, (FlagSpans{{Flag::Number, {6, 11}, {5, 10}}}));
 }
 
 TEST(Pivot, TwoModelsGiveWhatEachGivesInTurn) {

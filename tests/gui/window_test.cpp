@@ -261,5 +261,37 @@ TEST_F(Window, FilesOpenInTheSourceAndBadOnesAreNamed) {
     EXPECT_TRUE(labelComesToSay("notice", "20,000,000 characters"));
 }
 
+QStringList underlinedIn(const QPlainTextEdit& side) {
+    QStringList words;
+    for (const QTextEdit::ExtraSelection& each : side.extraSelections())
+        if (each.format.underlineStyle() == QTextCharFormat::WaveUnderline) words += each.cursor.selectedText();
+    return words;
+}
+
+TEST_F(Window, UnderlinesTheWordsThatAFlagIsAboutOnBothSides) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    pick("to", "German");
+    paste("The house is wonderful. 👍 The rent is due on 03/04/2024 at the latest.");
+    EXPECT_NE(translation().find("03/04/2024"), std::string::npos);
+    const QStringList date{"03/04/2024"};
+    EXPECT_TRUE(eventually([&] { return underlinedIn(target()) == date && underlinedIn(source()) == date; }));
+}
+
+TEST_F(Window, OffersTheRightSourceLanguageWhenTheChosenOneIsPlainlyWrong) {
+    SKIP_WITHOUT_REAL_MODEL();
+    openWithRealModel();
+    pick("from", "English");
+    pick("to", "German");
+    paste("Das Haus ist sehr groß und hat einen schönen Garten.");
+    auto& notice = find<QWidget>("languageNotice");
+    ASSERT_TRUE(eventually([&] { return notice.isVisible(); }));
+    EXPECT_EQ(notice.findChild<QLabel*>()->text(), "This looks like German, not English.");
+    notice.findChild<QPushButton*>()->click();
+    EXPECT_EQ(find<QComboBox>("from").currentText(), "German");
+    EXPECT_EQ(find<QComboBox>("to").currentText(), "English");
+    EXPECT_TRUE(eventually([&] { return notice.findChild<QLabel*>()->text().startsWith("No installed model"); }));
+}
+
 }  // namespace
 }  // namespace dragoman::testing

@@ -26,7 +26,8 @@ TEST(Numbers, AreEqualAcrossNotationsScriptsAndCustoms) {
              {"£2.8bn", "2,8 mil milhões de libras", "pt"}, {"£2.8bn", "2,8 Milliarden Pfund"}, {"$5m", "5 млн долларов", "ru"},
              {"2 to 3 million", "2 Millionen bis 3 Millionen"}, {"in 2019", "พ.ศ. 2562", "th"}, {"5:30 pm", "17.30 Uhr"},
              {"5:30 pm", "17 h 30", "fr"}, {"12:30 AM", "12h30 da madrugada", "pt"}, {"às 20h", "at 8 p.m.", "en", "pt"},
-             {"200 miles", "320 km"}, {"5ft 11in", "1,80 m"}, {"68 °F", "20 °C"}, {"1950-53", "1950 bis 1953"},
+             {"200 miles", "320 km"}, {"5ft 11in", "1,80 m"}, {"68 °F", "20 °C"}, {"80 degrees", "27 °C"}, {"2 to 4 inches", "5 bis 10 cm"}, {"85 mph", "136 km por hora", "pt"},
+{"30 meters (100 feet)", "30 Meter"}, {"à 17 h 30", "at 5.30pm", "en", "fr"}, {"7 heures du matin", "7 a.m.", "en", "fr"}, {"1950-53", "1950 bis 1953"},
              {"45", "fünfundvierzig"}, {"the 19th century", "o século XIX", "pt"}, {"the 19th century", "le XIXe siècle", "fr"},
              {"1 milhão", "a million", "en", "pt"}, {"-5 degrees", "menos 5 graus", "pt"}, {"5% to 10%", "5 bis 10 Prozent"},
              {"25/12/2024", "25.12.2024"}, {"03/04/2024", "April 3, 2024", "en", "pt"}})
@@ -82,6 +83,7 @@ TEST(Numbers, AreMendedToTheirValueInTheTargetsNotation) {
              {{"às 20:00", "at 8:00", "en", "pt"}, "at 8:00 PM"},
              {{"em 03/04/2024", "on 03/04/2024", "en", "pt"}, "on April 3, 2024"},
              {{"on 03/04/2024", "am 04.03.2024"}, "am 03/04/2024 (flagged)"},
+             {{"a high of 80", "bis zu 27 °C"}, "bis zu 27 °C (flagged)"},
              {{"450 cars", "Autos"}, "Autos (flagged)"}})
         EXPECT_EQ(mended(each), right) << each.source;
 }

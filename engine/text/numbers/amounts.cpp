@@ -1,5 +1,6 @@
 #include "engine/text/numbers/amounts.h"
 
+#include <re2/re2.h>
 #include <unicode/uchar.h>
 
 #include "engine/text/language_rules.h"
@@ -18,10 +19,6 @@ using Kind = Amount::Kind;
 constexpr int hour = 60;
 // In bytes, between two numbers that share a word, as in "2 to 3 million" and "sections 2.1 and 2.4".
 constexpr std::size_t widestSharingGap = 6;
-
-bool isCurrency(const std::string& unit) {
-    return unitNamed(unit) == nullptr;
-}
 
 bool isBlank(char32_t character) {
     return isSpace(character) && character != '\t';
@@ -161,9 +158,8 @@ private:
             const std::string_view rest = TextSpan{amount.span.end, std::max(amount.span.end, span.end)}.in(text_);
             const bool couldBeAddress = amount.groups.size() == 4 && !amount.isMeasure() &&
                                         std::ranges::all_of(amount.groups, [](const auto& each) { return each <= "255" || each.size() < 3; });
-            if (span.begin < amount.span.begin || couldBeAddress ||
-                rest.find_first_of("./:_@") != std::string_view::npos || rest.starts_with('-'))
-                return true;
+            static const RE2 powerOrUnit(R"([eE][-+]?\d+|\^.{1,18}|[A-Za-z]{0,4}[\p{No}⁻]*)");
+            if (span.begin < amount.span.begin || couldBeAddress || !RE2::FullMatch(rest, powerOrUnit)) return true;
         }
         return false;
     }
@@ -232,6 +228,7 @@ private:
             if (gap == 0 && last->scale > amount.scale && last->units.empty()) return join(*last, amount);
             if (gap <= widestSharingGap && last->scale == 0 && amount.scale > 0)
                 last->values.push_back(last->values.front().scaled(amount.scale));
+            if (gap <= widestSharingGap && last->units.empty()) last->sharedUnits = amount.units;
         }
         amounts_.push_back(std::move(amount));
     }

@@ -35,6 +35,7 @@ struct Amount {
     /// What its unit or currency could be, as in NumberWord.
     std::vector<std::string> units;
     TextSpan unitSpan;
+    std::vector<std::string> sharedUnits;  // of the next number, as in "2 to 4 inches"
     DayPeriod period = DayPeriod::None;
     TextSpan periodSpan;
 

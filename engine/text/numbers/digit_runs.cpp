@@ -24,7 +24,11 @@ char32_t plainMark(char32_t mark) {
 template <class Joins>
 Amount extended(Amount run, std::string_view text, const Joins& joins) {
     for (std::size_t end = run.digits.end; end < text.size();) {
-        const char32_t mark = plainMark(nextCharacter(text, end));
+        // The "h" of a time may have spaces around it.
+        const std::size_t next = skipForward(text, end, isSpace);
+        const bool isHour = characterAt(text, next) == 'h' && next - end <= 2;
+        const char32_t mark = isHour ? 'h' : plainMark(nextCharacter(text, end));
+        if (isHour) end = next > end ? skipForward(text, next + 1, isSpace) : next + 1;
         std::string group = takeDigits(text, end);
         if (group.empty() || !joins(run, mark, group)) break;
         run.groups.push_back(std::move(group));

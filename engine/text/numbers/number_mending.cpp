@@ -77,6 +77,11 @@ private:
     std::optional<Edit> withValue() const {
         if (own_.kind == Kind::Spelled || other_.kind == Kind::Date) return {};
         if (own_.kind == Kind::Time) return own_.minutesOfDay() ? wholeTime(*own_.minutesOfDay()) : Edit{other_.digits, written()};
+        // The model may have converted a unit that the source only implies, or one that is not known here.
+        if ((own_.units.empty() && own_.scale == 0 && !other_.units.empty()) ||
+            (!own_.sharedUnits.empty() && own_.sharedUnits != other_.sharedUnits) ||
+            (own_.units.size() > 1 && !isCurrency(own_.units[0]) && own_.units != other_.units))
+            if (own_.allDigits() != other_.allDigits()) return {};
         // "The 1900s" is not a wrong way to say "the 20th century".
         if (continuesWord(characterAt(source_.text, own_.span.end)) && own_.values.size() < 2 &&
             own_.allDigits().size() != other_.allDigits().size())
@@ -121,12 +126,10 @@ private:
 
     /// Of the source's senses, the one of the same kind as the model's word.
     std::string nameOfUnit() const {
-        for (const std::string& own : own_.units)
-            for (const std::string& other : other_.units)
-                if (const Unit *a = unitNamed(own), *b = unitNamed(other); a != nullptr && b != nullptr && a->kind == b->kind)
-                    return format_.nameOf(own, own_.values.front());
-        const std::string currency = bestKnownCurrency(own_.units);
-        return currency.empty() ? "" : format_.nameOf(currency, own_.values.front());
+        std::string name;
+        const auto take = [&](const Unit& own, const Unit&) { return !(name = own.name).empty(); };
+        if (!anyUnitsOfOneKind(own_.units, other_.units, take)) name = bestKnownCurrency(own_.units);
+        return name.empty() ? "" : format_.nameOf(name, own_.values.front());
     }
 
     Edit wholeTime(int minutes) const { return {other_.digits.with(other_.periodSpan), format_.writeTime(minutes)}; }

@@ -43,23 +43,16 @@ bool isClock(const Amount& amount) {
     return amount.kind == Kind::Time || amount.period != DayPeriod::None;
 }
 
-/// Calls `visit` with each two units of one kind that the two amounts could have.
-bool anyUnitsOfOneKind(const Amount& first, const Amount& second, const auto& visit) {
-    for (const std::string& own : first.units)
-        for (const std::string& other : unitNamed(own) != nullptr ? second.units : std::vector<std::string>())
-            if (const Unit *a = unitNamed(own), *b = unitNamed(other); b != nullptr && a->kind == b->kind && visit(*a, *b))
-                return true;
-    return false;
-}
-
 /// `rest` is what follows in a smaller unit, as in "5 ft 11 in".
 bool isConversion(const Amount& source, const Amount& target, const Amount* rest = nullptr) {
-    if (source.values.empty() || target.values.empty() || shareAny(source.units, target.units)) return false;
+    if (source.values.empty() || target.values.empty()) return false;
     const auto signedSize = [](const Amount& each) { return (each.sign == '-' ? -1 : 1) * each.values[0].size(); };
-    return anyUnitsOfOneKind(source, target, [&](const Unit& from, const Unit& to) {
+    const auto unitsOf = [](const Amount& each) -> auto& { return each.units.empty() ? each.sharedUnits : each.units; };
+    return anyUnitsOfOneKind(unitsOf(source), unitsOf(target), [&](const Unit& from, const Unit& to) {
+        if (&from == &to) return false;
         double exact = converted(signedSize(source), from, to);
         if (rest != nullptr && !rest->values.empty())
-            anyUnitsOfOneKind(*rest, target, [&](const Unit& small, const Unit& same) {
+            anyUnitsOfOneKind(rest->units, unitsOf(target), [&](const Unit& small, const Unit& same) {
                 exact += &same == &to ? converted(rest->values[0].size(), small, to) : 0;
                 return &same == &to;
             });
@@ -71,9 +64,7 @@ bool isConversion(const Amount& source, const Amount& target, const Amount* rest
 
 bool hasOtherUnit(const Amount& source, const Amount& target) {
     if (source.units.empty() || target.units.empty() || shareAny(source.units, target.units)) return false;
-    const auto isCurrency = [](const std::string& each) { return unitNamed(each) == nullptr; };
-    // Words for a currency have other senses too, as "real" does.
-    return anyUnitsOfOneKind(source, target, [](const Unit&, const Unit&) { return true; }) ||
+    return anyUnitsOfOneKind(source.units, target.units, [](const Unit&, const Unit&) { return true; }) ||
            (std::ranges::any_of(source.units, isCurrency) && std::ranges::any_of(target.units, isCurrency));
 }
 
@@ -92,7 +83,7 @@ public:
         pairWhere([&](auto& own, auto& other) { return aligns(own, other) && (isEqual(own, other) || hasSameDigits(own, other)); });
         pairWhere([&](auto& own, auto& other) { return isEqual(own, other) && !hasOtherUnit(own, other); });
         pairWhere([&](auto& own, auto& other) { return isEqual(own, other); });
-        pairWhere([&](auto& own, auto& other) { return isConversion(own, other) || isConversion(own, other, restOf(own)); });
+        pairWhere([&](auto& own, auto& other) { return converts(own, other); });
         pairWhere([&](auto& own, auto& other) { return hasSameDigits(own, other); });
         for (NumberPair& pair : pairs_)
             if (!pair.target) joinPartedDigits(pair);
@@ -118,6 +109,10 @@ private:
     const Amount* restOf(const Amount& own) const {
         const Amount* next = &own + 1;
         return &own != &source_.amounts.back() && next->span.begin <= own.span.end + 1 ? next : nullptr;
+    }
+
+    bool converts(const Amount& own, const Amount& other) const {
+        return isConversion(own, other) || isConversion(own, other, restOf(own));
     }
 
     static bool hasSameDigits(const Amount& own, const Amount& other) {
@@ -209,7 +204,7 @@ private:
         if (own.kind == Kind::Date && !source_.isDayFirst() && own.groups[0] != own.groups[1] &&
             isSmall(valueOf(own.groups[0])) && isSmall(valueOf(own.groups[1])))
             return false;
-        if (own.groups.size() == 1) return hasGroupInside(plainValue(own)) || isSharedOrSummed(own);
+        if (own.groups.size() == 1) return hasGroupInside(plainValue(own)) || isSummed(own);
         for (std::size_t i = 0; i < own.groups.size(); ++i) {
             const long value = valueOf(own.groups[i]);
             const bool isFound = hasGroup(value) || (value >= 0 && spellsOut(text_, value, language));
@@ -233,7 +228,7 @@ private:
     }
 
     /// The inches of a height that has been converted.
-    bool isSharedOrSummed(const Amount& own) const {
+    bool isSummed(const Amount& own) const {
         return std::ranges::any_of(pairs_, [&](const NumberPair& pair) {
             return pair.target && restOf(*pair.source) == &own && isConversion(*pair.source, *pair.target, &own);
         });
@@ -268,9 +263,10 @@ private:
             if (!isTaken_[i] && aligns(*pair.source, targets_[i])) take(pair, i);
     }
 
-    /// Of a number that no other has taken the place of. One that the source repeats may stand once.
+    /// Of a number that no other has taken the place of. One that the source repeats, or gives in two units, may
+    /// stand once.
     Fault lossOf(const Amount& own) const {
-        if (std::ranges::any_of(targets_, [&](const Amount& each) { return isEqual(own, each); })) return Fault::None;
+        if (std::ranges::any_of(targets_, [&](const Amount& each) { return isEqual(own, each) || isConversion(own, each); })) return Fault::None;
         const long value = plainValue(own);
         const Unit* unit = own.units.empty() ? nullptr : unitNamed(own.units.back());
         // Grammar can say "one" and "two" without a word.
@@ -281,7 +277,7 @@ private:
     void judge(NumberPair& pair) const {
         const Amount& own = *pair.source;
         const Amount& other = *pair.target;
-        pair.isConverted = isConversion(own, other) || isConversion(own, other, restOf(own));
+        pair.isConverted = !(isEqual(own, other) && shareAny(own.units, other.units)) && converts(own, other);
         if (own.kind == Kind::Date)
             pair.fault = isMisread(own, other) ? Fault::Date : Fault::None;
         else if (isSameOnClock(own, other))
@@ -292,10 +288,8 @@ private:
             pair.fault = Fault::Value;
         else if (hasOtherSign(own, other))
             pair.fault = Fault::Sign;
-        else if (own.scale > 0 || other.scale == 0 || own.values.size() == 1)
-            pair.fault = hasOtherUnit(own, other) || dropsSign(source_, own, text_) ? Fault::Unit : Fault::None;
         else
-            pair.fault = Fault::None;
+            pair.fault = hasOtherUnit(own, other) || dropsSign(source_, own, text_) ? Fault::Unit : Fault::None;
     }
 
     bool hasOtherSign(const Amount& own, const Amount& other) const {

@@ -138,15 +138,22 @@ void NumberWords::addUnit(std::string_view name, std::string_view unit) {
 void NumberWords::addUnits(const std::string& locale, const char* width) {
     forEachChild(tableAt("ICUDATA-unit", locale, {width}), [&](auto, const Bundle& kind) {
         forEachChild(kind, [&](std::string_view name, const Bundle& forms) {
-            const Unit* unit = unitNamed(name);
+            // Degrees alone are of either scale.
+            const Unit* unit = unitNamed(name == "degree" ? "celsius" : name);
             if (unit == nullptr) return;
             forEachString(forms, [&](std::string_view key, const std::string& pattern) {
-                if (key == "per" || key == "gender" || key == "dnam") return;
                 const std::string bare = replaced(pattern, "{0}", "");
+                if (key == "per" && name == "hour" && pattern.starts_with("{0}")) {
+                    addUnit("km" + bare, "kilometer-per-hour");
+                    addUnit("mi" + bare, "mile-per-hour");
+                }
+                if (key == "per" || key == "gender" || key == "dnam") return;
                 const std::string_view text = trimmed(bare);
                 // The "s" of "1990s" is no second.
                 const bool isLoneLetter = text.size() == 1 && unit->kind == "duration" && text != "h";
-                if (!isLoneLetter && !isQuote(characterAt(text, 0))) addUnit(text, name);
+                if (isLoneLetter || isQuote(characterAt(text, 0))) return;
+                addUnit(text, unit->name);
+                if (name == "degree") addUnit(text, "fahrenheit");
             });
         });
     });
@@ -210,9 +217,8 @@ void NumberWords::addScales(const std::string& locale) {
 void NumberWords::addPeriods(const std::string& locale) {
     forEachString(tableAt(nullptr, locale, {"calendar", "gregorian", "dayPeriod", "format", "wide"}),
                   [&](std::string_view key, const std::string& name) {
-                      entry(name).period = periodNamed(key);
-                      if (entry(longestWordOf(name)).period == DayPeriod::None)
-                          entry(longestWordOf(name)).period = periodNamed(key);
+                      for (NumberWord* each : {&entry(name), &entry(longestWordOf(name))})
+                          if (each->period == DayPeriod::None) each->period = periodNamed(key);
                   });
     bool isFirst = true;
     forEachString(tableAt(nullptr, locale, {"calendar", "gregorian", "AmPmMarkers"}), [&](auto, const auto& name) {
@@ -249,7 +255,7 @@ std::optional<NumberWords::Match> NumberWords::at(std::string_view text, std::si
         if (word != nullptr) longest = {{offset, end}, word};
     }
     // English "in" is seldom an inch, and German "am" is no time of day.
-    if (longest && longest->span.size() <= 3 && !hasAny(longest->span.in(text), isUpper) &&
+    if (longest && longest->span.size() <= 3 && !isDigit(characterBefore(text, offset)) && !hasAny(longest->span.in(text), isUpper) &&
         LanguageRules::of(language_).starters.contains(capitalized(longest->span.in(text))))
         return {};
     return longest;
