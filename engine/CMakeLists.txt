@@ -229,14 +229,18 @@ add_library(dragoman_engine STATIC
     text/languages.cpp
     text/layout.cpp
     text/numbers/amounts.cpp
+    text/numbers/conversions.cpp
     text/numbers/digit_runs.cpp
+    text/numbers/labels.cpp
     text/numbers/number_format.cpp
     text/numbers/number_mending.cpp
     text/numbers/number_pairs.cpp
     text/numbers/number_style.cpp
     text/numbers/number_words.cpp
     text/numbers/numeral.cpp
+    text/numbers/source_numbers.cpp
     text/numbers/spelled_numbers.cpp
+    text/numbers/times_and_dates.cpp
     text/numbers/units.cpp
     text/parallel_text.cpp
     text/protected_spans.cpp

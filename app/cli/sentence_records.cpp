@@ -7,7 +7,8 @@ namespace {
 
 /// In characters, which programs in any language can count.
 Record rangeOf(const TextSpan& span, std::string_view text) {
-    return Record::array({countCharacters(text.substr(0, span.begin)), countCharacters(text.substr(0, span.end))});
+    return Record::array(
+        {countCharacters(text.substr(0, span.begin)), countCharacters(text.substr(0, span.end))});
 }
 
 Record flagSpansOf(const Translation& sentence, std::string_view source) {

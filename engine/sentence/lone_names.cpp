@@ -18,37 +18,9 @@ std::vector<std::string_view> wordTextsOf(std::string_view text) {
     return words;
 }
 
-}  // namespace
-
-bool hasShapeOfName(std::string_view segment) {
-    constexpr std::size_t maxBytes = 80;
-    if (segment.size() > maxBytes || hasAny(segment, [](char32_t each) { return !isWordPart(each) && !isOneOf(each, U" -&'’.,"); }))
-        return false;
-    const std::vector<std::string_view> words = wordTextsOf(segment);
-    const auto isCapitalized = [](std::string_view word) { return hasAny(word, isUpper); };
-    // Such as "von", "de" and the "s" of "McDonald's".
-    const auto isParticle = [](std::string_view word) { return word.size() <= 3; };
-    return !words.empty() && words.size() <= maxWords && isCapitalized(words.front()) &&
-           (isCapitalized(words.back()) || words.back().size() == 1) &&
-           std::ranges::all_of(words, [&](std::string_view each) { return isCapitalized(each) || isParticle(each); });
-}
-
-bool isUsuallyCapitalized(std::string_view word, const Lexicon& lexicon, double margin) {
-    const Tokenizer& tokenizer = lexicon.tokenizer();
-    return tokenizer.likelihood(word) > tokenizer.likelihood(lowerCase(word, lexicon.language())) + margin;
-}
-
-bool couldBeName(std::string_view segment, const Lexicon& lexicon) {
-    return hasShapeOfName(segment) && !segment.ends_with(',') && hasAny(segment, isLower) &&
-           std::ranges::any_of(wordTextsOf(segment), [&](std::string_view word) {
-               return word.size() > 2 && hasAny(word, isLower) && isUsuallyCapitalized(word, lexicon, nameMargin);
-           }) &&
-           languageNamed(segment, {lexicon.language(), ""}).empty();
-}
-
-bool holdsName(std::string_view text, std::string_view name) {
-    const std::vector<std::string_view> words = wordTextsOf(text);
-    return !std::ranges::search(words, wordTextsOf(name)).empty();
+/// Short words are such as "von", "de" and the "s" of "McDonald's".
+bool couldBeInName(std::string_view word) {
+    return !hasAny(word, isLower) || hasAny(word, isUpper) || word.size() <= 3;
 }
 
 bool areCognates(std::string_view first, std::string_view second) {
@@ -60,9 +32,49 @@ bool areCognates(std::string_view first, std::string_view second) {
     for (const char letter : a) {
         std::size_t diagonal = 0;
         for (std::size_t i = 0; i < b.size(); ++i)
-            diagonal = std::exchange(row[i + 1], letter == b[i] ? diagonal + 1 : std::max(row[i], row[i + 1]));
+            diagonal =
+                std::exchange(row[i + 1], letter == b[i] ? diagonal + 1 : std::max(row[i], row[i + 1]));
     }
     return 2 * row.back() >= std::min(a.size(), b.size());
+}
+
+}  // namespace
+
+bool hasShapeOfName(std::string_view segment) {
+    constexpr std::size_t maxBytes = 80;
+    if (segment.size() > maxBytes ||
+        hasAny(segment, [](char32_t each) { return !isWordPart(each) && !isOneOf(each, U" -&'’.,"); }))
+        return false;
+    const std::vector<std::string_view> words = wordTextsOf(segment);
+    const auto isCapitalized = [](std::string_view word) { return hasAny(word, isUpper); };
+    return !words.empty() && words.size() <= maxWords && isCapitalized(words.front()) &&
+           (isCapitalized(words.back()) || words.back().size() == 1) &&
+           std::ranges::all_of(
+               words, [&](std::string_view each) { return isCapitalized(each) || each.size() <= 3; });
+}
+
+bool isUsuallyCapitalized(std::string_view word, const Lexicon& lexicon, double margin) {
+    const Tokenizer& tokenizer = lexicon.tokenizer();
+    return tokenizer.likelihood(word) > tokenizer.likelihood(lowerCase(word, lexicon.language())) + margin;
+}
+
+bool couldBeName(std::string_view segment, const Lexicon& lexicon) {
+    return hasShapeOfName(segment) && !segment.ends_with(',') && hasAny(segment, isLower) &&
+           std::ranges::any_of(wordTextsOf(segment),
+                               [&](std::string_view word) {
+                                   return word.size() > 2 && hasAny(word, isLower) &&
+                                          isUsuallyCapitalized(word, lexicon, nameMargin);
+                               }) &&
+           languageNamed(segment, {lexicon.language(), ""}).empty();
+}
+
+bool holdsName(std::string_view text, std::string_view name) {
+    const std::vector<std::string_view> words = wordTextsOf(text);
+    return !std::ranges::search(words, wordTextsOf(name)).empty();
+}
+
+bool looksTranslated(std::string_view segment, std::string_view answer) {
+    return areCognates(segment, answer) || !std::ranges::all_of(wordTextsOf(answer), couldBeInName);
 }
 
 }  // namespace dragoman

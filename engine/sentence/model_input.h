@@ -47,7 +47,7 @@ struct ModelInput {
     std::vector<TextSpan> protectedSpans;
     std::vector<TextSpan> misfitTerms;  // of the glossary, which are left to the model
     Frame frame;
-    int standIns = 0;               // numbers that are used up
+    int standIns = 0;  // numbers that are used up
     bool isAllCapitals = false;
     bool hasWords = false;  // if not, there is nothing to translate
     bool hasForeignWords = false;

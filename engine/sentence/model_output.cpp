@@ -38,7 +38,8 @@ private:
         const auto isFrame = [&](char32_t each) {
             return isSpace(each) || (isQuoted ? isOneOf(each, U"\"„“”«»「」") : isOneOf(each, U"-–—"));
         };
-        const std::size_t stops = skipBack(text_, text_.size(), [](char32_t each) { return isOneOf(each, U".,!?"); });
+        const std::size_t stops =
+            skipBack(text_, text_.size(), [](char32_t each) { return isOneOf(each, U".,!?"); });
         answer_.replace({skipBack(text_, stops, isFrame), stops}, "");
         answer_.replace({0, skipForward(text_, 0, isFrame)}, "");
     }
@@ -106,10 +107,13 @@ private:
         const TextSpan first{0, skipForward(text_, 0, continuesWord)};
         const std::string_view word = first.in(text_);
         const std::string& language = options_.target.language();
-        if (std::ranges::any_of(input_.placements, [&](const auto& each) { return text_.starts_with(each.written); })) return;
+        if (std::ranges::any_of(input_.placements,
+                                [&](const auto& each) { return text_.starts_with(each.written); }))
+            return;
         if (isUpper(characterAt(segment_, 0)) && isLower(characterAt(word, 0)) && !hasAny(word, isUpper)) {
             answer_.replace(first, capitalized(word, language));
-        } else if (isLower(characterAt(segment_, 0)) && isUpper(characterAt(word, 0)) && hasAny(word, isLower)) {
+        } else if (isLower(characterAt(segment_, 0)) && isUpper(characterAt(word, 0)) &&
+                   hasAny(word, isLower)) {
             const std::string lower = lowerCase(word, language);
             if (options_.target.inUsualCase(lower) == lower) answer_.replace(first, lower);
         }
@@ -185,7 +189,8 @@ private:
         for (std::size_t i = 0; i < found.places.size(); ++i) {
             if (found.places[i]) continue;
             const Placement& lost = input_.placements[i];
-            flags_.push_back({lost.kind == Placement::Kind::Term ? Flag::Glossary : Flag::ProtectedSpan, lost.source});
+            flags_.push_back(
+                {lost.kind == Placement::Kind::Term ? Flag::Glossary : Flag::ProtectedSpan, lost.source});
             edits.emplace_back(placeFor(lost, edits), &lost);
         }
         std::ranges::sort(edits);

@@ -16,6 +16,7 @@ struct ReadableText {
 
 /// A segment on one line, without hyphenation and invisible characters. Protected spans, and whatever the
 /// model cannot read in any spelling, are held back, and so is `held`.
-ReadableText makeReadable(std::string_view segment, const Lexicon& lexicon, std::span<const TextSpan> held = {});
+ReadableText makeReadable(std::string_view segment, const Lexicon& lexicon,
+                          std::span<const TextSpan> held = {});
 
 }  // namespace dragoman

@@ -10,29 +10,32 @@
 namespace dragoman {
 namespace {
 
-double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; }
 // Scores of stretches. docs/quality.md says how they were chosen.
-const double retriedOmission = knob("RO", 3);
-const double flaggedOmission = knob("FO", 5);
+constexpr double retriedOmission = 3;
+constexpr double flaggedOmission = 5;
 // Beside a word or two, one more is a large addition.
-const double flaggedAdditionToWord = knob("A0", 1);
-const double flaggedAdditionPerWord = knob("A1", 0.25);
-const double flaggedAddition = knob("A2", 4);
+constexpr double flaggedAdditionToWord = 1;
+constexpr double flaggedAdditionPerWord = 0.25;
+constexpr double flaggedAddition = 4;
 // Smaller numbers are often months, or words of the source that ICU does not know as numbers.
 constexpr std::size_t minAddedDigits = 3;
 
 /// Where words of the model's answer are in the restored text. Empty if restoring changed them.
 TextSpan relocated(TextSpan span, std::string_view answer, std::string_view text) {
     const auto nearest = [&](TextSpan part) {
-        const auto distance = [&](std::size_t at) { return std::max(at, part.begin) - std::min(at, part.begin); };
+        const auto distance = [&](std::size_t at) {
+            return std::max(at, part.begin) - std::min(at, part.begin);
+        };
         TextSpan best;
-        for (auto at = text.find(part.in(answer)); !part.empty() && at != std::string_view::npos; at = text.find(part.in(answer), at + 1))
+        for (auto at = text.find(part.in(answer)); !part.empty() && at != std::string_view::npos;
+             at = text.find(part.in(answer), at + 1))
             if (best.empty() || distance(at) < distance(best.begin)) best = {at, at + part.size()};
         return best;
     };
     if (const TextSpan whole = nearest(span); !whole.empty()) return whole;
     TextSpan found;
-    for (const TextSpan& word : wordsOf(span.in(answer))) found = found.with(nearest(word.shifted(span.begin)));
+    for (const TextSpan& word : wordsOf(span.in(answer)))
+        found = found.with(nearest(word.shifted(span.begin)));
     return wholeWords(text, found);
 }
 
@@ -43,12 +46,13 @@ void flagNumbers(const MendedNumbers& mended, Candidate& candidate) {
         using enum NumberPair::Fault;
         candidate.blemishes += pair.fault == SmallOneLost ? 1 : 0;
         candidate.lacksNumber |= pair.fault == SmallOneLost || pair.fault == Lost;
-        if (pair.fault == Date) candidate.lasting.push_back({Flag::Number, pair.source->span, pair.target->span});
+        if (pair.fault == Date)
+            candidate.lasting.push_back({Flag::Number, pair.source->span, pair.target->span});
     }
     if (candidate.translation.flags.contains(Flag::Number)) return;
-    for (const TextSpan& added : mended.pairs.added)
-        if (std::ranges::count_if(charactersOf(added.in(candidate.translation.text)), isDigit) >= std::ptrdiff_t{minAddedDigits})
-            candidate.translation.flag({Flag::Number, {}, added});
+    for (const Amount& added : mended.pairs.added)
+        if (added.allDigits().size() >= minAddedDigits || added.isListed)
+            candidate.translation.flag({Flag::Number, {}, added.span});
 }
 
 class Review {
@@ -64,15 +68,19 @@ public:
     Candidate run() {
         const Model& model = question_.model;
         auto [text, flags] = restoreAnswer(mapAnswer(answer_, attention_), source_, question_.input,
-            {model.targetLexicon(), model.letters(), question_.letters, calibration_.standIn, calibration_.aligns()});
+                                           {model.targetLexicon(), model.letters(), question_.letters,
+                                            calibration_.standIn, calibration_.aligns()});
         const MendedNumbers mended = mendNumbers(question_.numbers, text, calibration_.aligns());
         translation() = {.text = text.text(),
                          .hypothesis = {hypothesis_.tokens, hypothesis_.logProbabilities},
                          .alignment = calibration_.aligns() ? linksOf(text, source_) : std::vector<Link>()};
-        for (const auto& [flag, source, target] : flags) translation().flag({flag, source, standingFor(source, text)});
+        for (const auto& [flag, source, target] : flags)
+            translation().flag({flag, source, standingFor(source, text)});
         for (const TextSpan& term : question_.input.misfitTerms)
-            translation().flag(candidate_.lasting.emplace_back(FlagSpan{Flag::Glossary, term, standingFor(term, text)}));
-        for (const FlagSpan& span : checkWording(source_, question_.input.protectedSpans, text.text(), model.direction()))
+            translation().flag(
+                candidate_.lasting.emplace_back(FlagSpan{Flag::Glossary, term, standingFor(term, text)}));
+        for (const FlagSpan& span :
+             checkWording(source_, question_.input.protectedSpans, text.text(), model.direction()))
             translation().flag(span);
         flagNumbers(mended, candidate_);
         if (hypothesis_.tokens.back() != model.weights().spec.endToken) translation().flag({Flag::CutOff});
@@ -93,7 +101,9 @@ private:
     }
 
     bool isForced(std::size_t token) const {
-        return std::ranges::any_of(question_.forcedRuns, [&](const TextSpan& run) { return run.overlaps({token, token + 1}); });
+        return std::ranges::any_of(question_.forcedRuns, [&](const TextSpan& run) {
+            return run.overlaps({token, token + 1});
+        });
     }
 
     /// A model wavers between 2.5 and 2,5, but that is not left to it.
@@ -101,7 +111,8 @@ private:
         const TextSpan& span = answer_.spans[token];
         const std::string_view piece = span.in(answer_.text);
         return !question_.numbers.amounts.empty() && !hasLetter(piece) &&
-               (hasAny(piece, isDigit) || (isDigit(characterBefore(answer_.text, span.begin)) && isDigit(characterAt(answer_.text, span.end))));
+               (hasAny(piece, isDigit) || (isDigit(characterBefore(answer_.text, span.begin)) &&
+                                           isDigit(characterAt(answer_.text, span.end))));
     }
 
     void flagInAnswer(Flag flag, TextSpan span) {
@@ -120,7 +131,10 @@ private:
         for (const Placement& placement : question_.input.placements)
             std::ranges::copy(findWord(answer_.text, placement.written), std::back_inserter(given));
         const Stretch addition = accounting.addition(calibration_.minSupport, given);
-        const double limit = std::min(flaggedAdditionToWord + flaggedAdditionPerWord * (static_cast<double>(accounting.sourceWords()) - 1), flaggedAddition);
+        const double limit =
+            std::min(flaggedAdditionToWord +
+                         flaggedAdditionPerWord * (static_cast<double>(accounting.sourceWords()) - 1),
+                     flaggedAddition);
         if (const TextSpan aside = accounting.addedAside(calibration_.minSupport); !aside.empty())
             flagInAnswer(Flag::Addition, aside);
         else if (addition.score >= limit)
@@ -140,7 +154,8 @@ private:
         // The words that it was less sure of than of the whole.
         for (double& each : surprises) each += candidate_.logProbability / candidate_.tokens;
         const TextSpan worst = worstStretch(answer_.spans, surprises).span;
-        flagInAnswer(Flag::LowConfidence, wholeWords(answer_.text, TextSpan::of(trimmed(worst.in(answer_.text)), answer_.text)));
+        flagInAnswer(Flag::LowConfidence,
+                     wholeWords(answer_.text, TextSpan::of(trimmed(worst.in(answer_.text)), answer_.text)));
     }
 
     const Question& question_;
@@ -160,7 +175,8 @@ Candidate reviewAnswer(const Question& question, const Hypothesis& answer, const
 
 Candidate copyOf(const SourceNumbers& numbers) {
     MappedText text;
-    for (std::size_t at = 0; at < numbers.text.size(); ++at) text.append(numbers.text.substr(at, 1), {at, at + 1});
+    for (std::size_t at = 0; at < numbers.text.size(); ++at)
+        text.append(numbers.text.substr(at, 1), {at, at + 1});
     const MendedNumbers mended = mendNumbers(numbers, text, true);
     Candidate copy{{.text = text.text(), .alignment = {{{0, numbers.text.size()}, {0, text.size()}}}}};
     flagNumbers(mended, copy);

@@ -19,7 +19,8 @@ struct Question {
 /// Restores a model's answer, mends its numbers and checks it.
 Candidate reviewAnswer(const Question& question, const Hypothesis& answer, const Attention& attention);
 
-/// The translation of a source that has no words for a model: a copy, with its numbers in the target's notation.
+/// The translation of a source that has no words for a model: a copy, with its numbers in the target's
+/// notation.
 Candidate copyOf(const SourceNumbers& numbers);
 
 }  // namespace dragoman

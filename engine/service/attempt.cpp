@@ -22,8 +22,10 @@ std::vector<TextSpan> numbersToHold(const SourceNumbers& numbers) {
     std::vector<TextSpan> spans;
     for (const Amount& amount : numbers.amounts) {
         if (amount.kind == Amount::Kind::Spelled) continue;
-        const bool isSign = amount.unitSpan.begin < amount.digits.begin || !hasLetter(amount.unitSpan.in(numbers.text));
-        const TextSpan span = amount.digits.with(amount.signSpan).with(isSign && amount.scale == 0 ? amount.unitSpan : TextSpan());
+        const bool isSign =
+            amount.unitSpan.begin < amount.digits.begin || !hasLetter(amount.unitSpan.in(numbers.text));
+        const TextSpan span = amount.digits.with(amount.signSpan)
+                                  .with(isSign && amount.scale == 0 ? amount.unitSpan : TextSpan());
         // A range stays together.
         if (!spans.empty() && countCharacters(TextSpan{spans.back().end, span.begin}.in(numbers.text)) <= 1)
             spans.back().end = span.end;
@@ -46,7 +48,8 @@ bool fitsModel(std::string_view text, const Model& model) {
                makeModelInput(text, inputOptionsOf(model)).text.text())) <= model.mostTextTokens() / 2;
 }
 
-Attempt::Attempt(std::string_view source, const Model& model, const TranslationOptions& options, const AttemptOptions& own)
+Attempt::Attempt(std::string_view source, const Model& model, const TranslationOptions& options,
+                 const AttemptOptions& own)
     : source_(source),
       model_(model),
       options_(options),
@@ -123,7 +126,9 @@ void Attempt::take(std::size_t request, std::vector<Hypothesis> results) {
 std::vector<TermPoll::PlacedTerm> Attempt::imposedTerms(const Hypothesis& hypothesis) const {
     if (translatedTerms_.empty() && forcedRuns_.empty()) return {};
     const TokenizedText answer = model_.targetTokenizer().decodeWithSpans(hypothesis.tokens);
-    const auto places = findPlacements(mapAnswer(answer, attentionOf(hypothesis)), input_, model_.calibration().standIn).places;
+    const auto places =
+        findPlacements(mapAnswer(answer, attentionOf(hypothesis)), input_, model_.calibration().standIn)
+            .places;
     std::vector<TermPoll::PlacedTerm> terms;
     for (std::size_t i = 0; i < places.size(); ++i) {
         const Placement& placement = input_.placements[i];
@@ -132,7 +137,8 @@ std::vector<TermPoll::PlacedTerm> Attempt::imposedTerms(const Hypothesis& hypoth
             continue;
         TextSpan tokens;
         for (std::size_t token = 0; token < answer.spans.size(); ++token)
-            if (answer.spans[token].overlaps(wholeWords(answer.text, *places[i]))) tokens = tokens.with({token, token + 1});
+            if (answer.spans[token].overlaps(wholeWords(answer.text, *places[i])))
+                tokens = tokens.with({token, token + 1});
         // A token that is only a space belongs to the word after it.
         if (tokens.begin > 0 && answer.spans[tokens.begin - 1].in(answer.text) == " ") --tokens.begin;
         terms.push_back({&placement, tokens});
@@ -144,7 +150,9 @@ void Attempt::pollTerms() {
     if (const auto terms = imposedTerms(found_.front()); !terms.empty()) {
         InputOptions plain = inputOptions();
         plain.translatedTerms = {};
-        terms_ = {model_, source_, model_.sourceTokenizer().encode(makeModelInput(source_, plain).text.text()), found_.front(), terms};
+        terms_ = {model_, source_,
+                  model_.sourceTokenizer().encode(makeModelInput(source_, plain).text.text()), found_.front(),
+                  terms};
     }
     if (terms_.requests().empty()) pollLetters();
 }
@@ -167,7 +175,8 @@ void Attempt::finish() {
     const bool wantsAll = options_.alternatives > 0;
     std::vector<Candidate> candidates;
     for (const Hypothesis& hypothesis : std::exchange(found_, {})) {
-        candidates.push_back(reviewAnswer({model_, numbers_, input_, letters, forcedRuns_}, hypothesis, attentionOf(hypothesis)));
+        candidates.push_back(reviewAnswer({model_, numbers_, input_, letters, forcedRuns_}, hypothesis,
+                                          attentionOf(hypothesis)));
         candidates.back().translation.sourceTokens = std::ssize(request_.source);
         if (!wantsAll && candidates.back().faults() == 0) break;
     }

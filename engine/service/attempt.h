@@ -20,7 +20,8 @@ struct AttemptOptions {
 class Attempt {
 public:
     /// The first three must outlive the attempt.
-    Attempt(std::string_view source, const Model& model, const TranslationOptions& options, const AttemptOptions& own = {});
+    Attempt(std::string_view source, const Model& model, const TranslationOptions& options,
+            const AttemptOptions& own = {});
 
     /// What it waits for. Empty once there is a result.
     std::span<const SearchRequest> requests() const;

@@ -68,7 +68,8 @@ public:
         facts_["usual_short_score"] = medianScoreOf(translate(texts_.shortStrings, {}, 0.7));
         const auto beam = translate(texts_.sentences, {.beam = 4, .prune = true}, 0.75);
         double gain = 0;
-        for (std::size_t i = 0; i < beam.size(); ++i) gain += beam[i].front().mean() - greedy[i].front().mean();
+        for (std::size_t i = 0; i < beam.size(); ++i)
+            gain += beam[i].front().mean() - greedy[i].front().mean();
         facts_["beam_gain"] = beam.empty() ? 0 : gain / static_cast<double>(beam.size());
         return facts_;
     }
@@ -78,7 +79,8 @@ private:
 
     static double quantileOf(std::vector<double> values, double share) {
         std::ranges::sort(values);
-        return values.empty() ? 0 : values[static_cast<std::size_t>(share * static_cast<double>(values.size()))];
+        return values.empty() ? 0
+                              : values[static_cast<std::size_t>(share * static_cast<double>(values.size()))];
     }
 
     static double medianScoreOf(const Results& results) {
@@ -228,10 +230,10 @@ double Calibration::doubtOf(double total, double tokens) const {
 std::string Calibration::summary() const {
     return fmt::format(
         "{}\n{}\nLinks and code are held by stand-ins such as {}, of which it copied {:.0f}%.",
-        aligns()
-            ? fmt::format("Word alignment is good: {:.0f}% of copied names and numbers were traced.",
-                          100 * alignmentAccuracy)
-            : "Word alignment is poor, so matching words are not shown, and omissions and additions are not looked for.",
+        aligns() ? fmt::format("Word alignment is good: {:.0f}% of copied names and numbers were traced.",
+                               100 * alignmentAccuracy)
+                 : "Word alignment is poor, so matching words are not shown, and omissions and additions are "
+                   "not looked for.",
         usualScore
             ? "Sentences that the model is unsure of are flagged."
             : "There are no calibration sentences for its source language, so low confidence is not flagged.",

@@ -19,8 +19,8 @@ struct Candidate {
     /// Flags for what no search can change, such as a date that may be misread.
     FlagSpans lasting;
 
-    /// One for each blemish, two for each flagged place, and six where there is no translation to speak of. Doubt
-    /// and what lasts do not count.
+    /// One for each blemish, two for each flagged place, and six where there is no translation to speak of.
+    /// Doubt and what lasts do not count.
     std::ptrdiff_t faults() const;
 };
 

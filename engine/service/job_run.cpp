@@ -144,9 +144,7 @@ void JobRun::translateRaw(std::size_t begin, std::size_t end, const Leg& leg) {
     };
     if (requests.empty()) return;
     leg.place.searcher(leg.model).run(
-        requests,
-        searchOptions(job_.options.startsWithBeam() ? TaskStage::Beam : TaskStage::Greedy,
-                      leg),
+        requests, searchOptions(job_.options.startsWithBeam() ? TaskStage::Beam : TaskStage::Greedy, leg),
         {onResult}, leg.stop);
 }
 
@@ -263,8 +261,8 @@ std::string JobRun::cacheKey(std::size_t index, const Leg& leg) const {
     const TranslationOptions options = optionsFor(index, leg);
     return fmt::format("{} {}\n{} {} {} {} {} {}\n{}", leg.model.identity(), leg.place.isOnGpu(),
                        static_cast<int>(options.search), options.beam, options.alternatives,
-                       options.fixedLength, options.numberStyle.identity(), options.glossary ? options.glossary->identity() : "",
-                       sourceOf(index, leg));
+                       options.fixedLength, options.numberStyle.identity(),
+                       options.glossary ? options.glossary->identity() : "", sourceOf(index, leg));
 }
 
 void JobRun::count(const Translation& translation, const Leg& leg) {

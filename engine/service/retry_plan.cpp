@@ -3,11 +3,10 @@
 namespace dragoman {
 namespace {
 
-double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; }
 // docs/quality.md says how these were chosen.
-const double retriedDoubt = knob("RD", 0.6);
-const double clearMeanGain = knob("MG", 0.1);
-const double clearTotalGain = knob("TG", 0.5);
+constexpr double retriedDoubt = 0.6;
+constexpr double clearMeanGain = 0.1;
+constexpr double clearTotalGain = 0.5;
 
 bool hasFlag(const Candidate& candidate, Flag flag) {
     return candidate.translation.flags.contains(flag);
@@ -17,7 +16,8 @@ bool hasFlag(const Candidate& candidate, Flag flag) {
 bool isClearlyLikelier(const Candidate& retry, const Candidate& best, double usualScore) {
     if (retry.tokens == 0 || best.tokens == 0) return false;
     const double meanGain = retry.logProbability / retry.tokens - best.logProbability / best.tokens;
-    const double totalGain = retry.logProbability - best.logProbability - usualScore * (retry.tokens - best.tokens);
+    const double totalGain =
+        retry.logProbability - best.logProbability - usualScore * (retry.tokens - best.tokens);
     return meanGain > clearMeanGain && totalGain > clearTotalGain;
 }
 
@@ -27,14 +27,16 @@ std::optional<TaskStage> nextStage(TaskStage last, const Candidate& best, const 
     const bool hasFault = best.faults() > 0;
     const bool isDoubtWorthIt = facts.isShort || facts.gainsByBeam;
     const bool hasWrongWords = std::ranges::any_of(best.translation.flags, [](Flag each) {
-        return each == Flag::Addition || each == Flag::Repetition || each == Flag::Length || each == Flag::Empty ||
-               each == Flag::CutOff;
+        return each == Flag::Addition || each == Flag::Repetition || each == Flag::Length ||
+               each == Flag::Empty || each == Flag::CutOff;
     });
     if (last < TaskStage::Framed && facts.isShort && hasWrongWords) return TaskStage::Framed;
-    if (last < TaskStage::Beam && !hasFault && isDoubtWorthIt && (best.doubt > retriedDoubt || best.mayOmit)) return TaskStage::Beam;
+    if (last < TaskStage::Beam && !hasFault && isDoubtWorthIt && (best.doubt > retriedDoubt || best.mayOmit))
+        return TaskStage::Beam;
     if (last < TaskStage::Choices && hasFault) return TaskStage::Choices;
     if (last < TaskStage::Held && hasFault && hasFlag(best, Flag::Number)) return TaskStage::Held;
-    if (last < TaskStage::Clauses && (best.faults() > best.blemishes || (isDoubtWorthIt && hasFlag(best, Flag::LowConfidence))))
+    if (last < TaskStage::Clauses &&
+        (best.faults() > best.blemishes || (isDoubtWorthIt && hasFlag(best, Flag::LowConfidence))))
         return TaskStage::Clauses;
     return {};
 }
@@ -43,7 +45,7 @@ bool earnsItsPlace(const Candidate& retry, TaskStage stage, const Candidate& bes
     if (retry.faults() != best.faults()) return retry.faults() < best.faults();
     // The scores of other inputs compare only roughly.
     const bool hasSameInput = stage == TaskStage::Beam || stage == TaskStage::Choices;
-    if (knob("OM", 1) && hasSameInput && best.mayOmit && !retry.mayOmit && retry.doubt <= best.doubt) return true;
+    if (hasSameInput && best.mayOmit && !retry.mayOmit && retry.doubt <= best.doubt) return true;
     return isClearlyLikelier(retry, best, usualScore) &&
            (hasSameInput || (hasFlag(best, Flag::LowConfidence) && !hasFlag(retry, Flag::LowConfidence)));
 }

@@ -9,8 +9,9 @@ namespace dragoman {
 /// The ways to translate a segment, in the order in which they are tried.
 enum class TaskStage {
     Greedy,
-    Name,     // inside a sentence, to see whether the model copies it there
-    Framed,   // in quotation marks, and after a dash, which keep a model from taking it for the start of a web page
+    Name,    // inside a sentence, to see whether the model copies it there
+    Framed,  // in quotation marks, and after a dash, which keep a model from taking it for the start of a web
+             // page
     Beam,
     Choices,  // a beam that keeps all its results, for the checks to choose among
     Held,     // with stand-ins for its numbers

@@ -42,7 +42,10 @@ CalibrationTexts calibrationTextsFor(const std::string& language, const Tokenize
         const std::string_view line = span.in(file);
         if (contains(line, nameSlot)) continue;
         const bool isShort = weightOf(line) <= longestShortString;
-        (contains(line, frameSlot) ? texts.frames : isShort ? texts.shortStrings : texts.sentences).emplace_back(line);
+        (contains(line, frameSlot) ? texts.frames
+         : isShort                 ? texts.shortStrings
+                                   : texts.sentences)
+            .emplace_back(line);
     }
     if (texts.frames.empty()) texts.frames = inventedFrames(tokenizer);
     return texts;

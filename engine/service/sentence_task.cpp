@@ -47,8 +47,10 @@ void SentenceTask::takeResults(std::deque<Attempt> attempts) {
         return;
     }
     for (Attempt& attempt : attempts) {
-        // A model may copy what it is given in quotation marks, and a word or two is too little for the checks.
-        if (stage_ == TaskStage::Framed && attempt.result().translation.text == source_ && !holdsName(translation().text, source_))
+        // A model may copy what it is given in quotation marks, and a word or two is too little for the
+        // checks.
+        if (stage_ == TaskStage::Framed && attempt.result().translation.text == source_ &&
+            !holdsName(translation().text, source_))
             continue;
         offer(std::move(attempt.result()));
     }
@@ -78,7 +80,9 @@ Candidate SentenceTask::joinedClauses(std::deque<Attempt>& attempts) const {
 /// The tokens and their scores stay those of the model's answer.
 void SentenceTask::keepSource() {
     Translation& own = translation();
-    own = {.text = std::string(source_), .hypothesis = std::move(own.hypothesis), .sourceTokens = own.sourceTokens};
+    own = {.text = std::string(source_),
+           .hypothesis = std::move(own.hypothesis),
+           .sourceTokens = own.sourceTokens};
     for (const TextSpan& word : model_.calibration().aligns() ? wordsOf(source_) : std::vector<TextSpan>())
         own.alignment.push_back({word, word});
     isSettled_ = true;
@@ -86,11 +90,14 @@ void SentenceTask::keepSource() {
 
 /// With a name alone, models write what follows it on the web, or a name that they know better.
 bool SentenceTask::settlesName() {
-    if (!hasShapeOfName(source_) || (options_.glossary && !options_.glossary->find(composed(source_)).empty())) return false;
+    if (!hasShapeOfName(source_) ||
+        (options_.glossary && !options_.glossary->find(composed(source_)).empty()))
+        return false;
     const std::string& answer = translation().text;
     if (holdsName(answer, source_) && !translation().flags.contains(Flag::Untranslated)) {
         keepSource();
-    } else if (couldBeName(source_, model_.sourceLexicon()) && (best_->faults() > 0 || !areCognates(source_, answer))) {
+    } else if (couldBeName(source_, model_.sourceLexicon()) &&
+               (best_->faults() > 0 || !looksTranslated(source_, answer))) {
         aboutName_ = sentenceAbout(source_, model_.direction().from);
         stage_ = TaskStage::Name;
         attempts_.emplace_back(aboutName_, model_, options_);
@@ -107,7 +114,8 @@ void SentenceTask::beginNextStage() {
 void SentenceTask::begin(TaskStage stage) {
     stage_ = stage;
     if (stage == TaskStage::Framed) {
-        for (const Frame& frame : frames) attempts_.emplace_back(source_, model_, options_, AttemptOptions{.frame = frame});
+        for (const Frame& frame : frames)
+            attempts_.emplace_back(source_, model_, options_, AttemptOptions{.frame = frame});
     } else if (stage == TaskStage::Clauses) {
         clauses_ = splitClauses(source_, model_.direction());
         if (clauses_.size() < 2) return;
@@ -115,7 +123,8 @@ void SentenceTask::begin(TaskStage stage) {
     } else {
         AttemptOptions own{.holdsNumbers = stage == TaskStage::Held};
         // A beam likes short answers even more, so one that ended too early may not end there again.
-        if (stage == TaskStage::Choices && (translation().flags.contains(Flag::Omission) || best_->lacksNumber) &&
+        if (stage == TaskStage::Choices &&
+            (translation().flags.contains(Flag::Omission) || best_->lacksNumber) &&
             weightOf(translation().text) < weightOf(source_))
             own.leastTokens = static_cast<int>(translation().hypothesis.tokens.size());
         attempts_.emplace_back(source_, model_, options_, own);

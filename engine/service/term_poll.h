@@ -29,7 +29,7 @@ private:
     struct Trial {
         TextSpan source;
         TextSpan tokens;
-        bool followsVerbCue = false;
+        bool isLikelyVerb = false;
     };
 
     std::vector<SearchRequest> requests_;  // the whole answer, and then each term alone

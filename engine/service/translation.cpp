@@ -59,7 +59,8 @@ Translation combine(std::string_view segment, std::span<const Segment> parts,
 
 Translation chain(const Translation& first, Translation onward) {
     // The text in the middle is never shown, so spans in it go over to the outer texts.
-    const auto across = [](const std::vector<Link>& links, TextSpan span, TextSpan Link::*from, TextSpan Link::*to) {
+    const auto across = [](const std::vector<Link>& links, TextSpan span, TextSpan Link::*from,
+                           TextSpan Link::*to) {
         TextSpan found;
         for (const Link& link : links)
             if ((link.*from).overlaps(span)) found = found.with(link.*to);

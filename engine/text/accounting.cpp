@@ -18,7 +18,8 @@ std::vector<TextSpan> unitsOf(std::string_view text) {
     for (TextSpan word; word.end < text.size(); word.begin = word.end) {
         const char32_t first = nextCharacter(text, word.end);
         if (continuesWord(first)) word.end = skipForward(text, word.end, continuesWord);
-        if (isWordPart(first) || (!isSpace(first) && (u_ispunct(static_cast<UChar32>(first)) == 0 || isOneOf(first, U"%&@#§/*_{}\\"))))
+        if (isWordPart(first) || (!isSpace(first) && (u_ispunct(static_cast<UChar32>(first)) == 0 ||
+                                                      isOneOf(first, U"%&@#§/*_{}\\"))))
             units.push_back(word);
     }
     return units;
@@ -27,7 +28,8 @@ std::vector<TextSpan> unitsOf(std::string_view text) {
 /// The numbers of the words that a span overlaps.
 TextSpan wordsIn(const std::vector<TextSpan>& words, TextSpan span) {
     const auto first = std::ranges::upper_bound(words, span.begin, {}, &TextSpan::end);
-    const auto last = std::find_if(first, words.end(), [&](const TextSpan& each) { return !each.overlaps(span); });
+    const auto last =
+        std::find_if(first, words.end(), [&](const TextSpan& each) { return !each.overlaps(span); });
     return {static_cast<std::size_t>(first - words.begin()), static_cast<std::size_t>(last - words.begin())};
 }
 
@@ -60,27 +62,32 @@ Accounting::Accounting(std::string_view source, std::string_view answer, std::sp
     const std::size_t width = sourceWords_.size();
     std::vector<TextSpan> wordsOfTokens;
     for (const TextSpan& origin : attention.origins()) wordsOfTokens.push_back(wordsIn(sourceWords_, origin));
-    std::vector<double> draws(answerWords_.size() * width);  // of each word of the answer on each of the source
+    std::vector<double> draws(answerWords_.size() *
+                              width);  // of each word of the answer on each of the source
     std::vector<double> byWord(width);
     for (std::size_t token = 0; token < attention.targetTokens() && width > 0; ++token) {
         std::ranges::fill(byWord, 0);
         const auto row = attention.rowOf(token);
         for (std::size_t i = 0; i < row.size(); ++i)
-            for (std::size_t word = wordsOfTokens[i].begin; word < wordsOfTokens[i].end; ++word) byWord[word] += row[i];
+            for (std::size_t word = wordsOfTokens[i].begin; word < wordsOfTokens[i].end; ++word)
+                byWord[word] += row[i];
         std::ranges::transform(coverages_, byWord, coverages_.begin(), std::plus());
         const TextSpan focus = wordsIn(sourceWords_, attention.strongest(token));
         for (std::size_t word = focus.begin; word < focus.end; ++word) isFocus_[word] = true;
         const TextSpan own = wordsIn(answerWords_, tokens[token]);
         for (std::size_t word = own.begin; word < own.end; ++word) {
             const TextSpan& span = answerWords_[word];
-            const auto shared = std::min(span.end, tokens[token].end) - std::max(span.begin, tokens[token].begin);
-            const double part = attention.shareOnText(token) * static_cast<double>(shared) / static_cast<double>(span.size());
+            const auto shared =
+                std::min(span.end, tokens[token].end) - std::max(span.begin, tokens[token].begin);
+            const double part =
+                attention.shareOnText(token) * static_cast<double>(shared) / static_cast<double>(span.size());
             for (std::size_t i = 0; i < width; ++i) draws[word * width + i] += part * byWord[i];
         }
     }
     for (std::size_t i = 0; i < width; ++i) {
         double strongest = 1e-6;
-        for (std::size_t word = 0; word < supports_.size(); ++word) strongest = std::max(strongest, draws[word * width + i]);
+        for (std::size_t word = 0; word < supports_.size(); ++word)
+            strongest = std::max(strongest, draws[word * width + i]);
         for (std::size_t word = 0; word < supports_.size(); ++word)
             supports_[word] += draws[word * width + i] * draws[word * width + i] / strongest;
     }
@@ -93,7 +100,8 @@ bool Accounting::isCopied(const TextSpan& sourceWord) const {
 Stretch Accounting::omission() const {
     std::vector<double> scores;
     for (std::size_t i = 0; i < sourceWords_.size(); ++i) {
-        const double coverage = coverages_[i] < minCoverage && isCopied(sourceWords_[i]) ? 1 : std::min(coverages_[i], 1.0);
+        const double coverage =
+            coverages_[i] < minCoverage && isCopied(sourceWords_[i]) ? 1 : std::min(coverages_[i], 1.0);
         scores.push_back(countOf(sourceWords_[i].in(source_)) * (minCoverage - coverage));
     }
     return worstStretch(sourceWords_, scores);
@@ -101,8 +109,8 @@ Stretch Accounting::omission() const {
 
 bool Accounting::lacksName() const {
     for (std::size_t i = 1; i < sourceWords_.size(); ++i)
-        if (!isFocus_[i] && sourceWords_[i].size() >= 4 && isUpper(characterAt(source_, sourceWords_[i].begin)) &&
-            !isCopied(sourceWords_[i]))
+        if (!isFocus_[i] && sourceWords_[i].size() >= 4 &&
+            isUpper(characterAt(source_, sourceWords_[i].begin)) && !isCopied(sourceWords_[i]))
             return true;
     return false;
 }
@@ -112,8 +120,9 @@ Stretch Accounting::addition(double minSupport, std::span<const TextSpan> given)
     for (std::size_t i = 0; i < answerWords_.size(); ++i) {
         const TextSpan& word = answerWords_[i];
         // The numbers have a check of their own.
-        const bool isExempt = !hasLetter(word.in(answer_)) ||
-                              std::ranges::any_of(given, [&](const TextSpan& each) { return each.overlaps(word); });
+        const bool isExempt =
+            !hasLetter(word.in(answer_)) ||
+            std::ranges::any_of(given, [&](const TextSpan& each) { return each.overlaps(word); });
         scores.push_back(isExempt ? 0 : countOf(word.in(answer_)) * (minSupport - supports_[i]));
     }
     return worstStretch(answerWords_, scores);
@@ -121,7 +130,9 @@ Stretch Accounting::addition(double minSupport, std::span<const TextSpan> given)
 
 TextSpan Accounting::addedAside(double minSupport) const {
     const std::size_t open = answer_.find('(');
-    if (open == std::string_view::npos || hasAny(source_, [](char32_t each) { return isOneOf(each, U"()[]（）"); })) return {};
+    if (open == std::string_view::npos ||
+        hasAny(source_, [](char32_t each) { return isOneOf(each, U"()[]（）"); }))
+        return {};
     const TextSpan aside{open, std::min(answer_.find(')', open), answer_.size() - 1) + 1};
     const TextSpan words = wordsIn(answerWords_, aside);
     for (std::size_t i = words.begin; i < words.end; ++i)

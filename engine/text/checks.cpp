@@ -77,8 +77,10 @@ TextSpan repeatsIn(std::string_view text) {
     TextSpan repeats;
     TextSpan last;
     for (const TextSpan& word : wordsOf(text)) {
-        if (lowerCase(word.in(text)) == lowerCase(last.in(text))) repeats = repeats.with(word);
-        else if (!seen.insert(lowerCase(last.with(word).in(text))).second) repeats = repeats.with(last.with(word));
+        if (lowerCase(word.in(text)) == lowerCase(last.in(text)))
+            repeats = repeats.with(word);
+        else if (!seen.insert(lowerCase(last.with(word).in(text))).second)
+            repeats = repeats.with(last.with(word));
         last = word;
     }
     return repeats;
@@ -128,18 +130,20 @@ FlagSpans checkText(std::string_view source, std::string_view target, const Dire
     return flags;
 }
 
-FlagSpans checkWording(std::string_view source, std::span<const TextSpan> protectedSpans, std::string_view target,
-                       const Direction& direction) {
+FlagSpans checkWording(std::string_view source, std::span<const TextSpan> protectedSpans,
+                       std::string_view target, const Direction& direction) {
     std::string answer(target);
     for (const TextSpan& span : protectedSpans)
-        if (const auto at = answer.find(span.in(source)); at != std::string::npos) answer.replace(at, span.size(), " ");
+        if (const auto at = answer.find(span.in(source)); at != std::string::npos)
+            answer.replace(at, span.size(), " ");
     const std::string words = without(source, protectedSpans);
     if (!hasLetter(words)) return {};
     if (!hasAny(answer, isWordPart)) return {{Flag::Empty}};
     FlagSpans flags;
     if (differInLength(words, answer)) flags.push_back({Flag::Length});
     if (repeatsItself(words, answer)) flags.push_back({Flag::Repetition, {}, repeatsIn(target)});
-    if (stopsAtTitle(target, direction.to) && !stopsAtTitle(source, direction.from)) flags.push_back({Flag::Omission});
+    if (stopsAtTitle(target, direction.to) && !stopsAtTitle(source, direction.from))
+        flags.push_back({Flag::Omission});
     if ((direction.from != direction.to || direction.from.empty()) && isCopy(words, answer))
         flags.push_back({Flag::Untranslated});
     return flags;
@@ -150,7 +154,9 @@ FlagSpans checkNumbers(const NumberPairs& numbers) {
     auto added = numbers.added.begin();
     for (const NumberPair& pair : numbers.pairs) {
         if (pair.fault == NumberPair::Fault::None || pair.fault == NumberPair::Fault::SmallOneLost) continue;
-        const TextSpan target = pair.target ? pair.target->span : added != numbers.added.end() ? *added++ : TextSpan();
+        const TextSpan target = pair.target                    ? pair.target->span
+                                : added != numbers.added.end() ? (added++)->span
+                                                               : TextSpan();
         flags.push_back({Flag::Number, pair.source->span, target});
     }
     return flags;

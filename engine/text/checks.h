@@ -13,8 +13,8 @@ FlagSpans checkText(std::string_view source, std::string_view target, const Dire
 // Its parts.
 
 /// `protectedSpans` are those of the source.
-FlagSpans checkWording(std::string_view source, std::span<const TextSpan> protectedSpans, std::string_view target,
-                       const Direction& direction);
+FlagSpans checkWording(std::string_view source, std::span<const TextSpan> protectedSpans,
+                       std::string_view target, const Direction& direction);
 FlagSpans checkNumbers(const NumberPairs& numbers);
 
 }  // namespace dragoman

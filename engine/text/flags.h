@@ -28,7 +28,8 @@ enum class Flag {
 
 using Flags = std::set<Flag>;
 
-/// The words that a flag is about. A side that has none is empty, and with both empty it is the whole sentence.
+/// The words that a flag is about. A side that has none is empty, and with both empty it is the whole
+/// sentence.
 struct FlagSpan {
     Flag flag = Flag::LowConfidence;
     TextSpan source;

@@ -18,9 +18,10 @@ constexpr std::size_t shortestSingular = 3;
 std::u32string folded(std::u32string characters) {
     for (char32_t& each : characters) {
         const auto code = static_cast<UChar32>(each);
-        each = each == U'’'    ? U'\''
-               : isSpace(each) || isOneOf(each, U"-\u2010\u2011") ? U' '
-                               : static_cast<char32_t>(u_foldCase(code, U_FOLD_CASE_DEFAULT));
+        each = each == U'’' ? U'\''
+               : isSpace(each) || isOneOf(each, U"-\u2010\u2011")
+                   ? U' '
+                   : static_cast<char32_t>(u_foldCase(code, U_FOLD_CASE_DEFAULT));
     }
     return characters;
 }

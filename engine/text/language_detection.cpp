@@ -104,7 +104,8 @@ DetectedLanguage detectIn(const std::string& sample, const std::vector<std::stri
 
 /// A language that CLD2 lacks always looks like some other.
 bool isKnown(const std::string& language) {
-    return !language.empty() && CLD2::GetLanguageFromName(familyOf(language).c_str()) != CLD2::UNKNOWN_LANGUAGE;
+    return !language.empty() &&
+           CLD2::GetLanguageFromName(familyOf(language).c_str()) != CLD2::UNKNOWN_LANGUAGE;
 }
 
 /// The family that CLD2 finds even when it is told to expect another.
@@ -150,7 +151,8 @@ std::vector<TextSpan> quotationsIn(std::string_view text) {
 /// Whether a word is one of a language's commonest, or has a letter of its alphabet, and the other's has not.
 bool pointsTo(std::string_view word, const std::string& language, const std::string& other) {
     const std::string lower = lowerCase(word);
-    if (LanguageRules::of(language).smallWords.contains(lower)) return !LanguageRules::of(other).smallWords.contains(lower);
+    if (LanguageRules::of(language).smallWords.contains(lower))
+        return !LanguageRules::of(other).smallWords.contains(lower);
     const auto alphabetOf = [](const std::string& code) -> const icu::UnicodeSet& {
         return byLanguage<icu::UnicodeSet>(code, [&] {
             UErrorCode status = U_ZERO_ERROR;
@@ -163,7 +165,8 @@ bool pointsTo(std::string_view word, const std::string& language, const std::str
     // Names keep their letters in any language, and all languages borrow words in plain Latin ones.
     return lower == word && hasAny(word, [&](char32_t each) {
                const auto code = static_cast<UChar32>(each);
-               return each > 0x7F && alphabetOf(language).contains(code) != 0 && alphabetOf(other).contains(code) == 0;
+               return each > 0x7F && alphabetOf(language).contains(code) != 0 &&
+                      alphabetOf(other).contains(code) == 0;
            });
 }
 
@@ -171,24 +174,28 @@ bool pointsTo(std::string_view word, const std::string& language, const std::str
 bool hasEdgeInSource(const std::string& sample, const Direction& direction) {
     const std::vector<TextSpan> words = wordsOf(sample);
     const std::size_t edge = std::min<std::size_t>(words.size(), 3);
-    return edge > 1 && std::ranges::any_of(std::array{words.front().with(words[edge - 1]), words.back().with(words[words.size() - edge])},
-                               [&](const TextSpan& span) {
-                                   const std::string part(span.in(sample));
-                                   const Guess found = guess(part, baseLanguage(direction.to), CLD2::kCLDFlagBestEffort);
-                                   return wordsOf(withoutCapitalized(part)).size() + 1 >= edge && found.score >= plainScore &&
-                                          familyOf(found.code) == familyOf(direction.from);
-                               });
+    return edge > 1 &&
+           std::ranges::any_of(
+               std::array{words.front().with(words[edge - 1]), words.back().with(words[words.size() - edge])},
+               [&](const TextSpan& span) {
+                   const std::string part(span.in(sample));
+                   const Guess found = guess(part, baseLanguage(direction.to), CLD2::kCLDFlagBestEffort);
+                   return wordsOf(withoutCapitalized(part)).size() + 1 >= edge && found.score >= plainScore &&
+                          familyOf(found.code) == familyOf(direction.from);
+               });
 }
 
 /// To copy a source sentence is worse than to translate one that needs none, so CLD2's word is not enough.
 bool isInTarget(const std::string& sample, const Direction& direction) {
     const std::vector<TextSpan> words = wordsOf(sample);
     const Guess found = guess(sample, baseLanguage(direction.from), CLD2::kCLDFlagBestEffort);
-    if (familyOf(found.code) != familyOf(direction.to) || familyOf(found.code) == familyOf(direction.from) || words.size() < 2 ||
-        weightOf(withoutCapitalized(sample)) < shortestInTarget)
+    if (familyOf(found.code) != familyOf(direction.to) || familyOf(found.code) == familyOf(direction.from) ||
+        words.size() < 2 || weightOf(withoutCapitalized(sample)) < shortestInTarget)
         return false;
     const auto votesFor = [&](const std::string& language, const std::string& other) {
-        const auto isCapitalized = [&](std::size_t i) { return i < words.size() && hasAny(words[i].in(sample), isUpper); };
+        const auto isCapitalized = [&](std::size_t i) {
+            return i < words.size() && hasAny(words[i].in(sample), isUpper);
+        };
         std::ptrdiff_t votes = 0;
         for (std::size_t i = 0; i < words.size(); ++i) {
             const bool isInName = i > 1 && isCapitalized(i - 1) && isCapitalized(i + 1);
@@ -207,7 +214,8 @@ bool isInTarget(const std::string& sample, const Direction& direction) {
 /// What a sentence quotes says little of its own language, if it has words of its own.
 std::string sampleOutsideQuotations(std::string_view text) {
     std::string outside(text);
-    for (const TextSpan& quotation : quotationsIn(text)) outside.replace(quotation.begin, quotation.size(), quotation.size(), ' ');
+    for (const TextSpan& quotation : quotationsIn(text))
+        outside.replace(quotation.begin, quotation.size(), quotation.size(), ' ');
     std::string sample = sampleOf(outside);
     return withoutCapitalized(sample).empty() ? sampleOf(text) : sample;
 }
@@ -237,7 +245,8 @@ std::vector<TextSpan> quotationsInTarget(std::string_view text, const Direction&
     std::vector<TextSpan> quotations = quotationsIn(text);
     std::erase_if(quotations, [&](const TextSpan& each) {
         const std::string_view words = each.in(text);
-        return !isKnown(direction.from) || familyDespite(allWordsOf(words), direction.from) != familyOf(direction.to) ||
+        return !isKnown(direction.from) ||
+               familyDespite(allWordsOf(words), direction.from) != familyOf(direction.to) ||
                !isInTarget(sampleOf(words), direction);
     });
     return quotations;

@@ -27,9 +27,26 @@ LanguageRules parse(std::string_view file) {
             pairs.emplace_back(rule.substr(0, rule.find('>')), rule.substr(rule.find('>') + 1));
         return pairs;
     };
-    return {lists["titles:"], lists["abbreviations:"], lists["starters:"], lists["ordinals:"].contains("dot"),
-            pairsOf("plurals:"), lists["small-words:"], lists["conjunctions:"], lists["verb-cues:"], lists["labels:"], lists["linkers:"],
-            lists["clock-words:"], pairsOf("units:"), pairsOf("scales:")};
+    return {.titles = lists["titles:"],
+            .abbreviations = lists["abbreviations:"],
+            .starters = lists["starters:"],
+            .dotsOrdinals = lists["ordinals:"].contains("dot"),
+            .plurals = pairsOf("plurals:"),
+            .smallWords = lists["small-words:"],
+            .conjunctions = lists["conjunctions:"],
+            .verbCues = lists["verb-cues:"],
+            .determiners = lists["determiners:"],
+            .labels = lists["labels:"],
+            .outlines = lists["outlines:"],
+            .identifiers = lists["identifiers:"],
+            .copulas = lists["copulas:"],
+            .labelCues = lists["label-cues:"],
+            .clockCues = lists["clock-cues:"],
+            .ones = lists["ones:"],
+            .linkers = lists["linkers:"],
+            .clockWords = lists["clock-words:"],
+            .units = pairsOf("units:"),
+            .scales = pairsOf("scales:")};
 }
 
 }  // namespace

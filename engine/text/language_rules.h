@@ -20,7 +20,14 @@ struct LanguageRules {
     Words smallWords;    // the commonest, which tell one language from another
     Words conjunctions;  // those that start a clause
     Words verbCues;      // words after which a verb is far likelier than a noun
-    Words labels;        // words such as "section", whose numbers are names
+    Words determiners;   // words after which a noun is
+    Words labels;        // words such as "room", whose numbers are names
+    Words outlines;      // labels such as "section", which also do so at the head of a column
+    Words identifiers;   // labels such as "PIN", which also do so across a copula
+    Words copulas;       // such as "is"
+    Words labelCues;     // words such as "see", whose numbers may be names
+    Words clockCues;     // words such as "until", whose numbers may be times
+    Words ones;          // articles that count as 1 before a unit
     Words linkers;       // what may stand between a number and its unit
     Words clockWords;    // such as "o'clock"
     /// Names that ICU lacks, with the unit's name or the power of ten.

@@ -47,12 +47,14 @@ bool hasFreeBar(std::string_view body) {
 
 /// The dots between an entry of a table of contents and its page, or between a dish and its price.
 TextSpan leaderIn(std::string_view body) {
-    static const RE2 leader(R"re(((?: ?[.·]){4,}|(?: ?…){2,}) ?(?:\S{0,3}\d[^.]{0,8}(?:\.\d+)*\S{0,2}|[ivxlc]+)$)re");
+    static const RE2 leader(
+        R"re(((?: ?[.·]){4,}|(?: ?…){2,}) ?(?:\S{0,3}\d[^.]{0,8}(?:\.\d+)*\S{0,2}|[ivxlc]+)$)re");
     re2::StringPiece found;
     if (body.find("..") == std::string_view::npos && body.find(". .") == std::string_view::npos &&
         body.find("…") == std::string_view::npos && body.find("·") == std::string_view::npos)
         return {};
-    return RE2::PartialMatch(body, leader, &found) ? TextSpan::of({found.data(), found.size()}, body) : TextSpan();
+    return RE2::PartialMatch(body, leader, &found) ? TextSpan::of({found.data(), found.size()}, body)
+                                                   : TextSpan();
 }
 
 struct Line {
@@ -136,7 +138,10 @@ void addCells(std::string_view text, std::string_view body, std::vector<TextSpan
         addCells(text, body.substr(0, leader.begin), blocks);
         // A page stays as it is, and a price does not.
         const std::string_view last = body.substr(leader.end);
-        if (std::ranges::any_of(readAmounts(last, {}), &Amount::isMeasure)) blocks.push_back(TextSpan::of(last, text));
+        const auto isPrice = [](const Amount& each) {
+            return each.isMeasure() || (each.groups.size() > 1 && each.groups.back().size() > 1);
+        };
+        if (std::ranges::any_of(readAmounts(last, {}), isPrice)) blocks.push_back(TextSpan::of(last, text));
         return;
     }
     const std::vector<TextSpan> spans = spansNearBars(body);
@@ -213,7 +218,8 @@ std::vector<TextSpan> splitLines(std::string_view text) {
     return lines;
 }
 
-std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, const LanguageRules& rules, bool takesBareNumbers) {
+std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, const LanguageRules& rules,
+                                 bool takesBareNumbers) {
     std::vector<TextSpan> blocks;
     std::vector<Line> paragraph;
     for (const TextSpan& span : splitLines(text)) {
@@ -234,7 +240,7 @@ std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, c
         paragraph.push_back(line);
     }
     addParagraph(text, paragraph, rules, blocks);
-    std::erase_if(blocks, [&](const TextSpan& block) { 
+    std::erase_if(blocks, [&](const TextSpan& block) {
         return !hasLetter(block.in(text)) && !isNumberToRewrite(text, block, takesBareNumbers);
     });
     return blocks;

@@ -15,7 +15,8 @@ enum class LineBreaks { Keep, Rejoin };
 /// The stretches of running text: lines, cells, and paragraphs that were wrapped. Indentation, quoting, list
 /// markers, tabs and the breaks that mean something lie between them. A block
 /// with no letter is a number to rewrite: a cell of a row or, if `takesBareNumbers`, a line.
-std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, const LanguageRules& rules, bool takesBareNumbers = false);
+std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, const LanguageRules& rules,
+                                 bool takesBareNumbers = false);
 
 /// Whether the line after this one could be its continuation.
 bool mayBeWrapped(std::string_view line);

@@ -44,8 +44,9 @@ Cut cutAt(std::string_view text, std::size_t offset, const LanguageRules& rules)
         if (previous == '-') return Cut::InWord;
         const std::string_view rest = text.substr(skipForward(text, offset, isSpace));
         const std::string_view last = text.substr(0, offset).substr(skipBack(text, offset, isLower));
-        const bool startsClause = rules.conjunctions.contains(rest.substr(0, skipForward(rest, 0, isWordPart))) &&
-                                  !rules.conjunctions.contains(last);
+        const bool startsClause =
+            rules.conjunctions.contains(rest.substr(0, skipForward(rest, 0, isWordPart))) &&
+            !rules.conjunctions.contains(last);
         return startsClause ? Cut::AtConjunction : Cut::AtSpace;
     }
     const bool combines = (U_GET_GC_MASK(static_cast<UChar32>(next)) & U_GC_M_MASK) != 0;
@@ -66,16 +67,17 @@ public:
 
     void addSentences() {
         std::size_t begin = 0;
-        for (const std::size_t end :
-             findSentenceEnds(text_, protected_, rules_)) {
+        for (const std::size_t end : findSentenceEnds(text_, protected_, rules_)) {
             const TextSpan sentence{std::exchange(begin, end), end};
             if (options_.stop.stop_requested()) return;
-            if (runsOn(sentence, 1.25 * longestRunOn) && !isPause(characterBefore(trimmed(sentence.in(text_)), trimmed(sentence.in(text_)).size())))
+            if (runsOn(sentence, 1.25 * longestRunOn) &&
+                !isPause(characterBefore(trimmed(sentence.in(text_)), trimmed(sentence.in(text_)).size())))
                 addInParts(sentence, longestRunOn);
             else if (weigh(sentence, longestSegment).end == sentence.end && fits(sentence))
                 add(sentence);
             else
-                for (const TextSpan& clause : clausesOf(sentence, Cut::AtSemicolon)) addInParts(clause, longestSegment);
+                for (const TextSpan& clause : clausesOf(sentence, Cut::AtSemicolon))
+                    addInParts(clause, longestSegment);
         }
     }
 
@@ -109,7 +111,8 @@ private:
     bool runsOn(TextSpan span, double limit) const {
         if (static_cast<double>(span.size()) < limit) return false;
         const TextSpan start{span.begin, weigh(span, limit).end};
-        return start.end < span.end && !hasAny(start.in(text_), isPause) && !hasAny(start.in(text_), isUnspaced);
+        return start.end < span.end && !hasAny(start.in(text_), isPause) &&
+               !hasAny(start.in(text_), isUnspaced);
     }
 
     bool fits(TextSpan span) const { return !options_.fits || options_.fits(span.in(text_)); }
@@ -210,8 +213,8 @@ private:
 
 std::vector<Segment> splitSegments(std::string_view text, const SplitOptions& options) {
     std::vector<Segment> segments;
-    for (const TextSpan& block :
-         findBlocks(text, options.lineBreaks, LanguageRules::of(options.direction.from), options.takesBareNumbers)) {
+    for (const TextSpan& block : findBlocks(
+             text, options.lineBreaks, LanguageRules::of(options.direction.from), options.takesBareNumbers)) {
         if (options.stop.stop_requested()) break;
         BlockSplitter(text, block, options, segments).addSentences();
     }

@@ -1,5 +1,5 @@
-// review-answers MODEL CACHE FROM TO: for each line of a source, a tab and an answer, what the checks make of that
-// answer if the model is made to give it. It prints the flags, a tab, and the text as it is mended.
+// review-answers MODEL CACHE FROM TO: for each line of a source, a tab and an answer, what the checks make of
+// that answer if the model is made to give it. It prints the flags, a tab, and the text as it is mended.
 #include <fmt/ranges.h>
 
 #include <iostream>
@@ -23,8 +23,13 @@ void reviewAll(const Model& model) {
             const std::vector<SearchRequest> asked(attempt.requests().begin(), attempt.requests().end());
             for (std::size_t i = 0; i < asked.size(); ++i) {
                 SearchRequest request = asked[i];
-                if (!request.onlyScores()) std::tie(request.forced, request.mostTokens) = std::pair(answer, static_cast<int>(answer.size()));
-                attempt.take(i, searcher.runAll({&request, 1}, {.screen = model.screen(), .shortlist = model.shortlist(), .watchedHeads = model.calibration().heads})[0]);
+                if (!request.onlyScores())
+                    std::tie(request.forced, request.mostTokens) =
+                        std::pair(answer, static_cast<int>(answer.size()));
+                attempt.take(i,
+                             searcher.runAll({&request, 1}, {.screen = model.screen(),
+                                                             .shortlist = model.shortlist(),
+                                                             .watchedHeads = model.calibration().heads})[0]);
             }
         }
         std::vector<std::string_view> names;

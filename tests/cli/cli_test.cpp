@@ -52,7 +52,8 @@ TEST_F(CommandLine, AFlagHasItsSpanInCharacters) {
     SKIP_WITHOUT_REAL_MODEL();
     home = environment({"DRAGOMAN_TEST_HOME"});
     const Json record = Json::parse(run("translate -m t5-small --to de --json", "Zoë: 03/04/2024").output);
-    EXPECT_EQ(record["flag_spans"], Json::parse(R"([{"flag": "number", "source": [5, 15], "target": [5, 15]}])"));
+    EXPECT_EQ(record["flag_spans"],
+              Json::parse(R"([{"flag": "number", "source": [5, 15], "target": [5, 15]}])"));
 }
 
 TEST_F(CommandLine, WrappedLinesAreRejoinedAcrossReadsUnlessLinesAreAskedFor) {

@@ -189,7 +189,8 @@ TEST(Workbook, AColumnOfCodesStaysAndOneOfAnswersDoesNot) {
     std::string cells;
     for (const auto& [index, place] : {std::pair{0, "A1"}, {1, "A2"}, {2, "A3"}, {3, "B2"}, {4, "B3"}})
         cells += fmt::format(R"(<c r="{}" t="s"><v>{}</v></c>)", place, index);
-    EXPECT_EQ(partOf(translatedBy(always("x"), workbook({"Country", "IT", "BE", "ON", "OFF"}, cells)).bytes, "xl/sharedStrings.xml"),
+    EXPECT_EQ(partOf(translatedBy(always("x"), workbook({"Country", "IT", "BE", "ON", "OFF"}, cells)).bytes,
+                     "xl/sharedStrings.xml"),
               strings({"x", "IT", "BE", "x", "x"}));
 }
 

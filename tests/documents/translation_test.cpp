@@ -59,7 +59,9 @@ TEST_F(DocumentJob, NumbersInCellsAreWrittenByTheTargetsRulesAndReadByTheDocumen
 }
 
 TEST_F(DocumentJob, TheStoreKeepsWhereAFlagIs) {
-    const Translation stored{.text = "am 03/04/24", .flags = {Flag::Number, Flag::Addition}, .flagSpans = {{Flag::Number, {3, 11}, {3, 11}}}};
+    const Translation stored{.text = "am 03/04/24",
+                             .flags = {Flag::Number, Flag::Addition},
+                             .flagSpans = {{Flag::Number, {3, 11}, {3, 11}}}};
     SentenceStore store(setup.folders);
     store.add(std::vector<SentenceStore::Entry>{{"key", std::make_shared<Translation>(stored)}});
     const SharedTranslation found = store.find("key", "on 03/04/24");

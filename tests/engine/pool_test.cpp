@@ -108,8 +108,10 @@ TEST(Lead, IsFedBeforeEverySearchAndIsNoPartOfItsResult) {
 }
 
 TEST(Pivot, AlignmentsAndFlagsAreChained) {
-    const Translation first{
-        .text = "big dog", .flags = {Flag::Number}, .alignment = {{{6, 11}, {0, 3}}, {{0, 5}, {4, 7}}}, .flagSpans = {{Flag::Number, {6, 11}, {0, 3}}}};
+    const Translation first{.text = "big dog",
+                            .flags = {Flag::Number},
+                            .alignment = {{{6, 11}, {0, 3}}, {{0, 5}, {4, 7}}},
+                            .flagSpans = {{Flag::Number, {6, 11}, {0, 3}}}};
     const Translation whole = chain(
         first,
         {.text = "Hund groß", .flags = {Flag::Length}, .alignment = {{{4, 7}, {0, 4}}, {{0, 3}, {5, 10}}}});

@@ -264,7 +264,8 @@ TEST_F(Window, FilesOpenInTheSourceAndBadOnesAreNamed) {
 QStringList underlinedIn(const QPlainTextEdit& side) {
     QStringList words;
     for (const QTextEdit::ExtraSelection& each : side.extraSelections())
-        if (each.format.underlineStyle() == QTextCharFormat::WaveUnderline) words += each.cursor.selectedText();
+        if (each.format.underlineStyle() == QTextCharFormat::WaveUnderline)
+            words += each.cursor.selectedText();
     return words;
 }
 
@@ -290,7 +291,8 @@ TEST_F(Window, OffersTheRightSourceLanguageWhenTheChosenOneIsPlainlyWrong) {
     notice.findChild<QPushButton*>()->click();
     EXPECT_EQ(find<QComboBox>("from").currentText(), "German");
     EXPECT_EQ(find<QComboBox>("to").currentText(), "English");
-    EXPECT_TRUE(eventually([&] { return notice.findChild<QLabel*>()->text().startsWith("No installed model"); }));
+    EXPECT_TRUE(
+        eventually([&] { return notice.findChild<QLabel*>()->text().startsWith("No installed model"); }));
 }
 
 }  // namespace

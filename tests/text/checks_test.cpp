@@ -30,7 +30,8 @@ TEST(TextChecks, NameEachKindOfFault) {
 }
 
 TEST(TextChecks, SayWhichWordsAreMeant) {
-    EXPECT_EQ(checkText("It is 3 miles away.", "Es ist 3 km weit.", {"en", "de"}), (FlagSpans{{Flag::Number, {6, 13}, {7, 11}}}));
+    EXPECT_EQ(checkText("It is 3 miles away.", "Es ist 3 km weit.", {"en", "de"}),
+              (FlagSpans{{Flag::Number, {6, 13}, {7, 11}}}));
     EXPECT_EQ(checkText("Point", "Punkt Punkt", {"en", "de"}), (FlagSpans{{Flag::Repetition, {}, {6, 11}}}));
 }
 
@@ -43,15 +44,18 @@ Accounting accountsOf(std::string_view source, std::string_view answer, const st
 
 TEST(Accounts, FindWordsThatNothingAttendedTo) {
     const std::string source = "red apples yesterday";
-    EXPECT_EQ(accountsOf(source, "rote Äpfel gestern", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}).omission().score, 0);
+    EXPECT_EQ(accountsOf(source, "rote Äpfel gestern", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}).omission().score,
+              0);
     EXPECT_EQ(accountsOf(source, "rote", {1, 0, 0, 0}).omission().span.in(source), "apples yesterday");
     EXPECT_EQ(accountsOf(source, "apples", {1, 0, 0, 0}).omission().span.in(source), "yesterday");
 }
 
 TEST(Accounts, FindWordsThatDrewOnNothingOrOnWhatAnotherWordStandsFor) {
     const std::string added = "Obrigado por enviar";
-    EXPECT_EQ(accountsOf("Thanks", added, {1, 0, 0.1F, 0.9F, 0.2F, 0.8F}).addition(0.5).span.in(added), "por enviar");
-    EXPECT_EQ(accountsOf("Thanks", added, {1, 0, 0.6F, 0.4F, 0.6F, 0.4F}).addition(0.5).span.in(added), "por enviar");
+    EXPECT_EQ(accountsOf("Thanks", added, {1, 0, 0.1F, 0.9F, 0.2F, 0.8F}).addition(0.5).span.in(added),
+              "por enviar");
+    EXPECT_EQ(accountsOf("Thanks", added, {1, 0, 0.6F, 0.4F, 0.6F, 0.4F}).addition(0.5).span.in(added),
+              "por enviar");
     EXPECT_EQ(accountsOf("Please", "Por favor", {0.9F, 0.1F, 0.9F, 0.1F}).addition(0.5).score, 0);
     const std::string aside = "Smith (em inglês)";
     const std::vector<float> weights{1, 0, 0.2F, 0.8F, 0.2F, 0.8F};
@@ -60,7 +64,7 @@ TEST(Accounts, FindWordsThatDrewOnNothingOrOnWhatAnotherWordStandsFor) {
 }
 
 const std::map<std::string, std::string> newsFiles{
-    {"ar", "arb"}, {"de", "deu"}, {"fr", "fra"}, {"hi", "hin"}, {"id", "ind"},   {"ja", "jpn"},
+    {"ar", "arb"}, {"de", "deu"}, {"fr", "fra"}, {"hi", "hin"}, {"id", "ind"},    {"ja", "jpn"},
     {"ro", "ron"}, {"ru", "rus"}, {"es", "spa"}, {"th", "tha"}, {"zh", "zho-CN"}, {"pt", "por-BR"}};
 
 TEST(TextChecks, PassHumanTranslationsInEachLanguageAndDirection) {
@@ -75,7 +79,8 @@ TEST(TextChecks, PassHumanTranslationsInEachLanguageAndDirection) {
             double flagged = 0;
             for (std::size_t i = 0; i < sources.size(); ++i) {
                 Flags flags = flagsIn(sources[i], targets[i], direction);
-                if (!otherLanguageOfSentence(sources[i], direction).empty()) flags.insert(Flag::WrongLanguage);
+                if (!otherLanguageOfSentence(sources[i], direction).empty())
+                    flags.insert(Flag::WrongLanguage);
                 flagged += flags.empty() ? 0 : 1;
             }
             const double percent = 100 * flagged / static_cast<double>(sources.size());
@@ -99,12 +104,14 @@ TEST(LanguageDetection, IsSureOfSentencesAndPrefersWhatIsInstalledForWords) {
 }
 
 TEST(LanguageDetection, TellsASentenceInTheTargetLanguageFromOneThatQuotesIt) {
-    for (const char* text : {"Eu não posso ir hoje.", "Qual é o preço?", "Onde fica a estação?", "Muito obrigado"})
+    for (const char* text :
+         {"Eu não posso ir hoje.", "Qual é o preço?", "Onde fica a estação?", "Muito obrigado"})
         EXPECT_EQ(otherLanguageOfSentence(text, {"en", "pt"}), "pt") << text;
     EXPECT_EQ(otherLanguageOfSentence("Wo ist der Bahnhof?", {"en", "de"}), "de");
     EXPECT_EQ(otherLanguageOfSentence("Where is the station?", {"pt", "en"}), "en");
-    for (const char* text : {"We ordered pão de queijo and a caipirinha.", "I love pão de queijo", "Rio de Janeiro",
-                             "She said \"muito obrigada pela sua ajuda de ontem\" and left."})
+    for (const char* text :
+         {"We ordered pão de queijo and a caipirinha.", "I love pão de queijo", "Rio de Janeiro",
+          "She said \"muito obrigada pela sua ajuda de ontem\" and left."})
         EXPECT_EQ(otherLanguageOfSentence(text, {"en", "pt"}), "") << text;
     for (const char* text : {"Datas importantes", "Remover múltiplos objetos", "O que é o hip hop?"})
         EXPECT_EQ(otherLanguageOfSentence(text, {"pt", "en"}), "") << text;

@@ -23,7 +23,8 @@ TEST(Glossaries, MatchCapitalsPluralsAndTheLongestTerm) {
     EXPECT_EQ(matchesIn("Apple's apple boxes, boxer, C++.", glossary), "Apple=3;boxes=4;C++=5;");
     EXPECT_EQ(matchesIn("an apple, us, a shop", Glossary({{"Shop", "1"}, {"US", "2"}, {"Apple", ""}}, "en")),
               "shop=1;");
-    EXPECT_EQ(matchesIn("A city-hall clerk's e mail", Glossary({{"city hall", "1"}, {"e-mail", "2"}}, "en")), "city-hall=1;e mail=2;");
+    EXPECT_EQ(matchesIn("A city-hall clerk's e mail", Glossary({{"city hall", "1"}, {"e-mail", "2"}}, "en")),
+              "city-hall=1;e mail=2;");
     EXPECT_EQ(matchesIn("两座大桥都关了", Glossary({{"大桥", "bridge"}}, "zh")), "大桥=bridge;");
     EXPECT_EQ(matchesIn("Die Häuser", Glossary({{"Krankenhaus", "1"}, {"Haus", "2"}}, "de")), "Häuser=2;");
 }

@@ -143,14 +143,19 @@ TEST_F(RealText, GoesOnPastAnAbbreviationAndCopiesWhatIsTranslatedAlready) {
 
 TEST_F(RealText, ThatDerailsTheModelIsTriedInOtherWays) {
     for (const std::string number : {"2", "14", "305"})
-        EXPECT_THAT(textOf({model, "Is room " + number + " clean?"}), HasSubstr("Zimmer " + number + " sauber?"));
+        EXPECT_THAT(textOf({model, "Is room " + number + " clean?"}),
+                    HasSubstr("Zimmer " + number + " sauber?"));
     const std::string dictated =
-        "hi everyone I just wanted to give you a quick update on the project we finished the first round of testing last week and "
-        "most things look fine but there are still a few problems with the login page and the payment form so we will need about two "
-        "more weeks before we can show it to the customer please let me know if that is a problem for anyone and also remember that "
+        "hi everyone I just wanted to give you a quick update on the project we finished the first round of "
+        "testing last week and "
+        "most things look fine but there are still a few problems with the login page and the payment form "
+        "so we will need about two "
+        "more weeks before we can show it to the customer please let me know if that is a problem for anyone "
+        "and also remember that "
         "the office is closed on monday so send me your reports by tomorrow evening";
     const std::string text = textOf({model, dictated});
-    for (const char* word : {"Projekt", "Zahlung", "Wochen", "Kunden", "Büro", "Bericht", "Abend"}) EXPECT_THAT(text, HasSubstr(word));
+    for (const char* word : {"Projekt", "Zahlung", "Wochen", "Kunden", "Büro", "Bericht", "Abend"})
+        EXPECT_THAT(text, HasSubstr(word));
 }
 
 TEST_F(RealText, IsAlignedWordByWord) {

@@ -17,7 +17,8 @@ Candidate answerWith(Flags flags, double doubt = 0) {
 /// What is tried if no retry helps.
 Stages planFor(const Candidate& answer, const RetryFacts& facts) {
     Stages stages;
-    for (auto next = nextStage(Greedy, answer, facts); next; next = nextStage(*next, answer, facts)) stages.push_back(*next);
+    for (auto next = nextStage(Greedy, answer, facts); next; next = nextStage(*next, answer, facts))
+        stages.push_back(*next);
     return stages;
 }
 
@@ -49,7 +50,8 @@ TEST(RetryPlan, KeepsTheFirstAnswerUnlessARetryRemovesAFaultOrIsClearlyLikelier)
     EXPECT_FALSE(replaces(scored(-3, 20), scored(-9, 20), Framed)) << "the score is of another input";
     EXPECT_TRUE(replaces(scored(-9, 20), scored(-3, 20, {Flag::Addition})));
     EXPECT_FALSE(replaces(scored(-1, 20, {Flag::Omission}), scored(-9, 20, {Flag::LowConfidence})));
-    EXPECT_FALSE(replaces(scored(-1, 20, {Flag::Untranslated}), scored(-9, 20, {Flag::Number, Flag::Omission})));
+    EXPECT_FALSE(
+        replaces(scored(-1, 20, {Flag::Untranslated}), scored(-9, 20, {Flag::Number, Flag::Omission})));
 }
 
 /// A real model's vocabulary, with answers that the test dictates.
@@ -65,13 +67,16 @@ protected:
         model = loadRealModel();
     }
 
-    /// Sure of itself, with attention that goes evenly through the source, or to its end token for words in `<>`.
+    /// Sure of itself, with attention that goes evenly through the source, or to its end token for words in
+    /// `<>`.
     Hypothesis answerTo(const SearchRequest& request, const std::string& text) const {
         const std::size_t invented = std::min(text.find('<'), text.size());
         Hypothesis answer{model->targetTokenizer().encode(text.substr(0, invented))};
         const std::size_t sound = answer.tokens.size();
         if (invented < text.size())
-            std::ranges::copy(model->targetTokenizer().encode(text.substr(invented + 1, text.size() - invented - 2)), std::back_inserter(answer.tokens));
+            std::ranges::copy(
+                model->targetTokenizer().encode(text.substr(invented + 1, text.size() - invented - 2)),
+                std::back_inserter(answer.tokens));
         answer.tokens.push_back(model->weights().spec.endToken);
         answer.logProbabilities.assign(answer.tokens.size(), -0.05F);
         const std::size_t words = request.source.size() - model->promptTokens() - 1;
@@ -79,7 +84,8 @@ protected:
             std::vector<float> row(request.source.size());
             const std::size_t first = token * words / sound;
             const std::size_t last = std::max(first + 1, (token + 1) * words / sound);
-            for (std::size_t at = first; at < last && token < sound; ++at) row[model->promptTokens() + at] = 1 / static_cast<float>(last - first);
+            for (std::size_t at = first; at < last && token < sound; ++at)
+                row[model->promptTokens() + at] = 1 / static_cast<float>(last - first);
             if (token >= sound) row.back() = 1;
             for (std::size_t head = 0; head < model->calibration().heads.size(); ++head)
                 answer.attention.insert(answer.attention.end(), row.begin(), row.end());
@@ -93,7 +99,9 @@ protected:
             if (task.isDone()) throw Error("the task did not ask for {}", input);
             Attempt& attempt = *std::ranges::find_if_not(task.attempts(), &Attempt::isDone);
             const SearchRequest request = attempt.requests().front();
-            EXPECT_EQ(model->sourceTokenizer().decode(std::span(request.source).subspan(model->promptTokens())), input);
+            EXPECT_EQ(
+                model->sourceTokenizer().decode(std::span(request.source).subspan(model->promptTokens())),
+                input);
             std::vector<Hypothesis> results;
             results.reserve(answers.size());
             for (const std::string& each : answers) results.push_back(answerTo(request, each));
@@ -118,7 +126,8 @@ TEST_F(Scripted, ASoundAnswerIsRestoredWithNoRetry) {
 
 TEST_F(Scripted, ASpoiltLinkGetsAStandInAndThenIsForced) {
     const std::string held = "See " + standIn() + " now.";
-    const Translation result = play("See a@b.de now.", {{"See a@b.de now.", {"Siehe a@c.de jetzt."}}, {held, {"Siehe das jetzt."}},
+    const Translation result = play("See a@b.de now.", {{"See a@b.de now.", {"Siehe a@c.de jetzt."}},
+                                                        {held, {"Siehe das jetzt."}},
                                                         {held, {"Siehe " + standIn() + " jetzt."}}});
     EXPECT_EQ(result.text, "Siehe a@b.de jetzt.");
     EXPECT_EQ(result.flags, Flags());
@@ -126,22 +135,30 @@ TEST_F(Scripted, ASpoiltLinkGetsAStandInAndThenIsForced) {
 
 TEST_F(Scripted, AChangedUnitGivesWayToAChoiceThatHasItOrIsMended) {
     const std::string source = "It is 3 miles.";
-    EXPECT_EQ(play(source, {{source, {"Es sind 3 km."}}, {source, {"Das ist 3 km.", "Das sind 3 Meilen."}}}).text, "Das sind 3 Meilen.");
-    EXPECT_EQ(play(source, {{source, {"Es sind 3 km."}}, {source, {"Das ist 3 km."}}}).text, "Es sind 3 Meilen.");
+    EXPECT_EQ(
+        play(source, {{source, {"Es sind 3 km."}}, {source, {"Das ist 3 km.", "Das sind 3 Meilen."}}}).text,
+        "Das sind 3 Meilen.");
+    EXPECT_EQ(play(source, {{source, {"Es sind 3 km."}}, {source, {"Das ist 3 km."}}}).text,
+              "Es sind 3 Meilen.");
 }
 
 TEST_F(Scripted, ALostNumberIsHeldByAStandIn) {
     const std::string source = "We sold 4,500 cars.";
-    const Translation result = play(source, {{source, {"Wir verkauften Autos."}}, {source, {"Wir verkauften viele Autos."}},
-                                             {"We sold " + standIn() + " cars.", {"Wir verkauften " + standIn() + " Autos."}}});
+    const Translation result =
+        play(source, {{source, {"Wir verkauften Autos."}},
+                      {source, {"Wir verkauften viele Autos."}},
+                      {"We sold " + standIn() + " cars.", {"Wir verkauften " + standIn() + " Autos."}}});
     EXPECT_EQ(result.text, "Wir verkauften 4.500 Autos.");
     EXPECT_EQ(result.flags, Flags());
 }
 
 TEST_F(Scripted, AnAdditionIsRetriedInAFrameAndElseFlaggedWhereItIs) {
     const Turn first{"Thank you", {"Danke <für den Beitrag>"}};
-    EXPECT_EQ(play("Thank you", {first, {"\"Thank you\"", {"„Vielen Dank“"}}, {"- Thank you", {"- Danke"}}}).text, "Vielen Dank");
-    const Translation kept = play("Thank you", {first, {"\"Thank you\"", {"\"Thank you\""}}, {"- Thank you", first.answers}, first});
+    EXPECT_EQ(
+        play("Thank you", {first, {"\"Thank you\"", {"„Vielen Dank“"}}, {"- Thank you", {"- Danke"}}}).text,
+        "Vielen Dank");
+    const Translation kept = play(
+        "Thank you", {first, {"\"Thank you\"", {"\"Thank you\""}}, {"- Thank you", first.answers}, first});
     EXPECT_EQ(kept.text, "Danke für den Beitrag");
     EXPECT_EQ(kept.flagSpans, (FlagSpans{{Flag::Addition, {}, {6, kept.text.size()}}}));
 }
@@ -149,9 +166,14 @@ TEST_F(Scripted, AnAdditionIsRetriedInAFrameAndElseFlaggedWhereItIs) {
 TEST_F(Scripted, ANameIsCopiedIfTheModelCopiesItInASentence) {
     EXPECT_EQ(play("John Smith", {{"John Smith", {"John Smith <(auf Englisch)>"}}}).text, "John Smith");
     const std::string about = "I read about Boston yesterday.";
-    EXPECT_EQ(play("Boston", {{"Boston", {"Rio de Janeiro"}}, {about, {"Ich las über Boston gestern."}}}).text, "Boston");
+    EXPECT_EQ(
+        play("Boston", {{"Boston", {"Rio de Janeiro"}}, {about, {"Ich las über Boston gestern."}}}).text,
+        "Boston");
     EXPECT_EQ(play("Munich", {{"Munich", {"München"}}}).text, "München");
-    EXPECT_EQ(play("Cape Town", {{"Cape Town", {"Kapstadt"}}, {"I read about Cape Town yesterday.", {"Ich las über Kapstadt gestern."}}}).text, "Kapstadt");
+    EXPECT_EQ(play("Cape Town", {{"Cape Town", {"Kapstadt"}},
+                                 {"I read about Cape Town yesterday.", {"Ich las über Kapstadt gestern."}}})
+                  .text,
+              "Kapstadt");
 }
 
 }  // namespace

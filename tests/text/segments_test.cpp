@@ -27,7 +27,9 @@ void expectSplit(const std::string& expected, const std::string& language = "en"
 }
 
 TEST(Segments, LeaveLeadersAndPagesOut) {
-    expectSplit("‹Introduction› .................... 1\n‹Safety rules for the new building›......... 2.5\n‹Index› . . . . . xii\n");
+    expectSplit(
+        "‹Introduction› .................... 1\n‹Safety rules for the new building›......... 2.5\n‹Index› . "
+        ". . . . xii\n");
     expectSplit("‹Soup› ........ ‹$4.50›\n‹Well....› ‹3 of us went.›");
 }
 
@@ -128,7 +130,9 @@ TEST(Segments, AndTheirGapsRebuildAnyText) {
             if (segment.joint != Joint::Copy) {
                 ASSERT_EQ(skipLineBreak(gap, 0), gap.size()) << text;
             }
-            ASSERT_TRUE(isUtf8(segment.in(text)) && (hasLetter(segment.in(text)) || hasAny(segment.in(text), isDigit))) << text;
+            ASSERT_TRUE(isUtf8(segment.in(text)) &&
+                        (hasLetter(segment.in(text)) || hasAny(segment.in(text), isDigit)))
+                << text;
             const auto isInSegment = [&](const TextSpan& span) { return span.overlaps(segment); };
             ASSERT_TRUE(fits(segment.in(text)) || std::ranges::any_of(findProtectedSpans(text), isInSegment))
                 << segment.in(text);

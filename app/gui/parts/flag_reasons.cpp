@@ -20,7 +20,8 @@ QStringList reasonsFor(const Translation& translation, std::string_view source) 
         QStringList places;
         for (const FlagSpan& span : translation.flagSpans)
             if (span.flag == flag)
-                places += span.source.empty() ? quoted(span.target, translation.text) : quoted(span.source, source);
+                places +=
+                    span.source.empty() ? quoted(span.target, translation.text) : quoted(span.source, source);
         QString reason = textOf(std::string(explanationOf(flag)));
         if (!places.empty()) reason.replace(reason.size() - 1, 1, ": " + places.join(", ") + ".");
         reasons += reason;

@@ -43,7 +43,8 @@ bool ModelController::lacksDetected() const {
 
 void ModelController::adoptActualLanguage() {
     const bool wasTarget = baseLanguage(actualLanguage_) == baseLanguage(direction_.to);
-    const Direction right = wasTarget ? Direction{direction_.to, direction_.from} : Direction{actualLanguage_, direction_.to};
+    const Direction right =
+        wasTarget ? Direction{direction_.to, direction_.from} : Direction{actualLanguage_, direction_.to};
     actualLanguage_.clear();
     settings_.change([&](Settings& changed) { changed.direction = right; });
 }

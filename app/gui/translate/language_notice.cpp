@@ -29,9 +29,12 @@ void LanguageNotice::showLack() {
     for (auto [side, other] : {std::pair(&wanted.from, &wanted.to), {&wanted.to, &wanted.from}})
         if (side->empty() && *other != pivotLanguage) *side = pivotLanguage;
     Notice notice = lack.isEmpty() ? Notice{} : models_.library().offering(lack, wanted);
-    if (const std::string& actual = models_.actualLanguage(); !actual.empty() && baseLanguage(actual) != baseLanguage(models_.chosenDirection().from))
-        notice = {tr("This looks like %1, not %2.").arg(nameOfLanguage(actual), nameOfLanguage(models_.chosenDirection().from)),
-                  tr("Translate from %1").arg(nameOfLanguage(actual)), [this] { models_.adoptActualLanguage(); }};
+    if (const std::string& actual = models_.actualLanguage();
+        !actual.empty() && baseLanguage(actual) != baseLanguage(models_.chosenDirection().from))
+        notice = {tr("This looks like %1, not %2.")
+                      .arg(nameOfLanguage(actual), nameOfLanguage(models_.chosenDirection().from)),
+                  tr("Translate from %1").arg(nameOfLanguage(actual)),
+                  [this] { models_.adoptActualLanguage(); }};
     for (const Route::Leg& leg : models_.chosenRoute().legs)
         if (notice.text.isEmpty() && !leg.model.suspicion.empty())
             notice.text = tr("%1 is suspect: %2.").arg(textOf(leg.model.name), textOf(leg.model.suspicion));

@@ -5,8 +5,8 @@
 
 namespace dragoman::gui {
 
-/// Says that the text is in another language than was chosen, or that no model has the languages, and offers the
-/// way out; or what is doubtful about the model that has them.
+/// Says that the text is in another language than was chosen, or that no model has the languages, and offers
+/// the way out; or what is doubtful about the model that has them.
 class LanguageNotice : public NoticeBar {
     Q_OBJECT
 

@@ -115,7 +115,8 @@ std::vector<Range> flaggedInSource(const TranslationSheet& sheet, int from) {
         const Piece& piece = sheet.pieces()[index];
         if (place.source.end >= from && piece.translation && !piece.edit)
             for (const FlagSpan& span : piece.translation->flagSpans)
-                if (!span.source.empty()) ranges.push_back(rangeOf(span.source, piece.source, place.source.begin));
+                if (!span.source.empty())
+                    ranges.push_back(rangeOf(span.source, piece.source, place.source.begin));
         return ranges.size() < maxRanges;
     });
     return ranges;

@@ -31,7 +31,8 @@ QString explanationFor(const TranslationSheet::Piece& piece) {
     if (piece.edit) return TargetEdit::tr("You edited this. Right-click to restore the translation.");
     if (!piece.translation || piece.translation->flags.empty()) return {};
     // Qt takes a tip that looks like HTML for that, and the reasons quote the user's words.
-    return Qt::convertFromPlainText(reasonsFor(*piece.translation, piece.source).join('\n'), Qt::WhiteSpaceNormal);
+    return Qt::convertFromPlainText(reasonsFor(*piece.translation, piece.source).join('\n'),
+                                    Qt::WhiteSpaceNormal);
 }
 
 }  // namespace

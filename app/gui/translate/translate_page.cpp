@@ -298,7 +298,8 @@ void TranslatePage::showSheet() {
         remark_->setText(tr("%1 to check").arg(counted(tally.flagged, Noun::Sentence)));
     else
         remark_->setText(tally.edited > 0 ? tr("%1 edited").arg(counted(tally.edited, Noun::Sentence)) : "");
-    remark_->setToolTip(tally.flagged > 0  ? tr("Point at the underlined words of the translation for the reason")
+    remark_->setToolTip(tally.flagged > 0
+                            ? tr("Point at the underlined words of the translation for the reason")
                         : tally.edited > 0 ? tr("Right-click a tinted sentence to restore it")
                                            : "");
 }

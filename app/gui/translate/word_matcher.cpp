@@ -48,7 +48,8 @@ bool WordMatcher::eventFilter(QObject* watched, QEvent* event) {
 void WordMatcher::show() {
     const std::vector<Range> none;
     source_.underlineInText(
-        sheetIsCurrent_ ? flaggedInSource(target_.sheet(), source_.inText(source_.firstVisiblePosition())) : none);
+        sheetIsCurrent_ ? flaggedInSource(target_.sheet(), source_.inText(source_.firstVisiblePosition()))
+                        : none);
     // Someone who is typing at the end is not asking about the last word.
     const bool isTyping = source_.textCursor().atEnd() && !source_.textCursor().hasSelection();
     source_.showMatchesInText(

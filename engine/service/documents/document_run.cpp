@@ -36,10 +36,7 @@ struct Inbox {
 class DocumentRun {
 public:
     DocumentRun(std::vector<Sentence>& sentences, const DocumentSetup& setup, const Progress& progress)
-        : sentences_(sentences),
-          setup_(setup),
-          progress_(progress),
-          options_(setup.options) {
+        : sentences_(sentences), setup_(setup), progress_(progress), options_(setup.options) {
         std::vector<std::string_view> texts;
         for (const Sentence& sentence : sentences) texts.emplace_back(sentence.text);
         options_.numberStyle = NumberStyle::of(texts, setup.model.direction().from);

@@ -17,7 +17,8 @@ DocumentTranslation::DocumentTranslation(const Document& document, const ModelCh
         const Paragraph& paragraph = document.paragraphs()[index];
         const auto [split, isNew] = splits_.try_emplace(paragraph.text);
         for (const Segment& segment :
-             isNew ? splitSegments(paragraph.text, {direction_, paragraph.lineBreaks, fits, stop, paragraph.takesBareNumbers})
+             isNew ? splitSegments(paragraph.text,
+                                   {direction_, paragraph.lineBreaks, fits, stop, paragraph.takesBareNumbers})
                    : std::vector<Segment>()) {
             NumberedSentence numbered(segment.in(paragraph.text));
             const auto [found, isFirst] = known.try_emplace(numbered.text, sentences_.size());

@@ -30,7 +30,8 @@ std::string recordOf(const Translation& translation) {
                   {"alternatives", Record::array()}};
     for (const Flag flag : translation.flags) record["flags"].push_back(static_cast<int>(flag));
     for (const auto& [flag, source, target] : translation.flagSpans)
-        record["flag_spans"].push_back({source.begin, source.end, target.begin, target.end, static_cast<int>(flag)});
+        record["flag_spans"].push_back(
+            {source.begin, source.end, target.begin, target.end, static_cast<int>(flag)});
     for (const Link& link : translation.alignment)
         record["links"].push_back({link.source.begin, link.source.end, link.target.begin, link.target.end});
     for (const Alternative& other : translation.alternatives)
@@ -93,10 +94,10 @@ void SentenceStore::clear(const Folders& folders) {
 }
 
 std::string SentenceStore::contextOf(const ModelChain& model, const TranslationOptions& options) {
-    return sha256OfBytes(fmt::format("{} {}\n{}\n{} {} {} {} {}\n{}", DRAGOMAN_VERSION, pipelineVersion, model.identity(),
-                                     static_cast<int>(options.search), options.beam, options.alternatives,
-                                     options.fixedLength, options.numberStyle.identity(),
-                                     options.glossary ? options.glossary->identity() : ""));
+    return sha256OfBytes(
+        fmt::format("{} {}\n{}\n{} {} {} {} {}\n{}", DRAGOMAN_VERSION, pipelineVersion, model.identity(),
+                    static_cast<int>(options.search), options.beam, options.alternatives, options.fixedLength,
+                    options.numberStyle.identity(), options.glossary ? options.glossary->identity() : ""));
 }
 
 std::string SentenceStore::keyOf(const std::string& context, std::string_view source) {

@@ -1,14 +1,15 @@
 #include "engine/text/numbers/amounts.h"
 
-#include <re2/re2.h>
 #include <unicode/uchar.h>
 
 #include "engine/text/language_rules.h"
 #include "engine/text/numbers/digit_runs.h"
+#include "engine/text/numbers/labels.h"
 #include "engine/text/numbers/number_format.h"
 #include "engine/text/numbers/spelled_numbers.h"
 #include "engine/text/numbers/units.h"
 #include "engine/text/protected_spans.h"
+#include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
@@ -17,8 +18,6 @@ namespace {
 using Kind = Amount::Kind;
 
 constexpr int hour = 60;
-// In bytes, between two numbers that share a word, as in "2 to 3 million" and "sections 2.1 and 2.4".
-constexpr std::size_t widestSharingGap = 6;
 
 bool isBlank(char32_t character) {
     return isSpace(character) && character != '\t';
@@ -41,6 +40,7 @@ public:
             if (amount.minutesOnClock()) readPeriod(amount, done);
             add(std::move(amount));
         }
+        markLists();
         addSpelled();
         return std::move(amounts_);
     }
@@ -53,11 +53,13 @@ private:
         if (!match || match->span.begin < least || match->word->units.empty()) return;
         const std::string_view sign = match->span.in(text_);
         const bool isPercent = sign == "%" && match->span.end == amount.span.begin;
-        if (!isPercent && (hasAny(sign, isLower) || !std::ranges::all_of(match->word->units, isCurrency))) return;
+        if (!isPercent && (hasAny(sign, isLower) || !std::ranges::all_of(match->word->units, isCurrency)))
+            return;
         amount.units = match->word->units;
         amount.unitSpan = match->span;
         // Models part "US$".
-        if (const std::size_t gap = match->span.begin; sign == "$" && gap > least + 1 && text_[gap - 1] == ' ') {
+        if (const std::size_t gap = match->span.begin;
+            sign == "$" && gap > least + 1 && text_[gap - 1] == ' ') {
             const TextSpan letters{skipBack(text_, gap - 1, isUpper), gap - 1};
             const std::string joined = std::string(letters.in(text_)) + "$";
             const auto whole = words_.before(joined, joined.size());
@@ -89,7 +91,8 @@ private:
     /// Past a space, a hyphen, or a word such as the "de" of "2 milhões de euros".
     std::optional<NumberWords::Match> wordAfter(std::size_t offset) const {
         std::size_t begin = skipForward(text_, offset, isBlank);
-        if (begin == offset && isOneOf(characterAt(text_, begin), U"-\u2010\u2011")) nextCharacter(text_, begin);
+        if (begin == offset && isOneOf(characterAt(text_, begin), U"-\u2010\u2011"))
+            nextCharacter(text_, begin);
         if (auto match = words_.at(text_, begin)) return match;
         const TextSpan word{begin, skipForward(text_, begin, isLetter)};
         if (word.end == text_.size() || !LanguageRules::of(rules_.language).linkers.contains(word.in(text_)))
@@ -107,7 +110,7 @@ private:
             const bool isShort = text.size() <= 2 && (text.size() == 1 || !word.units.empty());
             if (word.scale > 0 && word.scale >= amount.scale && !(isShort && amount.scale > 0)) {
                 // Without a currency, "5m" may be metres and "4K" a name.
-                if (!isShort || !amount.units.empty()) {
+                if (!isShort || !amount.units.empty() || isBeforeCurrency(*match)) {
                     amount.scale += word.scale;
                     amount.scaleSpan = amount.scaleSpan.with(match->span);
                     amount.span.end = match->span.end;
@@ -121,6 +124,11 @@ private:
             amount.span.end = match->span.end;
             return;
         }
+    }
+
+    /// As in "1,2 M$".
+    bool isBeforeCurrency(const NumberWords::Match& match) const {
+        return u_charType(static_cast<UChar32>(characterAt(text_, match.span.end))) == U_CURRENCY_SYMBOL;
     }
 
     /// As the sign does in "in 2018 $500".
@@ -142,60 +150,18 @@ private:
         if (!amount.numeral) return;
         amount.values = {amount.numeral->value().scaled(amount.scale)};
         if (doubtfulScale_ > 0) amount.values.push_back(amount.values.front().scaled(doubtfulScale_));
-        const bool isSureValue = amount.isMeasure() || amount.marks.size() > 1;
-        if (!isCode(amount) && (isSureValue || (isNative && !isLabel(amount, mark)))) amount.kind = Kind::Quantity;
-    }
-
-    /// A part of something else, as in "v2.5" or a link. "1.5e10" and "2.45GB" are numbers all the same.
-    bool isCode(const Amount& amount) {
-        const std::string& first = amount.groups.front();
-        if (first.size() > 1 && first.starts_with('0')) return true;
-        if (amount.marks.empty()) return false;
-        if (continuesWord(characterBefore(text_, amount.span.begin))) return true;
-        if (!protected_) protected_ = findProtectedSpans(text_);
-        for (const TextSpan& span : *protected_) {
-            if (!span.overlaps(amount.digits)) continue;
-            const std::string_view rest = TextSpan{amount.span.end, std::max(amount.span.end, span.end)}.in(text_);
-            const bool couldBeAddress = amount.groups.size() == 4 && !amount.isMeasure() &&
-                                        std::ranges::all_of(amount.groups, [](const auto& each) { return each <= "255" || each.size() < 3; });
-            static const RE2 powerOrUnit(R"([eE][-+]?\d+|\^.{1,18}|[A-Za-z]{0,4}[\p{No}⁻]*)");
-            if (span.begin < amount.span.begin || couldBeAddress || !RE2::FullMatch(rest, powerOrUnit)) return true;
+        if (!protected_ && !amount.marks.empty()) protected_ = findProtectedSpans(text_);
+        if (isInCode(amount, text_, protected_ ? *protected_ : std::span<const TextSpan>(), words_)) return;
+        if (!amount.isMeasure()) {
+            // In "on May 5 300 people came", a space parts two numbers.
+            const bool isTwo = amount.marks == U" " && mark == '.' && contains(amount.digits.in(text_), " ");
+            if (isTwo || (!isNative && amount.marks.size() < 2)) return;
+            const Labelling labelling =
+                labellingOf(amount, amounts_.empty() ? nullptr : &amounts_.back(), text_, rules_);
+            if (labelling == Labelling::Yes) return;
+            amount.mayBeLabel = labelling == Labelling::Perhaps;
         }
-        return false;
-    }
-
-    /// Of a bare number that the language's rules would give a value.
-    bool isLabel(const Amount& amount, char32_t decimalMark) const {
-        // In "on May 5 300 people came", a space parts two numbers.
-        if (amount.marks == U" ") return decimalMark == '.' && amount.digits.in(text_).find(' ') != std::string_view::npos;
-        if (amount.marks != U"." || decimalMark != '.' || amount.groups.front().empty()) return false;
-        const std::string_view before = text_.substr(0, skipBack(text_, amount.span.begin, isBlank));
-        const std::string_view after = text_.substr(skipForward(text_, amount.span.end, isBlank));
-        if (!hasAny(before, isWordPart) && !before.ends_with("§")) {
-            const bool isShort = amount.groups[0].size() <= 2 && amount.groups[1].size() <= 2 &&
-                                 !amount.groups[0].starts_with('0') && !amount.groups[1].starts_with('0');
-            return isShort && (isUpper(characterAt(after, 0)) || after.starts_with(". ") ||
-                               (rules_.style.hasOutline && !isLower(characterAt(after, 0))));
-        }
-        if (!amounts_.empty() && amounts_.back().kind == Kind::Label && amounts_.back().marks.starts_with('.') &&
-            amount.span.begin - amounts_.back().span.end <= widestSharingGap)
-            return true;
-        return namesNext(before);
-    }
-
-    /// Whether the last word makes a name of the number after it: "section", "Fig.", "Python" or "COVID-".
-    bool namesNext(std::string_view before) const {
-        if (before.ends_with("§") || before.ends_with('#')) return true;
-        const std::string_view bare = before.substr(0, skipBack(before, before.size(), [](char32_t each) {
-            return isOneOf(each, U".:-");
-        }));
-        const std::size_t start = skipBack(bare, bare.size(), isLetter);
-        const std::string_view word = bare.substr(start);
-        const std::string lower = lowerCase(word);
-        for (const std::string& label : LanguageRules::of(rules_.language).labels)
-            if (isUnspaced(characterAt(label, 0)) ? lower.ends_with(label) : lower == label) return true;
-        if (!hasAny(word, isUpper) || (bare.size() < before.size() && !before.ends_with('-'))) return false;
-        return hasAny(bare.substr(0, start), isWordPart) || !rules_.isName || rules_.isName(word);
+        amount.kind = Kind::Quantity;
     }
 
     /// After the time, or after a word such as "o'clock", or else just before it.
@@ -224,11 +190,11 @@ private:
     void add(Amount amount) {
         Amount* last = amounts_.empty() ? nullptr : &amounts_.back();
         if (last != nullptr && !last->values.empty() && !amount.values.empty()) {
-            const std::size_t gap = amount.span.begin - last->span.end;
-            if (gap == 0 && last->scale > amount.scale && last->units.empty()) return join(*last, amount);
-            if (gap <= widestSharingGap && last->scale == 0 && amount.scale > 0)
+            if (amount.span.begin == last->span.end && last->scale > amount.scale && last->units.empty())
+                return join(*last, amount);
+            if (last->sharesWordsWith(amount) && last->scale == 0 && amount.scale > 0)
                 last->values.push_back(last->values.front().scaled(amount.scale));
-            if (gap <= widestSharingGap && last->units.empty()) last->sharedUnits = amount.units;
+            if (last->sharesWordsWith(amount) && last->units.empty()) last->sharedUnits = amount.units;
         }
         amounts_.push_back(std::move(amount));
     }
@@ -241,6 +207,27 @@ private:
         first.span.end = rest.span.end;
         first.units = rest.units;
         first.unitSpan = rest.unitSpan;
+    }
+
+    void markLists() {
+        const auto isListedAfter = [&](std::size_t i) {
+            return TextSpan{amounts_[i].span.end, amounts_[i + 1].span.begin}.in(text_) == ", ";
+        };
+        for (std::size_t first = 0, last = 0; first < amounts_.size(); first = ++last) {
+            while (last + 1 < amounts_.size() && isListedAfter(last)) ++last;
+            const std::span list = std::span(amounts_).subspan(first, last + 1 - first);
+            // Decimal commas would blur a point on a graph or a map.
+            const bool isPoint =
+                list.size() > 1 && (isOneOf(characterBefore(text_, list[0].span.begin), U"([") ||
+                                    std::ranges::all_of(list, [](const Amount& each) {
+                                        return each.numeral && each.numeral->fraction.size() > 3;
+                                    }));
+            for (Amount& each : list) {
+                each.isListed = list.size() > 2;
+                each.mayBeLabel |=
+                    isPoint && each.marks == U"." && each.units.empty() && each.groups[1].size() != 3;
+            }
+        }
     }
 
     /// Units are looked for first, since ICU takes long to list a language's numbers.
@@ -257,7 +244,9 @@ private:
                 if (next != amounts_.begin() && std::prev(next)->span.end > words[i].begin) continue;
                 readAfter(amount);
                 if (!amount.unitSpan.overlaps(words[unit]) || !isWorthSpelling(amount)) continue;
-                const auto value = valueOfWord(words[i].in(text_), rules_.language);
+                const std::string_view word = words[i].in(text_);
+                const bool isOne = LanguageRules::of(rules_.language).ones.contains(lowerCase(word));
+                const auto value = isOne ? 1 : valueOfWord(word, rules_.language);
                 if (!value) continue;
                 amount.values = {{std::to_string(*value), amount.scale}};
                 amounts_.insert(next, std::move(amount));
@@ -286,6 +275,11 @@ std::string Amount::allDigits() const {
     std::string all;
     for (const std::string& group : groups) all += group;
     return all;
+}
+
+bool Amount::sharesWordsWith(const Amount& next) const {
+    constexpr std::size_t maxGapBytes = 6;
+    return next.span.begin - span.end <= maxGapBytes;
 }
 
 std::optional<int> Amount::minutesOnClock() const {

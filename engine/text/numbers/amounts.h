@@ -19,8 +19,8 @@ struct Amount {
     };
 
     Kind kind = Kind::Label;
-    TextSpan span;    // all of it
-    TextSpan digits;  // with the marks between them
+    TextSpan span;                    // all of it
+    TextSpan digits;                  // with the marks between them
     std::vector<std::string> groups;  // runs of digits, in ASCII
     std::u32string marks;             // one between each two groups
     std::optional<Numeral> numeral;
@@ -39,9 +39,14 @@ struct Amount {
     DayPeriod period = DayPeriod::None;
     TextSpan periodSpan;
 
+    bool mayBeLabel = false;  // a quantity that could be a time or a version, which the model may copy
+    bool isListed = false;    // among three or more with commas between them
+
     bool isMeasure() const { return !units.empty() || scale != 0 || sign != 0; }
     /// Without marks.
     std::string allDigits() const;
+    /// Whether the next number is as near as in "2 to 3 million" and "sections 2.1 and 2.4".
+    bool sharesWordsWith(const Amount& next) const;
     /// As the digits have it, if they could be a time of day.
     std::optional<int> minutesOnClock() const;
     /// If the hour or a word beside it tells which half of the day it is.

@@ -10,7 +10,8 @@ namespace {
 std::string takeDigits(std::string_view text, std::size_t& offset) {
     std::string digits;
     while (isDigit(characterAt(text, offset)))
-        digits += static_cast<char>('0' + u_charDigitValue(static_cast<UChar32>(nextCharacter(text, offset))));
+        digits +=
+            static_cast<char>('0' + u_charDigitValue(static_cast<UChar32>(nextCharacter(text, offset))));
     return digits;
 }
 
@@ -69,7 +70,8 @@ std::optional<Amount> findDigits(std::string_view text, std::size_t offset) {
     first.groups = {takeDigits(text, first.digits.end)};
     const auto joinedBy = [&](std::u32string_view marks, Amount::Kind kind) {
         Amount run = extended(first, text, [&](const Amount& own, char32_t mark, const auto&) {
-            return own.groups.size() < 4 && isOneOf(mark, marks) && (own.marks.empty() || mark == own.marks[0]);
+            return own.groups.size() < 4 && isOneOf(mark, marks) &&
+                   (own.marks.empty() || mark == own.marks[0]);
         });
         run.kind = kind;
         return run;
@@ -84,7 +86,13 @@ std::optional<Amount> findDigits(std::string_view text, std::size_t offset) {
         if (before == 0 || isSpace(before) || isOneOf(before, U"($£€-−"))
             first = {.digits = {begin - 1, begin - 1}, .groups = {""}};
     }
-    return extended(std::move(first), text, joinsNumber);
+    // No space groups the digits of a name, as in "ICD-9 250.00".
+    const bool endsName =
+        isUpper(characterBefore(text, begin > 0 && text[begin - 1] == '-' ? begin - 1 : begin)) &&
+        first.groups[0].size() < 3;
+    return extended(std::move(first), text, [&](const Amount& run, char32_t mark, const std::string& group) {
+        return (mark != ' ' || !endsName) && joinsNumber(run, mark, group);
+    });
 }
 
 }  // namespace dragoman

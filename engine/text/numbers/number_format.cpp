@@ -23,7 +23,10 @@ std::string utf8(const icu::UnicodeString& text) {
 
 std::string formatted(const icu::number::LocalizedNumberFormatter& formatter, const Numeral& numeral) {
     UErrorCode status = U_ZERO_ERROR;
-    return utf8(formatter.formatDecimal(numeral.whole + (numeral.fraction.empty() ? "" : ".") + numeral.fraction, status).toString(status));
+    return utf8(
+        formatter
+            .formatDecimal(numeral.whole + (numeral.fraction.empty() ? "" : ".") + numeral.fraction, status)
+            .toString(status));
 }
 
 icu::UnicodeString patternFor(const char16_t* skeleton, const std::string& locale) {
@@ -63,10 +66,12 @@ bool NumberFormat::isDayFirst() const {
     struct Order {
         bool isDayFirst;
     };
-    return byLanguage<Order>(locale_, [&] {
-               const icu::UnicodeString pattern = patternFor(u"yMd", locale_);
-               return Order{pattern.indexOf(u'd') < pattern.indexOf(u'M')};
-           }).isDayFirst;
+    return byLanguage<Order>(locale_,
+                             [&] {
+                                 const icu::UnicodeString pattern = patternFor(u"yMd", locale_);
+                                 return Order{pattern.indexOf(u'd') < pattern.indexOf(u'M')};
+                             })
+        .isDayFirst;
 }
 
 bool NumberFormat::has24Hours() const {
@@ -90,11 +95,14 @@ std::string NumberFormat::writeScaled(const Decimal& value) const {
 std::string NumberFormat::nameOf(std::string_view unit, const Decimal& value) const {
     UErrorCode status = U_ZERO_ERROR;
     const std::string name(unit);
-    const icu::MeasureUnit measure = unitNamed(unit) != nullptr ? icu::MeasureUnit::forIdentifier(name, status)
-                                                                : icu::CurrencyUnit(name, status);
-    const std::string text = formatted(
-        NumberFormatter::withLocale(locale_.c_str()).unit(measure).unitWidth(UNUM_UNIT_WIDTH_FULL_NAME).precision(Precision::unlimited()),
-        Numeral::of(value, false));
+    const icu::MeasureUnit measure = unitNamed(unit) != nullptr
+                                         ? icu::MeasureUnit::forIdentifier(name, status)
+                                         : icu::CurrencyUnit(name, status);
+    const std::string text = formatted(NumberFormatter::withLocale(locale_.c_str())
+                                           .unit(measure)
+                                           .unitWidth(UNUM_UNIT_WIDTH_FULL_NAME)
+                                           .precision(Precision::unlimited()),
+                                       Numeral::of(value, false));
     if (!isDigit(characterAt(text, 0))) return {};
     return std::string(trimmed(std::string_view(text).substr(text.find_last_of("0123456789") + 1)));
 }
@@ -116,10 +124,13 @@ std::string bestKnownCurrency(const std::vector<std::string>& codes) {
         UErrorCode status = U_ZERO_ERROR;
         std::int32_t length = 0;
         const std::u16string wide(code.begin(), code.end());
-        const char16_t* sign = ucurr_getName(wide.c_str(), "en", UCURR_SYMBOL_NAME, nullptr, &length, &status);
+        const char16_t* sign =
+            ucurr_getName(wide.c_str(), "en", UCURR_SYMBOL_NAME, nullptr, &length, &status);
         return unitNamed(code) == nullptr && length == 1 && *sign != u'$';
     });
-    return found != codes.end() ? *found : codes.size() == 1 && unitNamed(codes[0]) == nullptr ? codes[0] : "";
+    return found != codes.end()                                  ? *found
+           : codes.size() == 1 && unitNamed(codes[0]) == nullptr ? codes[0]
+                                                                 : "";
 }
 
 }  // namespace dragoman

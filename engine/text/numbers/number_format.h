@@ -18,7 +18,8 @@ public:
     std::string write(const Numeral& numeral) const;
     /// With a word for thousands, millions or myriads, and no digit lost.
     std::string writeScaled(const Decimal& value) const;
-    /// The name of a unit or a currency, as it stands after that value. Blank if it does not simply follow it.
+    /// The name of a unit or a currency, as it stands after that value. Blank if it does not simply follow
+    /// it.
     std::string nameOf(std::string_view unit, const Decimal& value) const;
     std::string writeTime(int minutesOfDay) const;
     /// With the month's name, so that no reader can mistake it.
@@ -32,7 +33,8 @@ private:
     bool putsCurrencyLast_ = false;
 };
 
-/// Of those that share a name or a sign, the one that the sign alone means: GBP among pounds. Blank for dollars.
+/// Of those that share a name or a sign, the one that the sign alone means: GBP among pounds. Blank for
+/// dollars.
 std::string bestKnownCurrency(const std::vector<std::string>& codes);
 
 }  // namespace dragoman

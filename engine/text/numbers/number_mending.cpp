@@ -1,6 +1,7 @@
 #include "engine/text/numbers/number_mending.h"
 
 #include "engine/text/numbers/number_format.h"
+#include "engine/text/numbers/times_and_dates.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
@@ -29,14 +30,21 @@ public:
 
     std::optional<Edit> edit() const {
         switch (pair_.fault) {
-            case Fault::Value: return withValue();
-            case Fault::Sign: return withSign();
-            case Fault::Unit: return withUnit();
-            case Fault::Time: return withTime();
-            case Fault::Date: return withDate();
-            default: break;
+            case Fault::Value:
+                return withValue();
+            case Fault::Sign:
+                return withSign();
+            case Fault::Unit:
+                return withUnit();
+            case Fault::Time:
+                return withTime();
+            case Fault::Date:
+                return withDate();
+            default:
+                break;
         }
-        if (pair_.isConverted || other_.kind == Kind::Time) return {};
+        if (pair_.isConverted || other_.kind == Kind::Time || (own_.mayBeLabel && own_.marks == other_.marks))
+            return {};
         if (const auto notation = withNotation(); notation && notation->text != notation->span.in(text_))
             return notation;
         return withMarks();
@@ -50,9 +58,11 @@ private:
 
     /// Digits of the target's own script are left as they are.
     std::optional<Edit> withNotation() const {
-        const bool isAscii = !hasAny(other_.digits.in(text_), [](char32_t each) { return each > 0x7F && isDigit(each); });
+        const bool isAscii =
+            !hasAny(other_.digits.in(text_), [](char32_t each) { return each > 0x7F && isDigit(each); });
         if (own_.groups.empty() || own_.allDigits() != other_.allDigits() || !isAscii || isCompound(own_) ||
-            own_.kind == Kind::Time || own_.kind == Kind::Date || (own_.marks.empty() && other_.marks.empty() && other_.groups.size() == 1) ||
+            own_.kind == Kind::Time || own_.kind == Kind::Date ||
+            (own_.marks.empty() && other_.marks.empty() && other_.groups.size() == 1) ||
             (own_.kind == Kind::Quantity && own_.scale != other_.scale && own_.values.size() == 1))
             return {};
         return Edit{other_.digits, written()};
@@ -62,21 +72,25 @@ private:
 
     /// A plus, and the brackets that make an amount negative in accounts.
     std::optional<Edit> withMarks() const {
-        if (own_.sign == '+' && other_.sign == 0 && text_.find('+') == std::string_view::npos) return withSign();
+        if (own_.sign == '+' && other_.sign == 0 && text_.find('+') == std::string_view::npos)
+            return withSign();
         const bool isBracketed = characterBefore(source_.text, own_.span.begin) == '(' &&
                                  characterAt(source_.text, own_.span.end) == ')';
-        if (!isBracketed || own_.kind != Kind::Quantity || (own_.marks.empty() && !own_.isMeasure())) return {};
+        if (!isBracketed || own_.kind != Kind::Quantity || (own_.marks.empty() && !own_.isMeasure()))
+            return {};
         const std::size_t before = text_.substr(0, other_.digits.begin).find_last_of("()");
         const std::size_t after = text_.find_first_of("()", other_.digits.end);
         const bool opens = before != std::string_view::npos && text_[before] == '(';
         const bool closes = after != std::string_view::npos && text_[after] == ')';
         if ((opens && closes) || text_.find("（") != std::string_view::npos) return {};
-        return Edit{other_.span, (opens ? "" : "(") + std::string(other_.span.in(text_)) + (closes ? "" : ")")};
+        return Edit{other_.span,
+                    (opens ? "" : "(") + std::string(other_.span.in(text_)) + (closes ? "" : ")")};
     }
 
     std::optional<Edit> withValue() const {
         if (own_.kind == Kind::Spelled || other_.kind == Kind::Date) return {};
-        if (own_.kind == Kind::Time) return own_.minutesOfDay() ? wholeTime(*own_.minutesOfDay()) : Edit{other_.digits, written()};
+        if (own_.kind == Kind::Time)
+            return own_.minutesOfDay() ? wholeTime(*own_.minutesOfDay()) : Edit{other_.digits, written()};
         // The model may have converted a unit that the source only implies, or one that is not known here.
         if ((own_.units.empty() && own_.scale == 0 && !other_.units.empty()) ||
             (!own_.sharedUnits.empty() && own_.sharedUnits != other_.sharedUnits) ||
@@ -86,13 +100,19 @@ private:
         if (continuesWord(characterAt(source_.text, own_.span.end)) && own_.values.size() < 2 &&
             own_.allDigits().size() != other_.allDigits().size())
             return {};
-        const bool sharesScale = own_.values.size() > 1 && own_.values[1] == own_.values[0].scaled(other_.scale);
+        const bool sharesScale =
+            own_.values.size() > 1 && own_.values[1] == own_.values[0].scaled(other_.scale);
         if (own_.kind == Kind::Label || sharesScale || (own_.scale == other_.scale && !isCompound(own_)))
             return Edit{other_.digits, written()};
         const TextSpan value = other_.digits.with(other_.scaleSpan);
-        if (own_.scale > 0) return Edit{value, format_.writeScaled(own_.values.front())};
+        if (own_.scale > 0) {
+            const bool touchesUnit = !other_.unitSpan.empty() && other_.unitSpan.begin == value.end &&
+                                     !isUnspaced(characterAt(text_, value.end));
+            return Edit{value, format_.writeScaled(own_.values.front()) + (touchesUnit ? " " : "")};
+        }
         // The scale word may be what the model made of the unit, as "mil" of "miles".
-        const Unit* unit = own_.units.size() == 1 && other_.units.empty() ? unitNamed(own_.units[0]) : nullptr;
+        const Unit* unit =
+            own_.units.size() == 1 && other_.units.empty() ? unitNamed(own_.units[0]) : nullptr;
         const bool isUnitLost = unit != nullptr && own_.allDigits() == other_.allDigits();
         return Edit{value, written() + (isUnitLost ? " " + format_.nameOf(unit->name, own_.values[0]) : "")};
     }
@@ -107,6 +127,8 @@ private:
     }
 
     std::optional<Edit> withUnit() const {
+        // "One" and "two" agree with their noun in many languages.
+        if (other_.kind == Kind::Spelled && other_.values.front().size() <= 2) return {};
         const std::string sign(own_.unitSpan.in(source_.text));
         const bool isSign = !hasAny(sign, isLower) && !hasAny(sign, isUnspaced);
         if (other_.units.empty()) {
@@ -119,7 +141,8 @@ private:
         if (isSign && (!hasAny(wrong, isLower) || !isAfter)) return Edit{other_.unitSpan, sign};
         std::string name = isAfter ? nameOfUnit() : "";
         if (name.empty()) return isSign ? std::optional(Edit{other_.unitSpan, sign}) : std::nullopt;
-        if (wrong.size() > 3 && isLower(characterAt(wrong, 0))) name = lowerCase(name.substr(0, 1)) + name.substr(1);
+        if (wrong.size() > 3 && isLower(characterAt(wrong, 0)))
+            name = lowerCase(name.substr(0, 1)) + name.substr(1);
         const bool touches = other_.unitSpan.begin == other_.digits.end && !isUnspaced(characterAt(name, 0));
         return Edit{other_.unitSpan, (touches ? " " : "") + name};
     }
@@ -132,11 +155,15 @@ private:
         return name.empty() ? "" : format_.nameOf(name, own_.values.front());
     }
 
-    Edit wholeTime(int minutes) const { return {other_.digits.with(other_.periodSpan), format_.writeTime(minutes)}; }
+    Edit wholeTime(int minutes) const {
+        return {other_.digits.with(other_.periodSpan), format_.writeTime(minutes)};
+    }
 
     Edit withTime() const {
         const int minutes = *timeOfDay(source_, own_, other_);
-        if (!format_.has24Hours() || (other_.periodSpan.begin < other_.digits.begin && !other_.periodSpan.empty())) return wholeTime(minutes);
+        if (!format_.has24Hours() ||
+            (other_.periodSpan.begin < other_.digits.begin && !other_.periodSpan.empty()))
+            return wholeTime(minutes);
         const std::size_t hourEnd = skipForward(text_, other_.digits.begin, isDigit);
         if (other_.periodSpan.empty()) return {{other_.digits.begin, hourEnd}, std::to_string(minutes / 60)};
         const std::string_view rest = TextSpan{hourEnd, other_.periodSpan.begin}.in(text_);
@@ -150,9 +177,11 @@ private:
         const int first = std::stoi(own_.groups[0]);
         const int second = std::stoi(own_.groups[1]);
         const std::optional<bool> isDayFirst = source_.isDayFirst();
-        if (isDayFirst && first <= 12 && second <= 12 && own_.groups[2].size() == 4 && *isDayFirst != format_.isDayFirst())
-            return Edit{other_.digits, format_.writeDate(std::stoi(own_.groups[2]), *isDayFirst ? second : first,
-                                                         *isDayFirst ? first : second)};
+        if (isDayFirst && isAmbiguous(own_) && own_.groups[2].size() == 4 &&
+            *isDayFirst != format_.isDayFirst())
+            return Edit{other_.digits,
+                        format_.writeDate(std::stoi(own_.groups[2]), *isDayFirst ? second : first,
+                                          *isDayFirst ? first : second)};
         if (other_.groups.size() != 3 || copy == other_.digits.in(text_)) return {};
         return Edit{other_.digits, copy};
     }
@@ -181,11 +210,13 @@ MendedNumbers mendNumbers(const SourceNumbers& source, MappedText& target, bool 
         for (const NumberPair& pair : mended.pairs.pairs) {
             auto edit = pair.target ? Mender(source, target.text(), pair).edit() : std::nullopt;
             if (!edit) continue;
-            const bool isNotation = pair.fault == Fault::None || pair.fault == Fault::Date || pair.fault == Fault::Time ||
+            const bool isNotation = pair.fault == Fault::None || pair.fault == Fault::Date ||
+                                    pair.fault == Fault::Time ||
                                     (pair.fault == Fault::Value && pair.source->scale == pair.target->scale &&
                                      pair.source->allDigits() == pair.target->allDigits());
             mended.changes += isNotation ? 0 : 1;
-            edits.emplace_back(std::move(*edit), pair.fault == Fault::Unit ? pair.source->unitSpan : pair.source->digits);
+            edits.emplace_back(std::move(*edit),
+                               pair.fault == Fault::Unit ? pair.source->unitSpan : pair.source->digits);
         }
         if (edits.empty()) return mended;
         std::ranges::sort(edits, std::greater(), [](const auto& each) { return each.first.span; });

@@ -1,9 +1,8 @@
 #include "engine/text/numbers/number_pairs.h"
 
-#include <cmath>
-
-#include "engine/text/numbers/number_format.h"
+#include "engine/text/numbers/conversions.h"
 #include "engine/text/numbers/spelled_numbers.h"
+#include "engine/text/numbers/times_and_dates.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
@@ -15,16 +14,7 @@ using Fault = NumberPair::Fault;
 // Numbers up to this are often words, months, or implied.
 constexpr long largestSmall = 12;
 constexpr long buddhistEra = 543;
-constexpr double conversionError = 0.06;
 constexpr int halfDay = 12 * 60;
-
-bool shareAny(const auto& some, const auto& others) {
-    return std::ranges::find_first_of(some, others) != some.end();
-}
-
-long valueOf(const std::string& group) {
-    return Decimal(group, 0).whole().value_or(-1);
-}
 
 /// Of one run of digits with no scale, or else -1.
 long plainValue(const Amount& amount) {
@@ -43,31 +33,6 @@ bool isClock(const Amount& amount) {
     return amount.kind == Kind::Time || amount.period != DayPeriod::None;
 }
 
-/// `rest` is what follows in a smaller unit, as in "5 ft 11 in".
-bool isConversion(const Amount& source, const Amount& target, const Amount* rest = nullptr) {
-    if (source.values.empty() || target.values.empty()) return false;
-    const auto signedSize = [](const Amount& each) { return (each.sign == '-' ? -1 : 1) * each.values[0].size(); };
-    const auto unitsOf = [](const Amount& each) -> auto& { return each.units.empty() ? each.sharedUnits : each.units; };
-    return anyUnitsOfOneKind(unitsOf(source), unitsOf(target), [&](const Unit& from, const Unit& to) {
-        if (&from == &to) return false;
-        double exact = converted(signedSize(source), from, to);
-        if (rest != nullptr && !rest->values.empty())
-            anyUnitsOfOneKind(rest->units, unitsOf(target), [&](const Unit& small, const Unit& same) {
-                exact += &same == &to ? converted(rest->values[0].size(), small, to) : 0;
-                return &same == &to;
-            });
-        if (source.values[0] == target.values[0]) return std::abs(exact - signedSize(target)) < 1e-9;
-        const double rounding = std::min(std::pow(10, target.values[0].exponent) / 2, std::abs(exact) / 4);
-        return std::abs(exact - signedSize(target)) <= std::max(conversionError * std::abs(exact), rounding);
-    });
-}
-
-bool hasOtherUnit(const Amount& source, const Amount& target) {
-    if (source.units.empty() || target.units.empty() || shareAny(source.units, target.units)) return false;
-    return anyUnitsOfOneKind(source.units, target.units, [](const Unit&, const Unit&) { return true; }) ||
-           (std::ranges::any_of(source.units, isCurrency) && std::ranges::any_of(target.units, isCurrency));
-}
-
 class Pairer {
 public:
     Pairer(const SourceNumbers& source, std::string_view target, const IsAligned& isAligned)
@@ -80,7 +45,9 @@ public:
     }
 
     NumberPairs run() {
-        pairWhere([&](auto& own, auto& other) { return aligns(own, other) && (isEqual(own, other) || hasSameDigits(own, other)); });
+        pairWhere([&](auto& own, auto& other) {
+            return aligns(own, other) && (isEqual(own, other) || hasSameDigits(own, other));
+        });
         pairWhere([&](auto& own, auto& other) { return isEqual(own, other) && !hasOtherUnit(own, other); });
         pairWhere([&](auto& own, auto& other) { return isEqual(own, other); });
         pairWhere([&](auto& own, auto& other) { return converts(own, other); });
@@ -88,15 +55,17 @@ public:
         for (NumberPair& pair : pairs_)
             if (!pair.target) joinPartedDigits(pair);
         for (NumberPair& pair : pairs_)
-            if (!pair.target && pair.source->kind != Kind::Spelled && !isInOtherForm(*pair.source)) pair.fault = Fault::Lost;
-        for (std::size_t i = 0; i < targets_.size(); ++i) isTaken_[i] = isTaken_[i] || isExplained(targets_[i]);
+            if (!pair.target && pair.source->kind != Kind::Spelled && !isInOtherForm(*pair.source))
+                pair.fault = Fault::Lost;
+        for (std::size_t i = 0; i < targets_.size(); ++i)
+            isTaken_[i] = isTaken_[i] || isExplained(targets_[i]);
         for (NumberPair& pair : pairs_) {
             if (pair.fault == Fault::Lost) findChanged(pair);
             if (pair.target) judge(pair);
         }
         NumberPairs result;
         for (std::size_t i = 0; i < targets_.size(); ++i)
-            if (!isTaken_[i]) result.added.push_back(targets_[i].span);
+            if (!isTaken_[i]) result.added.push_back(targets_[i]);
         for (NumberPair& pair : pairs_)
             if (pair.fault == Fault::Lost && result.added.empty()) pair.fault = lossOf(*pair.source);
         result.pairs = std::move(pairs_);
@@ -104,7 +73,9 @@ public:
     }
 
 private:
-    bool aligns(const Amount& own, const Amount& other) const { return isAligned_ && isAligned_(own.span, other.span); }
+    bool aligns(const Amount& own, const Amount& other) const {
+        return isAligned_ && isAligned_(own.span, other.span);
+    }
 
     const Amount* restOf(const Amount& own) const {
         const Amount* next = &own + 1;
@@ -140,12 +111,14 @@ private:
 
     bool isEqual(const Amount& own, const Amount& other) const {
         if (own.kind == Kind::Date)
-            return other.kind == Kind::Date && std::ranges::is_permutation(own.groups, other.groups, {}, valueOf, valueOf);
+            return other.kind == Kind::Date &&
+                   std::ranges::is_permutation(own.groups, other.groups, {}, valueOf, valueOf);
         if (shareAny(own.values, other.values) || isSameOnClock(own, other)) return true;
         if (own.isMeasure() && own.units != std::vector<std::string>{"year"}) return false;
         const long first = plainValue(own);
         const long second = plainValue(other);
-        const bool hasEras = baseLanguage(source_.direction.from) == "th" || baseLanguage(source_.direction.to) == "th";
+        const bool hasEras =
+            baseLanguage(source_.direction.from) == "th" || baseLanguage(source_.direction.to) == "th";
         return (own.groups.size() == 1 && own.groups[0].size() == 2 && isShortYear(second, first)) ||
                (other.groups.size() == 1 && other.groups[0].size() == 2 && isShortYear(first, second)) ||
                (hasEras && first > 1000 && std::abs(first - second) == buddhistEra);
@@ -165,12 +138,17 @@ private:
     /// Models write "2, 5" for 2,5.
     void joinPartedDigits(NumberPair& pair) {
         const std::string wanted = pair.source->allDigits();
-        for (std::size_t first = 0; first + 1 < targets_.size() && pair.source->kind != Kind::Date && !isClock(*pair.source); ++first) {
+        for (std::size_t first = 0;
+             first + 1 < targets_.size() && pair.source->kind != Kind::Date && !isClock(*pair.source);
+             ++first) {
             Amount whole = targets_[first];
-            for (std::size_t last = first + 1; last < targets_.size() && !isTaken_[first] && !isTaken_[last]; ++last) {
+            for (std::size_t last = first + 1; last < targets_.size() && !isTaken_[first] && !isTaken_[last];
+                 ++last) {
                 const Amount& next = targets_[last];
                 const std::string_view gap = TextSpan{whole.digits.end, next.digits.begin}.in(text_);
-                if (next.groups.empty() || gap.size() > 3 || gap.find_first_not_of(" .,") != std::string_view::npos) break;
+                if (next.groups.empty() || gap.size() > 3 ||
+                    gap.find_first_not_of(" .,") != std::string_view::npos)
+                    break;
                 whole = joined(whole, next);
                 if (whole.allDigits() != wanted) continue;
                 for (std::size_t i = first; i <= last; ++i) isTaken_[i] = true;
@@ -196,28 +174,22 @@ private:
         const std::string& language = source_.direction.to;
         for (const Decimal& value : own.values) {
             if (value.whole() && spellsOut(text_, *value.whole(), language)) return true;
-            if (value.digits == "1" && value.exponent > 0 && hasScaleWord(text_, value.exponent, language)) return true;
+            if (value.digits == "1" && value.exponent > 0 && hasScaleWord(text_, value.exponent, language))
+                return true;
         }
         if (own.kind == Kind::Quantity && own.groups.size() > 1 && own.marks != U" ") return false;
         if (own.scale != 0) return false;
         // A model that names the month has guessed which it is.
-        if (own.kind == Kind::Date && !source_.isDayFirst() && own.groups[0] != own.groups[1] &&
-            isSmall(valueOf(own.groups[0])) && isSmall(valueOf(own.groups[1])))
-            return false;
+        if (own.kind == Kind::Date && !source_.isDayFirst() && isAmbiguous(own)) return false;
         if (own.groups.size() == 1) return hasGroupInside(plainValue(own)) || isSummed(own);
         for (std::size_t i = 0; i < own.groups.size(); ++i) {
             const long value = valueOf(own.groups[i]);
             const bool isFound = hasGroup(value) || (value >= 0 && spellsOut(text_, value, language));
-            const bool isOptional = own.kind == Kind::Date ? i == monthOf(own) : own.kind == Kind::Time && value == 0;
+            const bool isOptional =
+                own.kind == Kind::Date ? i == monthOf(source_, own) : own.kind == Kind::Time && value == 0;
             if (!isFound && !isOptional) return false;
         }
         return true;
-    }
-
-    std::size_t monthOf(const Amount& date) const {
-        if (!isSmall(valueOf(date.groups[0])) || !isSmall(valueOf(date.groups[1])))
-            return isSmall(valueOf(date.groups[0])) ? 0 : 1;
-        return source_.isDayFirst().value_or(false) ? 1 : 0;
     }
 
     bool hasGroupInside(long value) const {
@@ -230,14 +202,16 @@ private:
     /// The inches of a height that has been converted.
     bool isSummed(const Amount& own) const {
         return std::ranges::any_of(pairs_, [&](const NumberPair& pair) {
-            return pair.target && restOf(*pair.source) == &own && isConversion(*pair.source, *pair.target, &own);
+            return pair.target && restOf(*pair.source) == &own &&
+                   isConversion(*pair.source, *pair.target, &own);
         });
     }
 
     static bool hasScaleWord(std::string_view text, int scale, const std::string& language) {
-        return std::ranges::any_of(NumberWords::of(language).allIn(text), [&](const NumberWords::Match& each) {
-            return each.word->scale == scale && each.span.size() > 2;
-        });
+        return std::ranges::any_of(NumberWords::of(language).allIn(text),
+                                   [&](const NumberWords::Match& each) {
+                                       return each.word->scale == scale && each.span.size() > 2;
+                                   });
     }
 
     /// A number of the translation that no digits of the source were paired with.
@@ -245,11 +219,14 @@ private:
         if (other.kind == Kind::Spelled) return true;
         const std::string& language = source_.direction.from;
         for (const Amount& own : source_.amounts) {
-            const bool isPart = own.kind != Kind::Quantity && std::ranges::any_of(other.groups, [&](const auto& group) {
-                return std::ranges::count(own.groups, valueOf(group), valueOf) > 0;
-            });
+            const bool isPart =
+                own.kind != Kind::Quantity && std::ranges::any_of(other.groups, [&](const auto& group) {
+                    return std::ranges::count(own.groups, valueOf(group), valueOf) > 0;
+                });
             if ((isPart && own.groups.size() > 1) || isConversion(own, other)) return true;
-            if (other.kind != Kind::Quantity && std::ranges::count(other.groups, plainValue(own), valueOf) > 0) return true;
+            if (other.kind != Kind::Quantity &&
+                std::ranges::count(other.groups, plainValue(own), valueOf) > 0)
+                return true;
         }
         return std::ranges::any_of(other.values, [&](const Decimal& value) {
             return (value.whole() && spellsOut(source_.text, *value.whole(), language)) ||
@@ -263,14 +240,18 @@ private:
             if (!isTaken_[i] && aligns(*pair.source, targets_[i])) take(pair, i);
     }
 
-    /// Of a number that no other has taken the place of. One that the source repeats, or gives in two units, may
-    /// stand once.
+    /// Of a number that no other has taken the place of. One that the source repeats, or gives in two units,
+    /// may stand once.
     Fault lossOf(const Amount& own) const {
-        if (std::ranges::any_of(targets_, [&](const Amount& each) { return isEqual(own, each) || isConversion(own, each); })) return Fault::None;
+        if (own.isListed) return Fault::Lost;
+        if (std::ranges::any_of(
+                targets_, [&](const Amount& each) { return isEqual(own, each) || isConversion(own, each); }))
+            return Fault::None;
         const long value = plainValue(own);
         const Unit* unit = own.units.empty() ? nullptr : unitNamed(own.units.back());
         // Grammar can say "one" and "two" without a word.
-        const bool isMeasured = value > 2 && !own.units.empty() && (unit == nullptr || unit->kind != "duration");
+        const bool isMeasured =
+            value > 2 && !own.units.empty() && (unit == nullptr || unit->kind != "duration");
         return isSmall(value) && !isMeasured ? Fault::SmallOneLost : Fault::Lost;
     }
 
@@ -279,9 +260,9 @@ private:
         const Amount& other = *pair.target;
         pair.isConverted = !(isEqual(own, other) && shareAny(own.units, other.units)) && converts(own, other);
         if (own.kind == Kind::Date)
-            pair.fault = isMisread(own, other) ? Fault::Date : Fault::None;
+            pair.fault = isOtherDate(source_, own, other) ? Fault::Date : Fault::None;
         else if (isSameOnClock(own, other))
-            pair.fault = isOtherTime(own, other) ? Fault::Time : Fault::None;
+            pair.fault = isOtherTime(source_, own, other, text_, targets_) ? Fault::Time : Fault::None;
         else if (pair.isConverted || (own.kind != Kind::Quantity && hasSameDigits(own, other)))
             pair.fault = Fault::None;
         else if (!isEqual(own, other))
@@ -289,45 +270,22 @@ private:
         else if (hasOtherSign(own, other))
             pair.fault = Fault::Sign;
         else
-            pair.fault = hasOtherUnit(own, other) || dropsSign(source_, own, text_) ? Fault::Unit : Fault::None;
+            pair.fault =
+                hasOtherUnit(own, other) || dropsSign(source_, own, text_) ? Fault::Unit : Fault::None;
     }
 
     bool hasOtherSign(const Amount& own, const Amount& other) const {
         if ((own.sign == '-') == (other.sign == '-')) return false;
         const bool isLost = own.sign == '-';
-        const std::string_view before = isLost ? text_.substr(0, other.digits.begin) : source_.text.substr(0, own.digits.begin);
+        const std::string_view before =
+            isLost ? text_.substr(0, other.digits.begin) : source_.text.substr(0, own.digits.begin);
         const std::string minus = wordForMinus(isLost ? source_.direction.to : source_.direction.from);
-        const std::string lower = lowerCase(before.substr(0, skipBack(before, before.size(), std::not_fn(isLetter))));
+        const std::string lower =
+            lowerCase(before.substr(0, skipBack(before, before.size(), std::not_fn(isLetter))));
         if (!minus.empty() && lower.ends_with(minus)) return false;
         // An en dash may be a minus. A source may also say it in words, as "below zero" does.
-        return isLost ? !before.ends_with("–") : !before.ends_with("–") && !spellsOut(source_.text, 0, source_.direction.from);
-    }
-
-    bool isOtherTime(const Amount& own, const Amount& other) const {
-        const std::optional<int> meant = timeOfDay(source_, own, other);
-        if (!meant) return false;
-        const auto isMeant = [&](int minutes) { return minutes / 60 == *meant / 60; };
-        if (const auto written = other.minutesOfDay()) return !isMeant(*written);
-        return !isMeant(*other.minutesOnClock()) &&
-               std::ranges::none_of(NumberWords::of(source_.direction.to).allIn(text_), [&](const auto& each) {
-                   const bool isAnothers = std::ranges::any_of(targets_, [&](const Amount& time) {
-                       return time.periodSpan.overlaps(each.span) && time.digits.begin > other.digits.end + 12;
-                   });
-                   return each.word->period != DayPeriod::None && !isAnothers &&
-                          isMeant(inPeriod(*other.minutesOnClock(), each.word->period));
-               });
-    }
-
-    bool isMisread(const Amount& own, const Amount& other) const {
-        if (other.groups.size() != 3 || !std::ranges::is_permutation(own.groups, other.groups, {}, valueOf, valueOf)) return true;
-        const long first = valueOf(own.groups[0]);
-        const long second = valueOf(own.groups[1]);
-        if (first == second || !isSmall(first) || !isSmall(second)) return false;
-        const bool isKept = valueOf(other.groups[0]) == first;
-        const bool readsDayFirst = NumberFormat::of(source_.direction.to).isDayFirst();
-        // Where the source's order is not known, a swap is a guess.
-        if (!source_.isDayFirst()) return !isKept || readsDayFirst;
-        return isKept != (*source_.isDayFirst() == readsDayFirst);
+        return isLost ? !before.ends_with("–")
+                      : !before.ends_with("–") && !spellsOut(source_.text, 0, source_.direction.from);
     }
 
     const SourceNumbers& source_;
@@ -340,19 +298,6 @@ private:
 
 }  // namespace
 
-SourceNumbers::SourceNumbers(std::string_view source, Direction languages, const NumberStyle& ownStyle,
-                             std::function<bool(std::string_view)> isName)
-    : text(source),
-      direction(std::move(languages)),
-      style(ownStyle),
-      amounts(readAmounts(source, {direction.from, style, std::move(isName)})) {}
-
-/// The few languages that put the month first are also written where the day comes first, as English is.
-std::optional<bool> SourceNumbers::isDayFirst() const {
-    if (style.isDayFirst || !NumberFormat::of(direction.from).isDayFirst()) return style.isDayFirst;
-    return true;
-}
-
 NumberPairs pairNumbers(const SourceNumbers& source, std::string_view target, const IsAligned& isAligned) {
     if (source.amounts.empty() && !hasAny(target, isDigit)) return {};
     return Pairer(source, target, isAligned).run();
@@ -360,23 +305,12 @@ NumberPairs pairNumbers(const SourceNumbers& source, std::string_view target, co
 
 bool dropsSign(const SourceNumbers& source, const Amount& amount, std::string_view target) {
     const std::string_view sign = amount.unitSpan.in(source.text);
-    const bool isSymbol = !sign.empty() && !hasAny(sign, isLower) && !isWordPart(characterBefore(sign, sign.size()));
+    const bool isSymbol =
+        !sign.empty() && !hasAny(sign, isLower) && !isWordPart(characterBefore(sign, sign.size()));
     // Without spaces, a shortened name of a currency cannot be found.
     if (!isSymbol || hasAny(target, isUnspaced)) return false;
-    return std::ranges::none_of(NumberWords::of(source.direction.to).allIn(target), [&](const auto& each) {
-        return shareAny(each.word->units, amount.units);
-    });
-}
-
-std::optional<int> timeOfDay(const SourceNumbers& source, const Amount& amount, const Amount& translated) {
-    if (const auto minutes = amount.minutesOfDay()) return minutes;
-    // On a clock of 24 hours, 8:00 is in the morning unless the sentence says otherwise.
-    const auto words = NumberWords::of(source.direction.from).allIn(source.text);
-    if (translated.period == DayPeriod::None || amount.groups.size() == 1 ||
-        std::ranges::any_of(words, [](const auto& each) { return each.word->period != DayPeriod::None; }) ||
-        !NumberFormat::of(source.direction.from).has24Hours())
-        return {};
-    return amount.minutesOnClock();
+    return std::ranges::none_of(NumberWords::of(source.direction.to).allIn(target),
+                                [&](const auto& each) { return shareAny(each.word->units, amount.units); });
 }
 
 }  // namespace dragoman

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "engine/text/language_rules.h"
 #include "engine/text/numbers/amounts.h"
 #include "engine/text/numbers/number_format.h"
 #include "engine/text/unicode.h"
@@ -10,6 +11,7 @@ namespace dragoman {
 namespace {
 
 constexpr std::size_t sampleBytes = 50'000;
+constexpr std::size_t maxHeadingBytes = 16;
 // A text may have one slip, or quotation, for so many numbers of its own style.
 constexpr int perException = 5;
 
@@ -34,7 +36,8 @@ public:
             sections_.insert(amount.groups);
         if (amount.kind != Amount::Kind::Quantity) return;
         const bool isNative = Numeral::parse(amount.groups, amount.marks, decimalMark).has_value();
-        const bool isForeign = Numeral::parse(amount.groups, amount.marks, otherMark(decimalMark)).has_value();
+        const bool isForeign =
+            Numeral::parse(amount.groups, amount.marks, otherMark(decimalMark)).has_value();
         // 1.250,50 is proof, and 2,5 kg is half of one.
         if (isNative != isForeign) (isNative ? native_ : foreign_) += amount.marks.size() > 1 ? 2 : 1;
     }
@@ -60,13 +63,18 @@ private:
 NumberStyle NumberStyle::of(std::span<const std::string_view> sentences, const std::string& language) {
     Tally tally;
     std::size_t bytes = 0;
+    bool hasHeading = false;
     for (const std::string_view sentence : sentences) {
+        hasHeading |= sentence.size() <= maxHeadingBytes &&
+                      LanguageRules::of(language).outlines.contains(lowerCase(sentence));
         if (!hasMarkedNumber(sentence)) continue;
         if ((bytes += sentence.size()) > sampleBytes) break;
         for (const Amount& amount : readAmounts(sentence, {language}))
             tally.add(amount, sentence, NumberFormat::of(language).decimalMark());
     }
-    return tally.style();
+    NumberStyle style = tally.style();
+    style.hasOutline |= hasHeading;
+    return style;
 }
 
 }  // namespace dragoman

@@ -63,7 +63,8 @@ std::vector<std::string> localesOf(const std::string& language) {
 }
 
 char32_t folded(char32_t character) {
-    if (character < 0x80 && character > '-') return character >= 'A' && character <= 'Z' ? character + 32 : character;
+    if (character < 0x80 && character > '-')
+        return character >= 'A' && character <= 'Z' ? character + 32 : character;
     if (isSpace(character) || isOneOf(character, U"-\u2010\u2011")) return ' ';
     const std::size_t variant = std::u32string_view(U"’％º").find(character);
     if (variant != std::u32string_view::npos) return U"'%°"[variant];
@@ -100,7 +101,8 @@ const NumberWords& NumberWords::of(const std::string& language) {
     return byLanguage<NumberWords>(language, [&] { return NumberWords(language); });
 }
 
-NumberWords::NumberWords(const std::string& language) : language_(baseLanguage(language.empty() ? "en" : language)) {
+NumberWords::NumberWords(const std::string& language)
+    : language_(baseLanguage(language.empty() ? "en" : language)) {
     // ICU files Norwegian under its macrolanguage.
     const std::string own = language_ == "nb" ? "no" : language_;
     for (const std::string& locale : localesOf(own))
@@ -179,17 +181,20 @@ void NumberWords::addCurrencies(const std::string& locale) {
     const bool isNounFirst = nounOf(first, true) == nounOf(second, true);
     for (const auto& [code, name] : names) {
         addUnit(name, code);
-        if (const std::string_view noun = nounOf(name, isNounFirst); countCharacters(noun) > 2) addUnit(noun, code);
+        if (const std::string_view noun = nounOf(name, isNounFirst); countCharacters(noun) > 2)
+            addUnit(noun, code);
     }
 }
 
 void NumberWords::addCurrencySigns() {
     for (const char* table : {"Currencies", "Currencies%narrow"})
-        forEachChild(tableAt("ICUDATA-curr", "root", {table}), [&](std::string_view code, const Bundle& signs) {
-            forEachString(signs, [&](auto, const std::string& sign) {
-                if (sign == code || sign.size() > 3 || !hasLetter(sign) || contains(sign, "$")) addUnit(sign, code);
-            });
-        });
+        forEachChild(tableAt("ICUDATA-curr", "root", {table}),
+                     [&](std::string_view code, const Bundle& signs) {
+                         forEachString(signs, [&](auto, const std::string& sign) {
+                             if (sign == code || sign.size() > 3 || !hasLetter(sign) || contains(sign, "$"))
+                                 addUnit(sign, code);
+                         });
+                     });
 }
 
 /// ICU writes 1,000,000 as "1 million" and 50,000 as "5万", which gives each word its power.
@@ -203,7 +208,9 @@ void NumberWords::addScales(const std::string& locale) {
             for (const char* first : {"1", "2", "5"}) {
                 UErrorCode status = U_ZERO_ERROR;
                 std::string text;
-                formatter.formatDecimal(first + std::string(power, '0'), status).toString(status).toUTF8String(text);
+                formatter.formatDecimal(first + std::string(power, '0'), status)
+                    .toString(status)
+                    .toUTF8String(text);
                 const std::size_t digits = skipForward(text, 0, isDigit);
                 if (digits == 0 || !hasLetter(text)) continue;
                 const std::string_view name = std::string_view(text).substr(digits);
@@ -221,9 +228,10 @@ void NumberWords::addPeriods(const std::string& locale) {
                           if (each->period == DayPeriod::None) each->period = periodNamed(key);
                   });
     bool isFirst = true;
-    forEachString(tableAt(nullptr, locale, {"calendar", "gregorian", "AmPmMarkers"}), [&](auto, const auto& name) {
-        entry(name).period = std::exchange(isFirst, false) ? DayPeriod::Morning : DayPeriod::Afternoon;
-    });
+    forEachString(
+        tableAt(nullptr, locale, {"calendar", "gregorian", "AmPmMarkers"}), [&](auto, const auto& name) {
+            entry(name).period = std::exchange(isFirst, false) ? DayPeriod::Morning : DayPeriod::Afternoon;
+        });
     for (const std::string rest : {"m", ".m", ".m.", ". m."}) {
         entry("a" + rest).period = DayPeriod::Morning;
         entry("p" + rest).period = DayPeriod::Afternoon;
@@ -255,7 +263,8 @@ std::optional<NumberWords::Match> NumberWords::at(std::string_view text, std::si
         if (word != nullptr) longest = {{offset, end}, word};
     }
     // English "in" is seldom an inch, and German "am" is no time of day.
-    if (longest && longest->span.size() <= 3 && !isDigit(characterBefore(text, offset)) && !hasAny(longest->span.in(text), isUpper) &&
+    if (longest && longest->span.size() <= 3 && !isDigit(characterBefore(text, offset)) &&
+        !hasAny(longest->span.in(text), isUpper) &&
         LanguageRules::of(language_).starters.contains(capitalized(longest->span.in(text))))
         return {};
     return longest;
@@ -279,9 +288,12 @@ std::vector<NumberWords::Match> NumberWords::allIn(std::string_view text) const 
     for (std::size_t offset = 0; offset < text.size();) {
         const char32_t first = characterAt(text, offset);
         const auto match = isSpace(first) ? std::nullopt : at(text, offset);
-        if (match) offset = matches.emplace_back(*match).span.end;
-        else if (continuesWord(first) && !isDigit(first)) offset = skipForward(text, offset, continuesWord);
-        else nextCharacter(text, offset);
+        if (match)
+            offset = matches.emplace_back(*match).span.end;
+        else if (continuesWord(first) && !isDigit(first))
+            offset = skipForward(text, offset, continuesWord);
+        else
+            nextCharacter(text, offset);
     }
     return matches;
 }

@@ -22,6 +22,11 @@ struct Decimal {
     bool operator==(const Decimal&) const = default;
 };
 
+/// Of a run of ASCII digits, or -1 if it is very long.
+inline long valueOf(const std::string& group) {
+    return Decimal(group, 0).whole().value_or(-1);
+}
+
 /// A number as it is written, apart from any language's marks. The digits are ASCII.
 struct Numeral {
     std::string whole;

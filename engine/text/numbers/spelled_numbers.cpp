@@ -41,8 +41,19 @@ std::vector<std::string> spellingsOf(long value, const std::string& language, st
 }
 
 std::string romanOf(long value) {
-    constexpr std::array<std::pair<long, std::string_view>, 13> signs{{{1000, "M"}, {900, "CM"}, {500, "D"},
-        {400, "CD"}, {100, "C"}, {90, "XC"}, {50, "L"}, {40, "XL"}, {10, "X"}, {9, "IX"}, {5, "V"}, {4, "IV"}, {1, "I"}}};
+    constexpr std::array<std::pair<long, std::string_view>, 13> signs{{{1000, "M"},
+                                                                       {900, "CM"},
+                                                                       {500, "D"},
+                                                                       {400, "CD"},
+                                                                       {100, "C"},
+                                                                       {90, "XC"},
+                                                                       {50, "L"},
+                                                                       {40, "XL"},
+                                                                       {10, "X"},
+                                                                       {9, "IX"},
+                                                                       {5, "V"},
+                                                                       {4, "IV"},
+                                                                       {1, "I"}}};
     std::string roman;
     for (const auto& [worth, sign] : signs)
         for (; value >= worth; value -= worth) roman += sign;
@@ -56,7 +67,8 @@ bool hasRoman(std::string_view text, long value) {
     return std::ranges::any_of(wordsOf(text), [&](const TextSpan& span) {
         const std::string_view word = span.in(text);
         const std::string_view ending = word.substr(std::min(roman.size(), word.size()));
-        return word.starts_with(roman) && !hasAny(ending, isUpper) && ending.size() <= (roman.size() > 1 ? 4 : 0);
+        return word.starts_with(roman) && !hasAny(ending, isUpper) &&
+               ending.size() <= (roman.size() > 1 ? 4 : 0);
     });
 }
 
@@ -74,7 +86,8 @@ std::optional<long> valueOfWord(std::string_view word, const std::string& langua
     const Values& values = byLanguage<Values>(language, [&] {
         Values all;
         for (long value = 1; value <= largestWord; ++value)
-            for (const std::string& spelling : spellingsOf(value, language, "cardinal")) all.emplace(spelling, value);
+            for (const std::string& spelling : spellingsOf(value, language, "cardinal"))
+                all.emplace(spelling, value);
         return all;
     });
     const auto found = values.find(lowerCase(word, language));
@@ -85,7 +98,8 @@ std::string wordForMinus(const std::string& language) {
     const std::vector<std::string> negative = spellingsOf(-7, language, "cardinal");
     const std::vector<std::string> positive = spellingsOf(7, language, "cardinal");
     if (negative.empty() || positive.empty() || !negative.front().ends_with(positive.front())) return {};
-    return std::string(trimmed(std::string_view(negative.front()).substr(0, negative.front().size() - positive.front().size())));
+    return std::string(trimmed(
+        std::string_view(negative.front()).substr(0, negative.front().size() - positive.front().size())));
 }
 
 }  // namespace dragoman

@@ -20,11 +20,13 @@ const Unit* unitNamed(std::string_view name);
 
 /// Whether `test` passes for any two units of one kind, one from each list of names.
 template <class Test>
-bool anyUnitsOfOneKind(std::span<const std::string> first, std::span<const std::string> second, const Test& test) {
+bool anyUnitsOfOneKind(std::span<const std::string> first, std::span<const std::string> second,
+                       const Test& test) {
     for (const std::string& own : first) {
         const Unit* a = unitNamed(own);
         for (std::size_t i = 0; a != nullptr && i < second.size(); ++i)
-            if (const Unit* b = unitNamed(second[i]); b != nullptr && a->kind == b->kind && test(*a, *b)) return true;
+            if (const Unit* b = unitNamed(second[i]); b != nullptr && a->kind == b->kind && test(*a, *b))
+                return true;
     }
     return false;
 }

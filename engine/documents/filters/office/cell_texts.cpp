@@ -32,7 +32,9 @@ void CellTexts::addCell(const CellPlace& place, const std::string& text) {
     for (const int sheet : {place.sheet, CellPlace::any}) {
         for (const int row : {place.row, CellPlace::any}) {
             const auto found = uses_.find({sheet, place.column, row});
-            if (found == uses_.end() || text.empty() || (found->second == Formula::Use::Whole && !isOperand(text))) continue;
+            if (found == uses_.end() || text.empty() ||
+                (found->second == Formula::Use::Whole && !isOperand(text)))
+                continue;
             keep(text);
             keepOperand(text, found->second == Formula::Use::Part && row != CellPlace::any);
         }

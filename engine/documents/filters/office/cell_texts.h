@@ -17,7 +17,8 @@ public:
 
     // These come first.
     void addFormula(std::string_view text, int sheet = CellPlace::any, bool isShared = false);
-    /// After all formulas. It may be left out if no formula names a cell, and no text has the shape of a code.
+    /// After all formulas. It may be left out if no formula names a cell, and no text has the shape of a
+    /// code.
     void addCell(const CellPlace& place, const std::string& text);
     bool namesCells() const { return !uses_.empty(); }
     /// A formula may name it through a cell.

@@ -38,7 +38,8 @@ bool CodeColumns::has(std::string_view text) {
         codes_.emplace();
         for (const auto& [place, column] : columns_)
             if (column.otherCells <= maxHeadings + column.codeCells / 4 &&
-                (column.codes.size() >= minCodes || (column.codes.size() > 1 && std::ranges::all_of(column.codes, isCountry))))
+                (column.codes.size() >= minCodes ||
+                 (column.codes.size() > 1 && std::ranges::all_of(column.codes, isCountry))))
                 codes_->insert(column.codes.begin(), column.codes.end());
     }
     return codes_->contains(trimmed(text));

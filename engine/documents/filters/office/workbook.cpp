@@ -61,7 +61,10 @@ void surveyCells(const MarkupTree& xml, int sheet, const std::vector<std::string
         if (!isAmong(type, "s inlineStr")) continue;
         const std::string value = xml.textOf(cell);
         const std::size_t index = std::strtoul(value.c_str(), nullptr, 10);
-        texts.addCell(CellPlace::named(sheet, xml.attribute(cell, "r")), type != "s" ? value : index < strings.size() ? strings[index] : "");
+        texts.addCell(CellPlace::named(sheet, xml.attribute(cell, "r")), type != "s" ? value
+                                                                         : index < strings.size()
+                                                                             ? strings[index]
+                                                                             : "");
     }
 }
 
@@ -209,7 +212,8 @@ void translateWorkbook(Package& package, Pass& pass) {
         if (RE2::FullMatch(names[i], holdsText)) parts.push_back(names[i]);
     }
     const std::vector<std::string> strings = sharedStringsOf(package);
-    const bool wantsCells = texts.namesCells() || strings.empty() || std::ranges::any_of(strings, hasShapeOfCode);
+    const bool wantsCells =
+        texts.namesCells() || strings.empty() || std::ranges::any_of(strings, hasShapeOfCode);
     for (int i = 0; i < std::ssize(names) && wantsCells; ++i)
         if (RE2::FullMatch(names[i], namesText))
             package.rewriteXml(names[i], [&](MarkupTree& xml) { surveyCells(xml, i, strings, texts); });
