@@ -3,6 +3,7 @@
 #include "engine/text/numbers/conversions.h"
 #include "engine/text/numbers/spelled_numbers.h"
 #include "engine/text/numbers/times_and_dates.h"
+#include "engine/text/numbers/units.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
