@@ -15,6 +15,7 @@ find_package(EXPAT REQUIRED)
 find_package(SQLite3 3.35 REQUIRED)
 pkg_check_modules(MARKDOWN REQUIRED IMPORTED_TARGET md4c md4c-html)
 pkg_check_modules(CHARDET REQUIRED IMPORTED_TARGET uchardet)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(CLD2_LIBRARY cld2 REQUIRED)
 find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
 
@@ -102,7 +103,26 @@ add_library(dragoman_engine STATIC
     documents/filters/office/workbook.cpp
     documents/filters/plain_text.cpp
     documents/filters/reflowed_pdf.cpp
-    documents/filters/subtitles.cpp
+    documents/filters/subtitles/cue.cpp
+    documents/filters/subtitles/cue_reader.cpp
+    documents/filters/subtitles/cue_translator.cpp
+    documents/filters/subtitles/line_fitting.cpp
+    documents/filters/subtitles/subrip.cpp
+    documents/filters/subtitles/substation.cpp
+    documents/filters/tables/delimited.cpp
+    documents/filters/tables/table_columns.cpp
+    documents/filters/markdown/jsx.cpp
+    documents/filters/messages/access_keys.cpp
+    documents/filters/messages/json_messages.cpp
+    documents/filters/messages/message.cpp
+    documents/other_formats.cpp
+    documents/inline/typography.cpp
+    documents/filters/foreign_text.cpp
+    documents/filters/office/box_fitting.cpp
+    documents/filters/office/box_sizes.cpp
+    documents/filters/office/relationships.cpp
+    documents/filters/office/word_direction.cpp
+    documents/filters/office/word_properties.cpp
     documents/formats.cpp
     documents/inline/inset_placement.cpp
     documents/inline/mark_placement.cpp
@@ -211,6 +231,13 @@ add_library(dragoman_engine STATIC
     service/workplaces.cpp
     support/database.cpp
     support/files.cpp
+    support/fast_hash.cpp
+    support/mapped_file.cpp
+    library/model_integrity.cpp
+    library/model_names.cpp
+    network/checked_mapping.cpp
+    service/documents/finished_documents.cpp
+    service/documents/translation_record.cpp
     support/folders.cpp
     support/json_file.cpp
     support/stored_json.cpp
@@ -252,10 +279,10 @@ add_library(dragoman_engine STATIC
     text/tmx.cpp
     text/unicode.cpp
     text/writing.cpp)
-# Every weight of a model passes through this file when it is prepared.
-set_source_files_properties(checkpoints/stored_tensor.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# Every weight of a model passes through these files.
+set_source_files_properties(checkpoints/stored_tensor.cpp support/fast_hash.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 leave_unsanitized(screen/low_rank.cpp)
-target_include_directories(dragoman_engine SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+target_include_directories(dragoman_engine SYSTEM PRIVATE ${CURL_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(dragoman_engine
     PUBLIC dragoman_kernels fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE Eigen3::Eigen ICU::uc ICU::i18n PkgConfig::RE2 ${CLD2_LIBRARY}

@@ -14,7 +14,7 @@ install(FILES completion/fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_c
 install(FILES ../README.md ../LICENSE ../NOTICES.md DESTINATION ${documents})
 install(DIRECTORY ../docs DESTINATION ${documents})
 # The full notices of what is compiled in, as Debian and its kin keep them.
-foreach(package libhwy-dev libeigen3-dev libcli11-dev nlohmann-json3-dev libfmt-dev libdnnl-dev
+foreach(package libhwy-dev libeigen3-dev libxxhash-dev libcli11-dev nlohmann-json3-dev libfmt-dev libdnnl-dev
         libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${documents}/notices RENAME ${package}.txt OPTIONAL)
 endforeach()

@@ -53,7 +53,7 @@ add_suite(engine_tests
     engine/text_test.cpp
     engine/torch_file_test.cpp)
 target_link_libraries(engine_tests PRIVATE PkgConfig::ZIP)
-add_suite(library_tests library/catalogue_test.cpp library/download_test.cpp library/library_test.cpp)
+add_suite(library_tests library/catalogue_test.cpp library/download_test.cpp library/integrity_test.cpp library/library_test.cpp)
 add_suite(text_tests
     text/checks_test.cpp
     text/firefox_test.cpp
@@ -65,12 +65,14 @@ add_suite(text_tests
 add_suite(compare_tests compare/comparing_test.cpp compare/metrics_test.cpp compare/references_test.cpp)
 target_link_libraries(compare_tests PRIVATE pugixml::pugixml)
 add_suite(document_tests
+    documents/data_formats_test.cpp
     documents/files_test.cpp
     documents/markup_formats_test.cpp
     documents/messages_test.cpp
     documents/office_test.cpp
     documents/pdf_test.cpp
     documents/placement_test.cpp
+    documents/subtitles_test.cpp
     documents/translation_test.cpp)
 target_link_libraries(document_tests PRIVATE made_up_translation)
 add_suite(server_tests
@@ -84,7 +86,7 @@ add_suite(allocation_tests engine/allocation_test.cpp)
 
 add_subdirectory(cuda)
 
-add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/desktop_test.cpp cli/devices_test.cpp cli/documents_test.cpp cli/models_test.cpp cli/serve_test.cpp)
+add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/desktop_test.cpp cli/devices_test.cpp cli/documents_test.cpp cli/everyday_test.cpp cli/models_test.cpp cli/serve_test.cpp)
 target_link_libraries(cli_tests PRIVATE uses_emulation)
 if(TARGET dragoman-cuda)
     add_dependencies(cli_tests dragoman-cuda)
@@ -95,7 +97,7 @@ target_compile_definitions(cli_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cl
 
 if(DRAGOMAN_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
-    add_suite(gui_tests gui/compare_test.cpp gui/desktop_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/window_test.cpp)
+    add_suite(gui_tests gui/compare_test.cpp gui/desktop_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/stored_work_test.cpp gui/window_test.cpp)
     target_link_libraries(gui_tests PRIVATE dragoman_gui dragoman_server Qt6::Test uses_emulation cuda_emulation)
     add_executable(window-at-work bench/window_at_work.cpp)
     target_link_libraries(window-at-work PRIVATE dragoman_gui Qt6::Test)

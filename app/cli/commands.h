@@ -15,6 +15,7 @@ struct TranslateArguments {
     std::string output;
     std::string format;
     std::string pdfResult;
+    std::vector<std::string> columns;
     bool json = false;
     bool strict = false;
     bool overwrite = false;

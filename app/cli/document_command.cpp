@@ -3,6 +3,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "engine/documents/other_formats.h"
 #include "engine/service/documents/document_files.h"
 #include "engine/service/documents/sentence_store.h"
 #include "engine/service/settings.h"
@@ -32,7 +33,8 @@ std::string readStream(const std::string& path) {
 Document open(const Input& input, const TranslateContext& context) {
     const TranslateArguments& arguments = context.arguments;
     const EngineArguments& engine = context.session.arguments();
-    DocumentOptions options{arguments.format, engine.direction.from};
+    DocumentOptions options{
+        .format = arguments.format, .language = engine.direction.from, .columns = arguments.columns};
     if (engine.options.lineBreaks == LineBreaks::Keep &&
         (arguments.format == "text" || (arguments.format.empty() && !isBinaryDocument(startOf(input.path)))))
         options.format = "lines";
@@ -110,7 +112,7 @@ void tellOfReuse(const std::string& name, const DocumentTranslation& translation
 }  // namespace
 
 bool isDocument(const Input& input, const TranslateArguments& arguments, const TranslationOptions& options) {
-    if (!arguments.format.empty() && arguments.format != "text") return true;
+    if ((!arguments.format.empty() && arguments.format != "text") || !arguments.columns.empty()) return true;
     if (isStream(input.path)) return arguments.bilingual;
     if (!fs::is_regular_file(input.path)) return false;
     if (isBinaryDocument(startOf(input.path))) return true;
@@ -118,7 +120,9 @@ bool isDocument(const Input& input, const TranslateArguments& arguments, const T
     const DocumentFormat* named = arguments.format.empty() && options.lineBreaks != LineBreaks::Keep
                                       ? formatByExtension(input.path)
                                       : nullptr;
-    return (named != nullptr && !isPlainText(*named)) || arguments.bilingual ||
+    const bool isRefused =
+        arguments.format.empty() && options.lineBreaks != LineBreaks::Keep && namesOtherFormat(input.path);
+    return (named != nullptr && !isPlainText(*named)) || isRefused || arguments.bilingual ||
            fs::file_size(input.path) <= mostParagraphCharacters;
 }
 

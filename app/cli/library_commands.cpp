@@ -1,6 +1,7 @@
 #include "app/cli/library_commands.h"
 
 #include "app/cli/offers.h"
+#include "app/cli/switches.h"
 #include "engine/library/archive.h"
 #include "engine/library/other_catalogues.h"
 
@@ -150,6 +151,14 @@ ExitStatus removeModels(const std::vector<std::string>& names) {
         library().remove(name);
         tell("removed " + name);
     });
+}
+
+ExitStatus renameModel(const std::string& name, const std::string& newName) {
+    const std::string old = library().at(name).name;
+    print(rowOf(library().rename(old, newName)));
+    if (fs::exists(Settings::fileIn(Folders::fromEnvironment())))
+        changeSettings([&](Settings& settings) { settings.followRenaming(old, newName); });
+    return Done;
 }
 
 ExitStatus verifyModels(std::vector<std::string> names) {

@@ -25,6 +25,7 @@ ExitStatus importModel(ImportRequest request);
 ExitStatus exportModel(const ExportArguments& arguments);
 ExitStatus removeModels(const std::vector<std::string>& names);
 /// With no names, all.
+ExitStatus renameModel(const std::string& name, const std::string& newName);
 ExitStatus verifyModels(std::vector<std::string> names);
 /// With no name, all.
 ExitStatus refreshCatalogues(const std::string& name, const std::string& url);

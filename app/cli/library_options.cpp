@@ -39,6 +39,10 @@ void LibraryOptions::addTo(CLI::App& models, ExitStatus& status) {
     add("remove", "Delete installed models, or unfinished downloads", [this] { return removeModels(names_); })
         .add_option("NAME", names_, "An installed model")
         ->required();
+    CLI::App& rename =
+        add("rename", "Give an installed model another name", [this] { return renameModel(name_, place_); });
+    rename.add_option("NAME", name_, "An installed model")->required();
+    rename.add_option("NEW_NAME", place_, "Of a to z, digits, dots, dashes and underscores")->required();
     add("verify", "Compare the files of models with their checksums", [this] {
         return verifyModels(names_);
     }).add_option("NAME", names_, "Default: all");
@@ -62,7 +66,8 @@ void LibraryOptions::addImport(CLI::App& models, ExitStatus& status) {
     command
         .add_option("PATH", import_.path, "A folder, a model's file, or a .zip, .argosmodel or .tar archive")
         ->required();
-    command.add_option("--name", import_.name, "Its name in the library (default: after the path)");
+    command.add_option("--name", import_.name,
+                       "Its name in the library (default: after its metadata, or the path)");
     command.add_option("--from", import_.hints.direction.from,
                        "Its source language, if its files do not say");
     command.add_option("--to", import_.hints.direction.to, "Its target language, likewise");

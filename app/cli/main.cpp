@@ -7,6 +7,7 @@
 #include "app/cli/self_description.h"
 #include "app/cli/serve_command.h"
 #include "engine/compare/comparison.h"
+#include "engine/support/mapped_file.h"
 
 namespace dragoman::cli {
 namespace {
@@ -90,6 +91,11 @@ private:
             .add_option("--format", translate_.format,
                         "The format of the input (default: by its content and name)")
             ->check(CLI::IsMember(names));
+        command
+            .add_option("--columns", translate_.columns,
+                        "The columns of a CSV or TSV file to translate, by heading or number, as in name,3")
+            ->delimiter(',')
+            ->allow_extra_args(false);
         command.add_option("--pdf-as", translate_.pdfResult, "What a PDF becomes (default: docx)")
             ->check(CLI::IsMember({"docx", "html", "text"}));
         command.add_flag("--bilingual", translate_.bilingual,
@@ -214,6 +220,7 @@ int main(int count, char** words) {
     using namespace dragoman::cli;
     // A file-size limit then shows as a failed write, with its cause.
     std::signal(SIGXFSZ, SIG_IGN);
+    dragoman::surviveCutFiles();
     try {
         return CommandLine().run(count, words);
     } catch (const UsageError& error) {

@@ -48,17 +48,6 @@ ServedModel usualModel(const EngineArguments& engine, const Folders& folders) {
             .usesSavedGlossary = engine.savedGlossary};
 }
 
-std::vector<ServedModel> installedModels(const ServedModel& usual, const Folders& folders) {
-    std::vector<ServedModel> all;
-    for (InstalledModel& model : Library(folders).list()) {
-        ServedModel& served = all.emplace_back(usual);
-        served.request.folder = model.folder;
-        served.model = std::move(model);
-        served.idleTime = std::chrono::minutes(Settings().idleMinutes);
-    }
-    return all;
-}
-
 /// Loads the models that ask for it, while the server already answers.
 class Preloading {
 public:
@@ -109,9 +98,8 @@ void requireGpuIfAsked(const ServedModel& served) {
         throw Error("no GPU can be used: {}", problem);
 }
 
-/// Returns when a signal has come. `follow` is called now and then.
-void serveUntil(const StopSignals& signals, server::Server& server, Preloading& preloading,
-                const std::function<void()>& follow) {
+/// Returns when a signal has come.
+void serveUntil(const StopSignals& signals, server::Server& server, Preloading& preloading) {
     std::string lastFailure;
     auto followed = std::chrono::steady_clock::now();
     while (!signals.comeWithin(tick)) {
@@ -121,7 +109,7 @@ void serveUntil(const StopSignals& signals, server::Server& server, Preloading& 
             server.host().retireIdle(now);
             if (now < followed + libraryInterval) continue;
             followed = now;
-            follow();
+            server.host().followLibrary();
         } catch (const std::exception& error) {
             if (std::exchange(lastFailure, messageOf(error)) != messageOf(error)) tell(lastFailure);
         }
@@ -169,8 +157,9 @@ void ServeCommand::run(const EngineOptions& flags) const {
     usual.options.threads = usual.request.threads = threads;
     for (ServedModel& served : config.models) served.options.threads = served.request.threads = threads;
     const bool servesAll = config.models.empty();
-    if (servesAll) config.models = installedModels(usual, folders);
-    if (config.models.empty()) tell("no model is installed yet; get one with 'dragoman-cli models install'");
+    usual.idleTime = std::chrono::minutes(Settings().idleMinutes);
+    if (servesAll && Library(folders).list().empty())
+        tell("no model is installed yet; get one with 'dragoman-cli models install'");
     if (servesAll) requireGpuIfAsked(usual);
     std::ranges::for_each(config.models, requireGpuIfAsked);
 
@@ -178,10 +167,9 @@ void ServeCommand::run(const EngineOptions& flags) const {
     Translator translator(
         {.gpuIdleTime = never, .modelsAtHand = modelsAtHand, .cachedSentences = cachedSentences});
     server::Server server(options, {translator, pool, folders, tell}, config.models);
+    if (servesAll) server.host().serveLibrary(usual);
     Preloading preloading(server, config.models);
-    serveUntil(signals, server, preloading, [&] {
-        if (servesAll) server.host().serve(installedModels(usual, folders));
-    });
+    serveUntil(signals, server, preloading);
     server.http().close();
     tell("finishing the requests under way; a second signal drops them");
     while (!server.http().isFinished())

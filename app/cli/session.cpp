@@ -198,6 +198,7 @@ TranslatedText Session::run(Job job) {
 
 void Session::run(DocumentTranslation& translation, DocumentSetup setup, const Progress& progress) {
     setup.model = model_;
+    setup.wanted = arguments_.direction;
     setup.options = arguments_.options;
     if (const JobReport report = translation.run(translator_, setup, progress); !report.device.empty())
         count(report);

@@ -72,6 +72,7 @@ private:
                         input.subfolder && !arguments_.overwrite && !arguments_.json ? Replacing::Refused
                                                                                      : Replacing::Allowed);
         AtomicFile file(fs::is_symlink(output) ? fs::weakly_canonical(output) : output);
+        file.keepAsPrivateAs(input.path);
         translateStream(reader, [&](std::string_view text) { file.append(text); });
         file.commit();
         if (arguments_.output.empty()) tell("wrote " + output.string());

@@ -59,7 +59,9 @@ add_library(dragoman_gui STATIC
     translate/device_button.cpp
     translate/formatted_copy.cpp
     translate/language_notice.cpp
+    translate/line_switch.cpp
     translate/live_translation.cpp
+    translate/stored_translation.cpp
     translate/matching_words.cpp
     translate/scroll_follower.cpp
     translate/source_edit.cpp

@@ -8,6 +8,7 @@
 #include "app/gui/desktop/single_instance.h"
 #include "app/gui/main_window.h"
 #include "app/gui/translate/source_edit.h"
+#include "engine/support/mapped_file.h"
 #include "engine/support/memory.h"
 #include "engine/text/unicode.h"
 
@@ -88,6 +89,7 @@ int run(int count, char** words) {
 int main(int count, char** words) {
     // A file-size limit then shows as a failed write, with its cause.
     std::signal(SIGXFSZ, SIG_IGN);
+    dragoman::surviveCutFiles();
     dragoman::keepHeapsSmall();
     try {
         return dragoman::gui::run(count, words);

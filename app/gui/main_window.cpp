@@ -114,7 +114,8 @@ void MainWindow::addPages(const Folders& folders) {
             changed.direction = {changed.direction.from.empty() ? "" : entry.direction.from,
                                  entry.direction.to};
         });
-        showText(textOf(entry.source));
+        goTo(Translate);
+        translatePage_->showStored(entry);
     });
     pages_->insertWidget(Glossary, new GlossaryPage(glossary_));
     pages_->insertWidget(Models, new ModelsPage(library_, loaded_, settings_));

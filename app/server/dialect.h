@@ -15,9 +15,10 @@ struct Call {
     double engineSeconds = 0;
 
     /// Throws Refusal if the body is not JSON.
-    Json json() const {
+    Json json() const { return jsonOf(request.body); }
+    static Json jsonOf(std::string_view body) {
         try {
-            return parseJson(request.body, "the request's body");
+            return parseJson(body, "the request's body");
         } catch (const FileError& error) {
             std::string sentence = error.what();
             throw Refusal(BadRequest, "{}", sentence.erase(sentence.find(':'), 1));

@@ -28,8 +28,10 @@ public:
                 fields_.emplace(name, replaced(value, "\r\n", "\n"));
             }
         const Gate::Key key = call.gate.judgeKey(request, text("api_key"));
-        if (key == Gate::Key::Missing) throw Refusal(BadRequest, "\"api_key\" is missing");
-        if (key == Gate::Key::Wrong) throw Refusal(Forbidden, "the API key is wrong");
+        // Clients such as Dialect know these two by LibreTranslate's own words.
+        if (key == Gate::Key::Missing)
+            throw Refusal(BadRequest, "Please contact the server operator to obtain an API key");
+        if (key == Gate::Key::Wrong) throw Refusal(Forbidden, "Invalid API key");
     }
 
     /// Blank if it is not there.

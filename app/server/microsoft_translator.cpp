@@ -32,10 +32,30 @@ void requireVersion(const Call& call) {
         throw CodedRefusal(CodedRefusal::Version, "\"api-version\" must be 3.0");
 }
 
+/// Microsoft's own examples put their strings in single quotes, and its service takes them.
+std::string withDoubleQuotes(std::string_view body) {
+    std::string json;
+    char quote = '\0';
+    for (std::size_t i = 0; i < body.size(); ++i) {
+        const char each = body[i];
+        if (each == '\\' && i + 1 < body.size()) {
+            if (body[++i] != '\'') json += each;
+            json += body[i];
+        } else if (each == quote || (quote == '\0' && (each == '"' || each == '\''))) {
+            quote = quote == '\0' ? each : '\0';
+            json += '"';
+        } else {
+            json.append(each == '"' ? "\\" : "") += each;
+        }
+    }
+    return json;
+}
+
 std::vector<std::string> textsOf(const Call& call) {
     requireVersion(call);
     call.gate.requireKey(call.request);
-    const Json body = coded(CodedRefusal::Body, [&] { return call.json(); });
+    const Json body =
+        coded(CodedRefusal::Body, [&] { return Call::jsonOf(withDoubleQuotes(call.request.body)); });
     std::vector<std::string> texts;
     for (std::size_t i = 0; body.is_array() && i < body.size() && body[i].is_object(); ++i)
         for (const auto& [key, value] : body[i].items())

@@ -1,5 +1,6 @@
 #include "app/server/model_host.h"
 
+#include "engine/library/library.h"
 #include "engine/service/glossary_files.h"
 
 namespace dragoman::server {
@@ -12,6 +13,22 @@ std::vector<Direction> directionsToWarm(const Coverage& languages) {
     if (languages.sources().size() + languages.targets().size() <= 2 * fewDirections)
         if (std::vector<Direction> all = languages.directions(); all.size() <= fewDirections) return all;
     return {languages.match({}).value_or(Direction{})};
+}
+
+bool isSameModel(const ServedModel& ours, const ServedModel& theirs) {
+    const auto keyOf = [](const InstalledModel& model) {
+        return std::tie(model.name, model.folder, model.files, model.problem);
+    };
+    return keyOf(ours.model) == keyOf(theirs.model);
+}
+
+/// A model that was given by its path has no manifest, and the pool alone notices its change.
+void inspectAgain(ServedModel& served) {
+    if (served.model.files.empty() && served.model.problem.empty()) return;
+    InstalledModel now = InstalledModel::inspect(served.model.folder);
+    now.name = served.model.name;
+    if (served.isNarrowed || now.languages.blocks.empty()) now.languages = served.model.languages;
+    served.model = std::move(now);
 }
 
 }  // namespace
@@ -33,15 +50,9 @@ struct ModelHost::Slot {
 
 void ModelHost::serve(const std::vector<ServedModel>& models) {
     const std::lock_guard lock(mutex_);
-    for (const SharedSlot& slot : slots_) {
-        const InstalledModel& old = slot->served.model;
-        const bool staysTheSame = std::ranges::any_of(models, [&](const ServedModel& each) {
-            const InstalledModel& now = each.model;
-            return now.name == old.name && now.folder == old.folder && now.files == old.files &&
-                   now.problem == old.problem;
-        });
-        if (!staysTheSame) release(*slot);
-    }
+    for (const SharedSlot& slot : slots_)
+        if (std::ranges::none_of(models, std::bind_front(isSameModel, std::cref(slot->served))))
+            release(*slot);
     std::vector<SharedSlot> slots;
     for (const ServedModel& served : models) {
         const auto known = std::ranges::find_if(
@@ -51,6 +62,33 @@ void ModelHost::serve(const std::vector<ServedModel>& models) {
     }
     slots_ = std::move(slots);
     savedGlossaries_.clear();
+}
+
+void ModelHost::serveLibrary(const ServedModel& usual) {
+    {
+        const std::lock_guard lock(mutex_);
+        usual_ = usual;
+    }
+    followLibrary();
+}
+
+bool ModelHost::followLibrary() {
+    std::unique_lock lock(mutex_);
+    const std::optional<ServedModel> usual = usual_;
+    std::vector<ServedModel> before;
+    for (const SharedSlot& slot : slots_) before.push_back(slot->served);
+    savedGlossaries_.clear();
+    lock.unlock();
+    std::vector<ServedModel> now = usual ? std::vector<ServedModel>() : before;
+    std::ranges::for_each(now, inspectAgain);
+    for (InstalledModel& model : usual ? Library(engine_.folders).list() : std::vector<InstalledModel>()) {
+        ServedModel& served = now.emplace_back(*usual);
+        served.request.folder = model.folder;
+        served.model = std::move(model);
+    }
+    if (std::ranges::equal(before, now, isSameModel)) return false;
+    serve(now);
+    return true;
 }
 
 ModelHost::SharedSlot ModelHost::slotNamed(const std::string& name) const {

@@ -43,6 +43,10 @@ public:
 
     /// Replaces the list. A model that is gone or changed is unloaded, and requests under way go on.
     void serve(const std::vector<ServedModel>& models);
+    /// Serves all the models of the library from now on, each with the settings of `usual`.
+    void serveLibrary(const ServedModel& usual);
+    /// Finds what another program has installed, replaced or removed. Returns whether there was any.
+    bool followLibrary();
 
     /// The usable ones, or else the one or two that `name` names. Throws Refusal if it names none.
     std::vector<InstalledModel> candidates(const std::string& name = {}) const;
@@ -80,6 +84,7 @@ private:
     std::stop_source stop_;
     mutable std::mutex mutex_;
     std::vector<SharedSlot> slots_;
+    std::optional<ServedModel> usual_;  // if the whole library is served
     std::map<Direction, std::shared_ptr<const Glossary>> savedGlossaries_;
 };
 

@@ -11,6 +11,8 @@ struct ServedModel {
 
     /// With the name and the languages that it is served under.
     InstalledModel model;
+    /// The config has chosen among its languages.
+    bool isNarrowed = false;
     /// Without a direction.
     ModelRequest request;
     TranslationOptions options;

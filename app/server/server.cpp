@@ -30,6 +30,21 @@ std::string_view routeIn(std::string_view path) {
     return path;
 }
 
+/// A request may fail only because a model has been replaced since the library was last read.
+Record answerWithNewestModels(const Endpoint& endpoint, Call& call) {
+    try {
+        return endpoint.answer(call);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::exception& error) {
+        const auto* refusal = dynamic_cast<const Refusal*>(&error);
+        if (refusal != nullptr && refusal->status() != BadRequest && refusal->status() != NotFound) throw;
+        requireFreeDescriptor();
+        if (!call.host.followLibrary()) throw;
+    }
+    return endpoint.answer(call);
+}
+
 }  // namespace
 
 Server::Server(const ServerOptions& options, const Engine& engine, const std::vector<ServedModel>& models)
@@ -54,7 +69,7 @@ HttpResponse Server::answer(const HttpRequest& request) {
             methods.append(methods.empty() ? "" : ", ").append(endpoint.method);
             if (endpoint.method != (request.method == "HEAD" ? "GET" : request.method)) continue;
             Call call{request, gate_, service_, host_};
-            HttpResponse response = responseOf(request, Ok, endpoint.answer(call));
+            HttpResponse response = responseOf(request, Ok, answerWithNewestModels(endpoint, call));
             if (call.engineSeconds > 0)
                 response.headers.emplace("Server-Timing",
                                          fmt::format("engine;dur={:.3f}", 1000 * call.engineSeconds));
@@ -68,6 +83,8 @@ HttpResponse Server::answer(const HttpRequest& request) {
         return response;
     } catch (const Refusal& refusal) {
         return refuse(request, refusal);
+    } catch (const OutOfDescriptors& error) {
+        return refuse(request, {Unavailable, "{}", error.what()});
     } catch (const Cancelled&) {
         return refuse(request, {Unavailable,
                                 "the request was dropped, because its connection or the server is closing"});
@@ -78,7 +95,8 @@ HttpResponse Server::answer(const HttpRequest& request) {
 
 HttpResponse Server::refuse(const HttpRequest& request, const Refusal& refusal) const {
     HttpResponse response = responseOf(request, refusal.status(), dialectOf(request).errorOf(refusal));
-    if (refusal.status() == TooMany) response.headers.emplace("Retry-After", "1");
+    if (refusal.status() == TooMany || refusal.status() == Unavailable)
+        response.headers.emplace("Retry-After", "1");
     if (refusal.status() == Unauthorized) response.headers.emplace("WWW-Authenticate", "Bearer");
     return response;
 }

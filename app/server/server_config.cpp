@@ -116,6 +116,7 @@ ServedModel readModel(const JsonFile& entry, const ServedModel& usual, const Fol
     ServedModel served =
         underKey(entry, "model", [&] { return servedModelNamed(name, usual, folders, base); });
     narrowLanguages(entry, served.model);
+    served.isNarrowed = entry.has("from") || entry.has("to");
     served.model.name = entry.get("name", served.model.name);
     if (entry.has("name") && !isPlainName(served.model.name))
         throw FileError(entry.path(), "\"name\" must be of letters, digits, dots and dashes");

@@ -78,9 +78,10 @@ void applyHints(const JsonFile& hints, Checkpoint& checkpoint) {
     const auto side = [](const std::string& code, std::vector<std::string> named) {
         return code.empty() && !named.empty() ? std::move(named) : std::vector{code};
     };
+    const std::vector<std::string> group = languagesOfGroup(hints.get<std::string>("from", ""));
     if (said != Direction{})
-        checkpoint.languages = {
-            {{side(said.from, own.sources(said.to)), side(said.to, own.targets(said.from))}}};
+        checkpoint.languages = {{{group.empty() ? side(said.from, own.sources(said.to)) : group,
+                                  side(said.to, own.targets(said.from))}}};
 }
 
 }  // namespace

@@ -9,13 +9,15 @@ using Codes = std::vector<std::string>;
 
 constexpr std::uint64_t mostReadmeBytes = 1'000'000;
 
-Codes codesIn(const std::string& list) {
+/// As sources, the members of a group take its place.
+Codes codesIn(const std::string& list, bool areSources) {
     static const RE2 word("([A-Za-z][A-Za-z0-9_-]*)");
     Codes codes;
     re2::StringPiece rest = list;
     for (std::string each; RE2::FindAndConsume(&rest, word, &each);) {
-        each = canonicalLanguage(each);
-        if (each != "mul" && std::ranges::count(codes, each) == 0) codes.push_back(each);
+        const Codes members = areSources ? languagesOfGroup(each) : Codes();
+        for (const std::string& code : members.empty() ? Codes{canonicalLanguage(each)} : members)
+            if (code != "mul" && std::ranges::count(codes, code) == 0) codes.push_back(code);
     }
     return codes;
 }
@@ -64,7 +66,7 @@ public:
              {isGroup ? textOf(metadata_, keys.members) : "", textOf(tokenizer_, keys.tokenizer),
               textOf(metadata_, keys.argos), textOf(metadata_, keys.firefox),
               textOf(info_, isSource ? "srcTags" : "trgTag")})
-            if (Codes codes = codesIn(list); !codes.empty()) return codes;
+            if (Codes codes = codesIn(list, isSource); !codes.empty()) return codes;
         if (tokenizer_.has(keys.tokenizer) || files_.has("config.json")) return {""};
 
         std::array<std::string, 2> pair;
@@ -76,10 +78,10 @@ public:
             !RE2::PartialMatch(textOf(info_, "shortName") + textOf(info_, "shortname"),
                                R"(^([a-z]{2,3})-([a-z]{2,3})(?:-|$))", pair.data(), &pair[1]))
             for (const auto& [name, path] : files_.used())
-                RE2::PartialMatch(name,
-                                  R"(^model\.([a-z]{2}(?:_[a-z]{4})?)([a-z]{2}(?:_[a-z]{4})?)\.intgemm)",
-                                  pair.data(), &pair[1]);
-        Codes codes = codesIn(pair[isSource ? 0 : 1]);
+                RE2::PartialMatch(
+                    name, R"(^model\.(hbs|[a-z]{2}(?:_[a-z]{4})?)(hbs|[a-z]{2}(?:_[a-z]{4})?)\.intgemm)",
+                    pair.data(), &pair[1]);
+        Codes codes = codesIn(pair[isSource ? 0 : 1], isSource);
         return codes.empty() ? Codes{""} : codes;
     }
 

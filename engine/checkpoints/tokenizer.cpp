@@ -16,13 +16,30 @@ bool looksSpecial(const std::string& piece) {
     return piece.size() > 2 && piece.starts_with('<') && piece.ends_with('>');
 }
 
+/// A protocol buffer that is cut between two fields still parses. The trainer's settings follow the pieces,
+/// and the normalizer's follow those, so a file with the last is whole.
+bool hasNormalizer(std::string_view model) {
+    constexpr char normalizerField = 3 << 3 | 2;
+    while (!model.empty() && model.front() != normalizerField) {
+        std::size_t at = 1;
+        std::size_t length = 0;
+        for (unsigned shift = 0; at < model.size() && shift < 32; shift += 7) {
+            length |= static_cast<std::size_t>(model[at] & 0x7F) << shift;
+            if ((model[at++] & 0x80) == 0) break;
+        }
+        model.remove_prefix(std::min(at + length, model.size()));
+    }
+    return !model.empty();
+}
+
 }  // namespace
 
 Tokenizer::Pieces Tokenizer::Pieces::read(const fs::path& file) {
     auto processor = std::make_shared<sentencepiece::SentencePieceProcessor>();
-    if (!processor->LoadFromSerializedProto(readUnpacked(file, mostVocabularyBytes)).ok())
+    const std::string model = readUnpacked(file, mostVocabularyBytes);
+    if (!processor->LoadFromSerializedProto(model).ok())
         throw FileError(file, "is truncated, or is not a SentencePiece model");
-    return {file, std::move(processor)};
+    return {file, std::move(processor), hasNormalizer(model)};
 }
 
 Vocabulary Tokenizer::Pieces::fairseqVocabulary() const {
@@ -47,6 +64,11 @@ Tokenizer::Tokenizer(const Pieces& pieces, std::shared_ptr<const Vocabulary> voc
         });
         return;
     }
+    const auto isOrdinary = [&](const std::string& each) { return !looksSpecial(each) && !isControl(each); };
+    if (!pieces.isSurelyWhole &&
+        processor_->GetPieceSize() <
+            (vocabulary_ ? std::ranges::count_if(vocabulary_->pieces, isOrdinary) : modelVocabulary))
+        throw FileError(pieces.file, "is truncated: it ends after {} pieces", processor_->GetPieceSize());
     idOfPiece_.resize(processor_->GetPieceSize());
     for (int i = 0; i < std::ssize(idOfPiece_); ++i)
         idOfPiece_[i] = vocabulary_ ? idOf(processor_->IdToPiece(i)) : i;

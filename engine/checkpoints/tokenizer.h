@@ -31,6 +31,7 @@ public:
     struct Pieces {
         std::filesystem::path file;
         std::shared_ptr<const sentencepiece::SentencePieceProcessor> processor;
+        bool isSurelyWhole = false;
 
         static Pieces read(const std::filesystem::path& file);
         /// As fairseq numbers them: its four control tokens, and then the ordinary pieces.

@@ -1,6 +1,7 @@
 #include "engine/documents/document.h"
 
 #include "engine/documents/filters/reflowed_pdf.h"
+#include "engine/documents/other_formats.h"
 #include "engine/documents/package.h"
 #include "engine/support/error.h"
 #include "engine/support/files.h"
@@ -74,15 +75,17 @@ std::string Document::write(Pass& pass) const {
 
 std::string Document::filter(Pass& pass) const {
     pass.takesBareNumbers = !format_->isText() || isAmong(format_->name, "html markdown");
+    pass.givenLanguage = options_.language;
+    pass.columns = options_.columns;
+    if (!pass.columns.empty() && !isAmong(format_->name, "csv tsv"))
+        throw Error("is {}, and --columns is for CSV and TSV", format_->title);
     if (format_->name == "pdf") return reflowed(pdf_, options_.pdfResult, pass);
     if (format_->isText()) {
         const EncodedText text(bytes_, format_->declaration, options_.language);
         if (!text.guess().empty())
             pass.notice(fmt::format("does not name its encoding, and was read as {}", text.guess()));
-        if (format_->name == "text" && options_.format.empty() &&
-            isAmong(name_.extension().string(),
-                    ".csv .json .xml .yaml .yml .toml .ini .tex .rst .adoc .ass .ssa .properties"))
-            pass.notice("is read as plain text, so its structure may be damaged");
+        if (format_->name == "text" && options_.format.empty() && formatByExtension(name_) == nullptr)
+            refuseOtherFormat(name_, text.text());
         std::string result = format_->filterText(text.text(), pass);
         return result == text.text() ? bytes_ : text.encode(std::move(result));
     }

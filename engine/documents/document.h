@@ -12,10 +12,12 @@ inline constexpr std::uint64_t mostTextDocumentBytes = 64'000'000;
 struct DocumentOptions {
     /// By default, the content and the name tell.
     std::string format;
-    /// If it is known, it helps to tell a legacy encoding.
+    /// If it is known, it helps to tell a legacy encoding, and words of other languages.
     std::string language;
     /// What a PDF becomes: "docx", "html" or "text".
     std::string pdfResult = "docx";
+    /// Those of a table that are translated, by heading or by number from 1. By default, those with words.
+    std::vector<std::string> columns;
 };
 
 /// A file as it was when it was read, and its paragraphs. Every error is a FileError.

@@ -18,13 +18,17 @@ using namespace std::string_view_literals;
 constexpr std::string_view compoundFile = "\xD0\xCF\x11\xE0";
 constexpr std::string_view archive = "PK\3\4";
 
-constexpr std::array<DocumentFormat, 17> table{
+constexpr std::array<DocumentFormat, 21> table{
     {{"text", "plain text", "txt text", filterText},
      {"markdown", "Markdown", "md markdown mdown mdx qmd rmd", filterMarkdown},
      {"html", "an HTML page", "html htm", filterHtml, Declaration::Html},
      {"xhtml", "an XHTML page", "xhtml", filterXhtml, Declaration::Xhtml},
      {"srt", "SubRip subtitles", "srt", filterSubRip},
      {"vtt", "WebVTT subtitles", "vtt", filterWebVtt},
+     {"ass", "SubStation subtitles", "ass ssa", filterSubStation},
+     {"csv", "a CSV table", "csv", filterCsv},
+     {"tsv", "a TSV table", "tsv", filterTsv},
+     {"json", "a JSON file", "json arb", filterJson},
      {"po", "a gettext catalogue", "po pot", filterGettext, Declaration::Gettext},
      {"xliff", "an XLIFF file", "xlf xliff sdlxliff mqxliff", filterXliff, Declaration::Xml},
      {"epub", "an EPUB book", "epub", nullptr, {}, filterEpub},
@@ -81,8 +85,9 @@ const DocumentFormat* formatOfText(std::string_view bytes) {
     for (const std::string_view picture : {"\x89PNG"sv, "\xFF\xD8\xFF"sv, "GIF8"sv, "II*\0"sv, "MM\0*"sv})
         if (bytes.starts_with(picture) && contains(bytes, "\0"sv))
             throw Error("is a picture, and text in pictures is not read");
-    static const std::array<std::pair<RE2, const char*>, 5> starts{
-        {{std::piecewise_construct, std::tuple("^WEBVTT", RE2::Latin1), std::tuple("vtt")},
+    static const std::array<std::pair<RE2, const char*>, 6> starts{
+        {{std::piecewise_construct, std::tuple(R"((?i)^\[Script Info\])", RE2::Latin1), std::tuple("ass")},
+         {std::piecewise_construct, std::tuple("^WEBVTT", RE2::Latin1), std::tuple("vtt")},
          {std::piecewise_construct, std::tuple(R"(^\d+\s+\d+:\d+:\d+[,.]\d+ *-->)", RE2::Latin1),
           std::tuple("srt")},
          {std::piecewise_construct, std::tuple(R"((?s)^(?:<[?!][^>]*>\s*)*<xliff\b)", RE2::Latin1),
@@ -90,7 +95,7 @@ const DocumentFormat* formatOfText(std::string_view bytes) {
          {std::piecewise_construct,
           std::tuple(R"((?is)^(?:<[?!][^>]*>\s*)*<(?:!doctype html|html)\b)", RE2::Latin1),
           std::tuple("html")},
-         {std::piecewise_construct, std::tuple(R"(^(?:#.*\s+)*msgid "[^\n]*\s+msgstr ")", RE2::Latin1),
+         {std::piecewise_construct, std::tuple(R"(^(?:#.*\s+)*msgid\s+"[^\n]*\s+msgstr\s+")", RE2::Latin1),
           std::tuple("po")}}};
     for (const auto& [pattern, name] : starts)
         if (RE2::PartialMatch(start, pattern)) return &formatNamed(name);

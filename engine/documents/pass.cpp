@@ -1,5 +1,6 @@
 #include "engine/documents/pass.h"
 
+#include "engine/documents/inline/typography.h"
 #include "engine/support/error.h"
 #include "engine/text/numbers/amounts.h"
 #include "engine/text/unicode.h"
@@ -21,12 +22,15 @@ std::optional<TextCells> Pass::translate(Passage& passage) {
     if (!hasLetter(passage.text) && !(mayHaveCells && hasLocalNotation(passage.text))) return {};
     passage.takesBareNumbers = takesBareNumbers;
     passage.place = place;
-    const std::vector<TranslatedSegment> segments = lookUp(passage);
-    if (segments.empty()) return {};
-    TextCells cells = translatedCells(passage, segments);
-    sourceLength_ += passage.cells.size();
-    targetLength_ += cells.size() + (isBilingual ? passage.cells.size() : 0);
-    return cells;
+    const auto translated = [this](const Passage& source) -> std::optional<TextCells> {
+        const std::vector<TranslatedSegment> segments = lookUp(source);
+        if (segments.empty()) return {};
+        return translatedCells(source, segments);
+    };
+    const Typography typography(passage);
+    if (typography.isPlain()) return translated(passage);
+    const std::optional<TextCells> cells = translated(typography.removedFrom(passage));
+    return cells ? std::optional(typography.appliedTo(*cells)) : cells;
 }
 
 std::optional<std::string> Pass::rewrite(Passage passage, const Dialect& dialect) {
@@ -44,15 +48,6 @@ std::optional<std::string> Pass::rewriteLabel(std::string_view text) {
     PassageBuilder builder;
     builder.addLines(text, "\n");
     return rewrite(builder.finish(), {});
-}
-
-void Pass::watchBox(const std::function<void()>& work) {
-    constexpr std::size_t spareCharacters = 20;
-    const std::size_t source = sourceLength_;
-    const std::size_t target = targetLength_;
-    work();
-    if (targetLength_ - target > sourceLength_ - source + spareCharacters)
-        notice("the text of a text box has grown; check that it still fits");
 }
 
 void Pass::notice(std::string message) {

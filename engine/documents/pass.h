@@ -26,6 +26,9 @@ public:
     /// Whether a paragraph that is only a number, as many cells are, is written in the target's notation.
     bool takesBareNumbers = false;
     std::stop_token stop;
+    // As in DocumentOptions, and so the same in both passes.
+    std::string givenLanguage;
+    std::vector<std::string> columns;
 
     std::string place;
     /// The languages that a catalogue of messages says it is for.
@@ -42,8 +45,6 @@ public:
     std::optional<std::string> rewriteLabel(std::string_view text);
 
     void notice(std::string message);
-    /// Runs `work` on a box that hides what does not fit, and gives notice if its text has grown.
-    void watchBox(const std::function<void()>& work);
 
     /// Whether language tags and directions are to be set.
     bool retags() const { return !direction.to.empty() && !isBilingual; }
@@ -54,9 +55,6 @@ public:
     const std::string& regionalTarget() const { return regionalTarget_; }
 
 private:
-    // Of all that has been translated, in characters.
-    std::size_t sourceLength_ = 0;
-    std::size_t targetLength_ = 0;
     bool isIntoRightToLeft_;
     bool turns_;
     std::string regionalTarget_;

@@ -23,6 +23,8 @@ struct Offer {
     std::vector<RemoteFile> files;
     /// Only its name is likely: nobody has looked whether it exists.
     bool isGuess = false;
+    /// The code that its publisher has for its several sources, such as "hbs".
+    std::string sourceGroup;
 
     std::string name() const { return id.substr(id.find('/') + 1); }
 };

@@ -9,6 +9,7 @@ namespace dragoman {
 namespace {
 
 constexpr int mostAttempts = 4;
+constexpr std::size_t maxPages = 50;
 constexpr std::size_t mostTextBytes = 16'000'000;
 constexpr std::chrono::seconds longestWait{30};
 
@@ -26,17 +27,35 @@ bool isWhole(const fs::path& path, const RemoteFile& file, const Progress& progr
            (file.checksum.empty() || matchesChecksum(path, file.checksum, progress));
 }
 
-std::string Downloader::text(const std::string& url) const {
+std::pair<std::string, HttpResponse> Downloader::page(const std::string& url) const {
     std::string text;
     const auto onBody = [&](const HttpBody& body) {
         text += body.bytes;
         if (text.size() > mostTextBytes) throw Error("the listing of {} is too long", options_.subject);
     };
-    get([&] {
+    HttpResponse response = get([&] {
         text.clear();
         return HttpRequest{.url = url, .onBody = onBody};
     });
-    return text;
+    return {std::move(text), std::move(response)};
+}
+
+std::string Downloader::text(const std::string& url) const {
+    return page(url).first;
+}
+
+std::vector<std::string> Downloader::pages(std::string url) const {
+    // The token goes to no other server.
+    const std::string origin = url.substr(0, url.find('/', url.find("://") + 3) + 1);
+    std::vector<std::string> texts;
+    while (!url.empty()) {
+        if (texts.size() == maxPages || !url.starts_with(origin))
+            throw Error("the listing of {} is too long, or goes on at another server", options_.subject);
+        auto [text, response] = page(url);
+        texts.push_back(std::move(text));
+        url = response.nextPage.starts_with('/') ? origin + response.nextPage.substr(1) : response.nextPage;
+    }
+    return texts;
 }
 
 void Downloader::fetch(const RemoteFile& file, const fs::path& partial, const fs::path& target) const {
@@ -75,35 +94,55 @@ void Downloader::transfer(const RemoteFile& file, File& output) const {
         atStart = true;
         return HttpRequest{.url = file.url, .firstByte = output.size(), .onBody = onBody};
     };
-    if (get(nextRequest)) return;
+    if (get(nextRequest).status != 416) return;
     output.clear();
     get(nextRequest);
 }
 
-bool Downloader::get(const std::function<HttpRequest()>& nextRequest) const {
+HttpResponse Downloader::ask(HttpRequest request) const {
+    request.token = isTokenRefused_ ? "" : options_.token;
+    request.stop = progress_.stop;
+    HttpResponse response = httpGet(request);
+    if (response.status != 401 || request.token.empty()) return response;
+    isTokenRefused_ = true;
+    return ask(std::move(request));
+}
+
+void Downloader::refuse(const HttpResponse& response, const std::string& server) const {
+    const int status = response.status;
+    if (status == 401 || status == 403)
+        throw ModelRefused(
+            "{} refused {} (HTTP {}): it does not exist, or it needs permission{}", server, options_.subject,
+            status,
+            isTokenRefused_
+                ? fmt::format(". The token from {} did not help, and may have expired", options_.tokenOrigin)
+                : "");
+    if (status == 404) throw ModelRefused("{} does not have {} (HTTP 404)", server, options_.subject);
+    if (status == 429)
+        throw Error("{} has had too many requests (HTTP 429); try again {}", server,
+                    response.retryAfter.count() > 0
+                        ? fmt::format("in {} seconds", response.retryAfter.count())
+                        : "later");
+    throw Error("{} answered HTTP {} for {}: {}", server, status, options_.subject, response.explanation);
+}
+
+HttpResponse Downloader::get(const std::function<HttpRequest()>& nextRequest) const {
     std::uint64_t furthest = 0;
     for (int attempt = 1;; ++attempt) {
-        HttpRequest request = nextRequest();
-        request.token = options_.token;
-        request.stop = progress_.stop;
+        const HttpRequest request = nextRequest();
         // A long download over a poor connection may break many times, as long as it gets on.
         if (request.firstByte > furthest) attempt = 1;
         furthest = std::max(furthest, request.firstByte);
         const std::string server = options_.server.empty() ? hostOf(request.url) : options_.server;
         auto delay = options_.firstRetryDelay * (1 << (attempt - 1));
         try {
-            const auto [status, explanation, retryAfter] = httpGet(request);
-            if (status == 200 || status == 206) return true;
-            if (status == 416 && request.firstByte > 0) return false;
-            if (status == 401 || status == 403)
-                throw ModelRefused("{} refused {} (HTTP {}): it does not exist, or it needs permission",
-                                   server, options_.subject, status);
-            if (status == 404) throw ModelRefused("{} does not have {} (HTTP 404)", server, options_.subject);
-            if (status == 429 && (attempt == mostAttempts || retryAfter > longestWait))
-                throw Error("{} has had too many requests (HTTP 429); try again later", server);
-            if (attempt == mostAttempts || (status != 408 && status != 429 && status < 500))
-                throw Error("{} answered HTTP {} for {}: {}", server, status, options_.subject, explanation);
-            delay = std::max<std::chrono::milliseconds>(delay, std::min(retryAfter, longestWait));
+            HttpResponse response = ask(request);
+            const int status = response.status;
+            if (status == 200 || status == 206 || (status == 416 && request.firstByte > 0)) return response;
+            const bool mayPass =
+                status == 408 || status >= 500 || (status == 429 && response.retryAfter <= longestWait);
+            if (!mayPass || attempt == mostAttempts) refuse(response, server);
+            delay = std::max<std::chrono::milliseconds>(delay, std::min(response.retryAfter, longestWait));
         } catch (const NetworkError& error) {
             if (attempt == mostAttempts)
                 throw NetworkError("cannot reach {} ({}). Check the network connection and try again",

@@ -31,23 +31,31 @@ public:
         std::string server;   // how they name the server; by default, its host
         std::string token;
         std::chrono::milliseconds firstRetryDelay{500};
+        std::string tokenOrigin;  // for messages: a variable or a file
     };
 
     Downloader(Options options, const Progress& progress)
         : options_(std::move(options)), progress_(progress) {}
 
     std::string text(const std::string& url) const;
+    /// Each page of a listing that comes in several.
+    std::vector<std::string> pages(std::string url) const;
     /// Goes on from what is in `partial`, and renames that to `target` once it is whole.
     void fetch(const RemoteFile& file, const fs::path& partial, const fs::path& target) const;
 
 private:
     void transfer(const RemoteFile& file, File& output) const;
-    /// Returns whether the answer was a success, and not a refusal of the range.
-    bool get(const std::function<HttpRequest()>& nextRequest) const;
+    std::pair<std::string, HttpResponse> page(const std::string& url) const;
+    /// Returns a success, or a refusal of the range.
+    HttpResponse get(const std::function<HttpRequest()>& nextRequest) const;
+    /// A server refuses even public files to a token that has expired, so that is tried without.
+    HttpResponse ask(HttpRequest request) const;
+    [[noreturn]] void refuse(const HttpResponse& response, const std::string& server) const;
     void wait(std::chrono::milliseconds time) const;
 
     Options options_;
     const Progress& progress_;
+    mutable bool isTokenRefused_ = false;
 };
 
 /// Whether the file at `path` has the size and the checksum of `file`, as far as those are known.

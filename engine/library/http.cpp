@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 #include <dlfcn.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
@@ -35,6 +36,7 @@ public:
     decltype(&curl_easy_cleanup) close = find<decltype(curl_easy_cleanup)>("curl_easy_cleanup");
     decltype(&curl_easy_setopt) set = find<decltype(curl_easy_setopt)>("curl_easy_setopt");
     decltype(&curl_easy_getinfo) get = find<decltype(curl_easy_getinfo)>("curl_easy_getinfo");
+    decltype(&curl_easy_header) header = find<decltype(curl_easy_header)>("curl_easy_header");
     decltype(&curl_easy_perform) perform = find<decltype(curl_easy_perform)>("curl_easy_perform");
     decltype(&curl_easy_strerror) explain = find<decltype(curl_easy_strerror)>("curl_easy_strerror");
 };
@@ -50,6 +52,12 @@ struct Transfer {
     Value get(CURLINFO what, Value ifUnknown) const {
         curl.get(handle.get(), what, &ifUnknown);
         return ifUnknown;
+    }
+
+    /// Of the last answer. Blank if it has none.
+    std::string header(const char* name) const {
+        curl_header* found = nullptr;
+        return curl.header(handle.get(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
     }
 
     int status() const { return static_cast<int>(get<long>(CURLINFO_RESPONSE_CODE, 0)); }
@@ -119,8 +127,14 @@ HttpResponse httpGet(const HttpRequest& request) {
     if (code == CURLE_ABORTED_BY_CALLBACK) throw Cancelled();
     if (code != CURLE_OK)
         throw NetworkError("{}", detail[0] != '\0' ? detail.data() : transfer.curl.explain(code));
-    const auto retryAfter = transfer.get<curl_off_t>(CURLINFO_RETRY_AFTER, 0);
-    return {transfer.status(), transfer.explanation, std::chrono::seconds(retryAfter)};
+    HttpResponse response{transfer.status(), transfer.explanation,
+                          std::chrono::seconds(transfer.get<curl_off_t>(CURLINFO_RETRY_AFTER, 0))};
+    // The hub says it so: RateLimit: "api";r=0;t=55
+    if (int seconds = 0; response.status == 429 &&
+                         RE2::PartialMatch(transfer.header("RateLimit"), R"(\bt *= *(\d{1,6}))", &seconds))
+        response.retryAfter = std::chrono::seconds(seconds);
+    RE2::PartialMatch(transfer.header("Link"), R"re(<([^>]+)> *; *rel="?next)re", &response.nextPage);
+    return response;
 }
 
 }  // namespace dragoman

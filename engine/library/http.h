@@ -31,6 +31,7 @@ struct HttpResponse {
     int status = 0;
     std::string explanation;  // the start of what a refusal said
     std::chrono::seconds retryAfter{};
+    std::string nextPage;  // the address that a listing goes on at
 };
 
 /// Follows redirects, and honours the proxy variables.

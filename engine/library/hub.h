@@ -22,6 +22,7 @@ struct HubOptions {
     std::filesystem::path cache;  // of the hub's own client; it is only read
     bool offline = false;
     std::chrono::milliseconds firstRetryDelay{500};
+    std::string tokenOrigin = "HF_TOKEN";  // a variable or a file
 
     static HubOptions fromEnvironment();
 };

@@ -58,7 +58,7 @@ HubSnapshot Hub::download(const std::string& id, const fs::path& folder,
 }
 
 Downloader Hub::downloaderFor(const std::string& id, const Progress& progress) const {
-    return {{id, "the hub", options_.token, options_.firstRetryDelay}, progress};
+    return {{id, "the hub", options_.token, options_.firstRetryDelay, options_.tokenOrigin}, progress};
 }
 
 void Hub::fetch(const std::string& id, const HubSnapshot& snapshot, const fs::path& target,

@@ -5,6 +5,7 @@
 #include "engine/support/files.h"
 #include "engine/support/folders.h"
 #include "engine/support/json_file.h"
+#include "engine/text/unicode.h"
 
 // Finding out which files a repository has.
 namespace dragoman {
@@ -14,6 +15,11 @@ std::string firstWordOf(const fs::path& file) {
     std::string word;
     std::ifstream(file) >> word;
     return word;
+}
+
+bool isSwitchedOn(std::initializer_list<const char*> variables) {
+    const std::string value = lowerCase(environment(variables));
+    return value == "1" || value == "true" || value == "yes" || value == "on";
 }
 
 }  // namespace
@@ -28,13 +34,18 @@ HubOptions HubOptions::fromEnvironment() {
     const fs::path home = environment({"HF_HOME"}, userCacheFolder() / "huggingface");
     std::string endpoint = environment({"HF_ENDPOINT"}, "https://huggingface.co");
     endpoint.erase(endpoint.find_last_not_of('/') + 1);
-    std::string offline = environment({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"});
-    for (char& each : offline) each = static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
-    return {.endpoint = endpoint,
-            .token = environment({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"},
-                                 firstWordOf(environment({"HF_TOKEN_PATH"}, home / "token"))),
-            .cache = environment({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, home / "hub"),
-            .offline = offline == "1" || offline == "true" || offline == "yes" || offline == "on"};
+    HubOptions options{.endpoint = endpoint,
+                       .cache = environment({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, home / "hub"),
+                       .offline = isSwitchedOn({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"})};
+    if (isSwitchedOn({"HF_HUB_DISABLE_IMPLICIT_TOKEN"})) return options;
+    for (const char* variable : {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}) {
+        options.token = trimmed(environment({variable}));
+        options.tokenOrigin = variable;
+        if (!options.token.empty()) return options;
+    }
+    options.tokenOrigin = environment({"HF_TOKEN_PATH"}, home / "token");
+    options.token = firstWordOf(options.tokenOrigin);
+    return options;
 }
 
 fs::path Hub::cacheFolderOf(const std::string& id) const {
@@ -55,28 +66,34 @@ HubSnapshot Hub::list(const std::string& id, const Progress& progress) const {
 }
 
 HubSnapshot Hub::listOnline(const std::string& id, const Progress& progress) const {
-    const auto ask = [&](const std::string& route) {
-        return Json::parse(downloaderFor(id, progress)
-                               .text(fmt::format("{}/api/models/{}/{}", options_.endpoint, id, route)));
-    };
+    const Downloader downloader = downloaderFor(id, progress);
+    const std::string routes = fmt::format("{}/api/models/{}/", options_.endpoint, id);
     const auto unexpected = [&] {
         return Error("{} did not answer like a model hub; is a proxy or a sign-in page in the way?",
                      options_.endpoint);
     };
     progress.step("Looking up " + id, 0);
     try {
-        const Json about = ask("revision/main");
+        const Json about = Json::parse(downloader.text(routes + "revision/main"));
         HubSnapshot snapshot{.commit = about.at("sha")};
         for (const Json& tag : about.value("tags", Json::array()))
             if (tag.is_string() && tag.get<std::string>().starts_with("license:"))
                 snapshot.licence = printable(tag.get<std::string>().substr(8));
         if (!isChecksum(snapshot.commit)) throw unexpected();
-        for (const Json& entry : ask("tree/" + snapshot.commit)) {
-            if (entry.at("type") != "file") continue;
-            const Json& content = entry.contains("lfs") ? entry["lfs"] : entry;
-            const RemoteFile file{.size = content.at("size"), .checksum = content.at("oid")};
-            if (!isChecksum(file.checksum)) throw unexpected();
-            snapshot.files[entry.at("path")] = file;
+        for (const std::string& page : downloader.pages(routes + "tree/" + snapshot.commit)) {
+            for (const Json& entry : Json::parse(page)) {
+                if (entry.at("type") != "file") continue;
+                const Json& content = entry.contains("lfs") ? entry["lfs"] : entry;
+                const RemoteFile file{.size = content.at("size"), .checksum = content.at("oid")};
+                // The hub hides the checksums from those who have no access.
+                if (file.checksum.starts_with('*'))
+                    throw ModelRefused(
+                        "{0} is gated: accept its terms at {1}/{0}, and set HF_TOKEN to a token of that "
+                        "account",
+                        id, options_.endpoint);
+                if (!isChecksum(file.checksum)) throw unexpected();
+                snapshot.files[entry.at("path")] = file;
+            }
         }
         return snapshot;
     } catch (const Json::exception&) {

@@ -36,6 +36,7 @@ void readVersionTwo(const JsonFile& manifest, InstalledModel& model) {
     } catch (const Json::exception&) {
         throw FileError(manifest.path(), "is damaged; install the model again");
     }
+    model.alias = manifest.get<std::string>("alias", "");
     model.format = manifest.get<std::string>("format", "");
     model.licence = manifest.get<std::string>("licence", "");
     model.suspicion = manifest.get<std::string>("suspicion", "");
@@ -69,6 +70,8 @@ InstalledModel InstalledModel::inspect(const fs::path& folder) {
     InstalledModel model{.name = folder.filename().string(), .folder = folder};
     try {
         readManifest(model);
+    } catch (const OutOfDescriptors&) {
+        throw;
     } catch (const std::exception& error) {
         model.problem = messageOf(error);
     }
@@ -80,6 +83,7 @@ void InstalledModel::writeManifest() const {
                   {"revision", revision},        {"format", format},
                   {"licence", licence},          {"suspicion", suspicion},
                   {"damaged_file", damagedFile}, {"files", Json::object()}};
+    if (!alias.empty()) manifest["alias"] = alias;
     for (const Coverage::Block& block : languages.blocks)
         manifest["languages"].push_back({{"from", block.from}, {"to", block.to}});
     for (const auto& [file, stored] : files)

@@ -21,6 +21,7 @@ struct InstalledModel {
     std::string name;
     fs::path folder;
     std::string source;  // the id to install it by; blank if it was imported
+    std::string alias;   // the name of what it was imported from, if it took another
     std::string revision;
     std::string format;
     std::string licence;  // blank if it is not known
@@ -33,7 +34,7 @@ struct InstalledModel {
     /// Why it cannot be used, if it cannot.
     std::string problem;
 
-    /// Never throws: a folder that cannot be read has a problem.
+    /// A folder that cannot be read has a problem. It throws only OutOfDescriptors.
     static InstalledModel inspect(const fs::path& folder);
     void writeManifest() const;
 

@@ -4,6 +4,8 @@
 
 #include "engine/library/checksum.h"
 #include "engine/library/file_copy.h"
+#include "engine/library/model_integrity.h"
+#include "engine/library/model_names.h"
 #include "engine/network/weight_cache.h"
 #include "engine/text/unicode.h"
 
@@ -50,7 +52,7 @@ std::vector<InstalledModel> Library::list() const {
 
 std::optional<InstalledModel> Library::find(const std::string& id) const {
     const std::vector<InstalledModel> models = list();
-    for (const auto key : {&InstalledModel::name, &InstalledModel::source})
+    for (const auto key : {&InstalledModel::name, &InstalledModel::source, &InstalledModel::alias})
         if (const auto found = std::ranges::find(models, id, key); found != models.end() && !id.empty())
             return *found;
     return {};
@@ -113,16 +115,25 @@ void Library::remove(const std::string& id) const {
 }
 
 InstalledModel Library::verify(const std::string& id, const Progress& progress) const {
+    const InstalledModel model = checkFiles(at(id), FilesToCheck::All, progress);
+    if (const int count = WeightCache::removeDamaged(folders_.cache, model.folder); count > 0)
+        progress.notice(
+            fmt::format("{} of the prepared files of {} {} damaged or outdated, and will be made again",
+                        count, model.name, count == 1 ? "was" : "were"));
+    return model;
+}
+
+InstalledModel Library::rename(const std::string& id, const std::string& name) const {
     InstalledModel model = at(id);
-    if (!model.problem.empty() && model.damagedFile.empty()) return model;
-    const auto isDamaged = [&](const auto& file) {
-        return !file.second.checksum.empty() &&
-               !matchesChecksum(model.folder / file.first, file.second.checksum, progress);
-    };
-    const auto damaged = std::ranges::find_if(model.files, isDamaged);
-    const std::string name = damaged == model.files.end() ? "" : damaged->first;
-    if (std::exchange(model.damagedFile, name) != name) model.writeManifest();
-    return InstalledModel::inspect(model.folder);
+    if (model.name == name) return model;
+    requireModelName(name);
+    if (fs::exists(folder_ / name) ||
+        std::ranges::count(unfinished(), name, &StagingFolder::Unfinished::name) > 0)
+        throw Error("the library's folder already has a model or a folder named {}; choose another name",
+                    name);
+    fs::rename(model.folder, folder_ / name);
+    WeightCache::followRenaming(folders_.cache, folder_ / name, model.name);
+    return InstalledModel::inspect(folder_ / name);
 }
 
 void Library::moveTo(const fs::path& folder, const Progress& progress) {

@@ -18,7 +18,7 @@ public:
 
     /// By name. Throws if the library has been moved to a folder that is not there.
     std::vector<InstalledModel> list() const;
-    /// By name, or by the id that it was installed by.
+    /// By name, by the id that it was installed by, or by its alias.
     std::optional<InstalledModel> find(const std::string& id) const;
     /// As find(), but it throws if there is none.
     InstalledModel at(const std::string& id) const;
@@ -32,8 +32,10 @@ public:
 
     /// Removes a model with its prepared weights, or an unfinished download.
     void remove(const std::string& id) const;
-    /// Compares each file with its checksum, and marks the model as damaged, or as whole again.
+    /// Compares each file with its checksum, and marks the model as damaged, or as whole again. Prepared
+    /// weights that are damaged are deleted, with a notice.
     InstalledModel verify(const std::string& id, const Progress& progress) const;
+    InstalledModel rename(const std::string& id, const std::string& name) const;
     /// Takes the models to another folder. Those that it already holds become a part of the library.
     void moveTo(const fs::path& folder, const Progress& progress);
 

@@ -55,7 +55,12 @@ std::vector<Offer> parseMozilla(const Json& root) {
                                     entry.at("architecture").get<std::string>()),
                         "Mozilla", Coverage::of(direction),
                         files.at("model").value("uncompressedSize", std::uint64_t{0}), "MPL-2.0"};
-            for (const char* part : {"model", "lexicalShortlist", "vocab", "srcVocab", "trgVocab"})
+            if (const auto members = languagesOfGroup(entry.at("sourceLanguage")); !members.empty()) {
+                offer.sourceGroup = entry.at("sourceLanguage");
+                offer.languages = {{{members, {direction.to}}}};
+            }
+            // Firefox has switched its shortlists off, since they cost quality.
+            for (const char* part : {"model", "vocab", "srcVocab", "trgVocab"})
                 if (files.contains(part) && !files[part].is_null())
                     offer.files.push_back(fileAt(base + "/" + files[part].at("path").get<std::string>()));
             offer.files.front().unpackedChecksum = files["model"].value("uncompressedHash", "");

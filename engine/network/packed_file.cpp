@@ -8,15 +8,14 @@ namespace dragoman {
 namespace {
 
 // Raise this with any change to a layout, or to what is computed when packing.
-constexpr std::uint64_t formatVersion = 1;
+constexpr std::uint64_t formatVersion = 2;
+constexpr std::uint64_t maxIndexBytes = 16'000'000;
 constexpr Index alignment = 64;
 constexpr Index floatsPerBlock = 1 << 20;
 
 struct Trailer {
     std::uint64_t indexOffset = 0;
     std::uint64_t indexHash = 0;
-    // The file's own modification time. It shows a later write without reading every byte at each start.
-    std::int64_t modified = 0;
     std::uint64_t version = formatVersion;
 };
 
@@ -80,51 +79,45 @@ void PackedFile::write(const fs::path& path, const std::string& key, const std::
 
     requireSpace(path.parent_path(), size);
     AtomicFile output(path);
+    Json parts = Json::array();
     for (const auto& [entry, offset] : distinct) {
         progress.step("Preparing the model", static_cast<double>(offset) / static_cast<double>(size));
-        output.file().append(entry->pack());
+        const std::vector<std::byte> bytes = entry->pack();
+        parts.push_back({bytes.size(), CheckedMapping::checksumOf(bytes)});
+        output.file().append(bytes);
     }
-    const std::string index = Json{{"key", key}, {"offsets", offsets}, {"facts", facts}}.dump();
+    const std::string index =
+        Json{{"key", key}, {"offsets", offsets}, {"facts", facts}, {"parts", parts}}.dump();
     output.append(index);
-    // Whole minutes, which every file system can store, and in the past, so that any write changes it.
-    const fs::file_time_type modified =
-        std::chrono::floor<std::chrono::minutes>(fs::file_time_type::clock::now()) - std::chrono::minutes(1);
-    const Trailer trailer{size, std::hash<std::string>()(index), modified.time_since_epoch().count()};
+    const Trailer trailer{size, std::hash<std::string>()(index)};
     output.file().append(std::as_bytes(std::span(&trailer, 1)));
-    fs::last_write_time(output.file().path(), modified);
     output.commit();
 }
 
-std::optional<PackedFile> PackedFile::open(const fs::path& path, const std::string& key) {
+std::optional<PackedFile> PackedFile::open(const fs::path& path) {
     if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) return {};
-    const File file(path);
+    File file(path);
     Trailer trailer;
     if (file.size() < sizeof trailer) return {};
     const std::uint64_t indexEnd = file.size() - sizeof trailer;
     file.read(indexEnd, std::as_writable_bytes(std::span(&trailer, 1)));
     if (trailer.version != formatVersion || trailer.indexOffset > indexEnd ||
-        trailer.modified != fs::last_write_time(path).time_since_epoch().count())
+        indexEnd - trailer.indexOffset > maxIndexBytes)
         return {};
     std::string text(indexEnd - trailer.indexOffset, '\0');
     file.read(trailer.indexOffset, std::as_writable_bytes(std::span(text)));
     if (std::hash<std::string>()(text) != trailer.indexHash) return {};
     const Json index = parseJsonObject(text, path);
-    if (index["key"] != key) return {};
+    std::vector<CheckedMapping::Part> parts;
+    for (const Json& part : index["parts"]) parts.push_back({part[0], part[1]});
 
     PackedFile packed;
-    packed.path_ = path;
-    packed.bytes_ = file.map();
+    packed.key_ = index["key"];
+    packed.mapping_ = std::make_shared<CheckedMapping>(std::move(file), std::move(parts));
+    if (!packed.mapping_->isWhole()) return {};
     index["offsets"].get_to(packed.offsets_);
     index["facts"].get_to(packed.facts_);
     return packed;
-}
-
-PackedFile PackedFile::openOrBuild(const fs::path& path, const std::string& key,
-                                   const std::function<void()>& build) {
-    if (auto packed = open(path, key)) return std::move(*packed);
-    build();
-    if (auto packed = open(path, key)) return std::move(*packed);
-    throw FileError(path, "changed as soon as it was written");
 }
 
 bool PackedFile::has(const std::string& name, const Layout& layout) const {
@@ -134,12 +127,12 @@ bool PackedFile::has(const std::string& name, const Layout& layout) const {
 std::uint64_t PackedFile::offsetOf(const std::string& name, const Layout& layout) const {
     const auto found = offsets_.find(indexName(name, layout));
     if (found == offsets_.end())
-        throw FileError(path_, "lacks {}; delete it, and it will be made again", name);
+        throw FileError(mapping_->path(), "lacks {}; delete it, and it will be made again", name);
     return found->second;
 }
 
 Tensor PackedFile::adopt(Backend& backend, const std::string& name, const Layout& layout) const {
-    return backend.adopt(layout, {bytes_, bytes_.get() + offsetOf(name, layout)});
+    return backend.adopt(layout, {mapping_, mapping_->bytes() + offsetOf(name, layout)});
 }
 
 }  // namespace dragoman

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "engine/checkpoints/checkpoint.h"
-#include "engine/support/files.h"
+#include "engine/network/checked_mapping.h"
 #include "engine/support/progress.h"
 #include "kernels/backend.h"
 
@@ -29,12 +29,11 @@ public:
     static void write(const fs::path& path, const std::string& key, const std::vector<Entry>& entries,
                       const Facts& facts, const Progress& progress);
 
-    /// Nothing if the file is absent, was made from something else, or has changed since it was written.
-    static std::optional<PackedFile> open(const fs::path& path, const std::string& key);
+    /// Reads all of it, to compare its checksums. Nothing if the file is absent or damaged.
+    static std::optional<PackedFile> open(const fs::path& path);
 
-    /// Opens the file, first calling `build` to write it if need be.
-    static PackedFile openOrBuild(const fs::path& path, const std::string& key,
-                                  const std::function<void()>& build);
+    const std::string& key() const { return key_; }
+    const std::shared_ptr<const CheckedMapping>& mapping() const { return mapping_; }
 
     Tensor adopt(Backend& backend, const std::string& name, const Layout& layout) const;
     /// Tied weights have the same.
@@ -43,8 +42,8 @@ public:
     double fact(const std::string& name) const { return facts_.at(name); }
 
 private:
-    fs::path path_;
-    std::shared_ptr<const std::byte> bytes_;
+    std::string key_;
+    std::shared_ptr<const CheckedMapping> mapping_;
     std::map<std::string, std::uint64_t> offsets_;
     Facts facts_;
 };

@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <utility>
+
 namespace dragoman {
 namespace {
 
@@ -11,15 +13,65 @@ struct stat statusOf(const fs::path& path) {
     return status;
 }
 
-fs::path folderFor(const fs::path& cacheFolder, const fs::path& model) {
-    return cacheFolder /
-           fmt::format("{}-{:x}", fs::weakly_canonical(model).filename().string(), statusOf(model).st_ino);
+fs::path folderFor(const fs::path& cacheFolder, const fs::path& model, std::string name = {}) {
+    if (name.empty()) name = fs::weakly_canonical(model).filename().string();
+    return cacheFolder / fmt::format("{}-{:x}", name, statusOf(model).st_ino);
 }
 
 }  // namespace
 
-WeightCache::WeightCache(const fs::path& cacheFolder, const Checkpoint& checkpoint)
-    : folder_(folderFor(cacheFolder, checkpoint.path)), key_(keyOf(checkpoint)) {}
+WeightCache::ReadAhead WeightCache::readAhead(const fs::path& cacheFolder, const fs::path& model,
+                                              Precision precision) {
+    return std::async(std::launch::async, PackedFile::open,
+                      folderFor(cacheFolder, model) / fmt::format("{}.packed", nameOf(precision)));
+}
+
+WeightCache::WeightCache(const fs::path& cacheFolder, const Checkpoint& checkpoint, ReadAhead ahead)
+    : folder_(folderFor(cacheFolder, checkpoint.path)), key_(keyOf(checkpoint)), ahead_(std::move(ahead)) {}
+
+PackedFile WeightCache::openOrBuild(const fs::path& path, const std::string& key,
+                                    const std::function<void()>& build) const {
+    std::unique_lock lock(mutex_);
+    const ReadAhead ahead = std::exchange(ahead_, {});
+    lock.unlock();
+    std::optional<PackedFile> packed = ahead.valid() && ahead.get() && ahead.get()->mapping()->path() == path
+                                           ? ahead.get()
+                                           : PackedFile::open(path);
+    if (!packed || packed->key() != key) {
+        build();
+        try {
+            requireWhole();
+        } catch (const FileError&) {
+            fs::remove(path);  // it was made from the damaged one
+            throw;
+        }
+        packed = PackedFile::open(path);
+    }
+    if (!packed || packed->key() != key) throw FileError(path, "changed as soon as it was written");
+    lock.lock();
+    std::erase_if(opened_, [](const auto& each) { return each.expired(); });
+    opened_.push_back(packed->mapping());
+    return std::move(*packed);
+}
+
+std::vector<std::shared_ptr<const CheckedMapping>> WeightCache::mappingsInUse() const {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::shared_ptr<const CheckedMapping>> mappings;
+    for (const auto& each : opened_)
+        if (auto mapping = each.lock()) mappings.push_back(std::move(mapping));
+    return mappings;
+}
+
+void WeightCache::requireWhole() const {
+    for (const auto& mapping : mappingsInUse())
+        if (!mapping->isWhole())
+            throw FileError(mapping->path(),
+                            "was cut or changed while it was in use. Try again, and it is made anew");
+}
+
+bool WeightCache::isKnownWhole() const {
+    return std::ranges::all_of(mappingsInUse(), &CheckedMapping::isKnownWhole);
+}
 
 std::string WeightCache::keyOf(const Checkpoint& checkpoint) {
     std::string listing;
@@ -34,7 +86,7 @@ std::string WeightCache::keyOf(const Checkpoint& checkpoint) {
 PackedFile WeightCache::map(const Checkpoint& checkpoint, Precision precision,
                             const Progress& progress) const {
     const fs::path path = fileFor(std::string(nameOf(precision)));
-    return PackedFile::openOrBuild(path, key_, [&] {
+    return openOrBuild(path, key_, [&] {
         const WeightSources sources = checkpoint.openWeights();
         std::vector<PackedFile::Entry> entries;
         bindWeights(checkpoint.spec, precision, [&](const std::string& name, const Layout& layout) {
@@ -49,6 +101,24 @@ WeightResolver WeightCache::open(const Checkpoint& checkpoint, Precision precisi
                                  const Progress& progress) const {
     return [packed = map(checkpoint, precision, progress), &backend](
                const std::string& name, const Layout& layout) { return packed.adopt(backend, name, layout); };
+}
+
+int WeightCache::removeDamaged(const fs::path& cacheFolder, const fs::path& model) {
+    std::error_code disposable;
+    int count = 0;
+    for (const fs::path& file :
+         std::vector<fs::path>(fs::directory_iterator(folderFor(cacheFolder, model), disposable), {})) {
+        if (file.extension() != ".packed" || PackedFile::open(file)) continue;
+        fs::remove(file, disposable);
+        ++count;
+    }
+    return count;
+}
+
+void WeightCache::followRenaming(const fs::path& cacheFolder, const fs::path& model,
+                                 const std::string& oldName) {
+    std::error_code disposable;
+    fs::rename(folderFor(cacheFolder, model, oldName), folderFor(cacheFolder, model), disposable);
 }
 
 void WeightCache::remove(const fs::path& cacheFolder, const fs::path& model) {

@@ -145,7 +145,7 @@ MixedWeights loadMixedWeights(const MixingRequest& request, const WeightCache& c
     const fs::path path = cache.fileFor("float16-layers");
     const std::string key = fmt::format("{} {}", cache.key(), mixingVersion);
     const PackedFile kept =
-        PackedFile::openOrBuild(path, key, [&] { Mixer(request, int8, progress).write(path, key); });
+        cache.openOrBuild(path, key, [&] { Mixer(request, int8, progress).write(path, key); });
     MixedWeights mixed{.int8Error = kept.fact("int8_error"), .error = kept.fact("error")};
     mixed.weights = bindWeights(request.checkpoint.spec, Precision::Int8,
                                 [&](const std::string& name, const Layout& layout) {

@@ -152,8 +152,7 @@ PreparedScreen loadScreen(const ScreenRequest& request, const WeightCache& cache
         fmt::join(request.prompt.lead.empty() ? request.prompt.before : request.prompt.lead, " "));
     const fs::path path = cache.fileFor(fmt::format("screen-{:016x}", std::hash<std::string>()(prompt)));
     const std::string key = fmt::format("{} {} {}", cache.key(), rankFor(weights.spec), prompt);
-    const PackedFile packed =
-        PackedFile::openOrBuild(path, key, [&] { build(request, path, key, progress); });
+    const PackedFile packed = cache.openOrBuild(path, key, [&] { build(request, path, key, progress); });
     if (packed.fact("margin") == 0) return {.recall = packed.fact("recall")};
 
     Screen screen = bindScreen(weights, [&](const std::string& name, const Layout& layout) {

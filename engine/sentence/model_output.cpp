@@ -91,7 +91,12 @@ private:
 
     /// Models make a whole sentence of a clause.
     void matchEnding() {
-        const char32_t last = characterBefore(segment_, segment_.size());
+        // The last mark of ":tada:" or "&amp;" is no punctuation.
+        const bool endsHeld = std::ranges::any_of(
+            input_.placements, [&](const Placement& each) { return each.source.end == segment_.size(); });
+        const char32_t last = endsHeld && !isLetter(characterBefore(segment_, segment_.size()))
+                                  ? 0
+                                  : characterBefore(segment_, segment_.size());
         if (isOneOf(last, U",;:") && text_.ends_with('.') && !text_.ends_with(".."))
             answer_.replace({text_.size() - 1, text_.size()}, utf8Of(last));
         else if (isOneOf(last, U",;:") && continuesWord(characterBefore(text_, text_.size())))

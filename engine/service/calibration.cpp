@@ -248,7 +248,7 @@ Calibration loadCalibration(const Model& model, int threads, const Progress& pro
     const fs::path path = cache.fileFor(fmt::format("calibration-{:016x}", hash(variant)));
     const std::string key = fmt::format("{} {} {} {:x}", cache.key(), variant, calibrationVersion,
                                         hash(calibrationFileFor(model.direction().from)));
-    const PackedFile packed = PackedFile::openOrBuild(path, key, [&] {
+    const PackedFile packed = cache.openOrBuild(path, key, [&] {
         PackedFile::write(path, key, {}, Calibrator(model, threads, progress).measure(),
                           {.stop = progress.stop});
     });

@@ -20,13 +20,15 @@ public:
         std::string translation;
         std::chrono::sys_seconds time;
         std::int64_t id = 0;
+        bool isCorrected = false;  // it is not stored
     };
 
     /// Nothing is written before the first entry.
     explicit History(const Folders& folders) : file_(folders.settings / "history.sqlite") {}
 
-    /// It takes the place of an entry with the same source and languages, and of the newest if that is only
-    /// its beginning. A source that is blank or too long is passed over.
+    /// It takes the place of an equal entry, and of the newest if that is only its beginning or is being
+    /// corrected. Another translation of the same source stays, since a person may have written it. A source
+    /// that is blank or too long is passed over.
     void add(const Entry& entry) const;
     /// Those that hold every word of `words` on either side, in any case.
     std::vector<Entry> search(std::string_view words, std::size_t most = mostEntries) const;

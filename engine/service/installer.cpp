@@ -1,9 +1,8 @@
 #include "engine/service/installer.h"
 
-#include <re2/re2.h>
-
 #include "engine/library/archive.h"
 #include "engine/library/checksum.h"
+#include "engine/library/model_names.h"
 #include "engine/service/first_trial.h"
 #include "engine/service/model_gathering.h"
 #include "engine/service/samples.h"
@@ -22,25 +21,6 @@ void requireRoom(const fs::path& folder, const fs::path& cache, std::uint64_t to
     const std::uint64_t prepared = memoryFor(spec, Precision::Int8);
     requireSpace(cache, prepared);
     if (fs::space(cache).capacity == fs::space(folder).capacity) requireSpace(folder, prepared + toDownload);
-}
-
-/// A name for the library from a path: that of the folder or the archive, or of a model's file without its
-/// endings.
-std::string plainNameOf(const fs::path& path) {
-    const fs::path whole = fs::absolute(path).lexically_normal();
-    const fs::path own = whole.has_filename() ? whole : whole.parent_path();
-    std::string name = archiveStem(own);
-    // The hub's cache keeps a model in models--OWNER--NAME/snapshots/COMMIT.
-    if (own.parent_path().filename() == "snapshots")
-        RE2::PartialMatch(own.parent_path().parent_path().string(), "models--[^/]*--([^/]*)$", &name);
-    if (fs::is_regular_file(own) && !isArchive(own)) {
-        RE2::Replace(&name, R"((\.intgemm.*|\.npz.*|\.bin.*|\.yml|\.json|\.safetensors)$)", "");
-        if (RE2::FullMatch(name, "model|decoder|config.*|pytorch_model"))
-            name = own.parent_path().filename().string();
-    }
-    RE2::GlobalReplace(&name, "[^A-Za-z0-9_.+-]+", "-");
-    RE2::GlobalReplace(&name, "^[.-]+|-+$", "");
-    return !RE2::PartialMatch(name, "[A-Za-z]") ? "model" : name.substr(0, 100);
 }
 
 }  // namespace
@@ -106,6 +86,8 @@ InstalledModel Installer::fetchFiles(const Offer& offer, const fs::path& folder,
     const std::string& first = offer.files.front().name;
     ImportRequest request{isArchive(first) ? downloads / first : downloads};
     if (offer.languages.isBilingual()) request.hints.direction = *offer.languages.match({});
+    if (!offer.sourceGroup.empty())
+        request.hints.direction = {offer.sourceGroup, offer.languages.match({})->to};
     gatherModel(request, folder, progress);
     for (const RemoteFile& file : offer.files) {
         const fs::path unpacked = folder / fs::path(file.name).stem();
@@ -146,7 +128,7 @@ InstalledModel Installer::installStarter(const Progress& progress) const {
     return install(starters.back(), progress);
 }
 
-std::string Installer::nameFor(const ImportRequest& request) const {
+std::string Installer::nameFor(const ImportRequest& request, const std::string& stem) const {
     const auto isFree = [&](const std::string& name) {
         const auto isPaused = [&](const StagingFolder::Unfinished& each) { return each.name == name; };
         const auto other = library_.find(name);
@@ -155,15 +137,12 @@ std::string Installer::nameFor(const ImportRequest& request) const {
                                              : !fs::exists(library_.folder() / name));
     };
     if (!request.name.empty()) {
-        if (!isPlainName(request.name))
-            throw Error("\"{}\" cannot be a model's name: use a to z, digits, dots, dashes and underscores",
-                        request.name);
+        requireModelName(request.name);
         if (!isFree(request.name))
             throw Error("the library's folder already has a model or a folder named {}; choose another name",
                         request.name);
         return request.name;
     }
-    const std::string stem = plainNameOf(request.path);
     std::string name = stem;
     for (int copy = 2; !isFree(name); ++copy) name = fmt::format("{}-{}", stem, copy);
     return name;
@@ -171,12 +150,17 @@ std::string Installer::nameFor(const ImportRequest& request) const {
 
 InstalledModel Installer::import(const ImportRequest& request, const Progress& progress) const {
     if (!fs::exists(request.path)) throw FileError(request.path, "does not exist");
-    const StagingFolder staging(library_.folder(), nameFor(request));
+    const StagingFolder staging(library_.folder(), nameFor(request, nameAfterPath(request.path)));
     const fs::path& folder = staging.path();
     InstalledModel model = gatherModel(request, folder, progress);
+    std::string name;
     try {
+        name = request.name.empty() ? nameAfterMetadata(openCheckpoint(folder), nameAfterPath(request.path))
+                                    : "";
+        // Scripts go on finding it by the name of its path.
+        if (!name.empty()) model.alias = folder.filename().string();
         tryOut(folder, {}, model, progress);
-        return library_.add(staging, std::move(model), progress);
+        model = library_.add(staging, std::move(model), progress);
     } catch (const std::exception& error) {
         WeightCache::remove(folders_.cache, folder);
         const auto* ofFile = dynamic_cast<const FileError*>(&error);
@@ -187,6 +171,7 @@ InstalledModel Installer::import(const ImportRequest& request, const Progress& p
         if (fault.empty()) throw;
         throw Error("{}", fault);
     }
+    return name.empty() || name == model.name ? model : library_.rename(model.name, nameFor(request, name));
 }
 
 }  // namespace dragoman

@@ -9,7 +9,7 @@ namespace dragoman {
 
 struct ImportRequest {
     fs::path path;     // a folder, a model's file or an archive
-    std::string name;  // blank: after the path
+    std::string name;  // blank: after the model's own metadata, or else the path
     PieceFiles pieces;
     Hints hints;
     bool needsLanguages = false;  // throw LanguagesMissing if neither the files nor the hints name them
@@ -40,7 +40,7 @@ private:
     InstalledModel fetchFromHub(const std::string& id, const fs::path& folder,
                                 const Progress& progress) const;
     InstalledModel fetchFiles(const Offer& offer, const fs::path& folder, const Progress& progress) const;
-    std::string nameFor(const ImportRequest& request) const;
+    std::string nameFor(const ImportRequest& request, const std::string& stem) const;
     /// Fills in what the model's files and its first translation show.
     void tryOut(const fs::path& folder, const std::optional<KnownAnswer>& known, InstalledModel& model,
                 const Progress& progress) const;

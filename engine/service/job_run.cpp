@@ -112,6 +112,7 @@ void JobRun::translateRange(std::size_t begin, std::size_t end, const Leg& leg, 
         } catch (const DeviceError& error) {
             leg.place.giveUp(error);
         } catch (const NotANumber&) {
+            leg.model.prepared().cache().requireWhole();
             if (!leg.place.isOnGpu()) throw;
             leg.place.giveUpAllCards("it gave a score that is not a number");
         }
@@ -133,6 +134,7 @@ void JobRun::translateRaw(std::size_t begin, std::size_t end, const Leg& leg) {
     }
     const Tokenizer& target = leg.model.targetTokenizer();
     const auto onResult = [&](std::size_t i, std::vector<Hypothesis> results) {
+        leg.model.prepared().cache().requireWhole();
         Translation translation{.text = target.decode(results.front().tokens),
                                 .hypothesis = std::move(results.front()),
                                 .sourceTokens = std::ssize(requests[i].source)};
@@ -210,6 +212,7 @@ void JobRun::runRound(Tasks& tasks, const Leg& leg) {
 }
 
 void JobRun::finishTask(Tasks& tasks, std::size_t index, const Leg& leg) {
+    leg.model.prepared().cache().requireWhole();
     auto task = tasks.extract(index);
     const auto translation = std::make_shared<Translation>(std::move(task.mapped().translation()));
     count(*translation, leg);

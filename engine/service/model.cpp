@@ -5,9 +5,7 @@
 namespace dragoman {
 
 std::shared_ptr<const Model> Model::load(const ModelRequest& request, const Progress& progress) {
-    return std::make_shared<Model>(
-        std::make_shared<PreparedModel>(openCheckpoint(request.folder), request, progress), request,
-        progress);
+    return std::make_shared<Model>(PreparedModel::open(request, progress), request, progress);
 }
 
 Model::Model(std::shared_ptr<const PreparedModel> prepared, const ModelRequest& request,

@@ -67,14 +67,13 @@ std::shared_ptr<const PreparedModel> ModelPool::prepare(const ModelRequest& requ
     auto known = entry ? entry->prepared : nullptr;
     lock.unlock();
     // Another program may have replaced the model.
-    if (known && known->cache().key() == WeightCache::keyOf(known->checkpoint())) return known;
+    if (known && known->isCurrent()) return known;
     unload(request.folder);
 
-    Checkpoint checkpoint = openCheckpoint(request.folder);
-    lock.lock();
-    makeRoom(memoryFor(checkpoint.spec, request.precision), needed);
-    lock.unlock();
-    auto prepared = std::make_shared<const PreparedModel>(std::move(checkpoint), request, progress);
+    auto prepared = PreparedModel::open(request, progress, [&](const ModelSpec& spec) {
+        const std::lock_guard later(mutex_);
+        makeRoom(memoryFor(spec, request.precision), needed);
+    });
     lock.lock();
     if (const Entry* other = touch(request)) return other->prepared;
     entries_.push_front({request.folder, prepared, {}, Clock::now()});
@@ -110,7 +109,7 @@ ModelChain ModelPool::find(const std::vector<ModelRequest>& requests) {
     ModelChain chain;
     for (const ModelRequest& request : requests) {
         auto model = lookUp(request);
-        if (!model) return {};
+        if (!model || !model->prepared().isCurrent()) return {};
         (chain ? chain.onward : chain.first) = std::move(model);
     }
     return chain;

@@ -25,7 +25,7 @@ public:
     /// Loads one model, or the two of a chain, unless they are loaded. The least recently used make room, but
     /// these are loaded even if they alone are over the budget.
     ModelChain acquire(const std::vector<ModelRequest>& requests, const Progress& progress = {});
-    /// The same without waiting: nothing unless all are loaded.
+    /// The same without waiting: nothing unless all are loaded, and their files are as they were.
     ModelChain find(const std::vector<ModelRequest>& requests);
     /// Loads a model's weights, in no direction yet.
     std::shared_ptr<const PreparedModel> preload(const ModelRequest& request, const Progress& progress = {});

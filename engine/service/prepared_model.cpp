@@ -1,5 +1,6 @@
 #include "engine/service/prepared_model.h"
 
+#include "engine/library/model_integrity.h"
 #include "engine/search/prompted_request.h"
 #include "engine/search/records.h"
 #include "engine/service/samples.h"
@@ -34,9 +35,10 @@ std::vector<SearchRequest> sentencesToCompare(const Checkpoint& checkpoint) {
 
 }  // namespace
 
-PreparedModel::PreparedModel(Checkpoint checkpoint, const ModelRequest& request, const Progress& progress)
+PreparedModel::PreparedModel(Checkpoint checkpoint, const ModelRequest& request, const Progress& progress,
+                             WeightCache::ReadAhead ahead)
     : checkpoint_(std::move(checkpoint)),
-      cache_(request.cacheFolder, checkpoint_),
+      cache_(request.cacheFolder, checkpoint_, std::move(ahead)),
       bytes_(memoryFor(checkpoint_.spec, request.precision)) {
     directionFor(request.direction);
     requireMemoryFor(checkpoint_.spec, request.precision, name());
@@ -49,6 +51,28 @@ PreparedModel::PreparedModel(Checkpoint checkpoint, const ModelRequest& request,
         mixed_.weights = bindWeights(checkpoint_.spec, request.precision,
                                      cache_.open(checkpoint_, request.precision, *backend, progress));
     bytes_ += mixed_.extraBytes;
+}
+
+std::shared_ptr<const PreparedModel> PreparedModel::open(
+    const ModelRequest& request, const Progress& progress,
+    const std::function<void(const ModelSpec&)>& makeRoom) {
+    WeightCache::ReadAhead ahead =
+        WeightCache::readAhead(request.cacheFolder, request.folder, request.precision);
+    requireWholeIfInstalled(request.folder, FilesToCheck::Quick, progress);
+    Checkpoint checkpoint = openCheckpoint(request.folder);
+    // The published weights are read only to prepare others from them.
+    checkpoint.openWeights = [open = std::move(checkpoint.openWeights), folder = request.folder,
+                              isChecked = std::make_shared<std::atomic<bool>>()] {
+        if (!*isChecked) requireWholeIfInstalled(folder, FilesToCheck::All, {});
+        *isChecked = true;
+        return open();
+    };
+    if (makeRoom) makeRoom(checkpoint.spec);
+    return std::make_shared<PreparedModel>(std::move(checkpoint), request, progress, std::move(ahead));
+}
+
+bool PreparedModel::isCurrent() const {
+    return cache_.key() == WeightCache::keyOf(checkpoint_) && cache_.isKnownWhole();
 }
 
 std::string PreparedModel::name() const {

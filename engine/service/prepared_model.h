@@ -26,7 +26,16 @@ class PreparedModel {
 public:
     /// Slow the first time; later it only maps files. A model that lacks the direction, or cannot fit in
     /// memory, is refused before that.
-    PreparedModel(Checkpoint checkpoint, const ModelRequest& request, const Progress& progress);
+    PreparedModel(Checkpoint checkpoint, const ModelRequest& request, const Progress& progress,
+                  WeightCache::ReadAhead ahead = {});
+    /// Reads the model's files for that, and compares those of an installed one with their checksums.
+    /// `makeRoom` is called before the weights are used.
+    static std::shared_ptr<const PreparedModel> open(
+        const ModelRequest& request, const Progress& progress,
+        const std::function<void(const ModelSpec&)>& makeRoom = {});
+
+    /// False if another program has touched its files, or its prepared weights. It reads none of them.
+    bool isCurrent() const;
 
     std::string name() const;
     const Checkpoint& checkpoint() const { return checkpoint_; }

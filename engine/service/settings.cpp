@@ -10,10 +10,6 @@ namespace {
 
 constexpr int formatVersion = 1;
 
-fs::path fileIn(const Folders& folders) {
-    return folders.settings / "settings.json";
-}
-
 template <class Value>
 std::string nameIn(const std::map<std::string, Value>& names, Value value) {
     return std::ranges::find_if(names, [&](const auto& each) { return each.second == value; })->first;
@@ -70,10 +66,10 @@ Json asJson(const Settings& settings) {
 
 void write(const Folders& folders, const Json& values, const Json& before) {
     Settings::setAsideIfDamaged(folders);
-    Json stored = JsonFile::optional(fileIn(folders)).root();
+    Json stored = JsonFile::optional(Settings::fileIn(folders)).root();
     for (const auto& [key, value] : values.items())
         if (!stored.contains(key) || value != before.value(key, Json())) stored[key] = value;
-    writeFile(fileIn(folders), stored.dump(2) + "\n");
+    writeFile(Settings::fileIn(folders), stored.dump(2) + "\n");
 }
 
 }  // namespace
@@ -131,6 +127,12 @@ Settings Settings::salvage(const Folders& folders) {
 
 bool Settings::setAsideIfDamaged(const Folders& folders) {
     return dragoman::setAsideIfDamaged(fileIn(folders), formatVersion, [&] { load(folders); });
+}
+
+void Settings::followRenaming(const std::string& oldName, const std::string& newName) {
+    if (model == oldName) model = newName;
+    std::ranges::replace(preloaded, oldName, newName);
+    if (auto own = modelDevices.extract(oldName)) modelDevices[newName] = own.mapped();
 }
 
 void Settings::save(const Folders& folders) const {

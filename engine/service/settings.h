@@ -52,6 +52,9 @@ struct Settings {
     /// The same, and keeps what another program has changed in the other keys.
     void saveChanges(const Folders& folders, const Settings& before) const;
 
+    static std::filesystem::path fileIn(const Folders& folders) { return folders.settings / "settings.json"; }
+    void followRenaming(const std::string& oldName, const std::string& newName);
+
     bool operator==(const Settings&) const = default;
 };
 

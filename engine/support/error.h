@@ -29,6 +29,12 @@ class WriteError : public FileError {
     using FileError::FileError;
 };
 
+/// The process or the system has too many files open. It says nothing of the file, and may pass.
+class OutOfDescriptors : public Error {
+public:
+    OutOfDescriptors() : Error("too many files are open; try again, or raise the limit with ulimit -n") {}
+};
+
 class Cancelled : public Error {
 public:
     Cancelled() : Error("cancelled") {}

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,15 +16,22 @@ namespace {
 
 /// The name is fixed, so that what a killed writer left is reused; the lock keeps two writers apart.
 File lockTemporary(const fs::path& target) {
+    constexpr std::size_t longestKeptName = 100;
+    std::string name = target.filename().string();
+    if (name.size() > longestKeptName) name = fmt::format("{:x}", std::hash<std::string>()(name));
     while (true) {
-        File file =
-            File::forAppending(target.parent_path() / ("." + target.filename().string() + ".dragoman-part"));
+        File file = File::forAppending(target.parent_path() / ("." + name + ".dragoman-part"));
         if (file.tryLock() && file.isAtPath()) {
             file.clear();
             return file;
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
+}
+
+File::Stamp stampOf(const struct stat& status) {
+    return {static_cast<std::uint64_t>(status.st_size),
+            std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec)};
 }
 
 }  // namespace
@@ -61,6 +67,7 @@ File::~File() {
 }
 
 void File::fail(const char* action) const {
+    if (errno == EMFILE || errno == ENFILE) throw OutOfDescriptors();
     const std::string reason = std::generic_category().message(errno);
     if (std::string_view(action) == "write") throw WriteError(path_, "cannot write: {}", reason);
     throw FileError(path_, "cannot {}: {}", action, reason);
@@ -83,11 +90,10 @@ void File::read(std::uint64_t offset, std::span<std::byte> bytes) const {
     }
 }
 
-std::shared_ptr<const std::byte> File::map() const {
-    const std::size_t length = size();
-    void* start = mmap(nullptr, length, PROT_READ, MAP_SHARED, descriptor_, 0);
-    if (start == MAP_FAILED) fail("map");
-    return {static_cast<std::byte*>(start), [length](std::byte* pages) { munmap(pages, length); }};
+File::Stamp File::stamp() const {
+    struct stat status {};
+    if (fstat(descriptor_, &status) != 0) fail("read");
+    return stampOf(status);
 }
 
 void File::append(std::span<const std::byte> bytes) {
@@ -125,11 +131,21 @@ AtomicFile::~AtomicFile() {
     if (!committed_) unlink(file_.path().c_str());
 }
 
+void AtomicFile::keepAsPrivateAs(const fs::path& source) {
+    std::error_code unknown;
+    if (!fs::is_regular_file(source, unknown)) return;
+    const fs::perms own = fs::status(source).permissions();
+    allowed_ = fs::perms::owner_all;
+    if ((own & fs::perms::group_read) != fs::perms::none) allowed_ |= fs::perms::group_all;
+    if ((own & fs::perms::others_read) != fs::perms::none) allowed_ |= fs::perms::others_all;
+    fs::permissions(file_.path(), fs::status(file_.path()).permissions() & allowed_, unknown);
+}
+
 void AtomicFile::commit() {
     file_.flushToDisk();
     std::error_code error;
     if (const auto old = fs::status(target_, error); !error)
-        fs::permissions(file_.path(), old.permissions(), error);
+        fs::permissions(file_.path(), old.permissions() & allowed_, error);
     fs::rename(file_.path(), target_, error);
     if (error) throw FileError(target_, "cannot write: {}", error.message());
     committed_ = true;
@@ -155,6 +171,12 @@ void setAside(const fs::path& file) {
     fs::path aside = fs::path(file) += ".unreadable";
     for (int copy = 2; fs::exists(aside); ++copy) aside.replace_extension(fmt::format("unreadable{}", copy));
     fs::rename(file, aside);
+}
+
+void requireFreeDescriptor() {
+    const int descriptor = open("/", O_PATH | O_CLOEXEC);
+    if (descriptor >= 0) close(descriptor);
+    if (descriptor < 0 && (errno == EMFILE || errno == ENFILE)) throw OutOfDescriptors();
 }
 
 void requireSpace(const fs::path& folder, std::uint64_t bytes) {

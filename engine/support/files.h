@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -10,9 +11,17 @@ namespace dragoman {
 
 namespace fs = std::filesystem;
 
-/// An open file. Every failure is a FileError.
+/// An open file. Every failure is a FileError, or OutOfDescriptors.
 class File {
 public:
+    /// Any write changes it, even one that puts the time of modification back. So does a new name or owner.
+    struct Stamp {
+        std::uint64_t size = 0;
+        std::chrono::nanoseconds changed{};
+
+        bool operator==(const Stamp&) const = default;
+    };
+
     /// Opens a regular file for reading.
     explicit File(const fs::path& path);
     /// Opens or creates a file, with its folders, to add to its end.
@@ -25,7 +34,8 @@ public:
     const fs::path& path() const { return path_; }
     std::uint64_t size() const;
     void read(std::uint64_t offset, std::span<std::byte> bytes) const;
-    std::shared_ptr<const std::byte> map() const;
+    Stamp stamp() const;
+    int descriptor() const { return descriptor_; }
 
     void append(std::span<const std::byte> bytes);
     void clear();
@@ -53,10 +63,13 @@ public:
 
     File& file() { return file_; }
     void append(std::string_view text) { file_.append(std::as_bytes(std::span(text))); }
+    /// Lets nobody read it who cannot read `source`, if that is a file. It comes before the first append().
+    void keepAsPrivateAs(const fs::path& source);
     void commit();
 
 private:
     fs::path target_;
+    fs::perms allowed_ = fs::perms::mask;
     File file_;
     bool committed_ = false;
 };
@@ -67,6 +80,9 @@ void writeFile(const fs::path& path, std::string_view content);
 
 /// Renames a stored file that cannot be read, so that writing a new one loses nothing.
 void setAside(const fs::path& file);
+
+/// Throws OutOfDescriptors if no file can be opened now. Libraries report that as a fault of the file.
+void requireFreeDescriptor();
 
 /// Throws if the disk that holds `folder`, which is created if need be, has less than `bytes` free.
 void requireSpace(const fs::path& folder, std::uint64_t bytes);

@@ -1,6 +1,7 @@
 #include "engine/text/languages.h"
 
 #include <re2/re2.h>
+#include <unicode/localematcher.h>
 #include <unicode/locid.h>
 #include <unicode/unistr.h>
 
@@ -49,6 +50,34 @@ std::string canonicalLanguage(const std::string& code) {
 
 Direction canonicalDirection(const Direction& direction) {
     return {canonicalLanguage(direction.from), canonicalLanguage(direction.to)};
+}
+
+std::vector<std::string> languagesOfGroup(const std::string& code) {
+    // The macrolanguage, and the families of ISO 639-5 that published models read.
+    static const std::map<std::string, std::vector<std::string>> groups{
+        {"hbs", {"sr-Latn", "sr", "bs", "hr"}},
+        {"sh", {"sr-Latn", "sr", "bs", "hr"}},
+        {"zle", {"ru", "uk", "be"}},
+        {"zls", {"bg", "bs", "hr", "mk", "sl", "sr", "sr-Latn"}},
+        {"zlw", {"pl", "cs", "sk"}},
+        {"gmq", {"sv", "da", "fo", "is", "nb", "nn"}},
+        {"bat", {"lt", "lv"}},
+        {"cel", {"cy", "br", "ga", "gd"}},
+        {"fiu", {"fi", "et", "hu"}},
+        {"itc", {"es", "ca", "fr", "gl", "it", "pt", "ro"}},
+        {"roa", {"es", "ca", "fr", "gl", "it", "pt", "ro"}}};
+    const auto found = groups.find(code);
+    return found == groups.end() ? std::vector<std::string>() : found->second;
+}
+
+std::size_t closestLanguage(const std::string& wanted, const std::vector<std::string>& offered) {
+    if (const auto same = std::ranges::find(offered, wanted); same != offered.end())
+        return same - offered.begin();
+    icu::LocaleMatcher::Builder builder;
+    for (const std::string& code : offered) builder.addSupportedLocale(icu::Locale(code.c_str()));
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::Locale locale(wanted.c_str());
+    return std::max(0, builder.build(status).getBestMatchResult(locale, status).getSupportedIndex());
 }
 
 std::string languageMeant(const std::string& text) {

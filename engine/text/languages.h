@@ -21,6 +21,12 @@ std::string spelledLanguage(const std::string& code);
 std::string canonicalLanguage(const std::string& code);
 Direction canonicalDirection(const Direction& direction);
 
+/// The languages that a code such as "hbs" or "zle" stands for, if it is that of a group. Otherwise none.
+std::vector<std::string> languagesOfGroup(const std::string& code);
+
+/// The place of the one of `offered` that a reader of `wanted` would take first: "pt-PT" for "pt-AO".
+std::size_t closestLanguage(const std::string& wanted, const std::vector<std::string>& offered);
+
 /// The canonical code for what a user gave: a code, or a name in English. Blank if that is no language.
 std::string languageMeant(const std::string& text);
 /// The same for both sides, of which a blank one stays blank. Throws, naming what is no language.

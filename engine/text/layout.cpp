@@ -22,13 +22,6 @@ constexpr std::size_t widestHeading = 52;
 constexpr double leastFill = 0.8;
 constexpr std::size_t linesNearby = 3;
 
-std::size_t widthOf(std::string_view text) {
-    std::size_t width = 0;
-    for (std::size_t offset = 0; offset < text.size();)
-        width += weightOf(nextCharacter(text, offset)) > 1 ? 2 : 1;
-    return width;
-}
-
 bool isCellBreak(char32_t character) {
     return isOneOf(character, U"\t\r\v\f\u0085\u2028\u2029");
 }
@@ -93,6 +86,8 @@ struct Line {
         return end > 0 && isOneOf(previousCharacter(body, end), U"-\u2010\u00AD") &&
                isLetter(characterBefore(body, end));
     }
+    std::string_view lastWord() const { return body.substr(skipBack(body, body.size(), isLetter)); }
+    bool startsSmall() const { return isLower(characterAt(body, 0)); }
     /// With a comma, or a word as short as "of" or "the".
     bool endsOpen() const {
         const std::string_view word = body.substr(skipBack(body, body.size(), isLower));
@@ -176,37 +171,113 @@ bool isNumberToRewrite(std::string_view text, TextSpan block, bool takesBareNumb
     return isWordPart(after) ? !isUpper(after) || !RE2::FullMatch(block.in(text), section) : takesBareNumbers;
 }
 
-/// Lines that could be one paragraph. One sentence that plainly runs on shows that the full lines near it
-/// were wrapped too. Lines with no punctuation at all are more likely a list.
-void addParagraph(std::string_view text, std::span<const Line> lines, const LanguageRules& rules,
-                  std::vector<TextSpan>& blocks) {
+/// With a time or a sender, as in a log of a chat.
+bool isMessage(const Line& line) {
+    static const RE2 start(R"re(\[?\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?\]? |<\w+> |@\w+)re");
+    return start.Match(line.body, 0, line.body.size(), RE2::ANCHOR_START, nullptr, 0);
+}
+
+/// With a word that no message ends in.
+bool breaksOff(const Line& line, const LanguageRules& rules) {
+    const std::string_view word = line.lastWord();
+    return rules.determiners.contains(word) || rules.conjunctions.contains(word) ||
+           rules.linkers.contains(word);
+}
+
+/// The last of the lines that one sentence fills from the first on, however narrow or uneven they are. It
+/// starts with a capital, most of its breaks are before a small letter, and it ends with a stop. Lists have
+/// no stop, and verse and addresses have a mark at most breaks.
+std::size_t endOfSentence(std::span<const Line> lines, const LanguageRules& rules) {
+    constexpr std::size_t maxLines = 80;
+    if (lines.front().startsSmall()) return 0;
+    std::size_t runs = 0;
+    std::size_t marks = 0;
+    std::size_t last = 0;
+    for (; !lines[last].endsSentence(); ++last) {
+        if (last + 1 == std::min(lines.size(), maxLines)) return 0;
+        const Line& next = lines[last + 1];
+        const bool isOpen = lines[last].endsOpen() && isLetter(lines[last].lastMark());
+        // A heading is followed by a capital.
+        if (standsAlone(lines[last], next, rules) || isMessage(next) ||
+            (last == 0 && !next.startsSmall() && !isOpen))
+            return 0;
+        runs += next.startsSmall() || isOpen ? 1 : 0;
+        marks += isWordPart(lines[last].lastMark()) ? 0 : 1;
+    }
+    // Two lines may be two messages, unless the first cannot stand alone.
+    const bool isPlain = last > 1 || breaksOff(lines.front(), rules) ||
+                         (lines[last].lastMark() == '.' && lines.front().width >= narrowestWrap);
+    return isPlain && 3 * runs >= 2 * last && 2 * marks <= last && lines[last].lastMark() != ':' ? last : 0;
+}
+
+/// The last of the full lines from `first` on, and whether they were wrapped. One sentence that plainly runs
+/// on shows that the full lines near it were too. Lines with no punctuation at all are more likely a list,
+/// and two that lack a capital or a stop are more likely two messages.
+std::pair<std::size_t, bool> endOfFullLines(std::span<const Line> lines, std::size_t first,
+                                            const LanguageRules& rules) {
     const auto isPunctuated = [&](const Line& line) {
         return line.endsSentence() || line.body.find(". ") != std::string_view::npos ||
                (line.endsOpen() && &line != &lines.back());
     };
     const auto goesOn = [&](std::size_t i) {
-        return (isFull(lines, i) && !standsAlone(lines[i], lines[i + 1], rules)) ||
-               (lines[i].endsInHyphen() && isLower(characterAt(lines[i + 1].body, 0)));
+        return (isFull(lines, i) && !standsAlone(lines[i], lines[i + 1], rules) &&
+                !isMessage(lines[i + 1])) ||
+               (lines[i].endsInHyphen() && lines[i + 1].startsSmall());
     };
+    int runs = 0;
+    bool hyphenated = false;
+    std::size_t last = first;
+    for (; last + 1 < lines.size() && goesOn(last); ++last) {
+        runs += runsOn(lines[last], lines[last + 1]) ? 1 : 0;
+        hyphenated = hyphenated || lines[last].endsInHyphen();
+    }
+    const auto run = lines.subspan(first, last + 1 - first);
+    const bool isChat =
+        lines.size() == 2 && !breaksOff(run.front(), rules) &&
+        (run.back().lastMark() == '.' ? run.front().startsSmall() && run.front().width <= widestHeading
+                                      : run.front().startsSmall() || !run.back().endsSentence());
+    const bool isWrapped = run.front().width < usualWrap
+                               ? runs >= 2 && run.back().endsSentence()
+                               : runs >= 1 && std::ranges::any_of(run, isPunctuated);
+    return {last, hyphenated || (isWrapped && !isChat)};
+}
+
+/// For each of the lines of a paragraph, whether it was wrapped.
+std::vector<bool> findWraps(std::span<const Line> lines, const LanguageRules& rules) {
+    std::vector<bool> wraps(lines.size());
+    for (std::size_t first = 0; first < lines.size();) {
+        const auto [last, isWrapped] = endOfFullLines(lines, first, rules);
+        for (; first <= last; ++first) wraps[first] = isWrapped && first < last;
+    }
+    for (std::size_t first = 0; first < lines.size(); ++first)
+        for (const std::size_t last = first + endOfSentence(lines.subspan(first), rules); first < last;
+             ++first)
+            wraps[first] = true;
+    return wraps;
+}
+
+void addParagraph(std::string_view text, std::span<const Line> lines, LineBreaks lineBreaks,
+                  const LanguageRules& rules, std::vector<TextSpan>& blocks) {
+    const std::vector<bool> wraps =
+        lineBreaks == LineBreaks::JoinAll ? std::vector(lines.size(), true) : findWraps(lines, rules);
     for (std::size_t first = 0, last = 0; first < lines.size(); first = ++last) {
-        int runs = 0;
-        bool hyphenated = false;
-        for (; last + 1 < lines.size() && goesOn(last); ++last) {
-            runs += runsOn(lines[last], lines[last + 1]) ? 1 : 0;
-            hyphenated = hyphenated || lines[last].endsInHyphen();
-        }
-        const auto run = lines.subspan(first, last + 1 - first);
-        const bool isNarrow = run.front().width < usualWrap;
-        const bool isWrapped = isNarrow ? runs >= 2 && run.back().endsSentence()
-                                        : runs >= 1 && std::ranges::any_of(run, isPunctuated);
-        if (hyphenated || isWrapped)
-            blocks.push_back(TextSpan::of(run.front().body, text).with(TextSpan::of(run.back().body, text)));
+        while (last + 1 < lines.size() && wraps[last]) ++last;
+        if (last == first)
+            addCells(text, lines[first].body, blocks);
         else
-            for (const Line& line : run) addCells(text, line.body, blocks);
+            blocks.push_back(
+                TextSpan::of(lines[first].body, text).with(TextSpan::of(lines[last].body, text)));
     }
 }
 
 }  // namespace
+
+std::size_t widthOf(std::string_view text) {
+    std::size_t width = 0;
+    for (std::size_t offset = 0; offset < text.size();)
+        width += weightOf(nextCharacter(text, offset)) > 1 ? 2 : 1;
+    return width;
+}
 
 std::vector<TextSpan> splitLines(std::string_view text) {
     std::vector<TextSpan> lines;
@@ -225,7 +296,7 @@ std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, c
     for (const TextSpan& span : splitLines(text)) {
         // A list starts at 1, so another number after a full, open line ends that line's sentence.
         const std::string_view whole = span.in(text);
-        const bool goesOn = lineBreaks == LineBreaks::Rejoin && !paragraph.empty() &&
+        const bool goesOn = lineBreaks != LineBreaks::Keep && !paragraph.empty() &&
                             !paragraph.front().hasMarker && paragraph.back().isProse &&
                             paragraph.back().width > widestHeading && !paragraph.back().endsSentence() &&
                             isDigit(characterAt(whole, 0)) && !whole.starts_with("1.") &&
@@ -234,16 +305,40 @@ std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, c
         if (!paragraph.empty() &&
             (lineBreaks == LineBreaks::Keep || !line.isProse || line.hasMarker || !paragraph.back().isProse ||
              line.quoteDepth != paragraph.back().quoteDepth)) {
-            addParagraph(text, paragraph, rules, blocks);
+            addParagraph(text, paragraph, lineBreaks, rules, blocks);
             paragraph.clear();
         }
         paragraph.push_back(line);
     }
-    addParagraph(text, paragraph, rules, blocks);
+    addParagraph(text, paragraph, lineBreaks, rules, blocks);
     std::erase_if(blocks, [&](const TextSpan& block) {
         return !hasLetter(block.in(text)) && !isNumberToRewrite(text, block, takesBareNumbers);
     });
     return blocks;
+}
+
+std::vector<bool> findRunOns(const std::vector<std::string>& lines) {
+    std::vector<Line> parsed;
+    parsed.reserve(lines.size());
+    for (const std::string& line : lines) parsed.emplace_back(line);
+    const auto endsInSmallWord = [](const Line& line) {
+        return line.endsOpen() && isLetter(line.lastMark());
+    };
+    // Items are short, and have no stop. Two lines are more likely a heading, if the first has a capital.
+    const bool isList = (parsed.size() > 2 || parsed.front().startsSmall()) &&
+                        std::ranges::all_of(parsed, [](const Line& line) {
+                            return !line.endsSentence() && wordsOf(line.body).size() <= 3;
+                        });
+    std::vector<bool> runs(lines.size());
+    for (std::size_t i = 0; i + 1 < parsed.size() && !isList; ++i) {
+        const Line& next = parsed[i + 1];
+        const char32_t last = characterBefore(parsed[i].body, parsed[i].body.size());
+        runs[i] = !next.hasMarker &&
+                  (next.startsSmall() ? isLetter(last) || last == ','
+                                      : endsInSmallWord(parsed[i]) && next.endsSentence() &&
+                                            !standsAlone(parsed[i], next, LanguageRules::of("")));
+    }
+    return runs;
 }
 
 bool mayBeWrapped(std::string_view line) {

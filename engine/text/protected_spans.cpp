@@ -25,10 +25,11 @@ const RE2& delimited() {
         // Placeholders
         R"re(|\$?\{\{\{?[^{}\n]*\}\}\}?|[$#%@]?\{[^{}\s]*\}|\{ ?\w+ ?[,:](?:[^{}\n]|\{[^{}\n]*\})*\})re"
         R"re(|\{ [\w.$-]+ \}|\{%[^{}\n]*%\}|<%[^<>\n]*%>)re"
+        R"re(|%(?:\d+\$)?#@\w+@|%arg\b|\$t\([^()\n]*\)|\B@(?:\.\w+)?:[\w.]*\w|\B\$\w+\$)re"
         R"re(|%(?:\d\$|\(\w+\))?[-+#]?\d*(?:\.\d+)?(?:ll?|z|h)?(?:[sdifuxXegcpr]\b|@)|\B%L?\d+\b|%[A-Za-z_]\w+%|%%)re"
         R"re(|\B\$[A-Za-z_]\w*|\$\(\w+\)|\[\[\w+\]\])re"
         // Tags, control tokens, entities, code in backticks, and escapes
-        R"re(|</?[\w|][\w|:.-]*(?: [\w:-]+=[^<>\n]*)? ?/?>|>>\w+<<|\[/?[A-Z][A-Z_]+\d*\]|&#?\w+;|\B:[a-z_]{3,}:\B)re"
+        R"re(|</?[\w|][\w|:.-]*(?: [\w:-]+=[^<>\n]*)? ?/?>|>>\w+<<|\[/?[A-Z][A-Z_]+\d*\]|&#?\w+;|\B:(?:[a-z][a-z\d_-]*|[-+]1|100):\B)re"
         R"re(|`[^`\n]+`|\\[nrt]|\x1B\[[0-9;]*[A-Za-z]|[0-9#*]\x{FE0F}?\x{20E3})re"
         // Powers
         R"re(|\b\w{1,8}\^(?:[-+]?\w{1,8}\b|\([^()\n]{1,16}\))|\b\d+(?:[.,]\d+)?[eE][-+]?\d+\b)re"
@@ -46,7 +47,9 @@ const RE2& codeLike() {
         // Identifiers, calls and options
         R"re(.*[[:alnum:]]_+[[:alnum:]].*|__\w.*|[a-z]{2,}(?:[A-Z][a-z0-9]*)+|(?:[A-Z][a-z]{2,}){3,})re"
         R"re(|[\w.:]+\(\)|[a-z][\w.:]*\((?:[^a-z].*|.{4,}|[^en-s]|.*[,.=].*)\))re"
-        R"re(|.*\w(?:::|->|=>|[=!<>]?=)[\w"'].*|--[A-Za-z].*|-[A-Za-z]{1,3}|[@#][A-Za-z]\w+)re"
+        R"re(|.*\w(?:::|->|=>|[=!<>]?=)[\w"'].*|--[A-Za-z].*|-[A-Za-z]{1,3}|@[A-Za-z]\w+|#\pL[\pL\w/-]+)re"
+        // Patterns of dates and times
+        R"re(|(?:[dDmM]{1,3}[-/.]){2}[yY]{2,4}|[yY]{4}(?:[-/.][dDmM]{2}){1,2}|[hH]{1,2}:(?:mm|MM)(?::[sS]{2})?)re"
         // Paths, files and hosts
         R"re(|(?:~|\.\.?)?/[\w.~-].*|[A-Za-z]:/.*|(?:[A-Za-z]:|\.*|%\w+%)\\.*\w.*|.*\\[^nrt].*)re"
         R"re(|(?:src|usr|etc|bin|lib|var|tmp|docs|tests?|build|app)/.*)re"

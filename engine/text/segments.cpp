@@ -164,7 +164,8 @@ private:
         if (wraps) span.begin = std::min(skipLineBreak(text_, span.begin), span.end);
         const std::size_t afterLayout = span.begin;
         span = withoutOrnaments(span);
-        if (span.empty() || (!hasLetter(span.in(text_)) && hasLetters_)) return;
+        if (span.empty() || (!hasLetter(span.in(text_)) && (hasLetters_ || !hasAny(span.in(text_), isDigit))))
+            return;
 
         Joint joint = Joint::Copy;
         if (previousEnd_ > 0) {

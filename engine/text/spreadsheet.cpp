@@ -14,19 +14,20 @@ constexpr std::size_t sampleBytes = 64'000;
 
 /// With any apostrophes before it, so that taking one off is never wrong.
 bool looksLikeFormula(std::string_view cell) {
-    return isOneOf(characterAt(cell, cell.find_first_not_of('\'')), U"=+-@\t\r");
+    return startsFormula(cell.substr(std::min(cell.find_first_not_of('\''), cell.size())));
 }
 
 class Parser {
 public:
-    Parser(std::string_view text, char separator) : text_(text), separator_(separator) {}
+    Parser(std::string_view text, char separator, std::size_t start = 0)
+        : whole_(text), text_(text.substr(start)), separator_(separator) {}
 
     /// Stops at a quote that is never closed.
     std::vector<SheetRow> rows() {
         std::vector<SheetRow> rows;
         while (!text_.empty() && unclosedLine_ == 0) {
             SheetRow row{line_};
-            do row.cells.push_back(cell());
+            do addCell(row);
             while (skip(separator_));
             skip('\r');
             skip('\n');
@@ -57,12 +58,13 @@ private:
         std::size_t at = text_.find('"', 1);
         while (at != std::string_view::npos && text_.substr(at).starts_with("\"\""))
             at = text_.find('"', at + 2);
-        if (at == std::string_view::npos) unclosedLine_ = line_;
+        // Most programs that write tabs quote nothing.
+        if (at == std::string_view::npos && separator_ != '\t') unclosedLine_ = line_;
         if (at == std::string_view::npos || !endsCell(text_.find_first_not_of(' ', at + 1))) return {};
         return at;
     }
 
-    std::string cell() {
+    void addCell(SheetRow& row) {
         while (skip(' ')) continue;
         std::string content;
         std::size_t at = 0;
@@ -73,11 +75,13 @@ private:
             if (close && text_[at] == '"') ++at;
         }
         while (!endsCell(at)) ++at;
+        row.cells.push_back(std::move(content));
+        row.spans.push_back(TextSpan::of(text_.substr(0, close ? *close + 1 : at), whole_));
         text_.remove_prefix(at);
-        return content.substr(content.starts_with('\'') && looksLikeFormula(content) ? 1 : 0);
     }
 
-    std::string_view text_;
+    std::string_view whole_;
+    std::string_view text_;  // what is left
     char separator_;
     std::size_t line_ = 1;
     std::size_t unclosedLine_ = 0;
@@ -85,26 +89,43 @@ private:
 
 /// The one that parts the most rows. A comma comes last, since it is also found in text.
 char separatorOf(std::string_view text) {
-    return std::ranges::max({'\t', ';', ','}, {}, [&](char each) {
+    const auto partedRows = [&](char each) {
         return std::ranges::count_if(Parser(text.substr(0, sampleBytes), each).rows(),
                                      [](const SheetRow& row) { return row.cells.size() > 1; });
-    });
+    };
+    const char best = std::ranges::max({'\t', ';', '|', ','}, {}, partedRows);
+    // In a table of one column, a text may hold any of them.
+    const std::vector<SheetRow> rows = Parser(text.substr(0, sampleBytes), best).rows();
+    return partedRows(best) == 0 || (best == '|' && rows.front().cells.size() == 1) ? ',' : best;
 }
 
 }  // namespace
 
-std::vector<SheetRow> readSpreadsheet(const fs::path& file, const Direction& languages) {
-    std::string text = readTextFile(file, languages, "CSV");
-    char separator = file.extension() == ".tsv" ? '\t' : separatorOf(text);
+DelimitedText::DelimitedText(std::string_view text, char given) {
     // Excel's way to name it.
-    if (text.starts_with("sep=") && isOneOf(characterAt(text, 5), U"\r\n")) {
-        separator = text[4];
-        text.erase(0, 5);
-    }
-    Parser parser(text, separator);
-    std::vector<SheetRow> rows = parser.rows();
+    const bool isNamed = text.starts_with("sep=") && isOneOf(characterAt(text, 5), U"\r\n");
+    separator = isNamed ? text[4] : given != '\0' ? given : separatorOf(text);
+    Parser parser(text, separator, isNamed ? 5 : 0);
+    rows = parser.rows();
     if (parser.unclosedLine() > 0)
-        throw FileError(file, "line {}: a quotation mark is never closed", parser.unclosedLine());
+        throw Error("line {}: a quotation mark is never closed", parser.unclosedLine());
+}
+
+bool startsFormula(std::string_view cell) {
+    return isOneOf(characterAt(cell, 0), U"=+-@\t\r");
+}
+
+std::vector<SheetRow> readSpreadsheet(const fs::path& file, const Direction& languages) {
+    const std::string text = readTextFile(file, languages, "CSV");
+    std::vector<SheetRow> rows;
+    try {
+        rows = DelimitedText(text, file.extension() == ".tsv" ? '\t' : '\0').rows;
+    } catch (const Error& error) {
+        throw FileError(file, "{}", error.what());
+    }
+    for (SheetRow& row : rows)
+        for (std::string& cell : row.cells)
+            if (cell.starts_with('\'') && looksLikeFormula(cell)) cell.erase(0, 1);
     // A table need not start in the sheet's first column.
     const auto indentOf = [](const SheetRow& row) {
         return std::ranges::find_if(row.cells, [](const std::string& cell) { return !cell.empty(); }) -

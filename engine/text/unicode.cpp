@@ -95,6 +95,11 @@ std::u32string charactersOf(std::string_view text) {
     return characters;
 }
 
+std::size_t countUtf16Units(std::string_view text) {
+    return countCharacters(text) +
+           std::ranges::count_if(text, [](unsigned char each) { return each >= 0xF0; });
+}
+
 std::size_t countCharacters(std::string_view text) {
     return std::ranges::count_if(text, [](char byte) { return !U8_IS_TRAIL(byte); });
 }

@@ -23,6 +23,7 @@ char32_t characterBefore(std::string_view text, std::size_t offset);
 std::string utf8Of(char32_t character);
 std::u32string charactersOf(std::string_view text);
 std::size_t countCharacters(std::string_view text);
+std::size_t countUtf16Units(std::string_view text);
 
 /// The end of the run of characters from `offset` on that pass `test`.
 template <class Test>

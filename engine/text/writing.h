@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace dragoman {
 
@@ -11,5 +12,8 @@ std::string regionalLanguage(const std::string& language);
 
 /// As its own speakers write it, or else in English.
 std::string nativeLanguageName(const std::string& language);
+
+/// For each byte of a right-to-left paragraph, whether Unicode's algorithm sets it from right to left.
+std::vector<bool> rightToLeftBytes(std::string_view paragraph);
 
 }  // namespace dragoman

@@ -87,7 +87,10 @@ def with_fxtranslate(folder: Path, lines: list[str]) -> Run:
 
 def with_dragoman(folder: Path, lines: list[str], tokens: int) -> Run:
     options = "--raw", "--singles=0", f"--fixed-length={round(tokens / len(lines))}"
-    figures = dragoman_records("bench", "-m", folder / MODEL, as_file("bench.txt", lines), *options)[0]
+    # Seeded weights get no screen, so it is given the peers' shortlist.
+    config = folder / "listed.yml"
+    config.write_text(f"models: [{MODEL}]\nvocabs: [vocab.spm, vocab.spm]\nshortlist: [lex.bin, false]\n")
+    figures = dragoman_records("bench", "-m", config, as_file("bench.txt", lines), *options)[0]
     return figures["target_tokens"], figures["seconds"]
 
 

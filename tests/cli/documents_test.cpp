@@ -92,5 +92,43 @@ TEST_F(DocumentCommand, ACatalogueSaysWhichLanguageItIsFor) {
     EXPECT_TRUE(fs::exists(scratch / "fr.fr.po") && fs::exists(scratch / "de.de.po"));
 }
 
+TEST_F(DocumentCommand, AResultIsAsPrivateAsItsSourceAndMayHaveALongName) {
+    const std::string name(240, 'n');
+    for (const std::string options : {"", " --raw"}) {
+        writeFile(scratch / (name + ".txt"), "Hello.\n");
+        fs::permissions(scratch / (name + ".txt"), fs::perms::owner_read);
+        EXPECT_TRUE(ends(translate(name + ".txt" + options), 0, "wrote"));
+        EXPECT_EQ(fs::status(scratch / (name + ".de.txt")).permissions(),
+                  fs::perms::owner_read | fs::perms::owner_write);
+        fs::permissions(scratch / (name + ".de.txt"), fs::perms::others_read, fs::perm_options::add);
+    }
+}
+
+TEST_F(DocumentCommand, AFolderSaysWhatItPassesOver) {
+    for (const char* name : {"in/report.md", "in/report.it.md"}) writeFile(scratch / name, "Hello.\n");
+    writeFile(scratch / "in/messages.json", R"({"hi": "Good day"})");
+    writeFile(scratch / "in/package.json", R"({"name": "app", "version": "1.0", "private": true})");
+    const Result result = translate("in");
+    EXPECT_TRUE(ends(result, 0, "in/report.it.md, named as a translation"));
+    EXPECT_TRUE(ends(result, 0, "left out in/package.json"));
+    EXPECT_TRUE(fs::exists(scratch / "in/messages.de.json"));
+}
+
+TEST_F(DocumentCommand, TakesColumnsAndRefusesOtherFormats) {
+    const std::string table = translate("--format csv --columns b,3", "a,b,c\nOne,Two,Six\n").output;
+    EXPECT_TRUE(table.starts_with("a,b,c\nOne,") && table.find("Two") == std::string::npos) << table;
+    writeFile(scratch / "a.yml", "title: Hello\n");
+    EXPECT_TRUE(ends(translate("a.yml"), 1, "--format text"));
+    EXPECT_TRUE(ends(translate("a.yml --format text"), 0, "wrote a.de.yml"));
+}
+
+TEST_F(DocumentCommand, DamagedSettingsAreSetAsideAndTheirPrivacyKept) {
+    writeFile(home / "settings.json", R"({"keep_history": false, "vers)");
+    EXPECT_TRUE(ends(run("store off"), 0, "set aside"));
+    EXPECT_TRUE(fs::exists(home / "settings.json.unreadable"));
+    const JsonFile settings(home / "settings.json");
+    EXPECT_FALSE(settings.get<bool>("store_sentences") || settings.get<bool>("keep_history"));
+}
+
 }  // namespace
 }  // namespace dragoman::testing

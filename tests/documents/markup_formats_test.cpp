@@ -187,5 +187,58 @@ TEST(Subtitles, WebVttKeepsItsExtrasAndTheOrderOfItsTimestamps) {
               "Lee>ten <00:01.500>six <00:02.000>two &amp; One\n");
 }
 
+TEST(Markdown, StatementsAndComponentsOfMdxKeepTheirLines) {
+    const std::string code =
+        "import {\n  a, b\n} from 'c'\n\nexport const meta = {\n  title: 'one',\n\n  x: [1]\n}\n\n{/* "
+        "a\nnote */}\n\n";
+    EXPECT_EQ(translated("a.mdx", code + "export more goods\n\n<Steps>\n  <Step\n    title=\"first\" on={a > "
+                                         "b}>\n    fill it in\n\n    - a name\n\n    ```\n    code\n    "
+                                         "```\n  </Step>\n  <Tip>one</Tip>\n  <Tip>two</Tip>\n</Steps>\n"),
+              code +
+                  "EXPORT MORE GOODS\n\n<Steps>\n  <Step\n    title=\"FIRST\" on={a > b}>\n    FILL IT "
+                  "IN\n\n    - A NAME\n\n    ```\n    code\n    ```\n  </Step>\n  <Tip>ONE</Tip>\n  "
+                  "<Tip>TWO</Tip>\n</Steps>\n");
+    EXPECT_EQ(translated("a.mdx", "see <Icon name={a.b} /> here\n", backwards),
+              "here <Icon name={a.b} /> see\n");
+    EXPECT_EQ(translated("a.md", "text\n\n    <Steps>\n    code\n"), "TEXT\n\n    <Steps>\n    code\n");
+}
+
+TEST(Markdown, TitlesOfCalloutsAndAdmonitionsStayOnTheirLines) {
+    EXPECT_EQ(translated("a.md",
+                         "> [!tip]- cold nights\n> cover the\n> plants\n\n:::note[read me]\none\n:::\n\n::: "
+                         "tip a hint\ntwo\n:::\n\n::: code-group\n:::\n"),
+              "> [!tip]- COLD NIGHTS\n> COVER THE PLANTS\n\n:::note[READ ME]\nONE\n:::\n\n::: tip A "
+              "HINT\nTWO\n:::\n\n::: code-group\n:::\n");
+}
+
+TEST(Markdown, HighlightsFollowTheirWordsAndTagsStay) {
+    EXPECT_EQ(translated("a.md", "take ==the *blue* one== now\n", backwards),
+              "now ==one *blue* the== take\n");
+    EXPECT_EQ(translated("a.md", "if a == b buy #garden/tools #to-do :+1: %%private%% ^id-1\n"),
+              "IF A == B BUY #garden/tools #to-do :+1: %%private%% ^id-1\n");
+}
+
+TEST(Html, WordsThatAreMarkedWithAThirdLanguageStay) {
+    const MadeUpDocument result = translatedBy(
+        inCapitals,
+        Document(
+            R"(<html lang="en"><p>The word <i lang="fr">pain</i> means <b lang="en-GB">bread</b> over there.<p lang="la">sic</p>)",
+            "a.html"),
+        into("de"));
+    EXPECT_EQ(
+        result.bytes,
+        R"(<html lang="de"><p>THE WORD <i lang="fr">pain</i> MEANS <b lang="de">BREAD</b> OVER THERE.<p lang="la">sic</p>)");
+    EXPECT_THAT(result.notices, Contains(HasSubstr("marked as French")));
+    EXPECT_EQ(translated("a.html", R"(<div lang="de"><p>The template was made for another language.</div>)"),
+              R"(<div lang="de"><p>THE TEMPLATE WAS MADE FOR ANOTHER LANGUAGE.</div>)");
+}
+
+TEST(Typography, SpacedLettersAndFixedHyphensAreReadAsWordsAndComeBack) {
+    EXPECT_THAT(textsOf(Document("A N N U A L   R E P O R T\n\nA B C D\n\nan e\u2011mail", "a.txt")),
+                ::testing::ElementsAre("ANNUAL REPORT", "A B C D", "an e-mail"));
+    EXPECT_EQ(translated("a.txt", "N E W   Y E A R\n", always("ANO NOVO")), "A N O   N O V O\n");
+    EXPECT_EQ(translated("a.txt", "an e\u2011mail, well-made\n"), "AN E\u2011MAIL, WELL-MADE\n");
+}
+
 }  // namespace
 }  // namespace dragoman::testing

@@ -1,3 +1,4 @@
+#include "engine/documents/filters/messages/gettext_file.h"
 #include "tests/documents/document_fixture.h"
 
 namespace dragoman::testing {
@@ -119,6 +120,74 @@ TEST(Xliff, Version2MarksItsSegments) {
         R"(<xliff version="2.0" srcLang="en" trgLang="fr"><file><unit><segment state="translated" subState="dragoman:needs-review">)" +
             source +
             R"(<target>goes <mrk id="m" translate="no">Ada</mrk> <pc id="1">two</pc> One</target></segment></unit></file></xliff>)");
+}
+
+/// The translations of a PO file of these messages.
+std::vector<std::string> filled(const std::vector<std::string>& messages,
+                                const SentenceRule& rule = inCapitals) {
+    std::string file;
+    for (const std::string& message : messages) file += "msgid \"" + message + "\"\nmsgstr \"\"\n\n";
+    std::vector<std::string> texts;
+    for (const GettextEntry& entry : readGettext(translated("a.po", file, rule)))
+        texts.push_back(entry.translations.at(0).text);
+    return texts;
+}
+
+TEST(Gettext, AnUnderscoreIsAnAccessKeyUnlessItIsInAName) {
+    using ::testing::ElementsAre;
+    EXPECT_THAT(filled({"E_xit", "Bad file_name", "Set max_depth", "MAX_SIZE"}),
+                ElementsAre("_EXIT", "BAD file_name", "SET max_depth", "MAX_SIZE"));
+    EXPECT_THAT(filled({"_Open", "Zoom o_ut", "Bad user_id"}),
+                ElementsAre("_OPEN", "_ZOOM OUT", "BAD user_id"));
+    EXPECT_THAT(filled({"&Open"}, always("開く...")), ElementsAre("開く(&O)..."));
+}
+
+TEST(Gettext, PatternsOfDatesAreCopied) {
+    const std::vector<std::string> patterns{"MMM d, yyyy", "h:mm AP", "EEEE 'at' HH:mm",
+                                            "yyyyMMdd",    "F j, Y",  "%b %e, %Y"};
+    EXPECT_EQ(filled(patterns, always("spoilt")), patterns);
+    EXPECT_THAT(filled({"Do", "My day", "Use dd/mm/yyyy"}),
+                ::testing::ElementsAre("DO", "MY DAY", "USE dd/mm/yyyy"));
+}
+
+TEST(Gettext, TheMarksOfPo4aStayAroundTheirWords) {
+    EXPECT_THAT(filled({"use B<--all> on I<old files> now"}, backwards),
+                ::testing::ElementsAre("now I<files old> on B<--all> use"));
+    EXPECT_THAT(filled({"see B<ls>(1), C<< a->b >> and E<lt>xE<gt>"}),
+                ::testing::ElementsAre("SEE B<ls>(1), C<< a->b >> AND E<lt>XE<gt>"));
+}
+
+TEST(Gettext, AStringMayFollowOnTheNextLine) {
+    EXPECT_EQ(translated("a.po", "msgid\n\"a \" \"b\" # note\nmsgstr\n\"\"\n"),
+              "#, fuzzy\nmsgid\n\"a \" \"b\" # note\nmsgstr \"A B\"\n");
+    EXPECT_TRUE(failsSaying([] { Document("msgid\nmsgstr \"\"\n", "a.po"); }, {"line 2"}));
+}
+
+MadeUpDocument unitOf(const std::string& content, const SentenceRule& rule) {
+    return translatedBy(rule, Document("<xliff version='1.2'><file><body><trans-unit>" + content +
+                                           "</trans-unit></body></file></xliff>",
+                                       "a.xlf"));
+}
+
+TEST(Xliff, ACopyOfTheSourceIsFilledOnlyIfItIsMarkedAsNew) {
+    EXPECT_THAT(unitOf("<source>a b c</source><target state='new'>a b c</target>", inCapitals).bytes,
+                HasSubstr(">A B C</target>"));
+    for (const char* target : {"<target state='new'>mine</target>", "<target state='final'>a b c</target>"})
+        EXPECT_THAT(unitOf(std::string("<source>a b c</source>") + target, inCapitals).bytes,
+                    HasSubstr(target));
+    EXPECT_THAT(unitOf("<source>a b c</source><target>a b c</target>", inCapitals).notices,
+                Contains(HasSubstr("only copy")));
+}
+
+TEST(Xliff, AngularsPairsAndApplesPlaceholdersSurvive) {
+    EXPECT_THAT(
+        unitOf("<source>read <x id='START_LINK_1'/>our terms<x id='CLOSE_LINK'/> first</source>", backwards)
+            .bytes,
+        HasSubstr(">first <x id='START_LINK_1'/>terms our<x id='CLOSE_LINK'/> read</target>"));
+    EXPECT_THAT(unitOf("<source>%#@items@ in ^[%lld box](inflect: true)</source>", inCapitals).bytes,
+                HasSubstr(">%#@items@ IN ^[%lld BOX](inflect: true)</target>"));
+    EXPECT_THAT(unitOf("<source>%#@a@ of %#@b@</source>", backwards).bytes,
+                HasSubstr(">%2$#@b@ of %1$#@a@</target>"));
 }
 
 }  // namespace

@@ -72,9 +72,6 @@ TEST(Word, ATextBoxIsTranslatedAndCodeIsNot) {
     };
     const std::string code = run("make all", "<w:rStyle w:val=\"VerbatimChar\"/>");
     EXPECT_EQ(word(box("inner") + run("run ") + code, inCapitals), box("INNER") + run("RUN ") + code);
-    const Document boxed(wordFile("<w:p>" + box("inner") + "</w:p>"), "a.docx");
-    EXPECT_THAT(translatedBy(inCapitals, boxed).notices, ::testing::IsEmpty());
-    EXPECT_THAT(translatedBy(always(std::string(40, 'a')), boxed).notices, Contains(HasSubstr("still fits")));
 }
 
 TEST(Word, SetsTheLanguageAndTheDirectionInTheOrderOfTheSchema) {
@@ -82,9 +79,9 @@ TEST(Word, SetsTheLanguageAndTheDirectionInTheOrderOfTheSchema) {
         "<w:pPr><w:keepNext/><w:jc w:val=\"center\"/></w:pPr>" + run("go", "<w:b/><w:lang w:val=\"en-US\"/>");
     EXPECT_THAT(word(source, inCapitals, into("de")),
                 HasSubstr(run("GO", "<w:b/><w:lang w:val=\"de-DE\"/>")));
-    EXPECT_EQ(word(source, inCapitals, into("he")),
+    EXPECT_EQ(word(source, always("לך"), into("he")),
               "<w:pPr><w:keepNext/><w:bidi/><w:jc w:val=\"center\"/></w:pPr>" +
-                  run("GO", "<w:b/><w:bCs/><w:rtl/><w:lang w:val=\"en-US\" w:bidi=\"he-IL\"/>"));
+                  run("לך", "<w:b/><w:bCs/><w:rtl/><w:lang w:val=\"en-US\" w:bidi=\"he-IL\"/>"));
     EXPECT_EQ(word("<w:pPr><w:bidi/></w:pPr>" + run("go", "<w:rtl/>"), inCapitals, {{"ar", "en"}}),
               "<w:pPr></w:pPr><w:r><w:rPr></w:rPr><w:t>GO</w:t></w:r>");
 }
@@ -291,6 +288,129 @@ TEST(Epub, TranslatesItsPagesContentsAndTitle) {
     EXPECT_THAT(
         partOf(result, "b/book.opf"),
         ::testing::AllOf(HasSubstr(">ar</dc:language>"), HasSubstr("page-progression-direction=\"rtl\"")));
+}
+
+TEST(Word, OnlyRightToLeftStretchesSayThatTheyAre) {
+    const std::string rtl = "<w:rtl/>";
+    const std::string code = run("(a)", "<w:rStyle w:val=\"VerbatimChar\"/>");
+    EXPECT_EQ(word(run("go ") + code, always("לך New York מהר {1}."), into("he")),
+              "<w:pPr><w:bidi/></w:pPr>" + run("לך ", rtl) + run("New York") + run(" מהר ", rtl) + code +
+                  run(".", rtl));
+    const std::string listing = "<w:pPr><w:pStyle w:val=\"SourceCode\"/></w:pPr>" + run("make all");
+    EXPECT_EQ(word(listing, inCapitals, into("he")), listing);
+    const std::string ligatures =
+        R"(<x:ligatures xmlns:x="http://schemas.microsoft.com/office/word/2010/wordml"/>)";
+    EXPECT_THAT(word(run("go", ligatures), always("לך"), into("he")), HasSubstr(rtl + ligatures));
+}
+
+TEST(Word, ADropCapIsReadWithItsParagraphAndGetsTheNewInitial) {
+    const auto page = [](const std::string& initial, const std::string& rest) {
+        return "<w:pPr><w:framePr w:dropCap=\"drop\"/></w:pPr>" + run(initial) + "</w:p><w:p>" + run(rest);
+    };
+    EXPECT_EQ(word(page("C", "old winter")), page("w", "inter Cold"));
+    EXPECT_EQ(word(page("C", "old"), always("“Frio”")), page("“F", "rio”"));
+    EXPECT_EQ(word(page("C", "old"), inCapitals, {.isBilingual = true}),
+              page("C", "old") + "<w:r><w:br/></w:r>" + run("COLD"));
+}
+
+TEST(Word, KeepsThirdLanguagesFixedHyphensAndItsLimits) {
+    const std::string french = run("pain", "<w:lang w:val=\"fr-FR\"/>");
+    EXPECT_EQ(word(run("The word for bread is ") + french, inCapitals, into("de")),
+              run("THE WORD FOR BREAD IS ") + french);
+    EXPECT_EQ(word("<w:r><w:t>e</w:t><w:noBreakHyphen/><w:t>mail</w:t></w:r>", inCapitals),
+              "<w:r><w:t>E</w:t><w:noBreakHyphen/><w:t>MAIL</w:t></w:r>");
+    EXPECT_THAT(word("<w:hyperlink w:tooltip=\"tip\"/>", always(std::string(261, 'a'))),
+                HasSubstr("\"tip\""));
+    EXPECT_THAT(word("<w:hyperlink w:tooltip=\"tip\"/>", always(std::string(260, 'a'))),
+                Not(HasSubstr("\"tip\"")));
+}
+
+std::string slidePart(const std::string& content) {
+    return R"(<p:x xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main" xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main">)" +
+           content + "</p:x>";
+}
+
+/// A title that takes its size from its layout: 100 by 30 points, in type of 20.
+MadeUpDocument titled(const std::string& fit, const std::string& translation,
+                      const std::string& language = "de") {
+    const std::string file = Package::of(
+        {{"[Content_Types].xml", "<a/>"},
+         {"ppt/presentation.xml", "<a/>"},
+         {"ppt/slides/_rels/slide1.xml.rels", R"(<Relationship Id="r" Target="../slideLayouts/a.xml"/>)"},
+         {"ppt/slideLayouts/a.xml",
+          slidePart(
+              R"(<p:sp><p:ph type="title"/><a:xfrm><a:ext cx="1452880" cy="472440"/></a:xfrm><a:lstStyle><a:lvl1pPr><a:defRPr sz="2000"/></a:lvl1pPr></a:lstStyle></p:sp>)")},
+         {"ppt/slides/slide1.xml",
+          slidePart(R"(<p:sp><a:nvSpPr/><p:ph type="title"/><p:txBody><a:bodyPr>)" + fit +
+                    "</a:bodyPr><a:p><a:r><a:t>Plan</a:t></a:r></a:p></p:txBody></p:sp>")}});
+    MadeUpDocument result = translatedBy(always(translation), Document(file, "a.pptx"), into(language));
+    result.bytes = partOf(result.bytes, "ppt/slides/slide1.xml");
+    return result;
+}
+
+TEST(Slides, TextShrinksOnlyWhereItWouldOverflow) {
+    EXPECT_THAT(titled("", "Zeitplan").bytes, Not(HasSubstr("normAutofit")));
+    EXPECT_THAT(titled("<a:noAutofit/>", "Der Zeitplan").bytes,
+                HasSubstr(R"(<a:bodyPr><a:normAutofit fontScale="80000"/></a:bodyPr>)"));
+    EXPECT_THAT(titled("<a:spAutoFit/>", "Der Zeitplan").bytes, Not(HasSubstr("normAutofit")));
+    EXPECT_THAT(titled("", std::string(200, 'a')).notices, Contains(HasSubstr("still fits")));
+    EXPECT_THAT(titled("", "תוכנית", "he").bytes, HasSubstr("<a:nvSpPr/>"));
+}
+
+TEST(Word, TheRunsOfAFixedBoxShrink) {
+    const auto box = [](const std::string& runs) {
+        return R"(<w:r><v:shape xmlns:v="urn:schemas-microsoft-com:vml" style="width:114.4pt;height:37pt"><w:txbxContent><w:p>)" +
+               runs + "</w:p></w:txbxContent></v:shape></w:r>";
+    };
+    EXPECT_EQ(word(box(run("Plan", "<w:sz w:val=\"40\"/><w:u/>")), always("Der Zeitplan")),
+              box(run("Der Zeitplan", "<w:sz w:val=\"32\"/><w:szCs w:val=\"32\"/><w:u/>")));
+}
+
+TEST(OpenDocument, AFixedBoxGetsTheFormatsAutofit) {
+    const std::string draw = R"( xmlns:draw="urn:oasis:names:tc:opendocument:xmlns:drawing:1.0")";
+    const std::string frame =
+        "<draw:frame" + draw +
+        R"( draw:style-name="g" height="1cm"><draw:text-box><text:p>Plan</text:p></draw:text-box></draw:frame>)";
+    const std::string styles =
+        R"(<office:automatic-styles><style:style style:name="g"><style:graphic-properties)" + draw +
+        "/></style:style></office:automatic-styles>";
+    EXPECT_THAT(openDocument("presentation", styles + frame, always("Zeitplan")),
+                HasSubstr(R"(style:shrink-to-fit="true")"));
+    EXPECT_THAT(openDocument("presentation", styles + frame, inCapitals), Not(HasSubstr("shrink")));
+    EXPECT_THAT(openDocument("text", "<office:text>" + frame + "</office:text>", always("Zeitplan")),
+                HasSubstr(R"(fo:min-height="1cm")"));
+}
+
+TEST(Workbook, ALineBreakInACellPartsItemsButNoSentence) {
+    EXPECT_THAT(
+        textsOf(workbook({"red_x000d_\ngreen\nblue", "Total\nrevenue", "Send it to\nAnn Lee today."}, "")),
+        ::testing::ElementsAre("red\ngreen\nblue", "Total revenue", "Send it to Ann Lee today."));
+}
+
+TEST(Workbook, AHeadingThatWouldPassExcelsLimitStays) {
+    const MadeUpDocument result = translatedBy(
+        always(std::string(256, 'a')), workbook({"Why?", "Yes"}, "", R"(<tableColumn name="Why?"/>)"));
+    EXPECT_EQ(partOf(result.bytes, "xl/sharedStrings.xml"), strings({"Why?", std::string(256, 'a')}));
+    EXPECT_THAT(partOf(result.bytes, "xl/tables/table1.xml"), HasSubstr("Why?"));
+    EXPECT_THAT(result.notices, Contains(HasSubstr("Office allows no longer")));
+}
+
+TEST(Workbook, AReferenceCountsOnlyForItsOwnSheetAndAMentionFollowsItsName) {
+    const std::string file = Package::of(
+        {{"[Content_Types].xml", "<a/>"},
+         {"xl/workbook.xml", sheetPart(R"(<sheet name="Form" id="a"/><sheet name="Ann's" id="b"/>)")},
+         {"xl/_rels/workbook.xml.rels",
+          R"(<r><Relationship Id="a" Target="worksheets/1.xml"/><Relationship Id="b" Target="/xl/worksheets/2.xml"/></r>)"},
+         {"xl/sharedStrings.xml", strings({"free", "yyyy"})},
+         {"xl/worksheets/1.xml",
+          sheetPart(R"(<c r="A1" t="s"><v>0</v></c><c><f>TEXT(1,'Ann''s'!A1)</f></c>)")},
+         {"xl/worksheets/2.xml", sheetPart(R"(<c r="A1" t="s"><v>1</v></c>)")},
+         {"xl/threadedComments/threadedComment1.xml",
+          sheetPart(
+              R"(<threadedComment><text>@Ann Lee look here</text><mention startIndex="0" length="8"/></threadedComment>)")}});
+    EXPECT_EQ(partOf(translated("a.xlsx", file), "xl/sharedStrings.xml"), strings({"FREE", "yyyy"}));
+    EXPECT_THAT(partOf(translated("a.xlsx", file, backwards), "xl/threadedComments/threadedComment1.xml"),
+                HasSubstr(R"(<text>here look @Ann Lee</text><mention startIndex="10" length="8"/>)"));
 }
 
 }  // namespace

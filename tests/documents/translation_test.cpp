@@ -197,5 +197,63 @@ TEST_F(DocumentJob, WithARealModelPassesEachDocumentCase) {
               "Ich habe das <i>rote</i> Haus <b>gesehen</b>.");
 }
 
+TEST_F(DocumentJob, TheMemoryOfTheClosestRegionWins) {
+    TranslationMemory memory(setup.folders);
+    memory.add({{{"en", "de-AT"}, "January", "Jänner"},
+                {{"en", "de-DE"}, "January", "Januar"},
+                {{"en", "de-CH"}, "January", "Jenner"}});
+    EXPECT_EQ(translate("a.txt", "January").bytes, "Januar");
+    setup.wanted = {"en", "de-AT"};
+    EXPECT_EQ(translate("a.txt", "January").bytes, "Jänner");
+    memory.add({{{"en", "pt-PT"}, "Bus", "Autocarro"}, {{"en-GB", "pt-BR"}, "Bus", "Ônibus"}});
+    EXPECT_EQ(memory.find({"en", "pt-BR"}, "Bus"), "Ônibus");
+    EXPECT_EQ(memory.find({"en", "pt-AO"}, "Bus"), "Autocarro");
+}
+
+TEST_F(DocumentJob, AParagraphOfAMemoryIsSplitOnlyWhereThePairsArePlain) {
+    const auto unit = [](const std::string& source, const std::string& target) {
+        return "<tu><tuv xml:lang='en'><seg>" + source + "</seg></tuv><tuv xml:lang='de'><seg>" + target +
+               "</seg></tuv></tu>";
+    };
+    writeFile(scratch / "a.tmx",
+              "<tmx><header srclang='en'/><body>" +
+                  unit("Wait. Then remove the cover and clean the filter.",
+                       "Warten Sie, und nehmen Sie den Deckel ab. Filter reinigen.") +
+                  unit("Take 2 of them. Leave 3 of them.", "Lass 3 davon hier. Nimm 2 davon.") +
+                  unit("It is late. We go home now.", "Es ist spät. Wir gehen jetzt heim.") +
+                  "</body></tmx>");
+    TranslationMemory memory(setup.folders);
+    memory.add({{{"en", "de"}, "It is late.", "Spät ist es."}});
+    memory.importTmx(scratch / "a.tmx");
+    EXPECT_FALSE(memory.find({"en", "de"}, "Wait."));
+    EXPECT_FALSE(memory.find({"en", "de"}, "Take 2 of them."));
+    EXPECT_EQ(memory.find({"en", "de"}, "We go home now."), "Wir gehen jetzt heim.");
+    EXPECT_EQ(memory.find({"en", "de"}, "It is late."), "Spät ist es.");
+}
+
+TEST_F(DocumentJob, AChangedRecordOfTheStoreIsTranslatedAgain) {
+    const std::string good = translate("a.txt", "It rains.").bytes;
+    replaceIn(SentenceStore::fileIn(setup.folders), good, std::string(good.size(), 'x'));
+    const Outcome again = translate("a.txt", "It rains.");
+    EXPECT_EQ(again.bytes, good);
+    EXPECT_EQ(again.sentences, 1);
+    EXPECT_EQ(translate("a.txt", "It rains.").sentences, 0);
+}
+
+TEST_F(DocumentJob, ASnapshotGivesTheSameDocumentWithoutAModel) {
+    std::string text = "One <b>two</b>. Three.<p>";
+    for (int i = 0; i < 60; ++i) text += "QZXJV, ";
+    const Document document(text, "a.html");
+    DocumentTranslation translation(document, setup.model);
+    translation.run(translator, setup, {});
+    translation.correct(1, "Mine.");
+    const auto bytesOf = [&](const DocumentTranslation& each) {
+        return each.write(document, DocumentTranslation::Languages::Target).bytes;
+    };
+    EXPECT_EQ(bytesOf(DocumentTranslation(document, translation.snapshot())), bytesOf(translation));
+    EXPECT_TRUE(failsSaying([&] { DocumentTranslation(Document("Other.", "a.txt"), translation.snapshot()); },
+                            {"Add it again"}));
+}
+
 }  // namespace
 }  // namespace dragoman::testing

@@ -168,5 +168,17 @@ TEST(RealCheckpoints, OpusMtFilesGiveTheirShapeAndLanguages) {
               "Good morning, all.");
 }
 
+TEST(MarianHead, IsTiedToTheEmbeddingUnlessTheConfigurationSaysOtherwise) {
+    const ScratchFolder scratch;
+    const double tied = fingerprintOf(writeModel(scratch / "plain"));
+    std::map<std::string, PlainTensor> tensors = tensorsOf({});
+    std::ranges::reverse((tensors["lm_head.weight"] = tensors.at("model.shared.weight")).values);
+    const fs::path folder = writeModel(scratch / "stale");
+    writeFile(folder / "model.safetensors", safetensorsOf(tensors, "F32"));
+    EXPECT_EQ(fingerprintOf(folder), tied);
+    replaceIn(folder / "config.json", "{", R"({"tie_word_embeddings": false,)");
+    EXPECT_NE(fingerprintOf(folder), tied);
+}
+
 }  // namespace
 }  // namespace dragoman::testing

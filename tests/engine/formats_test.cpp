@@ -104,7 +104,8 @@ TEST_F(Formats, FirefoxsFilesNeedNoConfigurationAndMayBeCompressed) {
                                        {"lex.s2t.bin", "lex.50.50.ende.s2t.bin"}})
             writeFile(folder / to, contentOf(modelFile("bergamot-tiny") / from));
         runIn(folder, packer + " *");
-        expectKnownTexts(folder, "fxtranslate_alphas_shortlist");
+        expectKnownTexts(folder, "bergamot_alphas");
+        EXPECT_FALSE(openCheckpoint(folder).openShortlist);
         EXPECT_EQ(openCheckpoint(folder).languages, Coverage::of({"en", "de"}));
     }
 }

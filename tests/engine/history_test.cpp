@@ -54,5 +54,19 @@ TEST_F(Histories, WhatIsRemovedLeavesTheFile) {
     EXPECT_EQ(sources(), Texts{"more"});
 }
 
+TEST_F(Histories, TheModelsWordingNeverTakesThePlaceOfACorrection) {
+    const auto add = [&](const char* translation, bool isCorrected) {
+        history.add({.direction = {"en", "de"},
+                     .source = "Hi",
+                     .translation = translation,
+                     .isCorrected = isCorrected});
+    };
+    add("Hallo", false);
+    add("Servus", true);
+    EXPECT_EQ(history.search("").size(), 1);
+    add("Hallo", false);
+    EXPECT_EQ(history.search("Servus").size(), 1);
+}
+
 }  // namespace
 }  // namespace dragoman::testing

@@ -112,5 +112,15 @@ TEST_F(TorchFiles, DamagedPicklesAreRefusedByNameOrStayInsideTheirData) {
     EXPECT_GT(refused, 100);
 }
 
+TEST_F(TorchFiles, MayHaveBeenSavedWithoutChecksums) {
+    writeZip(pickleOf(tensors));
+    std::string bytes = contentOf(file);
+    for (const auto& [header, offset] : {std::pair("PK\3\4", 14), {"PK\1\2", 16}})
+        for (std::size_t at = 0; (at = bytes.find(header, at)) != std::string::npos; ++at)
+            bytes.replace(at + offset, 4, 4, '\0');
+    writeFile(file, bytes);
+    EXPECT_EQ(fingerprintOf(folder), fingerprintOf(writeModel(scratch / "plain")));
+}
+
 }  // namespace
 }  // namespace dragoman::testing

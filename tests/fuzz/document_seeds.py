@@ -13,6 +13,10 @@ FORMATS = [
     "html",
     "srt",
     "vtt",
+    "ass",
+    "csv",
+    "tsv",
+    "json",
     "po",
     "xliff",
     "docx",
@@ -28,6 +32,11 @@ PIECES = {
     "docx": ("[dp]*x/*", r"<(w:p|a:p|c:ser|w:style)[ >].*?</\1>"),
     "xlsx": ("xlsx/*", r"<(si|headerFooter|comment|tableColumns|row|hyperlinks)[ >].*?</\1>"),
     "odt": ("odt/*", r"<(text:p|text:h|table:table-row|style:style)[ >].*?</\1>"),
+}
+OWN_SEEDS = {
+    "csv": 'sep=;\nid;en;de\n1;"A ""b""\n<i>c</i> %s";=A1\n',
+    "tsv": 'key\ttext\na.b\t"One" two\n',
+    "json": r'{"@@locale": "en", "a": ["&Go \"{n, plural, one{# b}}\"", 1], "c": {"message": "B<d> \u00e9"}}',
 }
 FORMULAS = '<c t="str"><f>IF(SEARCH("a*",T[b]),"c")</f><v>c</v></c><formula1>"a,b"</formula1>'
 
@@ -46,6 +55,11 @@ def pieces(reader: str) -> Iterator[bytes]:
 
 def seeds(reader: str) -> Iterator[bytes]:
     folder = shared("documents")
+    if reader in OWN_SEEDS:
+        yield OWN_SEEDS[reader].encode()
+    endings = {"markdown": "md*", "xliff": "xlf", "text": "txt"}
+    if reader not in PIECES:
+        yield from (file.read_bytes() for file in shared("everyday").glob(f"*.{endings.get(reader, reader)}"))
     if reader in PIECES:
         # One for each mixture of elements.
         shapes = {

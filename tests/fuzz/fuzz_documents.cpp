@@ -38,7 +38,7 @@ void fuzz(const std::string& input) {
     if (format == "zip") return;
     const testing::MadeUpOptions options{{"en", input.size() % 2 == 0 ? "de" : "ar"}, input.size() % 3 == 0};
     const std::string result = testing::translatedBy(testing::backwards, *document, options).bytes;
-    if (isUtf8(input) && isAmong(format, "docx xlsx odt epub xliff po"))
+    if (isUtf8(input) && isAmong(format, "docx xlsx odt epub xliff po json csv ass"))
         document.emplace(result, "result", DocumentOptions{std::string(document->format().name)});
 }
 

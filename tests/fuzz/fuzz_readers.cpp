@@ -3,6 +3,7 @@
 #include "engine/library/archive.h"
 #include "engine/support/folders.h"
 #include "engine/support/unpacker.h"
+#include "engine/text/tmx.h"
 
 namespace dragoman {
 namespace {
@@ -56,12 +57,22 @@ void readTables(const fs::path& file) {
     }
 }
 
+/// The readers of references and of memories go by a file's name.
+fs::path namedAs(const fs::path& file, const char* ending) {
+    fs::path named = fs::path(file) += ending;
+    if (!fs::exists(named)) fs::create_hard_link(file, named);
+    return named;
+}
+
+void readMemory(const fs::path& file) {
+    readAllOfTmx(file);
+    readTmx(file, {"en", ""});
+}
+
 void unpack(const fs::path& file) {
     const fs::path folder = file.parent_path() / "unpacked";
     fs::remove_all(folder);
-    const fs::path named = fs::path(file) += Unpacker(file).next().starts_with("PK") ? ".zip" : ".tar";
-    if (!fs::exists(named)) fs::create_hard_link(file, named);
-    unpackArchive(named, folder, {});
+    unpackArchive(namedAs(file, Unpacker(file).next().starts_with("PK") ? ".zip" : ".tar"), folder, {});
 }
 
 /// Anything but a clear error is a finding. The reader is named by DRAGOMAN_FUZZ_READER, and the input goes
@@ -74,6 +85,11 @@ void fuzz(std::span<const std::byte> input) {
         {"marian", [](const fs::path& file) { readSome(readMarianNetwork(file).openWeights()); }},
         {"ctranslate2", readCTranslate2},
         {"tables", readTables},
+        {"pairs",
+         [](const fs::path& file) {
+             readReferences(namedAs(file, ".tsv"), {"en", "de"});
+         }},
+        {"tmx", readMemory},
         {"archive", unpack}};
     static const auto read = readers.at(environment({"DRAGOMAN_FUZZ_READER"}));
     static File file = File::forAppending(fs::path(environment({"DRAGOMAN_FUZZ_FOLDER"})) / "input");

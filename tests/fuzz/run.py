@@ -19,7 +19,7 @@ from peers import marian, opennmt
 from peers.workspace import ROOT, shared
 
 WORK = ROOT / "build/fuzz"
-READERS = ["safetensors", "torch", "npz", "marian", "ctranslate2", "tables", "archive"]
+READERS = ["safetensors", "torch", "npz", "marian", "ctranslate2", "tables", "pairs", "tmx", "archive"]
 
 
 def seed(reader: str, name: str) -> Path:
@@ -58,6 +58,11 @@ def write_seeds() -> None:
     shutil.copyfile(shared("model-files/marian/vocab.yml"), seed("tables", "yaml"))
     seed("tables", "text").write_bytes(gzip.compress(b"a b 0.5\nNULL a 1\n"))
     seed("tables", "map").write_bytes(b"\ta b\na b\tc\n")
+    seed("pairs", "small").write_text('en\tde\nYes\tJa\n"a ""b""\nc"\td\n')
+    seed("tmx", "small").write_text(
+        '<tmx><header srclang="en"/><body><tu><tuv xml:lang="en"><seg>A <bpt>b</bpt>&amp;</seg></tuv>'
+        '<tuv lang="de-AT"><seg><hi>B</hi></seg></tuv></tu></body></tmx>'
+    )
     for kind in "zip", "tar", "gztar":
         shutil.make_archive(str(seed("archive", kind)), kind, WORK / "corpus", "tables")
 

@@ -77,7 +77,7 @@ TEST_F(Documents, ThoseLeftUnfinishedAreOfferedAtTheNextStart) {
     open();
     ASSERT_TRUE(labelComesToSay("notice", "with 1 document still to translate"));
     press("noticeAction");
-    ASSERT_TRUE(comesTo(0, State::Done));
+    ASSERT_TRUE(comesTo(1, State::Done));
     EXPECT_EQ(contentOf(scratch / "b.de.md"), "Das Wasser ist kalt.\n");
     open();
     EXPECT_FALSE(find<QLabel>("notice").isVisible());
@@ -200,6 +200,53 @@ TEST_F(Documents, PastedRichTextIsCopiedWithItsFormattingAndItsEdits) {
               "<meta charset=UTF-8><p>Das Meer ist <b>kalt</b>.</p><p>Ich bin <i>müde</i>.</p>");
     QTest::keyClicks(&source(), " More.");
     EXPECT_TRUE(eventually([&] { return !find<QToolButton>("copyFormatted").isVisible(); }));
+}
+
+TEST_F(Documents, TheListAndItsReviewsComeBackAndAChangedResultIsCopied) {
+    add("a.md", "The water is cold.\n\nThe house is wonderful.\n");
+    ASSERT_TRUE(comesTo(0, State::Done));
+    press("reviewDocument");
+    correct(0, "Kalt.");
+    open();
+    ASSERT_TRUE(comesTo(0, State::Done));
+    press("Documents");
+    choose(0);
+    press("reviewDocument");
+    ASSERT_TRUE(eventually([&] { return sentences().isVisible(); }));
+    correct(1, "Schön.");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved"));
+    EXPECT_EQ(contentOf(scratch / "a.de.md"), "Kalt.\n\nSchön.\n");
+
+    writeFile(scratch / "a.de.md", "By hand.");
+    add("a.md", "The water is cold.\n");
+    ASSERT_TRUE(comesTo(1, State::ResultExists));
+    EXPECT_TRUE(queue().statusOf(1).contains("keeps a copy"));
+    press("retryDocument");
+    ASSERT_TRUE(eventually([&] { return queue().rowCount() == 1; }));
+    EXPECT_EQ(contentOf(scratch / "a.de.md"), "Kalt.\n");
+    EXPECT_EQ(contentOf(scratch / "a.de.backup.md"), "By hand.");
+    find<QCheckBox>("keepHistory").click();
+    EXPECT_TRUE(eventually([&] { return !fs::exists(folders.settings / "documents.sqlite"); }));
+}
+
+TEST_F(Documents, EnterGoesOnAndUndoReachesTheFileAndTheMemory) {
+    TranslationMemory(folders).add({{{"en", "de"}, "The water is cold.", "Eisig."}});
+    add("a.md", "The water is cold.\n\nThe house is wonderful.\n");
+    ASSERT_TRUE(comesTo(0, State::Done));
+    press("reviewDocument");
+    correct(0, "Kalt.");
+    EXPECT_EQ(sentences().currentIndex().row(), 1);
+    correct(1, "Schön.");
+    const auto expectAfter = [&](QKeySequence::StandardKey key, const std::string& file, std::size_t units) {
+        QTest::keySequence(window.get(), key);
+        ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved"));
+        EXPECT_EQ(contentOf(scratch / "a.de.md"), file);
+        EXPECT_EQ(TranslationMemory(folders).list().size(), units);
+    };
+    expectAfter(QKeySequence::Undo, "Kalt.\n\nDas Haus ist wunderbar.\n", 1);
+    expectAfter(QKeySequence::Undo, "Eisig.\n\nDas Haus ist wunderbar.\n", 1);
+    EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "The water is cold."), "Eisig.");
+    expectAfter(QKeySequence::Redo, "Kalt.\n\nDas Haus ist wunderbar.\n", 1);
 }
 
 }  // namespace

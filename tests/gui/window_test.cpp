@@ -285,14 +285,11 @@ TEST_F(Window, OffersTheRightSourceLanguageWhenTheChosenOneIsPlainlyWrong) {
     pick("from", "English");
     pick("to", "German");
     paste("Das Haus ist sehr groß und hat einen schönen Garten.");
-    auto& notice = find<QWidget>("languageNotice");
-    ASSERT_TRUE(eventually([&] { return notice.isVisible(); }));
-    EXPECT_EQ(notice.findChild<QLabel*>()->text(), "This looks like German, not English.");
-    notice.findChild<QPushButton*>()->click();
+    ASSERT_TRUE(labelComesToSay("languageNotice", "This looks like German, not English."));
+    find<QPushButton>("languageNoticeAction").click();
     EXPECT_EQ(find<QComboBox>("from").currentText(), "German");
     EXPECT_EQ(find<QComboBox>("to").currentText(), "English");
-    EXPECT_TRUE(
-        eventually([&] { return notice.findChild<QLabel*>()->text().startsWith("No installed model"); }));
+    EXPECT_TRUE(labelComesToSay("languageNotice", "No installed model"));
 }
 
 }  // namespace

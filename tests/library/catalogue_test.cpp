@@ -5,6 +5,7 @@
 #include "engine/library/other_catalogues.h"
 #include "engine/library/routing.h"
 #include "engine/library/source_finder.h"
+#include "engine/text/replacing.h"
 #include "tests/support/installing.h"
 
 namespace dragoman::testing {
@@ -224,9 +225,13 @@ TEST_F(OtherCatalogues, MozillasCompressedFilesAreCheckedAndGetNoToken) {
     const InstalledModel model = install("firefox-en-de-tiny");
     EXPECT_EQ(std::tie(model.format, model.licence, model.languages),
               std::tuple("Bergamot", "MPL-2.0", Coverage::of({"en", "de"})));
-    EXPECT_TRUE(model.files.contains("lex.s2t.bin"));
+    EXPECT_EQ(requestsEndingIn("lex.s2t.bin.gz"), 0);
     EXPECT_FALSE(fs::exists(model.folder / ".download"));
     EXPECT_EQ(requestsEndingIn("secret"), 0);
+    refresh("mozilla", replaced(listing(checksum), R"("sourceLanguage":"en")", R"("sourceLanguage":"hbs")"));
+    const Offer offer = Catalogue::load(folders).offersFor({"bs", "de"}).front();
+    EXPECT_EQ(offer.publisher, "Mozilla");
+    EXPECT_TRUE(install(offer.id).languages.serves({"hr", "de"}));
 }
 
 TEST_F(OtherCatalogues, ATranslateLocallyArchiveResumesWithoutAKnownSize) {

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "engine/network/weight_cache.h"
 #include "tests/support/installing.h"
 
 namespace dragoman::testing {
@@ -176,6 +177,52 @@ TEST_F(Installing, AModelThatCannotFitIsRefusedBeforeItsWeightsAreFetched) {
 TEST_F(Installing, TooLittleSpaceIsFoundBeforeWriting) {
     EXPECT_TRUE(failsSaying([&] { requireSpace(folders.models, std::uint64_t{1} << 60U); },
                             {"disk is too full", "free"}));
+}
+
+TEST_F(Installing, AStaleTokenDoesNotBlockAPublicModel) {
+    options.token = "expired";
+    options.tokenOrigin = "/home/token";
+    hub.setFault(Fault::RefusesTokens);
+    EXPECT_EQ(install().problem, "");
+    EXPECT_TRUE(
+        failsSaying([&] { install("acme/private"); }, {"needs permission", "/home/token", "expired"}));
+    setenv("HF_TOKEN", "secret", 1);
+    EXPECT_EQ(HubOptions::fromEnvironment().token, "secret");
+    setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1", 1);
+    EXPECT_EQ(HubOptions::fromEnvironment().token, "");
+    for (const char* variable : {"HF_TOKEN", "HF_HUB_DISABLE_IMPLICIT_TOKEN"}) unsetenv(variable);
+}
+
+TEST_F(Installing, FollowsTheHubsWaysToWaitToGateAndToPage) {
+    hub.setFault(Fault::IsBusyForAMinute);
+    expectNothingInstalledSaying({"try again in 55 seconds"});
+    hub.setFault(Fault::HidesChecksums);
+    expectNothingInstalledSaying({"acme/tiny is gated", "HF_TOKEN"});
+    hub.setFault(Fault::ListsInPages);
+    EXPECT_EQ(install().problem, "");
+}
+
+TEST_F(Installing, AnImportIsNamedByItsMetadataAndCanBeRenamed) {
+    const auto firefox = [&](const std::string& folder) {
+        writeFile(writeModel(scratch / folder) / "metadata.json",
+                  R"({"sourceLanguage": "en", "architecture": "base"})");
+        return import({scratch / folder});
+    };
+    EXPECT_EQ(firefox("mine-en-de").name, "mine-en-de");
+    EXPECT_EQ(firefox("stuff").name, "firefox-en-de-base");
+    EXPECT_EQ(library.at("stuff").name, "firefox-en-de-base");
+    EXPECT_EQ(import({writeModel(scratch / "Downloads")}).name, "marian-en-de");
+    const InstalledModel renamed = library.rename("firefox-en-de-base", "best");
+    EXPECT_EQ(renamed.problem, "");
+    EXPECT_TRUE(fs::exists(WeightCache(folders.cache, openCheckpoint(renamed.folder)).fileFor("int8")));
+    EXPECT_TRUE(failsSaying([&] { library.rename("best", "mine-en-de"); }, {"already has"}));
+    EXPECT_TRUE(failsSaying([&] { library.rename("best", "../out"); }, {"cannot be a model's name"}));
+}
+
+TEST_F(Installing, AModelOfAGroupReadsItsMembers) {
+    for (const auto& [group, member] : {std::pair("zle", "uk"), {"hbs", "hr"}, {"hbs", "sr"}})
+        EXPECT_TRUE(openCheckpoint(writeModel(scratch / group, {.from = group, .to = "en"}))
+                        .languages.serves({member, "en"}));
 }
 
 }  // namespace

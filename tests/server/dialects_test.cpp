@@ -194,5 +194,14 @@ TEST_F(Served, ARealModelGivesAlternativesAndPlacesBold) {
               "Das <b>Haus</b> ist wunderbar.");
 }
 
+TEST_F(Served, MicrosoftsOwnExamplesMayHaveSingleQuotes) {
+    start();
+    const Answer answer = ask(httpRequest("POST /translate?api-version=3.0&from=en&to=de",
+                                          R"([{'Text':'It\'s "here"'}, {"Text": "It's"}])",
+                                          "Content-Type: application/json\r\n"));
+    EXPECT_EQ(answer.json()[0]["translations"][0]["text"], expected("It's \"here\""));
+    EXPECT_EQ(answer.json()[1]["translations"][0]["text"], expected("It's"));
+}
+
 }  // namespace
 }  // namespace dragoman::testing

@@ -1,5 +1,8 @@
+#include <sys/resource.h>
+
 #include <future>
 
+#include "engine/service/installer.h"
 #include "tests/server/server_fixture.h"
 
 namespace dragoman::testing {
@@ -143,6 +146,38 @@ TEST_F(Lifetime, ADamagedModelFailsAlone) {
         isRefused(post("/translate", intoGerman("Hi.", {{"target", "fr"}})), 500, "model.safetensors"));
     EXPECT_EQ(state("en-fr"), "unloaded");
     EXPECT_EQ(translated("Hi."), expected("Hi."));
+}
+
+TEST_F(Lifetime, AModelThatIsReplacedIsServedAtOnce) {
+    const Installer installer(folders, Hub(), {});
+    const auto replace = [&](const TinyModel& model) {
+        if (Library(folders).find("mine")) Library(folders).remove("mine");
+        fs::remove_all(scratch / "new");
+        models[0].request.folder = installer.import({writeModel(scratch / "new", model), "mine"}, {}).folder;
+    };
+    replace({});
+    start();
+    server->host().serveLibrary(usual);
+    const std::string old = translated("One.");
+    replace({.width = 64});
+    EXPECT_EQ(translated("One."), expected("One."));
+    EXPECT_NE(translated("One."), old);
+    replace({.to = "fr"});
+    EXPECT_EQ(post("/translate", intoGerman("One.", {{"target", "fr"}})).status, 200);
+}
+
+TEST_F(Lifetime, WithNoDescriptorLeftItIsUnavailableAndThenRecovers) {
+    start();
+    HttpClient client(url());
+    EXPECT_EQ(client.ask(httpRequest("GET /languages")).status, 200);
+    rlimit usualLimit{};
+    getrlimit(RLIMIT_NOFILE, &usualLimit);
+    const rlimit none{0, usualLimit.rlim_max};
+    setrlimit(RLIMIT_NOFILE, &none);
+    const Answer answer = client.ask(jsonRequest("/translate", intoGerman("One.")));
+    setrlimit(RLIMIT_NOFILE, &usualLimit);
+    EXPECT_TRUE(isRefused(answer, 503, "too many files"));
+    EXPECT_EQ(translated("One."), expected("One."));
 }
 
 }  // namespace

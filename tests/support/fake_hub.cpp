@@ -52,9 +52,11 @@ struct FakeHub::Server {
         std::string& line = requests.emplace_back(request.path);
         for (const char* header : {"Authorization", "Range"})
             if (request.has_header(header)) line += " " + request.get_header_value(header);
-        if (fault == Fault::IsBusy || (fault == Fault::IsBusyTwice && ++refusals <= 2))
+        if (fault == Fault::IsBusyForAMinute) response.set_header("RateLimit", R"("api";r=0;t=55)");
+        if (fault == Fault::IsBusy || fault == Fault::IsBusyForAMinute ||
+            (fault == Fault::IsBusyTwice && ++refusals <= 2))
             response.status = 429;
-        else if (fault == Fault::WantsToken && !request.has_header("Authorization"))
+        else if (fault == (request.has_header("Authorization") ? Fault::RefusesTokens : Fault::WantsToken))
             response.status = 401;
         else if (!fs::is_directory(root / request.matches[1].str()))
             response.status = 403;
@@ -63,8 +65,18 @@ struct FakeHub::Server {
 
     void list(const httplib::Request& request, httplib::Response& response) {
         if (!admit(request, response)) return;
-        const Json answer =
+        Json answer =
             request.matches[2] == "tree" ? treeOf(root / request.matches[1].str()) : Json{{"sha", commit}};
+        if (answer.is_array() && fault == Fault::HidesChecksums)
+            answer[0]["lfs"] = {{"size", 1}, {"oid", std::string(64, '*')}};
+        if (answer.is_array() && fault == Fault::ListsInPages) {
+            const std::size_t page =
+                request.has_param("page") ? std::stoul(request.get_param_value("page")) : 0;
+            if (page + 1 < answer.size())
+                response.set_header("Link", fmt::format(R"(<http://127.0.0.1:{}{}?page={}>; rel="next")",
+                                                        port, request.path, page + 1));
+            answer = Json::array({answer[page]});
+        }
         response.set_content(fault == Fault::ShowsSignInPage ? "<html>Sign in</html>" : answer.dump(),
                              "application/json");
     }

@@ -17,7 +17,11 @@ public:
         IgnoresRange,
         WantsToken,
         IsBusyTwice,
-        IsBusy
+        IsBusy,
+        IsBusyForAMinute,
+        RefusesTokens,
+        HidesChecksums,
+        ListsInPages
     };
 
     explicit FakeHub(const std::filesystem::path& root);

@@ -245,5 +245,18 @@ TEST(ProtectedSpans, LeaveProseAlone) {
               std::vector<std::string>());
 }
 
+TEST(Segments, NarrowAndUnevenLinesOfASentenceAreJoinedAndMessagesAreNot) {
+    expectSplit("‹The\nold\nbridge\nin\nLondon\nwas\nclosed.›");
+    expectSplit(
+        "‹Notice›\n‹The board has agreed that all members who joined before the spring\nwill pay\nthe lower "
+        "fee, as long as they have asked for it in writing\nby June.›");
+    expectSplit("‹Shopping›\n‹milk›\n‹eggs›\n‹bread›");
+    expectSplit("‹are you coming to the party with us›\n‹i can bring the wine if you like.›");
+    expectSplit("‹Send me the file when you see it›\n‹and call me after lunch today please›");
+    expectSplit("‹10:02 we talked about the rent and the›\n‹10:03 never mind, it is settled now.›");
+    EXPECT_EQ(marked("one thing\nAnother\n\nlast", {{"en", "de"}, LineBreaks::JoinAll}),
+              "‹one thing\nAnother›\n\n‹last›");
+}
+
 }  // namespace
 }  // namespace dragoman::testing

@@ -4,6 +4,7 @@
 
 #include "app/gui/parts/wording.h"
 #include "engine/documents/formats.h"
+#include "engine/documents/other_formats.h"
 #include "engine/library/archive.h"
 
 namespace dragoman::gui {
@@ -36,7 +37,8 @@ bool isPlainText(const QString& file) {
     if (std::error_code unknown; fs::is_directory(path, unknown)) return false;
     const DocumentFormat* named = formatByExtension(path);
     if (named != nullptr) return named->name == "text";
-    return !isOldOfficeName(path) && !isTranslationMemory(file) && !hasModelEnding(QFileInfo(file));
+    return !isOldOfficeName(path) && !namesOtherFormat(path) && !isTranslationMemory(file) &&
+           !hasModelEnding(QFileInfo(file));
 }
 
 }  // namespace dragoman::gui

@@ -38,7 +38,16 @@ bool isUpToDate(const DocumentTask& task) {
 
 DocumentQueue::DocumentQueue(Translator& translator, ModelController& models, LoadedModels& loaded,
                              const SettingsStore& settings)
-    : translator_(translator), models_(models), loaded_(loaded), settings_(settings) {
+    : translator_(translator),
+      models_(models),
+      loaded_(loaded),
+      settings_(settings),
+      finished_(models.library().folders()) {
+    storer_.setMaxThreadCount(1);
+    connect(&settings, &SettingsStore::changed, this, [this] {
+        if (!keepsFinished()) store([this] { finished_.clear(); });
+    });
+    restoreFinished();
     connect(&worker_, &Worker::progressed, this, [this](const QString& activity, int percent) {
         const int row = runningRow();
         if (row < 0) return;
@@ -49,6 +58,69 @@ DocumentQueue::DocumentQueue(Translator& translator, ModelController& models, Lo
     connect(&worker_, &Worker::noticed, &loaded, &LoadedModels::noticed);
     // Files that came before the library was read wait for it.
     connect(&models, &ModelController::changed, this, &DocumentQueue::startNext);
+}
+
+bool DocumentQueue::keepsFinished() const {
+    return settings_.current().keepsHistory && settings_.current().storesSentences;
+}
+
+void DocumentQueue::store(const std::function<void()>& work) {
+    storer_.start([this, work] {
+        try {
+            work();
+        } catch (const std::exception& error) {
+            if (dynamic_cast<const DamagedDatabase*>(&error) != nullptr) finished_.setAside();
+            Q_EMIT remarked(
+                tr("The list of finished documents is not kept. %1").arg(asSentence(messageOf(error))));
+        }
+    });
+}
+
+void DocumentQueue::restoreFinished() {
+    store([this, keeps = keepsFinished()] {
+        if (!keeps) return finished_.clear();
+        QMetaObject::invokeMethod(this, [this, records = finished_.list()] {
+            std::vector<Entry> restored;
+            for (const FinishedDocuments::Entry& record : records) {
+                restored.push_back({.task = std::make_shared<DocumentTask>(record),
+                                    .state = State::Done,
+                                    .status = doneText(record.flagged, record.result),
+                                    .languages = textOf(record.languages),
+                                    .flagged = record.flagged});
+                std::ranges::transform(record.notices, std::back_inserter(restored.back().notices),
+                                       [](const std::string& each) { return textOf(each); });
+            }
+            if (restored.empty()) return;
+            beginInsertRows({}, 0, static_cast<int>(restored.size()) - 1);
+            entries_.insert(entries_.begin(), restored.begin(), restored.end());
+            endInsertRows();
+            Q_EMIT changed();
+        });
+    });
+}
+
+void DocumentQueue::keep(const DocumentTask& task) {
+    const auto own = std::ranges::find(entries_, &task, [](const Entry& each) { return each.task.get(); });
+    if (own == entries_.end() || own->state != State::Done || !keepsFinished()) return;
+    FinishedDocuments::Entry shown{.languages = own->languages.toStdString(), .flagged = own->flagged};
+    for (const QString& notice : own->notices) shown.notices.push_back(notice.toStdString());
+    store([this, shown, kept = own->task] { kept->keepIn(finished_, shown); });
+}
+
+void DocumentQueue::forget(const Entry& entry) {
+    if (entry.state == State::Done)
+        store([this, result = entry.task->result()] { finished_.remove(result); });
+}
+
+void DocumentQueue::reopen(int row, const std::function<void(std::shared_ptr<DocumentTask>)>& then) {
+    const std::shared_ptr<DocumentTask> task = entry(row).task;
+    if (!task->needsReopening()) return then(task);
+    reopener_.start(
+        [this, task, then](const Progress&) -> Worker::Sequel {
+            task->reopen(finished_);
+            return [task, then] { then(task); };
+        },
+        [this](const QString& message) { Q_EMIT remarked(message); });
 }
 
 int DocumentQueue::rowCount(const QModelIndex& parent) const {
@@ -190,7 +262,8 @@ void DocumentQueue::translate(const Route& route, const QString& doubt) {
                         : tr("%1 → %2").arg(nameOfLanguage(direction.from), nameOfLanguage(direction.to));
     const DocumentSetup chosen{.options = settings_.translationOptions(),
                                .folders = models_.library().folders(),
-                               .usesStore = settings_.current().storesSentences};
+                               .usesStore = settings_.current().storesSentences,
+                               .wanted = own.task->choice().direction};
     worker_.start(
         [this, doubt, chosen, requests = loaded_.requestsFor(route), task = own.task,
          replacing = own.replacing](const Progress& progress) -> Worker::Sequel {
@@ -203,8 +276,12 @@ void DocumentQueue::translate(const Route& route, const QString& doubt) {
                     notices += asSentence(notice);
                 return [this, notices] { finish(State::Done, {}, notices); };
             } catch (const ResultExists&) {
-                return [this, name = textOf(task->result().filename().string())] {
-                    finish(State::ResultExists, tr("%1 is there already.").arg(name));
+                const QString status =
+                    task->isResultOurs(finished_)
+                        ? tr("%1 is there already.")
+                        : tr("%1 is there already, and may hold changes. Replacing it keeps a copy.");
+                return [this, status = status.arg(textOf(task->result().filename().string()))] {
+                    finish(State::ResultExists, status);
                 };
             }
         },
@@ -217,11 +294,19 @@ void DocumentQueue::finish(State state, const QString& status, const QStringList
     own.state = state;
     own.notices = notices;
     own.status = withoutPath(status, own.task->source());
-    if (state == State::Done)
-        recount(*own.task);
-    else
-        own.task->reset();
+    const std::shared_ptr<DocumentTask> task = own.task;
+    if (state != State::Done) task->reset();
+    recount(*task);
+    keep(*task);
     announce(row);
+    // The row of an earlier translation would write its own sentences over the new result.
+    for (int other = rowCount(); state == State::Done && other-- > 0;) {
+        if (entry(other).task == task || entry(other).state != State::Done ||
+            entry(other).task->result() != task->result())
+            continue;
+        entries_[other].state = State::Cancelled;
+        remove(other);
+    }
     loaded_.announce();
     startNext();
 }
@@ -269,6 +354,7 @@ void DocumentQueue::retry(int row) {
 
 void DocumentQueue::remove(int row) {
     cancel(row);
+    forget(entry(row));
     beginRemoveRows({}, row, row);
     entries_.erase(entries_.begin() + row);
     endRemoveRows();
@@ -276,6 +362,7 @@ void DocumentQueue::remove(int row) {
 }
 
 void DocumentQueue::removeFinished() {
+    for (const Entry& each : entries_) forget(each);
     beginResetModel();
     std::erase_if(entries_, [](const Entry& each) { return !each.isOpen(); });
     endResetModel();

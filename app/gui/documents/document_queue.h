@@ -8,7 +8,8 @@
 
 namespace dragoman::gui {
 
-/// The files that wait, are being translated or are done. They take their turns on another thread.
+/// The files that wait, are being translated or are done. They take their turns on another thread. Those that
+/// are done come back after a restart.
 class DocumentQueue : public QAbstractListModel {
     Q_OBJECT
 
@@ -49,6 +50,10 @@ public:
     void removeFinished();
     /// After a correction.
     void recount(const DocumentTask& task);
+    /// After its result has been written.
+    void keep(const DocumentTask& task);
+    /// Calls `then` once a finished document can be reviewed.
+    void reopen(int row, const std::function<void(std::shared_ptr<DocumentTask>)>& then);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -64,6 +69,10 @@ private:
     void startNext();
     void translate(const Route& route, const QString& doubt);
     void finish(State state, const QString& status, const QStringList& notices = {});
+    void restoreFinished();
+    void forget(const Entry& entry);
+    void store(const std::function<void()>& work);
+    bool keepsFinished() const;
     int runningRow() const;
     void announce(int row);
 
@@ -74,6 +83,9 @@ private:
     std::vector<Entry> entries_;
     std::deque<std::pair<fs::path, DocumentChoice>> folders_;  // the first is being listed
     bool isPaused_ = false;
+    FinishedDocuments finished_;
+    QThreadPool storer_;  // it ends its work before the window does
+    Worker reopener_;
     Worker lister_;
     Worker worker_;
 };

@@ -8,7 +8,7 @@ namespace dragoman::gui {
 const Document& DocumentTask::open(const std::stop_token& stop) {
     if (!document_) {
         if (!outcome_) translation_.reset();
-        document_ = Document::open(source_, options(), stop);
+        document_ = Document::open(source(), options(), stop);
     }
     return *document_;
 }
@@ -26,8 +26,8 @@ std::vector<std::string> DocumentTask::translate(Translator& translator, const D
         return *outcome_;
     }
     const Document& document = open(progress.stop);
-    result_ = resultBeside(source_, setup.model.direction().to, document.resultFormat());
-    requireWritable(result_, source_, replacing);
+    record_.result = resultBeside(source(), setup.model.direction().to, document.resultFormat());
+    requireWritable(result(), source(), replacing);
     // The settings or the glossary may have changed during a pause.
     const std::string context = SentenceStore::contextOf(setup.model, setup.options);
     if (std::exchange(context_, context) != context || !translation_)
@@ -37,31 +37,68 @@ std::vector<std::string> DocumentTask::translate(Translator& translator, const D
     own.onNotice = [&](const std::string& message) { notices.push_back(message); };
     std::ranges::copy(translation_->run(translator, setup, own).notices, std::back_inserter(notices));
     progress.step(tr("Writing").toStdString(), 1);
+    if (replacing == Replacing::Allowed && fs::exists(result()) &&
+        !isResultOurs(FinishedDocuments(setup.folders)))
+        notices.push_back(tr("the earlier result is kept as %1")
+                              .arg(keepCopyOf(result()).filename().c_str())
+                              .toStdString());
     std::ranges::copy(write(document, replacing, progress.stop), std::back_inserter(notices));
-    sourceDigest_ = sha256OfBytes(document.bytes());
+    record_.sourceDigest = sha256OfBytes(document.bytes());
     document_.reset();
     outcome_ = notices;
+    isOpen_ = true;
     return notices;
 }
 
 std::vector<std::string> DocumentTask::write(const Document& document, Replacing replacing,
                                              const std::stop_token& stop) {
     using enum DocumentTranslation::Languages;
-    WrittenDocument written = translation_->write(document, choice_.isBilingual ? Both : Target, stop);
-    saveResult(result_, written.bytes, source_, replacing);
-    resultDigest_ = sha256OfBytes(written.bytes);
+    WrittenDocument written = translation_->write(document, choice().isBilingual ? Both : Target, stop);
+    saveResult(result(), written.bytes, source(), replacing);
+    const std::lock_guard lock(storing_);
+    record_.resultDigest = sha256OfBytes(written.bytes);
     return std::move(written.notices);
 }
 
-void DocumentTask::rewrite(Replacing replacing) {
-    if (--plannedRewrites_ > 0 && replacing == Replacing::Refused) return;
-    const Document document = Document::open(source_, options());
-    if (sha256OfBytes(document.bytes()) != sourceDigest_)
-        throw FileError(source_.filename(), "{}",
+Document DocumentTask::unchangedSource() const {
+    Document document = Document::open(source(), options());
+    if (sha256OfBytes(document.bytes()) != record_.sourceDigest)
+        throw FileError(source().filename(), "{}",
                         tr("has changed since it was translated; add it again").toStdString());
-    if (replacing == Replacing::Refused && fs::exists(result_) && sha256Of(result_, {}) != resultDigest_)
-        throw ResultExists(result_.filename(), "{}", tr("was changed by another program").toStdString());
+    return document;
+}
+
+fs::path DocumentTask::rewrite(Replacing replacing) {
+    if (--plannedRewrites_ > 0 && replacing == Replacing::Refused) return {};
+    const Document document = unchangedSource();
+    const bool isChanged = fs::exists(result()) && sha256Of(result(), {}) != record_.resultDigest;
+    if (isChanged && replacing == Replacing::Refused)
+        throw ResultExists(result().filename(), "{}", tr("was changed by another program").toStdString());
+    fs::path copy = isChanged ? keepCopyOf(result()) : fs::path();
     write(document, Replacing::Allowed, {});
+    return copy;
+}
+
+void DocumentTask::reopen(const FinishedDocuments& finished) {
+    if (isOpen_) return;
+    translation_.emplace(unchangedSource(), finished.snapshotOf(result()));
+    isOpen_ = true;
+}
+
+void DocumentTask::keepIn(const FinishedDocuments& finished, const FinishedDocuments::Entry& shown) {
+    const std::lock_guard lock(storing_);
+    FinishedDocuments::Entry entry = record_;
+    entry.languages = shown.languages;
+    entry.notices = shown.notices;
+    entry.flagged = shown.flagged;
+    finished.put(entry, translation_->snapshot());
+}
+
+bool DocumentTask::isResultOurs(const FinishedDocuments& finished) const try {
+    return std::ranges::count(finished.list(), sha256Of(result(), {}),
+                              &FinishedDocuments::Entry::resultDigest) > 0;
+} catch (const FileError&) {
+    return false;
 }
 
 }  // namespace dragoman::gui

@@ -5,19 +5,10 @@
 
 #include "engine/service/documents/document_files.h"
 #include "engine/service/documents/document_translation.h"
+#include "engine/service/documents/finished_documents.h"
 #include "engine/support/progress.h"
 
 namespace dragoman::gui {
-
-/// What was chosen when a file was added.
-struct DocumentChoice {
-    Direction direction;  // a blank source is detected
-    std::string model;
-    std::string pdfResult = "docx";
-    bool isBilingual = false;
-
-    bool operator==(const DocumentChoice&) const = default;
-};
 
 /// One file on its way to a result. Its methods are slow, and run on one other thread at a time.
 class DocumentTask {
@@ -25,46 +16,55 @@ class DocumentTask {
 
 public:
     DocumentTask(fs::path source, DocumentChoice choice)
-        : source_(std::move(source)), choice_(std::move(choice)) {}
+        : record_{.source = std::move(source), .choice = std::move(choice)} {}
+    /// One that was finished before a restart.
+    explicit DocumentTask(FinishedDocuments::Entry record) : record_(std::move(record)) {}
 
-    const fs::path& source() const { return source_; }
-    const DocumentChoice& choice() const { return choice_; }
+    const fs::path& source() const { return record_.source; }
+    const DocumentChoice& choice() const { return record_.choice; }
     /// These are there once translate() has returned.
-    const fs::path& result() const { return result_; }
+    const fs::path& result() const { return record_.result; }
     DocumentTranslation& translation() { return *translation_; }
+
+    /// After a restart, translation() is there only once reopen() has returned.
+    bool needsReopening() const { return !isOpen_; }
+    void reopen(const FinishedDocuments& finished);
+    /// Stores it as it is now, with what the list shows of it.
+    void keepIn(const FinishedDocuments& finished, const FinishedDocuments::Entry& shown);
+    /// Whether the result that is there is one that the window wrote, and nobody has changed.
+    bool isResultOurs(const FinishedDocuments& finished) const;
 
     /// Reads the file, unless that has been done.
     const Document& open(const std::stop_token& stop);
     /// Goes on where it was stopped, writes the result, and lets go of the file. Returns what the user should
-    /// know.
+    /// know. A result that it replaces is kept as a copy, unless that is ours.
     std::vector<std::string> translate(Translator& translator, const DocumentSetup& setup,
                                        Replacing replacing, const Progress& progress);
     /// Comes before each rewrite(), on any thread. Of those that wait, only the last need write.
     void planRewrite() { ++plannedRewrites_; }
     /// Writes the result again, with the corrections so far. Throws if the source has changed, and throws
-    /// ResultExists if the result has.
-    void rewrite(Replacing replacing);
+    /// ResultExists if the result has, unless it may be replaced. Returns the copy that is then kept of it.
+    fs::path rewrite(Replacing replacing);
     /// Forgets all but which file it is.
     void reset();
 
 private:
     DocumentOptions options() const {
-        return {.language = choice_.direction.from, .pdfResult = choice_.pdfResult};
+        return {.language = choice().direction.from, .pdfResult = choice().pdfResult};
     }
+    Document unchangedSource() const;
     std::vector<std::string> write(const Document& document, Replacing replacing,
                                    const std::stop_token& stop);
 
-    fs::path source_;
-    DocumentChoice choice_;
+    FinishedDocuments::Entry record_;
+    std::atomic<bool> isOpen_ = false;
+    std::mutex storing_;  // guards the result's digest
     std::optional<Document> document_;
     std::optional<DocumentTranslation> translation_;
     std::string context_;  // what that was begun with
     /// Once the result is written. A pause may come too late to stop that, and yet keep it from being heard.
     std::optional<std::vector<std::string>> outcome_;
     std::atomic<int> plannedRewrites_ = 0;
-    fs::path result_;
-    std::string sourceDigest_;
-    std::string resultDigest_;
 };
 
 }  // namespace dragoman::gui

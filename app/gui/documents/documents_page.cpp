@@ -66,12 +66,17 @@ DocumentsPage::DocumentsPage(Translator& translator, ModelController& models, Lo
     connect(&queue_, &DocumentQueue::remarked, notice_, &NoticeBar::add);
     connect(memory_, &MemoryButton::noticed, notice_, &NoticeBar::say);
     connect(&review_->table(), &ReviewTable::corrected, &queue_, &DocumentQueue::recount);
+    connect(&review_->table(), &ReviewTable::written, &queue_, &DocumentQueue::keep);
     connect(review_, &ReviewPanel::resultWanted, this, &DocumentsPage::openFile);
     connect(review_, &ReviewPanel::closed, this, [this] {
         setCurrentIndex(0);
         list_->setFocus();
     });
     showState();
+}
+
+DocumentsPage::~DocumentsPage() {
+    review_->table().finishWriting();
 }
 
 void DocumentsPage::setUpList() {
@@ -104,7 +109,7 @@ QWidget* DocumentsPage::makeInvitation() {
          {headingLabel(tr("Drop documents here")),
           plainLabel(tr("Each comes back beside its source, translated and with its formatting.")),
           quietLabel(tr("Word, PowerPoint, Excel, OpenDocument, PDF, EPUB, HTML,\nMarkdown, plain text, "
-                        "subtitles, PO and XLIFF"))}) {
+                        "subtitles, CSV, JSON, PO and XLIFF"))}) {
         label->setAlignment(Qt::AlignCenter);
         layout->addWidget(label);
     }
@@ -232,9 +237,11 @@ void DocumentsPage::showState() {
 
 void DocumentsPage::review() {
     if (!reviewing_->isEnabled()) return;
-    review_->open(queue_.entry(chosenRows().front()).task);
-    setCurrentWidget(review_);
-    review_->setFocus();
+    queue_.reopen(chosenRows().front(), [this](std::shared_ptr<DocumentTask> task) {
+        review_->open(std::move(task));
+        setCurrentWidget(review_);
+        review_->setFocus();
+    });
 }
 
 void DocumentsPage::openResult() {

@@ -21,6 +21,8 @@ class DocumentsPage : public QStackedWidget {
 public:
     DocumentsPage(Translator& translator, ModelController& models, LoadedModels& loaded,
                   SettingsStore& settings);
+    /// The last corrections still reach the list.
+    ~DocumentsPage() override;
 
     DocumentQueue& queue() { return queue_; }
     /// Documents and folders of them. A TMX file goes to the translation memory.

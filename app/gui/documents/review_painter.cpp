@@ -107,7 +107,7 @@ bool ReviewPainter::eventFilter(QObject* editor, QEvent* event) {
     edit->document()->setModified(true);
     Q_EMIT commitData(edit);
     // What was refused stays there to be mended.
-    if (!edit->property("isRefused").toBool()) Q_EMIT closeEditor(edit);
+    if (!edit->property("isRefused").toBool()) Q_EMIT closeEditor(edit, SubmitModelCache);
     return true;
 }
 

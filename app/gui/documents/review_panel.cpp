@@ -10,6 +10,7 @@
 #include "app/gui/parts/fitted_table.h"
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/undoing.h"
 #include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
@@ -99,11 +100,22 @@ void ReviewPanel::setUpView() {
     for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter, Qt::Key_F2})
         connect(new QShortcut(key, view_, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated, this,
                 edit);
+    const auto goTo = [this](int row) {
+        if (row >= 0 && row < table_.rowCount())
+            view_->setCurrentIndex(table_.index(row, ReviewTable::Target));
+    };
+    connect(view_->itemDelegate(), &QAbstractItemDelegate::closeEditor, this,
+            [this, goTo](QWidget*, QAbstractItemDelegate::EndEditHint hint) {
+                if (hint == QAbstractItemDelegate::SubmitModelCache) goTo(view_->currentIndex().row() + 1);
+            });
+    connect(&table_, &ReviewTable::revisited, this, goTo);
+    addUndoKeys(*this, [this]() -> QUndoStack& { return table_.changes(); });
 }
 
 void ReviewPanel::open(std::shared_ptr<DocumentTask> task) {
     title_->setText(textOf(task->source().filename().string()));
-    status_->setText(tr("Click a translation to correct it. Enter saves it, or confirms it as it is."));
+    status_->setText(
+        tr("Click a translation to correct it. Enter saves it and goes on, and Ctrl+Z undoes it."));
     notice_->say({});
     search_->clear();
     table_.open(std::move(task));

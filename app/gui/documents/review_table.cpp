@@ -2,6 +2,7 @@
 
 #include "app/gui/parts/flag_reasons.h"
 #include "app/gui/parts/language_picker.h"
+#include "app/gui/parts/undoing.h"
 #include "app/gui/parts/wording.h"
 #include "engine/service/documents/translation_memory.h"
 
@@ -27,6 +28,7 @@ ReviewTable::ReviewTable(Folders folders) : folders_(std::move(folders)) {
 
 void ReviewTable::open(std::shared_ptr<DocumentTask> task) {
     beginResetModel();
+    if (task != task_) changes_.clear();
     task_ = std::move(task);
     rows_.clear();
     endResetModel();
@@ -87,6 +89,7 @@ Qt::ItemFlags ReviewTable::flags(const QModelIndex& index) const {
 
 bool ReviewTable::setData(const QModelIndex& index, const QVariant& value, int role) {
     if (role != Qt::EditRole || index.column() != Target) return false;
+    const SharedTranslation before = sentenceAt(index.row()).ofUser;
     try {
         if (value.toString().trimmed().isEmpty())
             throw Error("{}", tr("A translation cannot be empty").toStdString());
@@ -95,7 +98,7 @@ bool ReviewTable::setData(const QModelIndex& index, const QVariant& value, int r
         Q_EMIT noticed({asSentence(error.what())});
         return false;
     }
-    keep(index.row());
+    keep(rows_.at(index.row()), before);
     return true;
 }
 
@@ -104,22 +107,51 @@ bool ReviewTable::canRestore(int row) const {
 }
 
 void ReviewTable::restore(int row) {
-    if (canRestore(row) && task_->translation().restore(rows_.at(row))) keep(row);
+    if (!canRestore(row)) return;
+    const SharedTranslation before = sentenceAt(row).ofUser;
+    task_->translation().restore(rows_.at(row));
+    keep(rows_.at(row), before);
 }
 
-void ReviewTable::keep(int row) {
+void ReviewTable::keep(std::size_t sentence, const SharedTranslation& before) {
+    const DocumentTranslation::Sentence& own = task_->translation().sentences().at(sentence);
+    // Only the writer's thread touches it.
+    const auto remembered = std::make_shared<std::optional<std::vector<TranslationMemory::Unit>>>();
+    const auto remember = [this, remembered, direction = task_->translation().direction(), source = own.text,
+                           after = own.ofUser] {
+        TranslationMemory memory(folders_);
+        *remembered = memory.unitsOf(source);
+        if (after)
+            memory.add({{direction, source, after->text}});
+        else
+            memory.remove(direction, source);
+    };
+    const auto forget = [this, remembered, source = own.text] {
+        if (*remembered) TranslationMemory(folders_).reset(source, **remembered);
+    };
+    const auto goTo = [this, sentence](const SharedTranslation& wording,
+                                       const std::function<void()>& inMemory) {
+        task_->translation().restore(sentence, wording);
+        Q_EMIT revisited(show(sentence, inMemory));
+    };
+    changes_.push(
+        new MadeChange(std::bind_front(goTo, before, forget), std::bind_front(goTo, own.ofUser, remember)));
+    show(sentence, remember);
+}
+
+int ReviewTable::show(std::size_t sentence, const std::function<void()>& remember) {
+    const auto found = std::ranges::find(rows_, sentence);
+    const int row = found == rows_.end() ? -1 : static_cast<int>(found - rows_.begin());
     Q_EMIT noticed({});
-    Q_EMIT dataChanged(index(row, Source), index(row, Target));
+    if (row >= 0) Q_EMIT dataChanged(index(row, Source), index(row, Target));
     Q_EMIT corrected(*task_);
-    save(task_, Replacing::Refused,
-         [this, direction = task_->translation().direction(), source = sentenceAt(row).text,
-          own = sentenceAt(row).ofUser] {
-             TranslationMemory memory(folders_);
-             if (own)
-                 memory.add({{direction, source, own->text}});
-             else
-                 memory.remove(direction, source);
-         });
+    save(task_, Replacing::Refused, remember);
+    return row;
+}
+
+void ReviewTable::finishWriting() {
+    writer_.waitForDone();
+    if (unsaved_ > 0) Q_EMIT written(*task_);
 }
 
 void ReviewTable::save(const std::shared_ptr<DocumentTask>& task, Replacing replacing,
@@ -136,18 +168,20 @@ void ReviewTable::save(const std::shared_ptr<DocumentTask>& task, Replacing repl
         }
         bool isWritten = false;
         try {
-            task->rewrite(replacing);
+            if (const fs::path copy = task->rewrite(replacing); !copy.empty())
+                notice.text += tr("The changed file is kept as %1.").arg(textOf(copy.filename().string()));
             isWritten = true;
         } catch (const std::exception& error) {
             const bool isChanged = dynamic_cast<const ResultExists*>(&error) != nullptr;
             notice = {
                 notice.text + tr("The correction is not in the file. %1").arg(asSentence(messageOf(error))),
-                isChanged ? tr("Replace it") : tr("Try again"), [this, task, isChanged] {
+                isChanged ? tr("Replace it, and keep a copy") : tr("Try again"), [this, task, isChanged] {
                     save(task, isChanged ? Replacing::Allowed : Replacing::Refused, [] {});
                 }};
         }
         QMetaObject::invokeMethod(this, [this, task, notice, isWritten] {
-            if (--unsaved_ == 0)
+            if (--unsaved_ == 0 || task != task_) Q_EMIT written(*task);
+            if (unsaved_ == 0)
                 Q_EMIT saving(isWritten ? tr("Saved to %1").arg(textOf(task->result().filename().string()))
                                         : tr("Not saved"));
             if (!notice.text.isEmpty()) Q_EMIT noticed(notice);

@@ -2,6 +2,7 @@
 
 #include <QAbstractTableModel>
 #include <QThreadPool>
+#include <QUndoStack>
 
 #include "app/gui/documents/document_task.h"
 #include "app/gui/parts/notice_bar.h"
@@ -30,6 +31,9 @@ public:
     bool canRestore(int row) const;
     /// Back to the model's wording, and out of the memory.
     void restore(int row);
+    /// Undoing a correction takes it out of the result and the memory too.
+    QUndoStack& changes() { return changes_; }
+    void finishWriting();
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -40,12 +44,18 @@ public:
 
 Q_SIGNALS:
     void corrected(const dragoman::gui::DocumentTask& task);
+    void written(const dragoman::gui::DocumentTask& task);
+    /// Undo or redo has changed this row.
+    void revisited(int row);
     void saving(const QString& status);
     void noticed(const dragoman::gui::Notice& notice);
 
 private:
     const DocumentTranslation::Sentence& sentenceAt(int row) const;
-    void keep(int row);
+    /// After a sentence has been changed from `before`.
+    void keep(std::size_t sentence, const SharedTranslation& before);
+    /// Returns its row, or -1 if the search hides it.
+    int show(std::size_t sentence, const std::function<void()>& remember);
     void save(const std::shared_ptr<DocumentTask>& task, Replacing replacing,
               const std::function<void()>& remember);
 
@@ -53,6 +63,7 @@ private:
     std::shared_ptr<DocumentTask> task_;
     std::vector<std::size_t> rows_;
     int unsaved_ = 0;
+    QUndoStack changes_;
     QThreadPool writer_;  // last, so that it finishes while the rest is there
 };
 

@@ -1,5 +1,6 @@
 #include "app/gui/glossary/glossary_page.h"
 
+#include <QAbstractItemDelegate>
 #include <QBoxLayout>
 #include <QFileDialog>
 #include <QHeaderView>
@@ -9,6 +10,7 @@
 
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/undoing.h"
 
 namespace dragoman::gui {
 
@@ -58,6 +60,14 @@ void GlossaryPage::setUpView() {
     auto* deletion = new QShortcut(QKeySequence::Delete, view_);
     deletion->setContext(Qt::WidgetShortcut);
     connect(deletion, &QShortcut::activated, this, &GlossaryPage::removeChosen);
+    addUndoKeys(*this, [this]() -> QUndoStack& { return table_.changes(); });
+    // Enter goes from a term to its translation, and from that to the next term.
+    connect(view_->itemDelegate(), &QAbstractItemDelegate::closeEditor, this,
+            [this](QWidget*, QAbstractItemDelegate::EndEditHint hint) {
+                const QModelIndex done = view_->currentIndex();
+                if (hint == QAbstractItemDelegate::SubmitModelCache && done.row() + 1 < table_.rowCount())
+                    view_->setCurrentIndex(table_.index(done.row() + done.column(), 1 - done.column()));
+            });
 }
 
 void GlossaryPage::add() {

@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QFileDialog>
+#include <QInputDialog>
 
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
@@ -105,9 +106,22 @@ std::vector<CardContent::Action> InstalledTab::menuOf(const InstalledModel& mode
     return {{tr("Load at the start, and keep loaded"), togglePreload,
              std::ranges::count(settings_.current().preloaded, model.name) > 0},
             {tr("Verify"), [this, name = model.name] { library_.verify(name); }},
+            {tr("Rename…"),
+             [this, name = model.name] { QTimer::singleShot(0, this, [this, name] { renameModel(name); }); }},
             {tr("Export…"),
              [this, name = model.name] { QTimer::singleShot(0, this, [this, name] { exportModel(name); }); }},
             {tr("Remove"), askToRemove}};
+}
+
+void InstalledTab::renameModel(const std::string& name) {
+    const std::string newName =
+        QInputDialog::getText(this, tr("Rename the model"), tr("Name"), QLineEdit::Normal, textOf(name))
+            .trimmed()
+            .toStdString();
+    if (newName.empty()) return;
+    library_.rename(name, newName, [this, name, newName] {
+        settings_.change([&](Settings& changed) { changed.followRenaming(name, newName); });
+    });
 }
 
 void InstalledTab::exportModel(const std::string& name) {

@@ -19,6 +19,7 @@ private:
     CardContent cardOf(const InstalledModel& model);
     CardContent cardOf(const StagingFolder::Unfinished& download);
     std::vector<CardContent::Action> menuOf(const InstalledModel& model);
+    void renameModel(const std::string& name);
     void exportModel(const std::string& name);
 
     LibraryController& library_;

@@ -3,10 +3,17 @@
 #include <QGuiApplication>
 #include <QPalette>
 
+#include "app/gui/parts/undoing.h"
 #include "app/gui/parts/wording.h"
 #include "engine/support/error.h"
 
 namespace dragoman::gui {
+namespace {
+
+// Each step holds two copies of the glossary.
+constexpr int maxUndoSteps = 100;
+
+}  // namespace
 
 bool GlossaryTable::attempt(const std::function<void()>& work) {
     try {
@@ -35,14 +42,26 @@ void GlossaryTable::open(const Direction& direction) {
     if (std::exchange(stamp_, stamp) == stamp && direction == direction_) return;
     std::vector<Term> terms;
     attempt([&] { terms = loadSavedTerms(folders_, direction); });
-    if (std::exchange(direction_, direction) != direction || terms != terms_) replaceAll(std::move(terms));
+    const bool isOther = std::exchange(direction_, direction) != direction;
+    // Undoing would now lose what another window has done.
+    if (!isOther && terms != terms_) changes().clear();
+    if (isOther || terms != terms_) replaceAll(std::move(terms));
+}
+
+void GlossaryTable::noteChange(const std::vector<Term>& terms) {
+    const auto goTo = [this, direction = direction_](const std::vector<Term>& wanted) {
+        Q_EMIT noticed({});
+        if (attempt([&] { saveTerms(folders_, direction, wanted); }) && direction == direction_)
+            replaceAll(wanted);
+    };
+    if (changes().count() == 0) changes().setUndoLimit(maxUndoSteps);
+    changes().push(new MadeChange(std::bind_front(goTo, terms_), std::bind_front(goTo, terms)));
 }
 
 void GlossaryTable::change(std::vector<Term> terms, const QString& news) {
     if (!attempt([&] { saveTerms(folders_, direction_, terms); })) return;
-    Q_EMIT noticed({news, tr("Undo"), [this, direction = direction_, before = terms_] {
-                        if (attempt([&] { saveTerms(folders_, direction, before); })) open(direction_);
-                    }});
+    noteChange(terms);
+    Q_EMIT noticed({news, tr("Undo"), [this, direction = direction_] { changes_[direction].undo(); }});
     replaceAll(std::move(terms));
 }
 
@@ -110,7 +129,8 @@ bool GlossaryTable::setData(const QModelIndex& index, const QVariant& value, int
     (index.column() == 0 ? term.source : term.target) = value.toString().toStdString();
     if (!attempt([&] { term = tidied(term); }) || term.source.empty() || terms == terms_) return false;
     if (!attempt([&] { saveTerms(folders_, direction_, terms); })) return false;
-    // An offer to undo something earlier would now lose this.
+    noteChange(terms);
+    // An offer to undo something earlier would now undo this.
     Q_EMIT noticed({});
     if (isNew) beginInsertRows({}, index.row() + 1, index.row() + 1);
     terms_ = std::move(terms);

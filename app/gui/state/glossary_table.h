@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAbstractTableModel>
+#include <QUndoStack>
 
 #include "app/gui/parts/notice_bar.h"
 #include "engine/service/glossary_files.h"
@@ -25,6 +26,8 @@ public:
     /// The file's terms replace those with the same source.
     void importFrom(const QString& file);
     void exportTo(const QString& file);
+    /// Of the changes to this glossary.
+    QUndoStack& changes() { return changes_[direction_]; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -43,6 +46,8 @@ private:
     void replaceAll(std::vector<Term> terms);
     /// Saves, and offers to undo it.
     void change(std::vector<Term> terms, const QString& news);
+    /// Before `terms`, which have been saved, take the place of the present ones.
+    void noteChange(const std::vector<Term>& terms);
     void publish();
 
     Folders folders_;
@@ -50,6 +55,7 @@ private:
     std::string stamp_;  // of the file, when it was last read
     std::vector<Term> terms_;
     std::shared_ptr<const Glossary> glossary_;
+    std::map<Direction, QUndoStack> changes_;
 };
 
 }  // namespace dragoman::gui

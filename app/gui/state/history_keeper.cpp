@@ -28,9 +28,11 @@ HistoryKeeper::HistoryKeeper(const Folders& folders, const SettingsStore& settin
 }
 
 void HistoryKeeper::note(const History::Entry& entry) {
-    if (!passedOver_.empty() && entry.source == passedOver_) return;
+    if (!passedOver_.empty() && entry.source == passedOver_ && !entry.isCorrected) return;
     if (!entry.source.empty()) passedOver_.clear();
-    if (pending_ && !isRevision(pending_->source, entry.source)) flush();
+    if (pending_ &&
+        (!isRevision(pending_->source, entry.source) || (pending_->isCorrected && !entry.isCorrected)))
+        flush();
     pending_.reset();
     if (settings_.current().keepsHistory) pending_ = entry;
     standing_.start(standingTime);

@@ -207,6 +207,15 @@ void LibraryController::verify(const std::string& name) {
              }});
 }
 
+void LibraryController::rename(const std::string& name, const std::string& newName,
+                               const std::function<void()>& then) {
+    enqueue(
+        {.title = tr("Renaming %1").arg(textOf(name)), .work = [this, name, newName, then](const Progress&) {
+             Library(folders_).rename(name, newName);
+             return then;
+         }});
+}
+
 void LibraryController::remove(const std::string& name) {
     enqueue({.title = tr("Removing %1").arg(textOf(name)), .work = [this, name](const Progress&) {
                  Library(folders_).remove(name);

@@ -50,6 +50,8 @@ public:
     void import(ImportRequest request);
     void exportTo(const std::string& name, const fs::path& file);
     void verify(const std::string& name);
+    /// `then` is called if it went well.
+    void rename(const std::string& name, const std::string& newName, const std::function<void()>& then);
     void remove(const std::string& name);
     void moveTo(const fs::path& folder);
 

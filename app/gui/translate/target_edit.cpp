@@ -54,6 +54,13 @@ void TargetEdit::apply(const TranslationNews& news) {
     Q_EMIT sheetChanged();
 }
 
+void TargetEdit::adopt(const StoredTranslation& stored) {
+    apply(stored.split);
+    sheet_.adopt(stored.pieces);
+    catchUp();
+    Q_EMIT sheetChanged();
+}
+
 void TargetEdit::restart(const std::string& language) {
     sheet_.restart(language);
     catchUp();
@@ -116,6 +123,7 @@ void TargetEdit::recordEdit(int position, int removed, int added) {
                  after.mid(head, after.size() - tail - head)});
     marking_.start();
     Q_EMIT sheetChanged();
+    Q_EMIT edited();
 }
 
 void TargetEdit::markVisiblePieces() {

@@ -2,7 +2,7 @@
 
 #include <QTimer>
 
-#include "app/gui/translate/live_translation.h"
+#include "app/gui/translate/stored_translation.h"
 #include "app/gui/translate/text_edit.h"
 #include "app/gui/translate/translation_sheet.h"
 
@@ -18,6 +18,7 @@ public:
 
     const TranslationSheet& sheet() const { return sheet_; }
     void apply(const TranslationNews& news);
+    void adopt(const StoredTranslation& stored);
     void restart(const std::string& language);
     void discardEdits();
     /// As an edit of the user's, which can be undone.
@@ -25,6 +26,8 @@ public:
 
 Q_SIGNALS:
     void sheetChanged();
+    /// By the user.
+    void edited();
     void alternativesWanted(std::size_t piece);
 
 protected:

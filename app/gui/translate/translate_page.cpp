@@ -65,6 +65,7 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
       remark_(quietLabel()),
       pivot_(quietLabel()),
       status_(quietLabel()),
+      lines_(new LineSwitch),
       clear_(flatButton(tr("Clear"), "clear")),
       askAlternatives_(flatButton(tr("Alternatives"), "alternatives")),
       copy_(flatButton(tr("Copy"), "copy")),
@@ -114,7 +115,7 @@ void TranslatePage::arrange(QWidget* languages, Form form) {
 
     const bool isCompact = form == Form::Compact;
     auto* panes = new QBoxLayout(isCompact ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
-    panes->addWidget(pane({source_}, length_, {clear_}), 1);
+    panes->addWidget(pane({source_}, length_, {lines_, clear_}), 1);
     panes->addWidget(hairline(isCompact ? Qt::Horizontal : Qt::Vertical));
     panes->addWidget(pane({target_, alternatives_}, remark_, {askAlternatives_, formattedCopy_, copy_}),
                      isCompact ? 2 : 1);
@@ -143,6 +144,10 @@ void TranslatePage::connectActions(const LanguageBar* languages) {
         target_->discardEdits();
         setSource({});
         source_->setFocus();
+    });
+    connect(lines_, &LineSwitch::chosen, this, &TranslatePage::translate);
+    connect(target_, &TargetEdit::edited, this, [this] {
+        if (!live_.isRunning() && !pause_.isActive()) announceTranslation();
     });
     connect(copy_, &QToolButton::clicked, this, &TranslatePage::copy);
     connect(source_, &SourceEdit::pasted, formattedCopy_, &FormattedCopy::notePaste);
@@ -177,6 +182,12 @@ void TranslatePage::swapTexts() {
         std::swap(lastSwap_.before, lastSwap_.after);
         setSource(lastSwap_.after);
     }
+}
+
+void TranslatePage::showStored(const History::Entry& entry) {
+    toShow_ = entry;
+    setSource(storedSource_ = textOf(entry.source));
+    translate();
 }
 
 void TranslatePage::sourceChanged() {
@@ -229,8 +240,16 @@ void TranslatePage::start(Job::Kind kind) {
     Q_EMIT sourceSettled(text);
     std::string utf8 = text.toStdString();
     models_.followLanguageOf(utf8);
+    lines_->followSource(text);
+    TranslationOptions options = options_;
+    options.lineBreaks = lines_->choice();
+    if (const auto entry = std::exchange(toShow_, {}); entry && text == storedSource_) {
+        target_->restart(models_.chosenDirection().to);
+        target_->adopt({*entry, options.lineBreaks});
+    }
+    if (text != storedSource_) storedSource_.clear();
     if (ModelChain model = models_.use([this] { translate(); }))
-        live_.start({.model = std::move(model), .text = std::move(utf8), .options = options_, .kind = kind});
+        live_.start({.model = std::move(model), .text = std::move(utf8), .options = options, .kind = kind});
     if (live_.isHeldUp()) status_->setText(tr("Waiting while Compare times a model"));
 }
 
@@ -265,7 +284,7 @@ void TranslatePage::receive(const TranslationNews& news) {
         Q_EMIT noticed(models_.noticeOf(asSentence(news.report->error), [this] { translate(); }));
     if (news.report->outcome != JobReport::Outcome::Done) return;
     showDevice(*news.report);
-    announceTranslation();
+    if (storedSource_.isEmpty()) announceTranslation();
 }
 
 void TranslatePage::announceTranslation() {
@@ -274,7 +293,8 @@ void TranslatePage::announceTranslation() {
         std::cmp_greater(source_->document()->characterCount(), History::mostSourceBytes))
         return;
     Q_EMIT translated({models_.chosenDirection(), source_->text().toStdString(), sheet.text().toStdString(),
-                       std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())});
+                       std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()), 0,
+                       sheet.tally().edited > 0});
 }
 
 void TranslatePage::showDevice(const JobReport& report) {

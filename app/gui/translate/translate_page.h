@@ -5,6 +5,7 @@
 #include "app/gui/translate/alternatives_panel.h"
 #include "app/gui/translate/device_button.h"
 #include "app/gui/translate/formatted_copy.h"
+#include "app/gui/translate/line_switch.h"
 #include "app/gui/translate/word_matcher.h"
 #include "engine/service/history.h"
 
@@ -25,6 +26,8 @@ public:
                   GlossaryTable& glossary, Form form = Form::Full);
 
     void setSource(const QString& text) { source_->replaceAll(text); }
+    /// With the translation that was stored, whatever the model would make of it now.
+    void showStored(const History::Entry& entry);
     QString source() const { return source_->text(); }
     /// Announces an edit that is still waiting for a pause in the typing.
     void settleSource();
@@ -64,6 +67,8 @@ private:
     LiveTranslation live_;
     QTimer pause_;
     bool stoppedWhileLoading_ = false;
+    std::optional<History::Entry> toShow_;  // once its source is in the editor
+    QString storedSource_;                  // the history has it already
     // What the shown translations were made with.
     std::string modelIdentity_;
     TranslationOptions options_;
@@ -82,6 +87,7 @@ private:
     QLabel* remark_;
     QLabel* pivot_;
     QLabel* status_;
+    LineSwitch* lines_;
     QToolButton* clear_;
     QToolButton* askAlternatives_;
     QToolButton* copy_;

@@ -103,6 +103,8 @@ void TranslationSheet::setSentence(std::size_t sentence, SharedTranslation trans
     Piece& piece = pieces_.at(2 * sentence + 1);
     piece.outdated |= piece.translation != translation;
     piece.translation = std::move(translation);
+    if (piece.edit == original(2 * sentence + 1) && !piece.absorbed && !isAbsorbed(2 * sentence + 2))
+        piece.edit.reset();
 }
 
 void TranslationSheet::restart(std::string language) {
@@ -233,6 +235,17 @@ void TranslationSheet::distribute(std::size_t first, std::size_t last, QStringVi
         piece.absorbed = i != first;
     }
     if (first == last && text == original(first)) pieces_[first].edit.reset();
+}
+
+void TranslationSheet::adopt(const QStringList& stored) {
+    revertAll();
+    const bool isWhole = std::ssize(pieces_) != stored.size();
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+        const QString text = withSoftBreaks(stored.value(static_cast<qsizetype>(i)));
+        if (isWhole || text != withoutSoftBreaks(original(i))) pieces_[i].edit = text;
+        pieces_[i].absorbed = isWhole && i > 0;
+        pieces_[i].outdated = true;
+    }
 }
 
 void TranslationSheet::revert(std::size_t piece) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <functional>
 #include <map>
 #include <optional>
@@ -52,6 +52,9 @@ public:
     std::vector<Replacement> update(qsizetype budget);
     /// Records what the user changed in the shown text.
     void edit(const Replacement& change);
+    /// Shows a stored translation as edits: one for each piece, or one for all. An edit goes when the model
+    /// turns out to have the same words.
+    void adopt(const QStringList& stored);
     void revert(std::size_t piece);
     void revertAll();
 

@@ -29,8 +29,9 @@ public:
             readNext(entry,
                      std::span(skipped).first(std::min<std::uint64_t>(offset - position_, skipped.size())));
         readNext(entry, bytes);
-        // libzip compares the checksum when a read finds the end.
-        if (std::byte beyond{}; position_ == entry.size && zip_fread(open_.get(), &beyond, 1) != 0)
+        // libzip compares the checksum when a read finds the end. PyTorch can be told to write 0 for it.
+        if (std::byte beyond{};
+            position_ == entry.size && entry.crc != 0 && zip_fread(open_.get(), &beyond, 1) != 0)
             fail(entry);
     }
 

@@ -26,8 +26,11 @@ Checkpoint openMarian(ModelFiles& files, const Configuration& configuration) {
         throw FileError(target->file, "does not match the model: token {} is not </s>", spec.endToken);
     setPrompts(checkpoint, {TagStyle::Opus, namedLanguages(files)});
 
-    checkpoint.openWeights = [open = weightsOf(files), spec] {
+    checkpoint.openWeights = [open = weightsOf(files), spec,
+                              isTied = configuration.model.get("tie_word_embeddings", true)] {
         WeightSources sources = bartLayoutWeights(open(), spec);
+        // Several published models have a stale lm_head.weight, which Transformers used to overwrite.
+        if (isTied) sources["output.weight"] = sources["decoder.embedding"];
         sources["encoder.positions"] =
             sources["decoder.positions"] = {{sinusoidTable(spec, {Sinusoids::Range::StepShort})}};
         return sources;

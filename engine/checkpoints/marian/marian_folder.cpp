@@ -91,11 +91,10 @@ std::string onlyFile(const ModelFiles& files, const char* pattern, std::vector<s
 }
 
 /// Firefox's models come with no configuration, and their names tell the parts. Both directions may share a
-/// vocabulary.
+/// vocabulary. Firefox has switched their shortlists off, since they cost quality.
 Parts partsByName(const ModelFiles& files) {
     Parts parts{files.chosen().empty() ? onlyFile(files, modelPattern, {}) : files.chosen()};
     const std::string pair = pairIn(parts.model);
-    parts.shortlist = onlyFile(files, R"(lex.*\.bin)", {pair});
     parts.vocabularies = {onlyFile(files, R"((src\.?vocab|vocab\.src).*\.(spm|yml)|.*\.src\.vocab)", {pair}),
                           onlyFile(files, R"((trg\.?vocab|vocab\.trg).*\.(spm|yml)|.*\.trg\.vocab)", {pair})};
     if (parts.vocabularies[0].empty())
@@ -146,7 +145,8 @@ Checkpoint openNativeMarian(ModelFiles& files) {
                   tokenizerFilesOf(files, parts.vocabularies[1], Side::Target, source.vocabulary));
     checkpoint.spec.endToken = checkpoint.targetTokenizer->require("</s>");
     setPrompts(checkpoint, {TagStyle::Opus, namedLanguages(files)});
-    if (!parts.shortlist.empty())
+    // With two vocabularies a shortlist lacks the pieces of the source, so names could not be copied.
+    if (!parts.shortlist.empty() && checkpoint.sourceTokenizer == checkpoint.targetTokenizer)
         checkpoint.openShortlist = [file = files.use(parts.shortlist), pruning = parts.pruning,
                                     from = checkpoint.sourceTokenizer, to = checkpoint.targetTokenizer] {
             return Shortlist::readLexical(file, {*from, *to}, pruning);

@@ -16,8 +16,15 @@ std::string filterHtml(std::string_view text, Pass& pass);
 std::string filterXhtml(std::string_view text, Pass& pass);
 std::string filterSubRip(std::string_view text, Pass& pass);
 std::string filterWebVtt(std::string_view text, Pass& pass);
+std::string filterSubStation(std::string_view text, Pass& pass);
 std::string filterGettext(std::string_view text, Pass& pass);
 std::string filterXliff(std::string_view text, Pass& pass);
+std::string filterJson(std::string_view text, Pass& pass);
+std::string filterCsv(std::string_view text, Pass& pass);
+std::string filterTsv(std::string_view text, Pass& pass);
+
+/// Whether JSON is mostly words, and no program's settings.
+bool holdsJsonMessages(std::string_view text);
 
 void filterEpub(Package& package, Pass& pass);
 /// DOCX, PPTX and XLSX.

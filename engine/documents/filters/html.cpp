@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "engine/documents/filters/filters.h"
+#include "engine/documents/filters/foreign_text.h"
 #include "engine/documents/filters/labels.h"
 #include "engine/documents/markup/html_elements.h"
 #include "engine/text/replacing.h"
@@ -25,6 +26,9 @@ public:
         : html_(readHtml(text, syntax)), isXhtml_(syntax == HtmlSyntax::Xhtml), pass_(pass) {}
 
     std::string run() {
+        const Node* page = html_.root().find("html");
+        if (contains(html_.source(), "lang=")) surveyLanguages(html_.root(), "");
+        foreign_.settle(page != nullptr ? html_.attribute(*page, "lang") : "", pass_);
         visit(html_.root(), {});
         return html_.result();
     }
@@ -33,13 +37,27 @@ private:
     struct Context {
         bool translates = true;
         bool keepsLines = false;
+        bool isForeign = false;
+
+        bool isOpen() const { return translates && !isForeign; }
     };
+
+    void surveyLanguages(const Node& element, const std::string& language) {
+        for (const Node* child : element.children()) {
+            if (child->isText()) foreign_.add(language, html_.textOf(*child));
+            if (child->isElement() && !isOpaque(*child))
+                surveyLanguages(*child,
+                                attributeIn(child->startTag().in(html_.source()), "lang").value_or(language));
+        }
+    }
 
     Context contextOf(const Node& element, Context outer) const {
         if (!element.isElement()) return outer;
         const std::optional<std::string> says =
             attributeIn(element.startTag().in(html_.source()), "translate");
         if (says) outer.translates = !equalsIgnoringCase(*says, "no");
+        if (const std::string language = html_.attribute(element, "lang"); !language.empty())
+            outer.isForeign = foreign_.has(language);
         // The text of such an icon is its name.
         const std::string classes = html_.attribute(element, "class");
         if (isAmong("notranslate", classes) || contains(classes, "material-icons") ||
@@ -65,7 +83,7 @@ private:
     void visit(const Node& block, Context context) {
         std::vector<const Node*> run;
         for (const Node* child : block.children()) {
-            if (context.translates && isInline(*child)) {
+            if (context.isOpen() && isInline(*child)) {
                 run.push_back(child);
                 continue;
             }
@@ -93,7 +111,7 @@ private:
     }
 
     void translateTag(const Node& element, Context context) {
-        if (!context.translates) return;
+        if (!context.isOpen()) return;
         if (pass_.retags()) retag(element);
         if (!element.is("link"))
             translateAttributes(html_, element,
@@ -194,7 +212,7 @@ private:
             contains(html_.attribute(node, "type") + html_.attribute(node, "role"), "pagebreak") ||
             html_.attribute(node, "class").starts_with("pagenum");
         const bool isAnchor = isPageMark || node.is("wbr rt rp") || isRaisedSign(node);
-        if (isAnchor || !context.translates || isOpaque(node) || isVoidElement(node.name) ||
+        if (isAnchor || !context.isOpen() || isOpaque(node) || isVoidElement(node.name) ||
             node.is("svg object video audio iframe canvas")) {
             if (!isOpaque(node) && !isAnchor) visit(node, context);
             const bool isText = !isPageMark && node.is("sup span b i em strong code kbd samp var tt math");
@@ -216,6 +234,7 @@ private:
     bool isXhtml_;
     Pass& pass_;
     Spellings spellings_;
+    ForeignText foreign_;
 };
 
 }  // namespace

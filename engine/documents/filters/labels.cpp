@@ -10,14 +10,24 @@ Dialect xmlDialect(std::string lineBreak) {
     return {[](std::string_view text) { return escapedContent(text); }, std::move(lineBreak)};
 }
 
-void translateAttributes(MarkupTree& tree, const Node& element, std::string_view names, Pass& pass) {
+void translateAttributes(MarkupTree& tree, const Node& element, std::string_view names, Pass& pass,
+                         std::size_t maxLength) {
     const std::string_view tag = element.startTag().in(tree.source());
     for (const Tag::Attribute& attribute : Tag(tag).attributes) {
         if (!isAmong(lowerCase(localName(attribute.name)), names) || attribute.name.starts_with("xmlns"))
             continue;
-        if (const auto label = pass.rewriteLabel(unescaped(attribute.value.in(tag))))
+        if (const auto label = pass.rewriteLabel(unescaped(attribute.value.in(tag)));
+            fitsOfficeLimit(label, maxLength, pass))
             tree.setAttribute(element, attribute.name, *label);
     }
+}
+
+bool fitsOfficeLimit(const std::optional<std::string>& text, std::size_t maxLength, Pass& pass) {
+    if (!text) return false;
+    if (countUtf16Units(*text) <= maxLength) return true;
+    pass.notice(
+        "a heading, a footer, a tip or a cell stays untranslated, because Office allows no longer one");
+    return false;
 }
 
 void translateContent(MarkupTree& tree, const Node& element, Pass& pass) {

@@ -21,11 +21,23 @@ bool isPlainSpace(const TextCell& cell) {
     return cell.character == ' ' && !cell.isInset();
 }
 
-/// The first character that is no space, or 0.
-template <class Iterator>
-char32_t firstInk(Iterator cell, const Iterator& end) {
-    while (cell != end && (cell->character == 0 || isPlainSpace(*cell))) ++cell;
-    return cell == end ? 0 : cell->character;
+/// Makes each Line a Wrap or a Break.
+void decideLines(Passage& passage) {
+    std::vector<std::string> lines(1);
+    std::vector<Inset*> ends;
+    for (const TextCell& cell : passage.cells) {
+        if (cell.character == '\n' && cell.isInset()) {
+            ends.push_back(&passage.insets[cell.inset]);
+            lines.emplace_back();
+        } else if (cell.character != 0) {
+            lines.back() += utf8Of(cell.character);
+        }
+    }
+    if (std::ranges::count(ends, Inset::Kind::Line, &Inset::kind) == 0) return;
+    const std::vector<bool> runsOn = findRunOns(lines);
+    for (std::size_t i = 0; i < ends.size(); ++i)
+        if (ends[i]->kind == Inset::Kind::Line)
+            ends[i]->kind = runsOn[i] ? Inset::Kind::Wrap : Inset::Kind::Break;
 }
 
 }  // namespace
@@ -108,22 +120,16 @@ void PassageBuilder::add(Inset inset) {
 }
 
 void PassageBuilder::settleLines() {
+    decideLines(passage_);
     const TextCells cells = std::exchange(passage_.cells, {});
     TextCells& settled = passage_.cells;
     settled.reserve(cells.size());
     bool isAfterWrap = false;
-    for (auto cell = cells.begin(); cell != cells.end(); ++cell) {
-        if (isAfterWrap && isPlainSpace(*cell)) continue;
-        Inset* inset = cell->isInset() ? &passage_.insets[cell->inset] : nullptr;
-        if (inset != nullptr && inset->kind == Inset::Kind::Line) {
-            const char32_t before = firstInk(settled.rbegin(), settled.rend());
-            const bool runsOn =
-                (isLetter(before) || before == ',') && isLower(firstInk(cell + 1, cells.end()));
-            inset->kind = runsOn ? Inset::Kind::Wrap : Inset::Kind::Break;
-        }
-        isAfterWrap = inset != nullptr && inset->kind == Inset::Kind::Wrap;
+    for (const TextCell& cell : cells) {
+        if (isAfterWrap && isPlainSpace(cell)) continue;
+        isAfterWrap = cell.isInset() && passage_.insets[cell.inset].kind == Inset::Kind::Wrap;
         while (isAfterWrap && !settled.empty() && isPlainSpace(settled.back())) settled.pop_back();
-        settled.push_back(*cell);
+        settled.push_back(cell);
         if (isAfterWrap) settled.back().character = ' ';
     }
 }

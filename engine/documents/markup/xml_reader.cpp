@@ -15,6 +15,7 @@ constexpr char nameSeparator = '\1';
 std::string prefixFor(std::string_view space) {
     static const std::vector<std::pair<std::string_view, const char*>> known{
         {"/wordprocessingml/", "w:"},
+        {"/word/2010/wordml", "w14:"},
         {"wordprocessingDrawing", "wp:"},
         {"/chart", "c:"},
         {"/drawingml/2006/main", "a:"},

@@ -3,18 +3,35 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/documents/document.h"
+#include "engine/documents/filters/filters.h"
 #include "engine/documents/markup/tag.h"
 #include "engine/text/languages.h"
 
 namespace dragoman {
 namespace {
 
-/// Whether it is named as the result of one of `sources`, which are paths with and without their extensions.
-bool isResult(const fs::path& file, const std::set<fs::path>& sources, const std::string& to) {
-    const std::string language = file.stem().extension().string();
-    return language.size() > 1 && sources.contains(file.parent_path() / file.stem().stem()) &&
-           (language == ".translated" || language == "." + to ||
-            (baseLanguage(language.substr(1)).size() == 2 && !languageMeant(language.substr(1)).empty()));
+/// If it is named as the result of one of `sources`, which are paths with and without their extensions: the
+/// language in its name.
+std::string languageOfResult(const fs::path& file, const std::set<fs::path>& sources, const std::string& to) {
+    const fs::path stem =
+        file.stem().extension().string().starts_with(".backup") ? file.stem().stem() : file.stem();
+    const std::string ending = stem.extension().string();
+    if (ending.size() < 2 || !sources.contains(file.parent_path() / stem.stem())) return {};
+    const std::string language = ending.substr(1);
+    if (language == "translated" || language == to) return "translated";
+    return baseLanguage(language).size() == 2 && !languageMeant(language).empty() ? language : "";
+}
+
+/// Most JSON in a folder is a program's settings, so there it must prove to hold messages.
+bool isDocument(const fs::path& file) {
+    const DocumentFormat* format = formatByExtension(file);
+    if (format == nullptr || format->name != "json") return format != nullptr || isOldOfficeName(file);
+    try {
+        return holdsJsonMessages(readFile(file, mostTextDocumentBytes));
+    } catch (const FileError&) {
+        return false;
+    }
 }
 
 fs::path targetOf(const fs::path& result) {
@@ -26,6 +43,23 @@ std::string noticeOfOthers(std::size_t count, const fs::path& first) {
     return count == 1 ? fmt::format("left out {}, which is not named as a document", first.string())
                       : fmt::format("left out {} files that are not named as documents, such as {}", count,
                                     first.string());
+}
+
+/// Returns a notice of those that are not for the target. Only their names say that they are results:
+/// report.it.md may be about IT.
+std::string dropResults(std::vector<fs::path>& files, const std::set<fs::path>& sources,
+                        const std::string& to) {
+    std::vector<fs::path> doubtful;
+    std::erase_if(files, [&](const fs::path& file) {
+        const std::string language = languageOfResult(file, sources, to);
+        if (!language.empty() && language != "translated") doubtful.push_back(file);
+        return !language.empty();
+    });
+    if (doubtful.empty()) return {};
+    return fmt::format(
+        "left out {}{}, named as a translation of another file; give it by name to translate it",
+        doubtful.front().string(),
+        doubtful.size() > 1 ? fmt::format(" and {} more", doubtful.size() - 1) : "");
 }
 
 }  // namespace
@@ -48,8 +82,7 @@ FolderContents documentsIn(const fs::path& folder, const std::string& to) {
             if (const fs::directory_iterator trial(path, unreadable); !unreadable) continue;
             entry.disable_recursion_pending();
             files.push_back(path);
-        } else if (entry->is_regular_file(unreadable) &&
-                   (formatByExtension(path) != nullptr || isOldOfficeName(path))) {
+        } else if (entry->is_regular_file(unreadable) && isDocument(path)) {
             files.push_back(path);
             sources.insert({path, path.parent_path() / path.stem()});
         } else if (others++ == 0 || path < firstOther) {
@@ -58,12 +91,14 @@ FolderContents documentsIn(const fs::path& folder, const std::string& to) {
         if (files.size() > 2 * mostDocumentsInFolder) break;
     }
     const bool isCut = files.size() > 2 * mostDocumentsInFolder;
-    std::erase_if(files, [&](const fs::path& file) { return isResult(file, sources, to); });
+    std::ranges::sort(files);
+    std::string notice = noticeOfOthers(others, firstOther);
+    if (const std::string more = dropResults(files, sources, to); !more.empty())
+        notice += (notice.empty() ? "" : "; ") + more;
     if (isCut || files.size() > mostDocumentsInFolder)
         throw FileError(folder, "has more than the limit of {} documents", mostDocumentsInFolder);
     if (files.empty()) throw FileError(folder, "has no document that can be translated");
-    std::ranges::sort(files);
-    return {std::move(files), noticeOfOthers(others, firstOther)};
+    return {std::move(files), notice};
 }
 
 fs::path resultBeside(const fs::path& source, const std::string& to, const DocumentFormat& resultFormat) {
@@ -96,7 +131,19 @@ void requireWritable(const fs::path& result, const fs::path& source, Replacing r
 
 void saveResult(const fs::path& result, std::string_view bytes, const fs::path& source, Replacing replacing) {
     requireWritable(result, source, replacing);
-    writeFile(targetOf(result), bytes);
+    AtomicFile file(targetOf(result));
+    file.keepAsPrivateAs(source);
+    file.append(bytes);
+    file.commit();
+}
+
+fs::path keepCopyOf(const fs::path& result) {
+    for (int number = 1;; ++number) {
+        fs::path copy = result;
+        copy.replace_extension(
+            fmt::format("backup{}{}", number > 1 ? std::to_string(number) : "", result.extension().string()));
+        if (fs::copy_file(result, copy, fs::copy_options::skip_existing)) return copy;
+    }
 }
 
 }  // namespace dragoman

@@ -12,7 +12,7 @@ inline constexpr std::size_t mostDocumentsInFolder = 10'000;
 
 struct FolderContents {
     std::vector<fs::path> documents;
-    /// Tells of the files that are no documents, if there are any.
+    /// Tells of the files that were left out, if that could surprise.
     std::string notice;
 };
 
@@ -32,7 +32,10 @@ enum class Replacing { Refused, Allowed };
 
 /// Throws if the result is the source, cannot be written, or has content that may not be replaced.
 void requireWritable(const fs::path& result, const fs::path& source, Replacing replacing);
-/// Checks that again, and then writes the whole file or nothing.
+/// Checks that again, and then writes the whole file or nothing. It is as private as the source.
 void saveResult(const fs::path& result, std::string_view bytes, const fs::path& source, Replacing replacing);
+
+/// Copies a result that a person may have worked on to NAME.backup.<ext>, and returns that path.
+fs::path keepCopyOf(const fs::path& result);
 
 }  // namespace dragoman

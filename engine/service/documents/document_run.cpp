@@ -74,8 +74,14 @@ private:
             return found;
         try {
             TranslationMemory memory(setup_.folders);
+            // A model for Portuguese also serves pt-BR and pt-PT, which the memory tells apart.
+            const auto closer = [](const std::string& own, const std::string& wanted) {
+                return baseLanguage(own) == baseLanguage(wanted) && wanted.starts_with(own) ? wanted : own;
+            };
+            const Direction direction{closer(setup_.model.direction().from, setup_.wanted.from),
+                                      closer(setup_.model.direction().to, setup_.wanted.to)};
             for (std::size_t i = 0; i < sentences_.size(); ++i) {
-                found[i] = memory.find(setup_.model.direction(), sentences_[i].text);
+                found[i] = memory.find(direction, sentences_[i].text);
                 if (!found[i] || faultOfCorrection(*found[i], sentences_[i].objects).empty()) continue;
                 progress_.notice(fmt::format("a remembered translation is not used: {}",
                                              faultOfCorrection(*found[i], sentences_[i].objects)));
@@ -129,7 +135,9 @@ private:
             Sentence& sentence = sentences_[missing_[index]];
             sentence.ofModel = translation;
             leftBytes_ -= sentence.text.size();
-            if (store_) entries.emplace_back(SentenceStore::keyOf(context_, sentence.text), translation);
+            if (store_)
+                entries.push_back(
+                    {SentenceStore::keyOf(context_, sentence.text), sentence.text, translation});
         }
         if (!entries.empty()) withStore([&] { store_->add(entries); });
     }

@@ -1,21 +1,76 @@
 #include "engine/service/documents/document_translation.h"
 
+#include "engine/library/checksum.h"
 #include "engine/service/documents/corrections.h"
 #include "engine/service/documents/document_run.h"
+#include "engine/service/documents/translation_record.h"
 
 namespace dragoman {
+namespace {
+
+constexpr std::string_view unusableSnapshot =
+    "its review cannot be opened any more. Add it again; your corrections are in the translation memory";
+
+}  // namespace
 
 DocumentTranslation::DocumentTranslation(const Document& document, const ModelChain& model,
                                          const std::stop_token& stop)
     : direction_(model.direction()),
       aligns_(model.first->calibration().aligns() && model.last().calibration().aligns()) {
-    std::unordered_map<std::string, std::size_t> known;
-    const auto fits = [&](std::string_view part) {
-        return fitsModel(NumberedSentence(part).text, *model.first);
+    const auto fits = [&](const std::string& part) {
+        if (fitsModel(part, *model.first)) return true;
+        tooLong_.insert(sha256OfBytes(part));
+        return false;
     };
+    split(document, fits, stop);
+}
+
+DocumentTranslation::DocumentTranslation(const Document& document, std::string_view snapshot) try {
+    const Json record = Json::from_cbor(snapshot);
+    direction_ = {record.at("from"), record.at("to")};
+    aligns_ = record.at("aligns");
+    record.at("too_long").get_to(tooLong_);
+    split(
+        document,
+        [&](const std::string& part) { return tooLong_.empty() || !tooLong_.contains(sha256OfBytes(part)); },
+        {});
+    for (std::size_t i = 0; i < sentences_.size(); ++i) {
+        const auto read = [&](std::size_t side) {
+            const Json::binary_t& bytes = record.at("sentences").at(i).at(side).get_binary();
+            return translationOf(std::string(bytes.begin(), bytes.end()), sentences_[i].text);
+        };
+        sentences_[i].ofModel = read(0);
+        sentences_[i].ofUser = read(1);
+        if (!sentences_[i].translation()) throw Error(unusableSnapshot);
+    }
+} catch (const Json::exception&) {
+    throw Error(unusableSnapshot);
+}
+
+std::string DocumentTranslation::snapshot() const {
+    Json record{
+        {"from", direction_.from}, {"to", direction_.to}, {"aligns", aligns_}, {"too_long", tooLong_}};
+    const std::lock_guard lock(corrections_);
+    for (const Sentence& sentence : sentences_) {
+        const auto bytesOf = [&](const SharedTranslation& translation) {
+            const std::string bytes = translation ? recordOf(*translation, sentence.text) : "";
+            return Json::binary(std::vector<std::uint8_t>(bytes.begin(), bytes.end()));
+        };
+        record["sentences"].push_back(Json::array({bytesOf(sentence.ofModel), bytesOf(sentence.ofUser)}));
+    }
+    std::string bytes;
+    Json::to_cbor(record, bytes);
+    return bytes;
+}
+
+void DocumentTranslation::split(const Document& document,
+                                const std::function<bool(const std::string&)>& fitsWhole,
+                                const std::stop_token& stop) {
+    std::unordered_map<std::string, std::size_t> known;
+    const auto fits = [&](std::string_view part) { return fitsWhole(NumberedSentence(part).text); };
     for (std::size_t index = 0; index < document.paragraphs().size(); ++index) {
         const Paragraph& paragraph = document.paragraphs()[index];
-        const auto [split, isNew] = splits_.try_emplace(paragraph.text);
+        const auto [own, isNew] = splits_.try_emplace(paragraph.text);
         for (const Segment& segment :
              isNew ? splitSegments(paragraph.text,
                                    {direction_, paragraph.lineBreaks, fits, stop, paragraph.takesBareNumbers})
@@ -23,10 +78,10 @@ DocumentTranslation::DocumentTranslation(const Document& document, const ModelCh
             NumberedSentence numbered(segment.in(paragraph.text));
             const auto [found, isFirst] = known.try_emplace(numbered.text, sentences_.size());
             if (isFirst) sentences_.push_back({std::move(numbered), index, paragraph.place});
-            split->second.push_back({segment, found->second});
+            own->second.push_back({segment, found->second});
         }
         if (stop.stop_requested()) throw Cancelled();
-        for (const Occurrence& each : split->second) {
+        for (const Occurrence& each : own->second) {
             ++sentences_[each.sentence].count;
             sentences_[each.sentence].isFormatted |= paragraph.isFormatted;
         }
@@ -57,11 +112,12 @@ void DocumentTranslation::correct(std::size_t sentence, std::string_view text) {
     own.ofUser = std::move(translation);
 }
 
-bool DocumentTranslation::restore(std::size_t sentence) {
+bool DocumentTranslation::restore(std::size_t sentence, SharedTranslation correction) {
     const std::lock_guard lock(corrections_);
     Sentence& own = sentences_.at(sentence);
-    if (own.ofModel) own.ofUser = nullptr;
-    return own.ofModel != nullptr;
+    if (!own.ofModel && !correction) return false;
+    own.ofUser = std::move(correction);
+    return true;
 }
 
 WrittenDocument DocumentTranslation::write(const Document& document, Languages languages,
@@ -74,9 +130,9 @@ WrittenDocument DocumentTranslation::write(const Document& document, Languages l
     Pass pass(
         [&](const Paragraph& paragraph) {
             std::vector<TranslatedSegment> segments;
-            const auto split = splits_.find(paragraph.text);
-            if (split == splits_.end()) throw Error("has a paragraph that was not there when it was read");
-            for (const auto& [segment, sentence] : split->second) {
+            const auto own = splits_.find(paragraph.text);
+            if (own == splits_.end()) throw Error("has a paragraph that was not there when it was read");
+            for (const auto& [segment, sentence] : own->second) {
                 if (!translations[sentence]) throw Error("is not yet translated");
                 segments.push_back(
                     {segment, translations[sentence]->text, translations[sentence]->alignment});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 #include <unordered_map>
 
 #include "engine/documents/document.h"
@@ -17,6 +18,8 @@ struct DocumentSetup {
     bool usesStore = true;
     bool usesMemory = true;
     Job::Kind kind = Job::Kind::Background;
+    /// As the user named them, which may be with a region that the model lacks.
+    Direction wanted;
 };
 
 struct WrittenDocument {
@@ -50,6 +53,12 @@ public:
 
     DocumentTranslation(const Document& document, const ModelChain& model, const std::stop_token& stop = {});
 
+    /// From what snapshot() gave for the same document. Throws if that is damaged, or has other sentences.
+    DocumentTranslation(const Document& document, std::string_view snapshot);
+
+    /// All the translations and corrections, once run() has ended. It holds no source text.
+    std::string snapshot() const;
+
     const Direction& direction() const { return direction_; }
     const std::vector<Sentence>& sentences() const { return sentences_; }
     const std::vector<Occurrence>& sentencesOf(const Paragraph& paragraph) const {
@@ -66,8 +75,8 @@ public:
 
     /// Throws if the text lacks one of the sentence's objects.
     void correct(std::size_t sentence, std::string_view text);
-    /// Back to the model's wording. False if the model never saw it.
-    bool restore(std::size_t sentence);
+    /// Back to the model's wording, or to an earlier correction. False if that would leave it with none.
+    bool restore(std::size_t sentence, SharedTranslation correction = nullptr);
 
     enum class Languages { Target, Both };
     /// The document must be the one that this was made from.
@@ -75,8 +84,12 @@ public:
                           const std::stop_token& stop = {}) const;
 
 private:
+    void split(const Document& document, const std::function<bool(const std::string&)>& fitsWhole,
+               const std::stop_token& stop);
+
     Direction direction_;
-    bool aligns_;
+    bool aligns_ = false;
+    std::set<std::string> tooLong_;  // the checksums of what the model could not take at once
     std::vector<Sentence> sentences_;
     std::unordered_map<std::string, std::vector<Occurrence>> splits_;  // by the text of a paragraph
     mutable std::mutex corrections_;

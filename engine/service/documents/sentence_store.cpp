@@ -1,10 +1,8 @@
 #include "engine/service/documents/sentence_store.h"
 
-#include <nlohmann/json.hpp>
-
 #include "engine/library/checksum.h"
+#include "engine/service/documents/translation_record.h"
 #include "engine/support/files.h"
-#include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
@@ -17,60 +15,6 @@ constexpr Database::Schema schema{
     0x44725353, 1,
     "CREATE TABLE sentences (key TEXT NOT NULL UNIQUE, translation BLOB NOT NULL);"
     "CREATE TABLE results (digest TEXT NOT NULL UNIQUE)"};
-
-using Record = nlohmann::json;
-
-std::string recordOf(const Translation& translation) {
-    Record record{{"text", translation.text},
-                  {"tokens", translation.hypothesis.tokens},
-                  {"scores", translation.hypothesis.logProbabilities},
-                  {"source_tokens", translation.sourceTokens},
-                  {"flags", Record::array()},
-                  {"links", Record::array()},
-                  {"alternatives", Record::array()}};
-    for (const Flag flag : translation.flags) record["flags"].push_back(static_cast<int>(flag));
-    for (const auto& [flag, source, target] : translation.flagSpans)
-        record["flag_spans"].push_back(
-            {source.begin, source.end, target.begin, target.end, static_cast<int>(flag)});
-    for (const Link& link : translation.alignment)
-        record["links"].push_back({link.source.begin, link.source.end, link.target.begin, link.target.end});
-    for (const Alternative& other : translation.alternatives)
-        record["alternatives"].push_back({other.text, other.score});
-    std::string bytes;
-    Record::to_cbor(record, bytes);
-    return bytes;
-}
-
-/// Null if the record makes no sense, which only costs the time to translate again.
-SharedTranslation translationOf(const std::string& bytes, std::string_view source) try {
-    const Record record = Record::from_cbor(bytes);
-    Translation translation{.text = record.at("text"),
-                            .hypothesis = {record.at("tokens"), record.at("scores")},
-                            .sourceTokens = record.at("source_tokens")};
-    bool isSound = isUtf8(translation.text) &&
-                   translation.hypothesis.tokens.size() == translation.hypothesis.logProbabilities.size();
-    const auto flagOf = [&](unsigned flag) {
-        isSound &= flag <= static_cast<unsigned>(Flag::Addition);
-        return static_cast<Flag>(flag);
-    };
-    const auto linkOf = [&](const Record& each) {
-        const Link link{{each.at(0), each.at(1)}, {each.at(2), each.at(3)}};
-        isSound &= link.source.begin <= link.source.end && link.source.end <= source.size() &&
-                   link.target.begin <= link.target.end && link.target.end <= translation.text.size();
-        return link;
-    };
-    for (const unsigned flag : record.at("flags")) translation.flags.insert(flagOf(flag));
-    for (const Record& each : record.value("flag_spans", Record::array())) {
-        const Link link = linkOf(each);
-        translation.flag({flagOf(each.at(4)), link.source, link.target});
-    }
-    for (const Record& each : record.at("links")) translation.alignment.push_back(linkOf(each));
-    for (const Record& each : record.at("alternatives"))
-        translation.alternatives.push_back({each.at(0), each.at(1)});
-    return isSound ? std::make_shared<Translation>(std::move(translation)) : nullptr;
-} catch (const Record::exception&) {
-    return nullptr;
-}
 
 }  // namespace
 
@@ -115,9 +59,9 @@ SharedTranslation SentenceStore::find(const std::string& key, std::string_view s
 
 void SentenceStore::add(std::span<const Entry> entries) {
     database_.transact([&] {
-        for (const auto& [key, translation] : entries)
+        for (const auto& [key, source, translation] : entries)
             database_.query("INSERT OR REPLACE INTO sentences VALUES (?, CAST(? AS BLOB))",
-                            {key, recordOf(*translation)});
+                            {key, recordOf(*translation, source)});
         database_.query(fmt::format(
             "DELETE FROM sentences WHERE rowid <= (SELECT max(rowid) FROM sentences) - {}", mostSentences));
     });

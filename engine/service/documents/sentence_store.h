@@ -12,7 +12,11 @@ namespace dragoman {
 /// costs only its changes. It is safe to delete.
 class SentenceStore {
 public:
-    using Entry = std::pair<std::string, SharedTranslation>;  // a key, and what is stored under it
+    struct Entry {
+        std::string key;
+        std::string source;
+        SharedTranslation translation;
+    };
 
     struct Size {
         std::uint64_t sentences = 0;
@@ -30,7 +34,7 @@ public:
 
     explicit SentenceStore(const Folders& folders);
 
-    /// Null if it is not there.
+    /// Null if it is not there, or is damaged. The next add() then takes its place.
     SharedTranslation find(const std::string& key, std::string_view source);
     /// Beyond its limit, the oldest are forgotten.
     void add(std::span<const Entry> entries);

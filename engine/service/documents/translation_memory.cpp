@@ -1,5 +1,7 @@
 #include "engine/service/documents/translation_memory.h"
 
+#include <ranges>
+
 #include "engine/documents/markup/references.h"
 #include "engine/support/files.h"
 #include "engine/text/tmx.h"
@@ -23,6 +25,41 @@ std::string withoutRegion(const std::string& code) {
     return last != std::string::npos && code.size() - last <= 4 ? code.substr(0, last) : code;
 }
 
+/// Whether two sentences are alike in length, in their numbers, and in asking or telling.
+bool arePlainlyPaired(std::string_view source, std::string_view target, double usualRatio) {
+    constexpr double slack = 4;  // in letters, since short sentences vary most
+    constexpr double maxFactor = 1.6;
+    const double ratio = (weightOf(target) + slack) / (usualRatio * weightOf(source) + slack);
+    const auto digitsOf = [](std::string_view text) {
+        std::string digits;
+        std::ranges::copy_if(text, std::back_inserter(digits),
+                             [](char each) { return each >= '0' && each <= '9'; });
+        std::ranges::sort(digits);
+        return digits;
+    };
+    const auto asks = [](std::string_view text) {
+        return hasAny(text, [](char32_t each) { return isOneOf(each, U"?？؟"); });
+    };
+    return ratio < maxFactor && ratio > 1 / maxFactor && digitsOf(source) == digitsOf(target) &&
+           asks(source) == asks(target);
+}
+
+/// None unless all are plainly right. A translator may have joined two sentences, and split another.
+std::vector<TranslationMemory::Unit> sentencePairsOf(const TranslationMemory::Unit& paragraph) {
+    const std::vector<std::string> sources = sentencesOf(paragraph.source, {paragraph.direction.from});
+    if (sources.size() < 2) return {};
+    const std::vector<std::string> targets = sentencesOf(paragraph.target, {paragraph.direction.to});
+    if (targets.size() != sources.size()) return {};
+    std::vector<TranslationMemory::Unit> pairs;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        if (!arePlainlyPaired(sources[i], targets[i],
+                              weightOf(paragraph.target) / weightOf(paragraph.source)))
+            return {};
+        pairs.push_back({paragraph.direction, sources[i], targets[i]});
+    }
+    return pairs;
+}
+
 }  // namespace
 
 std::string TranslationMemory::keyOf(std::string_view source) {
@@ -35,31 +72,51 @@ std::string TranslationMemory::keyOf(std::string_view source) {
 TranslationMemory::TranslationMemory(const Folders& folders) : database_(fileIn(folders), schema) {}
 
 std::optional<std::string> TranslationMemory::find(const Direction& direction, std::string_view source) {
-    std::optional<std::string> near;
-    for (const Database::Row& row : database_.query(
-             "SELECT source_language, target_language, target FROM units WHERE source = ? ORDER BY rowid",
-             {keyOf(source)})) {
-        if (Direction{row[0], row[1]} == direction) return row[2];
-        if (withoutRegion(row[0]) == withoutRegion(direction.from) &&
-            withoutRegion(row[1]) == withoutRegion(direction.to))
-            near = row[2];
+    std::vector<Unit> units = unitsOf(source);
+    std::erase_if(units, [&](const Unit& unit) {
+        return withoutRegion(unit.direction.from) != withoutRegion(direction.from) ||
+               withoutRegion(unit.direction.to) != withoutRegion(direction.to);
+    });
+    // The region of the target matters more than that of the source.
+    for (const auto side : {&Direction::to, &Direction::from}) {
+        if (units.size() < 2) break;
+        std::vector<std::string> codes;
+        for (const Unit& unit : units) codes.push_back(unit.direction.*side);
+        const std::string closest = codes.at(closestLanguage(direction.*side, codes));
+        std::erase_if(units, [&](const Unit& unit) { return unit.direction.*side != closest; });
     }
-    return near;
+    return units.empty() ? std::nullopt : std::optional(units.front().target);
+}
+
+std::vector<TranslationMemory::Unit> TranslationMemory::unitsOf(std::string_view source) {
+    std::vector<Unit> units;
+    for (const Database::Row& row : database_.query("SELECT source_language, target_language, source, target "
+                                                    "FROM units WHERE source = ? ORDER BY rowid DESC",
+                                                    {keyOf(source)}))
+        units.push_back({{row[0], row[1]}, row[2], row[3]});
+    return units;
+}
+
+void TranslationMemory::reset(std::string_view source, const std::vector<Unit>& units) {
+    database_.transact([&] {
+        database_.query("DELETE FROM units WHERE source = ?", {keyOf(source)});
+        for (const Unit& unit : units | std::views::reverse) insert(unit, "REPLACE");
+    });
+}
+
+void TranslationMemory::insert(const Unit& unit, std::string_view onConflict) {
+    if (unit.direction.from.empty() || unit.direction.to.empty())
+        throw Error("a translation memory needs both languages");
+    if (!isUtf8(unit.source) || !isUtf8(unit.target)) throw Error("a translation memory takes only UTF-8");
+    if (trimmed(unit.source).empty() || trimmed(unit.target).empty())
+        throw Error("a sentence and its translation cannot be empty");
+    database_.query(fmt::format("INSERT OR {} INTO units VALUES (?, ?, ?, ?)", onConflict),
+                    {keyOf(unit.source), unit.direction.from, unit.direction.to, trimmed(unit.target)});
 }
 
 void TranslationMemory::add(const std::vector<Unit>& units) {
     database_.transact([&] {
-        for (const Unit& unit : units) {
-            if (unit.direction.from.empty() || unit.direction.to.empty())
-                throw Error("a translation memory needs both languages");
-            if (!isUtf8(unit.source) || !isUtf8(unit.target))
-                throw Error("a translation memory takes only UTF-8");
-            if (trimmed(unit.source).empty() || trimmed(unit.target).empty())
-                throw Error("a sentence and its translation cannot be empty");
-            database_.query(
-                "INSERT OR REPLACE INTO units VALUES (?, ?, ?, ?)",
-                {keyOf(unit.source), unit.direction.from, unit.direction.to, trimmed(unit.target)});
-        }
+        for (const Unit& unit : units) insert(unit, "REPLACE");
     });
 }
 
@@ -95,17 +152,13 @@ std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& 
         for (std::size_t i = 0; i < text.sources.size(); ++i)
             if (!text.sources[i].empty() && !text.references[i].empty())
                 units.push_back({text.direction, text.sources[i], text.references[i]});
-    // Documents are looked up by sentence, and many memories hold paragraphs.
-    std::vector<Unit> all;
-    for (const Unit& unit : units) {
-        const std::vector<std::string> sources = sentencesOf(unit.source, {unit.direction.from});
-        const std::vector<std::string> targets =
-            sources.size() > 1 ? sentencesOf(unit.target, {unit.direction.to}) : std::vector<std::string>();
-        for (std::size_t i = 0; sources.size() == targets.size() && i < sources.size(); ++i)
-            all.push_back({unit.direction, sources[i], targets[i]});
-    }
-    all.insert(all.end(), units.begin(), units.end());
-    add(all);
+    database_.transact([&] {
+        for (const Unit& unit : units) insert(unit, "REPLACE");
+        // Documents are looked up by sentence, and many memories hold paragraphs. A pair that was only
+        // inferred never takes the place of one that a person gave.
+        for (const Unit& unit : units)
+            for (const Unit& sentence : sentencePairsOf(unit)) insert(sentence, "IGNORE");
+    });
     return units.size();
 }
 

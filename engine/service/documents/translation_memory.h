@@ -22,8 +22,12 @@ public:
 
     explicit TranslationMemory(const Folders& folders);
 
-    /// For these languages, or else for the same ones in other regions.
+    /// For these languages, or else for the same ones in the closest other regions.
     std::optional<std::string> find(const Direction& direction, std::string_view source);
+    /// In all languages, the newest first.
+    std::vector<Unit> unitsOf(std::string_view source);
+    /// Back to what unitsOf() gave.
+    void reset(std::string_view source, const std::vector<Unit>& units);
     /// Each replaces an earlier one with its languages and its source.
     void add(const std::vector<Unit>& units);
     /// Whether there was one.
@@ -37,6 +41,8 @@ public:
     std::size_t exportTmx(const std::filesystem::path& file, const Direction& direction = {});
 
 private:
+    void insert(const Unit& unit, std::string_view onConflict);
+
     Database database_;
 };
 

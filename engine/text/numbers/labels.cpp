@@ -64,13 +64,16 @@ bool numbersHeading(const Amount& amount, std::string_view after, const NumberSt
     return isShort && (isUpper(next) || after.starts_with(". ") || (style.hasOutline && !isLower(next)));
 }
 
-/// As in "at 18.45", "fixed in 3.11" and "Web 2.0". Left as it is, none of these can be read 1,000 times off.
+/// As in "at 18.45", "fixed in 3.11", "ICD-9 250.00" and "Web 2.0". Left as it is, none of these can be read
+/// 1,000 times off.
 bool mayBeLabel(const Amount& amount, std::string_view before, std::string_view after,
                 const LanguageRules& rules) {
     const std::string word = lowerCase(lastWordOf(before));
     const std::string_view next = after.substr(0, skipForward(after, 0, isLower));
     if (amount.groups[1] == "0" && hasAny(lastWordOf(before), isUpper)) return true;
     if (amount.groups[1].size() > 2 || !(next.empty() || rules.smallWords.contains(next))) return false;
+    static const RE2 standard(R"(\p{Lu}{2}-\d+$)");
+    if (RE2::PartialMatch(before, standard)) return true;
     const std::optional<int> minutes = amount.minutesOnClock();
     return rules.labelCues.contains(word) || (minutes && *minutes % 5 == 0 && rules.clockCues.contains(word));
 }

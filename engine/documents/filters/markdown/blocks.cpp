@@ -200,9 +200,9 @@ class BlockReader {
 public:
     explicit BlockReader(std::string_view text) : text_(text) {}
 
-    std::vector<MarkdownBlock> read() {
+    std::vector<MarkdownBlock> read(unsigned flags) {
         const MD_PARSER parser{
-            .flags = dialect,
+            .flags = flags,
             .enter_block =
                 [](MD_BLOCKTYPE type, void*, void* self) {
                     return handle(self, [&](BlockReader& reader) { reader.enter(type); });
@@ -293,8 +293,8 @@ private:
 
 }  // namespace
 
-std::vector<MarkdownBlock> readMarkdownBlocks(std::string_view text) {
-    return BlockReader(text).read();
+std::vector<MarkdownBlock> readMarkdownBlocks(std::string_view text, bool hasIndentedCode) {
+    return BlockReader(text).read(hasIndentedCode ? dialect : dialect | MD_FLAG_NOINDENTEDCODEBLOCKS);
 }
 
 std::string renderedMarkdown(std::string_view text) {

@@ -38,7 +38,7 @@ struct MarkdownBlock {
 };
 
 /// The blocks that hold text, by the rules of CommonMark with GitHub's tables, task lists and strikethrough.
-std::vector<MarkdownBlock> readMarkdownBlocks(std::string_view text);
+std::vector<MarkdownBlock> readMarkdownBlocks(std::string_view text, bool hasIndentedCode);
 
 /// As HTML, by the same rules.
 std::string renderedMarkdown(std::string_view text);

@@ -41,7 +41,8 @@ public:
 
     std::string run() {
         translateFrontMatter(file_, masked_.frontMatter, pass_);
-        for (const MarkdownBlock& block : readMarkdownBlocks(masked_.text)) {
+        for (const TextSpan& tag : masked_.componentTags) translateProperties(tag);
+        for (const MarkdownBlock& block : readMarkdownBlocks(masked_.text, !masked_.isMdx)) {
             kind_ = block.kind;
             if (block.isLost)
                 pass_.notice(fmt::format(
@@ -117,7 +118,11 @@ private:
                     addTag(span, run);
                     break;
                 case Kind::SoftBreak:
-                    run.builder.addCollapsed(" ");
+                    if (const auto kept = masked_.keptBreaks.lower_bound(span.begin);
+                        kept != masked_.keptBreaks.end() && *kept < span.end)
+                        run.builder.add({Inset::Kind::Break, std::string(markup), " "});
+                    else
+                        run.builder.addCollapsed(" ");
                     break;
                 case Kind::HardBreak:
                     run.builder.add({Inset::Kind::Break, std::string(markup), "\n"});
@@ -143,7 +148,8 @@ private:
             addPlain(mask->first);
             run.done = std::min(mask->second.end, span.end);
             run.builder.add({.kind = mask->second.kind,
-                             .markup = std::string(TextSpan{mask->first, run.done}.in(text_)),
+                             .markup = file_.current({mask->first, run.done}),
+                             .pair = mask->second.pair,
                              .mayRepeat = mask->second.kind == Inset::Kind::Object});
         }
         addPlain(span.end);
@@ -169,6 +175,18 @@ private:
     /// Translates the title of a link, or the description among Pandoc's attributes.
     void translateQuoted(TextSpan span) {
         static const RE2 quoted(R"re((?:\s|\b(?:fig-)?alt=|\btitle=)(?:"([^"\\\n]*)"|'([^'\\\n]*)'))re");
+        translateMatches(span, quoted);
+    }
+
+    /// Those of a component that readers see.
+    void translateProperties(TextSpan tag) {
+        static const RE2 quoted(
+            R"re(\s(?:title|subtitle|label|description|summary|caption|alt|header|heading|text|tip|placeholder)=(?:"([^"\n]*)"|'([^'\n]*)'))re");
+        translateMatches(tag, quoted);
+    }
+
+    /// `quoted` has a group for double quotes, and one for single ones.
+    void translateMatches(TextSpan span, const RE2& quoted) {
         re2::StringPiece rest(span.in(text_));
         for (re2::StringPiece inDouble, inSingle; RE2::FindAndConsume(&rest, quoted, &inDouble, &inSingle);) {
             const re2::StringPiece found = inDouble.empty() ? inSingle : inDouble;

@@ -62,7 +62,7 @@ std::string writtenAsMarkdown(Passage passage, TextCells translation, const Mark
     std::string markup = guardLineStarts(pass.write(passage, translation, dialect), passage);
     if (std::ranges::none_of(passage.marks, isEmphasis)) return markup;
     for (Mark& mark : passage.marks) {
-        if (!isEmphasis(mark)) continue;
+        if (!isEmphasis(mark) || mark.open.starts_with('=')) continue;
         const std::string name = mark.open.starts_with('~') ? "del" : mark.open.size() == 2 ? "strong" : "em";
         mark.open = "<" + name + ">";
         mark.close = "</" + name + ">";

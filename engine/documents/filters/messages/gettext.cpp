@@ -1,12 +1,9 @@
 #include <fmt/core.h>
-#include <re2/re2.h>
-
-#include <array>
 
 #include "engine/documents/filters/filters.h"
 #include "engine/documents/filters/messages/catalogue_notices.h"
 #include "engine/documents/filters/messages/gettext_file.h"
-#include "engine/documents/filters/messages/placeholders.h"
+#include "engine/documents/filters/messages/message.h"
 #include "engine/documents/filters/messages/plural_forms.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
@@ -39,28 +36,16 @@ bool isEmpty(const GettextEntry& entry) {
                                [](const GettextField& each) { return each.text.empty(); });
 }
 
-/// The sign before the letter that a menu underlines, as in "&File" and "Save _As".
-std::size_t findMnemonic(std::string_view message) {
-    static const RE2 label(R"re((?:(?:[^&_\n]{0,40}[^&_\n])?(&)|(?:[^&_\n]{0,40} )?(_))\pL[^&_;\n]{0,40})re");
-    std::array<re2::StringPiece, 3> found;
-    if (!label.Match(message, 0, message.size(), RE2::ANCHOR_BOTH, found.data(), found.size()) ||
-        contains(message, "://"))
-        return std::string_view::npos;
-    const std::size_t at = (found[1].empty() ? found[2] : found[1]).data() - message.data();
-    // Not "R&D".
-    return isUpper(characterBefore(message, at)) && isUpper(characterAt(message, at + 1))
-               ? std::string_view::npos
-               : at;
-}
-
 class GettextFilter {
 public:
     GettextFilter(std::string_view text, Pass& pass)
         : file_(text), entries_(readGettext(text)), pass_(pass) {}
 
     std::string run() {
-        for (const GettextEntry& entry : entries_)
+        for (const GettextEntry& entry : entries_) {
             if (!entry.isHeader()) ++(isEmpty(entry) ? counts_.empty : counts_.translatedBefore);
+            accessKeys_.note(entry.id.text);
+        }
         if (!entries_.empty() && entries_.front().isHeader())
             followHeader(entries_.front().translations.front());
         for (const GettextEntry& entry : entries_)
@@ -97,25 +82,6 @@ private:
         if (header != field.text) file_.replace(field.span, gettextField("msgstr", header));
     }
 
-    /// Nothing if it has no translation that works.
-    std::optional<std::string> translationOf(std::string message, Placeholders::Syntax syntax) {
-        const std::size_t mnemonic = findMnemonic(message);
-        const std::string sign = mnemonic == std::string::npos ? "" : message.substr(mnemonic, 1);
-        if (!sign.empty()) message.erase(mnemonic, 1);
-        Placeholders placeholders(message, syntax);
-        PassageBuilder builder;
-        placeholders.addText(message, builder);
-        Passage passage = builder.finish();
-        const TextCells cells = pass_.translate(passage).value_or(passage.cells);
-        if (!placeholders.settle(passage, cells)) return {};
-        std::string text = written(passage, cells, {});
-        // The first word is the one place that is surely no placeholder.
-        if (!sign.empty() && isLetter(characterAt(text, 0))) text.insert(0, sign);
-        // gettext wants both to end in a line feed, or neither.
-        while (text.ends_with('\n') && !message.ends_with('\n')) text.pop_back();
-        return text;
-    }
-
     void fill(const GettextEntry& entry) {
         const std::string flags(entry.flags.in(file_.source()));
         const auto has = [&](const std::string& format) { return contains(flags, " " + format + "-format"); };
@@ -124,8 +90,8 @@ private:
                                                       has("ruby"),
                                           .takesNumbers = !has("python")};
         const bool isPlural = !entry.plural.span.empty();
-        const auto one = translationOf(entry.id.text, syntax);
-        const auto many = isPlural ? translationOf(entry.plural.text, syntax) : one;
+        const auto one = translateMessage(entry.id.text, syntax, accessKeys_, pass_);
+        const auto many = isPlural ? translateMessage(entry.plural.text, syntax, accessKeys_, pass_) : one;
         if (!one || !many) {
             ++counts_.leftEmpty;
             return;
@@ -152,6 +118,7 @@ private:
     Pass& pass_;
     MessageCounts counts_;
     PluralForms forms_;
+    AccessKeys accessKeys_{true};
 };
 
 }  // namespace

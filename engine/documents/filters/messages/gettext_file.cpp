@@ -13,12 +13,14 @@ namespace {
 constexpr std::string_view escapeLetters = "ntrabfv\\\"";
 constexpr std::string_view escapedBytes = "\n\t\r\a\b\f\v\\\"";
 
-std::string stringIn(std::string_view quoted, std::size_t line) {
+/// The strings of a line, joined. A comment may follow them.
+std::string stringsIn(std::string_view quoted, std::size_t line) {
     std::string text;
     for (std::size_t at = 1; quoted.starts_with('"') && at < quoted.size(); ++at) {
-        if (quoted[at] == '"' && at + 1 == quoted.size() && isUtf8(text)) return text;
-        if (quoted[at] == '"') break;
-        if (quoted[at] != '\\' || at + 1 == quoted.size()) {
+        if (quoted[at] == '"') {
+            quoted = trimmed(quoted.substr(std::exchange(at, 0) + 1));
+            if ((quoted.empty() || quoted.starts_with('#')) && isUtf8(text)) return text;
+        } else if (quoted[at] != '\\' || at + 1 == quoted.size()) {
             text += quoted[at];
         } else if (const std::size_t kind = escapeLetters.find(quoted[++at]);
                    kind != std::string_view::npos) {
@@ -44,10 +46,12 @@ public:
         ++number_;
         if (line.empty()) return;
         if (line.starts_with('"') && field_ != nullptr) {
-            field_->text += stringIn(line, number_);
+            field_->text += stringsIn(line, number_);
             field_->span.end = span.end;
+            awaitsString_ = false;
             return;
         }
+        if (awaitsString_) throw Error("is not a valid PO file: line {} should have a string", number_);
         if (!line.starts_with("msgstr") && !entry_.translations.empty())
             entries_.push_back(std::exchange(entry_, {}));
         field_ = nullptr;
@@ -58,10 +62,12 @@ public:
         if (line.starts_with('#')) return;
         const std::size_t quote = std::min(line.find('"'), line.size());
         field_ = &fieldFor(trimmed(line.substr(0, quote)));
-        *field_ = {span, stringIn(line.substr(quote), number_)};
+        awaitsString_ = quote == line.size();
+        *field_ = {span, awaitsString_ ? "" : stringsIn(line.substr(quote), number_)};
     }
 
     std::vector<GettextEntry> finish() {
+        if (awaitsString_) throw Error("is cut short: its last keyword has no string");
         if (!entry_.translations.empty())
             entries_.push_back(std::move(entry_));
         else if (!entry_.id.span.empty())
@@ -86,6 +92,7 @@ private:
     GettextField context_;
     GettextField* field_ = nullptr;
     std::size_t number_ = 0;
+    bool awaitsString_ = false;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "engine/documents/markup/tag.h"
 #include "engine/text/replacing.h"
+#include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
@@ -51,14 +52,39 @@ MessageSyntax::Token MessageSyntax::takeTag(std::string_view text) {
     return {Kind::Start, tag};
 }
 
+MessageSyntax::Token MessageSyntax::takeMark(std::string_view text, bool startsWord) {
+    static const RE2 literal(
+        R"((?:CW?|[ELFSXZ])<(?:<+ .*? >+|(?:[^<>]|[A-Z]<[^<>]*>)*)>|[BI]<[\w.:+-]+>\(\d\w*\)|B<(?:\\?-|E<)(?:[^<> ]|E<\w+>)*>)");
+    static const RE2 look(R"([BIR]<(?:[^<>]|[A-Z]+<[^<>]*>)+>)");
+    static const RE2 inflected(R"(\^\[[^\]]+\]\([^()]*\))");
+    if (!ends_.empty() && !ends_.back().starts_with('<') && text.starts_with(ends_.back())) {
+        const std::string_view end = text.substr(0, ends_.back().size());
+        ends_.pop_back();
+        return {Kind::End, end};
+    }
+    if (text.front() == '^') {
+        const std::string_view whole = startOf(text, inflected);
+        if (whole.empty()) return {};
+        ends_.emplace_back(whole.substr(whole.find(']')));
+        return {Kind::Start, text.substr(0, 2)};
+    }
+    if (text.substr(0, 3).find('<') == std::string_view::npos || (!startsWord && !text.starts_with("E<")))
+        return {};
+    if (const std::string_view found = startOf(text, literal); !found.empty()) return {Kind::Argument, found};
+    if (startOf(text, look).empty()) return {};
+    ends_.emplace_back(">");
+    return {Kind::Start, text.substr(0, 2)};
+}
+
 void MessageSyntax::add(std::string_view text, PassageBuilder& builder,
                         const std::function<void(std::string_view)>& addWords) {
     for (std::size_t at = 0; at < text.size();) {
         const std::string_view rest = text.substr(at, longestSyntax);
-        const auto [kind, found] = rest.front() == '|'                 ? Token(Kind::Divider, "|")
-                                   : rest.front() == '<'               ? takeTag(rest)
-                                   : depth_ > 0 || rest.front() == '{' ? takeChoice(rest)
-                                                                       : Token();
+        const auto [kind, found] = rest.front() == '|'   ? Token(Kind::Divider, "|")
+                                   : rest.front() == '<' ? takeTag(rest)
+                                   : depth_ > 0 || rest.front() == '{'
+                                       ? takeChoice(rest)
+                                       : takeMark(rest, !isWordPart(characterBefore(text, at)));
         if (kind == Kind::None) {
             ++at;
             continue;

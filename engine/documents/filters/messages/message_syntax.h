@@ -6,8 +6,8 @@
 
 namespace dragoman {
 
-/// Finds the structure in a message: the choices of ICU's MessageFormat, tags of HTML, and the bars between
-/// plural forms.
+/// Finds the structure in a message: the choices of ICU's MessageFormat, tags of HTML, the marks of po4a
+/// and of Apple's inflection, and the bars between plural forms.
 class MessageSyntax {
 public:
     using Escape = std::function<std::string(std::string_view)>;
@@ -26,6 +26,7 @@ private:
     // These take the token that a text starts with, if there is one.
     Token takeChoice(std::string_view text);
     Token takeTag(std::string_view text);
+    Token takeMark(std::string_view text, bool startsWord);
 
     Escape escape_;
     bool fixesTags_;

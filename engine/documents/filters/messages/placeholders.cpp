@@ -11,9 +11,9 @@ namespace {
 
 std::vector<TextSpan> placeholdersIn(std::string_view text, bool isPrintf) {
     static const RE2 strict(
-        R"re(%(?:\d+\$|\([^()]*\))?[-+#0' ]*(?:\*|\d+)?(?:\.(?:\*|\d+))?(?:hh?|ll?|[Lqjzt])?(?:[a-zA-Z@%]|<\w+>)|\{[\w.\[\]]*(?:[:!][^{}\s]*)?\})re");
+        R"re(%(?:\d+\$)?#@\w+@|%(?:\d+\$|\([^()]*\))?[-+#0' ]*(?:\*|\d+)?(?:\.(?:\*|\d+))?(?:hh?|ll?|[Lqjzt])?(?:[a-zA-Z@%]|<\w+>)|\{[\w.\[\]]*(?:[:!][^{}\s]*)?\})re");
     static const RE2 lenient(
-        R"re(%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?(?:ll?|z)?(?:[sdifux]\b|@)|\{[\w.]*(?:[:!][^{}\s]*)?\})re");
+        R"re(%(?:\d+\$)?#@\w+@|%(?:\d+\$|\(\w+\))?[-+#0]?\d*(?:\.\d+)?(?:ll?|[qtz])?(?:[sdifux]\b|@)|\{[\w.]*(?:[:!][^{}\s]*)?\})re");
     std::vector<TextSpan> spans;
     for (re2::StringPiece found;
          (isPrintf ? strict : lenient)

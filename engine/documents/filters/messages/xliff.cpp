@@ -1,7 +1,7 @@
 #include "engine/documents/filters/filters.h"
 #include "engine/documents/filters/labels.h"
 #include "engine/documents/filters/messages/catalogue_notices.h"
-#include "engine/documents/filters/messages/placeholders.h"
+#include "engine/documents/filters/messages/message.h"
 #include "engine/support/error.h"
 #include "engine/text/unicode.h"
 
@@ -45,6 +45,15 @@ private:
                                      }));
     }
 
+    /// Some tools fill each target with its source, and mark it as still to do.
+    bool isPlaceholderCopy(const Node& unit, const Node& target) const {
+        const Node* source = unit.child("source");
+        return source != nullptr &&
+               isAmong(xml_.attribute(isVersion2_ ? unit : target, "state"),
+                       "new needs-translation needs-l10n initial") &&
+               trimmed(xml_.textOf(target)) == trimmed(xml_.textOf(*source));
+    }
+
     void visit(const Node& element, bool translates) {
         if (const std::string says = xml_.attribute(element, "translate"); !says.empty())
             translates = says != "no";
@@ -57,10 +66,16 @@ private:
             element.child("seg-source") != nullptr ? element.child("seg-source") : element.child("source");
         if (source == nullptr || isEmpty(source)) return;
         const Node* target = element.child("target");
-        if (isEmpty(target)) {
+        accessKeys_.note(xml_.textOf(*source));
+        if (isEmpty(target) || isPlaceholderCopy(element, *target)) {
             if (translates) waiting_.emplace_back(source, &element);
         } else {
             ++counts_.translatedBefore;
+            if (translates && xml_.textOf(*target) == xml_.textOf(*source) &&
+                wordsOf(xml_.textOf(*source)).size() > 2 &&
+                xml_.attribute(isVersion2_ ? element : *target, "state").empty())
+                pass_.notice(
+                    "some targets only copy their source, and stay since they are not marked as new");
             if (translates && source->is("seg-source")) findEmptySegments(*source, *target);
         }
         counts_.empty = static_cast<int>(waiting_.size());
@@ -82,8 +97,37 @@ private:
         }
     }
 
-    void gather(const Node& container, Placeholders& placeholders, PassageBuilder& builder) const {
+    /// Angular writes an element as two codes, such as START_LINK and CLOSE_LINK. Returns the end of each.
+    std::map<const Node*, const Node*> pairedCodesIn(const Node& container) const {
+        std::map<const Node*, const Node*> ends;
+        std::vector<const Node*> open;
         for (const Node* child : container.children()) {
+            const std::string id = child->is("x") ? xml_.attribute(*child, "id") : "";
+            if (id.starts_with("START_")) open.push_back(child);
+            if (!id.starts_with("CLOSE_") || open.empty() ||
+                !xml_.attribute(*open.back(), "id").starts_with("START_" + id.substr(6)))
+                continue;
+            ends[open.back()] = child;
+            open.pop_back();
+        }
+        return ends;
+    }
+
+    void gather(const Node& container, Placeholders& placeholders, PassageBuilder& builder) const {
+        const std::map<const Node*, const Node*> pairs = pairedCodesIn(container);
+        std::vector<const Node*> ends;
+        for (const Node* child : container.children()) {
+            if (const auto pair = pairs.find(child); pair != pairs.end()) {
+                builder.open(
+                    {.open = xml_.markupOf(*child), .close = xml_.markupOf(*pair->second), .isUnique = true});
+                ends.push_back(pair->second);
+                continue;
+            }
+            if (!ends.empty() && child == ends.back()) {
+                builder.close();
+                ends.pop_back();
+                continue;
+            }
             if (child->isText()) placeholders.addText(xml_.textOf(*child), builder);
             if (!child->isElement()) continue;
             const std::string type = xml_.attribute(*child, "mtype");
@@ -127,18 +171,29 @@ private:
         return text;
     }
 
-    /// `place` is the unit of the source, or the empty mark that is its target.
-    void fill(const Node& source, const Node& place) {
+    /// As markup. Nothing if its placeholders would not work.
+    std::optional<std::string> translationOf(const Node& source) {
+        if (std::ranges::none_of(source.descendants(), &Node::isElement)) {
+            const auto text = translateMessage(xml_.textOf(source), {}, accessKeys_, pass_);
+            return text ? std::optional(escapedContent(*text)) : text;
+        }
         Placeholders placeholders(ownTextOf(source), {.isInXml = true});
         PassageBuilder builder;
         gather(source, placeholders, builder);
         Passage passage = builder.finish();
         const TextCells cells = pass_.translate(passage).value_or(passage.cells);
-        if (!placeholders.settle(passage, cells)) {
+        if (!placeholders.settle(passage, cells)) return {};
+        return written(passage, cells, xmlDialect());
+    }
+
+    /// `place` is the unit of the source, or the empty mark that is its target.
+    void fill(const Node& source, const Node& place) {
+        const std::optional<std::string> translation = translationOf(source);
+        if (!translation) {
             ++counts_.leftEmpty;
             return;
         }
-        const std::string content = written(passage, cells, xmlDialect());
+        const std::string& content = *translation;
         if (place.is("mrk")) {
             xml_.setContent(place, content);
             return xml_.setAttribute(*targetsOfMarks_.at(&place), "state", reviewState);
@@ -170,6 +225,7 @@ private:
     bool isVersion2_ = false;
     bool isOtherLanguage_ = false;
     MessageCounts counts_;
+    AccessKeys accessKeys_{false};
     std::vector<std::pair<const Node*, const Node*>> waiting_;  // the arguments of fill()
     std::map<const Node*, const Node*> targetsOfMarks_;
 };

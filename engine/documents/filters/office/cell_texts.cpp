@@ -2,11 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "engine/documents/filters/labels.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
+
+// Excel's limits, in characters.
+constexpr std::size_t maxHeading = 255;
+constexpr std::size_t maxCell = 32'767;
 
 std::string keyOf(std::string_view text) {
     return lowerCase(trimmed(replaced(text, "\n", " ")));
@@ -19,7 +24,7 @@ void append(TextCells& cells, std::u32string_view characters, int mark) {
 }  // namespace
 
 void CellTexts::addFormula(std::string_view text, int sheet, bool isShared) {
-    const Formula formula(text, sheet, isShared);
+    const Formula formula(text, sheet, isShared, sheets_);
     hasFormulas_ = true;
     looksUpSheets_ |= contains(text, "INDIRECT(");
     for (const std::string& column : formula.columns) keep(column);
@@ -53,8 +58,8 @@ void CellTexts::keepOperand(std::string_view text, bool isPart) {
     }
 }
 
-void CellTexts::addSheetName(std::string_view name) {
-    sheetNames_.insert(keyOf(name));
+void CellTexts::addSheet(std::string_view name, int number) {
+    sheets_[keyOf(name)] = number;
 }
 
 void CellTexts::keep(std::string_view text) {
@@ -69,7 +74,7 @@ bool CellTexts::keeps(std::string_view text) {
     const std::string key = keyOf(text);
     if (!hasLetter(text)) return hasAny(text, isDigit) && kept_.contains(key);
     const bool isNamed =
-        kept_.contains(key) || (looksUpSheets_ && sheetNames_.contains(key)) ||
+        kept_.contains(key) || (looksUpSheets_ && sheets_.contains(key)) ||
         std::ranges::any_of(keptParts_, [&](const std::string& part) { return contains(key, part); });
     if (isNamed) untranslated_.emplace(text);
     return isNamed;
@@ -101,7 +106,12 @@ std::optional<std::string> CellTexts::rewrite(Passage passage, const Dialect& di
         cells->front().character != passage.cells.front().character)
         cells->insert(cells->begin(), {' ', cells->front().mark});
     const std::string source = plainTextOf(passage, passage.cells);
-    translations_[source] = (pass_.isBilingual ? source + "\n" : "") + plainTextOf(passage, *cells);
+    const std::string text = (pass_.isBilingual ? source + "\n" : "") + plainTextOf(passage, *cells);
+    const bool isHeading = headings_.contains(keyOf(passage.text));
+    if (!fitsOfficeLimit(isHeading ? replaced(text, "\n", "_x000a_") : text, isHeading ? maxHeading : maxCell,
+                         pass_))
+        return {};
+    translations_[source] = text;
     return pass_.write(passage, *cells, dialect);
 }
 

@@ -15,14 +15,13 @@ class CellTexts {
 public:
     explicit CellTexts(Pass& pass) : pass_(pass) {}
 
-    // These come first.
+    // These come first, and the sheets before all else.
+    void addSheet(std::string_view name, int number);
     void addFormula(std::string_view text, int sheet = CellPlace::any, bool isShared = false);
     /// After all formulas. It may be left out if no formula names a cell, and no text has the shape of a
     /// code.
     void addCell(const CellPlace& place, const std::string& text);
     bool namesCells() const { return !uses_.empty(); }
-    /// A formula may name it through a cell.
-    void addSheetName(std::string_view name);
     /// A text that a filter, a list or a pivot table relies on.
     void keep(std::string_view text);
     /// The heading of a table's column, which must differ from the others.
@@ -51,7 +50,7 @@ private:
     // All in lower case, since spreadsheets compare that way.
     std::set<std::string> kept_;
     std::set<std::string> keptParts_;  // a text that holds one is kept
-    std::set<std::string> sheetNames_;
+    SheetNumbers sheets_;
     std::set<std::string> headings_;
     std::map<std::string, std::string> sources_;     // by translation
     std::map<std::string, std::u32string> settled_;  // translations, by source

@@ -13,7 +13,7 @@ Mark textMark(const std::string& prefix, const std::string& properties) {
             .holdsOnlyText = true};
 }
 
-void addRun(const MarkupTree& xml, const Node& run, PassageBuilder& builder) {
+void addRun(const MarkupTree& xml, const Node& run, const ForeignText& foreign, PassageBuilder& builder) {
     const Node* properties = run.child("a:rPr");
     const Node* text = run.child("a:t");
     if (text == nullptr) return;
@@ -22,21 +22,24 @@ void addRun(const MarkupTree& xml, const Node& run, PassageBuilder& builder) {
     Mark mark = textMark(xml.prefixOf(run), look);
     mark.key = "run" + withoutAttributes(look, "dirty smtClean smtId noProof lang altLang kumimoji");
     mark.isUnique = properties != nullptr && properties->child("a:hlinkClick") != nullptr;
+    const std::string language = attributeIn(look, "lang").value_or("");
+    if (foreign.has(language)) mark.key += language;
     builder.open(std::move(mark));
-    builder.addText(xml.textOf(*text));
+    foreign.has(language) ? addKeptWords(xml.textOf(*text), builder) : builder.addText(xml.textOf(*text));
     builder.close();
 }
 
 }  // namespace
 
-void translateDrawingParagraph(MarkupTree& xml, const Node& paragraph, Pass& pass) {
+void translateDrawingParagraph(MarkupTree& xml, const Node& paragraph, const ForeignText& foreign,
+                               Pass& pass) {
     PassageBuilder builder;
     TextSpan span;
     for (const Node* child : paragraph.children()) {
         if (!child->isElement() || child->is("a:pPr a:endParaRPr")) continue;
         span = span.with(child->whole());
         if (child->is("a:r"))
-            addRun(xml, *child, builder);
+            addRun(xml, *child, foreign, builder);
         else if (child->is("a:br"))
             builder.add({Inset::Kind::Line, xml.markupOf(*child), "\n"});
         else

@@ -18,7 +18,20 @@ CellPlace CellPlace::named(int sheet, std::string_view name) {
     return place;
 }
 
-Formula::Formula(std::string_view text, int sheet, bool isShared) {
+namespace {
+
+/// Of a prefix such as "'Q1 plan'!" or "$Rates.". Any sheet, for a range of them or one that is not known.
+int sheetNamed(std::string_view prefix, const SheetNumbers& sheets) {
+    prefix.remove_suffix(1);
+    if (prefix.starts_with('$')) prefix.remove_prefix(1);
+    if (prefix.starts_with('\'')) prefix = prefix.substr(1, prefix.size() - 2);
+    const auto found = sheets.find(lowerCase(replaced(prefix, "''", "'")));
+    return found == sheets.end() ? CellPlace::any : found->second;
+}
+
+}  // namespace
+
+Formula::Formula(std::string_view text, int sheet, bool isShared, const SheetNumbers& sheets) {
     static const RE2 literal(R"re("((?:[^"]|"")*)")re");
     static const RE2 column(R"re(\[@?((?:[^\[\]']|'.)+)\])re");
     static const RE2 searches(
@@ -28,7 +41,7 @@ Formula::Formula(std::string_view text, int sheet, bool isShared) {
     static const RE2 converts(
         R"re((?i)\b(?:TEXT|\w*VALUE|LEN|CODE|INDIRECT|CONVERT|DATEDIF|YEAR|MONTH|DAY|WEEKDAY|CELL)\()re");
     static const RE2 reference(
-        R"re(([-+*/^]?) ?\[?((?:'[^']*'|[\w$]+)[!.]|\.?)(\$?[A-Z]{1,3}(\$?)\d+)\b\]?(:[^,;()]*|\(| ?[-+*/^]?))re");
+        R"re(([-+*/^]?) ?\[?((?:\$?'(?:[^']|'')*'|[\pL\pN_$]+(?::[\pL\pN_]+)?)[!.]|\.?)(\$?[A-Z]{1,3}(\$?)\d+)\b\]?(:[^,;()]*|\(| ?[-+*/^]?))re");
     std::string code(text);
     re2::StringPiece rest(text);
     for (std::string found; RE2::FindAndConsume(&rest, literal, &found);)
@@ -44,7 +57,7 @@ Formula::Formula(std::string_view text, int sheet, bool isShared) {
     for (std::string before, other, name, fixed, after;
          RE2::FindAndConsume(&rest, reference, &before, &other, &name, &fixed, &after);) {
         if (after.starts_with(':') || after == "(") continue;
-        CellPlace place = CellPlace::named(other.size() > 1 ? CellPlace::any : sheet, name);
+        CellPlace place = CellPlace::named(other.size() > 1 ? sheetNamed(other, sheets) : sheet, name);
         const bool isNumber = !before.empty() || !trimmed(after).empty();
         if (isShared && fixed.empty() && usual != Use::Whole) place.row = CellPlace::any;
         cells.emplace_back(place, isNumber ? std::max(usual, Use::Exact) : usual);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ struct CellPlace {
     auto operator<=>(const CellPlace&) const = default;
 };
 
+/// By name, in lower case.
+using SheetNumbers = std::map<std::string, int>;
+
 /// What a formula of Excel or of OpenDocument does with texts.
 struct Formula {
     /// How much it matters what a cell says. With Whole, it may be any text that others are equal to.
@@ -32,7 +36,7 @@ struct Formula {
     bool readsParts = false;
 
     /// One that is shared stands for the rows below it too.
-    Formula(std::string_view text, int sheet, bool isShared);
+    Formula(std::string_view text, int sheet, bool isShared, const SheetNumbers& sheets);
 };
 
 /// Whether a text is more to a formula than words: a truth value, a comparison or a pattern.

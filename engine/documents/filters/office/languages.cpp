@@ -4,17 +4,10 @@
 
 #include <array>
 
+#include "engine/documents/filters/office/word_properties.h"
+
 namespace dragoman {
 namespace {
-
-// Word wants properties in the order of its schema. These come after the one that is added.
-constexpr std::string_view afterBidi =
-    "w:adjustRightInd w:snapToGrid w:spacing w:ind w:contextualSpacing w:mirrorIndents w:suppressOverlap "
-    "w:jc "
-    "w:textDirection w:textAlignment w:textboxTightWrap w:outlineLvl w:divId w:cnfStyle w:rPr w:sectPr "
-    "w:pPrChange";
-constexpr std::string_view afterLanguage = "w:eastAsianLayout w:specVanish w:oMath w:rPrChange";
-constexpr std::string_view afterRtl = "w:cs w:em w:lang w:eastAsianLayout w:specVanish w:oMath w:rPrChange";
 
 /// Office programs keep a language for each of three kinds of script.
 enum class Script { Western, Asian, Complex };
@@ -31,51 +24,14 @@ const char* wordAttributeFor(const Pass& pass) {
     return std::array{"val", "eastAsia", "bidi"}.at(static_cast<std::size_t>(scriptOf(pass)));
 }
 
-/// Puts a switch in the properties of a paragraph or a run, or takes it out.
-void setWordDirection(MarkupTree& xml, const Node& element, bool isRightToLeft) {
-    const bool isRun = element.is("w:r");
-    const std::string name = isRun ? "rtl" : "bidi";
-    const Node* properties = element.child(isRun ? "w:rPr" : "w:pPr");
-    const Node* old = properties != nullptr ? properties->child("w:" + name) : nullptr;
-    const std::string w = xml.prefixOf(element);
-    const std::string on = "<" + w + name + "/>";
-    if (old != nullptr) return xml.replace(old->whole(), isRightToLeft ? on : "");
-    if (!isRightToLeft || element.find(isRun ? "w:t" : "w:r") == nullptr) return;
-    if (properties == nullptr)
-        return xml.replace(element.startTag(),
-                           fmt::format("{}<{}{}Pr>{}</{}{}Pr>", xml.current(element.startTag()), w,
-                                       localName(element.name), on, w, localName(element.name)));
-    xml.addChild(*properties, on, isRun ? afterRtl : afterBidi);
-}
-
-/// Right-to-left text takes its weight, slant and size from properties of its own.
-void addComplexTwins(MarkupTree& xml, const Node& properties) {
-    for (const std::string name : {"b", "i", "sz"}) {
-        const Node* western = properties.child("w:" + name);
-        if (western == nullptr || properties.child("w:" + name + "Cs") != nullptr) continue;
-        const std::string w = xml.prefixOf(*western);
-        const std::string value = xml.attribute(*western, "val");
-        const std::string twin = fmt::format("<{}{}Cs/>", w, name);
-        xml.addAfter(*western, value.empty() ? twin : withAttribute(twin, w + "val", value));
-    }
-}
-
-void retagWord(MarkupTree& xml, const Node& element, const Pass& pass) {
-    if (element.is("w:lang"))
+void retagWord(MarkupTree& xml, const Node& element, const Pass& pass, const ForeignText& foreign) {
+    if (element.is("w:lang") && !foreign.has(xml.attribute(element, "val")))
         xml.setAttribute(element, xml.prefixOf(element) + wordAttributeFor(pass), pass.regionalTarget());
-    if (element.is("w:rPrDefault") && element.find("w:lang") == nullptr &&
-        element.child("w:rPr") != nullptr) {
+    if (element.is("w:rPrDefault") && element.find("w:lang") == nullptr) {
         const std::string w = xml.prefixOf(element);
-        xml.addChild(*element.child("w:rPr"),
-                     withAttribute("<" + w + "lang/>", w + wordAttributeFor(pass), pass.regionalTarget()),
-                     afterLanguage);
+        setWordProperty(xml, element, "w:lang",
+                        withAttribute("<" + w + "lang/>", w + wordAttributeFor(pass), pass.regionalTarget()));
     }
-}
-
-void turnWord(MarkupTree& xml, const Node& element, bool isRightToLeft) {
-    if (element.is("w:p w:r") || (!isRightToLeft && element.is("w:style w:pPrDefault")))
-        setWordDirection(xml, element, isRightToLeft);
-    if (element.is("w:rPr") && isRightToLeft) addComplexTwins(xml, element);
 }
 
 void turnDrawing(MarkupTree& xml, const Node& element, bool isRightToLeft) {
@@ -83,7 +39,8 @@ void turnDrawing(MarkupTree& xml, const Node& element, bool isRightToLeft) {
         isRightToLeft)
         xml.replace(element.startTag(),
                     xml.current(element.startTag()) + "<" + xml.prefixOf(element) + "pPr rtl=\"1\"/>");
-    if (!element.name.starts_with("a:") || !element.name.ends_with("pPr") || element.is("a:spPr a:grpSpPr"))
+    if (!element.is("a:pPr a:defPPr") &&
+        !(element.name.starts_with("a:lvl") && element.name.ends_with("pPr")))
         return;
     xml.setAttribute(element, "rtl", isRightToLeft ? "1" : "0");
     if (const std::string side = xml.attribute(element, "algn"); side == "l" || side == "r")
@@ -92,18 +49,19 @@ void turnDrawing(MarkupTree& xml, const Node& element, bool isRightToLeft) {
 
 }  // namespace
 
-void retagOfficeElement(MarkupTree& xml, const Node& element, const Pass& pass) {
+void retagOfficeElement(MarkupTree& xml, const Node& element, const Pass& pass, const ForeignText& foreign) {
     if (!pass.retags()) return;
-    retagWord(xml, element, pass);
-    if (element.is("a:rPr a:endParaRPr a:defRPr") && !xml.attribute(element, "lang").empty())
+    retagWord(xml, element, pass, foreign);
+    if (const std::string old =
+            element.is("a:rPr a:endParaRPr a:defRPr") ? xml.attribute(element, "lang") : "";
+        !old.empty() && !foreign.has(old))
         xml.setAttribute(element, "lang", pass.regionalTarget());
     if (element.is("c:lang")) xml.setAttribute(element, "val", pass.regionalTarget());
-    if (!pass.turns()) return;
-    turnWord(xml, element, pass.isIntoRightToLeft());
-    turnDrawing(xml, element, pass.isIntoRightToLeft());
+    if (pass.turns()) turnDrawing(xml, element, pass.isIntoRightToLeft());
 }
 
-void retagOpenDocumentElement(MarkupTree& xml, const Node& element, const Pass& pass) {
+void retagOpenDocumentElement(MarkupTree& xml, const Node& element, const Pass& pass,
+                              const ForeignText& foreign) {
     if (!pass.retags() || !element.name.starts_with("style:")) return;
     if (element.is("style:text-properties")) {
         const Script script = scriptOf(pass);
@@ -113,7 +71,7 @@ void retagOpenDocumentElement(MarkupTree& xml, const Node& element, const Pass& 
         const auto nameOf = [&](const char* part) { return fmt::format(fmt::runtime(pattern), part); };
         // These two mean that the text has no language, as code has none.
         if (const std::string old = xml.attribute(element, nameOf("language"));
-            old.empty() || (script == Script::Western && isAmong(old, "zxx none")))
+            old.empty() || foreign.has(old) || (script == Script::Western && isAmong(old, "zxx none")))
             return;
         const std::string& tag = pass.regionalTarget();
         xml.setAttribute(element, nameOf("language"), baseLanguage(tag));

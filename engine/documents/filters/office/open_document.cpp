@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include <charconv>
 
 #include "engine/documents/filters/filters.h"
@@ -6,6 +8,7 @@
 #include "engine/documents/filters/office/languages.h"
 #include "engine/documents/filters/office/open_document_sheets.h"
 #include "engine/documents/filters/office/open_document_styles.h"
+#include "engine/documents/inline/typography.h"
 #include "engine/support/error.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
@@ -25,8 +28,9 @@ constexpr std::string_view fieldsWithProse =
 
 class ParagraphReader {
 public:
-    ParagraphReader(const MarkupTree& xml, const AutomaticStyles& styles, const Node& paragraph)
-        : xml_(xml), styles_(styles) {
+    ParagraphReader(const MarkupTree& xml, const AutomaticStyles& styles, const ForeignText& foreign,
+                    const Node& paragraph)
+        : xml_(xml), styles_(styles), foreign_(foreign), isSpaced_(isLetterSpaced(xml.textOf(paragraph))) {
         gather(paragraph);
     }
 
@@ -62,7 +66,7 @@ private:
         const std::string style = xml_.attribute(span, "style-name");
         const std::string text = xml_.textOf(span);
         const bool isPlain = std::ranges::none_of(span.descendants(), &Node::isElement);
-        if (styles_.isCode(style))
+        if (styles_.isCode(style) || (foreign_.has(styles_.languageOf(style)) && hasLetter(text)))
             return builder_.add({.markup = xml_.markupOf(span), .shown = text, .mayRepeat = isPlain});
         if (styles_.isRaised(style) && !hasLetter(text) && !hasAny(text, isSpace))
             return builder_.add({.kind = Closing, .markup = xml_.markupOf(span), .mayRepeat = isPlain});
@@ -74,7 +78,8 @@ private:
         const std::string given = xml_.attribute(spaces, "c");
         int count = 1;
         std::from_chars(given.data(), given.data() + given.size(), count);
-        if (count >= mostSpacesInSentence) return builder_.add({Break, xml_.markupOf(spaces), " "});
+        if (count >= mostSpacesInSentence && !isSpaced_)
+            return builder_.add({Break, xml_.markupOf(spaces), " "});
         builder_.addText(" ");
     }
 
@@ -97,6 +102,8 @@ private:
 
     const MarkupTree& xml_;
     const AutomaticStyles& styles_;
+    const ForeignText& foreign_;
+    bool isSpaced_;
     PassageBuilder builder_;
 };
 
@@ -110,7 +117,8 @@ Dialect dialectFor(const std::string& prefix) {
 
 class PartTranslator {
 public:
-    PartTranslator(MarkupTree& xml, Pass& pass) : xml_(xml), styles_(xml), pass_(pass), texts_(pass) {}
+    PartTranslator(MarkupTree& xml, const ForeignText& foreign, Pass& pass)
+        : xml_(xml), styles_(xml), foreign_(foreign), pass_(pass), texts_(pass) {}
 
     void run() {
         const Node* workbook = xml_.root().find("office:spreadsheet");
@@ -125,18 +133,40 @@ private:
     /// Inner paragraphs, such as those of a note, are done before the one that holds them.
     void visit(const Node& element) {
         if (element.is("text:tracked-changes table:tracked-changes")) return;
-        retagOpenDocumentElement(xml_, element, pass_);
+        retagOpenDocumentElement(xml_, element, pass_, foreign_);
         if (element.is("table:table-cell table:covered-table-cell")) return visitCell(element);
-        const auto visitChildren = [&] {
-            for (const Node* child : element.children())
-                if (child->isElement()) visit(*child);
-        };
-        const bool isFixedBox = element.is("draw:text-box") && xml_.attribute(element, "min-height").empty();
-        isFixedBox ? pass_.watchBox(visitChildren) : visitChildren();
+        for (const Node* child : element.children())
+            if (child->isElement()) visit(*child);
+        if (element.is("draw:frame draw:custom-shape draw:rect") && !pass_.isDry) fitBox(element);
         if (element.is("text:p text:h")) translateParagraph(element, false);
         if (element.is("svg:title svg:desc text:index-title-template"))
             translateContent(xml_, element, pass_);
         translateProperty(xml_, element, pass_);
+    }
+
+    /// By the format's own means, if its text has grown. On a slide text can shrink, and in a text only the
+    /// frame can grow.
+    void fitBox(const Node& shape) {
+        const Node* box = shape.is("draw:frame") ? shape.child("draw:text-box") : &shape;
+        if (box == nullptr || !xml_.attribute(*box, "min-height").empty()) return;
+        const auto lengthOf = [](std::string markup) {
+            static const RE2 tag("<[^>]*>");
+            RE2::GlobalReplace(&markup, tag, "");
+            return widthOf(markup);
+        };
+        if (lengthOf(xml_.markupOf(*box)) <= lengthOf(std::string(box->whole().in(xml_.source())))) return;
+        const std::string height = xml_.attribute(shape, "height");
+        const Node* style = styles_.elementOf(xml_.attribute(shape, "style-name"));
+        const Node* properties = style != nullptr ? style->child("style:graphic-properties") : nullptr;
+        if (properties != nullptr && xml_.attribute(*properties, "auto-grow-height") == "true") return;
+        if (!isText_ && properties != nullptr) {
+            xml_.setAttribute(*properties, "draw:auto-grow-height", "false");
+            xml_.setAttribute(*properties, "style:shrink-to-fit", "true");
+        } else if (isText_ && box != &shape && !height.empty() && contains(xml_.source(), "xmlns:fo=")) {
+            xml_.setAttribute(*box, "fo:min-height", height);
+        } else {
+            pass_.notice("the text of a box has grown; check that it still fits");
+        }
     }
 
     void visitCell(const Node& cell) {
@@ -167,8 +197,11 @@ private:
     }
 
     void translateParagraph(const Node& paragraph, bool isInSheet) {
-        if (styles_.isCode(xml_.attribute(paragraph, "style-name"))) return;
-        Passage passage = ParagraphReader(xml_, styles_, paragraph).finish();
+        const std::string style = xml_.attribute(paragraph, "style-name");
+        if (styles_.isCode(style) ||
+            (foreign_.has(styles_.languageOf(style)) && paragraph.find("text:span") == nullptr))
+            return;
+        Passage passage = ParagraphReader(xml_, styles_, foreign_, paragraph).finish();
         const std::string prefix = xml_.prefixOf(paragraph);
         const bool isIndented = paragraph.descendantCount > 0 && paragraph.descendants().front().is("text:s");
         const bool hasSpace = passage.text.starts_with(' ');
@@ -183,11 +216,24 @@ private:
 
     MarkupTree& xml_;
     AutomaticStyles styles_;
+    const ForeignText& foreign_;
     Pass& pass_;
     CellTexts texts_;
     bool isWorkbook_ = false;
+    bool isText_ = xml_.root().find("office:text") != nullptr;
     std::vector<const Node*> results_;  // cells whose formulas give text
 };
+
+void surveyLanguages(const MarkupTree& xml, const AutomaticStyles& styles, const Node& element,
+                     const std::string& language, ForeignText& foreign) {
+    for (const Node* child : element.children()) {
+        if (child->isText()) foreign.add(language, xml.textOf(*child));
+        const std::string own = child->is("text:p text:h text:span")
+                                    ? styles.languageOf(xml.attribute(*child, "style-name"))
+                                    : "";
+        surveyLanguages(xml, styles, *child, own.empty() ? language : own, foreign);
+    }
+}
 
 }  // namespace
 
@@ -201,9 +247,14 @@ void filterOpenDocument(Package& package, Pass& pass) {
         if (name != parts.front() &&
             isAmong(name.substr(name.rfind('/') + 1), "content.xml styles.xml meta.xml"))
             parts.push_back(name);
+    ForeignText foreign;
+    package.rewriteXml(parts.front(), [&](MarkupTree& xml) {
+        surveyLanguages(xml, AutomaticStyles(xml), xml.root(), "", foreign);
+    });
+    foreign.settle("", pass);
     for (const std::string& name : parts) {
         pass.place = name;
-        package.rewriteXml(name, [&](MarkupTree& xml) { PartTranslator(xml, pass).run(); });
+        package.rewriteXml(name, [&](MarkupTree& xml) { PartTranslator(xml, foreign, pass).run(); });
     }
     if (package.has("META-INF/documentsignatures.xml"))
         pass.notice("its digital signature does not hold for the translation");

@@ -16,9 +16,7 @@ void surveyFormulas(const MarkupTree& xml, const Node& spreadsheet, CellTexts& t
         if (node.is("table:filter-condition table:filter-set-item")) texts.keep(xml.attribute(node, "value"));
         if (node.is("table:data-pilot-field")) texts.keep(xml.attribute(node, "source-field-name"));
         if (node.is("table:data-pilot-member")) texts.keep(xml.attribute(node, "name"));
-        if (!node.is("table:table")) continue;
-        texts.addSheetName(xml.attribute(node, "name"));
-        ++sheet;
+        if (node.is("table:table")) ++sheet;
     }
 }
 
@@ -52,6 +50,9 @@ void surveyCells(const MarkupTree& xml, const Node& spreadsheet, CellTexts& text
 }  // namespace
 
 void surveySpreadsheet(const MarkupTree& xml, const Node& spreadsheet, CellTexts& texts) {
+    int sheet = 0;
+    for (const Node& node : spreadsheet.descendants())
+        if (node.is("table:table")) texts.addSheet(xml.attribute(node, "name"), sheet++);
     surveyFormulas(xml, spreadsheet, texts);
     surveyCells(xml, spreadsheet, texts);
 }

@@ -14,11 +14,17 @@ public:
     std::string lookOf(const std::string& name) const;
     bool isCode(const std::string& name) const;
     bool isRaised(const std::string& name) const;
+    /// Blank if it names none.
+    std::string languageOf(const std::string& name) const;
+    /// Null if there is no such style.
+    const Node* elementOf(const std::string& name) const;
 
 private:
     struct Style {
         std::string parent;
         std::string properties;
+        std::string language;
+        const Node* element = nullptr;
     };
 
     std::map<std::string, Style> styles_;

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "engine/documents/filters/labels.h"
+#include "engine/documents/filters/office/word_properties.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
 
@@ -33,7 +36,10 @@ bool showsProse(std::string_view instruction) {
 
 class ParagraphReader {
 public:
-    ParagraphReader(const MarkupTree& xml, const Node& paragraph) : xml_(xml), w_(xml.prefixOf(paragraph)) {
+    /// `initial` is put before its first text.
+    ParagraphReader(const MarkupTree& xml, const Node& paragraph, const ForeignText& foreign,
+                    std::string initial)
+        : xml_(xml), foreign_(foreign), w_(xml.prefixOf(paragraph)), initial_(std::move(initial)) {
         gather(paragraph);
     }
 
@@ -41,6 +47,11 @@ public:
 
     Dialect dialect() const {
         Dialect dialect = xmlDialect(fmt::format("<{0}r><{0}br/></{0}r>", w_));
+        // Few fonts have that character, so Word has an element for it.
+        dialect.escape = [hyphen = fmt::format(R"(</{0}t><{0}noBreakHyphen/><{0}t xml:space="preserve">)",
+                                               w_)](std::string_view text) {
+            return replaced(escapedContent(text), "\u2011", hyphen);
+        };
         dialect.bareText = textMark("<" + w_ + "r>");
         return dialect;
     }
@@ -178,9 +189,14 @@ private:
 
     void addText(const Atom& atom) {
         Mark mark = textMark(startOf(*atom.run));
-        mark.key = lookOf(*atom.run);
+        const std::string language = wordProperty(xml_, *atom.run, "w:lang");
+        const bool isForeign = foreign_.has(language) && initial_.empty();
+        mark.key = lookOf(*atom.run) + (foreign_.has(language) ? language : "");
         builder_.open(std::move(mark));
-        builder_.addText(atom.node->is("w:t") ? replaced(xml_.textOf(*atom.node), "\n", " ") : "\u2011");
+        const std::string text =
+            std::exchange(initial_, {}) +
+            (atom.node->is("w:t") ? replaced(xml_.textOf(*atom.node), "\n", " ") : "\u2011");
+        isForeign ? addKeptWords(text, builder_) : builder_.addText(text);
         builder_.close();
     }
 
@@ -232,22 +248,55 @@ private:
     }
 
     const MarkupTree& xml_;
+    const ForeignText& foreign_;
     std::string w_;
+    std::string initial_;
     PassageBuilder builder_;
 };
 
+std::string textOfDropCap(const MarkupTree& xml, const Node& dropCap) {
+    std::string text;
+    for (const Node& node : dropCap.descendants())
+        if (node.is("w:t")) text += xml.textOf(node);
+    return text;
+}
+
+/// Takes out the characters up to the first letter, which may follow a quotation mark.
+std::string takeInitial(TextCells& cells) {
+    std::string initial;
+    for (auto cell = cells.begin(); cell != cells.end() && !hasAny(initial, isWordPart);) {
+        if (!cell->isInset()) initial += utf8Of(cell->character);
+        cell = cell->isInset() ? cell + 1 : cells.erase(cell);
+    }
+    return initial;
+}
+
 }  // namespace
 
-void translateWordParagraph(MarkupTree& xml, const Node& paragraph, Pass& pass) {
-    if (paragraph.find("w:t") == nullptr) return;
+bool isDropCap(const MarkupTree& xml, const Node& paragraph) {
+    const Node* properties = paragraph.is("w:p") ? paragraph.child("w:pPr") : nullptr;
+    const Node* frame = properties != nullptr ? properties->child("w:framePr") : nullptr;
+    return frame != nullptr && isAmong(xml.attribute(*frame, "dropCap"), "drop margin");
+}
+
+void translateWordParagraph(MarkupTree& xml, const Node& paragraph, const Node* dropCap,
+                            const ForeignText& foreign, Pass& pass) {
+    if (paragraph.find("w:t") == nullptr || isCodeStyle(wordProperty(xml, paragraph, "w:pStyle"))) return;
+    const std::string initial = dropCap != nullptr ? textOfDropCap(xml, *dropCap) : "";
+    ParagraphReader reader(xml, paragraph, foreign, initial);
+    Passage passage = reader.finish();
+    std::optional<TextCells> cells = pass.translate(passage);
+    if (!cells || *cells == passage.cells) return;
+    if (!initial.empty() && pass.isBilingual) {
+        takeInitial(passage.cells);
+    } else if (!initial.empty()) {
+        std::string letter = takeInitial(*cells);
+        for (const Node& node : dropCap->descendants())
+            if (node.is("w:t")) xml.setContent(node, escapedContent(std::exchange(letter, {})));
+    }
     const Node* properties = paragraph.child("w:pPr");
-    if (const Node* style = properties != nullptr ? properties->child("w:pStyle") : nullptr;
-        style != nullptr && isCodeStyle(xml.attribute(*style, "val")))
-        return;
-    ParagraphReader reader(xml, paragraph);
-    if (auto result = pass.rewrite(reader.finish(), reader.dialect()))
-        xml.replace({properties != nullptr ? properties->end : paragraph.contentBegin, paragraph.contentEnd},
-                    std::move(*result));
+    xml.replace({properties != nullptr ? properties->end : paragraph.contentBegin, paragraph.contentEnd},
+                pass.write(passage, *cells, reader.dialect()));
 }
 
 void unbindContentControl(MarkupTree& xml, const Node& control) {

@@ -4,6 +4,7 @@
 
 #include "engine/documents/filters/labels.h"
 #include "engine/documents/filters/office/cell_texts.h"
+#include "engine/documents/filters/office/relationships.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
 
@@ -15,8 +16,24 @@ constexpr std::size_t longestMessage = 255;
 constexpr std::size_t longestTitle = 32;
 
 /// Excel has escapes of its own for control characters.
-std::string withLineFeeds(const std::string& text) {
-    return replaced(replaced(replaced(text, "_x000D_", ""), "_x000a_", "\n"), "_x000A_", "\n");
+std::string withLineFeeds(std::string text) {
+    static const RE2 lineEnd("(?i)(?:_x000D_)?(?:_x000A_|\r?\n)|_x000D_");
+    RE2::GlobalReplace(&text, lineEnd, "\n");
+    return text;
+}
+
+/// A sheet's number is the place of its part in the package.
+void surveySheets(Package& package, CellTexts& texts) {
+    std::map<std::string, std::string> parts = relationshipsOf("xl/workbook.xml", package);
+    package.rewriteXml("xl/workbook.xml", [&](MarkupTree& xml) {
+        for (const Node& node : xml.root().descendants()) {
+            if (!node.is("x:sheet")) continue;
+            const auto part = std::ranges::find(package.names(), parts[xml.attribute(node, "id")]);
+            texts.addSheet(xml.attribute(node, "name"),
+                           part == package.names().end() ? CellPlace::any
+                                                         : static_cast<int>(part - package.names().begin()));
+        }
+    });
 }
 
 /// A list of choices has them in one string.
@@ -32,15 +49,16 @@ void survey(const MarkupTree& xml, int sheet, CellTexts& texts) {
         if (!node.isElement() || node.is("x:c x:v x:row")) continue;
         if (node.is("x:f x:formula x:formula1 x:formula2 x:calculatedColumnFormula x:totalsRowFormula") ||
             (node.is("x:definedName") && !xml.attribute(node, "name").starts_with("_xlnm")))
-            texts.addFormula(xml.textOf(node), node.is("x:definedName") ? CellPlace::any : sheet,
-                             xml.attribute(node, "t") == "shared");
+            texts.addFormula(
+                xml.textOf(node),
+                node.is("x:definedName") || node.name.ends_with("Formula") ? CellPlace::any : sheet,
+                xml.attribute(node, "t") == "shared");
         if (node.is("x:formula1")) keepChoices(xml.textOf(node), texts);
         if (node.is("x:filter x:customFilter"))
             texts.addFormula("\"" + replaced(xml.attribute(node, "val"), "\"", "\"\"") + "\"");
         if (node.is("x:s")) texts.keep(xml.attribute(node, "v"));
         if (node.is("x:cacheField")) texts.keep(withLineFeeds(xml.attribute(node, "name")));
         if (node.is("x:tableColumn")) texts.addHeading(withLineFeeds(xml.attribute(node, "name")));
-        if (node.is("x:sheet")) texts.addSheetName(xml.attribute(node, "name"));
     }
 }
 
@@ -95,8 +113,8 @@ public:
             if (!node.isElement() || node.is("x:v x:row")) continue;
             if (node.is("x:si x:is") || (node.is("x:text") && node.child("x:t x:r") != nullptr))
                 translateRichText(node);
-            else if (node.is("x:text"))
-                translateContent(xml_, node, pass_);
+            else if (node.is("x:threadedComment"))
+                translateComment(node);
             else if (node.is("x:c"))
                 followResult(node);
             else if (node.is("x:oddHeader x:oddFooter x:evenHeader x:evenFooter x:firstHeader x:firstFooter"))
@@ -131,7 +149,7 @@ private:
             if (text == nullptr) continue;
             const Node* properties = child->child("x:rPr");
             builder.open(markFor(properties == nullptr ? "" : xml_.markupOf(*properties)));
-            builder.addLines(withLineFeeds(replaced(xml_.textOf(*text), "\r\n", "\n")), "\n");
+            builder.addLines(withLineFeeds(xml_.textOf(*text)), "\n");
             builder.close();
         }
         Dialect dialect = xmlDialect("\n");
@@ -164,23 +182,55 @@ private:
                 xml_.setAttribute(column, name, replaced(*translation, "\n", "_x000a_"));
     }
 
-    bool fits(const std::optional<std::string>& text, std::size_t most) {
-        if (text && countCharacters(*text) > most)
-            pass_.notice(
-                "a header, a footer or a prompt stays untranslated, because Excel allows no longer one");
-        return text && countCharacters(*text) <= most;
+    /// A comment names the people that it mentions by their places in its text.
+    void translateComment(const Node& comment) {
+        const Node* content = comment.child("x:text");
+        if (content == nullptr) return;
+        const std::string text = xml_.textOf(*content);
+        const auto offsetOf = [&](std::size_t units) {
+            std::size_t at = 0;
+            for (std::size_t seen = 0; at < text.size() && seen < units;)
+                seen += nextCharacter(text, at) > 0xFFFF ? 2 : 1;
+            return at;
+        };
+        std::map<std::size_t, const Node*> mentions;
+        for (const Node& node : comment.descendants())
+            if (node.is("x:mention"))
+                mentions[std::strtoul(xml_.attribute(node, "startIndex").c_str(), nullptr, 10)] = &node;
+        PassageBuilder builder;
+        std::size_t done = 0;
+        for (const auto& [start, mention] : mentions) {
+            const std::size_t begin = std::max(done, offsetOf(start));
+            builder.addLines(TextSpan{done, begin}.in(text), "\n");
+            done = std::max(begin, offsetOf(start + std::strtoul(xml_.attribute(*mention, "length").c_str(),
+                                                                 nullptr, 10)));
+            const std::string name(TextSpan{begin, done}.in(text));
+            builder.add({.markup = name, .shown = name, .pair = std::to_string(start), .isText = true});
+        }
+        builder.addLines(text.substr(done), "\n");
+        Passage passage = builder.finish();
+        const std::optional<TextCells> cells = pass_.translate(passage);
+        if (!cells) return;
+        std::string result = pass_.isBilingual ? text + "\n" : "";
+        for (const TextCell& cell : *cells) {
+            if (cell.isInset() && !passage.insets[cell.inset].pair.empty())
+                xml_.setAttribute(*mentions.at(std::stoul(passage.insets[cell.inset].pair)), "startIndex",
+                                  std::to_string(countUtf16Units(result)));
+            result += cell.isInset() ? passage.insets[cell.inset].markup : utf8Of(cell.character);
+        }
+        xml_.setContent(*content, escapedContent(result));
     }
 
     void translateHeader(const Node& header) {
         const auto result = pass_.rewrite(passageOfHeader(xml_.textOf(header)),
                                           {[](std::string_view text) { return replaced(text, "&", "&&"); }});
-        if (fits(result, longestMessage)) xml_.setContent(header, escapedContent(*result));
+        if (fitsOfficeLimit(result, longestMessage, pass_)) xml_.setContent(header, escapedContent(*result));
     }
 
     void translateMessages(const Node& element) {
         for (const std::string_view name : {"prompt", "promptTitle", "error", "errorTitle", "tooltip"})
             if (const auto result = pass_.rewriteLabel(withLineFeeds(xml_.attribute(element, name)));
-                fits(result, name.ends_with("Title") ? longestTitle : longestMessage))
+                fitsOfficeLimit(result, name.ends_with("Title") ? longestTitle : longestMessage, pass_))
                 xml_.setAttribute(element, name, *result);
         if (const auto translation = texts_.translationOf(xml_.attribute(element, "display")))
             xml_.setAttribute(element, "display", *translation);
@@ -204,6 +254,7 @@ void translateWorkbook(Package& package, Pass& pass) {
     static const RE2 namesText(
         R"(xl/(?:workbook|(?:worksheets|tables)/[^/]*|pivotCache/pivotCacheDefinition\d*)\.xml)");
     CellTexts texts(pass);
+    surveySheets(package, texts);
     std::vector<std::string> parts;
     const std::vector<std::string>& names = package.names();
     for (int i = 0; i < std::ssize(names); ++i) {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QToolButton>
+
+#include "engine/text/layout.h"
+
+namespace dragoman::gui {
+
+/// Overrules the guess at which lines were wrapped. It shows only for a text that has such a line break.
+class LineSwitch : public QToolButton {
+    Q_OBJECT
+
+public:
+    LineSwitch();
+
+    LineBreaks choice() const { return choice_; }
+    /// The choice is for one text, and goes when that has no break left.
+    void followSource(const QString& text);
+
+Q_SIGNALS:
+    void chosen();
+
+private:
+    void choose(LineBreaks choice);
+
+    LineBreaks choice_ = LineBreaks::Rejoin;
+};
+
+}  // namespace dragoman::gui
