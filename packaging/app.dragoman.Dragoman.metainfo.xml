@@ -10,7 +10,7 @@
     <p>Paste text and read its translation as you type, or drop a document and get it back with its formatting.
       The models run on your computer, and your text stays there.</p>
     <ul>
-      <li>Office and OpenDocument files, EPUB, HTML, Markdown, subtitles, PO, XLIFF and PDF</li>
+      <li>Office and OpenDocument files, EPUB, HTML, Markdown, subtitles, CSV, JSON, PO, XLIFF and PDF</li>
       <li>Doubtful sentences are marked</li>
       <li>Models side by side, with timing</li>
       <li>A local server for browser extensions and other programs</li>

@@ -1,5 +1,6 @@
 #include "app/cli/document_command.h"
 #include "app/cli/line_reader.h"
+#include "engine/documents/other_formats.h"
 #include "engine/service/documents/document_files.h"
 
 namespace dragoman::cli {
@@ -63,6 +64,11 @@ private:
         if (const std::string news = session_.followLanguageOf(reader.peek());
             !news.empty() && !reader.peek().empty())
             tell(reader.name() + " " + news);
+        if (const char* structure = structureOf(reader.peek()); structure != nullptr &&
+                                                                arguments_.format.empty() && !options.raw &&
+                                                                options.lineBreaks != LineBreaks::Keep)
+            tell(fmt::format("{} looks like {}, but is read as plain text; see --format", reader.name(),
+                             structure));
         const fs::path output = destinations_.take(input, context_.target(), formatNamed("text"));
         if (isStream(output)) {
             redirectTo(output);

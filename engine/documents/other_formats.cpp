@@ -12,12 +12,16 @@ namespace {
 
 constexpr std::size_t sampleBytes = 8192;
 
-/// Null if it looks like prose.
+}  // namespace
+
 const char* structureOf(std::string_view text) {
+    static const RE2 cue(R"(\d:\d\d[,.]\d+ --> \d|^\[Script Info\])");
     static const RE2 xml(R"(^\s*(?:<\?xml|<[\w:-]+(?:\s[^<>]*)?>\s*<))");
     static const RE2 json(R"(^\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:)");
     static const RE2 code(
         R"re(\s*(?:(?:- )?[a-z_][\w.-]*:(?: .*)?|"?[\w.\[\]-]+"? ?= ?.*|\[[\w. -]+\]|\\[a-z]+[{\[].*|#!.*|.*(?:[{}]|\);))\s*)re");
+    text = text.substr(0, sampleBytes);
+    if (RE2::PartialMatch(text, cue)) return "subtitles";
     if (RE2::PartialMatch(text, xml)) return "XML";
     if (RE2::PartialMatch(text, json)) return "JSON";
     std::size_t lines = 0;
@@ -28,8 +32,6 @@ const char* structureOf(std::string_view text) {
     }
     return linesOfCode > 1 && 3 * linesOfCode >= 2 * lines ? "settings or code" : nullptr;
 }
-
-}  // namespace
 
 bool namesOtherFormat(const std::filesystem::path& file) {
     // None is a language's code, as in corpus.pl or corpus.ts, since corpora are named by those.
@@ -42,7 +44,7 @@ bool namesOtherFormat(const std::filesystem::path& file) {
 }
 
 void refuseOtherFormat(const std::filesystem::path& file, std::string_view text) {
-    const char* structure = structureOf(text.substr(0, sampleBytes));
+    const char* structure = structureOf(text);
     if (!namesOtherFormat(file) && structure == nullptr) return;
     throw Error(
         "{}, whose structure a translation would damage. To translate it as plain text all the same, use "

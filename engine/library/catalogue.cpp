@@ -78,8 +78,9 @@ std::vector<Offer> Catalogue::offersFor(const Direction& wanted) const {
     std::vector<Offer> found;
     std::ranges::copy_if(offers, std::back_inserter(found),
                          [&](const Offer& offer) { return offer.languages.serves(wanted); });
-    const auto others = std::ranges::stable_partition(
-        found, [](const Offer& offer) { return offer.languages.isBilingual(); });
+    const auto others = std::ranges::stable_partition(found, [](const Offer& offer) {
+        return offer.languages.isBilingual() || !offer.sourceGroup.empty();
+    });
     const std::string pair = opusCode(wanted.from) + "-" + opusCode(wanted.to);
     const bool isPair = !languageMeant(wanted.from).empty() && !languageMeant(wanted.to).empty() &&
                         opusCode(wanted.from) != opusCode(wanted.to);

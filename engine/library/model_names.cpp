@@ -71,7 +71,8 @@ std::string nameAfterMetadata(const Checkpoint& checkpoint, const std::string& p
     if (const std::string name = plainName(base.substr(base.rfind('/') + 1)); !name.empty()) return name;
     return direction.from.empty() || direction.to.empty()
                ? ""
-               : plainName(lowerCase(checkpoint.format) + "-" + pair);
+               : plainName(lowerCase(checkpoint.format.substr(checkpoint.format.rfind(' ') + 1)) + "-" +
+                           pair);
 }
 
 }  // namespace dragoman

@@ -45,6 +45,7 @@ LanguageRules parse(std::string_view file) {
             .ones = lists["ones:"],
             .linkers = lists["linkers:"],
             .clockWords = lists["clock-words:"],
+            .roles = lists["roles:"],
             .units = pairsOf("units:"),
             .scales = pairsOf("scales:")};
 }

@@ -30,6 +30,7 @@ struct LanguageRules {
     Words ones;          // articles that count as 1 before a unit
     Words linkers;       // what may stand between a number and its unit
     Words clockWords;    // such as "o'clock"
+    Words roles;         // speakers in subtitles that are no names
     /// Names that ICU lacks, with the unit's name or the power of ten.
     Pairs units;
     Pairs scales;

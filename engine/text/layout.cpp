@@ -54,7 +54,8 @@ struct Line {
     std::string_view body;  // without its indentation, marker and trailing space
     std::ptrdiff_t quoteDepth = 0;
     bool hasMarker = false;
-    bool isProse = false;  // has words, and no cells
+    bool isProse = false;   // has words, and no cells
+    std::size_t start = 0;  // of the body, in bytes
     std::size_t width = 0;
 
     explicit Line(std::string_view whole, bool mayHaveMarker = true) {
@@ -73,6 +74,7 @@ struct Line {
         if (hasMarker) body.remove_prefix(found.size());
         isProse = hasLetter(body) && !hasAny(body, isCellBreak) && !hasFreeBar(body) &&
                   body.find("    ") == std::string_view::npos && leaderIn(body).empty();
+        start = TextSpan::of(body, whole).begin;
         width = widthOf(whole.substr(0, TextSpan::of(body, whole).end));
     }
 
@@ -253,6 +255,10 @@ std::vector<bool> findWraps(std::span<const Line> lines, const LanguageRules& ru
         for (const std::size_t last = first + endOfSentence(lines.subspan(first), rules); first < last;
              ++first)
             wraps[first] = true;
+    // A hanging indent shows that an item goes on.
+    for (std::size_t i = 1; i < lines.size() && lines.front().hasMarker; ++i)
+        if (lines[i].start == lines.front().start && lines[i].startsSmall() && isFull(lines, i - 1))
+            wraps[i - 1] = true;
     return wraps;
 }
 
@@ -322,7 +328,9 @@ std::vector<bool> findRunOns(const std::vector<std::string>& lines) {
     parsed.reserve(lines.size());
     for (const std::string& line : lines) parsed.emplace_back(line);
     const auto endsInSmallWord = [](const Line& line) {
-        return line.endsOpen() && isLetter(line.lastMark());
+        return line.endsOpen() && isLetter(line.lastMark()) &&
+               (countCharacters(line.lastWord()) <= 2 ||
+                LanguageRules::of("en").smallWords.contains(line.lastWord()));
     };
     // Items are short, and have no stop. Two lines are more likely a heading, if the first has a capital.
     const bool isList = (parsed.size() > 2 || parsed.front().startsSmall()) &&

@@ -35,7 +35,12 @@ AFTER = {
     " million": r"\s?(de )?([mM]il[lh][iãõ]|Mio)",
     " milhões": r"\s?(million|m\b)",
 }
-CURRENCIES = {"R$": r"R ?\$|rea[il]s", "€": "€|[eE]uro|EUR", "£": "£|libra|Pfund|livre|GBP", "$": r"(?<!R)(?<!R )\$|[dD][oó]ll?ar|USD"}
+CURRENCIES = {
+    "R$": r"R ?\$|rea[il]s",
+    "€": "€|[eE]uro|EUR",
+    "£": "£|libra|Pfund|livre|GBP",
+    "$": r"(?<!R)(?<!R )\$|[dD][oó]ll?ar|USD",
+}
 
 
 @dataclass
@@ -54,8 +59,12 @@ def cases(language: str, count: int, seed: int) -> list[Case]:
     chance = random.Random(seed)
 
     def value() -> Decimal:
-        digits, decimals = chance.choice([(1, 1), (1, 2), (1, 3), (2, 1), (2, 3), (3, 2), (4, 0), (4, 2), (5, 0), (6, 0), (6, 2), (7, 0)])
-        return Decimal(chance.randrange(10 ** (digits + decimals - 1), 10 ** (digits + decimals))).scaleb(-decimals)
+        digits, decimals = chance.choice(
+            [(1, 1), (1, 2), (1, 3), (2, 1), (2, 3), (3, 2), (4, 0), (4, 2), (5, 0), (6, 0), (6, 2), (7, 0)]
+        )
+        return Decimal(chance.randrange(10 ** (digits + decimals - 1), 10 ** (digits + decimals))).scaleb(
+            -decimals
+        )
 
     found = []
     for i in range(count):

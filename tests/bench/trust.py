@@ -53,7 +53,9 @@ def print_flags(name: str, default: Run, greedy: Run, references: list[str], lin
     gains = [scores[i] - score(greedy, i) for i in lines]
     flagged = [i for i in lines if default.flags[i]]
     equal = [i for i in lines if default.texts[i] == references[i]]
-    gap = statistics.mean(scores[i] for i in lines if i not in flagged) - statistics.mean(scores[i] for i in flagged)
+    gap = statistics.mean(scores[i] for i in lines if i not in flagged) - statistics.mean(
+        scores[i] for i in flagged
+    )
     whole = sacrebleu.corpus_chrf([default.texts[i] for i in lines], [[references[i] for i in lines]]).score
     print(
         f"| {name} | {whole:.2f} | {len(flagged) / len(lines):.1%} "
@@ -85,12 +87,20 @@ def spoilers(chance: random.Random, answers: list[str]) -> dict[str, Callable[[s
 def print_injected(system: System, run: Run, lines: list[int]) -> None:
     """The model is made to give each spoilt answer, so that the checks get its attention and scores."""
     sources = news(NEWS[system.source])
-    sound = [i for i in lines if not run.flags[i] and run.sentences[i] == 1 and 8 <= len(run.texts[i].split()) < 45]
+    sound = [
+        i for i in lines if not run.flags[i] and run.sentences[i] == 1 and 8 <= len(run.texts[i].split()) < 45
+    ]
     cells = []
     for flag, spoil in spoilers(random.Random(2), [run.texts[i] for i in sound]).items():
         chosen = [i for i in sound if flag != "number" or re.search(r"\d", run.texts[i])][:200]
         done = subprocess.run(
-            [BINARIES / "review-answers", system.folder, SCRATCH / "home/cache", system.source, system.target],
+            [
+                BINARIES / "review-answers",
+                system.folder,
+                SCRATCH / "home/cache",
+                system.source,
+                system.target,
+            ],
             input="".join(f"{sources[i]}\t{spoil(run.texts[i])}\n" for i in chosen),
             capture_output=True,
             encoding="utf-8",
@@ -124,7 +134,9 @@ def main() -> None:
     for system in [*systems, System("t5-small, French", t5, "en", "fr")]:
         print_amounts(system)
 
-    print("\n| Model, text | chrF | Flagged | Equal to the reference, and flagged | Gap | Retries better, worse |")
+    print(
+        "\n| Model, text | chrF | Flagged | Equal to the reference, and flagged | Gap | Retries better, worse |"
+    )
     parts = parts_of_news()
     runs = []
     for system in systems:
@@ -135,7 +147,9 @@ def main() -> None:
         runs.append(system.run(lines))
         greedy = system.run(lines, "--search", "greedy")
         for part in ("all", "even"):
-            print_flags(f"{system.name}, news, {part}", runs[-1], greedy, news(NEWS[system.target]), parts[part])
+            print_flags(
+                f"{system.name}, news, {part}", runs[-1], greedy, news(NEWS[system.target]), parts[part]
+            )
 
     print("\n| Caught (by that very flag) | Additions | Omissions | Changed numbers |")
     for system, run in zip(systems, runs, strict=True):

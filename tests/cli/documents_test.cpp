@@ -117,6 +117,7 @@ TEST_F(DocumentCommand, AFolderSaysWhatItPassesOver) {
 TEST_F(DocumentCommand, TakesColumnsAndRefusesOtherFormats) {
     const std::string table = translate("--format csv --columns b,3", "a,b,c\nOne,Two,Six\n").output;
     EXPECT_TRUE(table.starts_with("a,b,c\nOne,") && table.find("Two") == std::string::npos) << table;
+    EXPECT_TRUE(ends(translate("", "{\"a\": \"b\"}\n"), 0, "looks like JSON"));
     writeFile(scratch / "a.yml", "title: Hello\n");
     EXPECT_TRUE(ends(translate("a.yml"), 1, "--format text"));
     EXPECT_TRUE(ends(translate("a.yml --format text"), 0, "wrote a.de.yml"));

@@ -21,6 +21,8 @@ TEST(Tables, KeepTheirHeaderKeysNumbersAndQuoting) {
     EXPECT_EQ(translated("a.csv", "home.title,Good day.\nhome.bye,Bye\n"),
               "home.title,GOOD DAY.\nhome.bye,BYE\n");
     EXPECT_EQ(translated("a.csv", "key,en,de\nyes,Yes,Ja\n"), "key,en,de\nyes,YES,Ja\n");
+    EXPECT_EQ(translated("a.csv", "Title,Status,Vendor\nhat,draft,Red Fox\n"),
+              "Title,Status,Vendor\nHAT,draft,Red Fox\n");
     EXPECT_EQ(translated("a.tsv", "5\" disk\t\"open\t3\n"), "5\" DISK\t\"OPEN\t3\n");
 }
 

@@ -102,9 +102,9 @@ TEST(Results, AreNamedAfterTheirSourcesAndNotTakenForSources) {
     for (const char* name : {"a.docx", "a.de.docx", "a.pdf", "a.pdf.de.docx", "~$a.docx", ".git/b.md",
                              "c.png", "d/e.de.txt", "d/f.pot", "d/f.fr.po", "d/f.old.txt", "g.doc"})
         writeFile(scratch / name, "x");
-    EXPECT_THAT(documentsIn(scratch.path()).notice,
-                ::testing::EndsWith("c.png, which is not named as a document"));
-    EXPECT_EQ(documentsIn(scratch / "d").notice, "");
+    EXPECT_THAT(documentsIn(scratch.path()).notice, HasSubstr("c.png, which is not named as a document"));
+    EXPECT_THAT(documentsIn(scratch / "d").notice, HasSubstr("f.fr.po, named as a translation"));
+    EXPECT_EQ(documentsIn(scratch / "d", "fr").notice, "");
     EXPECT_THAT(documentsIn(scratch.path()).documents,
                 ::testing::ElementsAre(scratch / "a.docx", scratch / "a.pdf", scratch / "d/e.de.txt",
                                        scratch / "d/f.old.txt", scratch / "d/f.pot", scratch / "g.doc"));

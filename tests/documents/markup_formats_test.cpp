@@ -160,7 +160,7 @@ TEST(Subtitles, ATitleWithNoStopIsNotJoinedToTheNextSentence) {
     for (const char* text : {"London, 1984", "Where is my coat, Mr.", "Brown", "JOHN: Here"})
         cues += fmt::format("0:00:01,000 --> 0:00:02,000\n{}\n\n", text);
     EXPECT_THAT(textsOf(Document(cues, "a.srt")),
-                ::testing::ElementsAre("London, 1984", "Where is my coat, Mr. Brown", "JOHN: Here"));
+                ::testing::ElementsAre("London, 1984", "Where is my coat, Mr. Brown", "\n\nHere"));
 }
 
 TEST(Subtitles, NoCueIsLeftEmptyAndTagsCloseInEach) {
@@ -238,6 +238,14 @@ TEST(Typography, SpacedLettersAndFixedHyphensAreReadAsWordsAndComeBack) {
                 ::testing::ElementsAre("ANNUAL REPORT", "A B C D", "an e-mail"));
     EXPECT_EQ(translated("a.txt", "N E W   Y E A R\n", always("ANO NOVO")), "A N O   N O V O\n");
     EXPECT_EQ(translated("a.txt", "an e\u2011mail, well-made\n"), "AN E\u2011MAIL, WELL-MADE\n");
+}
+
+TEST(Markdown, ObsidiansFieldsLinksAndCommentsKeepTheirKeys) {
+    EXPECT_EQ(
+        translated(
+            "a.md",
+            "status:: open\ndue:: soon\n\nsee [[Plan|next steps]] [owner:: me]\n\n%%\nhidden\n\ntoo\n%%\n"),
+        "status:: OPEN\ndue:: SOON\n\nSEE [[Plan|NEXT STEPS]] [owner:: ME]\n\n%%\nhidden\n\ntoo\n%%\n");
 }
 
 }  // namespace

@@ -190,5 +190,11 @@ TEST(Xliff, AngularsPairsAndApplesPlaceholdersSurvive) {
                 HasSubstr(">%2$#@b@ of %1$#@a@</target>"));
 }
 
+TEST(Gettext, MarkdownAndDoubledAmpersandsSurvive) {
+    EXPECT_THAT(filled({"read **new rules** and [our terms]({{url}}) now"}, backwards),
+                ::testing::ElementsAre("now [terms our]({{url}}) and **rules new** read"));
+    EXPECT_THAT(filled({"Find && &Replace", "2*a*b"}), ::testing::ElementsAre("&FIND && REPLACE", "2*A*B"));
+}
+
 }  // namespace
 }  // namespace dragoman::testing

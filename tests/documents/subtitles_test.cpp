@@ -36,12 +36,14 @@ TEST(Cues, BreaksDashesAndLabelsAreNoWords) {
                 ElementsAre("MAN\nHold on\nWOMAN 2 (off)\nI am"));
     EXPECT_THAT(read({"I said it to\nJohn: he knows."}), ElementsAre("I said it to John: he knows."));
     const std::vector<std::string> cues{"It is late.\\NGo home. - Why?", "Ann: -5 is cold\nBob: it is"};
-    EXPECT_EQ(translated("a.srt", subRip(cues)), subRip({upperCase(cues[0]), upperCase(cues[1])}));
+    EXPECT_EQ(translated("a.srt", subRip(cues)), subRip({upperCase(cues[0]), "Ann: -5 IS COLD\nBob: IT IS"}));
 }
 
-TEST(Cues, ASpeakersNameIsNotTranslated) {
-    EXPECT_EQ(translated("a.srt", subRip({"MARK: Hello.", "MAN: Come, Mark."}), always("x")),
-              subRip({"MARK: x", "x: x"}));
+TEST(Cues, ARoleIsTranslatedAndANameIsNot) {
+    EXPECT_EQ(translated("a.srt", subRip({"ROSE (softly): Hello.", "MAN: Come."}), always("x")),
+              subRip({"ROSE x: x", "x: x"}));
+    EXPECT_THAT(read({"<font color=red>I never did</font>\n<font color=blue>nor did I</font>"}),
+                ElementsAre("I never did\nnor did I"));
 }
 
 TEST(Cues, DotsThatCarryASentenceOverStayWithTheirCues) {
@@ -59,7 +61,7 @@ TEST(Cues, ALongPauseEndsASentence) {
 }
 
 TEST(Cues, TextAfterABlankLineIsTranslatedOrReported) {
-    EXPECT_THAT(read({"\nFirst.", "Second.\n\nThird."}), ElementsAre("First.", "Second. Third."));
+    EXPECT_THAT(read({"\nFirst.", "Second.\n\nThird."}), ElementsAre("First. Second. Third."));
     const auto noticesOf = [](const std::string& rest) {
         return translatedBy(inCapitals,
                             Document("WEBVTT\n\n00:01.000 --> 00:02.000\nOne.\n\n" + rest, "a.vtt"))

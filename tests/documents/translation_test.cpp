@@ -63,7 +63,8 @@ TEST_F(DocumentJob, TheStoreKeepsWhereAFlagIs) {
                              .flags = {Flag::Number, Flag::Addition},
                              .flagSpans = {{Flag::Number, {3, 11}, {3, 11}}}};
     SentenceStore store(setup.folders);
-    store.add(std::vector<SentenceStore::Entry>{{"key", std::make_shared<Translation>(stored)}});
+    store.add(
+        std::vector<SentenceStore::Entry>{{"key", "on 03/04/24", std::make_shared<Translation>(stored)}});
     const SharedTranslation found = store.find("key", "on 03/04/24");
     ASSERT_NE(found, nullptr);
     EXPECT_EQ(found->flags, stored.flags);
@@ -253,6 +254,22 @@ TEST_F(DocumentJob, ASnapshotGivesTheSameDocumentWithoutAModel) {
     EXPECT_EQ(bytesOf(DocumentTranslation(document, translation.snapshot())), bytesOf(translation));
     EXPECT_TRUE(failsSaying([&] { DocumentTranslation(Document("Other.", "a.txt"), translation.snapshot()); },
                             {"Add it again"}));
+}
+
+TEST_F(DocumentJob, TheModelRefutesSentencesThatAMemorysParagraphHadInAnotherOrder) {
+    SKIP_WITHOUT_REAL_MODEL();
+    setup.model = loadRealModel();
+    const auto after = [&](const std::string& target) {
+        writeFile(scratch / "a.tmx",
+                  "<tmx><header srclang='en'/><body><tu><tuv xml:lang='en'><seg>The water is cold. The house "
+                  "is old.</seg></tuv><tuv xml:lang='de'><seg>" +
+                      target + "</seg></tuv></tu></body></tmx>");
+        TranslationMemory(setup.folders).clear();
+        TranslationMemory(setup.folders).importTmx(scratch / "a.tmx");
+        return translate("a.txt", "The water is cold.").bytes;
+    };
+    EXPECT_EQ(after("Kalt ist das Wasser. Alt ist das Haus."), "Kalt ist das Wasser.");
+    EXPECT_EQ(after("Alt ist das Haus. Kalt ist das Wasser."), "Das Wasser ist kalt.");
 }
 
 }  // namespace

@@ -166,6 +166,7 @@ TEST_F(Documents, ACorrectionGoesToTheFileAndTheMemory) {
     ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved to a.de.md"));
     EXPECT_TRUE(contentOf(scratch / "a.de.md").starts_with("**Eiskalt** ist das Wasser.\n"));
     EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "The water is cold."), "Eiskalt ist das Wasser.");
+    sentences().setCurrentIndex(sentences().model()->index(1, 0));
     press("restoreSentence");
     ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved to"));
     EXPECT_TRUE(contentOf(scratch / "a.de.md").starts_with("Das Wasser ist **kalt**.\n"));

@@ -189,7 +189,7 @@ TEST_F(Window, TheLanguageIsDetectedAndAMissingOneIsNamed) {
     EXPECT_TRUE(labelComesToSay("languageNotice", "looks like French"));
     pick("from", "English");
     EXPECT_TRUE(shows("Die Brücke wurde nach dem Sturm gesperrt.", "English", "German"));
-    EXPECT_FALSE(find<QLabel>("languageNotice").text().contains("French"));
+    EXPECT_TRUE(labelComesToSay("languageNotice", "looks like German, not English"));
 }
 
 TEST_F(Window, MatchingWordsAreTintedOnTheOtherSide) {

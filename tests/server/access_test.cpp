@@ -48,8 +48,9 @@ TEST_F(Served, AnotherAddressNeedsAKey) {
 TEST_F(Served, EachDialectAsksForTheKeyInItsOwnWay) {
     options.gate.apiKey = "secret";
     start();
-    EXPECT_TRUE(isRefused(post("/translate", intoGerman("Hi.")), 400, "api_key"));
-    EXPECT_TRUE(isRefused(post("/detect", {{"q", "Hi."}, {"api_key", "secre"}}), 403, "wrong"));
+    EXPECT_TRUE(isRefused(post("/translate", intoGerman("Hi.")), 400,
+                          "Please contact the server operator to obtain an API key"));
+    EXPECT_TRUE(isRefused(post("/detect", {{"q", "Hi."}, {"api_key", "secre"}}), 403, "Invalid API key"));
     EXPECT_TRUE(isRefused(post("/translate?api-version=3.0&to=de", Json::array()), 401, "401000"));
     EXPECT_TRUE(isRefused(post("/models/en-de/load", {}), 401, "missing"));
     EXPECT_TRUE(isRefused(get("/models", "Authorization: Bearer secrets\r\n"), 401, "wrong"));

@@ -250,6 +250,7 @@ TEST(Segments, NarrowAndUnevenLinesOfASentenceAreJoinedAndMessagesAreNot) {
     expectSplit(
         "‹Notice›\n‹The board has agreed that all members who joined before the spring\nwill pay\nthe lower "
         "fee, as long as they have asked for it in writing\nby June.›");
+    expectSplit("- ‹call the bank about the new card and ask\n  them for less›\n- ‹buy milk›");
     expectSplit("‹Shopping›\n‹milk›\n‹eggs›\n‹bread›");
     expectSplit("‹are you coming to the party with us›\n‹i can bring the wine if you like.›");
     expectSplit("‹Send me the file when you see it›\n‹and call me after lunch today please›");

@@ -21,7 +21,8 @@ std::size_t endOfGap(const TextCells& cells, std::size_t at) {
 }
 
 std::u32string neighboursOf(const TextCells& cells, std::size_t at) {
-    return {at > 0 ? cells[at - 1].character : U' ', at + 1 < cells.size() ? cells[at + 1].character : U' '};
+    const auto letterAt = [&](std::size_t i) { return i < cells.size() ? utf8Of(cells[i].character) : " "; };
+    return charactersOf(lowerCase(letterAt(at - 1) + letterAt(at + 1)));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/metrics/chrf.h"
 #include "engine/service/documents/corrections.h"
 #include "engine/service/documents/sentence_store.h"
 #include "engine/service/documents/translation_memory.h"
@@ -25,6 +26,20 @@ std::string timeLeftText(double seconds) {
                         : fmt::format("about {:.1f} h left", seconds / 3600);
 }
 
+/// A sentence's translation in the memory.
+struct Remembered {
+    std::string text;
+    std::vector<std::string> rivals;  // as in TranslationMemory::rivalsOf()
+
+    /// Whether the model's own translation shows that a paragraph's sentences were paired wrongly.
+    bool isRefutedBy(const std::string& ofModel) const {
+        constexpr double clearLead = 10;  // in chrF
+        const auto likeness = [&](const std::string& each) { return chrf({&each, 1}, {&ofModel, 1}); };
+        return std::ranges::any_of(
+            rivals, [&](const std::string& rival) { return likeness(rival) > likeness(text) + clearLead; });
+    }
+};
+
 /// What the inference thread has finished.
 struct Inbox {
     std::mutex mutex;
@@ -44,7 +59,7 @@ public:
     }
 
     JobReport run(Translator& translator) {
-        const std::vector<std::optional<std::string>> remembered = recall();
+        const std::vector<std::optional<Remembered>> remembered = recall();
         if (setup_.usesStore) withStore([&] { store_.emplace(setup_.folders); });
         for (std::size_t i = 0; i < sentences_.size(); ++i) {
             Sentence& sentence = sentences_[i];
@@ -57,19 +72,22 @@ public:
                 });
             totalBytes_ += sentence.text.size();
             // The formatting of a remembered sentence is placed by way of the model's translation.
-            if (!sentence.ofModel && (!remembered[i] || sentence.isFormatted)) missing_.push_back(i);
+            if (!sentence.ofModel &&
+                (!remembered[i] || sentence.isFormatted || !remembered[i]->rivals.empty()))
+                missing_.push_back(i);
         }
         JobReport report = missing_.empty() ? JobReport{} : translateMissing(translator);
         for (std::size_t i = 0; i < sentences_.size(); ++i)
-            if (remembered[i])
-                sentences_[i].ofUser =
-                    std::make_shared<Translation>(corrected(*remembered[i], sentences_[i].ofModel.get()));
+            if (remembered[i] &&
+                (remembered[i]->rivals.empty() || !remembered[i]->isRefutedBy(sentences_[i].ofModel->text)))
+                sentences_[i].ofUser = std::make_shared<Translation>(
+                    corrected(remembered[i]->text, sentences_[i].ofModel.get()));
         return report;
     }
 
 private:
-    std::vector<std::optional<std::string>> recall() const {
-        std::vector<std::optional<std::string>> found(sentences_.size());
+    std::vector<std::optional<Remembered>> recall() const {
+        std::vector<std::optional<Remembered>> found(sentences_.size());
         if (!setup_.usesMemory || !std::filesystem::exists(TranslationMemory::fileIn(setup_.folders)))
             return found;
         try {
@@ -81,11 +99,12 @@ private:
             const Direction direction{closer(setup_.model.direction().from, setup_.wanted.from),
                                       closer(setup_.model.direction().to, setup_.wanted.to)};
             for (std::size_t i = 0; i < sentences_.size(); ++i) {
-                found[i] = memory.find(direction, sentences_[i].text);
-                if (!found[i] || faultOfCorrection(*found[i], sentences_[i].objects).empty()) continue;
-                progress_.notice(fmt::format("a remembered translation is not used: {}",
-                                             faultOfCorrection(*found[i], sentences_[i].objects)));
-                found[i].reset();
+                const std::optional<std::string> text = memory.find(direction, sentences_[i].text);
+                if (!text) continue;
+                if (const std::string fault = faultOfCorrection(*text, sentences_[i].objects); !fault.empty())
+                    progress_.notice("a remembered translation is not used: " + fault);
+                else
+                    found[i] = {*text, memory.rivalsOf(sentences_[i].text, *text)};
             }
         } catch (const FileError& error) {
             progress_.notice(fmt::format("the translation memory is not used: {}", error.what()));

@@ -15,6 +15,12 @@ constexpr Database::Schema schema{0x4472544D, 1,
                                   "target_language TEXT NOT NULL, target TEXT NOT NULL,"
                                   "PRIMARY KEY (source, source_language, target_language))"};
 
+// An import adds it. A release that does not know it passes over it, so the version stays.
+constexpr const char* inferredTable =
+    "CREATE TABLE IF NOT EXISTS inferred (source TEXT NOT NULL, target TEXT NOT NULL, language TEXT NOT "
+    "NULL, "
+    "paragraph TEXT NOT NULL, PRIMARY KEY (source, target))";
+
 constexpr const char* ofLanguages =
     " FROM units WHERE (?1 = '' OR source_language = ?1 OR source_language LIKE ?1 || '-%')"
     " AND (?2 = '' OR target_language = ?2 OR target_language LIKE ?2 || '-%')";
@@ -97,26 +103,41 @@ std::vector<TranslationMemory::Unit> TranslationMemory::unitsOf(std::string_view
     return units;
 }
 
+std::vector<std::string> TranslationMemory::rivalsOf(std::string_view source, std::string_view target) {
+    std::vector<std::string> rivals;
+    if (!hasInferred()) return rivals;
+    for (const Database::Row& row :
+         database_.query("SELECT paragraph, language FROM inferred WHERE source = ? AND target = ?",
+                         {keyOf(source), target}))
+        rivals = sentencesOf(row[0], {row[1]});
+    std::erase(rivals, target);
+    return rivals;
+}
+
+bool TranslationMemory::hasInferred() {
+    return database_.find("SELECT 1 FROM sqlite_schema WHERE name = 'inferred'").has_value();
+}
+
 void TranslationMemory::reset(std::string_view source, const std::vector<Unit>& units) {
     database_.transact([&] {
         database_.query("DELETE FROM units WHERE source = ?", {keyOf(source)});
-        for (const Unit& unit : units | std::views::reverse) insert(unit, "REPLACE");
+        for (const Unit& unit : units | std::views::reverse) insert(unit);
     });
 }
 
-void TranslationMemory::insert(const Unit& unit, std::string_view onConflict) {
+void TranslationMemory::insert(const Unit& unit) {
     if (unit.direction.from.empty() || unit.direction.to.empty())
         throw Error("a translation memory needs both languages");
     if (!isUtf8(unit.source) || !isUtf8(unit.target)) throw Error("a translation memory takes only UTF-8");
     if (trimmed(unit.source).empty() || trimmed(unit.target).empty())
         throw Error("a sentence and its translation cannot be empty");
-    database_.query(fmt::format("INSERT OR {} INTO units VALUES (?, ?, ?, ?)", onConflict),
+    database_.query("INSERT OR REPLACE INTO units VALUES (?, ?, ?, ?)",
                     {keyOf(unit.source), unit.direction.from, unit.direction.to, trimmed(unit.target)});
 }
 
 void TranslationMemory::add(const std::vector<Unit>& units) {
     database_.transact([&] {
-        for (const Unit& unit : units) insert(unit, "REPLACE");
+        for (const Unit& unit : units) insert(unit);
     });
 }
 
@@ -141,6 +162,9 @@ std::size_t TranslationMemory::clear(const Direction& direction) {
     const std::size_t count =
         database_.query(std::string("DELETE") + ofLanguages + " RETURNING 1", {direction.from, direction.to})
             .size();
+    if (hasInferred())
+        database_.query(
+            "DELETE FROM inferred WHERE (source, target) NOT IN (SELECT source, target FROM units)");
     database_.compact();
     return count;
 }
@@ -153,11 +177,19 @@ std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& 
             if (!text.sources[i].empty() && !text.references[i].empty())
                 units.push_back({text.direction, text.sources[i], text.references[i]});
     database_.transact([&] {
-        for (const Unit& unit : units) insert(unit, "REPLACE");
+        for (const Unit& unit : units) insert(unit);
+        database_.query(inferredTable);
         // Documents are looked up by sentence, and many memories hold paragraphs. A pair that was only
         // inferred never takes the place of one that a person gave.
         for (const Unit& unit : units)
-            for (const Unit& sentence : sentencePairsOf(unit)) insert(sentence, "IGNORE");
+            for (const Unit& sentence : sentencePairsOf(unit)) {
+                if (std::ranges::count(unitsOf(sentence.source), sentence.direction, &Unit::direction) > 0)
+                    continue;
+                insert(sentence);
+                database_.query(
+                    "INSERT OR REPLACE INTO inferred VALUES (?, ?, ?, ?)",
+                    {keyOf(sentence.source), trimmed(sentence.target), unit.direction.to, unit.target});
+            }
     });
     return units.size();
 }

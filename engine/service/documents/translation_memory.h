@@ -24,6 +24,8 @@ public:
 
     /// For these languages, or else for the same ones in the closest other regions.
     std::optional<std::string> find(const Direction& direction, std::string_view source);
+    /// If this pair was only inferred from a paragraph, the translations of that paragraph's other sentences.
+    std::vector<std::string> rivalsOf(std::string_view source, std::string_view target);
     /// In all languages, the newest first.
     std::vector<Unit> unitsOf(std::string_view source);
     /// Back to what unitsOf() gave.
@@ -41,7 +43,8 @@ public:
     std::size_t exportTmx(const std::filesystem::path& file, const Direction& direction = {});
 
 private:
-    void insert(const Unit& unit, std::string_view onConflict);
+    bool hasInferred();
+    void insert(const Unit& unit);
 
     Database database_;
 };

@@ -57,18 +57,21 @@ void maskWithin(MaskedMarkdown& masked, std::string_view source, TextSpan line) 
     using enum Inset::Kind;
     static const RE2 pattern(
         R"re(`+[^`]*`+|\\.)re"
-        R"re(|(\$\$[^$]+\$\$|\$[^\s$](?:[^$`]*[^\s$\\`])?\$\B|\{\{[^`]*?\}\}|\{%[^`]*?%\}|!?\[\[[^\[\]]+\]\]|\[-?@[^\[\]]+\])re"
+        R"re(|(\$\$[^$]+\$\$|\$[^\s$](?:[^$`]*[^\s$\\`])?\$\B|\{\{[^`]*?\}\}|\{%[^`]*?%\}|!\[\[[^\[\]]+\]\]|\[\[[^\[\]|]+\]\]|\B%%.+?%%|\[-?@[^\[\]]+\])re"
         R"re(|<(?:code|kbd|samp|var|tt)\b[^>]*>.*?</(?:code|kbd|samp|var|tt)>|<\w+ [^>]*translate=["']?no[^>]*>.*?</\w+>))re"
-        R"re(|(\[\^[^\]\s]+\]|\{/\*.*?\*/\}|\B%%.+?%%| \^[a-z\d-]+$)|(\{(?::? ?[#.][\w-]|\w+=)[^{}]*\}|\[![\w|-]+\][-+]?))re"
-        R"re(|(\B==[^=\s](?:[^=`]*[^=\s])?==\B)|(</?[A-Z>]))re");
-    std::array<re2::StringPiece, 6> found;
-    const auto& [whole, object, note, divider, highlight, component] = found;
+        R"re(|(\[\^[^\]\s]+\]|\{/\*.*?\*/\}| \^[a-z\d-]+$)|(\{(?::? ?[#.][\w-]|\w+=)[^{}]*\}|\[![\w|-]+\][-+]?|[\[(]?\b[\pL\d_-]+:: ))re"
+        R"re(|(\B==[^=\s](?:[^=`]*[^=\s])?==\B)|(</?[A-Z>])|(\[\[[^\[\]|]+\|)[^\[\]]+\]\])re");
+    std::array<re2::StringPiece, 7> found;
+    const auto& [whole, object, note, divider, highlight, component, page] = found;
     for (std::size_t at = line.begin; pattern.Match(source.substr(0, line.end), at, line.end, RE2::UNANCHORED,
                                                     found.data(), found.size());) {
         const TextSpan span = TextSpan::of({whole.data(), whole.size()}, source);
         at = span.end;
         if (!component.empty()) {
             at = maskComponent(masked, source, {span.begin, line.end}, line);
+        } else if (!page.empty()) {
+            mask(masked, {span.begin, span.begin + page.size()}, Opening, "[[");
+            mask(masked, {span.end - 2, span.end}, Closing, "[[");
         } else if (!highlight.empty()) {
             // It is parsed as a strikethrough, which has the same shape.
             masked.text.replace(span.begin, 2, "~~").replace(span.end - 2, 2, "~~");
@@ -163,6 +166,7 @@ void maskLine(MaskedMarkdown& masked, std::string_view source, TextSpan span) {
         R"re((?:> ?)*(?::::.*|\{[%:].*\}|\{\{[<%].*\}\}|\[![A-Z]+\]|\[TOC\])|<\w+ [^>]*markdown=["']?(?:1|block)[^>]*>)re");
     static const RE2 definition(R"re( {0,3}\[[^\]^][^\]]*\]: *\S+( +(?:".*"|'.*')) *)re");
     static const RE2 title(R"re((?:> ?)+(?:\[![\w|-]+\].*|\*\*[^*]+\*\*:?))re");
+    static const RE2 field(R"re(^[\pL\d_-]+:: )re");
     const std::string_view line = trimmed(span.in(source));
     if (maskFenceTitle(masked.text, span)) return;
     if (RE2::FullMatch(line, layoutLine))
@@ -170,6 +174,8 @@ void maskLine(MaskedMarkdown& masked, std::string_view source, TextSpan span) {
     if (re2::StringPiece found; RE2::FullMatch(span.in(source), definition, &found))
         return masked.linkTitles.push_back(TextSpan::of({found.data(), found.size()}, source));
     if (RE2::FullMatch(line, title)) masked.keptBreaks.insert(span.end);
+    // Each field of Dataview has its own line.
+    if (RE2::PartialMatch(line, field)) masked.keptBreaks.insert({span.begin - 1, span.end});
     maskContainer(masked.text, span);
     maskWithin(masked, source, {maskFootnote(masked.text, span), span.end});
 }
@@ -184,22 +190,25 @@ MaskedMarkdown::MaskedMarkdown(std::string_view source)
     for (const TextSpan& span : splitLines(source)) {
         if (span.begin < done) continue;
         const std::string_view line = trimmed(span.in(source));
-        const bool wasInMath = fence == "$$";
+        // Math and comments are hidden, and code is left to the parser.
+        const bool wasHidden = fence == "$$" || fence == "%%";
         if (!fence.empty()) {
-            if (wasInMath ? line.ends_with(fence) : line.starts_with(fence)) fence = {};
+            if (wasHidden ? line.ends_with(fence) : line.starts_with(fence)) fence = {};
         } else if (line.starts_with("```")
                        ? line.find('`', line.find_first_not_of('`')) == std::string_view::npos
                        : line.starts_with("~~~")) {
             fence = line.substr(0, line.find_first_not_of(line.front()));
         } else if (line.starts_with("$$") && line.find("$$", 2) == std::string_view::npos) {
             fence = "$$";
+        } else if (line == "%%" && contains(source.substr(span.end), "%%")) {
+            fence = "%%";
         } else if (isMdx || !span.in(source).starts_with("    ")) {
             done = blankJavaScript(*this, source, span.begin);
             if (done == 0) maskLine(*this, source, span);
         } else {
             maskLine(*this, source, span);
         }
-        if (wasInMath || fence == "$$") blank(text, span);
+        if (wasHidden || fence == "$$" || fence == "%%") blank(text, span);
     }
 }
 

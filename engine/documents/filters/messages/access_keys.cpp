@@ -14,8 +14,10 @@ namespace {
 std::optional<std::size_t> signIn(std::string_view message) {
     static const RE2 label(R"re([^&_\n]{0,60}([&_])\pL[^&_;\n]{0,60})re");
     re2::StringPiece found;
-    if (!RE2::FullMatch(message, label, &found) || contains(message, "://")) return {};
-    return found.data() - message.data();
+    // A doubled one stands for itself.
+    const std::string single = replaced(message, "&&", "++");
+    if (!RE2::FullMatch(single, label, &found) || contains(message, "://")) return {};
+    return found.data() - single.data();
 }
 
 bool startsWord(std::string_view message, std::size_t sign) {

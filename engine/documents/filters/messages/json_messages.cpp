@@ -65,7 +65,8 @@ bool isForProgram(const Value& value) {
     static const RE2 key(
         "(?i:id|key|type|kind|url|href|src|path|icon|image|class|className|colou?r|code|slug|locale|lang|"
         "language|"
-        "version|format|variant|status|role|content|example)|.*(?:_id|[a-z]Id|_key|_url|[a-z]Url)");
+        "version|format|variant|status|role|permissions|scopes|content|example)|.*(?:_id|[a-z]Id|_key|_url|["
+        "a-z]Url)");
     return value.isMetadata || isAmong(value.text, "true false null") ||
            (!hasAny(value.text, isSpace) &&
             !(isUpper(characterAt(value.text, 0)) && hasAny(value.text, isLower)) &&

@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <array>
+#include <span>
 #include <utility>
 
 #include "engine/documents/markup/tag.h"
@@ -56,17 +58,21 @@ MessageSyntax::Token MessageSyntax::takeMark(std::string_view text, bool startsW
     static const RE2 literal(
         R"((?:CW?|[ELFSXZ])<(?:<+ .*? >+|(?:[^<>]|[A-Z]<[^<>]*>)*)>|[BI]<[\w.:+-]+>\(\d\w*\)|B<(?:\\?-|E<)(?:[^<> ]|E<\w+>)*>)");
     static const RE2 look(R"([BIR]<(?:[^<>]|[A-Z]+<[^<>]*>)+>)");
-    static const RE2 inflected(R"(\^\[[^\]]+\]\([^()]*\))");
+    // With a group for what opens, and one for what closes.
+    static const std::array<RE2, 5> pairs{
+        R"((\^?\[)[^\[\]\n]+(\]\((?:[^()\n]|\([^()\n]*\))*\)))", R"((\*\*)[^*\s](?:[^*\n]*[^*\s])?(\*\*))",
+        R"((\*)\pL(?:[^*\n]*[^*\s])?(\*)\B)", R"((__)\pL[^_\n]* [^_\n]*\S(__))", R"((~~)[^~\n]+(~~))"};
     if (!ends_.empty() && !ends_.back().starts_with('<') && text.starts_with(ends_.back())) {
         const std::string_view end = text.substr(0, ends_.back().size());
         ends_.pop_back();
         return {Kind::End, end};
     }
-    if (text.front() == '^') {
-        const std::string_view whole = startOf(text, inflected);
-        if (whole.empty()) return {};
-        ends_.emplace_back(whole.substr(whole.find(']')));
-        return {Kind::Start, text.substr(0, 2)};
+    for (const RE2& pair : startsWord&& isOneOf(text.front(), U"^[*_~") ? std::span<const RE2>(pairs)
+                                                                        : std::span<const RE2>()) {
+        std::array<re2::StringPiece, 3> found;
+        if (!pair.Match(text, 0, text.size(), RE2::ANCHOR_START, found.data(), found.size())) continue;
+        ends_.emplace_back(found[2]);
+        return {Kind::Start, text.substr(0, found[1].size())};
     }
     if (text.substr(0, 3).find('<') == std::string_view::npos || (!startsWord && !text.starts_with("E<")))
         return {};

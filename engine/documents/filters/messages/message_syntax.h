@@ -6,8 +6,8 @@
 
 namespace dragoman {
 
-/// Finds the structure in a message: the choices of ICU's MessageFormat, tags of HTML, the marks of po4a
-/// and of Apple's inflection, and the bars between plural forms.
+/// Finds the structure in a message: the choices of ICU's MessageFormat, tags of HTML, the marks of Markdown,
+/// of po4a and of Apple's inflection, and the bars between plural forms.
 class MessageSyntax {
 public:
     using Escape = std::function<std::string(std::string_view)>;

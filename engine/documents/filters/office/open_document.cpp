@@ -235,6 +235,19 @@ void surveyLanguages(const MarkupTree& xml, const AutomaticStyles& styles, const
     }
 }
 
+std::string defaultLanguageOf(Package& package) {
+    std::string language;
+    if (!package.has("styles.xml")) return language;
+    package.rewriteXml("styles.xml", [&](MarkupTree& xml) {
+        for (const Node& style : xml.root().descendants())
+            if (const Node* text =
+                    style.is("style:default-style") ? style.child("style:text-properties") : nullptr;
+                text != nullptr && language.empty())
+                language = xml.attribute(*text, "language");
+    });
+    return language;
+}
+
 }  // namespace
 
 void filterOpenDocument(Package& package, Pass& pass) {
@@ -251,7 +264,7 @@ void filterOpenDocument(Package& package, Pass& pass) {
     package.rewriteXml(parts.front(), [&](MarkupTree& xml) {
         surveyLanguages(xml, AutomaticStyles(xml), xml.root(), "", foreign);
     });
-    foreign.settle("", pass);
+    foreign.settle(defaultLanguageOf(package), pass);
     for (const std::string& name : parts) {
         pass.place = name;
         package.rewriteXml(name, [&](MarkupTree& xml) { PartTranslator(xml, foreign, pass).run(); });

@@ -54,6 +54,13 @@ bool startsTurn(std::string_view line) {
     return isOneOf(characterAt(plain, 0), U"-–—>[(♪") || plain.starts_with("&gt;") || labelLength(plain) > 0;
 }
 
+std::string_view speakerTagOf(std::string_view line) {
+    static const RE2 tag(R"re(^(<(?:v[ .]|c\.|font [^>]*color)[^>]*>))re");
+    re2::StringPiece found;
+    RE2::PartialMatch(line, tag, &found);
+    return line.substr(0, found.size());
+}
+
 std::string withoutTags(std::string_view text) {
     static const RE2 tag(R"re(</?[a-zA-Z\d][^<>]*>|\{[^{}]*\})re");
     std::string plain = replaced(replaced(replaced(text, "\\N", "\n"), "\\n", "\n"), "\\h", " ");

@@ -72,10 +72,14 @@ std::size_t CueReader::addLabel(std::string_view rest, PassageBuilder& builder) 
     if (length == 0) return 0;
     const std::string_view label = rest.substr(0, length);
     const std::size_t end = std::min(rest.find_first_not_of(' ', length + 1), rest.size());
-    // MARK is no mark if someone calls him Mark.
-    const bool isName = names_.contains(lowerCase(label.substr(0, skipForward(label, 0, isLetter))));
-    if (!isName) addText(label, builder);
-    builder.add({Break, std::string(TextSpan{isName ? 0 : length, end}.in(rest))});
+    // A role is translated, and a name is not: MARK is no mark.
+    const std::string word = lowerCase(label.substr(0, skipForward(label, 0, isLetter)));
+    const bool isRole = LanguageRules::of("en").roles.contains(word) ||
+                        (smallWords_.contains(word) && !names_.contains(word));
+    const std::size_t name = isRole ? 0 : std::min(label.find_first_of("(["), length);
+    if (name > 0) builder.add({Break, std::string(label.substr(0, name))});
+    addText(label.substr(name), builder);
+    builder.add({Break, std::string(TextSpan{length, end}.in(rest))});
     startsLine_ = false;
     return end;
 }
@@ -84,8 +88,9 @@ std::size_t CueReader::addLineBreak(std::string_view rest, std::size_t length, P
     const std::string_view line = rest.substr(length, rest.find('\n', length) - length);
     // "Tell it to" may go on with "John: he knows."
     const std::string_view label = line.substr(0, labelLength(line));
-    const bool isTurn = line.starts_with("<v") ||
+    const bool isTurn = (!speakerTagOf(line).empty() && speakerTagOf(line) != speakerTag_) ||
                         (startsTurn(line) && !(isMidSentence_ && hasAny(label, isLower) && !hasLabel_));
+    speakerTag_ = speakerTagOf(line);
     if (isTurn) length += leadLength(line);
     builder.add({isTurn ? Break : Wrap, std::string(rest.substr(0, length))});
     startsLine_ = isTurn;
@@ -112,6 +117,7 @@ void CueReader::add(std::string_view cue, PassageBuilder& builder) {
     static const RE2 withComments(breaks + R"re(\{[^}]*\})re");
     const RE2& markup = syntax_ == CueSyntax::SubStation ? withComments : withTags;
     startsLine_ = true;
+    speakerTag_ = speakerTagOf(cue);
     hasLabel_ = labelLength(withoutTags(cue)) > 0;
     for (std::array<re2::StringPiece, 3> found;;) {
         if (startsLine_) cue.remove_prefix(addLabel(cue, builder));

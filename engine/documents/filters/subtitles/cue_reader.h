@@ -34,6 +34,7 @@ private:
     std::set<std::string> names_;  // in lower case
     std::vector<std::string> endTags_;
     // Of the cue that is being added.
+    std::string speakerTag_;
     bool hasLabel_ = false;
     bool startsLine_ = false;
     bool isMidSentence_ = false;

@@ -42,7 +42,7 @@ struct DottedText {
 
     std::string around(std::string share) const {
         static const RE2 start(R"re(^((?:<[^<>]*>)*))re");
-        static const RE2 end(R"re([,;:.…]*((?:<[^<>]*>)*)$)re");
+        static const RE2 end(R"re([,;:.…]*((?:<[^<>]*>)*)[,;:.…]*$)re");
         if (!closing.empty()) RE2::Replace(&share, end, closing + "\\1");
         if (!opening.empty()) RE2::Replace(&share, start, "\\1" + opening);
         return share;
@@ -93,7 +93,7 @@ private:
         const std::string_view after = next.text.in(text_);
         const double silence = next.start - cue.end;
         if (next.voice != cue.voice || isAlone(cue) || isAlone(next) || silence >= longPause ||
-            next.start <= cue.start || startsTurn(std::string(next.lead).append(after)) ||
+            next.start < cue.start || startsTurn(std::string(next.lead).append(after)) ||
             isOneOf(characterBefore(before, before.size()), U"])♪"))
             return false;
         const DottedText dotted(withoutTags(after), false);

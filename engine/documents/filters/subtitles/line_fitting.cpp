@@ -75,7 +75,8 @@ std::vector<std::string> turnsOf(std::string_view text, std::size_t maxWidth) {
     std::vector<std::string> turns;
     for (const TextSpan& span : splitLines(lines)) {
         const std::string_view line = span.in(lines);
-        if (turns.empty() || startsTurn(line) || line.starts_with("<v"))
+        if (turns.empty() || startsTurn(line) ||
+            (!speakerTagOf(line).empty() && speakerTagOf(line) != speakerTagOf(turns.back())))
             turns.emplace_back(line);
         else
             turns.back().append("\n").append(line);

@@ -14,9 +14,10 @@ std::optional<std::string> translateCell(const std::string& cell, Pass& pass) {
     PassageBuilder builder;
     Placeholders(cell, {}).addText(cell, builder);
     std::optional<std::string> text = pass.rewrite(builder.finish(), {.lineBreak = "\n"});
-    if (text && startsFormula(trimmed(*text)) &&
-        characterAt(trimmed(*text), 0) != characterAt(trimmed(cell), 0))
-        text->insert(0, "'");
+    const auto startsAnew = [&](std::string_view own) {
+        return startsFormula(own) && characterAt(own, 0) != characterAt(trimmed(cell), 0);
+    };
+    if (text && (startsAnew(*text) || startsAnew(trimmed(*text)))) text->insert(0, "'");
     return text;
 }
 

@@ -37,9 +37,20 @@ bool namesKeys(std::string_view heading) {
     static const RE2 pattern(
         "(?i)(?:.*[ "
         "_.-])?(?:id|key|code|sku|slug|handle|url|uuid|guid|isbn|e-?mail|locale|lang|language|currency|"
-        "user ?name|login|surname|(?:first|last|full|family|given)[ "
+        "user ?name|login|vendor|brand|manufacturer|surname|(?:first|last|full|family|given)[ "
         "_]?name)|(?-i:.*[a-z](?:Id|ID|Key|Code|Url))");
     return RE2::FullMatch(trimmed(heading), pattern);
+}
+
+/// Such as "status", with "draft" and "active": words that a program reads.
+bool holdsStates(std::span<const SheetRow> rows, std::size_t column) {
+    static const RE2 heading(
+        "(?i).*(?:status|state|type|kind|visibility|policy|mode|role|service|tracker|unit).*");
+    static const RE2 state("[a-z_-]*");
+    return RE2::FullMatch(rows.front().cells[column], heading) &&
+           std::ranges::all_of(rows.subspan(1), [&](const SheetRow& row) {
+               return column >= row.cells.size() || RE2::FullMatch(row.cells[column], state);
+           });
 }
 
 /// Whether nearly all values are such as "home.title", "btn_save" or "A-102", or the column has codes.
@@ -109,7 +120,7 @@ TextColumns::TextColumns(const std::vector<SheetRow>& rows, Pass& pass) : hasHea
     std::vector<std::string> left;
     for (std::size_t column = 0; column < isText.size(); ++column) {
         const bool hasHeading = hasHeader && column < first.cells.size();
-        isText[column] = !(hasHeading && (namesKeys(first.cells[column]) ||
+        isText[column] = !(hasHeading && (namesKeys(first.cells[column]) || holdsStates(rows, column) ||
                                           namesOtherLanguage(first, column, pass.givenLanguage))) &&
                          !holdsKeys(std::span(rows).subspan(hasHeader ? 1 : 0), column);
         if (!isText[column] && left.size() < maxColumnsNamed)
