@@ -1,7 +1,5 @@
 #include "engine/sentence/lone_names.h"
 
-#include <utility>
-
 #include "engine/text/languages.h"
 #include "engine/text/unicode.h"
 
@@ -21,21 +19,6 @@ std::vector<std::string_view> wordTextsOf(std::string_view text) {
 /// Short words are such as "von", "de" and the "s" of "McDonald's".
 bool couldBeInName(std::string_view word) {
     return !hasAny(word, isLower) || hasAny(word, isUpper) || word.size() <= 3;
-}
-
-bool areCognates(std::string_view first, std::string_view second) {
-    if (wordsOf(first).size() != 1 || wordsOf(second).size() != 1) return false;
-    const std::string a = plainSpelling(lowerCase(first));
-    const std::string b = plainSpelling(lowerCase(second));
-    // The length of the longest common subsequence, a row at a time.
-    std::vector<std::size_t> row(b.size() + 1);
-    for (const char letter : a) {
-        std::size_t diagonal = 0;
-        for (std::size_t i = 0; i < b.size(); ++i)
-            diagonal =
-                std::exchange(row[i + 1], letter == b[i] ? diagonal + 1 : std::max(row[i], row[i + 1]));
-    }
-    return 2 * row.back() >= std::min(a.size(), b.size());
 }
 
 }  // namespace
@@ -73,8 +56,8 @@ bool holdsName(std::string_view text, std::string_view name) {
     return !std::ranges::search(words, wordTextsOf(name)).empty();
 }
 
-bool looksTranslated(std::string_view segment, std::string_view answer) {
-    return areCognates(segment, answer) || !std::ranges::all_of(wordTextsOf(answer), couldBeInName);
+bool looksTranslated(std::string_view answer) {
+    return !std::ranges::all_of(wordTextsOf(answer), couldBeInName);
 }
 
 }  // namespace dragoman

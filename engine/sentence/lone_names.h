@@ -16,8 +16,7 @@ bool couldBeName(std::string_view segment, const Lexicon& lexicon);
 /// Whether a text has the words of a name as they are and in a row, whatever it puts between them.
 bool holdsName(std::string_view text, std::string_view name);
 
-/// Whether an answer looks like a true translation: a cognate, as Londres is of London, or ordinary words in
-/// lower case, as the name of a dish gets.
-bool looksTranslated(std::string_view segment, std::string_view answer);
+/// Whether an answer has ordinary words in lower case, as the name of a dish gets.
+bool looksTranslated(std::string_view answer);
 
 }  // namespace dragoman

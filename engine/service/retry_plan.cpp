@@ -1,5 +1,9 @@
 #include "engine/service/retry_plan.h"
 
+#include <set>
+
+#include "engine/text/unicode.h"
+
 namespace dragoman {
 namespace {
 
@@ -19,6 +23,22 @@ bool isClearlyLikelier(const Candidate& retry, const Candidate& best, double usu
     const double totalGain =
         retry.logProbability - best.logProbability - usualScore * (retry.tokens - best.tokens);
     return meanGain > clearMeanGain && totalGain > clearTotalGain;
+}
+
+/// Whether a retry still has all the words that were taken for an addition, only in another order.
+bool onlyMovesAddition(const Candidate& retry, const Candidate& best) {
+    const auto wordsIn = [](std::string_view text) {
+        std::multiset<std::string> words;
+        for (const TextSpan& word : wordsOf(text)) words.insert(lowerCase(word.in(text)));
+        return words;
+    };
+    if (hasFlag(retry, Flag::Addition)) return false;
+    const std::string& text = best.translation.text;
+    return std::ranges::any_of(best.translation.flagSpans, [&](const FlagSpan& each) {
+        return each.flag == Flag::Addition && !each.target.empty() &&
+               wordsOf(retry.translation.text).size() + 1 >= wordsOf(text).size() &&
+               std::ranges::includes(wordsIn(retry.translation.text), wordsIn(each.target.in(text)));
+    });
 }
 
 }  // namespace
@@ -42,6 +62,7 @@ std::optional<TaskStage> nextStage(TaskStage last, const Candidate& best, const 
 }
 
 bool earnsItsPlace(const Candidate& retry, TaskStage stage, const Candidate& best, double usualScore) {
+    if (onlyMovesAddition(retry, best)) return false;
     if (retry.faults() != best.faults()) return retry.faults() < best.faults();
     // The scores of other inputs compare only roughly.
     const bool hasSameInput = stage == TaskStage::Beam || stage == TaskStage::Choices;

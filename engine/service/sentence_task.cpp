@@ -97,7 +97,7 @@ bool SentenceTask::settlesName() {
     if (holdsName(answer, source_) && !translation().flags.contains(Flag::Untranslated)) {
         keepSource();
     } else if (couldBeName(source_, model_.sourceLexicon()) &&
-               (best_->faults() > 0 || !looksTranslated(source_, answer))) {
+               (best_->faults() > 0 || !looksTranslated(answer))) {
         aboutName_ = sentenceAbout(source_, model_.direction().from);
         stage_ = TaskStage::Name;
         attempts_.emplace_back(aboutName_, model_, options_);

@@ -93,7 +93,7 @@ TEST_F(Firefox, KeepsValuesUnitsAndTimes) {
 
 TEST_F(Firefox, LeavesNamesAloneAndInventsNothing) {
     for (const char* name :
-         {"Boston", "Houston", "John Smith", "Laura White", "Las Vegas", "Goldman Sachs", "IT"})
+         {"Boston", "Houston", "John Smith", "Laura White", "Las Vegas", "Goldman Sachs", "Susan", "IT"})
         EXPECT_EQ(translated(intoPortuguese, name), name);
     EXPECT_THAT(translated(intoPortuguese, "Grilled Salmon"), HasSubstr("Salmão"));
     EXPECT_EQ(translated(intoPortuguese, "London"), "Londres");

@@ -148,6 +148,7 @@ TEST(Numbers, ThatAreNamesAreCopied) {
              {{"sob 12.345.678/0001-90", "as 12,345,678/0001-90", "en", "pt"}, "as 12.345.678/0001-90"},
              {{"o pedido nº 1.234.567", "order no. 1,234,567", "en", "pt"}, "order no. 1.234.567"},
              {{"Your PIN is 12.34", "Ihre PIN ist 12,34"}, "Ihre PIN ist 12.34"},
+             {{"it rose 4.50%", "es stieg um 4,5 %"}, "es stieg um 4,50 %"},
              {{"in room 2.14", "in Raum 2,14"}, "in Raum 2.14"},
              {{"use ICD-9 250.00", "mit ICD-9 250.00"}, "mit ICD-9 250.00"},
              {{"we leave at 18.45", "wir gehen um 18.45"}, "wir gehen um 18.45"},

@@ -37,6 +37,13 @@ TEST(RetryPlan, TriesOnlyWhatCouldHelp) {
     EXPECT_EQ(planFor(date, teacher), Stages());
 }
 
+TEST(RetryPlan, AnAdditionIsNotRemovedByMovingItsWords) {
+    Candidate first{.translation = {.text = "Yes, said the chief"}};
+    first.translation.flag({Flag::Addition, {}, {5, 19}});
+    EXPECT_FALSE(earnsItsPlace({.translation = {.text = "The chief said yes"}}, Choices, first, 0));
+    EXPECT_TRUE(earnsItsPlace({.translation = {.text = "Yes"}}, Choices, first, 0));
+}
+
 TEST(RetryPlan, KeepsTheFirstAnswerUnlessARetryRemovesAFaultOrIsClearlyLikelier) {
     const auto scored = [](double total, double tokens, Flags flags = {}) {
         return Candidate{{.flags = std::move(flags)}, total, tokens};

@@ -45,6 +45,7 @@ public:
         }
         if (pair_.isConverted || other_.kind == Kind::Time || (own_.mayBeLabel && own_.marks == other_.marks))
             return {};
+        if (hasOtherDecimals()) return Edit{other_.digits, written()};
         if (const auto notation = withNotation(); notation && notation->text != notation->span.in(text_))
             return notation;
         return withMarks();
@@ -54,6 +55,14 @@ private:
     std::string written() const {
         return own_.kind == Kind::Quantity && !own_.marks.empty() ? format_.write(*own_.numeral)
                                                                   : std::string(own_.digits.in(source_.text));
+    }
+
+    /// The value is right, but 2.50 has become 2.5 or 2.500.
+    bool hasOtherDecimals() const {
+        return own_.kind == Kind::Quantity && other_.kind == Kind::Quantity && own_.numeral &&
+               other_.numeral && own_.scale == other_.scale && !own_.numeral->fraction.empty() &&
+               own_.numeral->fraction != other_.numeral->fraction &&
+               own_.numeral->value() == other_.numeral->value();
     }
 
     /// Digits of the target's own script are left as they are.
