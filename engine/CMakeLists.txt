@@ -76,20 +76,27 @@ add_library(dragoman_engine STATIC
     documents/document.cpp
     documents/encoded_text.cpp
     documents/filters/epub.cpp
+    documents/filters/foreign_text.cpp
     documents/filters/html.cpp
     documents/filters/labels.cpp
     documents/filters/markdown/blocks.cpp
     documents/filters/markdown/extensions.cpp
     documents/filters/markdown/front_matter.cpp
+    documents/filters/markdown/jsx.cpp
     documents/filters/markdown/markdown.cpp
     documents/filters/markdown/markdown_writer.cpp
+    documents/filters/messages/access_keys.cpp
     documents/filters/messages/catalogue_notices.cpp
     documents/filters/messages/gettext.cpp
     documents/filters/messages/gettext_file.cpp
+    documents/filters/messages/json_messages.cpp
+    documents/filters/messages/message.cpp
     documents/filters/messages/message_syntax.cpp
     documents/filters/messages/placeholders.cpp
     documents/filters/messages/plural_forms.cpp
     documents/filters/messages/xliff.cpp
+    documents/filters/office/box_fitting.cpp
+    documents/filters/office/box_sizes.cpp
     documents/filters/office/cell_texts.cpp
     documents/filters/office/code_columns.cpp
     documents/filters/office/drawing.cpp
@@ -99,7 +106,10 @@ add_library(dragoman_engine STATIC
     documents/filters/office/open_document.cpp
     documents/filters/office/open_document_sheets.cpp
     documents/filters/office/open_document_styles.cpp
+    documents/filters/office/relationships.cpp
     documents/filters/office/word.cpp
+    documents/filters/office/word_direction.cpp
+    documents/filters/office/word_properties.cpp
     documents/filters/office/workbook.cpp
     documents/filters/plain_text.cpp
     documents/filters/reflowed_pdf.cpp
@@ -111,24 +121,13 @@ add_library(dragoman_engine STATIC
     documents/filters/subtitles/substation.cpp
     documents/filters/tables/delimited.cpp
     documents/filters/tables/table_columns.cpp
-    documents/filters/markdown/jsx.cpp
-    documents/filters/messages/access_keys.cpp
-    documents/filters/messages/json_messages.cpp
-    documents/filters/messages/message.cpp
-    documents/other_formats.cpp
-    documents/inline/typography.cpp
-    documents/filters/foreign_text.cpp
-    documents/filters/office/box_fitting.cpp
-    documents/filters/office/box_sizes.cpp
-    documents/filters/office/relationships.cpp
-    documents/filters/office/word_direction.cpp
-    documents/filters/office/word_properties.cpp
     documents/formats.cpp
     documents/inline/inset_placement.cpp
     documents/inline/mark_placement.cpp
     documents/inline/passage_builder.cpp
     documents/inline/passage_writer.cpp
     documents/inline/translated_cells.cpp
+    documents/inline/typography.cpp
     documents/inline/unique_marks.cpp
     documents/inline/word_pairs.cpp
     documents/markup/html_reader.cpp
@@ -137,6 +136,7 @@ add_library(dragoman_engine STATIC
     documents/markup/rewriter.cpp
     documents/markup/tag.cpp
     documents/markup/xml_reader.cpp
+    documents/other_formats.cpp
     documents/package.cpp
     documents/paragraph.cpp
     documents/pass.cpp
@@ -166,6 +166,8 @@ add_library(dragoman_engine STATIC
     library/hub_listing.cpp
     library/installed_model.cpp
     library/library.cpp
+    library/model_integrity.cpp
+    library/model_names.cpp
     library/other_catalogues.cpp
     library/routing.cpp
     library/source_finder.cpp
@@ -176,6 +178,7 @@ add_library(dragoman_engine STATIC
     metrics/counts.cpp
     metrics/differences.cpp
     metrics/significance.cpp
+    network/checked_mapping.cpp
     network/network.cpp
     network/packed_file.cpp
     network/weight_cache.cpp
@@ -208,8 +211,10 @@ add_library(dragoman_engine STATIC
     service/documents/document_languages.cpp
     service/documents/document_run.cpp
     service/documents/document_translation.cpp
+    service/documents/finished_documents.cpp
     service/documents/sentence_store.cpp
     service/documents/translation_memory.cpp
+    service/documents/translation_record.cpp
     service/first_trial.cpp
     service/glossary_files.cpp
     service/history.cpp
@@ -230,18 +235,13 @@ add_library(dragoman_engine STATIC
     service/workplace.cpp
     service/workplaces.cpp
     support/database.cpp
-    support/files.cpp
     support/fast_hash.cpp
-    support/mapped_file.cpp
-    library/model_integrity.cpp
-    library/model_names.cpp
-    network/checked_mapping.cpp
-    service/documents/finished_documents.cpp
-    service/documents/translation_record.cpp
+    support/files.cpp
     support/folders.cpp
     support/json_file.cpp
-    support/stored_json.cpp
+    support/mapped_file.cpp
     support/memory.cpp
+    support/stored_json.cpp
     support/unpacker.cpp
     support/yaml.cpp
     text/accounting.cpp

@@ -24,8 +24,8 @@ ExitStatus installModel(const std::string& id, const Direction& direction);
 ExitStatus importModel(ImportRequest request);
 ExitStatus exportModel(const ExportArguments& arguments);
 ExitStatus removeModels(const std::vector<std::string>& names);
-/// With no names, all.
 ExitStatus renameModel(const std::string& name, const std::string& newName);
+/// With no names, all.
 ExitStatus verifyModels(std::vector<std::string> names);
 /// With no name, all.
 ExitStatus refreshCatalogues(const std::string& name, const std::string& url);

@@ -61,10 +61,10 @@ add_library(dragoman_gui STATIC
     translate/language_notice.cpp
     translate/line_switch.cpp
     translate/live_translation.cpp
-    translate/stored_translation.cpp
     translate/matching_words.cpp
     translate/scroll_follower.cpp
     translate/source_edit.cpp
+    translate/stored_translation.cpp
     translate/target_edit.cpp
     translate/text_edit.cpp
     translate/text_zoom.cpp

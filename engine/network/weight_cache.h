@@ -21,8 +21,7 @@ public:
     const std::string& key() const { return key_; }
     fs::path fileFor(const std::string& purpose) const { return folder_ / (purpose + ".packed"); }
 
-    /// Opens one of its files, first calling `build` to write it if it is absent, damaged, or has another
-    /// key.
+    /// Opens one of its files, first calling `build` if it is absent, damaged, or has another key.
     PackedFile openOrBuild(const fs::path& path, const std::string& key,
                            const std::function<void()>& build) const;
     /// Throws, naming it, if a file has been damaged since it was opened. It is quick unless one was touched.

@@ -35,9 +35,9 @@ void History::add(const Entry& entry) const {
     database.transact([&] {
         // The language that is detected may change as a text grows.
         database.query(
-            "DELETE FROM entries WHERE target_language = ?2 AND ((source_language = ?1 AND source = ?3 AND "
-            "translation = ?5) OR (id = (SELECT max(id) FROM entries) AND time >= ?4 AND instr(?3, source) = "
-            "1 "
+            "DELETE FROM entries WHERE target_language = ?2 "
+            "AND ((source_language = ?1 AND source = ?3 AND translation = ?5) "
+            "OR (id = (SELECT max(id) FROM entries) AND time >= ?4 AND instr(?3, source) = 1 "
             "AND (source != ?3 OR ?6 != '')))",
             {from, to, source, textOf(entry.time - typingPause), trimmed(entry.translation),
              entry.isCorrected ? "yes" : ""});

@@ -10,8 +10,7 @@ namespace dragoman {
 enum class TaskStage {
     Greedy,
     Name,    // inside a sentence, to see whether the model copies it there
-    Framed,  // in quotation marks, and after a dash, which keep a model from taking it for the start of a web
-             // page
+    Framed,  // in quotation marks, and after a dash, so that it is not taken for a web page's start
     Beam,
     Choices,  // a beam that keeps all its results, for the checks to choose among
     Held,     // with stand-ins for its numbers

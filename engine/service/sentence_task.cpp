@@ -47,8 +47,7 @@ void SentenceTask::takeResults(std::deque<Attempt> attempts) {
         return;
     }
     for (Attempt& attempt : attempts) {
-        // A model may copy what it is given in quotation marks, and a word or two is too little for the
-        // checks.
+        // A model may copy what it is given in quotation marks, which the checks miss in a word or two.
         if (stage_ == TaskStage::Framed && attempt.result().translation.text == source_ &&
             !holdsName(translation().text, source_))
             continue;

@@ -62,8 +62,8 @@ Accounting::Accounting(std::string_view source, std::string_view answer, std::sp
     const std::size_t width = sourceWords_.size();
     std::vector<TextSpan> wordsOfTokens;
     for (const TextSpan& origin : attention.origins()) wordsOfTokens.push_back(wordsIn(sourceWords_, origin));
-    std::vector<double> draws(answerWords_.size() *
-                              width);  // of each word of the answer on each of the source
+    // Of each word of the answer on each of the source.
+    std::vector<double> draws(answerWords_.size() * width);
     std::vector<double> byWord(width);
     for (std::size_t token = 0; token < attention.targetTokens() && width > 0; ++token) {
         std::ranges::fill(byWord, 0);

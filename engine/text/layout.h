@@ -17,8 +17,8 @@ std::size_t widthOf(std::string_view text);
 enum class LineBreaks { Keep, Rejoin, JoinAll };
 
 /// The stretches of running text: lines, cells, and paragraphs that were wrapped. Indentation, quoting, list
-/// markers, tabs and the breaks that mean something lie between them. A block
-/// with no letter is a number to rewrite: a cell of a row or, if `takesBareNumbers`, a line.
+/// markers, tabs and the breaks that mean something lie between them. A block with no letter is a number to
+/// rewrite: a cell of a row or, if `takesBareNumbers`, a line.
 std::vector<TextSpan> findBlocks(std::string_view text, LineBreaks lineBreaks, const LanguageRules& rules,
                                  bool takesBareNumbers = false);
 

@@ -42,6 +42,8 @@ TEST(Cues, BreaksDashesAndLabelsAreNoWords) {
 TEST(Cues, ARoleIsTranslatedAndANameIsNot) {
     EXPECT_EQ(translated("a.srt", subRip({"ROSE (softly): Hello.", "MAN: Come."}), always("x")),
               subRip({"ROSE x: x", "x: x"}));
+    EXPECT_THAT(textsOf(Document(subRip({"MULHER: Venha."}), "a.srt", {.language = "pt"})),
+                ElementsAre("MULHER\nVenha."));
     EXPECT_THAT(read({"<font color=red>I never did</font>\n<font color=blue>nor did I</font>"}),
                 ElementsAre("I never did\nnor did I"));
 }

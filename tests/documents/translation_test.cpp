@@ -230,6 +230,10 @@ TEST_F(DocumentJob, AParagraphOfAMemoryIsSplitOnlyWhereThePairsArePlain) {
     EXPECT_FALSE(memory.find({"en", "de"}, "Take 2 of them."));
     EXPECT_EQ(memory.find({"en", "de"}, "We go home now."), "Wir gehen jetzt heim.");
     EXPECT_EQ(memory.find({"en", "de"}, "It is late."), "Spät ist es.");
+    // Once a person has given the same pair, no model may refute it.
+    EXPECT_FALSE(memory.rivalsOf("We go home now.", "Wir gehen jetzt heim.").empty());
+    memory.add({{{"en", "de"}, "We go home now.", "Wir gehen jetzt heim."}});
+    EXPECT_TRUE(memory.rivalsOf("We go home now.", "Wir gehen jetzt heim.").empty());
 }
 
 TEST_F(DocumentJob, AChangedRecordOfTheStoreIsTranslatedAgain) {

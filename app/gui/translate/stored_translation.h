@@ -8,8 +8,7 @@ namespace dragoman::gui {
 /// An entry of the history as a sheet takes it.
 struct StoredTranslation {
     TranslationNews split;
-    /// For each piece of the sheet, if the translation has the source's sentences and lines. Else one for
-    /// all.
+    /// One for each piece of the sheet, or one for all if its sentences and lines are not the source's.
     QStringList pieces;
 
     StoredTranslation(const History::Entry& entry, LineBreaks lineBreaks);

@@ -8,8 +8,8 @@ namespace {
 
 // Paths have columns of their own, since they need not be UTF-8.
 constexpr Database::Schema schema{0x44724644, 1,
-                                  "CREATE TABLE documents (result TEXT NOT NULL UNIQUE, source TEXT NOT "
-                                  "NULL, about TEXT NOT NULL, snapshot BLOB NOT NULL)"};
+                                  "CREATE TABLE documents (result TEXT NOT NULL UNIQUE, "
+                                  "source TEXT NOT NULL, about TEXT NOT NULL, snapshot BLOB NOT NULL)"};
 
 }  // namespace
 

@@ -17,9 +17,8 @@ constexpr Database::Schema schema{0x4472544D, 1,
 
 // An import adds it. A release that does not know it passes over it, so the version stays.
 constexpr const char* inferredTable =
-    "CREATE TABLE IF NOT EXISTS inferred (source TEXT NOT NULL, target TEXT NOT NULL, language TEXT NOT "
-    "NULL, "
-    "paragraph TEXT NOT NULL, PRIMARY KEY (source, target))";
+    "CREATE TABLE IF NOT EXISTS inferred (source TEXT NOT NULL, target TEXT NOT NULL, "
+    "language TEXT NOT NULL, paragraph TEXT NOT NULL, PRIMARY KEY (source, target))";
 
 constexpr const char* ofLanguages =
     " FROM units WHERE (?1 = '' OR source_language = ?1 OR source_language LIKE ?1 || '-%')"
@@ -135,10 +134,19 @@ void TranslationMemory::insert(const Unit& unit) {
                     {keyOf(unit.source), unit.direction.from, unit.direction.to, trimmed(unit.target)});
 }
 
+/// A pair that a person gives is no longer in doubt, even if it was inferred before.
+void TranslationMemory::insertGiven(const std::vector<Unit>& units) {
+    const bool mayBeInferred = hasInferred();
+    for (const Unit& unit : units) {
+        insert(unit);
+        if (mayBeInferred)
+            database_.query("DELETE FROM inferred WHERE source = ? AND target = ?",
+                            {keyOf(unit.source), trimmed(unit.target)});
+    }
+}
+
 void TranslationMemory::add(const std::vector<Unit>& units) {
-    database_.transact([&] {
-        for (const Unit& unit : units) insert(unit);
-    });
+    database_.transact([&] { insertGiven(units); });
 }
 
 bool TranslationMemory::remove(const Direction& direction, std::string_view source) {
@@ -177,7 +185,7 @@ std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& 
             if (!text.sources[i].empty() && !text.references[i].empty())
                 units.push_back({text.direction, text.sources[i], text.references[i]});
     database_.transact([&] {
-        for (const Unit& unit : units) insert(unit);
+        insertGiven(units);
         database_.query(inferredTable);
         // Documents are looked up by sentence, and many memories hold paragraphs. A pair that was only
         // inferred never takes the place of one that a person gave.

@@ -45,6 +45,7 @@ public:
 private:
     bool hasInferred();
     void insert(const Unit& unit);
+    void insertGiven(const std::vector<Unit>& units);
 
     Database database_;
 };

@@ -63,10 +63,9 @@ std::vector<Value> valuesOf(std::string_view text) {
 /// Such as "type": "button", and not "type": "Type of room".
 bool isForProgram(const Value& value) {
     static const RE2 key(
-        "(?i:id|key|type|kind|url|href|src|path|icon|image|class|className|colou?r|code|slug|locale|lang|"
-        "language|"
-        "version|format|variant|status|role|permissions|scopes|content|example)|.*(?:_id|[a-z]Id|_key|_url|["
-        "a-z]Url)");
+        "(?i:id|key|type|kind|url|href|src|path|icon|image|class|className|colou?r|code|slug|locale|lang"
+        "|language|version|format|variant|status|role|permissions|scopes|content|example)"
+        "|.*(?:_id|[a-z]Id|_key|_url|[a-z]Url)");
     return value.isMetadata || isAmong(value.text, "true false null") ||
            (!hasAny(value.text, isSpace) &&
             !(isUpper(characterAt(value.text, 0)) && hasAny(value.text, isLower)) &&

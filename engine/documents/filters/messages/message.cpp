@@ -11,8 +11,8 @@ namespace {
 bool isDatePattern(std::string_view message) {
     static const RE2 literal("'[^']*'|\\[[^\\]]*\\]|\\\\.");
     static const RE2 field(
-        "[a-zA-Z]|Do|AP|ap|(?:y{2,4}|Y{2,4}|M{2,4}|L{3,4}|d{2,4}|D{2,4}|E{2,4}|HH|hh|mm|ss|SSS|tt|z{2,4}|Z{2,"
-        "3})+");
+        "[a-zA-Z]|Do|AP|ap"
+        "|(?:y{2,4}|Y{2,4}|M{2,4}|L{3,4}|d{2,4}|D{2,4}|E{2,4}|HH|hh|mm|ss|SSS|tt|z{2,4}|Z{2,3})+");
     std::string fields(message);
     RE2::GlobalReplace(&fields, literal, " ");
     const std::vector<TextSpan> words = wordsOf(fields);

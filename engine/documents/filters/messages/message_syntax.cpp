@@ -67,8 +67,8 @@ MessageSyntax::Token MessageSyntax::takeMark(std::string_view text, bool startsW
         ends_.pop_back();
         return {Kind::End, end};
     }
-    for (const RE2& pair : startsWord&& isOneOf(text.front(), U"^[*_~") ? std::span<const RE2>(pairs)
-                                                                        : std::span<const RE2>()) {
+    const bool mayOpen = startsWord && isOneOf(text.front(), U"^[*_~");
+    for (const RE2& pair : std::span(pairs).first(mayOpen ? pairs.size() : 0)) {
         std::array<re2::StringPiece, 3> found;
         if (!pair.Match(text, 0, text.size(), RE2::ANCHOR_START, found.data(), found.size())) continue;
         ends_.emplace_back(found[2]);

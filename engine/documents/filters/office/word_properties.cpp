@@ -13,9 +13,8 @@ constexpr std::string_view orderInRuns =
     "w:rPrChange";
 constexpr std::string_view orderInParagraphs =
     "w:bidi w:adjustRightInd w:snapToGrid w:spacing w:ind w:contextualSpacing w:mirrorIndents "
-    "w:suppressOverlap "
-    "w:jc w:textDirection w:textAlignment w:textboxTightWrap w:outlineLvl w:divId w:cnfStyle w:rPr w:sectPr "
-    "w:pPrChange";
+    "w:suppressOverlap w:jc w:textDirection w:textAlignment w:textboxTightWrap w:outlineLvl w:divId "
+    "w:cnfStyle w:rPr w:sectPr w:pPrChange";
 
 const Node* propertiesOf(const Node& owner) {
     return owner.child(owner.is("w:p") ? "w:pPr" : "w:rPr");

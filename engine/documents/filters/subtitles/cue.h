@@ -35,8 +35,7 @@ std::size_t labelLength(std::string_view line);
 /// Whether another speaker, a sound or a song starts here.
 bool startsTurn(std::string_view line);
 
-/// The tag of a voice or a colour that a line starts with, by which subtitles tell speakers apart. Else
-/// blank.
+/// The tag of a voice or a colour that a line starts with, which tells speakers apart. Else blank.
 std::string_view speakerTagOf(std::string_view line);
 
 /// What a viewer sees, with a line feed for each break, and no space at either end.

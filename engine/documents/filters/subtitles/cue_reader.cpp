@@ -29,8 +29,10 @@ Inset insetOfOverride(std::string_view tag) {
 
 }  // namespace
 
-CueReader::CueReader(CueSyntax syntax, std::string_view file)
-    : syntax_(syntax), spellings_{{'>', contains(file, "&gt;") ? "&gt;" : ">"}} {}
+CueReader::CueReader(CueSyntax syntax, std::string_view file, const std::string& language)
+    : syntax_(syntax),
+      rules_(LanguageRules::of(language)),
+      spellings_{{'>', contains(file, "&gt;") ? "&gt;" : ">"}} {}
 
 void CueReader::noteWordsOf(std::string_view cue) {
     const std::string text = withoutTags(cue);
@@ -46,8 +48,7 @@ void CueReader::noteWordsOf(std::string_view cue) {
 
 bool CueReader::startsSentence(std::string_view text) const {
     const std::string_view word = text.substr(0, skipForward(text, 0, isLetter));
-    return hasAny(word, isLower) &&
-           (smallWords_.contains(lowerCase(word)) || LanguageRules::of("en").starters.contains(word));
+    return hasAny(word, isLower) && (smallWords_.contains(lowerCase(word)) || rules_.starters.contains(word));
 }
 
 Dialect CueReader::dialect() const {
@@ -74,8 +75,7 @@ std::size_t CueReader::addLabel(std::string_view rest, PassageBuilder& builder) 
     const std::size_t end = std::min(rest.find_first_not_of(' ', length + 1), rest.size());
     // A role is translated, and a name is not: MARK is no mark.
     const std::string word = lowerCase(label.substr(0, skipForward(label, 0, isLetter)));
-    const bool isRole = LanguageRules::of("en").roles.contains(word) ||
-                        (smallWords_.contains(word) && !names_.contains(word));
+    const bool isRole = rules_.roles.contains(word) || (smallWords_.contains(word) && !names_.contains(word));
     const std::size_t name = isRole ? 0 : std::min(label.find_first_of("(["), length);
     if (name > 0) builder.add({Break, std::string(label.substr(0, name))});
     addText(label.substr(name), builder);

@@ -4,13 +4,14 @@
 
 #include "engine/documents/filters/subtitles/cue_translator.h"
 #include "engine/documents/markup/references.h"
+#include "engine/text/language_rules.h"
 
 namespace dragoman {
 
 /// Reads the tags, line breaks and speakers in the cues of one file.
 class CueReader {
 public:
-    CueReader(CueSyntax syntax, std::string_view file);
+    CueReader(CueSyntax syntax, std::string_view file, const std::string& language);
 
     /// For each cue, before any is added. How the file spells a word tells whether it is a name.
     void noteWordsOf(std::string_view cue);
@@ -29,6 +30,7 @@ private:
     void addTag(std::string_view tag, std::string_view rest, PassageBuilder& builder);
 
     CueSyntax syntax_;
+    const LanguageRules& rules_;
     Spellings spellings_;
     std::set<std::string> smallWords_;
     std::set<std::string> names_;  // in lower case

@@ -159,7 +159,7 @@ private:
     std::string_view text_;
     CueSyntax syntax_;
     Pass& pass_;
-    CueReader reader_{syntax_, text_};
+    CueReader reader_{syntax_, text_, pass_.givenLanguage};
     std::size_t maxWidth_ = usualLineWidth;
 };
 

@@ -35,10 +35,9 @@ bool isHeader(const std::vector<SheetRow>& rows) {
 
 bool namesKeys(std::string_view heading) {
     static const RE2 pattern(
-        "(?i)(?:.*[ "
-        "_.-])?(?:id|key|code|sku|slug|handle|url|uuid|guid|isbn|e-?mail|locale|lang|language|currency|"
-        "user ?name|login|vendor|brand|manufacturer|surname|(?:first|last|full|family|given)[ "
-        "_]?name)|(?-i:.*[a-z](?:Id|ID|Key|Code|Url))");
+        "(?i)(?:.*[ _.-])?(?:id|key|code|sku|slug|handle|url|uuid|guid|isbn|e-?mail|locale|lang|language"
+        "|currency|user ?name|login|vendor|brand|manufacturer|surname"
+        "|(?:first|last|full|family|given)[ _]?name)|(?-i:.*[a-z](?:Id|ID|Key|Code|Url))");
     return RE2::FullMatch(trimmed(heading), pattern);
 }
 
