@@ -176,7 +176,10 @@ TEST_F(Scripted, ANameIsCopiedIfTheModelCopiesItInASentence) {
     EXPECT_EQ(
         play("Boston", {{"Boston", {"Rio de Janeiro"}}, {about, {"Ich las über Boston gestern."}}}).text,
         "Boston");
-    EXPECT_EQ(play("Munich", {{"Munich", {"München"}}}).text, "München");
+    EXPECT_EQ(play("Munich", {{"Munich", {"München"}},
+                              {"I read about Munich yesterday.", {"Ich las über München gestern."}}})
+                  .text,
+              "München");
     EXPECT_EQ(play("Cape Town", {{"Cape Town", {"Kapstadt"}},
                                  {"I read about Cape Town yesterday.", {"Ich las über Kapstadt gestern."}}})
                   .text,
