@@ -204,8 +204,8 @@ TEST_F(Window, MatchingWordsAreTintedOnTheOtherSide) {
                    side.extraSelections().front().cursor.selectedText() == words;
         });
     };
-    ASSERT_TRUE(source().find("water is cold", QTextDocument::FindBackward));
-    EXPECT_TRUE(comesToTint(target(), "Wasser ist kalt"));
+    ASSERT_TRUE(source().find("is cold", QTextDocument::FindBackward));
+    EXPECT_TRUE(comesToTint(target(), "ist kalt"));
     target().setFocus();
     ASSERT_TRUE(target().find("wunder"));
     QTest::keyClick(&target(), Qt::Key_Right);
