@@ -76,6 +76,7 @@ bool ModelHost::followLibrary() {
     std::unique_lock lock(mutex_);
     const std::optional<ServedModel> usual = usual_;
     std::vector<ServedModel> before;
+    before.reserve(slots_.size());
     for (const SharedSlot& slot : slots_) before.push_back(slot->served);
     savedGlossaries_.clear();
     lock.unlock();

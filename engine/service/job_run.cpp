@@ -87,6 +87,7 @@ void JobRun::split(const std::stop_token& stop) {
     if (stop.stop_requested()) return;
     if (!job_.options.raw && job_.segments.empty()) {
         std::vector<std::string_view> sentences;
+        sentences.reserve(spans.size());
         for (const Segment& span : spans) sentences.push_back(span.in(job_.text));
         job_.options.numberStyle = NumberStyle::of(sentences, model.direction().from);
     }

@@ -1,4 +1,4 @@
-"""Seeded sentences with amounts, and what Babel, which shares no code with Dragoman, says they should become."""
+"""Seeded sentences with amounts, and what they should become according to Babel."""
 
 import random
 import re
@@ -9,11 +9,12 @@ from babel.numbers import format_decimal
 
 FRAMES = {
     "en": [
-        "The total is ${}.", "We paid €{} for the repairs.", "The flat costs £{} a month.", "Take {} mg twice a day.",
-        "The parcel weighs {} kg.", "The road is {} km long.", "Prices rose by {}% last year.",
-        "The balance was -{} at the end of March.", "About {} litres leaked from the tank.",
-        "The firm lost ${} million in the quarter.", "The result is between {} and {}.", "Net income: ({})",
-        "It takes {}-{} seconds.", "She ran {} miles on Sunday.", "Total: {}", "The average score was {}, which is low.",
+        "The total is ${}.", "We paid €{} for the repairs.", "The flat costs £{} a month.",
+        "Take {} mg twice a day.", "The parcel weighs {} kg.", "The road is {} km long.",
+        "Prices rose by {}% last year.", "The balance was -{} at the end of March.",
+        "About {} litres leaked from the tank.", "The firm lost ${} million in the quarter.",
+        "The result is between {} and {}.", "Net income: ({})", "It takes {}-{} seconds.",
+        "She ran {} miles on Sunday.", "Total: {}", "The average score was {}, which is low.",
     ],
     "pt": [
         "O total é de R$ {}.", "Pagamos € {} pelo conserto.", "O apartamento custa US$ {} por mês.",

@@ -134,9 +134,7 @@ def main() -> None:
     for system in [*systems, System("t5-small, French", t5, "en", "fr")]:
         print_amounts(system)
 
-    print(
-        "\n| Model, text | chrF | Flagged | Equal to the reference, and flagged | Gap | Retries better, worse |"
-    )
+    print("\n| Model, text | chrF | Flagged | Flagged though right | Gap | Retries better, worse |")
     parts = parts_of_news()
     runs = []
     for system in systems:

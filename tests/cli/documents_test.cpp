@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/cli/command_line.h"
 #include "tests/documents/document_fixture.h"
 
@@ -97,7 +99,7 @@ TEST_F(DocumentCommand, AResultIsAsPrivateAsItsSourceAndMayHaveALongName) {
     for (const std::string options : {"", " --raw"}) {
         writeFile(scratch / (name + ".txt"), "Hello.\n");
         fs::permissions(scratch / (name + ".txt"), fs::perms::owner_read);
-        EXPECT_TRUE(ends(translate(name + ".txt" + options), 0, "wrote"));
+        EXPECT_TRUE(ends(translate(fmt::format("{}.txt{}", name, options)), 0, "wrote"));
         EXPECT_EQ(fs::status(scratch / (name + ".de.txt")).permissions(),
                   fs::perms::owner_read | fs::perms::owner_write);
         fs::permissions(scratch / (name + ".de.txt"), fs::perms::others_read, fs::perm_options::add);

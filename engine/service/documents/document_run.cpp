@@ -53,6 +53,7 @@ public:
     DocumentRun(std::vector<Sentence>& sentences, const DocumentSetup& setup, const Progress& progress)
         : sentences_(sentences), setup_(setup), progress_(progress), options_(setup.options) {
         std::vector<std::string_view> texts;
+        texts.reserve(sentences.size());
         for (const Sentence& sentence : sentences) texts.emplace_back(sentence.text);
         options_.numberStyle = NumberStyle::of(texts, setup.model.direction().from);
         context_ = SentenceStore::contextOf(setup.model, options_);

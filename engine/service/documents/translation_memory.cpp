@@ -86,6 +86,7 @@ std::optional<std::string> TranslationMemory::find(const Direction& direction, s
     for (const auto side : {&Direction::to, &Direction::from}) {
         if (units.size() < 2) break;
         std::vector<std::string> codes;
+        codes.reserve(units.size());
         for (const Unit& unit : units) codes.push_back(unit.direction.*side);
         const std::string closest = codes.at(closestLanguage(direction.*side, codes));
         std::erase_if(units, [&](const Unit& unit) { return unit.direction.*side != closest; });

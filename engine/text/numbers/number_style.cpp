@@ -68,7 +68,8 @@ NumberStyle NumberStyle::of(std::span<const std::string_view> sentences, const s
         hasHeading |= sentence.size() <= maxHeadingBytes &&
                       LanguageRules::of(language).outlines.contains(lowerCase(sentence));
         if (!hasMarkedNumber(sentence)) continue;
-        if ((bytes += sentence.size()) > sampleBytes) break;
+        bytes += sentence.size();
+        if (bytes > sampleBytes) break;
         for (const Amount& amount : readAmounts(sentence, {language}))
             tally.add(amount, sentence, NumberFormat::of(language).decimalMark());
     }
