@@ -55,7 +55,8 @@ bool isLanguageTag(const std::string& piece) {
 }
 
 std::string languageOfTag(const std::string& piece, TagStyle style) {
-    return canonicalLanguage(codeIn(piece, style));
+    const std::string code = codeIn(piece, style);
+    return code.empty() ? code : canonicalLanguage(code);
 }
 
 TagStyle tagStyleOf(const Tokenizer& tokenizer) {
