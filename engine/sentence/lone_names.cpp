@@ -52,8 +52,10 @@ bool couldBeName(std::string_view segment, const Lexicon& lexicon) {
 }
 
 bool holdsName(std::string_view text, std::string_view name) {
-    const std::vector<std::string_view> words = wordTextsOf(text);
-    return !std::ranges::search(words, wordTextsOf(name)).empty();
+    const std::string composedText = composed(text);
+    const std::string composedName = composed(name);
+    const std::vector<std::string_view> words = wordTextsOf(composedText);
+    return !std::ranges::search(words, wordTextsOf(composedName)).empty();
 }
 
 bool looksTranslated(std::string_view answer) {

@@ -46,7 +46,7 @@ void flagNumbers(const MendedNumbers& mended, Candidate& candidate) {
         using enum NumberPair::Fault;
         candidate.blemishes += pair.fault == SmallOneLost ? 1 : 0;
         candidate.lacksNumber |= pair.fault == SmallOneLost || pair.fault == Lost;
-        if (pair.fault == Date)
+        if (pair.fault == Date || pair.fault == NewScale)
             candidate.lasting.push_back({Flag::Number, pair.source->span, pair.target->span});
     }
     if (candidate.translation.flags.contains(Flag::Number)) return;

@@ -139,6 +139,26 @@ TEST(Numbers, AreMendedToTheirValueInTheTargetsNotation) {
         EXPECT_EQ(mended(each), right) << each.source;
 }
 
+TEST(Numbers, NeverLoseOrDoubleAScaleWordInMending) {
+    for (const auto& [each, right] : std::vector<std::pair<NumberCase, const char*>>{
+             {{"20 milho\u0303es de pessoas", "20 million people", "en", "pt"}, "20 million people"},
+             {{"20 milhoes de pessoas", "20 million people", "en", "pt"}, "20 million people"},
+             {{"tre\u0302s dias", "3 days", "en", "pt"}, "3 days"},
+             {{"5 crore users", "5 usuários de crore", "pt"}, "5 usuários de crore (flagged)"},
+             {{"5 million users", "5 Nutzer Millionen"}, "5 Nutzer Millionen (flagged)"},
+             {{"5 million users", "5 Nutzer"}, "5 Millionen Nutzer"},
+             {{"It was 20.", "Foram 20 mil.", "pt"}, "Foram 20."}})
+        EXPECT_EQ(mended(each), right) << each.source;
+
+    const SourceNumbers slang("He owes 20 grand.", {"en", "pt"});
+    MappedText text;
+    text.append("Ele deve ", {0, 7});
+    text.append("20", {8, 10});
+    text.append(" mil.", {11, 16});
+    EXPECT_EQ(checkNumbers(mendNumbers(slang, text, true).pairs).size(), 1);
+    EXPECT_EQ(text.text(), "Ele deve 20 mil.");
+}
+
 TEST(Numbers, ThatAreNamesAreCopied) {
     for (const auto& [each, right] : std::vector<std::pair<NumberCase, const char*>>{
              {{"See section 3.2.", "Siehe Abschnitt 3,2."}, "Siehe Abschnitt 3.2."},

@@ -172,6 +172,8 @@ TEST_F(Scripted, AnAdditionIsRetriedInAFrameAndElseFlaggedWhereItIs) {
 
 TEST_F(Scripted, ANameIsCopiedIfTheModelCopiesItInASentence) {
     EXPECT_EQ(play("John Smith", {{"John Smith", {"John Smith <(auf Englisch)>"}}}).text, "John Smith");
+    EXPECT_EQ(play("Jose\u0301 Smith", {{"José Smith", {"José Smith <(auf Englisch)>"}}}).text,
+              "Jose\u0301 Smith");
     const std::string about = "I read about Boston yesterday.";
     EXPECT_EQ(
         play("Boston", {{"Boston", {"Rio de Janeiro"}}, {about, {"Ich las über Boston gestern."}}}).text,

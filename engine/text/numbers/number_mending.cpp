@@ -32,6 +32,8 @@ public:
         switch (pair_.fault) {
             case Fault::Value:
                 return withValue();
+            case Fault::NewScale:
+                return {};
             case Fault::Sign:
                 return withSign();
             case Fault::Unit:
@@ -115,6 +117,7 @@ private:
             return Edit{other_.digits, written()};
         const TextSpan value = other_.digits.with(other_.scaleSpan);
         if (own_.scale > 0) {
+            if (hasLooseScaleWord()) return {};
             const bool touchesUnit = !other_.unitSpan.empty() && other_.unitSpan.begin == value.end &&
                                      !isUnspaced(characterAt(text_, value.end));
             return Edit{value, format_.writeScaled(own_.values.front()) + (touchesUnit ? " " : "")};
@@ -124,6 +127,16 @@ private:
             own_.units.size() == 1 && other_.units.empty() ? unitNamed(own_.units[0]) : nullptr;
         const bool isUnitLost = unit != nullptr && own_.allDigits() == other_.allDigits();
         return Edit{value, written() + (isUnitLost ? " " + format_.nameOf(unit->name, own_.values[0]) : "")};
+    }
+
+    /// The source's scale word, copied or translated but away from any number. It would count twice.
+    bool hasLooseScaleWord() const {
+        const auto isLoose = [&](const NumberWords::Match& each) {
+            return each.word->scale == own_.scale && each.span.size() > 2 &&
+                   !isDigit(characterBefore(text_, skipBack(text_, each.span.begin, isSpace)));
+        };
+        return std::ranges::any_of(NumberWords::of(source_.direction.from).allIn(text_), isLoose) ||
+               std::ranges::any_of(NumberWords::of(source_.direction.to).allIn(text_), isLoose);
     }
 
     Edit withSign() const {

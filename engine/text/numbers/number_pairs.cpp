@@ -267,12 +267,23 @@ private:
         else if (pair.isConverted || (own.kind != Kind::Quantity && hasSameDigits(own, other)))
             pair.fault = Fault::None;
         else if (!isEqual(own, other))
-            pair.fault = Fault::Value;
+            pair.fault = mayHaveUnknownScale(own, other) ? Fault::NewScale : Fault::Value;
         else if (hasOtherSign(own, other))
             pair.fault = Fault::Sign;
         else
             pair.fault =
                 hasOtherUnit(own, other) || dropsSign(source_, own, text_) ? Fault::Unit : Fault::None;
+    }
+
+    /// Whether the translation's scale word could stand for the word after the source's number.
+    bool mayHaveUnknownScale(const Amount& own, const Amount& other) const {
+        if (own.scale != 0 || other.scale == 0 || !hasSameDigits(own, other) ||
+            own.unitSpan.end > own.digits.end)
+            return false;
+        const std::size_t begin = skipForward(source_.text, own.span.end, isSpace);
+        const TextSpan word{begin, skipForward(source_.text, begin, isLetter)};
+        return !word.empty() &&
+               (!isAligned_ || isAligned_(word, other.scaleSpan) || !isAligned_(own.span, other.scaleSpan));
     }
 
     bool hasOtherSign(const Amount& own, const Amount& other) const {

@@ -6,8 +6,9 @@ namespace dragoman {
 
 /// A number of a source, and what a translation has made of it.
 struct NumberPair {
-    /// A small number that is gone may be a month, or a word that grammar has changed.
-    enum class Fault { None, SmallOneLost, Lost, Value, Sign, Unit, Time, Date };
+    /// A small number that is gone may be a month, or a word that grammar has changed. A scale word that is
+    /// new may be the model's reading of one that is misspelt or slang, as in "20 grand".
+    enum class Fault { None, SmallOneLost, Lost, Value, NewScale, Sign, Unit, Time, Date };
 
     const Amount* source = nullptr;
     std::optional<Amount> target;

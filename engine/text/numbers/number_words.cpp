@@ -71,8 +71,17 @@ char32_t folded(char32_t character) {
     return static_cast<char32_t>(u_foldCase(static_cast<UChar32>(character), U_FOLD_CASE_DEFAULT));
 }
 
+/// With any accents that follow it as characters of their own.
+char32_t nextComposed(std::string_view text, std::size_t& offset) {
+    const std::size_t begin = offset;
+    const char32_t character = nextCharacter(text, offset);
+    if (!isAccent(characterAt(text, offset))) return character;
+    offset = skipForward(text, offset, isAccent);
+    return characterAt(composed(TextSpan{begin, offset}.in(text)), 0);
+}
+
 std::u32string keyOf(std::string_view name) {
-    std::u32string key = charactersOf(trimmed(name));
+    std::u32string key = charactersOf(composed(trimmed(name)));
     std::ranges::transform(key, key.begin(), folded);
     return key;
 }
@@ -251,7 +260,7 @@ std::optional<NumberWords::Match> NumberWords::at(std::string_view text, std::si
     std::u32string key;
     std::size_t letters = 0;
     for (std::size_t end = offset; end < text.size() && key.size() < longestName;) {
-        const char32_t character = nextCharacter(text, end);
+        const char32_t character = nextComposed(text, end);
         if (isDigit(character) && character != '2' && character != '3') break;
         key += folded(character);
         letters = continuesWord(character) ? letters + 1 : 0;

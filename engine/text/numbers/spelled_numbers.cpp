@@ -76,7 +76,7 @@ bool hasRoman(std::string_view text, long value) {
 
 bool spellsOut(std::string_view text, long value, const std::string& language) {
     if (hasRoman(text, value)) return true;
-    const std::string lower = replaced(lowerCase(text, language), "-", " ");
+    const std::string lower = replaced(lowerCase(composed(text), language), "-", " ");
     return std::ranges::any_of(spellingsOf(value, language),
                                [&](const std::string& spelling) { return contains(lower, spelling); });
 }
@@ -90,7 +90,7 @@ std::optional<long> valueOfWord(std::string_view word, const std::string& langua
                 all.emplace(spelling, value);
         return all;
     });
-    const auto found = values.find(lowerCase(word, language));
+    const auto found = values.find(lowerCase(composed(word), language));
     return found == values.end() ? std::nullopt : std::optional(found->second);
 }
 

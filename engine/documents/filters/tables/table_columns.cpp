@@ -135,7 +135,7 @@ TextColumns::TextColumns(const std::vector<SheetRow>& rows, Pass& pass) : hasHea
 bool isDataValue(std::string_view cell) {
     cell = trimmed(cell);
     return cell.starts_with('=') || cell.starts_with("{\"") || cell.starts_with("[\"") ||
-           cell.starts_with("[{") || isAmong(lowerCase(cell), "true false null nan n/a #n/a \\n") ||
+           cell.starts_with("[{") || isAmong(lowerCase(cell), "true false null nan inf -inf n/a #n/a \\n") ||
            cell == "NA";
 }
 
