@@ -5,6 +5,7 @@ option(DRAGOMAN_GUI "Build the window" ON)
 option(DRAGOMAN_CUDA "Build the GPU plug-in, if nvcc is found" ON)
 option(DRAGOMAN_TESTS "Build the tests" OFF)
 option(DRAGOMAN_FUZZ "Build the fuzzers, with Clang" OFF)
+option(DRAGOMAN_UNITY "Compile the sources of each folder as one file" ON)
 option(DRAGOMAN_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -34,6 +35,19 @@ function(leave_unsanitized)
     if(is_sanitized)
         set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
     endif()
+endfunction()
+
+# The sources of each folder are compiled as one file, so that the headers and templates that they share are
+# compiled once. Names in anonymous namespaces must therefore differ within a folder.
+function(compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${DRAGOMAN_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "^[^/$].*[.]cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER "${target}_${folder}" group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
 endfunction()
 
 find_package(PkgConfig REQUIRED)

@@ -289,3 +289,4 @@ target_link_libraries(dragoman_engine
         ${CMAKE_DL_LIBS} OpenSSL::Crypto PkgConfig::ZIP ${SENTENCEPIECE_LIBRARY}
         ZLIB::ZLIB PkgConfig::ZSTD PkgConfig::YAML LibArchive::LibArchive pugixml::pugixml
         EXPAT::EXPAT SQLite::SQLite3 PkgConfig::MARKDOWN PkgConfig::CHARDET)
+compile_by_folder(dragoman_engine)

@@ -20,6 +20,7 @@ target_link_libraries(made_up_translation PUBLIC dragoman_engine)
 
 function(add_suite name)
     add_executable(${name} ${ARGN})
+    compile_by_folder(${name})
     target_link_libraries(${name} PRIVATE test_support GTest::gtest_main)
     gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 1500)
 endfunction()

@@ -23,3 +23,4 @@ add_executable(dragoman-cli
     show_command.cpp
     translate_command.cpp)
 target_link_libraries(dragoman-cli PRIVATE dragoman_server CLI11::CLI11)
+compile_by_folder(dragoman-cli)

@@ -92,12 +92,12 @@ void measureTyping(Session& session, const std::vector<std::string>& lines, Reco
                     {"typed_word_without_draft_ms", 1000 * seconds[Job::Kind::Background] / words}});
 }
 
-void printTable(const Record& figures, const std::string& prefix = {}) {
+void printFigures(const Record& figures, const std::string& prefix = {}) {
     for (const auto& [key, value] : figures.items()) {
         std::string label = prefix + key;
         std::ranges::replace(label, '_', ' ');
         if (value.is_object())
-            printTable(value, label + ": ");
+            printFigures(value, label + ": ");
         else if (value.is_number_float())
             print(
                 fmt::format("{:<36}{:.{}f}\n", label, value.get<double>(), value.get<double>() < 1 ? 4 : 2));
@@ -141,7 +141,7 @@ ExitStatus bench(const EngineArguments& engine, const BenchArguments& arguments)
     if (arguments.json)
         print(lineOf(figures));
     else
-        printTable(figures);
+        printFigures(figures);
     session.printStats();
     return Done;
 }

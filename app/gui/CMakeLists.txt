@@ -75,9 +75,7 @@ set_target_properties(dragoman_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(dragoman_gui PUBLIC dragoman_engine Qt6::Widgets Qt6::Svg Qt6::Network PRIVATE dragoman_server)
 # The engine has members named `slots`.
 target_compile_definitions(dragoman_gui PUBLIC QT_NO_KEYWORDS)
-if(is_sanitized)
-    target_precompile_headers(dragoman_gui PRIVATE <QWidget> <fmt/format.h> <nlohmann/json.hpp> <thread>)
-endif()
+compile_by_folder(dragoman_gui)
 qt_add_resources(dragoman_gui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/icons/dragoman.svg)
 

@@ -14,3 +14,5 @@ add_library(dragoman_server STATIC
     server_config.cpp
     text_service.cpp)
 target_link_libraries(dragoman_server PUBLIC dragoman_engine PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::RE2)
+compile_by_folder(dragoman_server)
+set_source_files_properties(http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -81,7 +81,7 @@ std::vector<std::string> targetsOf(const Call& call) {
     return targets;
 }
 
-Record recordOf(const Guess& guess) {
+Record microsoftRecordOf(const Guess& guess) {
     return {{"language", publicCode(guess.language.empty() ? "und" : guess.language)},
             {"score", guess.confidence}};
 }
@@ -93,7 +93,8 @@ void translateInto(const std::string& target, TextRequest& request, Call& call, 
     call.engineSeconds += answers.engineSeconds;
     for (std::size_t i = 0; i < answers.texts.size(); ++i) {
         const TextAnswer& answer = answers.texts[i];
-        if (request.direction.from.empty()) items[i].emplace("detectedLanguage", recordOf(answer.source));
+        if (request.direction.from.empty())
+            items[i].emplace("detectedLanguage", microsoftRecordOf(answer.source));
         items[i]["translations"].push_back({{"text", answer.text},
                                             {"to", target},
                                             {"model", answer.model},
@@ -102,7 +103,7 @@ void translateInto(const std::string& target, TextRequest& request, Call& call, 
     }
 }
 
-Record translate(Call& call) {
+Record translateRoute(Call& call) {
     const Fields& query = call.request.query;
     TextRequest request{.texts = textsOf(call), .model = valueOf(query, "model")};
     const std::string type = lowerCase(printable(valueOf(query, "textType")));
@@ -124,21 +125,21 @@ Record translate(Call& call) {
     return items;
 }
 
-Record detect(Call& call) {
+Record detectRoute(Call& call) {
     const std::vector<std::string> texts = textsOf(call);
     const auto place = call.service.admit();
     const std::vector<std::string> sources = sourceLanguagesOf(call.host.candidates());
     Record items = Record::array();
     for (const std::string& text : texts) {
         const Guess guess = call.service.detect(text);
-        items.push_back(recordOf(guess));
+        items.push_back(microsoftRecordOf(guess));
         items.back()["isTranslationSupported"] = std::ranges::count(sources, guess.language) > 0;
         items.back()["isTransliterationSupported"] = false;
     }
     return items;
 }
 
-Record languages(Call& call) {
+Record languagesRoute(Call& call) {
     requireVersion(call);
     const std::string given = valueOf(call.request.query, "scope");
     Record scopes = Record::object();
@@ -164,9 +165,10 @@ Record errorOf(const Refusal& refusal) {
 }  // namespace
 
 const Dialect& microsoftTranslator() {
-    static const Dialect dialect{
-        {{"POST", "/translate", translate}, {"POST", "/detect", detect}, {"GET", "/languages", languages}},
-        errorOf};
+    static const Dialect dialect{{{"POST", "/translate", translateRoute},
+                                  {"POST", "/detect", detectRoute},
+                                  {"GET", "/languages", languagesRoute}},
+                                 errorOf};
     return dialect;
 }
 

@@ -13,6 +13,10 @@
 
 namespace dragoman {
 
+/// Limits on what a file may say of one tensor.
+inline constexpr std::size_t mostNameBytes = 1000;
+inline constexpr std::size_t mostDimensions = 16;
+
 enum class ElementType { Float32, Float16, BFloat16, Int8, Int16, Unsupported };
 
 Index elementSize(ElementType type);

@@ -10,7 +10,7 @@
 namespace dragoman {
 namespace {
 
-constexpr std::size_t sampleBytes = 8192;
+constexpr std::size_t inspectedBytes = 8192;
 
 }  // namespace
 
@@ -20,7 +20,7 @@ const char* structureOf(std::string_view text) {
     static const RE2 json(R"(^\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:)");
     static const RE2 code(
         R"re(\s*(?:(?:- )?[a-z_][\w.-]*:(?: .*)?|"?[\w.\[\]-]+"? ?= ?.*|\[[\w. -]+\]|\\[a-z]+[{\[].*|#!.*|.*(?:[{}]|\);))\s*)re");
-    text = text.substr(0, sampleBytes);
+    text = text.substr(0, inspectedBytes);
     if (RE2::PartialMatch(text, cue)) return "subtitles";
     if (RE2::PartialMatch(text, xml)) return "XML";
     if (RE2::PartialMatch(text, json)) return "JSON";

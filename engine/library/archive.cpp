@@ -14,7 +14,7 @@ namespace {
 constexpr std::array<std::string_view, 6> endings{".zip",    ".argosmodel", ".tar",
                                                   ".tar.gz", ".tgz",        ".tar.zst"};
 constexpr std::size_t mostEntries = 10000;
-constexpr std::size_t blockBytes = 1 << 20;
+constexpr std::size_t archiveBlockBytes = 1 << 20;
 
 using Archive = std::unique_ptr<archive, int (*)(archive*)>;
 
@@ -57,7 +57,7 @@ void unpackZip(const fs::path& file, Destination& destination, const Progress& p
         for (std::uint64_t offset = 0; offset < entry.size; offset += block.size()) {
             progress.step("Unpacking " + file.filename().string(),
                           static_cast<double>(offset) / static_cast<double>(entry.size));
-            block.resize(std::min<std::uint64_t>(blockBytes, entry.size - offset));
+            block.resize(std::min<std::uint64_t>(archiveBlockBytes, entry.size - offset));
             entry.read(offset, block);
             appendWithin(output, block);
         }
@@ -93,7 +93,7 @@ void unpackTar(const fs::path& file, Destination& destination, const Progress& p
     };
     archive_read_support_format_tar(tar.get());
     checked(archive_read_open(tar.get(), &source, nullptr, TarSource::read, nullptr));
-    std::vector<std::byte> block(blockBytes);
+    std::vector<std::byte> block(archiveBlockBytes);
     for (archive_entry* entry = nullptr;
          checked(archive_read_next_header(tar.get(), &entry)) != ARCHIVE_EOF;) {
         const std::string name =

@@ -12,7 +12,7 @@
 namespace dragoman {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int glossaryVersion = 1;
 
 /// Takes the header off, with any title above it.
 TableColumns takeHeader(std::vector<SheetRow>& rows, const Direction& direction, const fs::path& file) {
@@ -98,7 +98,7 @@ void exportTerms(const fs::path& file, const Direction& direction, const std::ve
 std::vector<Term> loadSavedTerms(const Folders& folders, const Direction& direction) {
     if (!fs::exists(fileFor(folders, direction))) return {};
     const JsonFile file(fileFor(folders, direction));
-    file.requireVersion(formatVersion);
+    file.requireVersion(glossaryVersion);
     const auto entries = file.get<std::vector<std::map<std::string, std::string>>>("terms");
     requireFewEnough(entries.size(), file.path());
     std::vector<Term> terms;
@@ -124,8 +124,8 @@ std::string stampOfSavedTerms(const Folders& folders, const Direction& direction
 void saveTerms(const Folders& folders, const Direction& direction, const std::vector<Term>& terms) {
     const fs::path file = fileFor(folders, direction);
     requireFewEnough(terms.size(), file);
-    setAsideIfDamaged(file, formatVersion, [&] { loadSavedTerms(folders, direction); });
-    Json stored{{"version", formatVersion}, {"terms", Json::array()}};
+    setAsideIfDamaged(file, glossaryVersion, [&] { loadSavedTerms(folders, direction); });
+    Json stored{{"version", glossaryVersion}, {"terms", Json::array()}};
     for (const Term& term : terms)
         stored["terms"].push_back({{"source", term.source}, {"target", term.target}});
     writeFile(file, stored.dump(2) + "\n");

@@ -7,10 +7,10 @@ namespace {
 
 // Aliases can make a short text stand for an endless one.
 constexpr int mostNodes = 10000;
-constexpr int mostDepth = 16;
+constexpr int mostYamlDepth = 16;
 
 Json toJson(const YAML::Node& node, int depth, int& nodes) {
-    if (++nodes > mostNodes || depth > mostDepth)
+    if (++nodes > mostNodes || depth > mostYamlDepth)
         throw YAML::Exception(YAML::Mark::null_mark(), "it is too large");
     if (node.IsScalar()) {
         const bool isQuoted = node.Tag() == "!";

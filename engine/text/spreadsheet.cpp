@@ -10,7 +10,7 @@
 namespace dragoman {
 namespace {
 
-constexpr std::size_t sampleBytes = 64'000;
+constexpr std::size_t sniffedBytes = 64'000;
 
 /// With any apostrophes before it, so that taking one off is never wrong.
 bool looksLikeFormula(std::string_view cell) {
@@ -90,12 +90,12 @@ private:
 /// The one that parts the most rows. A comma comes last, since it is also found in text.
 char separatorOf(std::string_view text) {
     const auto partedRows = [&](char each) {
-        return std::ranges::count_if(Parser(text.substr(0, sampleBytes), each).rows(),
+        return std::ranges::count_if(Parser(text.substr(0, sniffedBytes), each).rows(),
                                      [](const SheetRow& row) { return row.cells.size() > 1; });
     };
     const char best = std::ranges::max({'\t', ';', '|', ','}, {}, partedRows);
     // In a table of one column, a text may hold any of them.
-    const std::vector<SheetRow> rows = Parser(text.substr(0, sampleBytes), best).rows();
+    const std::vector<SheetRow> rows = Parser(text.substr(0, sniffedBytes), best).rows();
     return partedRows(best) == 0 || (best == '|' && rows.front().cells.size() == 1) ? ',' : best;
 }
 

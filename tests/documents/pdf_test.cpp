@@ -19,7 +19,7 @@ std::string textOf(const PdfParagraph& paragraph) {
     return text;
 }
 
-Texts textsOf(const PdfText& text) {
+Texts paragraphTextsOf(const PdfText& text) {
     Texts texts;
     for (const PdfParagraph& paragraph : text.paragraphs) texts.push_back(textOf(paragraph));
     return texts;
@@ -116,8 +116,8 @@ TEST(PdfLayout, FollowsParagraphsOverColumnsAndPages) {
     const std::string tickets =
         "Tickets are sold on board, and those who can show a card pay half of the fare for all their "
         "journeys in winter.";
-    ASSERT_EQ(textsOf(text), (Texts{"A title over both columns", ferry, "1Except on Sundays.", tickets,
-                                    "Figure 1: The route."}));
+    ASSERT_EQ(paragraphTextsOf(text), (Texts{"A title over both columns", ferry, "1Except on Sundays.",
+                                             tickets, "Figure 1: The route."}));
     EXPECT_EQ(text.paragraphs[0].role, Role::Heading);
     EXPECT_EQ(text.paragraphs[0].level, 1);
     EXPECT_EQ(text.paragraphs[2].role, Role::Footnote);
@@ -134,7 +134,7 @@ TEST(PdfLayout, ReadsColumnsThatAreDrawnRowByRow) {
     for (int row = 0; row < 6; ++row)
         output.put(50, 200 + 12 * row, {"left left left left left left left left"})
             .put(320, 200 + 12 * row, {"right right right right right right right"});
-    const Texts texts = textsOf(output.read());
+    const Texts texts = paragraphTextsOf(output.read());
     ASSERT_EQ(texts.size(), 1);
     EXPECT_LT(texts[0].rfind("left"), texts[0].find("right"));
 }
@@ -146,7 +146,7 @@ TEST(PdfLayout, KeepsOnlyTheHyphensOfWords) {
                 "known among all the old people of Anglo-", "Saxon birth, and among both the short-",
                 "and long-lived."});
     EXPECT_EQ(
-        textsOf(output.read()),
+        paragraphTextsOf(output.read()),
         Texts{
             "A well-known tale tells of a very remarkable fisherman, who was in his day well-known among all "
             "the old people of Anglo-Saxon birth, and among both the short- and long-lived."});
@@ -177,8 +177,8 @@ TEST(PdfLayout, GivesCellsRowByRow) {
     output.put(50, 216, {"Monday"}).put(200, 216, {"Bergen"}).put(350, 216, {"Only in good", "weather"});
     output.put(50, 244, {"Friday"}).put(350, 244, {"None"});
     const PdfText text = output.read();
-    ASSERT_EQ(textsOf(text), (Texts{"", "Port", "Remark", "Monday", "Bergen", "Only in good weather",
-                                    "Friday", "", "None"}));
+    ASSERT_EQ(paragraphTextsOf(text), (Texts{"", "Port", "Remark", "Monday", "Bergen", "Only in good weather",
+                                             "Friday", "", "None"}));
     for (int i = 0; i < 9; ++i) {
         const PdfParagraph& cell = text.paragraphs[i];
         EXPECT_EQ(std::tuple(cell.role, cell.row, cell.column), std::tuple(Role::Cell, i / 3, i % 3));
@@ -189,26 +189,27 @@ TEST(PdfLayout, DropsHeadsThatNameTheSection) {
     ToolOutput output;
     output.put(50, 30, {"Tides"}).put(50, 100, {"Tides"}, 16).put(50, 200, {"They rise and they fall."});
     output.page().put(50, 30, {"Winds"}).put(50, 100, {"Winds"}, 16).put(50, 200, {"They blow."});
-    EXPECT_EQ(textsOf(output.read()), (Texts{"Tides", "They rise and they fall.", "Winds", "They blow."}));
+    EXPECT_EQ(paragraphTextsOf(output.read()),
+              (Texts{"Tides", "They rise and they fall.", "Winds", "They blow."}));
 }
 
 TEST(PdfLayout, NamesPagesThatHaveOnlyAStamp) {
     ToolOutput output;
     output.put(50, 300, {"The cover letter."}).put(50, 770, {"Exhibit A"}).page().put(50, 770, {"Exhibit A"});
     const PdfText text = output.read();
-    EXPECT_EQ(textsOf(text), Texts{"The cover letter."});
+    EXPECT_EQ(paragraphTextsOf(text), Texts{"The cover letter."});
     EXPECT_EQ(text.notices, Texts{"There is no text on page 2; a scanned page needs OCR first."});
 }
 
 TEST(PdfLayout, JoinsUnspacedScriptsWithoutSpace) {
     ToolOutput output;
     output.put(150, 200, {"渡船每天早上七点离开港口然后向北航行经过", "每一个岛屿。"});
-    EXPECT_EQ(textsOf(output.read()), Texts{"渡船每天早上七点离开港口然后向北航行经过每一个岛屿。"});
+    EXPECT_EQ(paragraphTextsOf(output.read()), Texts{"渡船每天早上七点离开港口然后向北航行经过每一个岛屿。"});
 }
 
 TEST(PdfLayout, PutsRightToLeftTextInLogicalOrder) {
     const PdfText text = ToolOutput().put(400, 200, {".\u05D3\u05D2 25 \u05D1\u05D0"}).read();
-    ASSERT_EQ(textsOf(text), Texts{"\u05D0\u05D1 25 \u05D2\u05D3."});
+    ASSERT_EQ(paragraphTextsOf(text), Texts{"\u05D0\u05D1 25 \u05D2\u05D3."});
     EXPECT_EQ(text.paragraphs[0].boxes[0].left, 400);
     EXPECT_EQ(text.notices.size(), 1);
 }
@@ -219,7 +220,7 @@ TEST(PdfLayout, ReadsFaultyMarkup) {
                                   {"<b><i>Both</b></i> pl\xFF"
                                    "ain &amp; more"})
                              .read();
-    ASSERT_EQ(textsOf(text), Texts{"Both plain & more"});
+    ASSERT_EQ(paragraphTextsOf(text), Texts{"Both plain & more"});
     const std::vector<PdfRun>& runs = text.paragraphs[0].runs;
     EXPECT_TRUE(runs.front().isBold && runs.front().isItalic);
     EXPECT_FALSE(runs.back().isBold || runs.back().isItalic);
@@ -238,7 +239,7 @@ TEST(PdfLayout, GivesCleanTextForAnyBytes) {
         std::string xml = twoColumns().xml();
         for (int i = 0; i < 8; ++i) xml[random() % xml.size()] = static_cast<char>(random());
         try {
-            for (const std::string& text : textsOf(pdf::recoverText(xml)))
+            for (const std::string& text : paragraphTextsOf(pdf::recoverText(xml)))
                 ASSERT_TRUE(isUtf8(text) && !hasAny(text, [](char32_t each) { return each < ' '; })) << text;
         } catch (const Error& error) {
             EXPECT_NE(std::string(error.what()), "");
@@ -250,7 +251,7 @@ TEST(Pdf, ReadsHiddenAndTurnedTextAndNamesPagesWithoutAny) {
     const PdfText text =
         readPdf(pdfOf({greeting, picture, picture, picture + " BT 3 Tr /F 12 Tf 100 500 Td (From OCR.) Tj ET",
                        "BT /F 12 Tf 0 1 -1 0 40 300 Tm (Up the side) Tj ET"}));
-    ASSERT_EQ(textsOf(text), (Texts{"Good morning & <all>.", "From OCR.", "Up the side"}));
+    ASSERT_EQ(paragraphTextsOf(text), (Texts{"Good morning & <all>.", "From OCR.", "Up the side"}));
     EXPECT_EQ(text.paragraphs[1].boxes[0].page, 4);
     EXPECT_NEAR(text.paragraphs[1].boxes[0].top, 291, 3);
     EXPECT_EQ(text.notices, Texts{"There is no text on pages 2-3; a scanned page needs OCR first."});
@@ -297,7 +298,7 @@ TEST(PdfSamples, PaperInTwoColumns) {
     ASSERT_EQ(item.boxes.size(), 2);
     EXPECT_EQ(item.boxes[1].page, 2);
     EXPECT_EQ(textOf(item).find("Proceedings"), std::string::npos);
-    for (const std::string& each : textsOf(text)) EXPECT_TRUE(hasLetter(each)) << each;
+    for (const std::string& each : paragraphTextsOf(text)) EXPECT_TRUE(hasLetter(each)) << each;
 }
 
 TEST(PdfSamples, TablesListsAndNotes) {
@@ -308,7 +309,8 @@ TEST(PdfSamples, TablesListsAndNotes) {
     EXPECT_EQ(paragraphWith(text, "Bullet 2").role, Role::ListItem);
     EXPECT_EQ(paragraphWith(text, "Row 2 Col 3").column, 2);
     EXPECT_EQ(paragraphWith(text, "is a footnote").role, Role::Footnote);
-    for (const std::string& each : textsOf(text)) EXPECT_EQ(each.find("header text"), std::string::npos);
+    for (const std::string& each : paragraphTextsOf(text))
+        EXPECT_EQ(each.find("header text"), std::string::npos);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace dragoman::gui {
 namespace {
 
 constexpr int margin = 16;
-constexpr int padding = 10;
+constexpr int rowPadding = 10;
 constexpr int iconWidth = 28;
 constexpr int barWidth = 200;
 
@@ -36,7 +36,7 @@ void drawBar(QPainter& painter, const QRect& line, int percent, const QPalette& 
 }  // namespace
 
 QSize QueuePainter::sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const {
-    return {0, 2 * option.fontMetrics.height() + 2 * padding + 3};
+    return {0, 2 * option.fontMetrics.height() + 2 * rowPadding + 3};
 }
 
 void QueuePainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -53,7 +53,7 @@ void QueuePainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
         painter->fillRect(option.rect, mixed(base, accent, 0.16F));
     painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), mixed(base, text, 0.1F));
 
-    QRect line = option.rect.adjusted(margin + iconWidth, padding, -margin, 0);
+    QRect line = option.rect.adjusted(margin + iconWidth, rowPadding, -margin, 0);
     line.setHeight(option.fontMetrics.height());
     painter->setPen(quiet);
     painter->drawText(line, Qt::AlignRight, entry.languages);

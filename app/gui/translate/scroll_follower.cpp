@@ -7,7 +7,7 @@
 namespace dragoman::gui {
 namespace {
 
-constexpr int pauseMilliseconds = 30;
+constexpr int scrollPauseMilliseconds = 30;
 
 }  // namespace
 
@@ -16,7 +16,7 @@ ScrollFollower::ScrollFollower(QWidget& page, SourceEdit& source, TargetEdit& ta
     pause_.setSingleShot(true);
     connect(&pause_, &QTimer::timeout, this, &ScrollFollower::follow);
     const auto followSoon = [this] {
-        if (!pause_.isActive()) pause_.start(pauseMilliseconds);
+        if (!pause_.isActive()) pause_.start(scrollPauseMilliseconds);
     };
     for (TextEdit* side : std::initializer_list<TextEdit*>{&source, &target}) {
         const bool isTarget = side == &target;

@@ -12,10 +12,9 @@ namespace {
 
 constexpr std::uint32_t newestVersion = 6;
 constexpr std::uint32_t mostVariables = 50000;
-constexpr std::uint16_t mostNameBytes = 1000;
 constexpr float usualInt16Scale = 1000;
 
-enum Type : std::uint8_t { Float32, Int8, Int16, Int32, Float16, BFloat16 };
+enum Ct2Type : std::uint8_t { Float32, Int8, Int16, Int32, Float16, BFloat16 };
 
 /// The first models kept the names that TensorFlow gave.
 std::string modernName(std::string name) {

@@ -9,13 +9,12 @@ namespace dragoman {
 namespace {
 
 constexpr std::uint64_t mostItems = 20000;
-constexpr std::uint64_t mostNameBytes = 1000;
-constexpr std::uint64_t mostDimensions = 8;
+constexpr std::uint64_t mostMarianDimensions = 8;
 
-enum Type : std::uint64_t {
-    Int8 = 0x0101,
-    Float16 = 0x0402,
-    Float32 = 0x0404,
+enum MarianType : std::uint64_t {
+    PlainInt8 = 0x0101,
+    PlainFloat16 = 0x0402,
+    PlainFloat32 = 0x0404,
     BergamotInt8 = 0x4101,
     BergamotInt16 = 0x4102,
     MainlineInt8 = 0x10001,
@@ -40,7 +39,7 @@ std::vector<Item> readItems(ByteReader& reader, const std::filesystem::path& pat
     for (Item& item : items) {
         for (std::uint64_t* field : {&item.nameBytes, &item.type, &item.rank, &item.dataBytes})
             *field = reader.number<std::uint64_t>();
-        if (item.nameBytes < 2 || item.nameBytes > mostNameBytes || item.rank > mostDimensions)
+        if (item.nameBytes < 2 || item.nameBytes > mostNameBytes || item.rank > mostMarianDimensions)
             throw notMarian();
     }
     for (Item& item : items) item.name = reader.text(item.nameBytes).substr(0, item.nameBytes - 1);
@@ -65,11 +64,11 @@ StoredTensor quantized(const Item& item, const Storage& data) {
 
 StoredTensor tensorOf(const Item& item, const Storage& data) {
     switch (item.type) {
-        case Int8:
+        case PlainInt8:
             return StoredTensor::dense(item.name, data, ElementType::Int8, item.shape);
-        case Float16:
+        case PlainFloat16:
             return StoredTensor::dense(item.name, data, ElementType::Float16, item.shape);
-        case Float32:
+        case PlainFloat32:
             return StoredTensor::dense(item.name, data, ElementType::Float32, item.shape);
         case BergamotInt8:
         case BergamotInt16:

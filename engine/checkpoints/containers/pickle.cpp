@@ -12,7 +12,7 @@ namespace {
 using Kind = Pickled::Kind;
 
 constexpr std::size_t mostOpcodes = 2'000'000;
-constexpr std::size_t mostNameBytes = 100;
+constexpr std::size_t mostGlobalBytes = 100;
 
 enum Opcode : std::uint8_t {
     Mark = 0x28,
@@ -276,7 +276,7 @@ void PickleReader::extend(Kind kind, const std::vector<const Pickled*>& items) {
 }
 
 void PickleReader::pushGlobal(const std::string& module, const std::string& name) {
-    if (name.size() > mostNameBytes || !isWeightsGlobal(module, name))
+    if (name.size() > mostGlobalBytes || !isWeightsGlobal(module, name))
         fail(fmt::format("it asks for {}.{}, and Dragoman reads only plain weights", printable(module),
                          printable(name)));
     push({.kind = Kind::Global, .text = module + " " + name});

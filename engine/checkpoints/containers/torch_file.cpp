@@ -12,8 +12,6 @@ using Kind = Pickled::Kind;
 using namespace std::string_view_literals;
 
 constexpr std::uint64_t mostPickleBytes = 16'000'000;
-constexpr std::size_t mostDimensions = 16;
-constexpr std::size_t mostNameBytes = 1000;
 constexpr auto zipMagic = "PK\x03\x04"sv;
 constexpr auto legacyMagic = "\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19"sv;
 

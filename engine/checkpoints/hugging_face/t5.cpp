@@ -61,8 +61,8 @@ std::vector<std::pair<Direction, std::string>> readPrompts(const JsonFile& confi
     return directions;
 }
 
-void addStack(const TensorFile& file, const ModelSpec& spec, const T5Facts& facts, const std::string& stack,
-              WeightSources& sources) {
+void addT5Stack(const TensorFile& file, const ModelSpec& spec, const T5Facts& facts, const std::string& stack,
+                WeightSources& sources) {
     const bool isDecoder = stack == "decoder";
     const StackSpec& shape = isDecoder ? spec.decoder : spec.encoder;
     const auto stored = [&](int layer, int sublayer, std::string_view name) {
@@ -129,8 +129,8 @@ Checkpoint openT5(ModelFiles& files, const Configuration& configuration) {
     checkpoint.openWeights = [open = weightsOf(files), facts, spec = checkpoint.spec] {
         const TensorFile file = open();
         WeightSources sources;
-        addStack(file, spec, facts, "encoder", sources);
-        addStack(file, spec, facts, "decoder", sources);
+        addT5Stack(file, spec, facts, "encoder", sources);
+        addT5Stack(file, spec, facts, "decoder", sources);
         sources["output.weight"] = facts.tied && !file.has("lm_head.weight")
                                        ? sources["decoder.embedding"]
                                        : WeightSource{{file.at("lm_head.weight")}};

@@ -7,9 +7,10 @@ namespace dragoman {
 namespace {
 
 // Paths have columns of their own, since they need not be UTF-8.
-constexpr Database::Schema schema{0x44724644, 1,
-                                  "CREATE TABLE documents (result TEXT NOT NULL UNIQUE, "
-                                  "source TEXT NOT NULL, about TEXT NOT NULL, snapshot BLOB NOT NULL)"};
+constexpr Database::Schema documentsSchema{
+    0x44724644, 1,
+    "CREATE TABLE documents (result TEXT NOT NULL UNIQUE, "
+    "source TEXT NOT NULL, about TEXT NOT NULL, snapshot BLOB NOT NULL)"};
 
 }  // namespace
 
@@ -17,7 +18,8 @@ std::vector<FinishedDocuments::Entry> FinishedDocuments::list() const {
     if (!fs::exists(file_)) return {};
     std::vector<Entry> entries;
     for (const Database::Row& row :
-         Database(file_, schema).query("SELECT source, result, about FROM documents ORDER BY rowid")) {
+         Database(file_, documentsSchema)
+             .query("SELECT source, result, about FROM documents ORDER BY rowid")) {
         const JsonFile about(file_, parseJsonObject(row[2], file_));
         const auto text = [&](const char* key) { return about.get<std::string>(key); };
         entries.push_back(
@@ -44,7 +46,7 @@ void FinishedDocuments::put(const Entry& entry, std::string_view snapshot) const
                      {"languages", entry.languages},
                      {"notices", entry.notices},
                      {"flagged", entry.flagged}};
-    Database database(file_, schema);
+    Database database(file_, documentsSchema);
     database.transact([&] {
         database.query(
             "INSERT INTO documents VALUES (?1, ?2, ?3, CAST(?4 AS BLOB)) ON CONFLICT (result) DO UPDATE "
@@ -60,14 +62,14 @@ void FinishedDocuments::put(const Entry& entry, std::string_view snapshot) const
 
 std::string FinishedDocuments::snapshotOf(const fs::path& result) const {
     if (!fs::exists(file_)) return {};
-    return Database(file_, schema)
+    return Database(file_, documentsSchema)
         .find("SELECT snapshot FROM documents WHERE result = ?", {result.native()})
         .value_or("");
 }
 
 void FinishedDocuments::remove(const fs::path& result) const {
     if (fs::exists(file_))
-        Database(file_, schema).query("DELETE FROM documents WHERE result = ?", {result.native()});
+        Database(file_, documentsSchema).query("DELETE FROM documents WHERE result = ?", {result.native()});
 }
 
 void FinishedDocuments::setAside() const noexcept {

@@ -11,7 +11,7 @@ namespace {
 constexpr int pipelineVersion = 2;
 constexpr int mostSentences = 500'000;
 constexpr int mostResults = 100'000;
-constexpr Database::Schema schema{
+constexpr Database::Schema storeSchema{
     0x44725353, 1,
     "CREATE TABLE sentences (key TEXT NOT NULL UNIQUE, translation BLOB NOT NULL);"
     "CREATE TABLE results (digest TEXT NOT NULL UNIQUE)"};
@@ -49,7 +49,7 @@ std::string SentenceStore::keyOf(const std::string& context, std::string_view so
     return sha256OfBytes(std::string(context).append(source)).substr(0, digits);
 }
 
-SentenceStore::SentenceStore(const Folders& folders) : database_(fileIn(folders), schema) {}
+SentenceStore::SentenceStore(const Folders& folders) : database_(fileIn(folders), storeSchema) {}
 
 SharedTranslation SentenceStore::find(const std::string& key, std::string_view source) {
     const std::optional<std::string> record =

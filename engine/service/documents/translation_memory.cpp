@@ -10,10 +10,11 @@
 namespace dragoman {
 namespace {
 
-constexpr Database::Schema schema{0x4472544D, 1,
-                                  "CREATE TABLE units (source TEXT NOT NULL, source_language TEXT NOT NULL, "
-                                  "target_language TEXT NOT NULL, target TEXT NOT NULL,"
-                                  "PRIMARY KEY (source, source_language, target_language))"};
+constexpr Database::Schema memorySchema{
+    0x4472544D, 1,
+    "CREATE TABLE units (source TEXT NOT NULL, source_language TEXT NOT NULL, "
+    "target_language TEXT NOT NULL, target TEXT NOT NULL,"
+    "PRIMARY KEY (source, source_language, target_language))"};
 
 // An import adds it. A release that does not know it passes over it, so the version stays.
 constexpr const char* inferredTable =
@@ -74,7 +75,7 @@ std::string TranslationMemory::keyOf(std::string_view source) {
     return composed(key);
 }
 
-TranslationMemory::TranslationMemory(const Folders& folders) : database_(fileIn(folders), schema) {}
+TranslationMemory::TranslationMemory(const Folders& folders) : database_(fileIn(folders), memorySchema) {}
 
 std::optional<std::string> TranslationMemory::find(const Direction& direction, std::string_view source) {
     std::vector<Unit> units = unitsOf(source);

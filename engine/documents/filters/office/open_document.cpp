@@ -26,10 +26,10 @@ constexpr std::string_view fieldsWithProse =
     "text:description "
     "text:text-input text:placeholder text:conditional-text";
 
-class ParagraphReader {
+class OdfParagraphReader {
 public:
-    ParagraphReader(const MarkupTree& xml, const AutomaticStyles& styles, const ForeignText& foreign,
-                    const Node& paragraph)
+    OdfParagraphReader(const MarkupTree& xml, const AutomaticStyles& styles, const ForeignText& foreign,
+                       const Node& paragraph)
         : xml_(xml), styles_(styles), foreign_(foreign), isSpaced_(isLetterSpaced(xml.textOf(paragraph))) {
         gather(paragraph);
     }
@@ -115,9 +115,9 @@ Dialect dialectFor(const std::string& prefix) {
             "<" + prefix + "line-break/>"};
 }
 
-class PartTranslator {
+class OdfPartTranslator {
 public:
-    PartTranslator(MarkupTree& xml, const ForeignText& foreign, Pass& pass)
+    OdfPartTranslator(MarkupTree& xml, const ForeignText& foreign, Pass& pass)
         : xml_(xml), styles_(xml), foreign_(foreign), pass_(pass), texts_(pass) {}
 
     void run() {
@@ -201,7 +201,7 @@ private:
         if (styles_.isCode(style) ||
             (foreign_.has(styles_.languageOf(style)) && paragraph.find("text:span") == nullptr))
             return;
-        Passage passage = ParagraphReader(xml_, styles_, foreign_, paragraph).finish();
+        Passage passage = OdfParagraphReader(xml_, styles_, foreign_, paragraph).finish();
         const std::string prefix = xml_.prefixOf(paragraph);
         const bool isIndented = paragraph.descendantCount > 0 && paragraph.descendants().front().is("text:s");
         const bool hasSpace = passage.text.starts_with(' ');
@@ -267,7 +267,7 @@ void filterOpenDocument(Package& package, Pass& pass) {
     foreign.settle(defaultLanguageOf(package), pass);
     for (const std::string& name : parts) {
         pass.place = name;
-        package.rewriteXml(name, [&](MarkupTree& xml) { PartTranslator(xml, foreign, pass).run(); });
+        package.rewriteXml(name, [&](MarkupTree& xml) { OdfPartTranslator(xml, foreign, pass).run(); });
     }
     if (package.has("META-INF/documentsignatures.xml"))
         pass.notice("its digital signature does not hold for the translation");

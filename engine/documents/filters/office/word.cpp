@@ -34,11 +34,11 @@ bool showsProse(std::string_view instruction) {
                    "INCLUDETEXT IF AUTOTEXT");
 }
 
-class ParagraphReader {
+class WordParagraphReader {
 public:
     /// `initial` is put before its first text.
-    ParagraphReader(const MarkupTree& xml, const Node& paragraph, const ForeignText& foreign,
-                    std::string initial)
+    WordParagraphReader(const MarkupTree& xml, const Node& paragraph, const ForeignText& foreign,
+                        std::string initial)
         : xml_(xml), foreign_(foreign), w_(xml.prefixOf(paragraph)), initial_(std::move(initial)) {
         gather(paragraph);
     }
@@ -283,7 +283,7 @@ void translateWordParagraph(MarkupTree& xml, const Node& paragraph, const Node* 
                             const ForeignText& foreign, Pass& pass) {
     if (paragraph.find("w:t") == nullptr || isCodeStyle(wordProperty(xml, paragraph, "w:pStyle"))) return;
     const std::string initial = dropCap != nullptr ? textOfDropCap(xml, *dropCap) : "";
-    ParagraphReader reader(xml, paragraph, foreign, initial);
+    WordParagraphReader reader(xml, paragraph, foreign, initial);
     Passage passage = reader.finish();
     std::optional<TextCells> cells = pass.translate(passage);
     if (!cells || *cells == passage.cells) return;
