@@ -97,7 +97,7 @@ std::string mended(const NumberCase& each, const NumberStyle& style = {}) {
     MappedText text;
     text.append(each.target, {});
     const std::vector<Amount> written = readAmounts(each.target, {each.to});
-    for (std::size_t i = 0; i < written.size(); ++i)
+    for (std::size_t i = 0; i < written.size() && !numbers.amounts.empty(); ++i)
         text.replace(written[i].span, written[i].span.in(each.target),
                      numbers.amounts.at(std::min(i, numbers.amounts.size() - 1)).span);
     const bool isSound = checkNumbers(mendNumbers(numbers, text, true).pairs).empty();
