@@ -1,26 +1,23 @@
 # Highway is used as headers only, and oneDNN is loaded on first use, so neither slows start-up.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.h REQUIRED)
-find_package(fmt REQUIRED)
 
 add_library(dragoman_kernels STATIC
     host_backend.cpp
     packing.cpp
     op_table/op_cases.cpp
     reference/reference_backend.cpp
-    cpu/core_count.cpp
     cpu/cpu_backend.cpp
     cpu/instruction_set.cpp
     cpu/kernel_table.cpp
+    cpu/low_rank_predictor.cpp
     cpu/multiplier.cpp
     cpu/onednn.cpp
     cpu/predictor.cpp
-    cpu/screened_predictor.cpp
     cpu/shortlist_predictor.cpp
     cpu/thread_pool.cpp)
-target_include_directories(dragoman_kernels PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(dragoman_kernels SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR} ${ONEDNN_INCLUDE_DIR})
 target_compile_options(dragoman_kernels PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno)
-target_link_libraries(dragoman_kernels PUBLIC Threads::Threads PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(dragoman_kernels PUBLIC dragoman_platform)
 set_source_files_properties(op_table/op_cases.cpp PROPERTIES COMPILE_OPTIONS -O1)
 leave_unsanitized(cpu/kernel_table.cpp reference/reference_backend.cpp)

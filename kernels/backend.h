@@ -25,7 +25,7 @@ class OutOfDeviceMemory : public DeviceError {
 };
 
 /// How much work a lane wants at once. The defaults suit a core of a processor.
-struct Appetite {
+struct BatchLimits {
     // The most in flight.
     int sentences = 96;
     Index rows = 512;
@@ -35,8 +35,8 @@ struct Appetite {
     /// Of one encoder pass: enough to repay reading the weights, and few enough to stay in the core's cache.
     Index encoderRows = 192;
     /// With fewer than this each, lanes would all read the same weights for too little work.
-    Index leastRowsPerLane = 6;
-    int stepsPerLook = 1;  // between two looks at the searches' statuses
+    Index minRowsPerLane = 6;
+    int stepsPerSync = 1;  // between two looks at the searches' statuses
 };
 
 /// The largest operands that a network will give to linear() and predict().
@@ -47,17 +47,17 @@ struct OperandLimits {
 };
 
 struct Download {
-    Resident<const std::byte> from;
+    DeviceSpan<const std::byte> from;
     void* to = nullptr;
 };
 
 /// A backend's note of the ops of a step, by which it can run them again for less.
-class Recording {
+class CapturedGraph {
 public:
-    Recording() = default;
-    Recording(const Recording&) = delete;
-    Recording& operator=(const Recording&) = delete;
-    virtual ~Recording() = default;
+    CapturedGraph() = default;
+    CapturedGraph(const CapturedGraph&) = delete;
+    CapturedGraph& operator=(const CapturedGraph&) = delete;
+    virtual ~CapturedGraph() = default;
 };
 
 /// A queue of work on one device, used by one thread at a time. Ops take effect in order, and may run later
@@ -71,7 +71,7 @@ public:
 
     /// For people, such as "CPU (avx2), 4 threads".
     virtual std::string description() const = 0;
-    virtual Appetite appetite() const = 0;
+    virtual BatchLimits batchLimits() const = 0;
     /// The bytes that allocate() could still give.
     virtual Index freeMemory() const = 0;
 
@@ -86,17 +86,17 @@ public:
     virtual void reserve(const OperandLimits& limits) = 0;
 
     /// `from` need only last for the call.
-    virtual void upload(std::span<const std::byte> from, Resident<std::byte> to) = 0;
+    virtual void upload(std::span<const std::byte> from, DeviceSpan<std::byte> to) = 0;
     virtual void download(std::span<const Download> parts) = 0;
 
     /// Runs `step`, which may only issue ops. A recording that starts out null may be given again with any
     /// step that issues the same ops on the same memory, which need then not be called.
-    virtual void replay(std::unique_ptr<Recording>& recording, const std::function<void()>& step) = 0;
+    virtual void replay(std::unique_ptr<CapturedGraph>& graph, const std::function<void()>& step) = 0;
 
     virtual void embed(const EmbedOp& op) = 0;
     virtual void normalize(const NormOp& op) = 0;
     virtual void linear(const LinearOp& op) = 0;
-    virtual void store(const StoreOp& op) = 0;
+    virtual void writeKvCache(const KvCacheWriteOp& op) = 0;
     virtual void attend(const AttendOp& op) = 0;
     virtual void recur(const RecurOp& op) = 0;
     virtual void predict(const PredictOp& op) = 0;

@@ -1,17 +1,9 @@
 #pragma once
 
 #include "kernels/backend.h"
+#include "kernels/gpu_card.h"
 
 namespace dragoman {
-
-struct GpuCard {
-    int index = 0;
-    std::string name;
-    std::string uuid;
-    std::uint64_t memoryBytes = 0;
-    int capability = 0;   // 86 for 8.6
-    std::string problem;  // why it cannot be used, if it cannot
-};
 
 struct GpuSurvey {
     std::string driver;   // such as "580.65 (CUDA 13.0)"

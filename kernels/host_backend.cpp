@@ -1,12 +1,10 @@
 #include "kernels/host_backend.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <new>
 
 #include "kernels/packing.h"
 #include "kernels/search/steps.h"
+#include "platform/memory.h"
 
 namespace dragoman {
 namespace {
@@ -21,18 +19,14 @@ struct HostBuffer : Buffer {
 }  // namespace
 
 Tensor HostBackend::allocate(const Layout& layout) {
-    const std::size_t size = std::max<Index>(byteSize(layout), 1);
-    void* pages =
-        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (pages == MAP_FAILED) throw std::bad_alloc();
-    return adopt(layout, {static_cast<std::byte*>(pages), [size](std::byte* start) { munmap(start, size); }});
+    return adopt(layout, allocatePages(std::max<Index>(byteSize(layout), 1)));
 }
 
 Tensor HostBackend::adopt(const Layout& layout, std::shared_ptr<const std::byte> bytes) {
     return {layout, std::make_shared<HostBuffer>(std::move(bytes), byteSize(layout))};
 }
 
-void HostBackend::upload(std::span<const std::byte> from, Resident<std::byte> to) {
+void HostBackend::upload(std::span<const std::byte> from, DeviceSpan<std::byte> to) {
     std::copy_n(from.data(), from.size(), to.data());
 }
 

@@ -33,15 +33,15 @@ inline Index distanceRow(const AttendOp& op, Index row, Index key) {
 /// What backends that compute in the process's own memory share.
 class HostBackend : public Backend {
 public:
-    Appetite appetite() const override { return {}; }
+    BatchLimits batchLimits() const override { return {}; }
     Index freeMemory() const override { return std::numeric_limits<Index>::max(); }
     /// Pages cost memory only once they are written, so a cache can be sized for the worst case.
     Tensor allocate(const Layout& layout) override;
     Tensor adopt(const Layout& layout, std::shared_ptr<const std::byte> bytes) override;
     void reserve(const OperandLimits& /*limits*/) override {}
-    void upload(std::span<const std::byte> from, Resident<std::byte> to) override;
+    void upload(std::span<const std::byte> from, DeviceSpan<std::byte> to) override;
     void download(std::span<const Download> parts) override;
-    void replay(std::unique_ptr<Recording>& /*recording*/, const std::function<void()>& step) override {
+    void replay(std::unique_ptr<CapturedGraph>& /*graph*/, const std::function<void()>& step) override {
         step();
     }
     void embed(const EmbedOp& op) override;

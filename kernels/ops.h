@@ -3,7 +3,7 @@
 #include "kernels/tensor.h"
 
 // The operands of each op of the network. All live in the backend's memory. Activations are Float32, and an
-// op uses their first rows. A blank row has noToken, noSlot and no keys; only a backend that
+// op uses their first rows. A blank row has noToken, noKvSlot and no keys; only a backend that
 // pads its steps meets one.
 namespace dragoman {
 
@@ -11,11 +11,11 @@ using TokenId = std::int32_t;
 inline constexpr TokenId noToken = -1;
 
 /// A row of an attention cache: one token's key followed by its value.
-using Slot = std::int32_t;
-inline constexpr Slot noSlot = -1;
+using KvSlot = std::int32_t;
+inline constexpr KvSlot noKvSlot = -1;
 
-inline constexpr int mostKeys = 1024;  // of one query
-inline constexpr int widestBeam = 32;
+inline constexpr int maxKeys = 1024;  // of one query
+inline constexpr int maxBeamSize = 32;
 
 enum class NormKind { Layer, RootMeanSquare };
 enum class Activation { None, Relu, Swish, GeluErf, GeluTanh, GeluSigmoid };
@@ -36,10 +36,10 @@ struct Projection {
 /// output[i] = scale * table[tokens[i]] + positionTable[positions[i]]. The row of noToken is zero.
 struct EmbedOp {
     const Tensor& table;  // Float32, Float16 or Int8Rows
-    Resident<const TokenId> tokens;
+    DeviceSpan<const TokenId> tokens;
     float scale = 1;
     const Tensor& positionTable;  // optional
-    Resident<const int> positions;
+    DeviceSpan<const int> positions;
     const Tensor& output;
 };
 
@@ -62,10 +62,10 @@ struct LinearOp {
 };
 
 /// cache[slots[i]] = source[i] from firstColumn on. A Float16 cache clamps what it cannot hold.
-struct StoreOp {
+struct KvCacheWriteOp {
     const Tensor& source;
     Index firstColumn = 0;
-    Resident<const Slot> slots;
+    DeviceSpan<const KvSlot> slots;
     const Tensor& cache;
 };
 
@@ -79,9 +79,9 @@ struct KeyRange {
 /// Where the attention weights of some heads go. From a row's start on, each such head has a plane with one
 /// weight for each of the row's keys.
 struct AttentionRecord {
-    Resident<const int> planes;  // by head; negative for one that is not wanted
-    Resident<const int> starts;  // by row; likewise
-    Resident<float> weights;
+    DeviceSpan<const int> planes;  // by head; negative for one that is not wanted
+    DeviceSpan<const int> starts;  // by row; likewise
+    DeviceSpan<float> weights;
 };
 
 /// Added to each head's key and value by (key index - query position), clamped to ±reach. Both are Float32
@@ -94,28 +94,28 @@ struct DistanceVectors {
 /// Multi-head attention of each row of `queries` over its own list of cache slots.
 struct AttendOp {
     const Tensor& queries;  // the first heads * headSize columns
-    Resident<const KeyRange> keys;
-    Resident<const Slot> slots;
+    DeviceSpan<const KeyRange> keys;
+    DeviceSpan<const KvSlot> slots;
     const Tensor& cache;
     int heads = 0;
     int headSize = 0;
     float scale = 1;
     /// Optional [heads, 2 * reach + 1]: added to a score by (key index - query position), clamped to ±reach.
     const Tensor& distanceBias;
-    Resident<const int> positions;
+    DeviceSpan<const int> positions;
     const Tensor& output;
     const AttentionRecord* record = nullptr;
     const DistanceVectors* distanceVectors = nullptr;
-    int longest = mostKeys;  // no row has more keys
+    int longest = maxKeys;  // no row has more keys
 };
 
 /// A simple recurrent unit: cell = gate * previous cell + (1 - gate) * candidate, and output += relu(cell).
 /// A row may follow on the row just before it, but on no other of the same op.
 struct RecurOp {
-    const Tensor& input;            // the candidates, then the logits of the gates
-    Resident<const Slot> previous;  // noSlot stands for a cell of zeros
-    Resident<const Slot> slots;     // where each row's cell goes
-    const Tensor& cells;            // Float32
+    const Tensor& input;                // the candidates, then the logits of the gates
+    DeviceSpan<const KvSlot> previous;  // noKvSlot stands for a cell of zeros
+    DeviceSpan<const KvSlot> slots;     // where each row's cell goes
+    const Tensor& cells;                // Float32
     const Tensor& output;
 };
 
@@ -130,37 +130,37 @@ constexpr bool ranksBefore(const ScoredToken& a, const ScoredToken& b) {
 }
 
 struct TokenConstraint {
-    Resident<const TokenId> banned;      // removed before the softmax
-    Resident<const TokenId> considered;  // scored exactly even if a screen would drop them
-    TokenId forced = noToken;            // if set, the row's first result is this token
+    DeviceSpan<const TokenId> banned;      // removed before the softmax
+    DeviceSpan<const TokenId> considered;  // scored exactly even if a low-rank shortlist would drop them
+    TokenId forced = noToken;              // if set, the row's first result is this token
     /// If there are any, the softmax is over these alone. They are in order. Either every row of an op has
     /// some, or none has.
-    Resident<const TokenId> shortlist;
+    DeviceSpan<const TokenId> shortlist;
 };
 
-/// A low-rank stand-in for the output layer that picks the few tokens worth scoring exactly: first those with
-/// the best estimates and the considered ones, then those whose estimates come within `margin` of the best
-/// score so far. So a row gets more candidates the less sure the model is.
-struct Screen {
-    Projection reduce;        // [rank, width]
-    Projection expand;        // [vocabulary, rank]
-    Tensor exactRows;         // the output layer as Int8Rows
-    int exactHead = 0;        // this many first tokens, the commonest, have their exact logits as estimates
-    int leastCandidates = 0;  // of the first round, unless more results are wanted
-    int mostCandidates = 0;   // of the second round
+/// A low-rank substitute for the output layer that picks the few tokens worth scoring exactly: first those
+/// with the best estimates and the considered ones, then those whose estimates come within `margin` of the
+/// best score so far. So a row gets more candidates the less sure the model is.
+struct LowRankShortlist {
+    Projection reduce;      // [rank, width]
+    Projection expand;      // [vocabulary, rank]
+    Tensor exactRows;       // the output layer as Int8Rows
+    int exactHead = 0;      // this many first tokens, the commonest, have their exact logits as estimates
+    int minCandidates = 0;  // of the first round, unless more results are wanted
+    int maxCandidates = 0;  // of the second round
     float margin = 0;
     float tailWeight = 1;  // the true mass of the dropped tokens, per unit of their estimated mass
 };
 
 /// The output layer, log-softmax and top-k in one: `results` gets `best` log-probabilities for each row.
-/// Places that no allowed token fills hold noToken. `best` is at most widestBeam + 1.
+/// Places that no allowed token fills hold noToken. `best` is at most maxBeamSize + 1.
 struct PredictOp {
     const Tensor& input;
     const Projection& projection;
-    const Screen* screen = nullptr;               // only with int8 weights
-    Resident<const TokenConstraint> constraints;  // one for each row
+    const LowRankShortlist* lowRank = nullptr;      // only with int8 weights
+    DeviceSpan<const TokenConstraint> constraints;  // one for each row
     int best = 1;
-    Resident<ScoredToken> results;
+    DeviceSpan<ScoredToken> results;
     const Tensor* weightRows = nullptr;  // for shortlists: the projection's weights as Float32 or Int8Rows
 };
 

@@ -10,7 +10,7 @@
 namespace dragoman {
 namespace {
 
-constexpr float smallestRange = 1e-20F;
+constexpr float minRange = 1e-20F;
 
 /// `row` is padded with zeros to whole eights.
 float limitedScale(std::span<const float> row) {
@@ -24,7 +24,7 @@ float limitedScale(std::span<const float> row) {
             sums += larger(Four{row[i], row[i + 2], -row[i], -row[i + 2]}, Four{});
         widths = larger(widths, sums);
     }
-    const float widest = std::max({smallestRange, widths[0], widths[1], widths[2], widths[3]});
+    const float widest = std::max({minRange, widths[0], widths[1], widths[2], widths[3]});
     // Rounding adds at most one half to each of the four, so their whole-number sum stays within 128.
     return widest / 126.9F;
 }
@@ -93,7 +93,7 @@ void unpackRow(const Layout& layout, const std::byte* matrix, Index row, float* 
 }
 
 RowScale RowScale::covering(float lowest, float highest) {
-    const float scale = std::max(highest - lowest, smallestRange) / 255;
+    const float scale = std::max(highest - lowest, minRange) / 255;
     return {scale, static_cast<std::int32_t>(std::lrint(-lowest / scale))};
 }
 

@@ -18,7 +18,7 @@ namespace dragoman {
 inline constexpr Index int8Block = 64;
 inline constexpr Index panelRows = 16;
 inline constexpr Index quadColumns = 4;
-inline constexpr float largestHalf = 65504;
+inline constexpr float maxHalf = 65504;
 
 Index byteSize(const Layout& layout);
 

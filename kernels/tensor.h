@@ -29,17 +29,17 @@ struct Layout {
 
 /// A span of a backend's memory. Anyone may cut it up, but only that backend may look inside.
 template <class T>
-using Resident = std::span<T>;
+using DeviceSpan = std::span<T>;
 
 /// Memory that a backend owns.
 class Buffer {
 public:
-    explicit Buffer(Resident<std::byte> memory) : bytes(memory) {}
+    explicit Buffer(DeviceSpan<std::byte> memory) : bytes(memory) {}
     Buffer(const Buffer&) = delete;
     Buffer& operator=(const Buffer&) = delete;
     virtual ~Buffer() = default;
 
-    const Resident<std::byte> bytes;
+    const DeviceSpan<std::byte> bytes;
 };
 
 /// A handle to a matrix in a backend's memory. An empty handle stands for an absent optional weight.

@@ -48,9 +48,10 @@ add_suite(engine_tests
     engine/checkpoint_test.cpp
     engine/formats_test.cpp
     engine/history_test.cpp
+    engine/low_rank_test.cpp
     engine/pool_test.cpp
-    engine/screen_test.cpp
-    engine/service_test.cpp
+    engine/scheduler_test.cpp
+    engine/settings_test.cpp
     engine/text_test.cpp
     engine/torch_file_test.cpp)
 target_link_libraries(engine_tests PRIVATE PkgConfig::ZIP)
@@ -78,7 +79,6 @@ add_suite(document_tests
 target_link_libraries(document_tests PRIVATE made_up_translation)
 add_suite(server_tests
     server/access_test.cpp
-    server/batcher_test.cpp
     server/config_test.cpp
     server/dialects_test.cpp
     server/lifetime_test.cpp)
@@ -100,6 +100,8 @@ if(DRAGOMAN_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
     add_suite(gui_tests gui/compare_test.cpp gui/desktop_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/stored_work_test.cpp gui/window_test.cpp)
     target_link_libraries(gui_tests PRIVATE dragoman_gui dragoman_server Qt6::Test uses_emulation cuda_emulation)
+    add_dependencies(gui_tests dragoman-cli)
+    target_compile_definitions(gui_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cli>")
     add_executable(window-at-work bench/window_at_work.cpp)
     target_link_libraries(window-at-work PRIVATE dragoman_gui Qt6::Test)
     add_dependencies(cli_tests dragoman)

@@ -1,31 +1,20 @@
-#include <fstream>
-
 #include "app/cli/commands.h"
 #include "app/cli/line_reader.h"
 #include "engine/metrics/ceiling.h"
 #include "engine/metrics/chrf.h"
 #include "engine/metrics/significance.h"
 #include "engine/support/stopwatch.h"
-#include "kernels/cpu/cpu_backend.h"
+#include "platform/memory.h"
 
 namespace dragoman::cli {
 namespace {
-
-double peakMegabytes() {
-    std::ifstream status("/proc/self/status");
-    double kilobytes = 0;
-    for (std::string word; status >> word;)
-        if (word == "VmHWM:") status >> kilobytes;
-    return kilobytes * 1024 / 1e6;
-}
 
 void describeProfile(const Profile& profile, double seconds, const EngineArguments& engine, Record& figures) {
     const double busy = std::accumulate(profile.seconds.begin(), profile.seconds.end(), 0.0);
     if (busy == 0) return;
     for (std::size_t i = 0; i < stageNames.size(); ++i)
         figures["stage_seconds"][stageNames[i]] = seconds * profile.seconds[i] / busy;
-    const double ceiling =
-        measureCeiling(*makeCpuBackend({.threads = engine.options.threads}), engine.precision);
+    const double ceiling = measureCeiling(engine.options.threads, engine.precision);
     figures.update({{"gops", 2e-9 * profile.multiplyAdds / seconds},
                     {"ceiling_gops", 2e-9 * ceiling},
                     {"share_of_ceiling", profile.multiplyAdds / seconds / ceiling}});
@@ -36,7 +25,7 @@ void measureThroughput(Session& session, const BenchArguments& arguments,
                        Record& figures) {
     const std::string text = joinLines(lines);
     const Stopwatch stopwatch;
-    const TranslatedText result = session.run({.text = text, .origin = arguments.file, .useCache = false});
+    const TranslatedText result = session.translate(text, {.origin = arguments.file, .useCache = false});
     const double seconds = stopwatch.seconds();
     figures.update({{"device", result.report.device},
                     {"precision", nameOf(result.report.precision)},
@@ -54,8 +43,8 @@ void measureThroughput(Session& session, const BenchArguments& arguments,
 }
 
 /// Lines spread evenly over the file.
-std::vector<std::string> sampleOf(const std::vector<std::string>& lines, std::size_t most) {
-    const std::size_t count = std::min(most, lines.size());
+std::vector<std::string> sampleOf(const std::vector<std::string>& lines, std::size_t maximum) {
+    const std::size_t count = std::min(maximum, lines.size());
     std::vector<std::string> sample;
     sample.reserve(count);
     for (std::size_t i = 0; i < count; ++i) sample.push_back(lines[i * lines.size() / count]);
@@ -66,7 +55,7 @@ void measureLatency(Session& session, const std::vector<std::string>& lines, Rec
     std::vector<double> milliseconds;
     for (const std::string& line : lines) {
         const Stopwatch stopwatch;
-        session.run({.text = line, .useCache = false});
+        session.translate(line, {.useCache = false});
         milliseconds.push_back(1000 * stopwatch.seconds());
     }
     figures.update(
@@ -75,21 +64,21 @@ void measureLatency(Session& session, const std::vector<std::string>& lines, Rec
 
 /// Each line is translated again after each of its words. Only a typed job uses the last result as a draft.
 void measureTyping(Session& session, const std::vector<std::string>& lines, Record& figures) {
-    std::map<Job::Kind, double> seconds;
+    std::map<Priority, double> seconds;
     int words = 0;
     for (const std::string& line : lines) {
         for (std::size_t end = 0; end < line.size(); ++words) {
             end = std::min(line.find(' ', end + 1), line.size());
-            for (const Job::Kind kind : {Job::Kind::Background, Job::Kind::Typed}) {
+            for (const Priority priority : {Priority::Document, Priority::Typed}) {
                 const Stopwatch stopwatch;
-                session.run({.text = line.substr(0, end), .kind = kind, .useCache = false});
-                seconds[kind] += stopwatch.seconds();
+                session.translate(line.substr(0, end), {.priority = priority, .useCache = false});
+                seconds[priority] += stopwatch.seconds();
             }
         }
     }
     if (words == 0) return;
-    figures.update({{"typed_word_ms", 1000 * seconds[Job::Kind::Typed] / words},
-                    {"typed_word_without_draft_ms", 1000 * seconds[Job::Kind::Background] / words}});
+    figures.update({{"typed_word_ms", 1000 * seconds[Priority::Typed] / words},
+                    {"typed_word_without_draft_ms", 1000 * seconds[Priority::Document] / words}});
 }
 
 void printFigures(const Record& figures, const std::string& prefix = {}) {
@@ -118,25 +107,24 @@ ExitStatus bench(const EngineArguments& engine, const BenchArguments& arguments)
 
     Session session(engine);
     session.followLanguageOf(joinLines(lines));
-    Record figures{{"model", session.model().name()},
+    Record figures{{"model", session.translator().info().name},
                    {"precision", nameOf(engine.precision)},
                    {"load_ms", 1000 * session.loadSeconds()}};
     const TranslatedText warmUp =
-        session.run({.text = lines.front(), .origin = arguments.file, .useCache = false});
+        session.translate(lines.front(), {.origin = arguments.file, .useCache = false});
     // A GPU's first batch also allocates its lanes and records its steps.
     if (!warmUp.report.used.cards.empty())
-        session.run({.text = joinLines(lines), .origin = arguments.file, .useCache = false});
-    else if (const Screen* screen = session.model().first->screen())
-        figures["screen"] = {{"rank", screen->reduce.weights.rows},
-                             {"margin", screen->margin},
-                             {"recall", session.model().first->screenRecall()}};
+        session.translate(joinLines(lines), {.origin = arguments.file, .useCache = false});
+    else if (const auto lowRank = session.translator().model().facts().front().lowRank)
+        figures["screen"] = {
+            {"rank", lowRank->rank}, {"margin", lowRank->margin}, {"recall", lowRank->recall}};
     const std::size_t devices = session.deviceCount();
     measureThroughput(session, arguments, lines, references, figures);
     if (arguments.singles > 0) measureLatency(session, sampleOf(lines, arguments.singles), figures);
     measureTyping(session, sampleOf(lines, arguments.typed), figures);
     if (session.deviceCount() != devices)
         throw Error("the device changed during the measurement, so there are no figures");
-    figures["peak_memory_mb"] = peakMegabytes();
+    figures["peak_memory_mb"] = static_cast<double>(peakMemory()) / 1e6;
 
     if (arguments.json)
         print(lineOf(figures));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/session.h"
+#include "platform/error.h"
 
 namespace dragoman::cli {
 
@@ -14,6 +15,7 @@ struct TranslateArguments {
     std::vector<std::string> files;
     std::string output;
     std::string format;
+    std::string encoding;
     std::string pdfResult;
     std::vector<std::string> columns;
     bool json = false;

@@ -1,10 +1,10 @@
 #include "app/cli/commands.h"
 #include "app/cli/line_reader.h"
+#include "engine/bitext/text_file.h"
 #include "engine/compare/comparing.h"
 #include "engine/compare/report.h"
 #include "engine/compare/wording.h"
 #include "engine/library/library.h"
-#include "engine/text/text_file.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman::cli {
@@ -53,15 +53,16 @@ System systemOf(Session& session, ParallelText& text) {
     if (const std::string remark = session.followLanguageOf(joinLines(text.sample(200).sources));
         !remark.empty())
         tell("the text " + remark);
-    const Direction own = session.model().direction();
+    const Direction own = session.translator().direction();
     if (text.direction.from.empty()) text.direction.from = own.from;
     if (text.direction.to.empty()) text.direction.to = own.to;
-    System system{session.model().name(), session.requests(), session.arguments().options};
-    const DevicePlan& plan = session.model().first->devicePlan();
-    for (const std::string& notice : plan.notices()) tell(notice);
+    const TranslatorInfo& info = session.translator().info();
+    System system{info.name, session.requests(), session.arguments().options};
+    std::ranges::for_each(info.notices, tell);
     for (ModelRequest& request : system.models)
         if (request.device.kind == DeviceChoice::Kind::Auto)
-            request.device.kind = plan.cards().empty() ? DeviceChoice::Kind::Cpu : DeviceChoice::Kind::Gpu;
+            request.device.kind =
+                info.devices.cards.empty() ? DeviceChoice::Kind::Cpu : DeviceChoice::Kind::Gpu;
     return system;
 }
 
@@ -85,12 +86,12 @@ std::string withMarks(const Cell& cell) {
     return text;
 }
 
-void printMostDifferent(const Comparison& comparison, std::size_t most) {
+void printMostDifferent(const Comparison& comparison, std::size_t maximum) {
     std::vector<std::size_t> order(comparison.rows.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(),
                              [&](std::size_t row) { return comparison.rows[row].difference; });
-    order.resize(std::min(most, comparison.differingRows()));
+    order.resize(std::min(maximum, comparison.differingRows()));
     for (const std::size_t row : order) {
         std::vector<std::vector<std::string>> lines{
             {fmt::format("Line {}", row + 1), comparison.text->sources[row]}};
@@ -159,9 +160,8 @@ ExitStatus sweepModels(const EngineArguments& engine, const BenchArguments& argu
         Session session(first);
         models = {systemOf(session, text)};
         if (engine.model.empty())
-            models = systemsFor(
-                routesFor(Library(Folders::fromEnvironment()).list(), text.direction), models.front().options,
-                [&](const Route::Leg& leg) { return session.requestFor(leg.model.folder, leg.direction); });
+            models = systemsFor(routesFor(Library(Folders::fromEnvironment()).list(), text.direction),
+                                models.front().options, std::bind_front(&Session::requestFor, &session));
     }
     const Sweep found =
         sweep(std::move(text), variantsOf(models, engine.device), nullptr, {}, ConsoleProgress().progress());

@@ -1,10 +1,32 @@
 #include "app/cli/console.h"
 
-#include <unistd.h>
-
+#include <array>
 #include <cstdio>
 
+#include "engine/support/remedies.h"
+#include "platform/error.h"
+#include "platform/streams.h"
+
 namespace dragoman::cli {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> remedies{
+    {{remedy::listModels, "dragoman-cli models list"},
+     {remedy::importArchive, "dragoman-cli models import"},
+     {remedy::nameTokenizers, "--source-spm and --target-spm"},
+     {remedy::testGpus, "dragoman-cli devices --self-test"},
+     {remedy::readAsText, "--format text"},
+     {remedy::chooseColumns, "--columns"},
+     {remedy::nameEncoding, "translate --encoding"}}};
+
+std::string withCommands(std::string message) {
+    for (const auto& [words, command] : remedies)
+        if (const std::size_t at = message.rfind(words); at != std::string::npos)
+            message.insert(at + words.size(), fmt::format(" ({})", command));
+    return message;
+}
+
+}  // namespace
 
 void print(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
@@ -16,10 +38,10 @@ std::string lineOf(const Record& record) {
 }
 
 void tell(const std::string& message) {
-    std::fputs(("dragoman-cli: " + message + "\n").c_str(), stderr);
+    std::fputs(("dragoman-cli: " + withCommands(message) + "\n").c_str(), stderr);
 }
 
-ConsoleProgress::ConsoleProgress() : isTerminal_(isatty(STDERR_FILENO) != 0) {
+ConsoleProgress::ConsoleProgress() : isTerminal_(errorsGoToTerminal()) {
     progress_.onStep = [this](const std::string& activity, double fraction) { show(activity, fraction); };
     progress_.onNotice = [this](const std::string& message) {
         clearLine();

@@ -1,7 +1,8 @@
 #include "app/cli/destinations.h"
 
 #include "app/cli/console.h"
-#include "engine/service/documents/document_files.h"
+#include "engine/document_jobs/document_files.h"
+#include "platform/streams.h"
 
 namespace dragoman::cli {
 namespace {
@@ -13,20 +14,14 @@ fs::path resolved(const fs::path& path) {
 
 }  // namespace
 
-bool isStream(const fs::path& path) {
-    // These name an open file, and may lead to a regular one that the shell is adding to.
-    for (const char* start : {"/dev/std", "/dev/fd/", "/proc/self/fd/"})
-        if (path.string().starts_with(start)) return true;
-    return path == "-" || (fs::exists(path) && !fs::is_regular_file(path) && !fs::is_directory(path));
-}
-
 Destinations::Destinations(const TranslateArguments& arguments, const std::vector<Input>& inputs)
     : arguments_(arguments),
       isFolder_(arguments.output.ends_with('/') || fs::is_directory(arguments.output) ||
                 (!arguments.output.empty() && !isStream(arguments.output) && !fs::exists(arguments.output) &&
                  std::ranges::any_of(arguments.files,
                                      [](const std::string& each) { return fs::is_directory(each); }))) {
-    for (const Input& input : inputs) taken_.insert(resolved(input.path == "-" ? "/dev/stdin" : input.path));
+    for (const Input& input : inputs)
+        taken_.insert(resolved(input.path == "-" ? standardInputPath : input.path));
     for (const Input& input : inputs) {
         if (input.path == "-" && isFolder_)
             throw UsageError("standard input has no name, so --output must be a file");
@@ -64,11 +59,6 @@ std::vector<Input> inputsIn(const fs::path& folder, const TranslateArguments& ar
             inputs.push_back({file.string(), inner.parent_path()});
     }
     return inputs;
-}
-
-void redirectTo(const fs::path& stream) {
-    if (stream != "-" && stream != "/dev/stdout" && std::freopen(stream.c_str(), "a", stdout) == nullptr)
-        throw FileError(stream, "cannot open: {}", std::generic_category().message(errno));
 }
 
 }  // namespace dragoman::cli

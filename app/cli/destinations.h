@@ -3,7 +3,7 @@
 #include <set>
 
 #include "app/cli/commands.h"
-#include "engine/support/files.h"
+#include "platform/files.h"
 
 namespace dragoman::cli {
 
@@ -11,9 +11,6 @@ struct Input {
     std::string path;                   // "-" is standard input
     std::optional<fs::path> subfolder;  // where it lies, if it was found in a folder
 };
-
-/// A device or a pipe, which must be written to and not replaced.
-bool isStream(const fs::path& path);
 
 /// Where the results of one command go. None may replace an input or another result.
 class Destinations {
@@ -37,8 +34,5 @@ private:
 /// The documents in a folder, but for those in a folder of results within it.
 std::vector<Input> inputsIn(const fs::path& folder, const TranslateArguments& arguments,
                             const std::string& to);
-
-/// Sends standard output to a stream, unless that is what the stream is.
-void redirectTo(const fs::path& stream);
 
 }  // namespace dragoman::cli

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
-#include <fstream>
 
 #include "app/cli/commands.h"
 #include "engine/devices/self_test.h"
-#include "engine/support/memory.h"
-#include "kernels/cpu/core_count.h"
 #include "kernels/cpu/cpu_backend.h"
+#include "platform/core_count.h"
+#include "platform/memory.h"
+#include "platform/system.h"
 
 namespace dragoman::cli {
 namespace {
@@ -20,14 +20,6 @@ struct Device {
     std::optional<std::string> fault;  // of its self-test, if it has had one
     std::vector<std::string> modelFaults;
 };
-
-std::string processorName() {
-    std::ifstream file("/proc/cpuinfo");
-    for (std::string line; std::getline(file, line);)
-        if (const auto colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos)
-            return line.substr(colon + 2);
-    return "Processor";
-}
 
 Device processor(bool selfTest) {
     std::vector<std::string_view> sets;
@@ -101,7 +93,7 @@ void show(const Device& device, bool json) {
 }  // namespace
 
 ExitStatus listDevices(const DevicesArguments& arguments) {
-    Gpus& gpus = *Gpus::ofThisComputer();
+    Gpus& gpus = *gpusOfThisComputer();
     const GpuSurvey survey = gpus.survey();
     std::vector devices{processor(arguments.selfTest)};
     for (const GpuCard& card : survey.cards) devices.push_back(graphicsCard(gpus, card, arguments.selfTest));

@@ -1,12 +1,12 @@
 #include "app/cli/document_command.h"
 
 #include <fstream>
-#include <iostream>
 
+#include "engine/document_jobs/document_files.h"
 #include "engine/documents/other_formats.h"
-#include "engine/service/documents/document_files.h"
-#include "engine/service/documents/sentence_store.h"
-#include "engine/service/settings.h"
+#include "engine/storage/sentence_store.h"
+#include "engine/storage/settings.h"
+#include "platform/streams.h"
 
 namespace dragoman::cli {
 namespace {
@@ -17,24 +17,13 @@ std::string startOf(const fs::path& file) {
     return start;
 }
 
-std::string readStream(const std::string& path) {
-    std::ifstream file;
-    if (path != "-") file.open(path, std::ios::binary);
-    std::istream& stream = path == "-" ? std::cin : file;
-    std::string bytes;
-    std::array<char, 65536> block;
-    while (bytes.size() <= mostDocumentBytes && stream.read(block.data(), block.size()).gcount() > 0)
-        bytes.append(block.data(), stream.gcount());
-    if (!stream.eof())
-        throw FileError(path, "cannot be read, or is over the limit of {}", formatBytes(mostDocumentBytes));
-    return bytes;
-}
-
 Document open(const Input& input, const TranslateContext& context) {
     const TranslateArguments& arguments = context.arguments;
     const EngineArguments& engine = context.session.arguments();
-    DocumentOptions options{
-        .format = arguments.format, .language = engine.direction.from, .columns = arguments.columns};
+    DocumentOptions options{.format = arguments.format,
+                            .language = engine.direction.from,
+                            .columns = arguments.columns,
+                            .encoding = {.given = arguments.encoding}};
     if (engine.options.lineBreaks == LineBreaks::Keep &&
         (arguments.format == "text" || (arguments.format.empty() && !isBinaryDocument(startOf(input.path)))))
         options.format = "lines";
@@ -45,9 +34,11 @@ Document open(const Input& input, const TranslateContext& context) {
     else if (arguments.output == "-" ||
              (named != nullptr && (named->name == "html" || named->name == "text")))
         options.pdfResult = named == nullptr ? "text" : named->name;
-    if (isStream(input.path))
-        return {readStream(input.path), input.path == "-" ? "standard input" : input.path, options};
-    return Document::open(input.path, options);
+    if (!isStream(input.path)) return Document::open(input.path, options);
+    InputStream stream(input.path);
+    std::string bytes;
+    stream.readRestInto(bytes, maxDocumentBytes);
+    return {std::move(bytes), stream.name(), options};
 }
 
 bool storesSentences(const Folders& folders) {
@@ -73,7 +64,7 @@ Replacing replacingFor(const Input& input, const fs::path& output, const Documen
         return Replacing::Allowed;
     try {
         if (format.isText() && fs::exists(output) && fs::exists(SentenceStore::fileIn(folders)) &&
-            SentenceStore(folders).isResult(readFile(output, mostDocumentBytes)))
+            SentenceStore(folders).isResult(readFile(output, maxDocumentBytes)))
             return Replacing::Allowed;
     } catch (const FileError&) {
         return Replacing::Refused;
@@ -123,7 +114,7 @@ bool isDocument(const Input& input, const TranslateArguments& arguments, const T
     const bool isRefused =
         arguments.format.empty() && options.lineBreaks != LineBreaks::Keep && namesOtherFormat(input.path);
     return (named != nullptr && !isPlainText(*named)) || isRefused || arguments.bilingual ||
-           fs::file_size(input.path) <= mostParagraphCharacters;
+           fs::file_size(input.path) <= maxParagraphCharacters;
 }
 
 const DocumentFormat& translateDocument(const Input& input, const TranslateContext& context) {
@@ -143,7 +134,7 @@ const DocumentFormat& translateDocument(const Input& input, const TranslateConte
 
     // What comes through a pipe leaves no trace.
     const bool usesStore = !arguments.noStore && !isStream(input.path) && storesSentences(folders);
-    DocumentTranslation translation(document, session.model());
+    DocumentTranslation translation(document, session.translator());
     session.run(translation, {.folders = folders, .usesStore = usesStore, .usesMemory = !arguments.noMemory},
                 ConsoleProgress(name).progress());
     using enum DocumentTranslation::Languages;

@@ -15,7 +15,7 @@ struct TranslateContext {
 
     /// In the user's own spelling, which may be another than the usual one.
     std::string target() const {
-        const std::string to = session.model().direction().to;
+        const std::string to = session.translator().direction().to;
         return canonicalLanguage(givenTarget) == to ? givenTarget : to;
     }
 };

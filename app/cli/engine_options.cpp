@@ -3,8 +3,9 @@
 #include <charconv>
 
 #include "engine/devices/precision_choice.h"
-#include "engine/service/settings.h"
+#include "engine/storage/settings.h"
 #include "kernels/cpu/cpu_backend.h"
+#include "platform/files.h"
 
 namespace dragoman::cli {
 
@@ -28,7 +29,7 @@ void EngineOptions::addDeviceOptionsTo(CLI::App& command) {
         ->check(CLI::IsMember({"int8", "float16", "float32"}));
     command.add_option("--device", device_, "auto, cpu, cuda, or cuda:N[,N...] (default: auto)");
     command.add_option("--threads", engine_.options.threads, "Default: one for each core")
-        ->check(CLI::Range(1, mostThreads));
+        ->check(CLI::Range(1, maxThreads));
     command.add_option("--batch", engine_.options.batch, "The most sentences in flight")
         ->check(CLI::Range(1, 1000000));
     command.add_flag("--exact", engine_.exact, "No shortcuts in the search");
@@ -45,7 +46,7 @@ void EngineOptions::addSearchOptionsTo(CLI::App& command) {
     if (CLI::Option* raw = command.get_option_no_throw("--raw")) raw->excludes(file)->excludes(saved);
     command.add_option("--search", search_, "Default: auto")->check(CLI::IsMember(searchModesByName()));
     command.add_option("--beam", beam_, "Beam width; implies --search beam")
-        ->check(CLI::Range(1, widestBeam));
+        ->check(CLI::Range(1, maxBeamSize));
 }
 
 EngineArguments EngineOptions::resolved() const {
@@ -86,12 +87,12 @@ std::string EngineOptions::adopt(const std::string& setting) {
     const char* end = std::to_address(setting.end());
     if (searchModesByName().contains(setting) ||
         (search_ == "beam" && std::from_chars(&setting[4], end, beam_).ptr == end && beam_ >= 1 &&
-         beam_ <= widestBeam))
+         beam_ <= maxBeamSize))
         return "search";
     throw UsageError(
         "\"{}\" is no setting: after @ comes a precision, a device, exact, auto, greedy, beam, or beam1 to "
         "beam{}",
-        setting, widestBeam);
+        setting, maxBeamSize);
 }
 
 EngineArguments EngineOptions::resolvedFor(std::string model) const {

@@ -5,7 +5,7 @@
 
 #include "app/cli/console.h"
 #include "app/cli/switches.h"
-#include "engine/service/history.h"
+#include "engine/storage/history.h"
 #include "engine/text/replacing.h"
 
 namespace dragoman::cli {

@@ -2,8 +2,8 @@
 
 #include "app/cli/offers.h"
 #include "app/cli/switches.h"
+#include "engine/install/other_catalogues.h"
 #include "engine/library/archive.h"
-#include "engine/library/other_catalogues.h"
 
 namespace dragoman::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "engine/service/installer.h"
+#include "engine/install/installer.h"
 
 namespace dragoman::cli {
 

@@ -1,6 +1,6 @@
 #include "app/cli/library_options.h"
 
-#include "engine/library/other_catalogues.h"
+#include "engine/install/other_catalogues.h"
 
 namespace dragoman::cli {
 

@@ -1,54 +1,67 @@
 #include "app/cli/line_reader.h"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <utility>
 
-#include "engine/support/error.h"
+#include "app/cli/console.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman::cli {
 namespace {
 
 constexpr std::size_t runBytes = 256 * std::size_t{1024};
-constexpr std::size_t mostLineBytes = 64'000'000;
-constexpr int paragraphWaitMilliseconds = 100;
+constexpr std::size_t maxLineBytes = 64'000'000;
+constexpr std::chrono::milliseconds paragraphWait(100);
 
 }  // namespace
 
-LineReader::LineReader(const std::string& path, LineBreaks lineBreaks)
-    : name_(path == "-" ? "standard input" : path), lineBreaks_(lineBreaks) {
-    if (path == "-") return;
-    opened_.reset(std::fopen(path.c_str(), "rb"));
-    if (!opened_) throw FileError(path, "cannot open: {}", std::generic_category().message(errno));
-    descriptor_ = fileno(opened_.get());
+LineReader::LineReader(const std::string& path, LineBreaks lineBreaks, std::string encoding)
+    : input_(path), lineBreaks_(lineBreaks), hints_{.given = std::move(encoding)} {}
+
+const std::string& LineReader::peek() {
+    if (!run_.empty()) return run_;
+    const std::size_t length = readRun();
+    DecodedText decoded = decodeFile(name(), std::string_view(buffer_).substr(0, length), hints_);
+    buffer_.erase(0, length);
+    if (!decoded.notice.empty()) tell(decoded.notice);
+    // The first run that is not ASCII settles the encoding of the rest.
+    if (!std::ranges::all_of(decoded.text, isAscii)) hints_.declared = decoded.encoding;
+    return run_ = std::move(decoded.text);
 }
 
-std::string_view LineReader::peek() {
-    if (peeked_ > 0) return std::string_view(buffer_).substr(0, peeked_);
+/// How much of the buffer the next run is.
+std::size_t LineReader::readRun() {
     std::size_t length = buffer_.rfind('\n') + 1;
-    while (!ended_ && (length == 0 || (buffer_.size() < runBytes &&
-                                       isReady(endsInWrappedLine(length) ? paragraphWaitMilliseconds : 0)))) {
+    const auto hasMore = [&] {
+        return input_.isReadyWithin(endsInWrappedLine(length) ? paragraphWait : std::chrono::milliseconds());
+    };
+    while (!ended_ && (length == 0 || (buffer_.size() < runBytes && hasMore()))) {
         const std::size_t known = buffer_.size();
-        ended_ = !readMore();
+        ended_ = !input_.readInto(buffer_);
+        if (known < 4 && hints_.firstLine == 1) decodeIfWide();
+        if (ended_) break;
         if (const auto last = std::string_view(buffer_).substr(known).rfind('\n'); last != std::string::npos)
             length = known + last + 1;
-        if (buffer_.size() - length > mostLineBytes)
-            throw FileError(name_, "has a line that is over the limit of 64 MB");
+        if (buffer_.size() - length > maxLineBytes)
+            throw FileError(name(), "has a line that is over the limit of 64 MB");
     }
-    peeked_ = ended_ ? buffer_.size() : length;
+    if (ended_) return buffer_.size();
+    if (buffer_.size() < runBytes || lineBreaks_ != LineBreaks::Rejoin) return length;
     // A full run ends with a paragraph if it can, and otherwise with a sentence.
-    if (!ended_ && buffer_.size() >= runBytes && lineBreaks_ == LineBreaks::Rejoin) {
-        std::size_t cut = std::max(buffer_.rfind("\n\n") + 1, buffer_.rfind("\n\r\n") + 1);
-        if (cut < length / 2)
-            for (cut = length; cut > length / 2 && endsInWrappedLine(cut);)
-                cut = buffer_.rfind('\n', cut - 2) + 1;
-        if (cut >= length / 2 && cut > 0) peeked_ = cut;
-    }
-    return std::string_view(buffer_).substr(0, peeked_);
+    std::size_t cut = std::max(buffer_.rfind("\n\n") + 1, buffer_.rfind("\n\r\n") + 1);
+    if (cut < length / 2)
+        for (cut = length; cut > length / 2 && endsInWrappedLine(cut);)
+            cut = buffer_.rfind('\n', cut - 2) + 1;
+    return cut >= length / 2 && cut > 0 ? cut : length;
+}
+
+/// In UTF-16 and UTF-32 a line feed is no byte of its own, so such a text is read whole.
+void LineReader::decodeIfWide() {
+    const bool isGivenWide = !hints_.given.empty() && encodedIn(hints_.given, "\n") != "\n";
+    if (wideEncodingOf(buffer_).empty() && !isGivenWide) return;
+    if (!std::exchange(ended_, true)) input_.readRestInto(buffer_, maxLineBytes);
+    buffer_ = withoutByteOrderMark(decodeFile(name(), buffer_, hints_).text);
 }
 
 bool LineReader::endsInWrappedLine(std::size_t length) const {
@@ -57,35 +70,16 @@ bool LineReader::endsInWrappedLine(std::size_t length) const {
 }
 
 std::string LineReader::next() {
-    std::string lines(peek());
-    buffer_.erase(0, std::exchange(peeked_, 0));
-    firstLine_ = nextLine_;
-    nextLine_ += std::ranges::count(lines, '\n');
-    return lines;
-}
-
-bool LineReader::readMore() {
-    std::array<char, 65536> block;
-    ssize_t count = 0;
-    do count = read(descriptor_, block.data(), block.size());
-    while (count < 0 && errno == EINTR);
-    if (count < 0) throw FileError(name_, "cannot read: {}", std::generic_category().message(errno));
-    buffer_.append(block.data(), count);
-    return count > 0;
-}
-
-bool LineReader::isReady(int milliseconds) const {
-    pollfd input{.fd = descriptor_, .events = POLLIN};
-    return poll(&input, 1, milliseconds) > 0;
+    firstLine_ = hints_.firstLine;
+    hints_.firstLine += std::ranges::count(peek(), '\n');
+    return std::exchange(run_, {});
 }
 
 std::vector<std::string> readLines(const std::string& path) {
     LineReader reader(path);
     std::vector<std::string> lines;
-    for (std::string text = reader.next(); !text.empty(); text = reader.next()) {
-        requireUtf8(text, reader.name(), reader.firstLine());
+    for (std::string text = reader.next(); !text.empty(); text = reader.next())
         for (const TextSpan& line : splitLines(text)) lines.emplace_back(line.in(text));
-    }
     return lines;
 }
 

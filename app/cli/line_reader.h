@@ -1,21 +1,21 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
-#include <string>
 #include <vector>
 
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
+#include "engine/text/encodings.h"
+#include "platform/streams.h"
 
 namespace dragoman::cli {
 
 /// Reads a file or standard input in runs of whole lines, so that memory does not grow with its length.
 class LineReader {
 public:
-    /// "-" is standard input.
-    explicit LineReader(const std::string& path, LineBreaks lineBreaks = LineBreaks::Keep);
+    /// "-" is standard input. It tells the user if it has to guess the encoding.
+    explicit LineReader(const std::string& path, LineBreaks lineBreaks = LineBreaks::Keep,
+                        std::string encoding = {});
 
-    const std::string& name() const { return name_; }
+    const std::string& name() const { return input_.name(); }
     /// The number of the first line that next() last gave.
     std::size_t firstLine() const { return firstLine_; }
 
@@ -23,25 +23,23 @@ public:
     /// Where lines are rejoined, it also waits a moment for the rest of a paragraph. Empty at the end.
     std::string next();
     /// What next() will give.
-    std::string_view peek();
+    const std::string& peek();
 
 private:
-    bool readMore();
-    bool isReady(int milliseconds) const;
+    std::size_t readRun();
+    void decodeIfWide();
     bool endsInWrappedLine(std::size_t length) const;
 
-    std::string name_;
+    InputStream input_;
     LineBreaks lineBreaks_;
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened_{nullptr, std::fclose};
-    int descriptor_ = 0;
-    std::string buffer_;
-    std::size_t peeked_ = 0;
+    EncodingHints hints_;
+    std::string buffer_;  // bytes
+    std::string run_;     // text
     bool ended_ = false;
     std::size_t firstLine_ = 1;
-    std::size_t nextLine_ = 1;
 };
 
-/// All lines of a file, checked to be UTF-8.
+/// All lines of a file.
 std::vector<std::string> readLines(const std::string& path);
 
 /// The lines of a file that must have one for each of `lines`, which came from `origin`.

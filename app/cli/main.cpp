@@ -1,4 +1,3 @@
-#include <csignal>
 
 #include "app/cli/engine_options.h"
 #include "app/cli/history_commands.h"
@@ -7,7 +6,7 @@
 #include "app/cli/self_description.h"
 #include "app/cli/serve_command.h"
 #include "engine/compare/comparison.h"
-#include "engine/support/mapped_file.h"
+#include "platform/system.h"
 
 namespace dragoman::cli {
 namespace {
@@ -75,7 +74,7 @@ private:
         command
             .add_option("--alternatives", options_.given().options.alternatives,
                         "Other translations to list with --json")
-            ->check(CLI::Range(0, widestBeam - 1));
+            ->check(CLI::Range(0, maxBeamSize - 1));
         command.add_flag("--json", translate_.json, "One JSON object a line for each sentence");
         command.add_flag("--strict", translate_.strict, "Exit with status 3 if a sentence is flagged");
         command.get_option("--strict")->excludes("--raw");
@@ -91,6 +90,12 @@ private:
             .add_option("--format", translate_.format,
                         "The format of the input (default: by its content and name)")
             ->check(CLI::IsMember(names));
+        command
+            .add_option("--encoding", translate_.encoding,
+                        "The encoding of text that declares none and is not UTF-8 (default: detected)")
+            ->check([](const std::string& name) {
+                return isKnownEncoding(name) ? "" : "is no known encoding, such as windows-1252 or Shift_JIS";
+            });
         command
             .add_option("--columns", translate_.columns,
                         "The columns of a CSV or TSV file to translate, by heading or number, as in name,3")
@@ -129,8 +134,8 @@ private:
             ->check(CLI::NonNegativeNumber);
         command.add_flag("--json", compare_.json, "One JSON object");
         command.callback([this] {
-            if (comparedModels_.size() < 2 || comparedModels_.size() > mostSystems)
-                throw UsageError("compare takes --model from 2 to {} times", mostSystems);
+            if (comparedModels_.size() < 2 || comparedModels_.size() > maxSystems)
+                throw UsageError("compare takes --model from 2 to {} times", maxSystems);
             std::vector<EngineArguments> engines;
             engines.reserve(comparedModels_.size());
             for (const std::string& model : comparedModels_) engines.push_back(options_.resolvedFor(model));
@@ -218,9 +223,7 @@ private:
 
 int main(int count, char** words) {
     using namespace dragoman::cli;
-    // A file-size limit then shows as a failed write, with its cause.
-    std::signal(SIGXFSZ, SIG_IGN);
-    dragoman::surviveCutFiles();
+    dragoman::prepareProcess();
     try {
         return CommandLine().run(count, words);
     } catch (const UsageError& error) {

@@ -2,9 +2,9 @@
 
 #include "app/cli/console.h"
 #include "app/cli/switches.h"
-#include "engine/service/documents/sentence_store.h"
-#include "engine/service/documents/translation_memory.h"
-#include "engine/support/files.h"
+#include "engine/storage/sentence_store.h"
+#include "engine/storage/translation_memory.h"
+#include "platform/files.h"
 
 namespace dragoman::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "engine/text/languages.h"
+#include "engine/language/languages.h"
 
 namespace dragoman::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/library/catalogue.h"
+#include "engine/install/catalogue.h"
 
 namespace dragoman::cli {
 

@@ -9,9 +9,11 @@ ExitStatus score(EngineArguments engine, const ScoreArguments& arguments) {
     engine.options.raw = true;
     engine.exact = true;
     Session session(engine);
-    const std::string text = joinLines(sources);
-    session.followLanguageOf(text);
-    const TranslatedText result = session.run({.text = text, .targets = targets, .origin = arguments.source});
+    session.followLanguageOf(joinLines(sources));
+    Job job{.origin = arguments.source};
+    for (std::size_t i = 0; i < sources.size(); ++i)
+        job.segments.push_back({.text = sources[i], .target = targets[i]});
+    const TranslatedText result = session.translate({}, std::move(job));
 
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const Hypothesis& hypothesis = result.sentences[i]->hypothesis;

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/api/routing.h"
 #include "engine/library/library.h"
-#include "engine/library/routing.h"
 #include "engine/support/resources.h"
 #include "engine/text/replacing.h"
 

@@ -1,6 +1,7 @@
 #include "app/cli/sentence_records.h"
 
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman::cli {
 namespace {

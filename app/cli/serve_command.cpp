@@ -1,12 +1,12 @@
 #include "app/cli/serve_command.h"
 
-#include <csignal>
 #include <future>
 
 #include "app/server/server_config.h"
 #include "engine/devices/gpus.h"
 #include "engine/library/library.h"
-#include "engine/service/settings.h"
+#include "engine/storage/settings.h"
+#include "platform/system.h"
 
 namespace dragoman::cli {
 namespace {
@@ -15,29 +15,7 @@ using server::ServedModel;
 
 constexpr std::chrono::milliseconds tick(100);
 constexpr std::chrono::seconds libraryInterval(2);
-// The config says when a model leaves its GPU.
-constexpr std::chrono::years never(100);
-constexpr std::size_t modelsAtHand = 16;
 constexpr std::size_t cachedSentences = 2000;
-
-/// Holds back SIGTERM and SIGINT, also from the threads that start later.
-class StopSignals {
-public:
-    StopSignals() {
-        sigemptyset(&set_);
-        sigaddset(&set_, SIGTERM);
-        sigaddset(&set_, SIGINT);
-        pthread_sigmask(SIG_BLOCK, &set_, nullptr);
-    }
-
-    bool comeWithin(std::chrono::nanoseconds time) const {
-        const timespec wait{0, time.count()};
-        return sigtimedwait(&set_, nullptr, &wait) > 0;
-    }
-
-private:
-    sigset_t set_{};
-};
 
 ServedModel usualModel(const EngineArguments& engine, const Folders& folders) {
     return {.request = {.cacheFolder = folders.cache,
@@ -94,7 +72,7 @@ void preferModels(const std::vector<std::string>& names, const ServedModel& usua
 /// Without this, a server that preloads nothing would look well and fail each request.
 void requireGpuIfAsked(const ServedModel& served) {
     if (served.request.device.kind != DeviceChoice::Kind::Gpu) return;
-    if (const std::string problem = Gpus::ofThisComputer()->survey().problem; !problem.empty())
+    if (const std::string problem = gpusOfThisComputer()->survey().problem; !problem.empty())
         throw Error("no GPU can be used: {}", problem);
 }
 
@@ -106,7 +84,6 @@ void serveUntil(const StopSignals& signals, server::Server& server, Preloading& 
         preloading.throwAnyFailure();
         try {
             const auto now = std::chrono::steady_clock::now();
-            server.host().retireIdle(now);
             if (now < followed + libraryInterval) continue;
             followed = now;
             server.host().followLibrary();
@@ -121,8 +98,7 @@ void serveUntil(const StopSignals& signals, server::Server& server, Preloading& 
 void ServeCommand::addTo(CLI::App& program, EngineOptions& engine) {
     CLI::App& command = *program.add_subcommand(
         "serve", "Answer LibreTranslate and Microsoft Translator clients over local HTTP");
-    command.add_option("--port", port_, "Default: 5000. 0 takes a free one")
-        ->check(CLI::Range(0, highestPort));
+    command.add_option("--port", port_, "Default: 5000. 0 takes a free one")->check(CLI::Range(0, maxPort));
     command.add_option("--host", address_,
                        "The address to listen on (default: 127.0.0.1). Any but loopback needs an API key");
     command.add_option("--config", config_, "A JSON file of models, limits and access");
@@ -133,6 +109,10 @@ void ServeCommand::addTo(CLI::App& program, EngineOptions& engine) {
         ->allow_extra_args(false);
     command.add_option("--allow-origin", origins_, "Let the web pages of this origin call the server")
         ->allow_extra_args(false);
+    command
+        .add_option("--memory", memoryMegabytes_,
+                    "Megabytes for loaded models (default: half of the computer's)")
+        ->check(CLI::Range(0, maxMemoryMegabytes));
     engine.addDeviceOptionsTo(command);
     engine.addSearchOptionsTo(command);
     command.remove_option(command.get_option("--glossary"));
@@ -163,10 +143,10 @@ void ServeCommand::run(const EngineOptions& flags) const {
     if (servesAll) requireGpuIfAsked(usual);
     std::ranges::for_each(config.models, requireGpuIfAsked);
 
-    ModelPool pool;
-    Translator translator(
-        {.gpuIdleTime = never, .modelsAtHand = modelsAtHand, .cachedSentences = cachedSentences});
-    server::Server server(options, {translator, pool, folders, tell}, config.models);
+    Engine served({.cachedSentences = cachedSentences, .log = tell});
+    served.setMemoryBudget(static_cast<std::uint64_t>(memoryMegabytes_.value_or(config.memoryMegabytes)) *
+                           1'000'000);
+    server::Server server(options, served, folders, config.models);
     if (servesAll) server.host().serveLibrary(usual);
     Preloading preloading(server, config.models);
     serveUntil(signals, server, preloading);

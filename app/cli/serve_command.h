@@ -16,6 +16,7 @@ private:
     std::vector<std::string> models_;
     std::string address_;
     std::optional<int> port_;
+    std::optional<int> memoryMegabytes_;
     std::vector<std::string> origins_;
 };
 

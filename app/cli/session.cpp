@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/cli/offers.h"
+#include "engine/document_jobs/document_languages.h"
 #include "engine/library/given_model.h"
-#include "engine/service/documents/document_languages.h"
-#include "engine/service/glossary_files.h"
-#include "engine/service/settings.h"
+#include "engine/storage/settings.h"
 #include "engine/support/stopwatch.h"
 
 namespace dragoman::cli {
@@ -37,19 +36,9 @@ std::string lastTarget(const Folders& folders) {
     }
 }
 
-std::shared_ptr<const Glossary> glossaryFor(const EngineArguments& arguments, const Direction& direction) {
-    std::vector<Term> terms;
-    if (arguments.savedGlossary) terms = loadSavedTerms(Folders::fromEnvironment(), direction);
-    if (!arguments.glossary.empty())
-        std::ranges::copy(importTerms(arguments.glossary, direction), std::back_inserter(terms));
-    if (terms.empty() && (arguments.savedGlossary || !arguments.glossary.empty()))
-        tell(fmt::format("the glossary has no terms for {}", describe({direction})));
-    return terms.empty() ? nullptr : std::make_shared<Glossary>(std::move(terms), direction.from);
-}
-
-std::string plannedDeviceOf(const ModelChain& chain) {
-    const Precision precision = chain.first->weights().precision;
-    const std::vector<GpuCard> cards = chain.devices().cards;
+std::string plannedDeviceOf(const TranslatorInfo& info) {
+    const Precision precision = info.precision;
+    const std::vector<GpuCard>& cards = info.devices.cards;
     return fmt::format("{}, {}", cards.empty() ? "CPU" : nameOf(cards.front()),
                        nameOf(cards.empty() ? precision : precisionOnGpu(precision)));
 }
@@ -74,10 +63,10 @@ Session::Session(const EngineArguments& arguments) : arguments_(arguments) {
     } else {
         isInstalled_ = false;
         const Stopwatch stopwatch;
-        const auto prepared = pool_.preload(requestFor(name, wanted), ConsoleProgress().progress());
+        ModelRequest request = requestFor({.folder = name});
+        request.direction = wanted;
+        candidates_ = {engine_.preload(request, ConsoleProgress().progress())};
         loadSeconds_ += stopwatch.seconds();
-        candidates_ = {
-            {.name = prepared->name(), .folder = name, .languages = prepared->checkpoint().languages}};
     }
     if (wanted.from.empty()) finder_ = {candidates_, wanted.to};
     usual_ = {finder_.sources().empty() || wanted.to.empty() ? wanted.from : finder_.sources().front(),
@@ -88,11 +77,11 @@ Session::Session(const EngineArguments& arguments) : arguments_(arguments) {
 std::string Session::followLanguageOf(const Document& document) {
     const Direction& given = arguments_.direction;
     const std::string news = followLanguageOf(document.sample());
-    const Direction wanted = directionFor(document, given, model_.direction(), candidates_);
-    if (wanted == model_.direction()) return document.paragraphs().empty() ? "" : news;
+    const Direction wanted = directionFor(document, given, translator_.direction(), candidates_);
+    if (wanted == translator_.direction()) return document.paragraphs().empty() ? "" : news;
     load(wanted);
     isDiverted_ = true;
-    return "says that it is for " + inWords(model_.direction());
+    return "says that it is for " + inWords(translator_.direction());
 }
 
 std::string Session::followLanguageOf(std::string_view text) {
@@ -101,16 +90,16 @@ std::string Session::followLanguageOf(std::string_view text) {
     const FoundSource found = finder_.find(text);
     const DetectedLanguage& detected = found.detected;
     if (dependsOnText()) load({found.language, arguments_.direction.to});
-    const std::string from = languageName(model_.direction().from);
-    if (found.isAlreadyIn(model_.direction().to))
+    const std::string from = languageName(translator_.direction().from);
+    if (found.isAlreadyIn(translator_.direction().to))
         return fmt::format("looks like {} already", languageName(detected.code));
     if (found.isForeign())
         return fmt::format(
             "looks like {}, but {} that{}, so it is read as {}{}", languageName(detected.code),
             arguments_.model.empty() ? "no installed model translates"
-                                     : model_.name() + " does not translate",
+                                     : translator_.info().name + " does not translate",
             arguments_.direction.to.empty() ? "" : " into " + languageName(arguments_.direction.to), from,
-            adviceFor({detected.code, model_.direction().to}));
+            adviceFor({detected.code, translator_.direction().to}));
     if (!dependsOnText()) return {};
     return fmt::format(
         fmt::runtime(found.isOffered ? "looks like {}"
@@ -123,35 +112,24 @@ std::string Session::adviceFor(const Direction& lacked) const {
     return offers.empty() || !arguments_.model.empty() ? "" : "; " + howToGet(offers);
 }
 
-ModelRequest Session::requestFor(const fs::path& folder, const Direction& direction) const {
-    return {folder,
-            folders_.cache,
-            direction,
-            arguments_.precision,
-            arguments_.exact,
-            arguments_.options.threads,
-            arguments_.options.raw,
-            arguments_.device};
+ModelRequest Session::requestFor(const InstalledModel& model) const {
+    return {.folder = model.folder,
+            .cacheFolder = folders_.cache,
+            .precision = arguments_.precision,
+            .exact = arguments_.exact,
+            .threads = arguments_.options.threads,
+            .onlyRaw = arguments_.options.raw,
+            .device = arguments_.device};
 }
 
 Route Session::routeFor(const Direction& wanted) const {
-    std::vector<Route> routes;
-    if (wanted.to.empty() && isInstalled_) {
-        routes = routesFor(candidates_, {wanted.from, lastTarget(folders_)});
-        std::erase_if(routes, [](const Route& route) { return !route.namesLanguages(); });
-    }
-    if (routes.empty()) routes = routesFor(candidates_, wanted);
-    if (routes.empty() && arguments_.model.empty()) refuse(candidates_, wanted, folders_);
-    if (routes.empty()) {
-        const InstalledModel& named = candidates_.front();
-        if (!named.problem.empty()) throw Error("{}", named.problem);
-        if (const auto unnamed = named.languages.match(wanted)) return {{{named, *unnamed}}};
-        throw Error("{} does not translate {}; it has {}", named.name, inWords(wanted),
-                    named.languages.summary());
-    }
-    for (const Route::Leg& leg : routes.front().legs)
-        if (!leg.model.problem.empty()) throw Error("{}", leg.model.problem);
-    return routes.front();
+    if (wanted.to.empty() && isInstalled_)
+        if (const auto last = chooseRoute(candidates_, {wanted.from, lastTarget(folders_)});
+            last && last->namesLanguages())
+            return *last;
+    const auto route = chooseRoute(candidates_, wanted, {.isInsistedOn = !arguments_.model.empty()});
+    if (!route) refuse(candidates_, wanted, folders_);
+    return *route;
 }
 
 void Session::tellOf(const Route& route) const {
@@ -175,41 +153,38 @@ void Session::tellOf(const Route& route) const {
 
 void Session::load(const Direction& wanted) {
     const Route route = routeFor(wanted);
-    requests_.clear();
-    for (const Route::Leg& leg : route.legs) requests_.push_back(requestFor(leg.model.folder, leg.direction));
-    if (!glossaries_.contains(route.direction())) {
-        tellOf(route);
-        glossaries_[route.direction()] = glossaryFor(arguments_, route.direction());
-    }
-    arguments_.options.glossary = glossaries_[route.direction()];
+    requests_ = route.requests(std::bind_front(&Session::requestFor, this));
+    const bool isNew = loaded_.insert(route.direction()).second;
+    if (isNew) tellOf(route);
+    const GlossarySource terms{arguments_.savedGlossary ? std::optional(folders_) : std::nullopt,
+                               arguments_.glossary};
+    arguments_.options.glossary = engine_.glossaryFor(route.direction(), terms);
+    if (isNew && !arguments_.options.glossary && (terms.saved || !terms.file.empty()))
+        tell(fmt::format("the glossary has no terms for {}", describe({route.direction()})));
     const Stopwatch stopwatch;
-    model_ = {};  // so that the pool can make room
-    model_ = pool_.acquire(requests_, ConsoleProgress().progress());
+    translator_ = {};  // so that the engine can make room
+    translator_ = engine_.load(requests_, ConsoleProgress().progress());
     loadSeconds_ += stopwatch.seconds();
 }
 
-TranslatedText Session::run(Job job) {
-    job.model = model_;
+TranslatedText Session::translate(std::string_view text, Job job) {
     job.options = arguments_.options;
-    TranslatedText result = translator_.translate(std::move(job));
+    TranslatedText result = translator_.translate(text, std::move(job));
     count(result.report);
     return result;
 }
 
 void Session::run(DocumentTranslation& translation, DocumentSetup setup, const Progress& progress) {
-    setup.model = model_;
+    setup.translator = translator_;
     setup.wanted = arguments_.direction;
     setup.options = arguments_.options;
-    if (const JobReport report = translation.run(translator_, setup, progress); !report.device.empty())
-        count(report);
+    if (const JobReport report = translation.run(setup, progress); !report.device.empty()) count(report);
 }
 
 void Session::count(const JobReport& report) {
-    for (const std::string& notice : report.notices)
-        if (told_.insert(notice).second) tell(notice);
     const std::string device = fmt::format("{}, {}", report.device, nameOf(report.precision));
-    if (devices_.empty() && report.used.cards.size() < model_.devices().cards.size())
-        devices_.push_back(plannedDeviceOf(model_));
+    if (devices_.empty() && report.used.cards.size() < translator_.info().devices.cards.size())
+        devices_.push_back(plannedDeviceOf(translator_.info()));
     if (devices_.empty() || devices_.back() != device) devices_.push_back(device);
     totals_.add(report);
 }
@@ -219,21 +194,21 @@ Record Session::tokensOf(const Translation& translation) const {
     const Hypothesis& hypothesis = translation.hypothesis;
     for (std::size_t i = 0; i < hypothesis.tokens.size(); ++i)
         tokens.push_back({{"id", hypothesis.tokens[i]},
-                          {"piece", model_.last().targetTokenizer().piece(hypothesis.tokens[i])},
+                          {"piece", translator_.model().pieceOf(hypothesis.tokens[i])},
                           {"score", hypothesis.logProbabilities[i]}});
     return tokens;
 }
 
 void Session::printStats() const {
-    if (!arguments_.stats || !model_) return;
+    if (!arguments_.stats || !translator_) return;
     const std::vector<std::string> devices =
-        devices_.empty() ? std::vector{plannedDeviceOf(model_)} : devices_;
-    tell(
-        fmt::format("{} {}, {}: {} source and {} target tokens, load {:.0f} ms, translation {:.0f} ms, "
-                    "{:.0f} tokens/s",
-                    model_.name(), describe({model_.direction()}), fmt::join(devices, ", then "),
-                    totals_.sourceTokens, totals_.targetTokens, 1000 * loadSeconds_, 1000 * totals_.seconds,
-                    totals_.seconds > 0 ? static_cast<double>(totals_.targetTokens) / totals_.seconds : 0));
+        devices_.empty() ? std::vector{plannedDeviceOf(translator_.info())} : devices_;
+    tell(fmt::format(
+        "{} {}, {}: {} source and {} target tokens, load {:.0f} ms, translation {:.0f} ms, "
+        "{:.0f} tokens/s",
+        translator_.info().name, describe({translator_.direction()}), fmt::join(devices, ", then "),
+        totals_.sourceTokens, totals_.targetTokens, 1000 * loadSeconds_, 1000 * totals_.seconds,
+        totals_.seconds > 0 ? static_cast<double>(totals_.targetTokens) / totals_.seconds : 0));
 }
 
 }  // namespace dragoman::cli

@@ -3,12 +3,8 @@
 #include <set>
 
 #include "app/cli/console.h"
-#include "engine/library/routing.h"
-#include "engine/library/source_finder.h"
-#include "engine/service/documents/document_translation.h"
-#include "engine/service/model_pool.h"
-#include "engine/service/translator.h"
-#include "engine/support/folders.h"
+#include "engine/api/engine.h"
+#include "engine/document_jobs/document_translation.h"
 
 namespace dragoman::cli {
 
@@ -42,16 +38,16 @@ public:
     std::string followLanguageOf(const Document& document);
 
     /// If it depends on the text, followLanguageOf() must come first.
-    const ModelChain& model() const { return model_; }
+    const Translator& translator() const { return translator_; }
     /// What that was loaded with.
     const std::vector<ModelRequest>& requests() const { return requests_; }
     const EngineArguments& arguments() const { return arguments_; }
     double loadSeconds() const { return loadSeconds_; }
 
-    ModelRequest requestFor(const fs::path& folder, const Direction& direction) const;
+    ModelRequest requestFor(const InstalledModel& model) const;
 
-    /// Runs a job with this session's model and options.
-    TranslatedText run(Job job);
+    /// With this session's model and options. A job that has its segments needs no text.
+    TranslatedText translate(std::string_view text, Job job = {});
 
     /// The same for a document.
     void run(DocumentTranslation& translation, DocumentSetup setup, const Progress& progress);
@@ -74,21 +70,18 @@ private:
 
     EngineArguments arguments_;
     Folders folders_ = Folders::fromEnvironment();
-    ModelPool pool_;
+    Engine engine_{{.log = tell}};
     bool isInstalled_ = true;
     std::vector<InstalledModel> candidates_;  // the named model, or else all
     SourceFinder finder_;                     // with no sources if one was given
-    std::map<Direction, std::shared_ptr<const Glossary>>
-        glossaries_;           // for each direction that has been loaded
+    std::set<Direction> loaded_;
     Direction usual_;          // unless it depends on the text
     bool isDiverted_ = false;  // from that, by what a document declared
     std::vector<ModelRequest> requests_;
-    ModelChain model_;
+    Translator translator_;
     double loadSeconds_ = 0;
     JobReport totals_;
-    std::set<std::string> told_;
     std::vector<std::string> devices_;  // with their precisions
-    Translator translator_;
 };
 
 }  // namespace dragoman::cli

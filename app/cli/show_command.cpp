@@ -1,40 +1,37 @@
 #include "app/cli/commands.h"
-#include "engine/support/files.h"
+#include "platform/files.h"
 
 namespace dragoman::cli {
 
 ExitStatus showModel(const EngineArguments& engine, bool json) {
     Session session(engine);
     session.followLanguageOf("");
-    const Model& model = *session.model().first;
-    const Calibration& calibration = model.calibration();
-    const PreparedModel& prepared = model.prepared();
-    const MixedWeights& mixture = prepared.mixture();
+    const ModelFacts model = session.translator().model().facts().front();
     if (json) {
-        print(lineOf({{"name", model.name()},
-                      {"from", model.direction().from},
-                      {"to", model.direction().to},
-                      {"aligns", calibration.aligns()},
-                      {"alignment_accuracy", calibration.alignmentAccuracy},
-                      {"alignment_heads", calibration.heads},
-                      {"stand_in", calibration.standIn.spell(0)},
-                      {"stand_ins_copied", calibration.standInsCopied},
-                      {"usual_score", calibration.usualScore ? Record(*calibration.usualScore) : Record()},
-                      {"format", prepared.checkpoint().format},
-                      {"memory_bytes", prepared.bytes()},
-                      {"int8_error", mixture.int8Error},
-                      {"error", mixture.error},
-                      {"float16_layers", mixture.float16Layers}}));
+        print(lineOf({{"name", model.name},
+                      {"from", model.direction.from},
+                      {"to", model.direction.to},
+                      {"aligns", !model.alignmentHeads.empty()},
+                      {"alignment_accuracy", model.alignmentAccuracy},
+                      {"alignment_heads", model.alignmentHeads},
+                      {"stand_in", model.placeholder},
+                      {"stand_ins_copied", model.placeholdersCopied},
+                      {"usual_score", model.usualScore ? Record(*model.usualScore) : Record()},
+                      {"format", model.format},
+                      {"memory_bytes", model.memoryBytes},
+                      {"int8_error", model.int8Error},
+                      {"error", model.error},
+                      {"float16_layers", model.float16Layers}}));
         return Done;
     }
     print(fmt::format(
         "{} {}\n{}, {} in memory. Int8 moves a token's log-probability by {:.3f} on average{}.\n{}\n",
-        model.name(), describe({model.direction()}), prepared.checkpoint().format,
-        formatBytes(prepared.bytes()), mixture.int8Error,
-        mixture.float16Layers.empty() ? ""
-                                      : fmt::format(", and by {:.3f} with {} of its matrices kept in float16",
-                                                    mixture.error, mixture.float16Layers.size()),
-        calibration.summary()));
+        model.name, describe({model.direction}), model.format, formatBytes(model.memoryBytes),
+        model.int8Error,
+        model.float16Layers.empty() ? ""
+                                    : fmt::format(", and by {:.3f} with {} of its matrices kept in float16",
+                                                  model.error, model.float16Layers.size()),
+        model.calibrationSummary));
     return Done;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/cli/console.h"
-#include "engine/service/settings.h"
+#include "engine/storage/settings.h"
+#include "platform/error.h"
 
 namespace dragoman::cli {
 

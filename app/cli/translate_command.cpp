@@ -1,7 +1,7 @@
 #include "app/cli/document_command.h"
 #include "app/cli/line_reader.h"
+#include "engine/document_jobs/document_files.h"
 #include "engine/documents/other_formats.h"
-#include "engine/service/documents/document_files.h"
 
 namespace dragoman::cli {
 namespace {
@@ -60,7 +60,8 @@ private:
 
     void translateText(const Input& input) {
         const TranslationOptions& options = session_.arguments().options;
-        LineReader reader(input.path, options.raw ? LineBreaks::Keep : options.lineBreaks);
+        LineReader reader(input.path, options.raw ? LineBreaks::Keep : options.lineBreaks,
+                          arguments_.encoding);
         if (const std::string news = session_.followLanguageOf(reader.peek());
             !news.empty() && !reader.peek().empty())
             tell(reader.name() + " " + news);
@@ -87,7 +88,7 @@ private:
     void translateStream(LineReader& reader, const std::function<void(std::string_view)>& write) {
         for (std::string text = reader.next(); !text.empty(); text = reader.next()) {
             const TranslatedText result =
-                session_.run({.text = text, .origin = reader.name(), .firstLine = reader.firstLine()});
+                session_.translate(text, {.origin = reader.name(), .firstLine = reader.firstLine()});
             write(arguments_.json ? recordsOf(session_, text, reader.firstLine(), result)
                                   : assemble(text, result.spans, result.sentences));
             for (const SharedTranslation& sentence : result.sentences) flags_.add(sentence->flags);

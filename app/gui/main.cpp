@@ -1,16 +1,15 @@
 #include <QApplication>
 #include <QCommandLineParser>
-#include <QFile>
 #include <QFileInfo>
 #include <QUrl>
-#include <csignal>
 
 #include "app/gui/desktop/single_instance.h"
 #include "app/gui/main_window.h"
 #include "app/gui/translate/source_edit.h"
-#include "engine/support/mapped_file.h"
-#include "engine/support/memory.h"
-#include "engine/text/unicode.h"
+#include "engine/text/encodings.h"
+#include "platform/memory.h"
+#include "platform/streams.h"
+#include "platform/system.h"
 
 namespace dragoman::gui {
 namespace {
@@ -18,14 +17,12 @@ namespace {
 constexpr int wrongUsage = 2;
 
 QString standardInput() {
-    QFile input;
-    input.open(stdin, QIODevice::ReadOnly);
-    std::string text;
-    for (QByteArray part; !(part = input.read(1 << 20)).isEmpty(); text.append(part.data(), part.size()))
-        if (std::cmp_greater(text.size(), 4 * mostSourceCharacters))
-            throw Error("standard input is longer than the window holds");
-    requireUtf8(text, "standard input");
-    return QString::fromStdString(text);
+    InputStream input("-");
+    std::string bytes;
+    input.readRestInto(bytes, 4 * maxSourceCharacters);
+    const DecodedText decoded = decodeFile(input.name(), bytes);
+    if (!decoded.notice.empty()) fmt::print(stderr, "dragoman: {}\n", decoded.notice);
+    return QString::fromStdString(std::string(withoutByteOrderMark(decoded.text)));
 }
 
 /// Ends the program for --help, --version and wrong usage.
@@ -87,9 +84,7 @@ int run(int count, char** words) {
 }  // namespace dragoman::gui
 
 int main(int count, char** words) {
-    // A file-size limit then shows as a failed write, with its cause.
-    std::signal(SIGXFSZ, SIG_IGN);
-    dragoman::surviveCutFiles();
+    dragoman::prepareProcess();
     dragoman::keepHeapsSmall();
     try {
         return dragoman::gui::run(count, words);

@@ -25,7 +25,7 @@
 #include "app/gui/parts/wording.h"
 #include "app/gui/settings/settings_page.h"
 #include "app/gui/translate/translate_page.h"
-#include "engine/text/unicode.h"
+#include "engine/text/encodings.h"
 
 namespace dragoman::gui {
 namespace {
@@ -49,17 +49,17 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
       history_(folders, settings_),
       library_(folders, std::move(hub)),
       devices_(std::move(gpus)),
-      loaded_(library_, settings_, translator_, devices_),
+      loaded_(library_, settings_, devices_),
       models_(library_, loaded_, settings_),
       glossary_(folders),
-      server_(translator_, loaded_, library_, settings_, glossary_),
+      server_(loaded_, library_, settings_),
       notice_(new NoticeBar("notice")),
       modelNotice_(new NoticeBar("modelNotice")),
       pageButtons_(new QButtonGroup(this)),
       pages_(new QStackedWidget),
-      translatePage_(new TranslatePage(translator_, models_, settings_, glossary_)),
-      comparePage_(new ComparePage(translator_, models_, loaded_, settings_)),
-      documentsPage_(new DocumentsPage(translator_, models_, loaded_, settings_)) {
+      translatePage_(new TranslatePage(models_, settings_, glossary_)),
+      comparePage_(new ComparePage(models_, loaded_, settings_)),
+      documentsPage_(new DocumentsPage(models_, loaded_, settings_)) {
     setWindowTitle("Dragoman");
     followSettings();
     setStyleSheet(styleSheetFor(QApplication::palette()));
@@ -204,7 +204,7 @@ void MainWindow::launch(const Launch& launch) {
 
 ClipboardWindow& MainWindow::clipboardWindow() {
     if (clipboardWindow_) return *clipboardWindow_;
-    clipboardWindow_ = std::make_unique<ClipboardWindow>(translator_, library_, loaded_, settings_);
+    clipboardWindow_ = std::make_unique<ClipboardWindow>(library_, loaded_, settings_);
     connect(clipboardWindow_.get(), &ClipboardWindow::translated, &history_, &HistoryKeeper::note);
     connect(clipboardWindow_.get(), &ClipboardWindow::windowWanted, this,
             [this](const QString& text, bool isSecret) {
@@ -293,15 +293,15 @@ void MainWindow::open(const QStringList& files) {
     for (const QString& file : files) {
         try {
             const std::string path = pathOf(file);
-            const std::string text = readFile(path, 4 * mostSourceCharacters);
-            requireUtf8(text, path);
-            texts += QString::fromStdString(text.substr(text.starts_with("\uFEFF") ? 3 : 0));
+            const DecodedText decoded = decodeFile(path, readFile(path, 4 * maxSourceCharacters));
+            if (!decoded.notice.empty()) problems += asSentence(decoded.notice);
+            texts += QString::fromStdString(std::string(withoutByteOrderMark(decoded.text)));
         } catch (const std::exception& error) {
             problems += asSentence(messageOf(error));
             if (QFileInfo(file).isReadable()) unread += file;
         }
     }
-    // Documents may be longer, and in other encodings.
+    // Documents may be longer.
     if (!problems.empty())
         notice_->say({problems.join('\n'), unread.empty() ? "" : tr("Translate as a document"),
                       [this, unread] { take(unread); }});

@@ -8,7 +8,6 @@
 #include "app/gui/state/history_keeper.h"
 #include "app/gui/state/local_server.h"
 #include "app/gui/state/model_controller.h"
-#include "engine/service/translator.h"
 
 class QButtonGroup;
 class QStackedWidget;
@@ -25,7 +24,7 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<Gpus> gpus = Gpus::ofThisComputer());
+    MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<Gpus> gpus = gpusOfThisComputer());
     ~MainWindow() override;
 
     LoadedModels& loadedModels() { return loaded_; }
@@ -58,7 +57,6 @@ private:
     void take(const QStringList& paths);
     bool holdsSecret(const QString& text) const;
 
-    Translator translator_{{.cachedSentences = 500}};  // few, since each keystroke adds one
     SettingsStore settings_;
     WindowState state_;
     HistoryKeeper history_;

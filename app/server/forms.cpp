@@ -9,11 +9,11 @@
 namespace dragoman::server {
 namespace {
 
-constexpr std::size_t mostFields = 1000;
+constexpr std::size_t maxFields = 1000;
 
 void add(Fields& fields, std::string name, std::string value) {
-    if (fields.size() == mostFields)
-        throw Refusal(BadRequest, "the request has more than {} fields", mostFields);
+    if (fields.size() == maxFields)
+        throw Refusal(BadRequest, "the request has more than {} fields", maxFields);
     fields.emplace(std::move(name), std::move(value));
 }
 

@@ -5,7 +5,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman::server {
 

@@ -10,8 +10,8 @@
 
 #include "app/server/forms.h"
 #include "app/server/handler_threads.h"
-#include "engine/support/files.h"
 #include "engine/text/unicode.h"
+#include "platform/files.h"
 
 namespace dragoman::server {
 namespace {
@@ -91,7 +91,7 @@ private:
         request_ = {.stop = gone_.get_token()};
         response_ = {};
         parser_.emplace();
-        parser_->header_limit(mostHeaderBytes);
+        parser_->header_limit(maxHeaderBytes);
         // It is set once the header is there, which tells how to word a refusal.
         parser_->body_limit(std::numeric_limits<std::uint64_t>::max());
         allow(site_.options.patience);
@@ -112,12 +112,12 @@ private:
         } catch (const Refusal& refusal) {
             return refuse(refusal);
         }
-        if (parser_->content_length().value_or(0) > site_.options.mostBodyBytes)
+        if (parser_->content_length().value_or(0) > site_.options.maxBodyBytes)
             return fail(http::error::body_limit);
         if (const std::string coding = lowerCase(valueOf(request_.headers, "content-encoding"));
             !coding.empty() && coding != "identity")
             return refuse({WrongEncoding, "a compressed request is not read"});
-        parser_->body_limit(site_.options.mostBodyBytes);
+        parser_->body_limit(site_.options.maxBodyBytes);
         if (parser_->is_done()) return takeBody({});
         allow(site_.options.patience);
         if (lowerCase(valueOf(request_.headers, "expect")) != "100-continue") return readBody({});
@@ -164,11 +164,11 @@ private:
     void fail(const Fault& fault) {
         if (fault == http::error::body_limit)
             refuse(
-                {TooLarge, "the request is over the limit of {}", formatBytes(site_.options.mostBodyBytes)});
+                {TooLarge, "the request is over the limit of {}", formatBytes(site_.options.maxBodyBytes)});
         else if (fault == http::error::header_limit || fault == http::error::buffer_overflow)
             refuse({TooLarge,
                     "the request's address and headers are over the limit of {}; send the text in the body",
-                    formatBytes(mostHeaderBytes)});
+                    formatBytes(maxHeaderBytes)});
         else if (fault.category() == make_error_code(http::error::bad_method).category() &&
                  parser_->got_some())
             refuse({BadRequest, "the request is not valid HTTP: {}", fault.message()});
@@ -213,7 +213,7 @@ private:
     asio::steady_timer deadline_;
     Phase phase_ = Phase::Reading;
     std::uint64_t turn_ = 0;  // counts the requests
-    boost::beast::flat_buffer buffer_{2 * mostHeaderBytes};
+    boost::beast::flat_buffer buffer_{2 * maxHeaderBytes};
     std::optional<http::request_parser<http::string_body>> parser_;
     HttpRequest request_;
     http::response<http::string_body> response_;
@@ -265,7 +265,7 @@ private:
         acceptor_.async_accept([this](const Fault& fault, Tcp::socket socket) {
             if (site_.isClosing) return;
             if (!fault) {
-                if (site_.connections.size() < site_.options.mostConnections || makeRoom())
+                if (site_.connections.size() < site_.options.maxConnections || makeRoom())
                     std::make_shared<Connection>(site_, std::move(socket))->begin();
                 return accept();
             }

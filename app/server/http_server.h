@@ -9,14 +9,14 @@
 
 namespace dragoman::server {
 
-inline constexpr std::size_t mostHeaderBytes = 64'000;
+inline constexpr std::size_t maxHeaderBytes = 64'000;
 
 struct HttpOptions {
     std::string address = "127.0.0.1";
     int port = 0;  // 0 takes a free one
-    std::size_t mostBodyBytes = 1'000'000;
+    std::size_t maxBodyBytes = 1'000'000;
     /// Beyond it, the connection that has waited longest for a request is closed.
-    std::size_t mostConnections = 512;
+    std::size_t maxConnections = 512;
     /// For a request to begin, for it to arrive, and for its answer to be taken.
     std::chrono::milliseconds patience = std::chrono::seconds(30);
 };

@@ -59,9 +59,9 @@ public:
         const std::string digits = given.is_string() ? given.get<std::string>() : given.dump();
         const char* end = std::to_address(digits.end());
         int count = digits.empty() ? 0 : -1;
-        if (std::from_chars(digits.data(), end, count).ptr != end || count < 0 || count > mostAlternatives)
+        if (std::from_chars(digits.data(), end, count).ptr != end || count < 0 || count > maxAlternatives)
             throw Refusal(BadRequest, "\"alternatives\" must be a whole number from 0 to {}",
-                          mostAlternatives);
+                          maxAlternatives);
         return count;
     }
 

@@ -1,12 +1,12 @@
 #include "app/server/dialect.h"
+#include "engine/language/writing.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
-#include "engine/text/writing.h"
 
 namespace dragoman::server {
 namespace {
 
-constexpr std::size_t mostTargets = 100;
+constexpr std::size_t maxTargets = 100;
 
 /// A refusal for which the API has a code of its own.
 class CodedRefusal : public Refusal {
@@ -70,12 +70,12 @@ std::vector<std::string> textsOf(const Call& call) {
 std::vector<std::string> targetsOf(const Call& call) {
     std::vector<std::string> targets;
     for (auto [each, end] = call.request.query.equal_range("to"); each != end; ++each)
-        for (std::size_t at = 0; at <= each->second.size() && targets.size() <= mostTargets;
+        for (std::size_t at = 0; at <= each->second.size() && targets.size() <= maxTargets;
              at += targets.back().size() + 1)
             targets.push_back(each->second.substr(at, each->second.find(',', at) - at));
-    if (targets.empty() || targets.size() > mostTargets)
+    if (targets.empty() || targets.size() > maxTargets)
         throw CodedRefusal(CodedRefusal::Target,
-                           fmt::format("\"to\" must name from 1 to {} languages", mostTargets));
+                           fmt::format("\"to\" must name from 1 to {} languages", maxTargets));
     for (const std::string& target : targets)
         coded(CodedRefusal::Target, [&] { return languageIn("to", target); });
     return targets;

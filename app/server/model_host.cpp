@@ -1,7 +1,6 @@
 #include "app/server/model_host.h"
 
 #include "engine/library/library.h"
-#include "engine/service/glossary_files.h"
 
 namespace dragoman::server {
 namespace {
@@ -9,7 +8,7 @@ namespace {
 // A model with more directions is loaded in its first, and prepares the others when they are asked for.
 constexpr std::size_t fewDirections = 8;
 
-std::vector<Direction> directionsToWarm(const Coverage& languages) {
+std::vector<Direction> directionsToWarm(const LanguagePairs& languages) {
     if (languages.sources().size() + languages.targets().size() <= 2 * fewDirections)
         if (std::vector<Direction> all = languages.directions(); all.size() <= fewDirections) return all;
     return {languages.match({}).value_or(Direction{})};
@@ -31,37 +30,30 @@ void inspectAgain(ServedModel& served) {
     served.model = std::move(now);
 }
 
+/// Weights that are served under several names stay for the most patient.
+std::map<fs::path, IdlePolicy> idlePoliciesOf(const std::vector<ServedModel>& models) {
+    std::map<fs::path, IdlePolicy> policies;
+    const auto longer = [](auto a, auto b) {
+        return std::min(a, b).count() == 0 ? decltype(a)() : std::max(a, b);
+    };
+    for (const ServedModel& served : models) {
+        const bool unloads = served.whenIdle == ServedModel::WhenIdle::Unload;
+        const IdlePolicy own{unloads ? served.idleTime : std::chrono::milliseconds(), served.idleTime};
+        IdlePolicy& shared = policies.try_emplace(served.request.folder, own).first->second;
+        shared = {longer(shared.unloadAfter, own.unloadAfter),
+                  longer(shared.leaveGpusAfter, own.leaveGpusAfter)};
+    }
+    return policies;
+}
+
 }  // namespace
-
-/// The host's mutex guards all but `loading`.
-struct ModelHost::Slot {
-    /// Resting is on the CPU until the next request.
-    enum class Place { Away, Own, Resting, Cpu };
-
-    ServedModel served;
-    Place place = Place::Away;
-    std::string device;
-    int users = 0;
-    int loaders = 0;
-    Clock::time_point lastUse;
-    /// Whoever comes second waits, and does not prepare the model again.
-    std::mutex loading;
-};
 
 void ModelHost::serve(const std::vector<ServedModel>& models) {
     const std::lock_guard lock(mutex_);
-    for (const SharedSlot& slot : slots_)
-        if (std::ranges::none_of(models, std::bind_front(isSameModel, std::cref(slot->served))))
-            release(*slot);
-    std::vector<SharedSlot> slots;
-    for (const ServedModel& served : models) {
-        const auto known = std::ranges::find_if(
-            slots_, [&](const SharedSlot& each) { return each->served.model.name == served.model.name; });
-        slots.push_back(known != slots_.end() ? *known : std::make_shared<Slot>());
-        slots.back()->served = served;
-    }
-    slots_ = std::move(slots);
-    savedGlossaries_.clear();
+    for (const ServedModel& old : std::exchange(served_, models))
+        if (std::ranges::none_of(models, std::bind_front(isSameModel, std::cref(old)))) release(old);
+    // What is not served is there only for a request that was under way.
+    if (!isGuest_) engine_.setIdlePolicies({std::chrono::seconds(1)}, idlePoliciesOf(models));
 }
 
 void ModelHost::serveLibrary(const ServedModel& usual) {
@@ -75,14 +67,11 @@ void ModelHost::serveLibrary(const ServedModel& usual) {
 bool ModelHost::followLibrary() {
     std::unique_lock lock(mutex_);
     const std::optional<ServedModel> usual = usual_;
-    std::vector<ServedModel> before;
-    before.reserve(slots_.size());
-    for (const SharedSlot& slot : slots_) before.push_back(slot->served);
-    savedGlossaries_.clear();
+    const std::vector<ServedModel> before = served_;
     lock.unlock();
     std::vector<ServedModel> now = usual ? std::vector<ServedModel>() : before;
     std::ranges::for_each(now, inspectAgain);
-    for (InstalledModel& model : usual ? Library(engine_.folders).list() : std::vector<InstalledModel>()) {
+    for (InstalledModel& model : usual ? Library(folders_).list() : std::vector<InstalledModel>()) {
         ServedModel& served = now.emplace_back(*usual);
         served.request.folder = model.folder;
         served.model = std::move(model);
@@ -92,224 +81,101 @@ bool ModelHost::followLibrary() {
     return true;
 }
 
-ModelHost::SharedSlot ModelHost::slotNamed(const std::string& name) const {
+ServedModel ModelHost::named(const std::string& name) const {
     const std::lock_guard lock(mutex_);
-    for (const SharedSlot& slot : slots_)
-        if (slot->served.model.name == name) return slot;
+    for (const ServedModel& served : served_)
+        if (served.model.name == name) return served;
     throw Refusal(NotFound, "no model named \"{}\" is served; see /models", printable(name));
 }
 
 std::vector<InstalledModel> ModelHost::candidates(const std::string& name) const {
     const std::lock_guard lock(mutex_);
     std::vector<InstalledModel> models;
-    const std::size_t plus = name.find(" + ");
-    for (const SharedSlot& slot : slots_) {
-        const InstalledModel& model = slot->served.model;
-        const bool isPart = plus != std::string::npos &&
-                            (model.name == name.substr(0, plus) || model.name == name.substr(plus + 3));
+    for (const ServedModel& served : served_) {
+        const InstalledModel& model = served.model;
         if (model.name == name && !model.problem.empty()) throw Error("{}", model.problem);
-        if (model.problem.empty() && (name.empty() || model.name == name || isPart)) models.push_back(model);
+        if (model.problem.empty() && (name.empty() || isPartOf(name, model))) models.push_back(model);
     }
     if (models.empty() && !name.empty())
         throw Refusal(BadRequest, "no model named \"{}\" is served; see /models", printable(name));
     return models;
 }
 
-Route ModelHost::routeFor(const Direction& wanted, const std::string& name) const {
-    const std::vector<InstalledModel> models = candidates(name);
-    const std::vector<Route> routes = routesFor(models, wanted);
-    if (routes.empty() && (name.empty() || models.size() > 1))
-        throw Refusal(BadRequest, "no served model translates {}", inWords(wanted));
-    if (routes.empty()) {
-        // Whoever names a model that is silent about its languages vouches for them.
-        if (const auto unnamed = models.front().languages.match(wanted))
-            return {{{models.front(), *unnamed}}};
-        throw Refusal(BadRequest, "{} does not translate {}; it has {}", name, inWords(wanted),
-                      models.front().languages.summary());
-    }
-    Route route = preferred(routes);
-    if (route.legs.size() > 1)
-        for (Route::Leg& leg : route.legs) leg = preferred(routesFor(models, leg.direction)).legs.front();
-    return route;
-}
-
-Route ModelHost::preferred(const std::vector<Route>& routes) const {
-    const auto rankOf = [&](const Route& route) {
-        const SharedSlot slot = slotNamed(route.legs.front().model.name);
-        const std::lock_guard lock(mutex_);
-        return slot->served.rank;
-    };
-    const Route* best = &routes.front();
-    for (const Route& route : routes)
-        if (route.legs.size() == 1 && route.namesLanguages() && rankOf(route) < rankOf(*best)) best = &route;
-    return *best;
-}
-
-std::shared_ptr<void> ModelHost::hold(const SharedSlot& slot) {
+std::vector<std::string> ModelHost::preferred() const {
     const std::lock_guard lock(mutex_);
-    ++slot->users;
-    if (slot->place != Slot::Place::Cpu) slot->place = Slot::Place::Own;
-    return {nullptr, [this, slot](void*) {
-                const std::lock_guard later(mutex_);
-                slot->lastUse = Clock::now();
-                // It was unloaded meanwhile, perhaps before it had come into the pool.
-                if (--slot->users == 0 && slot->place == Slot::Place::Away) release(*slot);
-            }};
+    std::multimap<int, std::string> byRank;
+    for (const ServedModel& served : served_)
+        if (served.rank) byRank.emplace(*served.rank, served.model.name);
+    std::vector<std::string> names;
+    for (const auto& [rank, name] : byRank) names.push_back(name);
+    return names;
 }
 
-std::shared_ptr<const Model> ModelHost::acquire(Slot& slot, const Direction& direction) {
-    std::unique_lock lock(mutex_);
-    ModelRequest request = slot.served.request;
-    request.direction = direction;
-    if (slot.place == Slot::Place::Cpu || slot.place == Slot::Place::Resting) request.device = {};
-    ModelChain chain = engine_.pool.find({request});
-    if (!chain) {
-        ++slot.loaders;
-        lock.unlock();
-        {
-            const std::shared_ptr<void> counted(nullptr, [&](void*) {
-                const std::lock_guard later(mutex_);
-                --slot.loaders;
-            });
-            const std::lock_guard one(slot.loading);
-            chain =
-                engine_.pool.acquire({request}, {.onNotice = engine_.onNotice, .stop = stop_.get_token()});
-        }
-        if (engine_.onPoolChanged) engine_.onPoolChanged();
-        lock.lock();
-    }
-    DeviceChoice used{chain.devices().cards.empty() ? DeviceChoice::Kind::Cpu : DeviceChoice::Kind::Gpu};
-    for (const GpuCard& card : chain.devices().cards) used.cards.push_back(card.index);
-    slot.device = used.text();
-    return chain.first;
-}
-
-std::shared_ptr<const Glossary> ModelHost::savedGlossaryFor(const Direction& direction) {
+ModelRequest ModelHost::requestFor(const InstalledModel& model) {
+    ModelRequest request = named(model.name).request;
+    const LoadedModel state = engine_.stateOf(request.folder);
     const std::lock_guard lock(mutex_);
-    if (const auto known = savedGlossaries_.find(direction); known != savedGlossaries_.end())
-        return known->second;
-    return savedGlossaries_[direction] = loadSavedGlossary(engine_.folders, direction);
+    if (state.bytes == 0 && !state.isLoading) users_.erase(request.folder);
+    users_[request.folder].insert(model.name);
+    if (onCpu_.contains(model.name)) request.device = {};
+    return request;
+}
+
+Translator ModelHost::load(const Route& route) {
+    return engine_.load(route.requests(std::bind_front(&ModelHost::requestFor, this)),
+                        {.onNotice = std::bind_front(&Engine::log, &engine_), .stop = stop_.get_token()});
 }
 
 ModelHost::Lease ModelHost::lease(const Direction& wanted, const std::string& name) {
-    const Route route = routeFor(wanted, name);
-    Lease lease{.name = route.name()};
-    bool usesSavedGlossary = false;
-    for (const Route::Leg& leg : route.legs) {
-        const SharedSlot slot = slotNamed(leg.model.name);
-        lease.holds.push_back(hold(slot));
-        (lease.model ? lease.model.onward : lease.model.first) = acquire(*slot, leg.direction);
-        if (lease.model.onward) continue;
-        const std::lock_guard lock(mutex_);
-        lease.options = slot->served.options;
-        usesSavedGlossary = slot->served.usesSavedGlossary;
-    }
+    const auto route =
+        chooseRoute(candidates(name), wanted, {.isInsistedOn = !name.empty(), .preferred = preferred()});
+    if (!route) throw NoRoute("no served model translates " + inWords(wanted));
+    const ServedModel first = named(route->legs.front().model.name);
+    Lease lease{load(*route), first.options, route->name()};
     // A model's own glossary is for its own two languages.
-    if (lease.model.onward) lease.options.glossary = nullptr;
-    if (usesSavedGlossary) lease.options.glossary = savedGlossaryFor(route.direction());
+    if (route->legs.size() > 1) lease.options.glossary = nullptr;
+    if (first.usesSavedGlossary) lease.options.glossary = engine_.glossaryFor(route->direction(), {folders_});
     return lease;
 }
 
-/// A first job puts the weights on their device, and takes them off any other.
-void ModelHost::warm(Slot& slot) {
-    const ServedModel served = reportOf(slot).served;
+void ModelHost::warm(const std::string& name, bool onCpu) {
+    const ServedModel served = named(name);
     if (!served.model.problem.empty()) throw Error("{}", served.model.problem);
-    ModelChain first;
+    std::unique_lock lock(mutex_);
+    onCpu_.erase(name);
+    if (onCpu) onCpu_.insert(name);
+    lock.unlock();
+    Translator first;
     for (const Direction& direction : directionsToWarm(served.model.languages))
-        if (const auto model = acquire(slot, direction); !first) first = model;
-    const Job job{.model = first,
-                  .text = "a",
-                  .options = {.search = SearchMode::Greedy,
-                              .raw = true,
-                              .threads = served.options.threads,
-                              .fixedLength = 1},
-                  .kind = Job::Kind::Served};
-    for (const std::string& notice : engine_.translator.translate(job).report.notices)
-        if (engine_.onNotice) engine_.onNotice(notice);
+        if (Translator translator = load(Route{{{served.model, direction}}}); !first)
+            first = std::move(translator);
+    first.run({served.options, Priority::Request});
 }
 
-void ModelHost::load(const std::string& name) {
-    const SharedSlot slot = slotNamed(name);
-    const auto held = hold(slot);
-    {
-        const std::lock_guard lock(mutex_);
-        slot->place = Slot::Place::Own;
-    }
-    warm(*slot);
-}
-
-void ModelHost::moveToCpu(const std::string& name) {
-    const SharedSlot slot = slotNamed(name);
-    const auto held = hold(slot);
-    {
-        const std::lock_guard lock(mutex_);
-        slot->place = Slot::Place::Cpu;
-    }
-    warm(*slot);
-}
-
-/// Needs the lock. Weights that are also served under another name stay for that.
-void ModelHost::release(Slot& slot) {
-    slot.place = Slot::Place::Away;
-    const fs::path& folder = slot.served.request.folder;
-    if (std::ranges::any_of(slots_, [&](const SharedSlot& each) {
-            return each->place != Slot::Place::Away && each->served.request.folder == folder;
-        }))
-        return;
-    engine_.pool.unload(folder);
-    engine_.translator.tidy();
-    if (engine_.onPoolChanged) engine_.onPoolChanged();
+/// Needs the lock.
+void ModelHost::release(const ServedModel& served) {
+    onCpu_.erase(served.model.name);
+    std::set<std::string>& users = users_[served.request.folder];
+    users.erase(served.model.name);
+    if (users.empty()) engine_.unload(served.request.folder);
 }
 
 void ModelHost::unload(const std::string& name) {
-    const SharedSlot slot = slotNamed(name);
+    const ServedModel served = named(name);
     const std::lock_guard lock(mutex_);
-    release(*slot);
-}
-
-void ModelHost::retireIdle(Clock::time_point now) {
-    std::vector<SharedSlot> moving;
-    std::unique_lock lock(mutex_);
-    for (const SharedSlot& slot : slots_) {
-        const ServedModel& served = slot->served;
-        if (slot->users > 0 || slot->place == Slot::Place::Away || served.idleTime.count() == 0 ||
-            now < slot->lastUse + served.idleTime)
-            continue;
-        if (served.whenIdle == ServedModel::WhenIdle::Unload) {
-            release(*slot);
-        } else if (slot->place == Slot::Place::Own && slot->device.starts_with("cuda")) {
-            slot->place = Slot::Place::Resting;
-            moving.push_back(slot);
-        }
-    }
-    lock.unlock();
-    for (const SharedSlot& slot : moving) warm(*slot);
-}
-
-ModelHost::Report ModelHost::reportOf(const Slot& slot) const {
-    const std::lock_guard lock(mutex_);
-    Report report{slot.served};
-    for (const ModelPool::Resident& each : engine_.pool.residents())
-        if (each.folder == slot.served.request.folder) report.bytes += each.bytes;
-    if (report.bytes > 0) report.device = slot.device;
-    report.state = !slot.served.model.problem.empty() ? "damaged"
-                   : slot.loaders > 0                 ? "loading"
-                   : report.bytes > 0                 ? "loaded"
-                                                      : "unloaded";
-    return report;
+    release(served);
 }
 
 ModelHost::Report ModelHost::reportOf(const std::string& name) const {
-    return reportOf(*slotNamed(name));
+    const ServedModel served = named(name);
+    return {served, engine_.stateOf(served.request.folder)};
 }
 
 std::vector<ModelHost::Report> ModelHost::reports() const {
-    std::unique_lock lock(mutex_);
-    const std::vector<SharedSlot> slots = slots_;
-    lock.unlock();
+    const std::lock_guard lock(mutex_);
     std::vector<Report> all;
-    all.reserve(slots.size());
-    for (const SharedSlot& slot : slots) all.push_back(reportOf(*slot));
+    all.reserve(served_.size());
+    for (const ServedModel& served : served_) all.push_back({served, engine_.stateOf(served.request.folder)});
     return all;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
+
+#include "engine/api/options.h"
 #include "engine/library/installed_model.h"
-#include "engine/service/job.h"
 
 namespace dragoman::server {
 
@@ -18,8 +20,8 @@ struct ServedModel {
     TranslationOptions options;
     /// In place of the one in `options`: the window's glossary for the languages.
     bool usesSavedGlossary = false;
-    /// Where several have the languages, the lowest is taken, and among equals the best.
-    int rank = 0;
+    /// Where several have the languages, the lowest is taken. Those with none come after, the best first.
+    std::optional<int> rank;
     bool preloads = false;
     std::chrono::milliseconds idleTime{};  // 0 is never
     WhenIdle whenIdle = WhenIdle::Unload;

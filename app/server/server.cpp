@@ -1,6 +1,7 @@
 #include "app/server/server.h"
 
 #include "app/server/dialect.h"
+#include "platform/files.h"
 
 namespace dragoman::server {
 namespace {
@@ -47,8 +48,9 @@ Record answerWithNewestModels(const Endpoint& endpoint, Call& call) {
 
 }  // namespace
 
-Server::Server(const ServerOptions& options, const Engine& engine, const std::vector<ServedModel>& models)
-    : gate_(options.gate), host_(engine), service_(host_, engine, options.mostRequests) {
+Server::Server(const ServerOptions& options, Engine& engine, const Folders& folders,
+               const std::vector<ServedModel>& models)
+    : gate_(options.gate), host_(engine, folders, options.isGuest), service_(host_, options.maxRequests) {
     if (!isLoopback(options.http.address) && gate_.apiKey.empty())
         throw Error(
             "other computers could reach {}, so it needs an API key: set DRAGOMAN_API_KEY, or \"api_key\" in "
@@ -83,6 +85,8 @@ HttpResponse Server::answer(const HttpRequest& request) {
         return response;
     } catch (const Refusal& refusal) {
         return refuse(request, refusal);
+    } catch (const NoRoute& error) {
+        return refuse(request, {BadRequest, "{}", error.what()});
     } catch (const OutOfDescriptors& error) {
         return refuse(request, {Unavailable, "{}", error.what()});
     } catch (const Cancelled&) {

@@ -10,14 +10,16 @@ struct ServerOptions {
     HttpOptions http;
     Gate gate;
     /// How many requests may be translated or waiting at once.
-    int mostRequests = 128;
+    int maxRequests = 128;
+    bool isGuest = false;  // as in ModelHost
 };
 
-/// The local API on one translator. It answers from the moment that it is made.
+/// The local API on one engine. It answers from the moment that it is made.
 class Server {
 public:
     /// Throws if it cannot listen, or if other computers could call it without a key.
-    Server(const ServerOptions& options, const Engine& engine, const std::vector<ServedModel>& models);
+    Server(const ServerOptions& options, Engine& engine, const Folders& folders,
+           const std::vector<ServedModel>& models);
     /// Drops the requests that are under way. To finish them, close http() first.
     ~Server() { host_.stopLoading(); }
 

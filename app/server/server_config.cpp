@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "engine/bitext/glossary_files.h"
+#include "engine/checkpoints/checkpoint.h"
 #include "engine/devices/precision_choice.h"
 #include "engine/library/given_model.h"
-#include "engine/service/glossary_files.h"
-#include "engine/service/settings.h"
+#include "engine/storage/settings.h"
 #include "engine/support/json_file.h"
 #include "engine/text/unicode.h"
 #include "kernels/cpu/cpu_backend.h"
@@ -14,9 +15,9 @@ namespace dragoman::server {
 namespace {
 
 constexpr int formatVersion = 1;
-constexpr int mostRequestBytes = 64'000'000;
-constexpr int longestQueue = 400;  // under the limit of connections, so that the others can still be told
-constexpr int mostIdleSeconds = 31'000'000;
+constexpr int maxRequestBytes = 64'000'000;
+constexpr int maxQueueLength = 400;  // under the limit of connections, so that the others can still be told
+constexpr int maxIdleSeconds = 31'000'000;
 
 using Names = std::vector<std::string>;
 
@@ -57,9 +58,9 @@ void narrowLanguages(const JsonFile& entry, InstalledModel& model) {
     };
     const Direction wanted{side("from"), side("to")};
     if (wanted == Direction{} || !model.problem.empty()) return;
-    Coverage narrowed;
-    for (const Coverage::Block& block : model.languages.blocks) {
-        const auto nearest = Coverage{{block}}.match(wanted);
+    LanguagePairs narrowed;
+    for (const LanguagePairs::Block& block : model.languages.blocks) {
+        const auto nearest = LanguagePairs{{block}}.match(wanted);
         if (!nearest) continue;
         const auto only = [](const Names& all, const std::string& given, const std::string& found) {
             return given.empty() ? all : Names{found.empty() ? given : found};
@@ -91,7 +92,7 @@ void readSearch(const JsonFile& entry, TranslationOptions& options) {
     const std::string search = choice(entry, "search", {"auto", "greedy", "beam"});
     if (entry.has("beam") && search == "greedy")
         throw FileError(entry.path(), "\"beam\" cannot go with a greedy search");
-    options.beam = entry.integer("beam", 1, widestBeam, options.beam);
+    options.beam = entry.integer("beam", 1, maxBeamSize, options.beam);
     if (entry.has("beam")) options.search = SearchMode::Beam;
     if (!search.empty()) options.search = searchModesByName().at(search);
     options.lineBreaks =
@@ -126,7 +127,7 @@ ServedModel readModel(const JsonFile& entry, const ServedModel& usual, const Fol
         served.options.glossary = underKey(entry, "glossary", [&] { return glossaryOf(file, served.model); });
     served.usesSavedGlossary = served.usesSavedGlossary && !entry.has("glossary");
     served.preloads = entry.get("preload", false);
-    served.idleTime = std::chrono::seconds(entry.integer("idle_seconds", 0, mostIdleSeconds, 0));
+    served.idleTime = std::chrono::seconds(entry.integer("idle_seconds", 0, maxIdleSeconds, 0));
     if (choice(entry, "when_idle", {"unload", "cpu"}) == "cpu")
         served.whenIdle = ServedModel::WhenIdle::MoveToCpu;
     return served;
@@ -137,10 +138,10 @@ ServerOptions readOptions(const JsonFile& file) {
     options.http.address = addressMeant(file.get("host", options.http.address));
     if (options.http.address.empty())
         throw FileError(file.path(), "\"host\" must be an IP address, such as 127.0.0.1");
-    options.http.port = file.integer("port", 0, highestPort, usualPort);
-    options.http.mostBodyBytes =
-        file.integer("max_request_bytes", 1, mostRequestBytes, static_cast<int>(options.http.mostBodyBytes));
-    options.mostRequests = file.integer("max_queue", 1, longestQueue, options.mostRequests);
+    options.http.port = file.integer("port", 0, maxPort, usualPort);
+    options.http.maxBodyBytes =
+        file.integer("max_request_bytes", 1, maxRequestBytes, static_cast<int>(options.http.maxBodyBytes));
+    options.maxRequests = file.integer("max_queue", 1, maxQueueLength, options.maxRequests);
     options.gate.apiKey = file.get<std::string>("api_key", "");
     if (file.has("api_key") && options.gate.apiKey.empty())
         throw FileError(file.path(), "\"api_key\" is empty");
@@ -181,8 +182,9 @@ ServerConfig readServerConfig(const fs::path& file, const ServedModel& usual, co
     const JsonFile root(file);
     if (root.has("version")) root.requireVersion(formatVersion);
     requireKnownKeys(root, {"version", "host", "port", "api_key", "allowed_origins", "allowed_hosts",
-                            "threads", "max_request_bytes", "max_queue", "models"});
-    ServerConfig config{readOptions(root), root.integer("threads", 0, mostThreads, 0)};
+                            "threads", "memory_megabytes", "max_request_bytes", "max_queue", "models"});
+    ServerConfig config{readOptions(root), root.integer("threads", 0, maxThreads, 0),
+                        root.integer("memory_megabytes", 0, maxMemoryMegabytes, 0)};
     const auto entries = root.get<std::vector<Json>>("models", {});
     if (root.has("models") && entries.empty())
         throw FileError(file, "\"models\" is empty; leave it out to serve all");

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "app/server/server.h"
+#include "platform/files.h"
 
 namespace dragoman::server {
 
 struct ServerConfig {
     ServerOptions options;
     int threads = 0;
+    int memoryMegabytes = 0;
     /// With none, all installed models are served.
     std::vector<ServedModel> models;
 };

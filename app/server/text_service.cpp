@@ -3,21 +3,17 @@
 #include <deque>
 #include <nlohmann/json.hpp>
 
-#include "engine/library/source_finder.h"
-#include "engine/service/attempt.h"
-#include "engine/service/documents/document_translation.h"
+#include "engine/document_jobs/document_translation.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman::server {
 namespace {
 
-constexpr std::string_view byteOrderMark = "\uFEFF";
 constexpr std::size_t sampleBytes = 4000;
 
-/// With a byte order mark, so that an encoding that the markup names is passed over.
 Document htmlOf(const std::string& text, const std::stop_token& stop) {
     try {
-        return {std::string(byteOrderMark) + text, "the text", {.format = "html"}, stop};
+        return Document::ofHtml(text, "the text", stop);
     } catch (const FileError& error) {
         throw Refusal(BadRequest, "{}", error.what());
     }
@@ -26,17 +22,14 @@ Document htmlOf(const std::string& text, const std::stop_token& stop) {
 /// One text of a request, between its splitting and its answer.
 class Piece {
 public:
-    Piece(const std::string& text, bool isHtml, const ModelHost::Lease& lease, const std::stop_token& stop)
-        : text_(text) {
+    Piece(const std::string& text, bool isHtml, const Translator& translator, const Job& job) : text_(text) {
         if (isHtml) {
-            document_ = std::make_unique<Document>(htmlOf(text, stop));
-            translation_ = std::make_unique<DocumentTranslation>(*document_, lease.model, stop);
+            document_ = std::make_unique<Document>(htmlOf(text, job.stop));
+            translation_ = std::make_unique<DocumentTranslation>(*document_, translator, job.stop);
             for (const auto& sentence : translation_->sentences()) sentences_.emplace_back(sentence.text);
             return;
         }
-        const auto fits = [&](std::string_view part) { return fitsModel(part, *lease.model.first); };
-        segments_ = splitSegments(text, {lease.model.direction(), lease.options.lineBreaks, fits, stop});
-        if (stop.stop_requested()) throw Cancelled();
+        segments_ = translator.split(text, job);
         for (const Segment& segment : segments_) sentences_.push_back(segment.in(text));
     }
 
@@ -49,8 +42,7 @@ public:
                 answer.flagged.push_back({std::string(sentences_[i]), translations[i]});
         if (document_) {
             translation_->adopt(translations);
-            answer.text = translation_->write(*document_, DocumentTranslation::Languages::Target)
-                              .bytes.substr(byteOrderMark.size());
+            answer.text = translation_->write(*document_, DocumentTranslation::Languages::Target).bytes;
             return answer;
         }
         answer.text = assemble(text_, segments_, translations);
@@ -116,22 +108,11 @@ Record TextAnswer::flaggedSentences() const {
     return all;
 }
 
-TextService::TextService(ModelHost& host, const Engine& engine, int mostRequests)
-    : host_(host),
-      onNotice_(engine.onNotice),
-      mostRequests_(mostRequests),
-      batcher_(engine.translator, [this](const JobReport& report) { tellOnce(report); }) {}
-
-void TextService::tellOnce(const JobReport& report) {
-    for (const std::string& notice : report.notices)
-        if (onNotice_ && told_.insert(notice).second) onNotice_(notice);
-}
-
 std::shared_ptr<void> TextService::admit() {
     const int before = requests_++;
     std::shared_ptr<void> place(nullptr, [this](void*) { --requests_; });
-    if (before >= mostRequests_)
-        throw Refusal(TooMany, "the queue is full, at {} requests; try again in a moment", mostRequests_);
+    if (before >= maxRequests_)
+        throw Refusal(TooMany, "the queue is full, at {} requests; try again in a moment", maxRequests_);
     return place;
 }
 
@@ -163,21 +144,22 @@ TextAnswers TextService::translateTogether(const TextRequest& request, const std
         return answers;
     }
     const ModelHost::Lease lease = host_.lease(request.direction, request.model);
-    Batcher::Request work{lease.model, lease.options};
-    work.options.alternatives = request.isHtml ? 0 : request.alternatives;
+    Job job{.options = lease.options, .priority = Priority::Request, .stop = stop};
+    job.options.alternatives = request.isHtml ? 0 : request.alternatives;
     std::deque<Piece> pieces;
     for (const std::string& text : request.texts)
-        std::ranges::copy(pieces.emplace_back(text, request.isHtml, lease, stop).sentences(),
-                          std::back_inserter(work.sentences));
-    work.options.numberStyle = NumberStyle::of(work.sentences, lease.model.direction().from);
-    const Batcher::Result result = batcher_.translate(std::move(work), stop);
+        for (const std::string_view sentence :
+             pieces.emplace_back(text, request.isHtml, lease.translator, job).sentences())
+            job.segments.push_back({std::string(sentence)});
+    const TranslatedText result =
+        job.segments.empty() ? TranslatedText() : lease.translator.run(std::move(job));
     std::span<const SharedTranslation> rest = result.sentences;
     for (const Piece& piece : pieces) {
         answers.texts.push_back(piece.answer(rest.first(piece.sentences().size()), request.alternatives));
         answers.texts.back().model = lease.name;
         rest = rest.subspan(piece.sentences().size());
     }
-    answers.engineSeconds = result.engineSeconds;
+    answers.engineSeconds = result.report.seconds;
     return answers;
 }
 
@@ -233,9 +215,9 @@ std::vector<std::pair<std::string, std::vector<std::string>>> TextService::langu
 }
 
 std::string languageIn(const std::string& field, const std::string& given) {
-    constexpr std::size_t longestCode = 40;
+    constexpr std::size_t maxCodeLength = 40;
     if (given.empty()) throw Refusal(BadRequest, "\"{}\" is missing", field);
-    std::string code = given.size() <= longestCode && printable(given) == given ? languageMeant(given) : "";
+    std::string code = given.size() <= maxCodeLength && printable(given) == given ? languageMeant(given) : "";
     if (code.empty())
         throw Refusal(BadRequest, "\"{}\" is \"{}\", which is not a language; give a code such as en", field,
                       printable(given));
@@ -247,7 +229,7 @@ std::string publicCode(const std::string& language) {
 }
 
 void requireTexts(const std::vector<std::string>& texts) {
-    if (texts.size() > mostTexts) throw Refusal(BadRequest, "the request has more than {} texts", mostTexts);
+    if (texts.size() > maxTexts) throw Refusal(BadRequest, "the request has more than {} texts", maxTexts);
     for (std::size_t i = 0; i < texts.size(); ++i) {
         try {
             requireUtf8(texts[i], {});

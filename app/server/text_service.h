@@ -3,12 +3,11 @@
 #include <atomic>
 
 #include "app/server/model_host.h"
-#include "engine/service/batcher.h"
 
 namespace dragoman::server {
 
-inline constexpr std::size_t mostTexts = 10'000;
-inline constexpr int mostAlternatives = 10;
+inline constexpr std::size_t maxTexts = 10'000;
+inline constexpr int maxAlternatives = 10;
 
 struct TextRequest {
     std::vector<std::string> texts;
@@ -46,10 +45,10 @@ struct TextAnswers {
     double engineSeconds = 0;
 };
 
-/// What the dialects have in common. Its errors are Refusals, unless the server is at fault.
+/// What the dialects have in common. Its errors are Refusals or NoRoute, unless the server is at fault.
 class TextService {
 public:
-    TextService(ModelHost& host, const Engine& engine, int mostRequests);
+    TextService(ModelHost& host, int maxRequests) : host_(host), maxRequests_(maxRequests) {}
 
     /// A place in the queue, for as long as it is kept.
     std::shared_ptr<void> admit();
@@ -64,14 +63,10 @@ public:
 private:
     TextAnswers translateTogether(const TextRequest& request, const std::stop_token& stop);
     std::vector<Guess> sourcesOf(const TextRequest& request, const std::stop_token& stop) const;
-    void tellOnce(const JobReport& report);
 
     ModelHost& host_;
-    std::function<void(const std::string&)> onNotice_;
-    int mostRequests_;
+    int maxRequests_;
     std::atomic<int> requests_ = 0;
-    std::set<std::string> told_;  // only the inference thread touches it
-    Batcher batcher_;
 };
 
 /// The canonical code of what a client sent as `field`.

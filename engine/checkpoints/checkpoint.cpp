@@ -4,6 +4,7 @@
 #include <future>
 
 #include "engine/checkpoints/readers.h"
+#include "engine/support/remedies.h"
 #include "engine/support/unpacker.h"
 
 namespace dragoman {
@@ -23,8 +24,7 @@ constexpr std::array<Refusal, 5> refusals{{
      "ct2-fairseq-converter "
      "--model_path {0} --data_dir DICTIONARIES --output_dir OUT. For OpenNMT-py: ct2-opennmt-py-converter "
      "--model_path {0} --output_dir OUT"},
-    {R"(.*\.(zip|argosmodel|tar|tgz))",
-     "is an archive; import it first, with 'dragoman-cli models import {}'"},
+    {R"(.*\.(zip|argosmodel|tar|tgz))", "is an archive; {1}"},
     {R"(.*\.gguf)", "is in the GGUF format, which Dragoman does not read"},
     {R"(.*\.(onnx|ort))", "is in the ONNX format, which Dragoman does not read"},
     {R"(.*\.(h5|msgpack|pb|tflite))", "is for TensorFlow or Flax, which Dragoman does not read"},
@@ -33,8 +33,9 @@ constexpr std::array<Refusal, 5> refusals{{
 void refuseByName(const ModelFiles& files, const std::string& name) {
     for (const auto& [pattern, reason] : refusals)
         if (RE2::FullMatch(name, pattern))
-            throw FileError(files.locate(name), "{}",
-                            fmt::format(fmt::runtime(reason), files.locate(name).string()));
+            throw FileError(
+                files.locate(name), "{}",
+                fmt::format(fmt::runtime(reason), files.locate(name).string(), remedy::importArchive));
 }
 
 Checkpoint openAnyFormat(ModelFiles& files) {
@@ -66,7 +67,7 @@ void applyHints(const JsonFile& hints, Checkpoint& checkpoint) {
     const Direction said =
         canonicalDirection({hints.get<std::string>("from", ""), hints.get<std::string>("to", "")});
     const Tokens prompt = checkpoint.sourceTokenizer->encodePrompt(hints.get<std::string>("prompt", ""));
-    const Coverage own = checkpoint.languages;
+    const LanguagePairs own = checkpoint.languages;
     if (prompt.empty() && !own.serves(said) && own.sources().size() + own.targets().size() > 2)
         throw FileError(hints.path().parent_path(), "the model does not translate {}; it has {}",
                         describe({said}), own.summary());
@@ -103,8 +104,8 @@ void setTokenizers(Checkpoint& checkpoint, const TokenizerFiles& source, const T
     const bool isShared =
         source.vocabulary == target.vocabulary && spec.encoder.vocabulary == spec.decoder.vocabulary &&
         (source.pieces == target.pieces || (fs::file_size(source.pieces) == fs::file_size(target.pieces) &&
-                                            readUnpacked(source.pieces, mostVocabularyBytes) ==
-                                                readUnpacked(target.pieces, mostVocabularyBytes)));
+                                            readUnpacked(source.pieces, maxVocabularyBytes) ==
+                                                readUnpacked(target.pieces, maxVocabularyBytes)));
     auto other = std::async(isShared ? std::launch::deferred : std::launch::async, make, target,
                             spec.decoder.vocabulary);
     checkpoint.sourceTokenizer = make(source, spec.encoder.vocabulary);
@@ -114,7 +115,7 @@ void setTokenizers(Checkpoint& checkpoint, const TokenizerFiles& source, const T
 Checkpoint openCheckpoint(const fs::path& path, const PieceFiles& pieces) {
     ModelFiles files(path, pieces);
     Checkpoint checkpoint = openAnyFormat(files);
-    if (!checkpoint.languages.serves({})) checkpoint.languages = Coverage::of({});
+    if (!checkpoint.languages.serves({})) checkpoint.languages = LanguagePairs::of({});
     if (files.has(hintsName)) applyHints(JsonFile(files.use(hintsName)), checkpoint);
     checkpoint.path = path;
     checkpoint.files = files.used();

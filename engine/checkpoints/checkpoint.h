@@ -4,7 +4,7 @@
 #include "engine/checkpoints/model_spec.h"
 #include "engine/checkpoints/shortlist.h"
 #include "engine/checkpoints/stored_tensor.h"
-#include "engine/text/coverage.h"
+#include "engine/language/language_pairs.h"
 
 namespace dragoman {
 
@@ -20,8 +20,8 @@ using WeightSources = std::map<std::string, WeightSource>;
 /// What stands around a text to ask a model for one direction.
 struct Prompt {
     Tokens before;
-    Tokens after;  // the end token, unless the model takes none
-    Tokens lead;   // what the decoder is fed before it writes
+    Tokens after;          // the end token, unless the model takes none
+    Tokens decoderPrefix;  // what the decoder is fed before it writes
 };
 
 /// A model as it was published, in terms that do not depend on its family or file format.
@@ -31,7 +31,7 @@ struct Checkpoint {
     std::string licence;                    // where its family tells
     std::map<std::string, fs::path> files;  // all that it consists of, by their names in a library
     ModelSpec spec;
-    Coverage languages = Coverage::of({});
+    LanguagePairs languages = LanguagePairs::of({});
     /// For a direction that `languages` gave.
     std::function<Prompt(const Direction&)> promptFor;
     std::shared_ptr<const Tokenizer> sourceTokenizer;

@@ -66,9 +66,9 @@ TagStyle tagStyleOf(const Tokenizer& tokenizer) {
         for (const TagStyle style : allStyles) counts[style] += codeIn(piece, style).empty() ? 0 : 1;
     }
     // An ordinary piece, such as en_US, can look like a tag of the others.
-    constexpr int leastTags = 8;
+    constexpr int minTags = 8;
     for (const TagStyle style : allStyles)
-        if (counts[style] >= (style == TagStyle::Opus ? 1 : leastTags)) return style;
+        if (counts[style] >= (style == TagStyle::Opus ? 1 : minTags)) return style;
     return TagStyle::None;
 }
 
@@ -87,7 +87,7 @@ void setPrompts(Checkpoint& checkpoint, const Prompting& prompting) {
     const auto source = checkpoint.sourceTokenizer;
     const auto target = checkpoint.targetTokenizer;
     const Tags tags = tagsOf(*source, style);
-    Coverage::Block block = prompting.named;
+    LanguagePairs::Block block = prompting.named;
     if (!tags.languages.empty()) {
         block.to = tags.languages;
         if (style != TagStyle::Opus) block.from = tags.languages;
@@ -95,14 +95,14 @@ void setPrompts(Checkpoint& checkpoint, const Prompting& prompting) {
     checkpoint.languages = {{block}};
     if (style == TagStyle::Nllb) checkpoint.licence = "CC-BY-NC-4.0";
     const Prompt plain{.after = prompting.endsSource ? endOfSource(*source, checkpoint.spec) : Tokens(),
-                       .lead = prompting.lead};
+                       .decoderPrefix = prompting.decoderPrefix};
     checkpoint.promptFor = [=, byLanguage = tags.byLanguage](const Direction& direction) {
         Prompt prompt = plain;
         if (byLanguage.empty()) return prompt;
         const std::string& tag = byLanguage.at(tagsBothSides ? direction.from : direction.to);
         // MADLAD was trained with its tag as text, which puts a space piece before it.
         prompt.before = style == TagStyle::Madlad ? source->encode(tag) : Tokens{source->require(tag)};
-        if (tagsBothSides) prompt.lead = {target->require(byLanguage.at(direction.to))};
+        if (tagsBothSides) prompt.decoderPrefix = {target->require(byLanguage.at(direction.to))};
         return prompt;
     };
 }

@@ -25,13 +25,13 @@ std::string languageOfTag(const std::string& piece, TagStyle style);
 std::vector<std::string> usualTags(TagStyle style);
 
 /// What a model's files say of its languages, apart from any tags. A blank code is unknown.
-Coverage::Block namedLanguages(ModelFiles& files);
+LanguagePairs::Block namedLanguages(ModelFiles& files);
 
 struct Prompting {
     TagStyle style = TagStyle::None;
-    Coverage::Block named{{""}, {""}};  // for the sides that have no tags
+    LanguagePairs::Block named{{""}, {""}};  // for the sides that have no tags
     bool endsSource = true;
-    Tokens lead;  // in every direction
+    Tokens decoderPrefix;  // in every direction
 };
 
 /// Sets a checkpoint's languages and prompts. Its tokenizers must be set.

@@ -3,6 +3,8 @@
 #include <re2/re2.h>
 #include <set>
 
+#include "engine/support/remedies.h"
+
 namespace dragoman {
 namespace {
 
@@ -56,8 +58,8 @@ fs::path ModelFiles::findPieces(Side side, std::vector<std::string> names) {
 fs::path ModelFiles::pieces(Side side, const std::vector<std::string>& names) {
     if (fs::path found = findPieces(side, names); !found.empty()) return found;
     throw PiecesMissing(folder_ / names.front(),
-                        "is missing. If the model's SentencePiece file lies elsewhere, import it with "
-                        "--source-spm and --target-spm");
+                        "is missing. If the model's SentencePiece file lies elsewhere, {}",
+                        remedy::nameTokenizers);
 }
 
 }  // namespace dragoman

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "engine/checkpoints/tokenizer.h"
-#include "engine/support/files.h"
 #include "engine/support/json_file.h"
+#include "platform/files.h"
 
 namespace dragoman {
 

@@ -8,11 +8,11 @@
 namespace dragoman {
 
 // Far above any published model; they keep a damaged configuration from asking for absurd memory.
-inline constexpr int mostWidth = 65536;
-inline constexpr int mostLayers = 256;
-inline constexpr int mostHeads = 256;
-inline constexpr int mostVocabulary = 4'000'000;
-inline constexpr int mostPositions = mostKeys;
+inline constexpr int maxWidth = 65536;
+inline constexpr int maxLayers = 256;
+inline constexpr int maxHeads = 256;
+inline constexpr int maxVocabulary = 4'000'000;
+inline constexpr int maxPositions = maxKeys;
 // For a model with no hard limit: about the most that any was trained on.
 inline constexpr int usualPositions = 512;
 
@@ -54,7 +54,7 @@ struct ModelSpec {
     bool hasPositionTable = false;
     int distanceReach = 0;  // above 0, self-attention has a bias for each distance up to this
     int vectorReach = 0;    // above 0, it has a key and a value for each distance up to this
-    int mostTokens = 0;     // in a source or a target
+    int maxTokens = 0;      // in a source or a target
 
     TokenId startToken = 0;  // noToken: the decoder starts from a vector of zeros
     TokenId endToken = 0;

@@ -7,7 +7,7 @@ namespace {
 
 using Codes = std::vector<std::string>;
 
-constexpr std::uint64_t mostReadmeBytes = 1'000'000;
+constexpr std::uint64_t maxReadmeBytes = 1'000'000;
 
 /// As sources, the members of a group take its place.
 Codes codesIn(const std::string& list, bool areSources) {
@@ -71,7 +71,7 @@ public:
 
         std::array<std::string, 2> pair;
         const std::string readme =
-            files_.has("README.md") ? readFile(files_.use("README.md"), mostReadmeBytes) : "";
+            files_.has("README.md") ? readFile(files_.use("README.md"), maxReadmeBytes) : "";
         if (!RE2::PartialMatch(readme, fmt::format(R"(\* {} language(?:s|\(s\))?: (.+))", keys.readme),
                                &pair[isSource ? 0 : 1]) &&
             !RE2::PartialMatch(readme, R"(MT-models/([\w+]+)-([\w+]+)/)", pair.data(), &pair[1]) &&
@@ -94,9 +94,9 @@ private:
 
 }  // namespace
 
-Coverage::Block namedLanguages(ModelFiles& files) {
+LanguagePairs::Block namedLanguages(ModelFiles& files) {
     Clues clues(files);
-    Coverage::Block block{clues.side(sourceKeys), clues.side(targetKeys)};
+    LanguagePairs::Block block{clues.side(sourceKeys), clues.side(targetKeys)};
     // Without a tag, a model cannot be asked for one of several targets.
     block.to.resize(1);
     return block;

@@ -6,7 +6,7 @@
 namespace dragoman {
 
 StoredTensor sinusoidTable(const ModelSpec& spec, const Sinusoids& kind) {
-    const int positions = spec.mostTokens;
+    const int positions = spec.maxTokens;
     const int width = spec.width;
     std::vector<float> table(Index{positions} * width);
     const int half = width / 2;

@@ -4,16 +4,16 @@
 #include <cstring>
 #include <numeric>
 
-#include "engine/support/error.h"
+#include "engine/segmentation/layout.h"
 #include "engine/support/unpacker.h"
-#include "engine/text/layout.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::uint64_t mostShortlistBytes = 256'000'000;
+constexpr std::uint64_t maxShortlistBytes = 256'000'000;
 constexpr std::string_view binaryMagic = "\xF5\x17\x34\x01\xD5\x48\x1A\xF1";
-constexpr std::size_t mostPhraseTokens = 16;
+constexpr std::size_t maxPhraseTokens = 16;
 
 std::vector<std::string> fieldsOf(std::string_view line) {
     std::vector<std::string> fields;
@@ -40,7 +40,7 @@ Shortlist Shortlist::readLexical(const fs::path& file, const Sides& sides, const
     shortlist.vocabulary_ = sides.target.size();
     shortlist.copiesSource_ = &sides.source == &sides.target;
     shortlist.multiple_ = 8;
-    const std::string bytes = readUnpacked(file, mostShortlistBytes);
+    const std::string bytes = readUnpacked(file, maxShortlistBytes);
     bytes.starts_with(binaryMagic) ? shortlist.readBinary(bytes, file)
                                    : shortlist.readText(bytes, file, sides, pruning);
     // One published table is an entry short.
@@ -113,18 +113,18 @@ void Shortlist::readText(std::string_view text, const fs::path& file, const Side
 Shortlist Shortlist::readVocabularyMap(const fs::path& file, const Sides& sides) {
     Shortlist shortlist;
     shortlist.vocabulary_ = sides.target.size();
-    const std::string text = readUnpacked(file, mostShortlistBytes);
+    const std::string text = readUnpacked(file, maxShortlistBytes);
     for (const TextSpan& span : splitLines(text)) {
         const std::string_view line = span.in(text);
         const auto tab = line.find('\t');
         if (line.empty()) continue;
         const Tokens phrase = tokensOf(line.substr(0, tab), sides.source);
-        if (tab == std::string_view::npos || phrase.size() > mostPhraseTokens)
+        if (tab == std::string_view::npos || phrase.size() > maxPhraseTokens)
             throw FileError(file, "is damaged: a line is not a few source pieces, a tab and target pieces");
         std::ranges::copy(
             tokensOf(line.substr(tab), sides.target),
             std::back_inserter(phrase.empty() ? shortlist.always_ : shortlist.byPhrase_[phrase]));
-        shortlist.longestPhrase_ = std::max(shortlist.longestPhrase_, phrase.size());
+        shortlist.maxPhraseLength_ = std::max(shortlist.maxPhraseLength_, phrase.size());
     }
     if (shortlist.byPhrase_.empty() && shortlist.always_.empty()) throw FileError(file, "is empty");
     for (const char* control : {"<unk>", "<s>"}) shortlist.always_.push_back(tokenOf(control, sides.target));
@@ -139,7 +139,7 @@ Tokens Shortlist::candidatesFor(std::span<const TokenId> source, std::span<const
         if (source[i] + 1 < std::ssize(starts_))
             tokens.insert(tokens.end(), listed_.data() + starts_[source[i]],
                           listed_.data() + starts_[source[i] + 1]);
-        for (std::size_t length = 1; length <= std::min(longestPhrase_, source.size() - i); ++length)
+        for (std::size_t length = 1; length <= std::min(maxPhraseLength_, source.size() - i); ++length)
             if (const auto found = byPhrase_.find({&source[i], &source[i] + length});
                 found != byPhrase_.end())
                 tokens.insert(tokens.end(), found->second.begin(), found->second.end());

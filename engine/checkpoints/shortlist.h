@@ -40,7 +40,7 @@ private:
     std::vector<std::uint64_t> starts_;  // in `listed_`, by source token
     Tokens listed_;
     std::map<Tokens, Tokens> byPhrase_;
-    std::size_t longestPhrase_ = 0;
+    std::size_t maxPhraseLength_ = 0;
     bool copiesSource_ = false;
     std::size_t multiple_ = 1;  // the lowest unused tokens fill a list up to this
 };

@@ -5,15 +5,15 @@
 #include <cstring>
 #include <utility>
 
-#include "engine/support/error.h"
 #include "kernels/half.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
 // Keeps products of an extent and a stride far from overflow.
-constexpr Index largestExtent = Index{1} << 30;
-constexpr Index mostElements = Index{1} << 40;
+constexpr Index maxExtent = Index{1} << 30;
+constexpr Index maxElements = Index{1} << 40;
 
 template <class Element, class Convert>
 void gather(const std::byte* bytes, Index stride, std::span<float> row, Convert convert) {
@@ -48,8 +48,8 @@ Storage Storage::part(std::uint64_t start, std::uint64_t count) const {
             }};
 }
 
-std::string Storage::start(std::uint64_t mostBytes) const {
-    std::string bytes(std::min(size, mostBytes), '\0');
+std::string Storage::start(std::uint64_t maxBytes) const {
+    std::string bytes(std::min(size, maxBytes), '\0');
     read(0, std::as_writable_bytes(std::span(bytes)));
     return bytes;
 }
@@ -102,10 +102,10 @@ void StoredTensor::requireReadable() const {
         throw FileError(storage->file, "tensor {} is not float32, float16 or bfloat16", name);
     if (shape.empty() || shape.size() > 2 || strides.size() != shape.size())
         throw FileError(storage->file, "tensor {} is neither a vector nor a matrix", name);
-    bool inside = offset >= 0 && offset <= mostElements;
+    bool inside = offset >= 0 && offset <= maxElements;
     Index last = offset;
     for (std::size_t i = 0; inside && i < shape.size(); ++i) {
-        inside = shape[i] > 0 && shape[i] <= largestExtent && strides[i] >= 0 && strides[i] <= largestExtent;
+        inside = shape[i] > 0 && shape[i] <= maxExtent && strides[i] >= 0 && strides[i] <= maxExtent;
         if (inside) last += (shape[i] - 1) * strides[i];
     }
     const auto available = static_cast<Index>(storage->size / elementSize(type));
@@ -155,7 +155,7 @@ std::optional<std::vector<Index>> denseStrides(const std::vector<Index>& shape) 
     Index stride = 1;
     for (std::size_t i = shape.size(); i-- > 0;) {
         strides[i] = stride;
-        if (shape[i] < 0 || __builtin_mul_overflow(stride, shape[i], &stride) || stride > mostElements)
+        if (shape[i] < 0 || __builtin_mul_overflow(stride, shape[i], &stride) || stride > maxElements)
             return {};
     }
     return strides;

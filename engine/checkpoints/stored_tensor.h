@@ -14,8 +14,8 @@
 namespace dragoman {
 
 /// Limits on what a file may say of one tensor.
-inline constexpr std::size_t mostNameBytes = 1000;
-inline constexpr std::size_t mostDimensions = 16;
+inline constexpr std::size_t maxNameBytes = 1000;
+inline constexpr std::size_t maxDimensions = 16;
 
 enum class ElementType { Float32, Float16, BFloat16, Int8, Int16, Unsupported };
 
@@ -31,7 +31,7 @@ struct Storage {
     /// Throws if it does not lie inside.
     Storage part(std::uint64_t start, std::uint64_t count) const;
     /// The first bytes, or all if there are fewer.
-    std::string start(std::uint64_t mostBytes) const;
+    std::string start(std::uint64_t maxBytes) const;
 };
 
 /// A view of a storage, as a checkpoint describes it. Offsets and strides count elements.

@@ -3,9 +3,9 @@
 #include <sentencepiece_processor.h>
 
 #include "engine/checkpoints/language_tags.h"
-#include "engine/support/error.h"
 #include "engine/support/unpacker.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
@@ -36,7 +36,7 @@ bool hasNormalizer(std::string_view model) {
 
 Tokenizer::Pieces Tokenizer::Pieces::read(const fs::path& file) {
     auto processor = std::make_shared<sentencepiece::SentencePieceProcessor>();
-    const std::string model = readUnpacked(file, mostVocabularyBytes);
+    const std::string model = readUnpacked(file, maxVocabularyBytes);
     if (!processor->LoadFromSerializedProto(model).ok())
         throw FileError(file, "is truncated, or is not a SentencePiece model");
     return {file, std::move(processor), hasNormalizer(model)};
@@ -44,7 +44,7 @@ Tokenizer::Pieces Tokenizer::Pieces::read(const fs::path& file) {
 
 Vocabulary Tokenizer::Pieces::fairseqVocabulary() const {
     Vocabulary vocabulary{.file = file};
-    vocabulary.ids.reserve(processor->GetPieceSize() + mostFillerTokens);
+    vocabulary.ids.reserve(processor->GetPieceSize() + maxFillerTokens);
     for (const char* control : {"<s>", "<pad>", "</s>", "<unk>"}) vocabulary.add(control);
     for (int i = 3; i < processor->GetPieceSize(); ++i) vocabulary.add(processor->IdToPiece(i));
     return vocabulary;
@@ -54,7 +54,7 @@ Tokenizer::Tokenizer(const Pieces& pieces, std::shared_ptr<const Vocabulary> voc
     : file_(vocabulary ? vocabulary->file : pieces.file),
       processor_(pieces.processor),
       vocabulary_(std::move(vocabulary)) {
-    if (size() > modelVocabulary || size() + mostFillerTokens < modelVocabulary)
+    if (size() > modelVocabulary || size() + maxFillerTokens < modelVocabulary)
         throw FileError(file_, "does not match the model: it has {} pieces, and the model has {}", size(),
                         modelVocabulary);
     unknown_ = vocabulary_ ? require(vocabulary_->unknown) : processor_->unk_id();

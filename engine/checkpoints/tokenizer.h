@@ -4,6 +4,7 @@
 
 #include "engine/checkpoints/vocabulary.h"
 #include "engine/text/text_span.h"
+#include "engine/types/tokens.h"
 
 namespace sentencepiece {
 class SentencePieceProcessor;
@@ -11,17 +12,8 @@ class SentencePieceProcessor;
 
 namespace dragoman {
 
-using Tokens = std::vector<TokenId>;
-
 /// What Tokenizer::decode() writes for the unknown token.
 inline constexpr std::string_view unknownMark = "\u2047";
-
-/// A text, its tokens, and where each of them stands in it.
-struct TokenizedText {
-    std::string text;
-    Tokens tokens;
-    std::vector<TextSpan> spans;
-};
 
 /// Text to token ids and back, for one side of a model. It adds no end token and no prompt, and no text
 /// ever becomes a control token.

@@ -3,18 +3,17 @@
 #include <charconv>
 
 #include "engine/checkpoints/model_spec.h"
+#include "engine/segmentation/layout.h"
 #include "engine/support/json_file.h"
 #include "engine/support/unpacker.h"
-#include "engine/text/layout.h"
+#include "engine/text/encodings.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
 
 std::string textOf(const fs::path& file) {
-    std::string text = readUnpacked(file, mostVocabularyBytes);
-    constexpr std::string_view byteOrderMark = "\uFEFF";
-    return text.starts_with(byteOrderMark) ? text.substr(byteOrderMark.size()) : text;
+    return std::string(withoutByteOrderMark(readUnpacked(file, maxVocabularyBytes)));
 }
 
 template <class Number>
@@ -92,7 +91,7 @@ void Vocabulary::add(std::string piece) {
 }
 
 void Vocabulary::place(std::string piece, std::uint64_t id, std::size_t expectedSize) {
-    if (id >= expectedSize + mostFillerTokens)
+    if (id >= expectedSize + maxFillerTokens)
         throw FileError(file, "is damaged: piece \"{}\" has no valid id", printable(piece));
     if (id >= pieces.size()) pieces.resize(id + 1);
     ids.insert_or_assign(piece, static_cast<TokenId>(id));
@@ -119,7 +118,7 @@ Vocabulary Vocabulary::readJson(const fs::path& file) {
 
 Vocabulary Vocabulary::readLines(const fs::path& file) {
     const std::string text = textOf(file);
-    if (std::ranges::count(text, '\n') > mostVocabulary) throw FileError(file, "has too many pieces");
+    if (std::ranges::count(text, '\n') > maxVocabulary) throw FileError(file, "has too many pieces");
     std::vector<TextSpan> lines = splitLines(text);
     while (!lines.empty() && withoutSpaces(lines.back().in(text)).empty()) lines.pop_back();
     Vocabulary vocabulary{.file = file};

@@ -9,9 +9,9 @@
 
 namespace dragoman {
 
-inline constexpr std::uint64_t mostVocabularyBytes = 64'000'000;
+inline constexpr std::uint64_t maxVocabularyBytes = 64'000'000;
 /// Models pad their vocabulary with sentinels and filler, but never by this much.
-inline constexpr int mostFillerTokens = 1024;
+inline constexpr int maxFillerTokens = 1024;
 
 /// A model's own numbering of pieces, where that is not SentencePiece's.
 struct Vocabulary {

@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include "platform/error.h"
+
 namespace dragoman {
 
 BlindTest::BlindTest(const Comparison& comparison, std::uint32_t seed) {

@@ -3,6 +3,7 @@
 #include "engine/metrics/bleu.h"
 #include "engine/metrics/chrf.h"
 #include "engine/metrics/differences.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

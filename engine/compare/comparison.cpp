@@ -1,5 +1,7 @@
 #include "engine/compare/comparison.h"
 
+#include "platform/error.h"
+
 namespace dragoman {
 namespace {
 
@@ -69,13 +71,12 @@ std::size_t Comparison::differingRows() const {
 }
 
 std::vector<System> systemsFor(const std::vector<Route>& routes, const TranslationOptions& options,
-                               const std::function<ModelRequest(const Route::Leg&)>& requestFor) {
+                               const std::function<ModelRequest(const InstalledModel&)>& requestFor) {
     std::vector<System> systems;
     for (const Route& route : routes) {
         if (std::ranges::any_of(route.legs, [](const Route::Leg& leg) { return !leg.model.problem.empty(); }))
             continue;
-        System& system = systems.emplace_back(System{.name = route.name(), .options = options});
-        std::ranges::transform(route.legs, std::back_inserter(system.models), requestFor);
+        systems.push_back({route.name(), route.requests(requestFor), options});
     }
     return systems;
 }

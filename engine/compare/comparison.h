@@ -1,13 +1,13 @@
 #pragma once
 
-#include "engine/library/routing.h"
+#include "engine/api/job.h"
+#include "engine/api/routing.h"
+#include "engine/bitext/parallel_text.h"
 #include "engine/metrics/significance.h"
-#include "engine/service/job.h"
-#include "engine/text/parallel_text.h"
 
 namespace dragoman {
 
-inline constexpr std::size_t mostSystems = 4;
+inline constexpr std::size_t maxSystems = 4;
 
 /// A model, or a chain of two, with its precision, its search, and a device that is not left to choice.
 struct System {
@@ -44,9 +44,9 @@ struct Timing {
     double seconds = 0;      // of all rows, in batches
     // Of a sample of rows, one at a time. 0 if that was not measured.
     double medianSeconds = 0;
-    double slowSeconds = 0;  // the 95th percentile
-    Index tokens = 0;        // that the model wrote
-    Index words = 0;         // of the source, and so the same for every system
+    double slowSeconds = 0;   // the 95th percentile
+    std::int64_t tokens = 0;  // that the model wrote
+    std::int64_t words = 0;   // of the source, and so the same for every system
     std::uint64_t memoryBytes = 0;
     std::uint64_t gpuMemoryBytes = 0;
 
@@ -114,7 +114,7 @@ struct Comparison {
 
 /// Those of the routes whose models are usable, in their order.
 std::vector<System> systemsFor(const std::vector<Route>& routes, const TranslationOptions& options,
-                               const std::function<ModelRequest(const Route::Leg&)>& requestFor);
+                               const std::function<ModelRequest(const InstalledModel&)>& requestFor);
 
 /// Each system's name, with those settings in which it differs from its namesakes.
 std::vector<std::string> labelsFor(const std::vector<System>& systems);

@@ -2,9 +2,10 @@
 
 #include "engine/compare/runner.h"
 #include "engine/metrics/differences.h"
-#include "engine/support/memory.h"
 #include "engine/support/stopwatch.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
+#include "platform/memory.h"
 
 namespace dragoman {
 namespace {
@@ -15,8 +16,8 @@ constexpr std::size_t gpuWarmUpRows = 1024;
 
 /// The text is not quite what the tokens spell, since spans, capitals and letters have been restored in it.
 std::vector<Confidence> confidenceOf(const Hypothesis& hypothesis, std::string_view text,
-                                     const Tokenizer& tokenizer) {
-    const TokenizedText spelt = tokenizer.decodeWithSpans(hypothesis.tokens);
+                                     const SegmentTranslator& model) {
+    const TokenizedText spelt = model.spell(hypothesis.tokens);
     const auto startsIn = [](std::string_view utf8) {
         std::vector<std::size_t> starts;
         for (std::size_t at = 0; at < utf8.size(); nextCharacter(utf8, at)) starts.push_back(at);
@@ -71,8 +72,8 @@ void timeAllRows(Runner& runner, Column& column, const ParallelText& text,
         progress.step("Reading the results of " + column.label,
                       static_cast<double>(row) / static_cast<double>(hypotheses.size()));
         column.cells[row]->confidence =
-            confidenceOf(hypotheses[row], column.cells[row]->text, runner.tokenizer());
-        column.timing.words += static_cast<Index>(countWords(text.sources[row]));
+            confidenceOf(hypotheses[row], column.cells[row]->text, runner.model());
+        column.timing.words += static_cast<std::int64_t>(countWords(text.sources[row]));
     }
 }
 
@@ -101,8 +102,7 @@ void measure(Column& column, const ParallelText& text, const MeasuringOptions& o
     progress.step("Loading " + column.label, 0);
     Runner(column.system, progress.as("Preparing " + column.label)).run(first);
 
-    std::optional<Translator::Pause> pause;
-    if (options.others != nullptr) pause.emplace(*options.others);
+    const Engine::Pause pause = options.others != nullptr ? options.others->pause() : nullptr;
     const Stopwatch loading;
     std::optional<Runner> runner(std::in_place, column.system, progress);
     const bool isOnGpu = !runner->run(first).used.cards.empty();

@@ -1,15 +1,15 @@
 #pragma once
 
+#include "engine/api/engine.h"
 #include "engine/compare/comparison.h"
-#include "engine/service/translator.h"
 
 namespace dragoman {
 
 using RowCells = std::vector<std::pair<std::size_t, Cell>>;
 
 struct MeasuringOptions {
-    std::size_t singles = 50;      // rows to time one at a time
-    Translator* others = nullptr;  // whose jobs are paused meanwhile
+    std::size_t singles = 50;  // rows to time one at a time
+    Engine* others = nullptr;  // whose jobs are paused meanwhile
 };
 
 /// Translates and times a text with the column's system alone, and fills in its cells, timing and device.

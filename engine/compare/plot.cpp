@@ -6,6 +6,7 @@
 #include "engine/compare/wording.h"
 #include "engine/text/markup.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "engine/bitext/spreadsheet.h"
 #include "engine/compare/wording.h"
 #include "engine/metrics/bleu.h"
 #include "engine/metrics/chrf.h"
-#include "engine/text/spreadsheet.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

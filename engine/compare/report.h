@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/compare/sweep.h"
+#include "platform/files.h"
 
 namespace dragoman {
 

@@ -2,6 +2,7 @@
 #include "engine/compare/report.h"
 #include "engine/compare/wording.h"
 #include "engine/text/markup.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

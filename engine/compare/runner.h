@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/api/engine.h"
 #include "engine/compare/comparison.h"
-#include "engine/service/translator.h"
 
 namespace dragoman {
 
@@ -12,7 +12,7 @@ public:
 
     Runner(const System& system, const Progress& progress);
 
-    const Tokenizer& tokenizer() const { return model_.last().targetTokenizer(); }
+    const SegmentTranslator& model() const { return translator_.model(); }
 
     /// The report's time is from the submission to the end. `onLook` comes after each few calls of `onRow`,
     /// and both on this thread.
@@ -22,7 +22,7 @@ public:
 private:
     TranslationOptions options_;
     std::stop_token stop_;
-    ModelChain model_;
+    Engine engine_;
     Translator translator_;
 };
 

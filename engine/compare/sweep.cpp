@@ -1,6 +1,8 @@
 #include "engine/compare/sweep.h"
 
 #include "engine/compare/comparing.h"
+#include "engine/devices/gpus.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
@@ -47,7 +49,7 @@ std::vector<System> variantsOf(const std::vector<System>& models, const DeviceCh
     return systems;
 }
 
-Sweep sweep(ParallelText text, const std::vector<System>& systems, Translator* others,
+Sweep sweep(ParallelText text, const std::vector<System>& systems, Engine* others,
             const std::function<void(const Sweep&)>& onChange, const Progress& progress) {
     text.requireUsable();
     Sweep found{{std::move(text), systems}};

@@ -30,7 +30,7 @@ struct Variant {
 std::vector<System> variantsOf(const std::vector<System>& models, const DeviceChoice& device);
 
 /// `onChange` is optional, and comes after each system.
-Sweep sweep(ParallelText text, const std::vector<System>& systems, Translator* others,
+Sweep sweep(ParallelText text, const std::vector<System>& systems, Engine* others,
             const std::function<void(const Sweep&)>& onChange, const Progress& progress);
 
 }  // namespace dragoman

@@ -2,6 +2,8 @@
 
 #include "engine/metrics/bleu.h"
 #include "engine/metrics/chrf.h"
+#include "platform/error.h"
+#include "platform/files.h"
 
 namespace dragoman {
 namespace {
@@ -14,7 +16,7 @@ std::string qualityFinding(const Comparison& comparison, const Column& best, con
     const Gap& bleu = other.quality->bleuGap;
     if (chrf.size == 0) return fmt::format("{} and {} score the same.", best.label, other.label);
     const std::string lead = fmt::format("{:.{}f} chrF", chrf.size, chrf.size < 0.1 ? 2 : 1);
-    if (comparison.rows.size() < leastLinesToTell)
+    if (comparison.rows.size() < minLinesToTell)
         return fmt::format("{} leads {} by {}.", best.label, other.label, lead);
     const bool bleuAgrees = bleu.isReal && bleu.size > 0;
     const char* aside = bleu.isReal && bleu.size < 0 ? " BLEU favours the other."
@@ -55,7 +57,7 @@ std::string durationText(double seconds) {
 
 std::string numberText(double value) {
     std::string text = fmt::format("{:.{}f}", value, value < 9.95 && value != std::round(value) ? 1 : 0);
-    for (Index at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(at, ",");
+    for (std::int64_t at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(at, ",");
     return text;
 }
 
@@ -129,9 +131,9 @@ std::vector<std::string> findingsOf(const Comparison& comparison) {
         if (column.quality && &column != comparison.best())
             findings.push_back(qualityFinding(comparison, *comparison.best(), column));
     if (comparison.best() != nullptr && comparison.differingRows() > 0 &&
-        comparison.rows.size() < leastLinesToTell)
+        comparison.rows.size() < minLinesToTell)
         findings.push_back(
-            fmt::format("With fewer than {} rows, a gap in chrF may be chance.", leastLinesToTell));
+            fmt::format("With fewer than {} rows, a gap in chrF may be chance.", minLinesToTell));
     findings.push_back(speedFinding(comparison));
     const std::size_t differing = comparison.differingRows();
     findings.push_back(differing == 0

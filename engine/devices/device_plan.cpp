@@ -1,11 +1,12 @@
 #include "engine/devices/device_plan.h"
 
 #include "engine/devices/self_test.h"
+#include "engine/support/remedies.h"
 
 namespace dragoman {
 namespace {
 
-constexpr const char* howToTestAgain = "; that is remembered until 'dragoman-cli devices --self-test'";
+const std::string howToTestAgain = fmt::format("; that is remembered until {}", remedy::testGpus);
 
 /// Best first, unless they were named.
 std::vector<GpuCard> candidatesFor(const DeviceChoice& choice, const GpuSurvey& survey) {
@@ -86,12 +87,6 @@ Weights DevicePlan::upload(const ModelSpec& spec, Backend& backend) const {
         if (!tensor) tensor = packed_->adopt(backend, name, layout);
         return tensor;
     });
-}
-
-std::string reportFailure(Gpus& gpus, const DeviceError& error) {
-    if (dynamic_cast<const OutOfDeviceMemory*>(&error) != nullptr) return "it has too little free memory";
-    gpus.markFailed(error.device(), error.what());
-    return gpus.survey().cards.at(error.device()).problem;
 }
 
 std::string cannotRun(const GpuCard& card, const std::string& model, const std::string& cause) {

@@ -1,29 +1,11 @@
 #pragma once
 
-#include "engine/devices/device_choice.h"
 #include "engine/devices/gpus.h"
 #include "engine/network/weight_cache.h"
 #include "engine/search/request.h"
+#include "engine/types/device_choice.h"
 
 namespace dragoman {
-
-/// A GPU has float16 where the CPU has int8.
-constexpr Precision precisionOnGpu(Precision onCpu) {
-    return onCpu == Precision::Int8 ? Precision::Float16 : onCpu;
-}
-
-/// Where some models run.
-struct DevicesUsed {
-    std::vector<GpuCard> cards;
-    bool hasCpu = false;
-
-    /// Those of one more model, or with none the CPU.
-    void add(const std::vector<GpuCard>& more) {
-        hasCpu |= more.empty();
-        for (const GpuCard& card : more)
-            if (std::ranges::count(cards, card.index, &GpuCard::index) == 0) cards.push_back(card);
-    }
-};
 
 struct PlanRequest {
     std::string name;  // of the model
@@ -68,9 +50,6 @@ private:
     std::vector<std::string> notices_;
     std::string identity_;
 };
-
-/// Tells `gpus` of a card that has failed, and gives the cause in words for people.
-std::string reportFailure(Gpus& gpus, const DeviceError& error);
 
 /// Such as "GPU 0 (NVIDIA T4) cannot run t5-small: CAUSE".
 std::string cannotRun(const GpuCard& card, const std::string& model, const std::string& cause);

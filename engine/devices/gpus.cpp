@@ -1,10 +1,11 @@
 #include "engine/devices/gpus.h"
 
-#include <dlfcn.h>
-
-#include "engine/support/error.h"
-#include "engine/support/files.h"
 #include "engine/support/folders.h"
+#include "engine/types/device_choice.h"
+#include "platform/error.h"
+#include "platform/files.h"
+#include "platform/shared_library.h"
+#include "platform/system.h"
 
 namespace dragoman {
 namespace {
@@ -13,7 +14,7 @@ fs::path pluginOfThisProgram() {
     if (const std::string named = environment({"DRAGOMAN_CUDA_PLUGIN"}); !named.empty())
         return fs::absolute(named);
     std::error_code unknown;
-    const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
+    const fs::path folder = programFile().parent_path();
     const fs::path beside = folder / "libdragoman-cuda.so";
     const fs::path installed = folder.parent_path() / "lib/dragoman" / beside.filename();
     const bool isInstalled =
@@ -23,7 +24,7 @@ fs::path pluginOfThisProgram() {
 
 }  // namespace
 
-std::shared_ptr<Gpus> Gpus::ofThisComputer() {
+std::shared_ptr<Gpus> gpusOfThisComputer() {
     static const auto gpus = std::make_shared<Gpus>(pluginOfThisProgram());
     return gpus;
 }
@@ -33,10 +34,9 @@ GpuSurvey Gpus::load() {
         return {.problem = fmt::format("the GPU plug-in {} is missing; it is in the package dragoman-cuda, "
                                        "and is built where CUDA's nvcc is installed",
                                        file_.string())};
-    // It is never closed: backends, and the errors that they throw, may outlive this object.
-    void* library = dlopen(file_.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) return {.problem = fmt::format("the GPU plug-in does not load: {}", dlerror())};
-    const auto entry = reinterpret_cast<GpuPluginEntry*>(dlsym(library, gpuPluginEntryName));
+    const SharedLibrary library(file_.string());
+    if (!library) return {.problem = "the GPU plug-in does not load: " + SharedLibrary::lastError()};
+    const auto entry = library.find<GpuPluginEntry>(gpuPluginEntryName);
     plugin_ = entry != nullptr ? entry(DRAGOMAN_VERSION) : nullptr;
     if (plugin_ == nullptr)
         return {.problem = fmt::format("{} is not the GPU plug-in of this release", file_.string())};
@@ -64,8 +64,10 @@ void Gpus::markFailed(int card, const std::string& cause) {
         problem = fmt::format("it reported \"{}\", and is not used until Dragoman is restarted", cause);
 }
 
-std::string nameOf(const GpuCard& card) {
-    return fmt::format("GPU {} ({})", card.index, card.name);
+std::string reportFailure(Gpus& gpus, const DeviceError& error) {
+    if (dynamic_cast<const OutOfDeviceMemory*>(&error) != nullptr) return "it has too little free memory";
+    gpus.markFailed(error.device(), error.what());
+    return gpus.survey().cards.at(error.device()).problem;
 }
 
 }  // namespace dragoman

@@ -17,9 +17,6 @@ public:
     /// The plug-in is loaded when it is first needed.
     explicit Gpus(std::filesystem::path plugin) : file_(std::move(plugin)) {}
 
-    /// With the plug-in that DRAGOMAN_CUDA_PLUGIN names, or else the one beside the program.
-    static std::shared_ptr<Gpus> ofThisComputer();
-
     /// Slow the first time, if there is a driver. A card that has failed has that as its problem.
     GpuSurvey survey();
     /// The card must be one that the survey found usable.
@@ -39,7 +36,7 @@ private:
     std::optional<GpuSurvey> survey_;
 };
 
-/// Such as "GPU 0 (NVIDIA T4)".
-std::string nameOf(const GpuCard& card);
+/// Tells `gpus` of a card that has failed, and gives the cause in words for people.
+std::string reportFailure(Gpus& gpus, const DeviceError& error);
 
 }  // namespace dragoman

@@ -1,7 +1,7 @@
 #include "engine/devices/precision_choice.h"
 
 #include "engine/devices/gpus.h"
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 
@@ -12,7 +12,7 @@ DeviceAndPrecision deviceAndPrecisionFor(DeviceChoice device, const std::string&
         device.kind = Kind::Cpu;
     } else if (precision == "float16") {
         if (device.kind == Kind::Cpu) throw Error("float16 is for GPUs; on a CPU, use int8 or float32");
-        if (const std::string problem = Gpus::ofThisComputer()->survey().problem;
+        if (const std::string problem = gpusOfThisComputer()->survey().problem;
             device.kind == Kind::Auto && !problem.empty())
             throw Error("float16 is for GPUs, and {}; on a CPU, use int8 or float32", problem);
         device.kind = Kind::Gpu;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/devices/device_choice.h"
 #include "engine/network/weights.h"
+#include "engine/types/device_choice.h"
 
 namespace dragoman {
 

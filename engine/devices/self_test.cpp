@@ -1,6 +1,6 @@
 #include "engine/devices/self_test.h"
 
-#include "engine/precision/float_trial.h"
+#include "engine/preparation/float_trial.h"
 #include "engine/search/searcher.h"
 #include "engine/support/json_file.h"
 #include "kernels/cpu/cpu_backend.h"
@@ -32,7 +32,7 @@ std::string compare(Searcher& card, Searcher& cpu, std::vector<SearchRequest> re
     }
     for (std::size_t i = 0; i < requests.size(); ++i) {
         requests[i].forced = found[i].front().tokens;
-        requests[i].mostTokens = static_cast<int>(requests[i].forced.size());
+        requests[i].maxTokens = static_cast<int>(requests[i].forced.size());
     }
     const Results scored = cpu.runAll(requests, {});
     for (std::size_t i = 0; i < requests.size(); ++i) {
@@ -57,7 +57,7 @@ std::vector<ModelSpec> smallNetworks() {
                           .encoder = stack,
                           .decoder = stack,
                           .normEpsilon = 1e-5F,
-                          .mostTokens = 32,
+                          .maxTokens = 32,
                           .endToken = 1};
     ModelSpec likeT5 = plain;
     likeT5.normKind = NormKind::RootMeanSquare;
@@ -85,9 +85,9 @@ Weights publishedWeights(const Checkpoint& checkpoint, Backend& cpu, FloatTrial:
                        [&](const std::string& name, const Layout& layout) {
                            const PackedFile::Entry entry{name, layout, sources.at(name)};
                            if (name.ends_with(".weight") && name != "output.weight" && layout.columns > 1) {
-                               Tensor standIn{layout, std::make_shared<Buffer>(Resident<std::byte>())};
-                               layers[standIn.buffer.get()] = entry;
-                               return standIn;
+                               Tensor placeholder{layout, std::make_shared<Buffer>(DeviceSpan<std::byte>())};
+                               layers[placeholder.buffer.get()] = entry;
+                               return placeholder;
                            }
                            for (const auto& [earlier, tensor] : read)
                                if (earlier.holdsSameDataAs(entry)) return tensor;
@@ -113,8 +113,9 @@ std::string testCard(Gpus& gpus, const GpuCard& card, const Progress& progress) 
     const auto backend = gpus.open(card);
     if (std::string fault = testOps(*backend, Format::Float16, progress); !fault.empty()) return fault;
     const auto reference = makeReferenceBackend();
-    const std::vector<SearchRequest> requests{{.source = {7, 600, 33, 1}, .lead = {5}, .mostTokens = 7},
-                                              {.source = {512, 1}, .mostTokens = 3}};
+    const std::vector<SearchRequest> requests{
+        {.source = {7, 600, 33, 1}, .decoderPrefix = {5}, .maxTokens = 7},
+        {.source = {512, 1}, .maxTokens = 3}};
     for (const ModelSpec& spec : smallNetworks()) {
         const Weights expected = seededWeights(spec, Precision::Float32, *reference);
         Searcher cpu(expected, makeReferenceBackend());
@@ -138,7 +139,7 @@ std::string testModel(std::unique_ptr<Backend> card, const ModelTrial& trial, co
     Searcher gpu(trial.weights, std::move(card));
     // The sentence is then scored in one pass, which reads each published weight once.
     SearchRequest sentence = trial.sentence;
-    sentence.mostTokens = std::min(sentence.mostTokens, forcedRows);
+    sentence.maxTokens = std::min(sentence.maxTokens, forcedRows);
     return compare(gpu, cpu, {sentence}, 1, toleranceFor(trial.weights.precision));
 }
 

@@ -2,9 +2,10 @@
 
 #include "engine/devices/gpus.h"
 #include "engine/network/weight_cache.h"
-#include "engine/search/request.h"
 
 namespace dragoman {
+
+struct SearchRequest;
 
 // Each test gives what is wrong, or nothing. A card that fails outright throws DeviceError instead.
 
@@ -17,7 +18,7 @@ std::string testCard(Gpus& gpus, const GpuCard& card, const Progress& progress);
 struct ModelTrial {
     const Checkpoint& checkpoint;
     const Weights& weights;  // on the card
-    SearchRequest sentence;
+    const SearchRequest& sentence;
     int threads = 0;
 };
 

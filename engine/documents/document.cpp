@@ -3,8 +3,10 @@
 #include "engine/documents/filters/reflowed_pdf.h"
 #include "engine/documents/other_formats.h"
 #include "engine/documents/package.h"
-#include "engine/support/error.h"
-#include "engine/support/files.h"
+#include "engine/support/progress.h"
+#include "engine/support/remedies.h"
+#include "platform/error.h"
+#include "platform/files.h"
 
 namespace dragoman {
 namespace {
@@ -26,8 +28,8 @@ auto naming(const fs::path& file, const Work& work) {
 Document Document::open(const fs::path& file, const DocumentOptions& options, const std::stop_token& stop) {
     const DocumentFormat* said =
         options.format.empty() ? formatByExtension(file) : &formatNamed(options.format);
-    return {readFile(file, said != nullptr && said->isText() ? mostTextDocumentBytes : mostDocumentBytes),
-            file, options, stop};
+    return {readFile(file, said != nullptr && said->isText() ? maxTextDocumentBytes : maxDocumentBytes), file,
+            options, stop};
 }
 
 Document::Document(std::string bytes, fs::path name, DocumentOptions options, const std::stop_token& stop)
@@ -40,9 +42,9 @@ Document::Document(std::string bytes, fs::path name, DocumentOptions options, co
     naming(name_, [&] {
         format_ = &detectFormat(
             bytes_, options_.format.empty() ? formatByExtension(name_) : &formatNamed(options_.format));
-        if (format_->isText() && bytes_.size() > mostTextDocumentBytes)
+        if (format_->isText() && bytes_.size() > maxTextDocumentBytes)
             throw Error("is {}, over the limit of {}", formatBytes(bytes_.size()),
-                        formatBytes(mostTextDocumentBytes));
+                        formatBytes(maxTextDocumentBytes));
         if (format_->name == "pdf") pdf_ = readPdf(bytes_, stop);
         pass.isDry = true;
         filter(pass);
@@ -51,18 +53,18 @@ Document::Document(std::string bytes, fs::path name, DocumentOptions options, co
 }
 
 std::string Document::sample() const {
-    constexpr std::size_t mostParagraphs = 40;
-    constexpr std::size_t longestPart = 200;
+    constexpr std::size_t maxParagraphs = 40;
+    constexpr std::size_t maxPartLength = 200;
     // The longest are the likeliest to be prose, and not a licence's heading or a row of names.
     std::vector<std::string_view> texts;
-    for (std::size_t i = 0; i < paragraphs_.size(); i += 1 + paragraphs_.size() / (4 * mostParagraphs))
+    for (std::size_t i = 0; i < paragraphs_.size(); i += 1 + paragraphs_.size() / (4 * maxParagraphs))
         texts.emplace_back(paragraphs_[i].text);
     std::ranges::stable_sort(texts, std::greater(),
-                             [&](std::string_view each) { return std::min(each.size(), longestPart); });
-    texts.resize(std::min(texts.size(), mostParagraphs));
+                             [&](std::string_view each) { return std::min(each.size(), maxPartLength); });
+    texts.resize(std::min(texts.size(), maxParagraphs));
     std::string text;
     for (const std::string_view each : texts) {
-        std::size_t end = std::min(each.size(), longestPart * mostParagraphs / texts.size());
+        std::size_t end = std::min(each.size(), maxPartLength * maxParagraphs / texts.size());
         while (end < each.size() && (each[end] & 0xC0) == 0x80) ++end;
         text.append(each.substr(0, end)).append("\n");
     }
@@ -78,12 +80,11 @@ std::string Document::filter(Pass& pass) const {
     pass.givenLanguage = options_.language;
     pass.columns = options_.columns;
     if (!pass.columns.empty() && !isAmong(format_->name, "csv tsv"))
-        throw Error("is {}, and --columns is for CSV and TSV", format_->title);
+        throw Error("is {}, and {} only in CSV and TSV", format_->title, remedy::chooseColumns);
     if (format_->name == "pdf") return reflowed(pdf_, options_.pdfResult, pass);
     if (format_->isText()) {
-        const EncodedText text(bytes_, format_->declaration, options_.language);
-        if (!text.guess().empty())
-            pass.notice(fmt::format("does not name its encoding, and was read as {}", text.guess()));
+        const EncodedText text(bytes_, format_->declaration, options_.encoding);
+        if (!text.notice().empty()) pass.notice(text.notice());
         if (format_->name == "text" && options_.format.empty() && formatByExtension(name_) == nullptr)
             refuseOtherFormat(name_, text.text());
         std::string result = format_->filterText(text.text(), pass);

@@ -6,18 +6,19 @@
 
 namespace dragoman {
 
-inline constexpr std::uint64_t mostDocumentBytes = 1'000'000'000;
-inline constexpr std::uint64_t mostTextDocumentBytes = 64'000'000;
+inline constexpr std::uint64_t maxDocumentBytes = 1'000'000'000;
+inline constexpr std::uint64_t maxTextDocumentBytes = 64'000'000;
 
 struct DocumentOptions {
     /// By default, the content and the name tell.
     std::string format;
-    /// If it is known, it helps to tell a legacy encoding, and words of other languages.
+    /// If it is known, it helps to tell words of other languages.
     std::string language;
     /// What a PDF becomes: "docx", "html" or "text".
     std::string pdfResult = "docx";
     /// Those of a table that are translated, by heading or by number from 1. By default, those with words.
     std::vector<std::string> columns;
+    EncodingHints encoding;
 };
 
 /// A file as it was when it was read, and its paragraphs. Every error is a FileError.
@@ -25,6 +26,11 @@ class Document {
 public:
     static Document open(const std::filesystem::path& file, const DocumentOptions& options = {},
                          const std::stop_token& stop = {});
+    /// Markup that is text already, whatever encoding it names.
+    static Document ofHtml(std::string html, std::filesystem::path name, const std::stop_token& stop = {}) {
+        return {
+            std::move(html), std::move(name), {.format = "html", .encoding = {.declared = "UTF-8"}}, stop};
+    }
     Document(std::string bytes, std::filesystem::path name, DocumentOptions options = {},
              const std::stop_token& stop = {});
 

@@ -5,10 +5,10 @@
 #include <array>
 
 #include "engine/documents/filters/filters.h"
-#include "engine/support/error.h"
 #include "engine/text/encodings.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

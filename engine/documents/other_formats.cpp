@@ -3,9 +3,10 @@
 #include <re2/re2.h>
 
 #include "engine/documents/markup/tag.h"
-#include "engine/support/error.h"
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
+#include "engine/support/remedies.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
@@ -47,10 +48,11 @@ void refuseOtherFormat(const std::filesystem::path& file, std::string_view text)
     const char* structure = structureOf(text);
     if (!namesOtherFormat(file) && structure == nullptr) return;
     throw Error(
-        "{}, whose structure a translation would damage. To translate it as plain text all the same, use "
-        "--format text, or give it a name that ends in .txt",
+        "{}, whose structure a translation would damage. To translate it all the same, {}, or give it a name "
+        "that ends in .txt",
         namesOtherFormat(file) ? fmt::format("is a {} file", file.extension().string())
-                               : fmt::format("looks like {}", structure));
+                               : fmt::format("looks like {}", structure),
+        remedy::readAsText);
 }
 
 }  // namespace dragoman

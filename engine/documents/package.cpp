@@ -4,17 +4,18 @@
 
 #include <utility>
 
-#include "engine/support/error.h"
-#include "engine/support/files.h"
+#include "engine/support/progress.h"
+#include "platform/error.h"
+#include "platform/files.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::int64_t mostParts = 20'000;
-constexpr std::uint64_t mostUnpackedBytes = 4'000'000'000;
-constexpr std::uint64_t mostReadBytes = 512'000'000;
+constexpr std::int64_t maxParts = 20'000;
+constexpr std::uint64_t maxUnpackedBytes = 4'000'000'000;
+constexpr std::uint64_t maxReadBytes = 512'000'000;
 // The most regular of spreadsheets shrinks to about a fiftieth.
-constexpr std::uint64_t mostShrinking = 200;
+constexpr std::uint64_t maxShrinking = 200;
 constexpr std::uint64_t smallPartBytes = 20'000'000;
 // The first of January 2000, so that the same parts give the same archive.
 constexpr std::time_t newPartTime = 946'728'000;
@@ -94,21 +95,21 @@ struct Package::Archive {
 
 Package::Package(std::string_view bytes) : archive_(std::make_unique<Archive>(bytes, 0)) {
     const std::int64_t count = zip_get_num_entries(archive_->zip, 0);
-    if (count > mostParts) throw Error("has {} parts, over the limit of {}", count, mostParts);
+    if (count > maxParts) throw Error("has {} parts, over the limit of {}", count, maxParts);
     std::uint64_t total = 0;
     for (std::int64_t index = 0; index < count; ++index) {
         const zip_stat_t part = archive_->status(index);
         if (part.encryption_method != ZIP_EM_NONE)
             throw Error("is protected by a password; save a copy without it");
-        total += std::min(part.size, mostUnpackedBytes);
+        total += std::min(part.size, maxUnpackedBytes);
         if (!indices_.emplace(part.name, index).second)
             throw Error("is damaged: it has {} twice", printable(part.name));
         names_.emplace_back(part.name);
     }
-    if (total >= mostUnpackedBytes || (total > smallPartBytes && total / mostShrinking > bytes.size()))
+    if (total >= maxUnpackedBytes || (total > smallPartBytes && total / maxShrinking > bytes.size()))
         throw Error("looks like a zip bomb: its {} unpack to {}, and the limit is {} times as much, or {}",
-                    formatBytes(bytes.size()), formatBytes(total), mostShrinking,
-                    formatBytes(mostUnpackedBytes));
+                    formatBytes(bytes.size()), formatBytes(total), maxShrinking,
+                    formatBytes(maxUnpackedBytes));
 }
 
 Package::~Package() = default;
@@ -117,12 +118,12 @@ std::string Package::read(const std::string& name) {
     if (!has(name)) throw Error("is damaged: it lacks its part {}", printable(name));
     if (const auto found = changed_.find(name); found != changed_.end()) return found->second;
     const std::uint64_t size = archive_->status(indices_.at(name)).size;
-    if (size > mostPartBytes)
+    if (size > maxPartBytes)
         throw Error("has a part of {}, {}, over the limit of {}", formatBytes(size), printable(name),
-                    formatBytes(mostPartBytes));
+                    formatBytes(maxPartBytes));
     if (wasRead_.insert(name).second) readBytes_ += size;
-    if (readBytes_ > mostReadBytes)
-        throw Error("has more text and markup than the limit of {}", formatBytes(mostReadBytes));
+    if (readBytes_ > maxReadBytes)
+        throw Error("has more text and markup than the limit of {}", formatBytes(maxReadBytes));
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
         zip_fopen_index(archive_->zip, indices_.at(name), 0), zip_fclose);
     // One byte more, to reach the checksum, and to see whether the size was true.

@@ -10,7 +10,7 @@
 
 namespace dragoman {
 
-inline constexpr std::uint64_t mostPartBytes = 256'000'000;
+inline constexpr std::uint64_t maxPartBytes = 256'000'000;
 
 /// A document that is a zip archive of parts. Those that are not rewritten are copied without being unpacked.
 class Package {

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "engine/documents/page_box.h"
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
 
 namespace dragoman {
 
 /// In a paragraph's text, it stands for something that is no text: code, a field or a picture.
 inline constexpr char32_t objectCharacter = 0xFFFC;
-inline constexpr std::size_t mostParagraphCharacters = 16'000'000;
+inline constexpr std::size_t maxParagraphCharacters = 16'000'000;
 
 /// What is translated of a document, without its markup: a paragraph, a cell, a label or a run of cues.
 struct Paragraph {

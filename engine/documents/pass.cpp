@@ -1,10 +1,11 @@
 #include "engine/documents/pass.h"
 
 #include "engine/documents/inline/typography.h"
-#include "engine/support/error.h"
-#include "engine/text/numbers/amounts.h"
+#include "engine/language/writing.h"
+#include "engine/numbers/amounts.h"
+#include "engine/support/progress.h"
 #include "engine/text/unicode.h"
-#include "engine/text/writing.h"
+#include "platform/error.h"
 
 namespace dragoman {
 

@@ -7,13 +7,14 @@
 #include "engine/checkpoints/containers/zip_archive.h"
 #include "engine/library/file_copy.h"
 #include "engine/support/unpacker.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
 constexpr std::array<std::string_view, 6> endings{".zip",    ".argosmodel", ".tar",
                                                   ".tar.gz", ".tgz",        ".tar.zst"};
-constexpr std::size_t mostEntries = 10000;
+constexpr std::size_t maxEntries = 10000;
 constexpr std::size_t archiveBlockBytes = 1 << 20;
 
 using Archive = std::unique_ptr<archive, int (*)(archive*)>;
@@ -29,8 +30,8 @@ public:
     Destination(const fs::path& origin, const fs::path& folder) : origin_(origin), folder_(folder) {}
 
     void admit(const std::string& name) {
-        if (++entries_ > mostEntries)
-            throw FileError(origin_, "has more than {} entries, so it is not a model", mostEntries);
+        if (++entries_ > maxEntries)
+            throw FileError(origin_, "has more than {} entries, so it is not a model", maxEntries);
         if (!staysInside(name))
             throw FileError(origin_, "has an entry that leads outside it: {}", printable(name));
     }

@@ -2,6 +2,7 @@
 
 #include "engine/library/installed_model.h"
 #include "engine/support/progress.h"
+#include "platform/files.h"
 
 namespace dragoman {
 

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "engine/library/file_copy.h"
+#include "platform/error.h"
 
 namespace dragoman {
 

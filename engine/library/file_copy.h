@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/support/files.h"
 #include "engine/support/progress.h"
+#include "platform/files.h"
 
 namespace dragoman {
 

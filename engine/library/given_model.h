@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/library/library.h"
+#include "engine/support/remedies.h"
+#include "platform/error.h"
 
 namespace dragoman {
 
@@ -11,8 +13,7 @@ inline std::optional<InstalledModel> installedModelMeant(const std::string& name
     const bool isPath = name.starts_with('/') || name.starts_with("./") || name.starts_with("../");
     auto installed = isPath ? std::nullopt : Library(folders).find(name);
     if (!installed && (name.empty() || !fs::exists(base / name)))
-        throw Error("there is no installed model or folder named \"{}\"; see 'dragoman-cli models list'",
-                    name);
+        throw Error("there is no installed model or folder named \"{}\"; {}", name, remedy::listModels);
     return installed;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/support/json_file.h"
 #include "engine/text/unicode.h"
+#include "platform/files.h"
 
 namespace dragoman {
 namespace {
@@ -84,7 +85,7 @@ void InstalledModel::writeManifest() const {
                   {"licence", licence},          {"suspicion", suspicion},
                   {"damaged_file", damagedFile}, {"files", Json::object()}};
     if (!alias.empty()) manifest["alias"] = alias;
-    for (const Coverage::Block& block : languages.blocks)
+    for (const LanguagePairs::Block& block : languages.blocks)
         manifest["languages"].push_back({{"from", block.from}, {"to", block.to}});
     for (const auto& [file, stored] : files)
         manifest["files"][file] = {{"size", stored.size}, {"checksum", stored.checksum}};

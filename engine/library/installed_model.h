@@ -1,9 +1,9 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 
-#include "engine/support/files.h"
-#include "engine/text/coverage.h"
+#include "engine/language/language_pairs.h"
 
 namespace dragoman {
 
@@ -19,13 +19,13 @@ struct InstalledModel {
     };
 
     std::string name;
-    fs::path folder;
+    std::filesystem::path folder;
     std::string source;  // the id to install it by; blank if it was imported
     std::string alias;   // the name of what it was imported from, if it took another
     std::string revision;
     std::string format;
     std::string licence;  // blank if it is not known
-    Coverage languages;
+    LanguagePairs languages;
     std::map<std::string, StoredFile> files;
     /// What was wrong with its first translation, if anything.
     std::string suspicion;
@@ -35,7 +35,7 @@ struct InstalledModel {
     std::string problem;
 
     /// A folder that cannot be read has a problem. It throws only OutOfDescriptors.
-    static InstalledModel inspect(const fs::path& folder);
+    static InstalledModel inspect(const std::filesystem::path& folder);
     void writeManifest() const;
 
     std::uint64_t bytes() const;

@@ -7,6 +7,7 @@
 #include "engine/library/model_integrity.h"
 #include "engine/library/model_names.h"
 #include "engine/network/weight_cache.h"
+#include "engine/support/remedies.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
@@ -60,7 +61,7 @@ std::optional<InstalledModel> Library::find(const std::string& id) const {
 
 InstalledModel Library::at(const std::string& id) const {
     if (auto model = find(id)) return std::move(*model);
-    throw Error("no installed model is named \"{}\"; see 'dragoman-cli models list'", id);
+    throw Error("no installed model is named \"{}\"; {}", id, remedy::listModels);
 }
 
 StagingFolder Library::stage(const std::string& source) const {

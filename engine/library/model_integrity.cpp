@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/library/checksum.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

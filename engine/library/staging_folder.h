@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/support/files.h"
+#include "platform/files.h"
 
 namespace dragoman {
 

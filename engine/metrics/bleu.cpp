@@ -5,13 +5,13 @@
 #include <functional>
 #include <map>
 
-#include "engine/text/languages.h"
+#include "engine/language/languages.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
 
-constexpr int longestGram = 4;
+constexpr int maxGramLength = 4;
 
 /// sacreBLEU's ranges as they take effect: the first holds the general punctuation, and none lies beyond
 /// U+FFFF.
@@ -79,13 +79,13 @@ double score(const MetricCounts& counts, bool forgivesShortness) {
     double logSum = 0;
     double smoothing = 1;
     int lengths = 0;
-    for (; lengths < longestGram && counts.byLength[lengths].translated > 0; ++lengths) {
+    for (; lengths < maxGramLength && counts.byLength[lengths].translated > 0; ++lengths) {
         const MetricCounts::Grams& grams = counts.byLength[lengths];
         if (grams.shared == 0) smoothing /= 2;
         logSum += std::log((grams.shared > 0 ? static_cast<double>(grams.shared) : smoothing) /
                            static_cast<double>(grams.translated));
     }
-    if (lengths < longestGram && !forgivesShortness) return 0;
+    if (lengths < maxGramLength && !forgivesShortness) return 0;
     const double brevity = std::min(0.0, 1 - static_cast<double>(expected) / static_cast<double>(translated));
     return 100 * std::exp(brevity + logSum / lengths);
 }
@@ -119,7 +119,7 @@ MetricCounts bleuCounts(std::string_view translation, std::string_view reference
         return symbols;
     };
     const std::u32string translated = numbered(translation);
-    return countGrams(translated, numbered(reference), longestGram);
+    return countGrams(translated, numbered(reference), maxGramLength);
 }
 
 double bleuOf(const MetricCounts& counts) {

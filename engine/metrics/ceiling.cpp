@@ -3,6 +3,7 @@
 #include <future>
 
 #include "engine/support/stopwatch.h"
+#include "kernels/cpu/cpu_backend.h"
 #include "kernels/transfers.h"
 
 namespace dragoman {
@@ -33,9 +34,9 @@ double bestRateOf(Backend& lane, Format format) {
 
 }  // namespace
 
-double measureCeiling(const Backend& backend, Precision precision) {
+double measureCeiling(int threads, Precision precision) {
     const Format format = precision == Precision::Int8 ? Format::Int8Panels : Format::Float32;
-    const auto lanes = backend.lanes();
+    const auto lanes = makeCpuBackend({.threads = threads})->lanes();
     std::vector<std::future<double>> rates;
     rates.reserve(lanes.size());
     for (const auto& lane : lanes)

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "engine/network/weights.h"
-#include "kernels/backend.h"
+#include "engine/types/precision.h"
 
 namespace dragoman {
 
-/// The most multiply-adds a second that a device's lanes reach together, on products whose operands stay in
+/// The most multiply-adds a second that so many threads reach together, on products whose operands stay in
 /// cache. Translating can only come below this. Measuring takes about a fifth of a second.
-double measureCeiling(const Backend& backend, Precision precision);
+double measureCeiling(int threads, Precision precision);
 
 }  // namespace dragoman

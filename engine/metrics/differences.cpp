@@ -4,13 +4,13 @@
 #include <map>
 #include <memory>
 
-#include "engine/support/error.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::size_t mostTableCells = 16'000'000;
+constexpr std::size_t maxTableCells = 16'000'000;
 
 icu::BreakIterator& wordBreaks() {
     thread_local const std::unique_ptr<icu::BreakIterator> breaks = [] {
@@ -25,11 +25,11 @@ icu::BreakIterator& wordBreaks() {
 
 /// Of the words that at least `least` other texts lack. Those that follow each other are joined.
 std::vector<TextSpan> spansOf(const std::vector<TextSpan>& words, const std::vector<std::size_t>& lacks,
-                              std::size_t least) {
+                              std::size_t minimum) {
     std::vector<TextSpan> spans;
     for (std::size_t i = 0; i < words.size(); ++i) {
-        if (lacks[i] < least) continue;
-        if (i > 0 && lacks[i - 1] >= least)
+        if (lacks[i] < minimum) continue;
+        if (i > 0 && lacks[i - 1] >= minimum)
             spans.back().end = words[i].end;
         else
             spans.push_back(words[i]);
@@ -68,7 +68,7 @@ std::vector<int> matchSymbols(std::u32string_view ours, std::u32string_view thei
     ours.remove_prefix(first);
     theirs.remove_prefix(first);
     const std::size_t width = theirs.size() + 1;
-    if ((ours.size() + 1) * width > mostTableCells) return places;
+    if ((ours.size() + 1) * width > maxTableCells) return places;
 
     // The length of the longest common subsequence of what follows each pair of places.
     std::vector<std::uint16_t> common((ours.size() + 1) * width);
@@ -112,8 +112,8 @@ Differences differencesAmong(const std::vector<std::string_view>& texts) {
                 found.size = std::max(found.size, 1 - shared / all);
         }
     }
-    for (const std::size_t least : {(texts.size() + 1) / 2, std::size_t{1}}) {
-        for (std::size_t i = 0; i < texts.size(); ++i) found.spans[i] = spansOf(words[i], lacks[i], least);
+    for (const std::size_t minimum : {(texts.size() + 1) / 2, std::size_t{1}}) {
+        for (std::size_t i = 0; i < texts.size(); ++i) found.spans[i] = spansOf(words[i], lacks[i], minimum);
         if (!std::ranges::all_of(found.spans, std::ranges::empty)) break;
     }
     return found;

@@ -31,7 +31,7 @@ Gap gapBetween(std::span<const MetricCounts> first, std::span<const MetricCounts
                                   std::ranges::count_if(gaps, [](double gap) { return gap >= 0; }));
     const double p = std::min(1.0, 2 * static_cast<double>(against + 1) / (resamples + 1));
     return {score(sumOf(first)) - score(sumOf(second)), quantile(gaps, 0.025), quantile(gaps, 0.975), p,
-            p < 0.05 && first.size() >= leastLinesToTell};
+            p < 0.05 && first.size() >= minLinesToTell};
 }
 
 double signTest(int wins, int losses) {

@@ -6,7 +6,7 @@ namespace dragoman {
 
 inline constexpr int resamples = 1000;
 /// With fewer lines, resampling them says little about other text.
-inline constexpr std::size_t leastLinesToTell = 20;
+inline constexpr std::size_t minLinesToTell = 20;
 
 /// By how much one system's score is above another's.
 struct Gap {

@@ -4,9 +4,9 @@
 #include <future>
 #include <utility>
 
-#include "engine/support/error.h"
 #include "engine/support/fast_hash.h"
-#include "engine/support/mapped_file.h"
+#include "platform/error.h"
+#include "platform/mapped_file.h"
 
 namespace dragoman {
 namespace {

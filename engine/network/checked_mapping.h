@@ -3,7 +3,7 @@
 #include <mutex>
 #include <vector>
 
-#include "engine/support/files.h"
+#include "platform/files.h"
 
 namespace dragoman {
 

@@ -21,7 +21,7 @@ Index innerWidthOf(const ModelSpec& spec) {
     return std::max(spec.encoder.attentionWidth(), spec.decoder.attentionWidth());
 }
 
-Index widestOf(const ModelSpec& spec) {
+Index maxWidthOf(const ModelSpec& spec) {
     return std::max<Index>({3 * innerWidthOf(spec), spec.encoder.feedForward, spec.decoder.feedForward});
 }
 
@@ -35,9 +35,9 @@ Layout cacheOf(const Weights& weights, const StackSpec& shape, Index slots) {
 Network::Network(const Weights& weights, Backend& backend, Index rows, Index slots)
     : weights_(weights), backend_(backend), arrays_(backend) {
     const StackSpec& decoder = spec().decoder;
-    backend.reserve({rows, std::max<Index>(widestOf(spec()), spec().width), decoder.vocabulary});
+    backend.reserve({rows, std::max<Index>(maxWidthOf(spec()), spec().width), decoder.vocabulary});
     state_ = backend.allocate({Format::Float32, rows, spec().width});
-    wide_ = backend.allocate({Format::Float32, rows, widestOf(spec())});
+    wide_ = backend.allocate({Format::Float32, rows, maxWidthOf(spec())});
     narrow_ = backend.allocate({Format::Float32, rows, innerWidthOf(spec())});
     memory_ = withColumns(wide_, 2 * decoder.attentionWidth());
     encoderSpace_ = workspaceFor(spec().encoder);
@@ -46,7 +46,7 @@ Network::Network(const Weights& weights, Backend& backend, Index rows, Index slo
 
     encoderCache_ = backend.allocate(cacheOf(weights, spec().encoder, rows));
     for (int layer = 0; layer < decoder.layers; ++layer) {
-        caches_.push_back(backend.allocate(cacheOf(weights, decoder, slots)));
+        kvCache_.push_back(backend.allocate(cacheOf(weights, decoder, slots)));
         if (spec().decoderMemory == DecoderMemory::Recurrent)
             cells_.push_back(backend.allocate({Format::Float32, slots, spec().width}));
     }
@@ -54,7 +54,7 @@ Network::Network(const Weights& weights, Backend& backend, Index rows, Index slo
 
 Index Network::rowBytes(const Weights& weights) {
     const ModelSpec& spec = weights.spec;
-    return byteSize({Format::Float32, 1, spec.width + widestOf(spec) + innerWidthOf(spec)}) +
+    return byteSize({Format::Float32, 1, spec.width + maxWidthOf(spec) + innerWidthOf(spec)}) +
            byteSize(cacheOf(weights, spec.encoder, 1));
 }
 
@@ -77,46 +77,44 @@ void Network::watch(std::span<const int> heads) {
     upload(backend_, planes, planes_);
 }
 
-bool Network::encode(const Rows& rows, const std::stop_token& stop) {
+bool Network::encode(const Rows& rows, int layer) {
     clock_.charge(Stage::Search);
     decoding_ = false;
     const Stack& stack = weights_.encoder;
-    embed(stack, rows);
-    for (const Layer& layer : stack.layers) {
-        if (stop.stop_requested()) return false;
-        selfAttend(stack, layer.self, encoderSpace_, rows, rows.slots, encoderCache_);
-        feedForward(layer.feed, encoderSpace_, rows.size());
-    }
+    if (layer == 0) embed(stack, rows);
+    selfAttend(stack, stack.layers[layer].self, encoderSpace_, rows, rows.slots, encoderCache_);
+    feedForward(stack.layers[layer].feedForward, encoderSpace_, rows.size());
+    if (layer + 1 < std::ssize(stack.layers)) return false;
     normalize(stack.finalNorm, rows.size());
-    for (std::size_t i = 0; i < caches_.size(); ++i) {
+    for (std::size_t i = 0; i < kvCache_.size(); ++i) {
         linear({.input = state_,
                 .rows = rows.size(),
-                .projection = weights_.decoder.layers[i].cross.extra,
+                .projection = weights_.decoder.layers[i].cross.crossKv,
                 .output = memory_});
-        backend_.store({.source = memory_, .slots = rows.linkedSlots, .cache = caches_[i]});
+        backend_.writeKvCache({.source = memory_, .slots = rows.linkedSlots, .cache = kvCache_[i]});
     }
     return true;
 }
 
-void Network::decode(const Rows& rows, Resident<RecordWord> records, const Predictions& wanted) {
+void Network::decode(const Rows& rows, DeviceSpan<RecordUnit> records, const Predictions& wanted) {
     clock_.charge(Stage::Search);
     decoding_ = true;
     const Stack& stack = weights_.decoder;
     embed(stack, rows);
-    for (std::size_t i = 0; i < caches_.size(); ++i) {
-        cells_.empty() ? selfAttend(stack, stack.layers[i].self, decoderSpace_, rows, records, caches_[i])
+    for (std::size_t i = 0; i < kvCache_.size(); ++i) {
+        cells_.empty() ? selfAttend(stack, stack.layers[i].self, decoderSpace_, rows, records, kvCache_[i])
                        : recur(i, rows);
         crossAttend(i, rows, records);
-        feedForward(stack.layers[i].feed, decoderSpace_, rows.size());
+        feedForward(stack.layers[i].feedForward, decoderSpace_, rows.size());
     }
     normalize(stack.finalNorm, rows.size());
-    const Screen* screen = wanted.screen;
-    backend_.predict({state_, weights_.output, screen, rows.constraints, wanted.best, wanted.results,
+    const LowRankShortlist* lowRank = wanted.lowRank;
+    backend_.predict({state_, weights_.output, lowRank, rows.constraints, wanted.best, wanted.results,
                       &weights_.outputRows});
     const Index perRow = shortlisted_ > 0 ? shortlisted_ * spec().width
-                         : screen
-                             ? sizeOf(screen->reduce) + sizeOf(screen->expand) +
-                                   Index{screen->exactHead} * (spec().width - screen->reduce.weights.rows)
+                         : lowRank
+                             ? sizeOf(lowRank->reduce) + sizeOf(lowRank->expand) +
+                                   Index{lowRank->exactHead} * (spec().width - lowRank->reduce.weights.rows)
                              : sizeOf(weights_.output);
     clock_.charge(Stage::OutputLayer, static_cast<double>(rows.size() * perRow));
 }
@@ -128,7 +126,7 @@ void Network::linear(const LinearOp& op) {
 }
 
 void Network::attend(AttendOp op) {
-    op.longest = spec().mostTokens;
+    op.longest = spec().maxTokens;
     backend_.attend(op);
     clock_.charge(decoding_ ? Stage::DecoderAttention : Stage::EncoderAttention);
 }
@@ -140,13 +138,13 @@ void Network::embed(const Stack& stack, const Rows& rows) {
 }
 
 void Network::selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space,
-                         const Rows& rows, Resident<const Slot> keys, const Tensor& cache) {
+                         const Rows& rows, DeviceSpan<const KvSlot> keys, const Tensor& cache) {
     linear({.input = state_,
             .rows = rows.size(),
             .norm = normBefore(weights),
             .projection = weights.input,
             .output = space.projected});
-    backend_.store({space.projected, space.shape.attentionWidth(), rows.slots, cache});
+    backend_.writeKvCache({space.projected, space.shape.attentionWidth(), rows.slots, cache});
     attend({space.projected, rows.selfKeys, keys, cache, space.shape.heads, space.shape.headSize,
             attentionScale(space.shape), stack.distanceBias, rows.positions, space.attended, nullptr,
             weights.distanceVectors.keys ? &weights.distanceVectors : nullptr});
@@ -165,7 +163,7 @@ void Network::recur(std::size_t layer, const Rows& rows) {
     clock_.charge(Stage::DecoderAttention);
 }
 
-void Network::crossAttend(std::size_t layer, const Rows& rows, Resident<RecordWord> records) {
+void Network::crossAttend(std::size_t layer, const Rows& rows, DeviceSpan<RecordUnit> records) {
     const Sublayer& weights = weights_.decoder.layers[layer].cross;
     const Workspace& space = decoderSpace_;
     const AttentionRecord record{planes_.subspan(layer * space.shape.heads, space.shape.heads),
@@ -179,7 +177,7 @@ void Network::crossAttend(std::size_t layer, const Rows& rows, Resident<RecordWo
     attend({space.queries,
             rows.sourceKeys,
             records,
-            caches_[layer],
+            kvCache_[layer],
             space.shape.heads,
             space.shape.headSize,
             attentionScale(space.shape),
@@ -194,7 +192,7 @@ void Network::feedForward(const Sublayer& weights, const Workspace& space, Index
     const Norm* norm = normBefore(weights);
     linear({state_, rows, norm, weights.input, spec().activation, Combine::Assign, space.hidden});
     if (spec().gatedFeedForward)
-        linear({state_, rows, norm, weights.extra, Activation::None, Combine::Multiply, space.hidden});
+        linear({state_, rows, norm, weights.upProjection, Activation::None, Combine::Multiply, space.hidden});
     addToState(weights, space.hidden, rows);
 }
 

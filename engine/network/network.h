@@ -1,24 +1,23 @@
 #pragma once
 
-#include <stop_token>
-
-#include "engine/network/profile.h"
 #include "engine/network/weights.h"
+#include "engine/types/profile.h"
 #include "kernels/transfers.h"
 
 namespace dragoman {
 
 /// What a decoder pass is to give: the `best` next tokens for each row.
 struct Predictions {
-    const Screen* screen = nullptr;
+    const LowRankShortlist* lowRank = nullptr;
     int best = 1;
-    Resident<ScoredToken> results;
+    DeviceSpan<ScoredToken> results;
 };
 
-/// The encoder-decoder on one backend, with its working memory.
+/// The Transformer encoder-decoder on one backend, with its activations and its KV cache.
 ///
-/// Keys and values live in slots: a slot holds one token's, for every decoder layer, and source and target
-/// tokens draw on the same slots. A row lists the slots that it sees, so nothing is ever copied.
+/// The KV cache is paged by token: a slot holds one token's keys and values, for every decoder layer, and
+/// source and target tokens draw on the same slots. A row lists the slots that it sees, so nothing is ever
+/// copied.
 class Network {
 public:
     Network(const Weights& weights, Backend& backend, Index rows, Index slots);
@@ -33,12 +32,12 @@ public:
     /// Only for the profile's count of the output layer's work. 0 is none.
     void expectShortlistOf(Index tokens) { shortlisted_ = tokens; }
 
-    /// Runs the encoder, and leaves what cross-attention needs in the rows' linked slots. Returns false if it
-    /// was stopped.
-    bool encode(const Rows& rows, const std::stop_token& stop);
+    /// Runs one layer of the encoder, counted from 0, and says whether it was the last. That one leaves what
+    /// cross-attention needs in the rows' linked slots. No decode() may come between the layers.
+    bool encode(const Rows& rows, int layer);
 
     /// Runs the decoder. The rows' keys and attention weights are in `records`.
-    void decode(const Rows& rows, Resident<RecordWord> records, const Predictions& wanted);
+    void decode(const Rows& rows, DeviceSpan<RecordUnit> records, const Predictions& wanted);
 
     /// Makes decode() keep the cross-attention of these heads, which are counted through all layers.
     void watch(std::span<const int> heads);
@@ -61,9 +60,9 @@ private:
     void attend(AttendOp op);
     void embed(const Stack& stack, const Rows& rows);
     void selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space, const Rows& rows,
-                    Resident<const Slot> keys, const Tensor& cache);
+                    DeviceSpan<const KvSlot> keys, const Tensor& cache);
     void recur(std::size_t layer, const Rows& rows);
-    void crossAttend(std::size_t layer, const Rows& rows, Resident<RecordWord> records);
+    void crossAttend(std::size_t layer, const Rows& rows, DeviceSpan<RecordUnit> records);
     void feedForward(const Sublayer& weights, const Workspace& space, Index rows);
     void normalize(const Norm& norm, Index rows);
     const Norm* normBefore(const Sublayer& weights) const;
@@ -72,17 +71,17 @@ private:
 
     const Weights& weights_;
     Backend& backend_;
-    Tensor state_;  // the residual stream
-    Tensor wide_;
-    Tensor narrow_;
-    Tensor memory_;
+    Tensor state_;   // [rows, width]: the residual stream
+    Tensor wide_;    // [rows, the larger of 3 * attention width and feed-forward width]
+    Tensor narrow_;  // [rows, attention width]
+    Tensor memory_;  // [rows, 2 * attention width], a view of wide_
     Workspace encoderSpace_;
     Workspace decoderSpace_;
-    Tensor encoderCache_;
-    std::vector<Tensor> caches_;
-    std::vector<Tensor> cells_;  // of a recurrent decoder, by layer
-    ResidentArrays arrays_;
-    Resident<int> planes_;  // by decoder layer and head
+    Tensor encoderCache_;          // [rows, 2 * attention width]
+    std::vector<Tensor> kvCache_;  // for each decoder layer, [slots, 2 * attention width]
+    std::vector<Tensor> cells_;    // for each layer of a recurrent decoder, [slots, width]
+    DeviceArrays arrays_;
+    DeviceSpan<int> planes_;  // by decoder layer and head
     Index shortlisted_ = 0;
     StageClock clock_;
     bool decoding_ = false;

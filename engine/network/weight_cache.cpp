@@ -1,21 +1,13 @@
 #include "engine/network/weight_cache.h"
 
-#include <sys/stat.h>
-
 #include <utility>
 
 namespace dragoman {
 namespace {
 
-struct stat statusOf(const fs::path& path) {
-    struct stat status {};
-    stat(path.c_str(), &status);
-    return status;
-}
-
 fs::path folderFor(const fs::path& cacheFolder, const fs::path& model, std::string name = {}) {
     if (name.empty()) name = fs::weakly_canonical(model).filename().string();
-    return cacheFolder / fmt::format("{}-{:x}", name, statusOf(model).st_ino);
+    return cacheFolder / fmt::format("{}-{:x}", name, fileStatusOf(model).id);
 }
 
 }  // namespace
@@ -76,9 +68,10 @@ bool WeightCache::isKnownWhole() const {
 std::string WeightCache::keyOf(const Checkpoint& checkpoint) {
     std::string listing;
     for (const auto& [name, file] : checkpoint.files) {
-        const struct stat status = statusOf(file);
-        listing += fmt::format("{} {} {} {}.{}\n", name, status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                               status.st_mtim.tv_nsec);
+        const auto [id, stamp, modified] = fileStatusOf(file);
+        constexpr long perSecond = 1'000'000'000;
+        listing += fmt::format("{} {} {} {}.{}\n", name, id, stamp.size, modified.count() / perSecond,
+                               modified.count() % perSecond);
     }
     return fmt::format("{:016x}", std::hash<std::string>()(listing));
 }

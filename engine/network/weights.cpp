@@ -22,7 +22,7 @@ public:
     Stack stack(const std::string& name, const StackSpec& shape, bool hasCrossAttention) const {
         Stack result{.embedding = table(name + ".embedding", shape.vocabulary)};
         if (spec_.hasPositionTable)
-            result.positions = floats(name + ".positions", spec_.mostTokens, spec_.width);
+            result.positions = floats(name + ".positions", spec_.maxTokens, spec_.width);
         if (spec_.distanceReach > 0)
             result.distanceBias = floats(name + ".distance_bias", shape.heads, 2 * spec_.distanceReach + 1);
         if (spec_.normalizesEmbeddings) result.embeddingNorm = norm(name + ".embedding_norm");
@@ -77,11 +77,12 @@ private:
         Layer result{.self = recurs ? recurrentUnit(name + ".self") : selfAttention(name + ".self", shape)};
         if (hasCrossAttention) {
             result.cross = sublayer(name + ".cross", inner, inner);
-            result.cross.extra = projection(name + ".cross.memory", 2 * inner, spec_.width);
+            result.cross.crossKv = projection(name + ".cross.memory", 2 * inner, spec_.width);
         }
-        result.feed = sublayer(name + ".feed", shape.feedForward, shape.feedForward);
+        result.feedForward = sublayer(name + ".feed", shape.feedForward, shape.feedForward);
         if (spec_.gatedFeedForward)
-            result.feed.extra = projection(name + ".feed.gated", shape.feedForward, spec_.width);
+            result.feedForward.upProjection =
+                projection(name + ".feed.gated", shape.feedForward, spec_.width);
         return result;
     }
 
@@ -91,10 +92,6 @@ private:
 };
 
 }  // namespace
-
-std::string_view nameOf(Precision precision) {
-    return precision == Precision::Int8 ? "int8" : precision == Precision::Float16 ? "float16" : "float32";
-}
 
 Weights bindWeights(const ModelSpec& spec, Precision precision, const WeightResolver& resolve) {
     const Binder binder(spec, precision, resolve);

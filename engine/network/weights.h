@@ -4,20 +4,17 @@
 #include <string>
 
 #include "engine/checkpoints/model_spec.h"
+#include "engine/types/precision.h"
 
 namespace dragoman {
-
-/// Int8 is for CPUs, and Float16 for GPUs.
-enum class Precision { Int8, Float32, Float16 };
-
-std::string_view nameOf(Precision precision);
 
 /// Attention or feed-forward: project in, transform, project out, add to the residual stream. A recurrent
 /// unit has only the first projection.
 struct Sublayer {
     Norm norm;
-    Projection input;  // queries, keys and values; queries alone in cross-attention
-    Projection extra;  // cross-attention's keys and values, or the linear half of a gated feed-forward
+    Projection input;         // queries, keys and values; queries alone in cross-attention
+    Projection crossKv;       // cross-attention's keys and values
+    Projection upProjection;  // the linear half of a gated feed-forward
     Projection output;
     DistanceVectors distanceVectors;
 };
@@ -25,13 +22,13 @@ struct Sublayer {
 struct Layer {
     Sublayer self;
     Sublayer cross;
-    Sublayer feed;
+    Sublayer feedForward;
 };
 
 struct Stack {
-    Tensor embedding;
-    Tensor positions;
-    Tensor distanceBias;
+    Tensor embedding;     // [vocabulary, width]
+    Tensor positions;     // [max tokens, width], if positions are added
+    Tensor distanceBias;  // [heads, 2 * reach + 1], if they are relative
     Norm embeddingNorm;
     Norm finalNorm;
     std::vector<Layer> layers;
@@ -42,7 +39,7 @@ struct Weights {
     Precision precision = Precision::Int8;
     Stack encoder;
     Stack decoder;
-    Projection output;
+    Projection output;  // [vocabulary, width]
     Tensor outputRows;  // the output weights again, laid out for looking up single tokens
 };
 

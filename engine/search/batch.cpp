@@ -1,102 +1,128 @@
 #include "engine/search/batch.h"
 
+#include <ranges>
+
 #include "kernels/search/record.h"
 
 namespace dragoman {
+namespace {
 
-Batch::Batch(SearchMemory& memory, const SearchRun& run)
+// Waiting until a full batch has emptied by this part lets the encoder fill the places in one pass.
+constexpr Index refillDivisor = 5;
+
+}  // namespace
+
+Batch::Batch(SearchMemory& memory, SearchQueue& queue, const SearchOptions& options)
     : memory_(memory),
-      run_(run),
-      format_(memory.network().spec(), run.options),
-      appetite_(memory.backend().appetite()),
-      sourceTokenBudget_(std::min(
-          appetite_.sourceTokens,
-          appetite_.cacheBytes / Network::slotBytes(memory.network().weights()) / (1 + run.options.beam))) {
-    if (run.listener.onState) appetite_.stepsPerLook = 1;
-    memory.reset(std::min(memory.capacity().slots, run.total.slots));
-    memory.network().watch(run.options.watchedHeads);
+      queue_(queue),
+      options_(options),
+      format_(memory.network().spec(), options),
+      limits_(memory.backend().batchLimits()),
+      maxUsualSlots_(limits_.cacheBytes / Network::slotBytes(memory.network().weights())) {
+    memory.reset();
+    memory.network().watch(options.watchedHeads);
 }
 
-void Batch::run(const std::stop_token& stop) {
-    Index fullest = 0;
-    memory_.network().clock().start();
-    while (!stop.stop_requested()) {
-        // Waiting for a few places lets the encoder fill them in one pass.
-        if (load_.sourceTokens <= std::max(fullest - appetite_.encoderRows, fullest * 4 / 5) ||
-            sentences_.empty()) {
-            while (admit(stop)) continue;
-            fullest = load_.sourceTokens;
-        }
-        if (sentences_.empty() || stop.stop_requested()) return;
-        takeSteps();
-        if (run_.listener.onState) reportStates();
-        collectFinished();
+Batch::~Batch() {
+    for (; !sentences_.empty(); sentences_.pop_back()) {
+        queue_.finish(sentences_.back().search);
+        queue_.add(std::move(sentences_.back().search), true);
     }
 }
 
+bool Batch::isCancelled() const {
+    return !isEmpty() && std::ranges::all_of(sentences_, [](const Sentence& each) {
+        return each.search.stop.stop_requested();
+    });
+}
+
+std::vector<FinishedSearch> Batch::advance(Index maxSentences) {
+    memory_.network().clock().start();
+    if (encoderRows_ == 0 && maxSentences > 0 &&
+        usage_.sourceTokens <= refillAt_.value_or(usage_.sourceTokens))
+        admit(maxSentences);
+    if (encoderRows_ > 0) {
+        if (memory_.encode(encoderRows_, encoderLayer_++)) encoderRows_ = encoderLayer_ = 0;
+        return {};
+    }
+    if (isEmpty()) return {};
+    takeSteps();
+    if (sentences_.front().search.onState) reportStates();
+    return collectFinished();
+}
+
 std::vector<Batch::Gap> Batch::gaps() const {
-    std::vector<Sentence> inOrder = sentences_;
-    std::ranges::sort(inOrder, {}, &Sentence::start);
-    inOrder.push_back({.start = memory_.capacity().words});
+    std::vector<Gap> taken{{.start = memory_.capacity().stateUnits}};
+    for (const Sentence& sentence : sentences_) taken.push_back({sentence.start, sentence.size});
+    std::ranges::sort(taken, {}, &Gap::start);
     std::vector<Gap> found;
     Index end = 0;
-    for (const Sentence& sentence : inOrder) {
-        if (sentence.start > end) found.push_back({end, sentence.start - end});
-        end = sentence.start + sentence.load.words;
+    for (const Gap& record : taken) {
+        if (record.start > end) found.push_back({end, record.start - end});
+        end = record.start + record.size;
     }
     return found;
 }
 
-bool Batch::hasRoomFor(const Load& load) const {
-    if (load_.sentences == 0) return true;
-    Load after = load_;
-    after.add(load);
-    return after.sentences <= run_.options.batch && after.sourceTokens <= sourceTokenBudget_ &&
-           after.rows + after.leadRows <= memory_.capacity().rows && after.slots <= memory_.capacity().slots;
+bool Batch::hasRoomFor(const ResourceUsage& usage) const {
+    ResourceUsage after = usage_;
+    after.add(usage);
+    return after.rows + after.prefillRows <= memory_.capacity().rows &&
+           after.slots <= memory_.capacity().slots &&
+           (isEmpty() || (after.sourceTokens <= limits_.sourceTokens && after.usualSlots <= maxUsualSlots_));
 }
 
-bool Batch::admit(const std::stop_token& stop) {
-    if (run_.queue.isEmpty()) return false;
+void Batch::admit(Index maxSentences) {
+    refillAt_.reset();
+    const Index waiting = queue_.demand().waiting;
+    if (waiting == 0) return;
     std::vector<Gap> free = gaps();
     auto gap = free.end();
     Index rows = 0;
-    Load load;
-    const auto fits = [&](const SearchRequest& request) {
-        load = format_.loadOf(request);
-        gap = std::ranges::find_if(free, [&](const Gap& each) { return each.size >= load.words; });
-        return gap != free.end() && hasRoomFor(load) && rows < appetite_.encoderRows * 5 / 4 &&
-               rows + load.sourceTokens <= memory_.capacity().rows;
+    const auto fits = [&](const ResourceUsage& usage) {
+        gap = std::ranges::find_if(free, [&](const Gap& each) { return each.size >= usage.stateUnits; });
+        return gap != free.end() && usage_.sentences < maxSentences && hasRoomFor(usage) &&
+               rows < limits_.encoderRows * 5 / 4 && rows + usage.sourceTokens <= memory_.capacity().rows;
     };
     std::vector<int> opened;
-    while (const auto index = run_.queue.takeIf(fits)) {
-        load.words = format_.write(run_.queue[*index], rows, words_);
-        memory_.put(words_, gap->start);
-        memory_.network().expectShortlistOf(reinterpret_cast<SearchRecord*>(words_.data())->shortlist.count);
-        sentences_.push_back({*index, load, gap->start});
-        opened.push_back(static_cast<int>(gap->start));
-        *gap = {gap->start + load.words, gap->size - load.words};
-        load_.add(load);
-        freshLeadRows_ += load.leadRows;
-        rows += load.sourceTokens;
+    while (std::optional<Search> next = queue_.takeIf(fits)) {
+        Sentence& sentence = sentences_.emplace_back(Sentence{std::move(*next), gap->start});
+        const ResourceUsage& usage = sentence.search.usage;
+        sentence.size = format_.write(sentence.search, rows, units_);
+        memory_.put(units_, sentence.start);
+        memory_.network().expectShortlistOf(reinterpret_cast<SearchRecord*>(units_.data())->shortlist.count);
+        opened.push_back(static_cast<int>(sentence.start));
+        *gap = {gap->start + sentence.size, gap->size - sentence.size};
+        usage_.add(usage);
+        freshPrefillRows_ += usage.prefillRows;
+        rows += usage.sourceTokens;
     }
-    if (opened.empty()) return false;
+    if (opened.empty()) {
+        if (waiting >= usage_.sentences / refillDivisor)
+            refillAt_ =
+                usage_.sourceTokens - std::min(limits_.encoderRows, usage_.sourceTokens / refillDivisor);
+        return;
+    }
     isListed_ = false;
     memory_.list(opened);
-    return memory_.open(std::ssize(opened), rows, stop);
+    memory_.open(std::ssize(opened), rows);
+    encoderRows_ = rows;
 }
 
 void Batch::takeSteps() {
+    const int beam = std::ranges::max(
+        sentences_ | std::views::transform([](const Sentence& each) { return each.search.beam; }));
     // Only one of a row's extensions can be an end.
-    const int best = run_.options.beam == 1 ? 1 : run_.options.beam + 1;
-    for (int i = 0; i < appetite_.stepsPerLook; ++i) {
-        const Index rows = memory_.roundedRows(load_.rows + std::exchange(freshLeadRows_, 0));
+    const int best = beam == 1 ? 1 : beam + 1;
+    for (int i = 0, steps = sentences_.front().search.onState ? 1 : limits_.stepsPerSync; i < steps; ++i) {
+        const Index rows = memory_.roundedRows(usage_.rows + std::exchange(freshPrefillRows_, 0));
         if (!std::exchange(isListed_, true)) {
             starts_.assign(rows, -1);
             std::ranges::transform(sentences_, starts_.begin(),
                                    [](const Sentence& each) { return static_cast<int>(each.start); });
             memory_.list(starts_);
         }
-        memory_.step(rows, best, run_.options.screen);
+        memory_.step(rows, best, options_.lowRank);
     }
     statuses_.resize(sentences_.size());
     memory_.downloadStatuses(statuses_);
@@ -109,41 +135,41 @@ void Batch::reportStates() {
     memory_.network().downloadStates(states);
     for (std::size_t i = 0; i < sentences_.size(); ++i)
         for (Index row = 0; row < statuses_[i].rows; ++row)
-            run_.listener.onState(sentences_[i].request,
-                                  std::span(states).subspan((statuses_[i].firstRow + row) * width, width));
+            sentences_[i].search.onState(
+                std::span(states).subspan((statuses_[i].firstRow + row) * width, width));
 }
 
-void Batch::collectFinished() {
+std::vector<FinishedSearch> Batch::collectFinished() {
+    if (std::ranges::count(statuses_, SearchState::Running, &SearchStatus::state) == std::ssize(statuses_))
+        return {};
     Index size = 0;
-    for (const SearchStatus& status : statuses_) {
-        if (status.state == SearchState::GotNoNumber) throw NotANumber();
-        size += status.usedWords;
-    }
-    if (size == 0) return;
-
-    words_.resize(size);
-    std::vector<Sentence> finished;
+    for (const SearchStatus& status : statuses_) size += status.usedUnits;
+    units_.resize(size);
     std::vector<Download> records;
-    RecordWord* next = words_.data();
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < sentences_.size(); ++i) {
+    RecordUnit* next = units_.data();
+    for (std::size_t i = 0; i < sentences_.size(); next += statuses_[i++].usedUnits)
+        if (statuses_[i].state == SearchState::Finished)
+            records.push_back(
+                {std::as_bytes(memory_.records().subspan(sentences_[i].start, statuses_[i].usedUnits)),
+                 next});
+    memory_.backend().download(records);
+
+    std::vector<FinishedSearch> finished;
+    std::vector<Sentence> running;
+    next = units_.data();
+    for (std::size_t i = 0; i < sentences_.size(); next += statuses_[i++].usedUnits) {
         if (statuses_[i].state == SearchState::Running) {
-            sentences_[kept++] = sentences_[i];
+            running.push_back(std::move(sentences_[i]));
             continue;
         }
-        finished.push_back(sentences_[i]);
-        records.push_back(
-            {std::as_bytes(memory_.records().subspan(sentences_[i].start, statuses_[i].usedWords)), next});
-        next += statuses_[i].usedWords;
+        auto& [search, results] = finished.emplace_back(FinishedSearch{std::move(sentences_[i].search)});
+        if (statuses_[i].state == SearchState::Finished) results = RecordFormat::read(search, next);
+        usage_.add(search.usage, -1);
+        queue_.finish(search);
     }
-    sentences_.resize(kept);
+    sentences_ = std::move(running);
     isListed_ = false;
-    memory_.backend().download(records);
-    for (std::size_t i = 0; i < finished.size(); ++i) {
-        load_.add(finished[i].load, -1);
-        run_.queue.finish(finished[i].request);
-        run_.listener.onResult(finished[i].request, format_.read(static_cast<RecordWord*>(records[i].to)));
-    }
+    return finished;
 }
 
 }  // namespace dragoman

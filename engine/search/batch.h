@@ -1,82 +1,63 @@
 #pragma once
 
-#include <functional>
-
-#include "engine/search/request_queue.h"
 #include "engine/search/search_memory.h"
-#include "engine/support/error.h"
+#include "engine/search/search_queue.h"
 
 namespace dragoman {
 
-/// For each request that a run starts with, it has room for so many that join it.
-inline constexpr int latecomersPerRequest = 5;
-
-struct SearchListener {
-    /// Gives a request the run's next index. False if the run has no room for it.
-    using Join = std::function<bool(const SearchRequest&)>;
-
-    std::function<void(std::size_t request, std::vector<Hypothesis> results)> onResult;
-    /// Optional, and slow: the state that the output layer saw, for each row of each step.
-    std::function<void(std::size_t request, std::span<const float> state)> onState;
-    /// Optional. It follows each result, and may fill the place that came free.
-    std::function<void(const Join& join)> onRoom;
-};
-
-class NotANumber : public Error {
-public:
-    NotANumber()
-        : Error("the model gave a score that is not a number, so its weights are probably damaged") {}
-};
-
-/// What the lanes of one run share.
-struct SearchRun {
-    RequestQueue& queue;
-    const SearchOptions& options;  // with the `batch` of one lane
-    const SearchListener& listener;
-    Load total;    // of all requests
-    Load largest;  // of any one, by each measure
-};
-
-/// The sentences in flight on one network. As some finish, others are encoded and take their places.
+/// Continuous batching: the searches in flight on one network. As some finish, others are encoded and take
+/// their places. It can be left alone between any two calls, and loses nothing.
 class Batch {
 public:
-    /// `memory` must have the room for any one request.
-    Batch(SearchMemory& memory, const SearchRun& run);
+    /// All three must outlive it. What is still in flight when it ends goes back to the queue.
+    Batch(SearchMemory& memory, SearchQueue& queue, const SearchOptions& options);
+    Batch(const Batch&) = delete;
+    Batch& operator=(const Batch&) = delete;
+    ~Batch();
 
-    /// Works until the queue is empty or a stop is requested.
-    void run(const std::stop_token& stop);
+    bool isEmpty() const { return sentences_.empty(); }
+    /// Whether it has searches, and none of them is wanted any more.
+    bool isCancelled() const;
+
+    /// Runs one encoder layer or one decoding step, and gives the searches that have ended. First it may take
+    /// in new ones, until it has `maxSentences`.
+    std::vector<FinishedSearch> advance(Index maxSentences);
 
 private:
     struct Sentence {
-        std::size_t request = 0;
-        Load load;
+        Search search;
         Index start = 0;  // of its record
+        Index size = 0;
     };
-    /// Words that no record has.
+    /// A stretch of the records' memory that is free.
     struct Gap {
         Index start = 0;
         Index size = 0;
     };
 
     std::vector<Gap> gaps() const;
-    bool hasRoomFor(const Load& load) const;
-    bool admit(const std::stop_token& stop);
+    bool hasRoomFor(const ResourceUsage& usage) const;
+    void admit(Index maxSentences);
     void takeSteps();
     void reportStates();
-    void collectFinished();
+    std::vector<FinishedSearch> collectFinished();
 
     SearchMemory& memory_;
-    const SearchRun& run_;
+    SearchQueue& queue_;
+    const SearchOptions& options_;
     RecordFormat format_;
-    Appetite appetite_;
-    Index sourceTokenBudget_;
-    Load load_;
-    Index freshLeadRows_ = 0;  // of the sentences that have not had a step
-    bool isListed_ = false;    // the backend has the starts of `sentences_`
+    BatchLimits limits_;
+    Index maxUsualSlots_;
+    ResourceUsage usage_;
+    std::optional<Index> refillAt_;  // source tokens, if it was full
+    Index encoderRows_ = 0;          // of the pass that is under way
+    int encoderLayer_ = 0;
+    Index freshPrefillRows_ = 0;  // of the sentences that have not had a step
+    bool isListed_ = false;       // the backend has the starts of `sentences_`
     std::vector<Sentence> sentences_;
     std::vector<int> starts_;
     std::vector<SearchStatus> statuses_;
-    std::vector<RecordWord> words_;
+    std::vector<RecordUnit> units_;
 };
 
 }  // namespace dragoman

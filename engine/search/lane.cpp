@@ -6,32 +6,33 @@ namespace dragoman {
 namespace {
 
 // A slot's share of the records, with the attention of four heads over a source of usual length.
-constexpr Index wordsPerSlot = 256;
+constexpr Index unitsPerSlot = 256;
 // Enough for any usual sentence, so that typing does not make the memory grow again and again.
-constexpr Capacity smallest{512, 4096, 4096 * wordsPerSlot};
+constexpr Capacity smallest{512, 4096, 4096 * unitsPerSlot};
 // The rest is for the backend's own working memory, the other lanes and other programs.
 constexpr Index shareOfFreeMemory = 4;
 
 template <class Combine>
 Capacity combined(const Capacity& a, const Capacity& b, const Combine& combine) {
-    return {combine(a.rows, b.rows), combine(a.slots, b.slots), combine(a.words, b.words)};
+    return {combine(a.rows, b.rows), combine(a.slots, b.slots), combine(a.stateUnits, b.stateUnits)};
 }
 
 Capacity larger(const Capacity& a, const Capacity& b) {
     return combined(a, b, std::ranges::max);
 }
 
-Capacity capacityFor(const Load& load) {
-    return {std::max(load.sourceTokens, load.rows + load.leadRows), load.slots, load.words};
+Capacity capacityFor(const ResourceUsage& usage) {
+    return {std::max(usage.sourceTokens, usage.rows + usage.prefillRows), usage.slots, usage.stateUnits};
 }
 
 /// Takes from the rows or from the slots, whichever cost more, until it fits or is the least.
-Capacity fitted(Capacity capacity, const Capacity& least, const Weights& weights, Index bytes) {
+Capacity fitted(Capacity capacity, const Capacity& minimum, const Weights& weights, Index bytes) {
     const auto cost = [&](const Capacity& each) { return SearchMemory::bytesFor(weights, each); };
-    while (cost(capacity) > bytes && capacity != least) {
-        const Capacity fewerRows = larger({capacity.rows * 3 / 4, capacity.slots, capacity.words}, least);
+    while (cost(capacity) > bytes && capacity != minimum) {
+        const Capacity fewerRows =
+            larger({capacity.rows * 3 / 4, capacity.slots, capacity.stateUnits}, minimum);
         const Capacity fewerSlots =
-            larger({capacity.rows, capacity.slots * 3 / 4, capacity.words * 3 / 4}, least);
+            larger({capacity.rows, capacity.slots * 3 / 4, capacity.stateUnits * 3 / 4}, minimum);
         capacity = cost(fewerRows) < cost(fewerSlots) ? fewerRows : fewerSlots;
     }
     return capacity;
@@ -39,51 +40,71 @@ Capacity fitted(Capacity capacity, const Capacity& least, const Weights& weights
 
 }  // namespace
 
-Lane::Lane(const Weights& weights, std::unique_ptr<Backend> backend)
-    : weights_(&weights), backend_(std::move(backend)), ceiling_(fullCapacity()) {}
+Lane::Lane(const Weights& weights, std::unique_ptr<Backend> backend, SearchQueue& queue,
+           const SearchOptions& options)
+    : weights_(weights),
+      backend_(std::move(backend)),
+      queue_(queue),
+      options_(options),
+      ceiling_(fullCapacity()) {}
 
 Capacity Lane::fullCapacity() const {
-    const Appetite appetite = backend_->appetite();
-    return {appetite.rows, appetite.slots, appetite.slots * wordsPerSlot};
+    const BatchLimits limits = backend_->batchLimits();
+    return {limits.rows, limits.slots, limits.slots * unitsPerSlot};
 }
 
-void Lane::work(const SearchRun& run, Index lanes, const std::stop_token& stop) {
-    makeRoomFor(run, lanes);
-    Batch(*memory_, run).run(stop);
-    profile_.add(memory_->network().clock().take());
+std::vector<FinishedSearch> Lane::advance(const Admission& admission) {
+    if (batch_ && batch_->isCancelled()) clear();
+    queue_.dropCancelled();
+    const SearchQueue::Demand demand = queue_.demand();
+    Index maxSentences = admission.maxSentences;
+    if (maxSentences > 0 && demand.waiting > 0) {
+        if (isEmpty()) makeRoomFor(demand, admission);
+        // The memory can grow only once the batch has drained.
+        else if (wantedFor(demand, admission) != asked_)
+            maxSentences = 0;
+    }
+    return batch_ ? batch_->advance(maxSentences) : std::vector<FinishedSearch>();
 }
 
-void Lane::makeRoomFor(const SearchRun& run, Index lanes) {
-    least_ = capacityFor(run.largest);
-    const Capacity share = combined(capacityFor(run.total), smallest, [lanes](Index all, Index floor) {
-        return std::max(static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(all / lanes))), floor);
+Capacity Lane::wantedFor(const SearchQueue::Demand& demand, const Admission& admission) const {
+    const Capacity share = combined(capacityFor(demand.unfinished), smallest, [&](Index all, Index floor) {
+        return std::max(static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(all / admission.lanes))),
+                        floor);
     });
+    return larger(larger(asked_, capacityFor(demand.next)),
+                  admission.expectsMore ? ceiling_ : combined(share, ceiling_, std::ranges::min));
+}
+
+void Lane::makeRoomFor(const SearchQueue::Demand& demand, const Admission& admission) {
+    minimum_ = capacityFor(demand.next);
     if (memory_ && ceiling_ != fullCapacity() &&
         backend_->freeMemory() - freeAfterSetUp_ >
-            shareOfFreeMemory * SearchMemory::bytesFor(*weights_, asked_))
+            shareOfFreeMemory * SearchMemory::bytesFor(weights_, asked_))
         ceiling_ = fullCapacity();
-    const Capacity wanted = larger(asked_, larger(combined(share, ceiling_, std::ranges::min), least_));
-    if (memory_ && wanted == asked_) return;
-
-    release();
-    asked_ = fitted(wanted, least_, *weights_, backend_->freeMemory() / shareOfFreeMemory);
-    if (asked_ != wanted) ceiling_ = combined(asked_, ceiling_, std::ranges::min);
-    memory_ = std::make_unique<SearchMemory>(*weights_, *backend_, asked_);
-    freeAfterSetUp_ = backend_->freeMemory();
+    if (const Capacity wanted = wantedFor(demand, admission); !memory_ || wanted != asked_) {
+        release();
+        asked_ = fitted(wanted, minimum_, weights_, backend_->freeMemory() / shareOfFreeMemory);
+        if (asked_ != wanted) ceiling_ = combined(asked_, ceiling_, std::ranges::min);
+        memory_ = std::make_unique<SearchMemory>(weights_, *backend_, asked_);
+        freeAfterSetUp_ = backend_->freeMemory();
+    }
+    if (!batch_) batch_.emplace(*memory_, queue_, options_);
 }
 
-bool Lane::release() {
-    const bool hadAny = std::exchange(memory_, nullptr) != nullptr;
+void Lane::release() {
+    clear();
+    memory_.reset();
     backend_->reserve({});
     asked_ = {};
-    return hadAny;
 }
 
 bool Lane::halve() {
     const Capacity before = asked_;
     release();
-    if (before == least_ || before == Capacity{}) return false;
-    ceiling_ = combined(before, ceiling_, [](Index had, Index most) { return std::min(had / 2, most); });
+    if (larger(before, minimum_) == minimum_) return false;
+    ceiling_ =
+        combined(before, ceiling_, [](Index had, Index maximum) { return std::min(had / 2, maximum); });
     return true;
 }
 

@@ -6,35 +6,38 @@
 
 #include "engine/checkpoints/shortlist.h"
 #include "kernels/search/record.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::array measures{&Load::sentences, &Load::sourceTokens, &Load::rows,
-                              &Load::leadRows,  &Load::slots,        &Load::words};
+constexpr std::array measures{&ResourceUsage::sentences,    &ResourceUsage::hypotheses,
+                              &ResourceUsage::sourceTokens, &ResourceUsage::rows,
+                              &ResourceUsage::prefillRows,  &ResourceUsage::slots,
+                              &ResourceUsage::usualSlots,   &ResourceUsage::stateUnits};
 
 template <class T>
-constexpr Index wordsPer = divideUp(sizeof(T), sizeof(RecordWord));
+constexpr Index unitsPer = divideUp(sizeof(T), sizeof(RecordUnit));
 
 template <class T>
-RecordPart<T> append(const std::vector<T>& values, std::vector<RecordWord>& words) {
-    const RecordPart<T> part{static_cast<int>(words.size()), static_cast<int>(values.size())};
-    words.resize(words.size() + values.size() * wordsPer<T>);
-    if (!values.empty()) std::memcpy(&words[part.first], values.data(), values.size() * sizeof(T));
+RecordPart<T> append(const std::vector<T>& values, std::vector<RecordUnit>& units) {
+    const RecordPart<T> part{static_cast<int>(units.size()), static_cast<int>(values.size())};
+    units.resize(units.size() + values.size() * unitsPer<T>);
+    if (!values.empty()) std::memcpy(&units[part.first], values.data(), values.size() * sizeof(T));
     return part;
 }
 
-/// Places the parts that start out empty, from word `end` on, and returns where they end.
-Index layOutRoom(SearchRecord& record, Index sourceTokens, Index lead, Index watchedHeads, Index end) {
+/// Places the parts that start out empty, from unit `end` on, and returns where they end.
+Index layOutRoom(SearchRecord& record, Index sourceTokens, Index prefix, Index watchedHeads, Index end) {
     const auto place = [&end]<class T>(RecordPart<T>& part, Index count) {
         part = {static_cast<int>(end), static_cast<int>(count)};
-        end += count * wordsPer<T>;
+        end += count * unitsPer<T>;
     };
-    const Index fed = Index{record.beam} * record.mostTokens;
+    const Index fed = Index{record.beam} * record.maxTokens;
     record.attentionWidth = static_cast<int>(watchedHeads * sourceTokens);
     place(record.sourceSlots, sourceTokens);
-    place(record.slots, lead + fed);
-    place(record.paths, record.beam > 1 ? record.beam * lead + fed : 0);
+    place(record.slots, prefix + fed);
+    place(record.paths, record.beam > 1 ? record.beam * prefix + fed : 0);
     place(record.nodes, 1 + fed + 2 * record.beam);
     place(record.attention, fed * record.attentionWidth);
     return end;
@@ -64,85 +67,119 @@ Hypothesis hypothesisEndingIn(int leaf, SearchRecord& record) {
     return hypothesis;
 }
 
-}  // namespace
-
-void Load::add(const Load& other, int sign) {
-    for (Index Load::*each : measures) this->*each += sign * other.*each;
+void requireValid(const SearchRequest& request, const ModelSpec& spec) {
+    const auto within = [](const std::vector<TokenId>& tokens, int vocabulary) {
+        return std::ranges::all_of(tokens, [&](TokenId token) { return token >= 0 && token < vocabulary; });
+    };
+    const auto isUsable = [&](const Hypothesis& draft) {
+        return within(draft.tokens, spec.decoder.vocabulary) &&
+               draft.tokens.size() == draft.logProbabilities.size();
+    };
+    if (request.source.empty() || std::ssize(request.source) > spec.maxTokens || request.maxTokens < 1 ||
+        request.maxTokens + std::ssize(request.decoderPrefix) > spec.maxTokens ||
+        std::ssize(request.forced) > request.maxTokens)
+        throw Error("a sentence must have from 1 to {} tokens", spec.maxTokens);
+    if (!within(request.source, spec.encoder.vocabulary) ||
+        !within(request.decoderPrefix, spec.decoder.vocabulary) ||
+        !within(request.forced, spec.decoder.vocabulary) || !std::ranges::all_of(request.drafts, isUsable))
+        throw Error("a token is outside the model's vocabulary");
 }
 
-void Load::widenTo(const Load& other) {
-    for (Index Load::*each : measures) this->*each = std::max(this->*each, other.*each);
+int beamOf(const Search& search) {
+    return search.request.onlyScores() ? 1 : search.beam;
+}
+
+int rowsOf(const Search& search) {
+    const SearchRequest& request = search.request;
+    if (beamOf(search) > 1) return search.beam;
+    if (request.onlyScores()) return std::min(forcedRows, request.maxTokens);
+    return request.drafts.empty() && request.forced.empty() ? 1 : draftRows;
+}
+
+}  // namespace
+
+void ResourceUsage::add(const ResourceUsage& other, int sign) {
+    for (Index ResourceUsage::*each : measures) this->*each += sign * other.*each;
 }
 
 std::vector<TokenId> consideredTokens(const ModelSpec& spec, const SearchRequest& request) {
     std::vector<TokenId> tokens{spec.endToken};
-    // Names and numbers are copied from the source, and are the tokens that a screen knows least about.
+    // Names and numbers are copied from the source, and are the tokens that a low-rank shortlist knows least
+    // about.
     for (const TokenId token : request.source)
         if (token < spec.decoder.vocabulary) tokens.push_back(token);
     return tokens;
 }
 
-int RecordFormat::rowsFor(const SearchRequest& request) const {
-    if (beamFor(request) > 1) return options_.beam;
-    if (request.onlyScores()) return std::min(forcedRows, request.mostTokens);
-    return request.drafts.empty() && request.forced.empty() ? 1 : draftRows;
-}
-
-Load RecordFormat::loadOf(const SearchRequest& request) const {
+ResourceUsage RecordFormat::usageOf(const Search& search) const {
+    const SearchRequest& request = search.request;
+    if (search.beam < 1 || search.beam > maxBeamSize)
+        throw Error("the beam must be from 1 to {} wide", maxBeamSize);
+    requireValid(request, spec_);
     const Index source = std::ssize(request.source);
-    const Index lead = std::ssize(request.lead);
-    Index given = wordsPer<SearchRecord> + source + (1 + lead) + std::ssize(request.forced) +
+    const Index prefix = std::ssize(request.decoderPrefix);
+    Index given = unitsPer<SearchRecord> + source + (1 + prefix) + std::ssize(request.forced) +
                   (std::ssize(spec_.bannedTokens) + 1) + (1 + source) +
                   (options_.shortlist ? spec_.decoder.vocabulary : 0);
-    for (const Hypothesis& draft : request.drafts) given += std::ssize(draft.tokens) * wordsPer<DraftToken>;
-    SearchRecord record{.beam = beamFor(request), .mostTokens = request.mostTokens};
-    const Index words = layOutRoom(record, source, lead, std::ssize(options_.watchedHeads), given);
-    return {1, source, rowsFor(request), lead, source + record.slots.count, words};
+    for (const Hypothesis& draft : request.drafts) given += std::ssize(draft.tokens) * unitsPer<DraftToken>;
+    SearchRecord record{.beam = beamOf(search), .maxTokens = request.maxTokens};
+    const Index units = layOutRoom(record, source, prefix, std::ssize(options_.watchedHeads), given);
+    if (units > std::numeric_limits<int>::max())
+        throw Error("a sentence is too long for the attention of {} heads to be kept",
+                    options_.watchedHeads.size());
+    return {1,
+            record.beam,
+            source,
+            rowsOf(search),
+            prefix,
+            source + record.slots.count,
+            source * (1 + record.beam),
+            units};
 }
 
-Index RecordFormat::write(const SearchRequest& request, Index firstEncoderRow,
-                          std::vector<RecordWord>& words) const {
-    SearchRecord record{.beam = beamFor(request),
-                        .leastTokens = request.leastTokens,
-                        .mostTokens = request.mostTokens,
-                        .mostRows = rowsFor(request),
+Index RecordFormat::write(const Search& search, Index firstEncoderRow, std::vector<RecordUnit>& units) const {
+    const SearchRequest& request = search.request;
+    SearchRecord record{.beam = beamOf(search),
+                        .minTokens = request.minTokens,
+                        .maxTokens = request.maxTokens,
+                        .maxRows = rowsOf(search),
                         .endToken = spec_.endToken,
                         .onlyScores = request.onlyScores(),
                         .shrinksBeam = spec_.shrinksBeam,
                         // Someone who wants several results wants those that are behind.
-                        .prunes = options_.prune && options_.results == 1,
+                        .prunes = options_.prune && search.results == 1,
                         .status = {.firstRow = static_cast<int>(firstEncoderRow)}};
     const auto joined = [](Tokens first, const Tokens& second) {
         first.insert(first.end(), second.begin(), second.end());
         return first;
     };
-    words.resize(wordsPer<SearchRecord>);
-    record.source = append(request.source, words);
-    record.opening = append(joined({spec_.startToken}, request.lead), words);
-    record.forced = append(request.forced, words);
-    record.banned = append(joined(spec_.bannedTokens, {spec_.endToken}), words);
-    record.considered = append(consideredTokens(spec_, request), words);
-    record.drafts = append(flattened(request.drafts), words);
+    units.resize(unitsPer<SearchRecord>);
+    record.source = append(request.source, units);
+    record.prefill = append(joined({spec_.startToken}, request.decoderPrefix), units);
+    record.forced = append(request.forced, units);
+    record.banned = append(joined(spec_.bannedTokens, {spec_.endToken}), units);
+    record.considered = append(consideredTokens(spec_, request), units);
+    record.drafts = append(flattened(request.drafts), units);
     if (options_.shortlist) {
-        const Tokens needed = joined(joined(request.forced, request.lead), {spec_.endToken});
-        record.shortlist = append(options_.shortlist->candidatesFor(request.source, needed), words);
+        const Tokens needed = joined(joined(request.forced, request.decoderPrefix), {spec_.endToken});
+        record.shortlist = append(options_.shortlist->candidatesFor(request.source, needed), units);
     }
-    const Index size = layOutRoom(record, record.source.count, record.leadLength(),
-                                  std::ssize(options_.watchedHeads), std::ssize(words));
-    std::memcpy(words.data(), &record, sizeof record);
+    const Index size = layOutRoom(record, record.source.count, record.prefixLength(),
+                                  std::ssize(options_.watchedHeads), std::ssize(units));
+    std::memcpy(units.data(), &record, sizeof record);
     return size;
 }
 
-std::vector<Hypothesis> RecordFormat::read(RecordWord* words) const {
-    SearchRecord& record = *reinterpret_cast<SearchRecord*>(words);
+std::vector<Hypothesis> RecordFormat::read(const Search& search, RecordUnit* units) {
+    SearchRecord& record = *reinterpret_cast<SearchRecord*>(units);
     std::vector<Hypothesis> hypotheses;
     for (const int leaf : std::span(record.finished).first(record.finishedCount))
         hypotheses.push_back(hypothesisEndingIn(leaf, record));
-    // By mean log-probability. Other engines count the lead as tokens that cost nothing.
+    // By mean log-probability. Other engines count the decoder prefix as tokens that cost nothing.
     std::ranges::stable_sort(hypotheses, std::greater(), [&](const Hypothesis& each) {
-        return each.total() / static_cast<double>(std::ssize(each.tokens) + record.leadLength());
+        return each.total() / static_cast<double>(std::ssize(each.tokens) + record.prefixLength());
     });
-    hypotheses.resize(std::min<std::size_t>(hypotheses.size(), options_.results));
+    hypotheses.resize(std::min<std::size_t>(hypotheses.size(), search.results));
     return hypotheses;
 }
 

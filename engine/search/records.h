@@ -10,21 +10,7 @@ namespace dragoman {
 inline constexpr int forcedRows = 32;
 inline constexpr int draftRows = 8;
 
-/// What searches take of the things that are limited, at the most.
-struct Load {
-    Index sentences = 0;
-    Index sourceTokens = 0;
-    Index rows = 0;      // of a step
-    Index leadRows = 0;  // that the first step has as well
-    Index slots = 0;
-    Index words = 0;  // of records
-
-    void add(const Load& other, int sign = 1);
-    /// Takes the larger of the two by each measure.
-    void widenTo(const Load& other);
-};
-
-/// The tokens that are scored exactly even if a screen would drop them.
+/// The tokens that are scored exactly even if a low-rank shortlist would drop them.
 std::vector<TokenId> consideredTokens(const ModelSpec& spec, const SearchRequest& request);
 
 /// Turns requests into the records that a backend searches in, and finished records into hypotheses.
@@ -33,16 +19,14 @@ public:
     /// Both must outlive it.
     RecordFormat(const ModelSpec& spec, const SearchOptions& options) : spec_(spec), options_(options) {}
 
-    Load loadOf(const SearchRequest& request) const;
-    /// Puts the start of a record in `words`, and returns the size of all of it.
-    Index write(const SearchRequest& request, Index firstEncoderRow, std::vector<RecordWord>& words) const;
+    /// Throws if the model cannot run the search.
+    ResourceUsage usageOf(const Search& search) const;
+    /// Puts the start of a record in `units`, and returns the size of all of it.
+    Index write(const Search& search, Index firstEncoderRow, std::vector<RecordUnit>& units) const;
     /// Best first.
-    std::vector<Hypothesis> read(RecordWord* words) const;
+    static std::vector<Hypothesis> read(const Search& search, RecordUnit* units);
 
 private:
-    int beamFor(const SearchRequest& request) const { return request.onlyScores() ? 1 : options_.beam; }
-    int rowsFor(const SearchRequest& request) const;
-
     const ModelSpec& spec_;
     const SearchOptions& options_;
 };

@@ -1,52 +1,85 @@
 #pragma once
 
-#include <numeric>
-#include <vector>
+#include <functional>
+#include <stop_token>
 
+#include "engine/types/tokens.h"
 #include "kernels/ops.h"
 
 namespace dragoman {
 
 class Shortlist;
 
-struct Hypothesis {
-    std::vector<TokenId> tokens;  // with the end token, unless the length limit came first
-    std::vector<float> logProbabilities;
-    /// For each token and each watched head, a weight for each source token.
-    std::vector<float> attention;
-
-    double total() const { return std::accumulate(logProbabilities.begin(), logProbabilities.end(), 0.0); }
-    double mean() const { return tokens.empty() ? 0 : total() / static_cast<double>(tokens.size()); }
-
-    bool operator==(const Hypothesis&) const = default;
-};
-
 /// One sentence to decode.
 struct SearchRequest {
-    std::vector<TokenId> source;  // with its prompt and end token
-    /// What the decoder is fed after its start token, such as a language's tag. It is no part of the result.
-    std::vector<TokenId> lead;
-    /// The result starts with these. If there are `mostTokens` of them, they are only scored.
-    std::vector<TokenId> forced;
-    /// Translations of similar text, the likeliest first. They make greedy search faster, and never change
-    /// what it finds.
+    Tokens source;  // with its prompt and end token
+    /// What the decoder is prefilled with after its start token (BOS), such as a language's tag. It is no
+    /// part of the result.
+    Tokens decoderPrefix;
+    /// For constrained decoding: the result starts with these. If there are `maxTokens`, they are only
+    /// scored.
+    Tokens forced;
+    /// For speculative decoding: translations of similar text, the likeliest first. They make greedy search
+    /// faster, and never change what it finds.
     std::vector<Hypothesis> drafts;
-    int leastTokens = 0;  // the end token is banned before this many
-    int mostTokens = 0;
+    int minTokens = 0;  // the end token is banned before this many
+    int maxTokens = 0;
 
-    bool onlyScores() const { return std::ssize(forced) == mostTokens; }
+    bool onlyScores() const { return std::ssize(forced) == maxTokens; }
 };
 
-struct SearchOptions {
+/// What searches take of the things that are limited, at the most.
+struct ResourceUsage {
+    Index sentences = 0;
+    Index hypotheses = 0;
+    Index sourceTokens = 0;
+    Index rows = 0;         // of a step
+    Index prefillRows = 0;  // that the first step has as well
+    Index slots = 0;        // of the KV cache
+    Index usualSlots = 0;   // if the result is as long as the source
+    Index stateUnits = 0;   // of records
+
+    void add(const ResourceUsage& other, int sign = 1);
+};
+
+/// A request on its way through a batch. Greedy and beam searches share their steps.
+struct Search {
+    SearchRequest request;
     int beam = 1;
     int results = 1;  // at most `beam`
+    std::stop_token stop;
+    /// For whoever gets it back from a lane. There are no results if the model gave a score that is no
+    /// number.
+    std::function<void(std::vector<Hypothesis> results)> onResult;
+    /// Optional, and slow: the state that the output layer saw, for each row of each step.
+    std::function<void(std::span<const float> state)> onState;
+    ResourceUsage usage;
+};
+
+struct FinishedSearch {
+    Search search;
+    std::vector<Hypothesis> results;
+};
+
+/// What the searches of a batch have in common.
+struct SearchOptions {
+    // Of each request of Searcher::run().
+    int beam = 1;
+    int results = 1;
     /// Drop hypotheses that have fallen far behind.
     bool prune = false;
-    const Screen* screen = nullptr;
-    const Shortlist* shortlist = nullptr;  // not with a screen
+    const LowRankShortlist* lowRank = nullptr;
+    const Shortlist* shortlist = nullptr;  // not with a low-rank one
     int batch = 0;                         // the most sentences in flight; 0 leaves it to the engine
     /// The cross-attention heads whose weights the results carry, counted through all layers.
     std::span<const int> watchedHeads;
+};
+
+class NotANumber : public std::runtime_error {
+public:
+    NotANumber()
+        : std::runtime_error(
+              "the model gave a score that is not a number, so its weights are probably damaged") {}
 };
 
 }  // namespace dragoman

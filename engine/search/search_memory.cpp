@@ -11,31 +11,31 @@ SearchMemory::SearchMemory(const Weights& weights, Backend& backend, const Capac
       arrays_(backend),
       starts_(arrays_.make<int>(capacity.rows)) {
     const Index rows = capacity.rows;
-    op_ = {.records = arrays_.make<RecordWord>(capacity.words),
+    op_ = {.records = arrays_.make<RecordUnit>(capacity.stateUnits),
            .starts = starts_,
            .statuses = arrays_.make<SearchStatus>(rows),
-           .freeSlots = arrays_.make<Slot>(capacity.slots),
+           .freeSlots = arrays_.make<KvSlot>(capacity.slots),
            .counters = arrays_.make<SearchCounters>(1).data(),
-           .rows = {arrays_.make<TokenId>(rows), arrays_.make<int>(rows), arrays_.make<Slot>(rows),
-                    arrays_.make<Slot>(rows), arrays_.make<KeyRange>(rows), arrays_.make<KeyRange>(rows),
+           .rows = {arrays_.make<TokenId>(rows), arrays_.make<int>(rows), arrays_.make<KvSlot>(rows),
+                    arrays_.make<KvSlot>(rows), arrays_.make<KeyRange>(rows), arrays_.make<KeyRange>(rows),
                     arrays_.make<int>(rows), arrays_.make<TokenConstraint>(rows)},
-           .predictions = arrays_.make<ScoredToken>(rows * (widestBeam + 1))};
+           .predictions = arrays_.make<ScoredToken>(rows * (maxBeamSize + 1))};
 }
 
 Index SearchMemory::bytesFor(const Weights& weights, const Capacity& capacity) {
     return capacity.rows * Network::rowBytes(weights) + capacity.slots * Network::slotBytes(weights) +
-           capacity.words * Index{sizeof(RecordWord)};
+           capacity.stateUnits * Index{sizeof(RecordUnit)};
 }
 
-void SearchMemory::reset(Index slots) {
-    std::vector<Slot> lowestOnTop(slots);
+void SearchMemory::reset() {
+    std::vector<KvSlot> lowestOnTop(capacity_.slots);
     std::iota(lowestOnTop.rbegin(), lowestOnTop.rend(), 0);
     upload(backend_, lowestOnTop, op_.freeSlots);
-    const SearchCounters counters{.freeSlots = static_cast<int>(slots)};
-    upload(backend_, {&counters, 1}, Resident<SearchCounters>(op_.counters, 1));
+    const SearchCounters counters{.freeSlots = static_cast<int>(capacity_.slots)};
+    upload(backend_, {&counters, 1}, DeviceSpan<SearchCounters>(op_.counters, 1));
 }
 
-void SearchMemory::put(std::span<const RecordWord> record, Index start) {
+void SearchMemory::put(std::span<const RecordUnit> record, Index start) {
     upload(backend_, record, op_.records.subspan(start));
 }
 
@@ -51,10 +51,8 @@ SearchOp SearchMemory::opFor(Index searches, Index rows, int best) const {
     return op;
 }
 
-bool SearchMemory::open(Index count, Index sourceTokens, const std::stop_token& stop) {
-    const SearchOp op = opFor(count, sourceTokens, 1);
-    backend_.openSearches(op);
-    return network_.encode(op.rows, stop);
+void SearchMemory::open(Index count, Index sourceTokens) {
+    backend_.openSearches(opFor(count, sourceTokens, 1));
 }
 
 Index SearchMemory::roundedRows(Index rows) const {
@@ -62,14 +60,15 @@ Index SearchMemory::roundedRows(Index rows) const {
     return std::min(power > 16 && rows <= power / 4 * 3 ? power / 4 * 3 : power, capacity_.rows);
 }
 
-void SearchMemory::step(Index rows, int best, const Screen* screen) {
+void SearchMemory::step(Index rows, int best, const LowRankShortlist* lowRank) {
     const auto issue = [&] {
         const SearchOp op = opFor(rows, rows, best);
         const Index count = backend_.planSearches(op);
-        network_.decode(op.rows.first(count), op.records, {screen, best, op.predictions.first(count * best)});
+        network_.decode(op.rows.first(count), op.records,
+                        {lowRank, best, op.predictions.first(count * best)});
         backend_.advanceSearches(op);
     };
-    backend_.replay(recordings_[{rows, best, screen}], std::cref(issue));
+    backend_.replay(graphs_[{rows, best, lowRank}], std::cref(issue));
 }
 
 }  // namespace dragoman

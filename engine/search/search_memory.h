@@ -11,7 +11,7 @@ namespace dragoman {
 struct Capacity {
     Index rows = 0;
     Index slots = 0;
-    Index words = 0;
+    Index stateUnits = 0;
 
     bool operator==(const Capacity&) const = default;
 };
@@ -28,27 +28,31 @@ public:
     Network& network() { return network_; }
     const Capacity& capacity() const { return capacity_; }
 
-    /// Forgets any searches, and frees the first `slots` slots for new ones.
-    void reset(Index slots);
-    void put(std::span<const RecordWord> record, Index start);
+    /// Forgets any searches.
+    void reset();
+    void put(std::span<const RecordUnit> record, Index start);
     /// Names the records that the next calls work on.
     void list(std::span<const int> starts);
 
-    /// Opens the first `count` searches of the list, and encodes their sources. False if it was stopped.
-    bool open(Index count, Index sourceTokens, const std::stop_token& stop);
+    /// Opens the first `count` searches of the list.
+    void open(Index count, Index sourceTokens);
+    /// As Network::encode(), for the sources of those.
+    bool encode(Index sourceTokens, int layer) {
+        return network_.encode(op_.rows.first(sourceTokens), layer);
+    }
     /// One step of each search, with `rows` as roundedRows() gives them. The list must be as long.
-    void step(Index rows, int best, const Screen* screen);
+    void step(Index rows, int best, const LowRankShortlist* lowRank);
     /// Few sizes serve all steps, so that a backend can replay them.
     Index roundedRows(Index rows) const;
 
     void downloadStatuses(std::span<SearchStatus> statuses) { download(backend_, op_.statuses, statuses); }
-    Resident<const RecordWord> records() const { return op_.records; }
+    DeviceSpan<const RecordUnit> records() const { return op_.records; }
 
 private:
     struct StepShape {
         Index rows = 0;
         int best = 0;
-        const Screen* screen = nullptr;
+        const LowRankShortlist* lowRank = nullptr;
 
         auto operator<=>(const StepShape&) const = default;
     };
@@ -58,10 +62,10 @@ private:
     Backend& backend_;
     Capacity capacity_;
     Network network_;
-    ResidentArrays arrays_;
-    Resident<int> starts_;
+    DeviceArrays arrays_;
+    DeviceSpan<int> starts_;
     SearchOp op_;
-    std::map<StepShape, std::unique_ptr<Recording>> recordings_;
+    std::map<StepShape, std::unique_ptr<CapturedGraph>> graphs_;
 };
 
 }  // namespace dragoman

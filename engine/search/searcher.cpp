@@ -2,155 +2,125 @@
 
 #include <future>
 
-#include "engine/support/error.h"
-
 namespace dragoman {
-namespace {
 
-void requireValid(const SearchRequest& request, const ModelSpec& spec) {
-    const auto within = [](const std::vector<TokenId>& tokens, int vocabulary) {
-        return std::ranges::all_of(tokens, [&](TokenId token) { return token >= 0 && token < vocabulary; });
-    };
-    const auto isUsable = [&](const Hypothesis& draft) {
-        return within(draft.tokens, spec.decoder.vocabulary) &&
-               draft.tokens.size() == draft.logProbabilities.size();
-    };
-    if (request.source.empty() || std::ssize(request.source) > spec.mostTokens || request.mostTokens < 1 ||
-        request.mostTokens + std::ssize(request.lead) > spec.mostTokens ||
-        std::ssize(request.forced) > request.mostTokens)
-        throw Error("a sentence must have from 1 to {} tokens", spec.mostTokens);
-    if (!within(request.source, spec.encoder.vocabulary) || !within(request.lead, spec.decoder.vocabulary) ||
-        !within(request.forced, spec.decoder.vocabulary) || !std::ranges::all_of(request.drafts, isUsable))
-        throw Error("a token is outside the model's vocabulary");
-}
-
-/// The lanes plan their memory by the run's loads, so whatever joins must stay within them.
-void admitLatecomers(SearchRun& run, SearchListener& listener, const ModelSpec& spec) {
-    const Load first = run.total;
-    run.total.add(first, latecomersPerRequest);
-    const SearchListener::Join join = [&run, &spec,
-                                       slots = first.slots](const SearchRequest& request) mutable {
-        requireValid(request, spec);
-        const Load load = RecordFormat(spec, run.options).loadOf(request);
-        const Load& most = run.largest;
-        if (load.sourceTokens > most.sourceTokens || load.rows > most.rows || load.leadRows > most.leadRows ||
-            load.slots > most.slots || load.words > most.words || slots + load.slots > run.total.slots)
-            return false;
-        slots += load.slots;
-        run.queue.add(request);
-        return true;
-    };
-    listener.onResult = [join, given = listener](std::size_t index, std::vector<Hypothesis> results) {
-        given.onResult(index, std::move(results));
-        given.onRoom(join);
-    };
-}
-
-}  // namespace
-
-Searcher::Searcher(const Weights& weights, std::unique_ptr<Backend> backend)
-    : whole_(weights, std::move(backend)) {
+Searcher::Searcher(const Weights& weights, std::unique_ptr<Backend> backend, const SearchOptions& options)
+    : options_(options), whole_(weights, std::move(backend), queue_, options_) {
     addDevice(weights, whole_.backend());
 }
 
 void Searcher::addDevice(const Weights& weights, const Backend& backend) {
     ++devices_;
-    for (auto& lane : backend.lanes()) lanes_.emplace_back(weights, std::move(lane));
+    for (auto& lane : backend.lanes()) lanes_.emplace_back(weights, std::move(lane), queue_, options_);
 }
 
-void Searcher::run(std::span<const SearchRequest> requests, SearchOptions options,
-                   const SearchListener& listener, const std::stop_token& stop) {
-    if (options.beam < 1 || options.beam > widestBeam)
-        throw Error("the beam must be from 1 to {} wide", widestBeam);
-    if (requests.empty()) return;
-    RequestQueue queue(requests);
-    SearchListener own = listener;
-    SearchRun run{queue, options, own};
-    for (const SearchRequest& request : requests) {
-        requireValid(request, weights().spec);
-        const Load load = RecordFormat(weights().spec, options).loadOf(request);
-        run.total.add(load);
-        run.largest.widenTo(load);
-    }
-    if (run.largest.words > std::numeric_limits<int>::max())
-        throw Error("a sentence is too long for the attention of {} heads to be kept",
-                    options.watchedHeads.size());
+bool Searcher::plansForWholeDevice(Index upcoming) {
+    const BatchLimits limits = backend().batchLimits();
+    const ResourceUsage unfinished = queue_.demand().unfinished;
+    const Index lanes = laneCount();
+    const Index all = std::max<Index>(unfinished.sentences + upcoming, 1);
+    const Index maxSentences = options_.batch > 0 ? options_.batch : limits.sentences * lanes;
+    const Index sentences = std::min(maxSentences, all);
+    const Index hypotheses = (unfinished.hypotheses + upcoming) * sentences / all;
+    const bool isIdle =
+        !isBusy(whole_) && std::ranges::none_of(lanes_, [this](const Lane& each) { return isBusy(each); });
+    // To change over, the batches have to drain, so lanes that are at work are kept for less.
+    const Index slack = isShared_ && !isIdle ? 2 : 1;
+    const bool shares =
+        lanes > 1 && slack * sentences >= 2 * lanes && slack * hypotheses >= lanes * limits.minRowsPerLane;
+    if (isIdle) isShared_ = shares;
+    admission_ = {shares != isShared_ ? 0
+                  : shares            ? std::min(maxSentences / lanes, divideUp(sentences, lanes))
+                                      : maxSentences,
+                  isShared_ ? lanes : 1, upcoming > 0};
+    return !isShared_;
+}
 
-    if (listener.onRoom) admitLatecomers(run, own, weights().spec);
+std::optional<Searcher::Claim> Searcher::claim(bool mayStart) {
+    mayStart = mayStart && admission_.maxSentences > 0 && queue_.demand().waiting > 0;
+    const auto hasWork = [&](const Lane& lane) {
+        return std::ranges::count(claimed_, &lane) == 0 && (mayStart || !lane.isEmpty());
+    };
+    const auto shared = std::ranges::find_if(lanes_, hasWork);
+    if (isShared_ ? shared == lanes_.end() : !hasWork(whole_)) return {};
+    Lane* lane = isShared_ ? &*shared : &whole_;
+    claimed_.push_back(lane);
+    return Claim{lane, admission_};
+}
 
-    const Appetite appetite = backend().appetite();
-    const int batch = options.batch;
-    for (;; queue.restart()) {
-        const Index lanes = std::ssize(lanes_);
-        const Index most = batch > 0 ? batch : appetite.sentences * std::max<Index>(lanes, 1);
-        const Index inFlight = std::min(most, std::ssize(requests));
-        const bool shares = lanes > 1 && inFlight >= 2 * lanes &&
-                            inFlight * options.beam >= lanes * appetite.leastRowsPerLane;
-        options.batch = static_cast<int>(shares ? std::min(most / lanes, divideUp(inFlight, lanes)) : most);
-        try {
-            return shares ? runOnLanes(run, stop) : whole_.work(run, 1, stop);
-        } catch (const OutOfDeviceMemory&) {
-            if (!makeDoWithLess()) throw;
-        }
-    }
+void Searcher::release(const Claim& claim) {
+    std::erase(claimed_, claim.lane);
+    profile_.add(claim.lane->takeProfile());
 }
 
 bool Searcher::makeDoWithLess() {
     bool shrank = whole_.halve();
     for (Lane& lane : lanes_) shrank |= lane.halve();
     // With several devices it is for the caller to drop the full one, and to say so.
-    if (shrank || devices_ > 1) return shrank;
-    return !std::exchange(lanes_, {}).empty();
+    if (shrank || devices_ > 1 || lanes_.empty()) return shrank;
+    lanes_.clear();
+    return true;
 }
 
-bool Searcher::releaseMemory() {
-    bool hadAny = whole_.release();
-    for (Lane& lane : lanes_) hadAny |= lane.release();
-    return hadAny;
-}
-
-void Searcher::runOnLanes(const SearchRun& run, const std::stop_token& stop) {
-    std::mutex mutex;
-    const auto oneAtATime = [&mutex](const auto& callback) {
-        return [&mutex, &callback](auto... arguments) {
-            const std::lock_guard lock(mutex);
-            callback(std::move(arguments)...);
-        };
-    };
-    SearchListener guarded{.onResult = oneAtATime(run.listener.onResult)};
-    if (run.listener.onState) guarded.onState = oneAtATime(run.listener.onState);
-    const SearchRun shared{run.queue, run.options, guarded, run.total, run.largest};
-
-    // A lane that fails stops the others.
-    std::stop_source stopLanes;
-    const std::stop_callback forwardStop(stop, [&] { stopLanes.request_stop(); });
-    const auto work = [&](Lane* lane) {
+void Searcher::run(std::vector<Search> searches, const SearchOptions& options) {
+    options_ = options;
+    for (Search& search : searches) search.usage = RecordFormat(weights().spec, options_).usageOf(search);
+    // The longest go first, so that the run ends on short ones and no lane is left working alone.
+    std::ranges::stable_sort(searches, std::greater(),
+                             [](const Search& each) { return each.usage.sourceTokens; });
+    // Whatever ends the run, the next one finds nothing of it.
+    const std::shared_ptr<void> cleanUp(nullptr, [this](void*) {
+        whole_.clear();
+        for (Lane& lane : lanes_) lane.clear();
+        while (const auto left = queue_.takeIf([](const ResourceUsage&) { return true; }))
+            queue_.finish(*left);
+    });
+    for (Search& search : searches) queue_.add(std::move(search), false);
+    for (;;) {
         try {
-            lane->work(shared, std::ssize(lanes_), stopLanes.get_token());
+            return runClaimed();
+        } catch (const OutOfDeviceMemory&) {
+            if (!makeDoWithLess()) throw;
+        }
+    }
+}
+
+void Searcher::runClaimed() {
+    plansForWholeDevice(0);
+    std::vector<Claim> claims;
+    while (const auto next = claim(true)) claims.push_back(*next);
+    claimed_.clear();
+    std::atomic<bool> hasFailed = false;
+    const auto work = [&](const Claim& own) {
+        try {
+            while (!hasFailed && (!own.lane->isEmpty() || queue_.demand().waiting > 0))
+                for (auto& [search, results] : own.advance()) {
+                    if (results.empty()) throw NotANumber();
+                    if (search.onResult) search.onResult(std::move(results));
+                }
         } catch (...) {
-            stopLanes.request_stop();
+            hasFailed = true;
             throw;
         }
     };
-    std::vector<std::future<void>> others;
-    for (Lane& lane : std::span(lanes_).subspan(1))
-        others.push_back(std::async(std::launch::async, work, &lane));
-    work(&lanes_.front());
-    for (auto& other : others) other.get();
-}
-
-Profile Searcher::takeProfile() {
-    Profile total = whole_.takeProfile();
-    for (Lane& lane : lanes_) total.add(lane.takeProfile());
-    return total;
+    std::vector<std::future<void>> lanes;
+    lanes.reserve(claims.size());
+    for (const Claim& own : claims)
+        lanes.push_back(std::async(lanes.empty() ? std::launch::deferred : std::launch::async, work, own));
+    for (auto& lane : lanes) lane.get();
 }
 
 std::vector<std::vector<Hypothesis>> Searcher::runAll(std::span<const SearchRequest> requests,
                                                       const SearchOptions& options) {
     std::vector<std::vector<Hypothesis>> all(requests.size());
-    run(requests, options, {.onResult = [&](std::size_t index, std::vector<Hypothesis> results) {
-            all[index] = std::move(results);
-        }});
+    std::vector<Search> searches;
+    for (std::size_t i = 0; i < requests.size(); ++i)
+        searches.push_back(
+            {.request = requests[i],
+             .beam = options.beam,
+             .results = options.results,
+             .onResult = [&all, i](std::vector<Hypothesis> found) { all[i] = std::move(found); }});
+    run(std::move(searches), options);
     return all;
 }
 

@@ -8,16 +8,17 @@
 #include <numeric>
 
 #include "engine/text/unicode.h"
+#include "platform/system.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::size_t longestContext = 5;
+constexpr std::size_t maxContextLength = 5;
 // A match of one more letter counts this many times as much.
 constexpr double contextGain = 4;
-constexpr std::size_t mostGuesses = 4;
+constexpr std::size_t maxGuesses = 4;
 // An alphabet is this small. A script of thousands has no relatives to go by.
-constexpr int mostLetters = 200;
+constexpr int maxLetters = 200;
 
 std::vector<std::string> alphabetOf(const std::string& language) {
     UErrorCode status = U_ZERO_ERROR;
@@ -26,7 +27,7 @@ std::vector<std::string> alphabetOf(const std::string& language) {
     if (language.empty() || U_FAILURE(status)) return {};
     ulocdata_getExemplarSet(data.getAlias(), letters.toUSet(), 0, ULOCDATA_ES_STANDARD, &status);
     std::vector<std::string> alphabet;
-    for (int i = 0; letters.size() <= mostLetters && i < letters.size() && letters.charAt(i) > 0; ++i)
+    for (int i = 0; letters.size() <= maxLetters && i < letters.size() && letters.charAt(i) > 0; ++i)
         alphabet.push_back(utf8Of(static_cast<char32_t>(letters.charAt(i))));
     return alphabet;
 }
@@ -39,19 +40,19 @@ std::string joined(std::u32string_view characters) {
 
 }  // namespace
 
-std::optional<Hole> Hole::find(std::string_view text, std::size_t offset) {
+std::optional<UnknownSpan> UnknownSpan::find(std::string_view text, std::size_t offset) {
     TextSpan span{text.find(unknownMark, offset)};
     if (span.begin == std::string_view::npos) return {};
     for (span.end = span.begin; text.substr(span.end).starts_with(unknownMark);)
         span.end += unknownMark.size();
     const TextSpan word{skipBack(text, span.begin, continuesWord),
                         skipForward(text, span.end, continuesWord)};
-    return Hole{span,
-                word,
-                std::string(TextSpan{word.begin, span.begin}.in(text)),
-                std::string(TextSpan{span.end, word.end}.in(text)),
-                !hasLetter(text.substr(0, word.begin)),
-                isLower(characterAt(text, skipForward(text, word.end, isSpace)))};
+    return UnknownSpan{span,
+                       word,
+                       std::string(TextSpan{word.begin, span.begin}.in(text)),
+                       std::string(TextSpan{span.end, word.end}.in(text)),
+                       !hasLetter(text.substr(0, word.begin)),
+                       isLower(characterAt(text, skipForward(text, word.end, isSpace)))};
 }
 
 void LetterGuesser::prepare() const {
@@ -70,22 +71,21 @@ void LetterGuesser::prepare() const {
 double LetterGuesser::occurrences(const std::string& text) const {
     double count = 0;
     for (std::string_view rest = pieces_;; ++count) {
-        const auto* found =
-            static_cast<const char*>(memmem(rest.data(), rest.size(), text.data(), text.size()));
-        if (found == nullptr) return count;
-        rest.remove_prefix(found + 1 - rest.data());
+        const std::size_t found = findBytes(rest, text);
+        if (found == std::string_view::npos) return count;
+        rest.remove_prefix(found + 1);
     }
 }
 
 std::vector<double> LetterGuesser::sharesOf(const std::vector<Candidate>& candidates,
-                                            const Hole& hole) const {
+                                            const UnknownSpan& unknown) const {
     // The marks of a piece's start and end are context too.
-    const std::u32string left = U"\u2581" + charactersOf(lowerCase(hole.before, lexicon_.language()));
-    const std::u32string right = charactersOf(lowerCase(hole.after, lexicon_.language())) + U"\n";
+    const std::u32string left = U"\u2581" + charactersOf(lowerCase(unknown.before, lexicon_.language()));
+    const std::u32string right = charactersOf(lowerCase(unknown.after, lexicon_.language())) + U"\n";
     std::vector<double> shares(candidates.size(), 1);
     std::vector<double> counts(candidates.size());
-    for (std::size_t back = 0; back <= std::min(left.size(), longestContext); ++back) {
-        for (std::size_t ahead = 0; ahead <= std::min(right.size(), longestContext); ++ahead) {
+    for (std::size_t back = 0; back <= std::min(left.size(), maxContextLength); ++back) {
+        for (std::size_t ahead = 0; ahead <= std::min(right.size(), maxContextLength); ++ahead) {
             const auto around = [&](const std::string& letter) {
                 return occurrences(joined(left.substr(left.size() - back)) + letter +
                                    joined(right.substr(0, ahead)));
@@ -106,29 +106,29 @@ std::vector<double> LetterGuesser::sharesOf(const std::vector<Candidate>& candid
     return shares;
 }
 
-std::vector<LetterGuess> LetterGuesser::guessesFor(const Hole& hole) const {
+std::vector<LetterGuess> LetterGuesser::guessesFor(const UnknownSpan& unknown) const {
     std::call_once(prepared_, &LetterGuesser::prepare, this);
     // Alone, it is a word only where it needs a capital.
-    const bool isAlone = !hasLetter(hole.before + hole.after);
-    if (isAlone && !hole.startsSentence) return {};
+    const bool isAlone = !hasLetter(unknown.before + unknown.after);
+    if (isAlone && !unknown.startsSentence) return {};
     std::vector<Candidate> fitting = candidates_;
     std::erase_if(fitting, [&](const Candidate& each) {
-        if (each.letter == each.lower) return hole.before.empty() && hole.startsSentence;
-        return hasAny(hole.before, isLower) || (!hole.before.empty() && hasAny(hole.after, isLower));
+        if (each.letter == each.lower) return unknown.before.empty() && unknown.startsSentence;
+        return hasAny(unknown.before, isLower) || (!unknown.before.empty() && hasAny(unknown.after, isLower));
     });
-    const std::vector<double> shares = sharesOf(fitting, hole);
+    const std::vector<double> shares = sharesOf(fitting, unknown);
     std::vector<LetterGuess> guesses;
     for (std::size_t i = 0; i < fitting.size(); ++i) {
-        std::string word = hole.before + fitting[i].lower + hole.after;
-        if (!lexicon_.knows(word)) word = hole.before + fitting[i].plain + hole.after;
+        std::string word = unknown.before + fitting[i].lower + unknown.after;
+        if (!lexicon_.knows(word)) word = unknown.before + fitting[i].plain + unknown.after;
         // Of a small letter and its capital, the small one comes first.
         if (lexicon_.knows(word) && std::ranges::count(guesses, word, &LetterGuess::word) == 0)
             guesses.push_back({fitting[i].letter, word, shares[i]});
     }
     std::ranges::stable_sort(guesses, std::greater(), &LetterGuess::share);
-    guesses.resize(std::min(guesses.size(), mostGuesses));
-    if (isAlone && !guesses.empty() && !hole.precedesSmallLetter)
-        guesses.insert(guesses.begin(), {"", hole.before + hole.after, 1});
+    guesses.resize(std::min(guesses.size(), maxGuesses));
+    if (isAlone && !guesses.empty() && !unknown.precedesSmallLetter)
+        guesses.insert(guesses.begin(), {"", unknown.before + unknown.after, 1});
     return guesses;
 }
 

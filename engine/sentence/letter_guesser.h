@@ -8,7 +8,7 @@
 namespace dragoman {
 
 /// Where a model wrote the unknown token, with the rest of the word. Both sides may be empty.
-struct Hole {
+struct UnknownSpan {
     TextSpan span;
     TextSpan word;
     std::string before;
@@ -17,10 +17,10 @@ struct Hole {
     bool precedesSmallLetter = false;
 
     /// The first one from `offset` on.
-    static std::optional<Hole> find(std::string_view text, std::size_t offset = 0);
+    static std::optional<UnknownSpan> find(std::string_view text, std::size_t offset = 0);
 };
 
-/// The letter for each hole, by the two sides of its word.
+/// The letter for each unknown span, by the two sides of its word.
 using ChosenLetters = std::map<std::pair<std::string, std::string>, std::string>;
 
 struct LetterGuess {
@@ -38,7 +38,7 @@ public:
     explicit LetterGuesser(const Lexicon& lexicon) : lexicon_(lexicon) {}
 
     /// The best few, the best first.
-    std::vector<LetterGuess> guessesFor(const Hole& hole) const;
+    std::vector<LetterGuess> guessesFor(const UnknownSpan& unknown) const;
 
 private:
     struct Candidate {
@@ -49,7 +49,7 @@ private:
 
     void prepare() const;
     double occurrences(const std::string& text) const;
-    std::vector<double> sharesOf(const std::vector<Candidate>& candidates, const Hole& hole) const;
+    std::vector<double> sharesOf(const std::vector<Candidate>& candidates, const UnknownSpan& unknown) const;
 
     const Lexicon& lexicon_;
     // Made on first use, which few runs reach.

@@ -1,6 +1,6 @@
 #include "engine/sentence/lone_names.h"
 
-#include "engine/text/languages.h"
+#include "engine/language/languages.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {

@@ -8,7 +8,7 @@
 namespace dragoman {
 namespace {
 
-constexpr std::size_t mostShownTokens = 12;
+constexpr std::size_t maxShownTokens = 12;
 
 bool isInCapitals(std::string_view word) {
     return hasAny(word, isUpper) && !hasAny(word, isLower);
@@ -22,8 +22,8 @@ std::vector<TextSpan> shoutedWords(std::string_view text, const Lexicon& lexicon
         if (i >= words.size() || !isInCapitals(words[i].in(text)) || countCharacters(words[i].in(text)) < 2)
             return false;
         const std::string lower = lowerCase(words[i].in(text), lexicon.language());
-        const std::size_t mostPieces = 1 + countCharacters(lower) / 7;
-        return lexicon.tokenizer().encode(lower).size() <= mostPieces ||
+        const std::size_t maxPieces = 1 + countCharacters(lower) / 7;
+        return lexicon.tokenizer().encode(lower).size() <= maxPieces ||
                (countCharacters(lower) > 4 && lexicon.isCommon(capitalized(lower)));
     };
     const auto pairsWithNext = [&](std::size_t i) {
@@ -127,39 +127,42 @@ private:
              options_.glossary ? options_.glossary->find(text) : std::vector<TermMatch>())
             if (match.span.size() == text.size() && !match.term->target.empty()) {
                 input_.hasWords = true;
-                return addStandIn(unit, {.kind = Placement::Kind::Term, .text = match.term->target});
+                return addPlaceholder(unit,
+                                      {.kind = OutputConstraint::Kind::Term, .text = match.term->target});
             }
         const auto survives = [&](const Lexicon& lexicon) {
             const Tokens tokens = lexicon.tokenizer().encode(text);
-            return tokens.size() <= mostShownTokens && lexicon.knows(text) &&
+            return tokens.size() <= maxShownTokens && lexicon.knows(text) &&
                    lexicon.tokenizer().decode(tokens) == text;
         };
         const bool touches =
             continuesWord(characterBefore(text_, unit.begin)) || continuesWord(characterAt(text_, unit.end));
-        if (!options_.showsSpans || touches || text.size() > 8 * mostShownTokens ||
+        if (!options_.showsSpans || touches || text.size() > 8 * maxShownTokens ||
             options_.source.isForeign(text) || !survives(options_.source) || !survives(options_.target))
-            return addStandIn(unit, {.text = text});
+            return addPlaceholder(unit, {.text = text});
         input_.text.append(text, source);
-        input_.placements.push_back({Placement::Kind::Span, Placement::Form::Verbatim, text, text, source});
+        input_.constraints.push_back(
+            {OutputConstraint::Kind::Span, OutputConstraint::Form::Verbatim, text, text, source});
     }
 
-    void addStandIn(TextSpan unit, Placement placement) {
+    void addPlaceholder(TextSpan unit, OutputConstraint constraint) {
         const std::string lower = lowerCase(text_);
-        do placement.written = options_.standIn.spell(input_.standIns++);
-        while (lower.find(lowerCase(placement.written)) != std::string::npos);
-        placement.source = readable_.text.originOf(unit);
-        placement.touchesBefore = continuesWord(characterBefore(text_, unit.begin));
-        placement.touchesAfter = continuesWord(characterAt(text_, unit.end));
-        if (placement.touchesBefore || continuesWord(characterBefore(input_.text.text(), input_.text.size())))
+        do constraint.written = options_.placeholder.spell(input_.placeholders++);
+        while (lower.find(lowerCase(constraint.written)) != std::string::npos);
+        constraint.source = readable_.text.originOf(unit);
+        constraint.touchesBefore = continuesWord(characterBefore(text_, unit.begin));
+        constraint.touchesAfter = continuesWord(characterAt(text_, unit.end));
+        if (constraint.touchesBefore ||
+            continuesWord(characterBefore(input_.text.text(), input_.text.size())))
             input_.text.append(" ", {});
-        input_.text.append(placement.written, placement.source);
-        if (placement.touchesAfter) input_.text.append(" ", {});
-        input_.placements.push_back(std::move(placement));
+        input_.text.append(constraint.written, constraint.source);
+        if (constraint.touchesAfter) input_.text.append(" ", {});
+        input_.constraints.push_back(std::move(constraint));
     }
 
     void addTerm(const TermMatch& match) {
         const std::string& target = match.term->target;
-        if (target.empty()) return addStandIn(match.span, {.text = std::string(match.span.in(text_))});
+        if (target.empty()) return addPlaceholder(match.span, {.text = std::string(match.span.in(text_))});
         const TextSpan source = readable_.text.originOf(match.span);
         if (std::ranges::count(options_.misfitTerms, source) > 0) {
             input_.misfitTerms.push_back(source);
@@ -167,10 +170,11 @@ private:
         }
         input_.hasWords = true;
         auto written = options_.target.respelled(target);
-        if (!written) return addStandIn(match.span, {.kind = Placement::Kind::Term, .text = target});
+        if (!written)
+            return addPlaceholder(match.span, {.kind = OutputConstraint::Kind::Term, .text = target});
         written = options_.target.tokenizer().decode(options_.target.tokenizer().encode(*written));
-        input_.placements.push_back(
-            {Placement::Kind::Term, Placement::Form::Word, *written, target, source, match.isPlural});
+        input_.constraints.push_back({OutputConstraint::Kind::Term, OutputConstraint::Form::Word, *written,
+                                      target, source, match.isPlural});
         if (std::ranges::count(options_.translatedTerms, source) == 0 || !options_.source.knows(*written) ||
             options_.source.isForeign(*written))
             addText(match.span);

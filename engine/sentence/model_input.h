@@ -1,20 +1,20 @@
 #pragma once
 
+#include "engine/quality/glossary.h"
+#include "engine/quality/placeholder_styles.h"
 #include "engine/sentence/lexicon.h"
-#include "engine/text/glossary.h"
 #include "engine/text/mapped_text.h"
-#include "engine/text/stand_ins.h"
 
 namespace dragoman {
 
 /// Something that a translation must hold exactly once.
-struct Placement {
+struct OutputConstraint {
     enum class Kind { Span, Term };
-    /// What the model is to write: the text itself, a stand-in, or a word that it may inflect.
-    enum class Form { Verbatim, StandIn, Word };
+    /// What the model is to write: the text itself, a placeholder, or a word that it may inflect.
+    enum class Form { Verbatim, Placeholder, Word };
 
     Kind kind = Kind::Span;
-    Form form = Form::StandIn;
+    Form form = Form::Placeholder;
     std::string written;  // what the model is to write
     std::string text;     // what the user gets in its place
     TextSpan source;
@@ -41,13 +41,13 @@ struct Frame {
 /// origins are in the segment.
 struct ModelInput {
     MappedText text;
-    std::vector<Placement> placements;  // in order
+    std::vector<OutputConstraint> constraints;  // in order
     std::vector<Respelling> respellings;
     std::vector<TextSpan> shouted;  // words in capitals that are given in their usual case
     std::vector<TextSpan> protectedSpans;
     std::vector<TextSpan> misfitTerms;  // of the glossary, which are left to the model
     Frame frame;
-    int standIns = 0;  // numbers that are used up
+    int placeholders = 0;  // numbers that are used up
     bool isAllCapitals = false;
     bool hasWords = false;  // if not, there is nothing to translate
     bool hasForeignWords = false;
@@ -56,16 +56,16 @@ struct ModelInput {
 struct InputOptions {
     const Lexicon& source;
     const Lexicon& target;
-    StandInForm standIn;
+    PlaceholderStyle placeholder;
     const Glossary* glossary = nullptr;
     /// Whether short spans that the model can read stay as they are. It copies most, and a sentence with no
-    /// stand-in derails less often.
+    /// placeholder derails less often.
     bool showsSpans = false;
     /// The terms, by their spans, whose translation the model reads in their place. It then fits the words
     /// around it.
     std::span<const TextSpan> translatedTerms;
     std::span<const TextSpan> misfitTerms;
-    /// Further spans that get a stand-in.
+    /// Further spans that get a placeholder.
     std::span<const TextSpan> held;
     Frame frame;
 };

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "engine/sentence/placements.h"
-#include "engine/text/language_rules.h"
+#include "engine/language/language_rules.h"
+#include "engine/sentence/output_constraints.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
@@ -21,13 +21,13 @@ public:
 
     RestoredText restore() {
         takeOffFrame();
-        while (const auto hole = Hole::find(text_)) fill(*hole);
+        while (const auto unknown = UnknownSpan::find(text_)) fill(*unknown);
         for (const auto& [given, original] : input_.respellings)
             for (auto places = findWord(text_, given); !places.empty(); places.pop_back())
                 if (places.back().in(text_) == given) answer_.replace(places.back(), original);
         matchEnding();
         matchStart();
-        return {withPlacements(), std::move(flags_)};
+        return {withConstraints(), std::move(flags_)};
     }
 
 private:
@@ -44,23 +44,23 @@ private:
         answer_.replace({0, skipForward(text_, 0, isFrame)}, "");
     }
 
-    void fill(const Hole& hole) {
-        if (const auto copied = sourceFor(answer_.originOf(hole.span), hole.before, hole.after))
-            return answer_.replace(hole.word, copied->in(segment_), *copied);
-        if (const std::string letter = letterFor(hole); !letter.empty())
-            return answer_.replace(hole.span, letter);
-        flags_.push_back({Flag::UnknownInTarget, wholeWords(segment_, answer_.originOf(hole.word))});
-        TextSpan span = hole.span;
-        if (span == hole.word && characterAt(text_, span.end) == ' ' &&
+    void fill(const UnknownSpan& unknown) {
+        if (const auto copied = sourceFor(answer_.originOf(unknown.span), unknown.before, unknown.after))
+            return answer_.replace(unknown.word, copied->in(segment_), *copied);
+        if (const std::string letter = letterFor(unknown); !letter.empty())
+            return answer_.replace(unknown.span, letter);
+        flags_.push_back({Flag::UnknownInTarget, wholeWords(segment_, answer_.originOf(unknown.word))});
+        TextSpan span = unknown.span;
+        if (span == unknown.word && characterAt(text_, span.end) == ' ' &&
             !isWordPart(characterBefore(text_, span.begin)))
             ++span.end;
         answer_.replace(span, "");
     }
 
-    std::string letterFor(const Hole& hole) const {
-        const auto chosen = options_.chosenLetters.find({hole.before, hole.after});
+    std::string letterFor(const UnknownSpan& unknown) const {
+        const auto chosen = options_.chosenLetters.find({unknown.before, unknown.after});
         if (chosen != options_.chosenLetters.end()) return chosen->second;
-        const std::vector<LetterGuess> guesses = options_.letters.guessesFor(hole);
+        const std::vector<LetterGuess> guesses = options_.letters.guessesFor(unknown);
         return guesses.empty() ? "" : guesses.front().letter;
     }
 
@@ -69,8 +69,8 @@ private:
     std::optional<TextSpan> sourceFor(TextSpan origin, const std::string& before,
                                       const std::string& after) const {
         const auto isHeldBack = [&](const TextSpan& span) {
-            return std::ranges::any_of(input_.placements,
-                                       [&](const Placement& each) { return each.source.overlaps(span); });
+            return std::ranges::any_of(
+                input_.constraints, [&](const OutputConstraint& each) { return each.source.overlaps(span); });
         };
         if (before.empty() && after.empty()) {
             origin = wholeWords(segment_, origin);
@@ -92,8 +92,9 @@ private:
     /// Models make a whole sentence of a clause.
     void matchEnding() {
         // The last mark of ":tada:" or "&amp;" is no punctuation.
-        const bool endsHeld = std::ranges::any_of(
-            input_.placements, [&](const Placement& each) { return each.source.end == segment_.size(); });
+        const bool endsHeld = std::ranges::any_of(input_.constraints, [&](const OutputConstraint& each) {
+            return each.source.end == segment_.size();
+        });
         const char32_t last = endsHeld && !isLetter(characterBefore(segment_, segment_.size()))
                                   ? 0
                                   : characterBefore(segment_, segment_.size());
@@ -112,7 +113,7 @@ private:
         const TextSpan first{0, skipForward(text_, 0, continuesWord)};
         const std::string_view word = first.in(text_);
         const std::string& language = options_.target.language();
-        if (std::ranges::any_of(input_.placements,
+        if (std::ranges::any_of(input_.constraints,
                                 [&](const auto& each) { return text_.starts_with(each.written); }))
             return;
         if (isUpper(characterAt(segment_, 0)) && isLower(characterAt(word, 0)) && !hasAny(word, isUpper)) {
@@ -130,7 +131,8 @@ private:
         const std::string_view before = std::string_view(text_).substr(0, text_.size() - 1);
         const std::string_view word = before.substr(skipBack(before, before.size(), isLetter));
         return countCharacters(word) != 1 &&
-               !(word.empty() && isDigit(characterBefore(before, before.size())) && input_.standIns == 0) &&
+               !(word.empty() && isDigit(characterBefore(before, before.size())) &&
+                 input_.placeholders == 0) &&
                !LanguageRules::of(options_.target.language()).abbreviations.contains(word);
     }
 
@@ -168,87 +170,88 @@ private:
     }
 
     /// Before the first word that stands for something later in the source, or else before the closing marks.
-    TextSpan placeFor(const Placement& placement,
-                      const std::vector<std::pair<TextSpan, const Placement*>>& taken) const {
+    TextSpan placeFor(const OutputConstraint& constraint,
+                      const std::vector<std::pair<TextSpan, const OutputConstraint*>>& taken) const {
         std::size_t at =
             skipBack(text_, text_.size(), [](char32_t each) { return isOneOf(each, U".!?…。！？"); });
-        if (!hasLetter(segment_.substr(placement.source.end))) return {at, at};
+        if (!hasLetter(segment_.substr(constraint.source.end))) return {at, at};
         for (const TextSpan& word : wordsOf(text_)) {
             const bool isFree =
                 std::ranges::none_of(taken, [&](const auto& each) { return each.first.overlaps(word); });
-            if (isFree && answer_.originAt(word.begin).end > placement.source.begin)
+            if (isFree && answer_.originAt(word.begin).end > constraint.source.begin)
                 return {word.begin, word.begin};
         }
         return {at, at};
     }
 
-    MappedText withPlacements() {
-        const FoundPlacements found = findPlacements(answer_, input_, options_.standIn);
-        std::vector<std::pair<TextSpan, const Placement*>> edits;  // with no placement, a removal
+    MappedText withConstraints() {
+        const FoundConstraints found = findConstraints(answer_, input_, options_.placeholder);
+        std::vector<std::pair<TextSpan, const OutputConstraint*>> edits;  // with no constraint, a removal
         edits.reserve(found.extraSpans.size() + found.places.size());
         for (const TextSpan& extra : found.extraSpans) edits.emplace_back(extra, nullptr);
         if (!edits.empty()) flags_.push_back({Flag::ProtectedSpan});
         if (found.hasExtraTerms) flags_.push_back({Flag::Glossary});
         for (std::size_t i = 0; i < found.places.size(); ++i)
-            if (found.places[i]) edits.emplace_back(*found.places[i], &input_.placements[i]);
+            if (found.places[i]) edits.emplace_back(*found.places[i], &input_.constraints[i]);
         for (std::size_t i = 0; i < found.places.size(); ++i) {
             if (found.places[i]) continue;
-            const Placement& lost = input_.placements[i];
+            const OutputConstraint& lost = input_.constraints[i];
             flags_.push_back(
-                {lost.kind == Placement::Kind::Term ? Flag::Glossary : Flag::ProtectedSpan, lost.source});
+                {lost.kind == OutputConstraint::Kind::Term ? Flag::Glossary : Flag::ProtectedSpan,
+                 lost.source});
             edits.emplace_back(placeFor(lost, edits), &lost);
         }
         std::ranges::sort(edits);
 
         MappedText result;
         std::size_t done = 0;
-        for (const auto& [span, placement] : edits) {
+        for (const auto& [span, constraint] : edits) {
             copy({done, std::max(done, span.begin)}, result);
             done = std::max(done, span.end);
-            if ((!placement || placement->touchesBefore) && result.text().ends_with(' '))
+            if ((!constraint || constraint->touchesBefore) && result.text().ends_with(' '))
                 result.replace({result.size() - 1, result.size()}, "");
-            if (!placement) continue;
-            place(*placement, span, result);
-            if (placement->wasForced && placement->form == Placement::Form::Word)
-                done = skipSecondTerm(*placement, done);
+            if (!constraint) continue;
+            place(*constraint, span, result);
+            if (constraint->wasForced && constraint->form == OutputConstraint::Form::Word)
+                done = skipSecondTerm(*constraint, done);
             const char32_t next = characterAt(text_, done);
             const bool isLooseStop = isOneOf(characterAt(text_, done + 1), U".,") &&
                                      !isWordPart(characterAt(text_, done + 2)) &&
-                                     characterAt(segment_, placement->source.end) != ' ';
-            if (next == ' ' && (placement->touchesAfter || isLooseStop)) ++done;
-            const bool takesEnding = placement->form == Placement::Form::Word && !span.empty();
-            if (!takesEnding && !placement->touchesAfter && continuesWord(next)) result.append(" ", {});
+                                     characterAt(segment_, constraint->source.end) != ' ';
+            if (next == ' ' && (constraint->touchesAfter || isLooseStop)) ++done;
+            const bool takesEnding = constraint->form == OutputConstraint::Form::Word && !span.empty();
+            if (!takesEnding && !constraint->touchesAfter && continuesWord(next)) result.append(" ", {});
         }
         copy({done, text_.size()}, result);
         return result;
     }
 
     /// After a forced term, a model may go on with its own word for the same thing. That is no ending.
-    std::size_t skipSecondTerm(const Placement& placement, std::size_t offset) const {
+    std::size_t skipSecondTerm(const OutputConstraint& constraint, std::size_t offset) const {
         const TextSpan ending{offset, skipForward(text_, offset, continuesWord)};
-        return countCharacters(ending.in(text_)) > longestEnding &&
-                       answer_.originOf(ending).overlaps(placement.source)
+        return countCharacters(ending.in(text_)) > maxEndingLength &&
+                       answer_.originOf(ending).overlaps(constraint.source)
                    ? ending.end
                    : offset;
     }
 
-    void place(const Placement& placement, TextSpan span, MappedText& result) const {
+    void place(const OutputConstraint& constraint, TextSpan span, MappedText& result) const {
         const char32_t last = characterBefore(result.text(), result.size());
-        if (!placement.touchesBefore &&
-            ((continuesWord(last) && placement.form != Placement::Form::Verbatim) ||
+        if (!constraint.touchesBefore &&
+            ((continuesWord(last) && constraint.form != OutputConstraint::Form::Verbatim) ||
              (span.empty() && last != 0 && !isSpace(last) && !isUnspaced(last))))
             result.append(" ", {});
         const std::string& language = options_.target.language();
-        const bool isAsWanted =
-            placement.form == Placement::Form::Word && !span.empty() && placement.written == placement.text;
-        std::string text(isAsWanted ? span.in(text_) : placement.text);
-        if (placement.kind == Placement::Kind::Term) {
+        const bool isAsWanted = constraint.form == OutputConstraint::Form::Word && !span.empty() &&
+                                constraint.written == constraint.text;
+        std::string text(isAsWanted ? span.in(text_) : constraint.text);
+        if (constraint.kind == OutputConstraint::Kind::Term) {
             const bool startsSentence =
                 !hasAny(result.text(), isWordPart) && !isLower(characterAt(segment_, 0));
             if (startsSentence && !hasAny(text, isUpper)) text = capitalized(text, language);
-            if (isShouted(placement.source)) text = upperCase(text, language);
+            if (isShouted(constraint.source)) text = upperCase(text, language);
         }
-        result.append(text, placement.source);
+        result.append(text, constraint.source);
     }
 
     MappedText answer_;

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "engine/quality/alignment.h"
+#include "engine/quality/flags.h"
 #include "engine/sentence/letter_guesser.h"
 #include "engine/sentence/model_input.h"
-#include "engine/text/alignment.h"
-#include "engine/text/flags.h"
 
 namespace dragoman {
 
@@ -14,7 +14,7 @@ struct OutputOptions {
     const Lexicon& target;
     const LetterGuesser& letters;
     const ChosenLetters& chosenLetters;  // in place of the first guess
-    StandInForm standIn;
+    PlaceholderStyle placeholder;
     bool aligns = false;  // whether the answer's origins can be trusted
 };
 
@@ -23,7 +23,7 @@ struct RestoredText {
     FlagSpans flags;  // with their places in the source
 };
 
-/// Undoes what makeModelInput() did. The result holds each placement once, and no unknown mark of the
+/// Undoes what makeModelInput() did. The result holds each constraint once, and no unknown mark of the
 /// model's.
 RestoredText restoreAnswer(MappedText answer, std::string_view segment, const ModelInput& input,
                            const OutputOptions& options);

@@ -2,7 +2,7 @@
 
 #include <unicode/uchar.h>
 
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
 

@@ -1,20 +1,17 @@
 #include "engine/support/folders.h"
 
-#include <pwd.h>
-#include <unistd.h>
-
 #include <cstdlib>
 
-#include "engine/support/files.h"
+#include "platform/files.h"
+#include "platform/system.h"
 
 namespace dragoman {
 namespace {
 
 fs::path xdgFolder(const char* variable, const char* underHome) {
     if (fs::path chosen = environment({variable}); chosen.is_absolute()) return chosen;
-    fs::path home = environment({"HOME"});
-    if (const passwd* user = home.empty() ? getpwuid(getuid()) : nullptr) home = user->pw_dir;
-    return home / underHome;
+    const fs::path home = environment({"HOME"});
+    return (home.empty() ? accountHomeFolder() : home) / underHome;
 }
 
 }  // namespace

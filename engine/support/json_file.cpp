@@ -1,31 +1,31 @@
 #include "engine/support/json_file.h"
 
-#include "engine/support/files.h"
+#include "platform/files.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::uint64_t mostJsonBytes = 64'000'000;
-constexpr int mostDepth = 64;
+constexpr std::uint64_t maxJsonBytes = 64'000'000;
+constexpr int maxDepth = 64;
 
 /// Copying and printing a value recurse, so depth is limited before there is one.
 bool nestsTooDeeply(std::string_view text) {
     int depth = 0;
     bool inString = false;
-    for (std::size_t i = 0; i < text.size() && depth <= mostDepth; ++i) {
+    for (std::size_t i = 0; i < text.size() && depth <= maxDepth; ++i) {
         const char each = text[i];
         if (each == '"') inString = !inString;
         if (inString && each == '\\') ++i;
         if (!inString && (each == '[' || each == '{')) ++depth;
         if (!inString && (each == ']' || each == '}')) --depth;
     }
-    return depth > mostDepth;
+    return depth > maxDepth;
 }
 
 }  // namespace
 
 Json parseJson(std::string_view text, const fs::path& origin) {
-    if (nestsTooDeeply(text)) throw FileError(origin, "is nested more than {} deep", mostDepth);
+    if (nestsTooDeeply(text)) throw FileError(origin, "is nested more than {} deep", maxDepth);
     try {
         return Json::parse(text);
     } catch (const Json::parse_error& error) {
@@ -43,22 +43,22 @@ Json parseJsonObject(std::string_view text, const fs::path& origin) {
 }
 
 JsonFile::JsonFile(fs::path path)
-    : path_(std::move(path)), root_(parseJsonObject(readFile(path_, mostJsonBytes), path_)) {}
+    : path_(std::move(path)), root_(parseJsonObject(readFile(path_, maxJsonBytes), path_)) {}
 
 JsonFile JsonFile::optional(const fs::path& path) {
     return fs::exists(path) ? JsonFile(path) : JsonFile(path, Json::object());
 }
 
-int JsonFile::integer(const std::string& key, int least, int most) const {
+int JsonFile::integer(const std::string& key, int minimum, int maximum) const {
     const auto value = get<double>(key);
-    if (value < least || value > most || value != static_cast<int>(value))
-        throw FileError(path_, "\"{}\" is {}, but must be a whole number from {} to {}", key, value, least,
-                        most);
+    if (value < minimum || value > maximum || value != static_cast<int>(value))
+        throw FileError(path_, "\"{}\" is {}, but must be a whole number from {} to {}", key, value, minimum,
+                        maximum);
     return static_cast<int>(value);
 }
 
-int JsonFile::integer(const std::string& key, int least, int most, int fallback) const {
-    return has(key) ? integer(key, least, most) : fallback;
+int JsonFile::integer(const std::string& key, int minimum, int maximum, int fallback) const {
+    return has(key) ? integer(key, minimum, maximum) : fallback;
 }
 
 void JsonFile::requireVersion(int newestKnown) const {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 
@@ -40,8 +40,8 @@ public:
     }
 
     /// A whole number from `least` to `most`.
-    int integer(const std::string& key, int least, int most) const;
-    int integer(const std::string& key, int least, int most, int fallback) const;
+    int integer(const std::string& key, int minimum, int maximum) const;
+    int integer(const std::string& key, int minimum, int maximum, int fallback) const;
 
     /// Refuses a stored format that a later release wrote.
     void requireVersion(int newestKnown) const;

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <stdexcept>
 #include <stop_token>
 #include <string>
 
-#include "engine/support/error.h"
-
 namespace dragoman {
+
+/// The work was stopped because it is no longer wanted.
+class Cancelled : public std::runtime_error {
+public:
+    Cancelled() : std::runtime_error("cancelled") {}
+};
 
 /// How slow work reports to whoever asked for it, and learns that it is no longer wanted.
 struct Progress {

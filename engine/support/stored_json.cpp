@@ -1,7 +1,7 @@
 #include "engine/support/stored_json.h"
 
-#include "engine/support/files.h"
 #include "engine/support/json_file.h"
+#include "platform/files.h"
 
 namespace dragoman {
 namespace {

@@ -4,7 +4,7 @@
 #include <zstd.h>
 #include <utility>
 
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 
@@ -100,13 +100,13 @@ std::string_view Unpacker::next() {
     }
 }
 
-std::string readUnpacked(const fs::path& path, std::uint64_t mostBytes) {
+std::string readUnpacked(const fs::path& path, std::uint64_t maxBytes) {
     Unpacker unpacker(path);
-    if (!unpacker.isCompressed()) return readFile(path, mostBytes);
+    if (!unpacker.isCompressed()) return readFile(path, maxBytes);
     std::string content;
     for (std::string_view bytes = unpacker.next(); !bytes.empty(); bytes = unpacker.next()) {
-        if (content.size() + bytes.size() > mostBytes)
-            throw FileError(path, "unpacks to more than the limit of {}", formatBytes(mostBytes));
+        if (content.size() + bytes.size() > maxBytes)
+            throw FileError(path, "unpacks to more than the limit of {}", formatBytes(maxBytes));
         content += bytes;
     }
     return content;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/support/files.h"
+#include "platform/files.h"
 
 namespace dragoman {
 
@@ -31,6 +31,6 @@ private:
 };
 
 /// As readFile(), for a file that may be compressed. The limit is on what it unpacks to.
-std::string readUnpacked(const fs::path& path, std::uint64_t mostBytes);
+std::string readUnpacked(const fs::path& path, std::uint64_t maxBytes);
 
 }  // namespace dragoman

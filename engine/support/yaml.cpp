@@ -6,11 +6,11 @@ namespace dragoman {
 namespace {
 
 // Aliases can make a short text stand for an endless one.
-constexpr int mostNodes = 10000;
-constexpr int mostYamlDepth = 16;
+constexpr int maxNodes = 10000;
+constexpr int maxYamlDepth = 16;
 
 Json toJson(const YAML::Node& node, int depth, int& nodes) {
-    if (++nodes > mostNodes || depth > mostYamlDepth)
+    if (++nodes > maxNodes || depth > maxYamlDepth)
         throw YAML::Exception(YAML::Mark::null_mark(), "it is too large");
     if (node.IsScalar()) {
         const bool isQuoted = node.Tag() == "!";

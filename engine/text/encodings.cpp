@@ -1,12 +1,19 @@
 #include "engine/text/encodings.h"
 
+#include <uchardet/uchardet.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
-#include <array>
+#include <memory>
+
+#include "engine/support/remedies.h"
+#include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
+
+using namespace std::string_view_literals;
 
 /// One that stops at what it cannot convert. Null if the name is not known.
 icu::LocalUConverterPointer strictConverter(const std::string& name) {
@@ -19,26 +26,94 @@ icu::LocalUConverterPointer strictConverter(const std::string& name) {
     return converter;
 }
 
+std::size_t firstNonAscii(std::string_view bytes) {
+    return std::ranges::find_if_not(bytes, isAscii) - bytes.begin();
+}
+
+/// Windows-1252 where the detector has no answer that fits, as in a browser.
+std::string detectedEncodingOf(std::string_view bytes) {
+    constexpr std::size_t sampleBytes = 100'000;
+    const std::string_view sample = bytes.substr(bytes.rfind('\n', firstNonAscii(bytes)) + 1, sampleBytes);
+    const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
+    uchardet_handle_data(detector.get(), sample.data(), sample.size());
+    uchardet_data_end(detector.get());
+    std::string found = uchardet_get_charset(detector.get());
+    return decodedFrom(found, bytes) ? found : "windows-1252";
+}
+
+/// Throws if the first line that is not ASCII is UTF-8, or if `isSaid`: what follows is then damage.
+void refuseDamagedUtf8(std::string_view bytes, bool isSaid, std::size_t firstLine) {
+    std::size_t fault = 0;
+    for (std::size_t next = 0;
+         nextCharacter(bytes, next) != 0xFFFD || bytes.substr(fault).starts_with("\uFFFD");)
+        fault = next;
+    if (isSaid || bytes.find('\n', firstNonAscii(bytes)) < fault)
+        throw Error("has a byte that is not UTF-8 on line {}; save it in one encoding",
+                    firstLine + std::ranges::count(bytes.substr(0, fault), '\n'));
+}
+
+DecodedText decodedAs(std::string encoding, std::string_view bytes) {
+    if (!isKnownEncoding(encoding))
+        throw Error("is in an encoding that is not known, {}", printable(encoding));
+    // Files in the one are often called by the other's name. They differ only in these bytes.
+    if (lowerCase(encoding) == "iso-8859-1" &&
+        std::ranges::any_of(bytes, [](unsigned char each) { return each >= 0x80 && each < 0xA0; }))
+        encoding = "windows-1252";
+    std::optional<std::string> text = decodedFrom(encoding, bytes);
+    if (!text) throw Error("is damaged or cut short: it has bytes that are not {}", printable(encoding));
+    return {std::move(*text), std::move(encoding)};
+}
+
+DecodedText decodedAnyhow(std::string_view bytes, const EncodingHints& hints) {
+    if (std::string wide = wideEncodingOf(bytes); !wide.empty()) return decodedAs(std::move(wide), bytes);
+    const std::string declared = lowerCase(hints.declared);
+    const bool saysUtf8 = declared == "utf-8" || declared == "utf8" || bytes.starts_with(byteOrderMark);
+    // Editors often save as UTF-8 and leave the old declaration.
+    if (isUtf8(bytes) && (saysUtf8 || !isKnownEncoding(declared) || firstNonAscii(bytes) < bytes.size()))
+        return {std::string(bytes)};
+    if (!saysUtf8 && !(declared.empty() && hints.given.empty()))
+        return decodedAs(declared.empty() ? hints.given : hints.declared, bytes);
+    if (bytes.find('\0') != std::string_view::npos) return {std::string(bytes)};  // to be refused
+    refuseDamagedUtf8(bytes, saysUtf8, hints.firstLine);
+    DecodedText decoded = decodedAs(detectedEncodingOf(bytes), bytes);
+    decoded.notice = fmt::format("was read as {}; if its letters are wrong, {} or save it as UTF-8",
+                                 decoded.encoding, remedy::nameEncoding);
+    return decoded;
+}
+
 }  // namespace
 
-const char* codePageOf(const Direction& languages) {
-    constexpr std::array<std::pair<std::string_view, const char*>, 12> pages{
-        {{" ru uk bg be mk sr ", "windows-1251"},
-         {" pl cs sk hu ro hr sl bs sq ", "windows-1250"},
-         {" el ", "windows-1253"},
-         {" tr az ", "windows-1254"},
-         {" he ", "windows-1255"},
-         {" ar fa ur ", "windows-1256"},
-         {" et lv lt ", "windows-1257"},
-         {" vi ", "windows-1258"},
-         {" th ", "windows-874"},
-         {" ja ", "windows-932"},
-         {" zh ", "windows-936"},
-         {" ko ", "windows-949"}}};
-    for (const auto& [codes, page] : pages)
-        for (const std::string& language : {languages.from, languages.to})
-            if (codes.find(" " + baseLanguage(language) + " ") != std::string_view::npos) return page;
-    return "windows-1252";
+DecodedText decodeText(std::string_view bytes, const EncodingHints& hints) {
+    DecodedText decoded = decodedAnyhow(bytes, hints);
+    if (const std::size_t nul = decoded.text.find('\0'); nul != std::string::npos)
+        throw Error("is not text: it has a NUL byte on line {}",
+                    hints.firstLine + std::ranges::count(decoded.text.substr(0, nul), '\n'));
+    return decoded;
+}
+
+DecodedText decodeFile(const std::filesystem::path& name, std::string_view bytes,
+                       const EncodingHints& hints) try {
+    DecodedText decoded = decodeText(bytes, hints);
+    if (!decoded.notice.empty()) decoded.notice.insert(0, name.string() + ": ");
+    return decoded;
+} catch (const Error& error) {
+    throw FileError(name, "{}", error.what());
+}
+
+std::string wideEncodingOf(std::string_view bytes) {
+    if (bytes.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
+    if (bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
+    // With no byte order mark, two Latin characters in a row show it, as in XML's rule.
+    const auto hasZerosAt = [&](int side) {
+        return bytes.size() >= 4 && bytes[side] == 0 && bytes[2 + side] == 0 && bytes[1 - side] != 0 &&
+               bytes[3 - side] != 0;
+    };
+    if (bytes.starts_with("\xFE\xFF") || hasZerosAt(0)) return "UTF-16BE";
+    return bytes.starts_with("\xFF\xFE") || hasZerosAt(1) ? "UTF-16LE" : "";
+}
+
+std::string_view withoutByteOrderMark(std::string_view text) {
+    return text.substr(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
 }
 
 bool isKnownEncoding(const std::string& name) {

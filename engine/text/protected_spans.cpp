@@ -12,7 +12,7 @@ namespace dragoman {
 namespace {
 
 // No word is this long. The limit also bounds what a pattern has to read.
-constexpr std::size_t longestToken = 64;
+constexpr std::size_t maxTokenLength = 64;
 
 /// Things with a clear start, which may stand inside a word or hold spaces.
 const RE2& delimited() {
@@ -69,7 +69,7 @@ bool isPartNumber(std::string_view token) {
     for (const char each : token) {
         if (isOneOf(each, U"-/.#:")) continue;
         lowerRun = each >= 'g' && each <= 'z' ? lowerRun + 1 : 0;
-        if (each < 0 || !isWordPart(each) || lowerRun > 2) return false;
+        if (!isAscii(each) || !isWordPart(each) || lowerRun > 2) return false;
         digits += isDigit(each) ? 1 : 0;
         changes += std::exchange(afterDigit, isDigit(each)) != isDigit(each) ? 1 : 0;
     }
@@ -113,7 +113,7 @@ void addDelimited(std::string_view text, TextSpan within, std::vector<TextSpan>&
         spans.push_back(isLink ? linkIn(text, span) : span);
         // What follows a link in a script without spaces is short of a whole match, and is read once more.
         within.begin =
-            span.size() > 16 * longestToken ? span.end : std::max(spans.back().end, span.begin + 1);
+            span.size() > 16 * maxTokenLength ? span.end : std::max(spans.back().end, span.begin + 1);
     }
 }
 
@@ -127,7 +127,7 @@ void addToken(std::string_view text, TextSpan token, std::vector<TextSpan>& span
     token = withoutTrailing(text, token);
     const std::string_view core = token.in(text);
     const bool isPlainWord = core.size() < 2 || std::all_of(core.begin() + 1, core.end(), [](char each) {
-                                 return each < 0 || (each >= 'a' && each <= 'z');
+                                 return !isAscii(each) || (each >= 'a' && each <= 'z');
                              });
     if (core.empty() || (isPlainWord && isWordPart(characterAt(core, 0)))) return;
     if (RE2::FullMatch(core, codeLike()) || isPartNumber(core)) spans.push_back(token);
@@ -172,10 +172,10 @@ std::vector<TextSpan> findProtectedSpans(std::string_view text) {
         end = skipForward(text, begin, isInToken);
         const TextSpan token{begin, end};
         const std::string_view characters = token.in(text);
-        if (token.size() <= 2 * longestToken || std::ranges::count_if(characters, [](char each) {
-                                                    return each > 0;
-                                                }) <= std::ptrdiff_t{longestToken}) {
-            if (token.size() <= 4 * longestToken) addToken(text, token, spans);
+        if (token.size() <= 2 * maxTokenLength || std::ranges::count_if(characters, [](char each) {
+                                                      return each > 0;
+                                                  }) <= std::ptrdiff_t{maxTokenLength}) {
+            if (token.size() <= 4 * maxTokenLength) addToken(text, token, spans);
             continue;
         }
         addDelimited(text, {std::exchange(searched, end), begin}, spans);

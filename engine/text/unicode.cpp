@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
@@ -105,8 +105,7 @@ std::size_t countCharacters(std::string_view text) {
 }
 
 bool isSpace(char32_t character) {
-    constexpr char32_t byteOrderMark = 0xFEFF;
-    return u_isUWhiteSpace(static_cast<UChar32>(character)) != 0 || character == byteOrderMark;
+    return u_isUWhiteSpace(static_cast<UChar32>(character)) != 0 || character == U'\uFEFF';
 }
 
 bool isLetter(char32_t character) {
@@ -176,7 +175,7 @@ TextSpan wholeWords(std::string_view text, TextSpan span) {
     return span;
 }
 
-double weightOf(char32_t character) {
+double weightedLength(char32_t character) {
     if (character < 0x1100 || !isLetter(character)) return 1;
     const auto code = static_cast<UChar32>(character);
     if (u_hasBinaryProperty(code, UCHAR_IDEOGRAPHIC) != 0) return 3;
@@ -184,9 +183,9 @@ double weightOf(char32_t character) {
     return u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH) == U_EA_WIDE ? 1.5 : 1;
 }
 
-double weightOf(std::string_view text) {
+double weightedLength(std::string_view text) {
     double weight = 0;
-    for (std::size_t offset = 0; offset < text.size();) weight += weightOf(nextCharacter(text, offset));
+    for (std::size_t offset = 0; offset < text.size();) weight += weightedLength(nextCharacter(text, offset));
     return weight;
 }
 

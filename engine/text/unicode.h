@@ -9,6 +9,10 @@ namespace dragoman {
 
 /// Throws unless `text` is UTF-8 without NUL bytes. The message names `origin`, the line and the byte.
 void requireUtf8(std::string_view text, const std::string& origin, std::size_t firstLine = 1);
+inline bool isAscii(char byte) {
+    return static_cast<unsigned char>(byte) < 0x80;
+}
+
 bool isUtf8(std::string_view text);
 
 /// Decodes the character at `offset` and moves past it. Invalid bytes give U+FFFD.
@@ -81,8 +85,8 @@ std::vector<TextSpan> wordsOf(std::string_view text);
 TextSpan wholeWords(std::string_view text, TextSpan span);
 
 /// About how many Latin letters would say as much.
-double weightOf(char32_t character);
-double weightOf(std::string_view text);
+double weightedLength(char32_t character);
+double weightedLength(std::string_view text);
 
 /// In NFC, where a letter and its accent are one character.
 std::string composed(std::string_view text);

@@ -1,10 +1,10 @@
 #include "kernels/cpu/cpu_backend.h"
 
-#include "kernels/cpu/core_count.h"
+#include "kernels/cpu/low_rank_predictor.h"
 #include "kernels/cpu/predictor.h"
-#include "kernels/cpu/screened_predictor.h"
 #include "kernels/cpu/shortlist_predictor.h"
 #include "kernels/host_backend.h"
+#include "platform/core_count.h"
 
 namespace dragoman {
 namespace {
@@ -14,10 +14,10 @@ public:
     explicit CpuBackend(const CpuOptions& options)
         : options_(options),
           kernels_(options.kernels ? *options.kernels : kernelsFor(options.instructionSet)),
-          pool_(std::min(options.threads > 0 ? options.threads : usableCores(), mostThreads)),
+          pool_(std::min(options.threads > 0 ? options.threads : usableCores(), maxThreads)),
           multiplier_(kernels_, pool_),
           predictor_(kernels_, pool_),
-          screenedPredictor_(kernels_, pool_),
+          lowRankPredictor_(kernels_, pool_),
           shortlistPredictor_(kernels_, pool_) {}
 
     std::string description() const override {
@@ -47,7 +47,7 @@ public:
                                 op.output.columns});
     }
 
-    void store(const StoreOp& op) override {
+    void writeKvCache(const KvCacheWriteOp& op) override {
         pool_.divide(std::ssize(op.slots), rowGrain, [&](Share share) {
             for (Index row = share.begin; row < share.end; ++row) {
                 const float* source = hostRow(op.source, row) + op.firstColumn;
@@ -73,13 +73,13 @@ public:
     void recur(const RecurOp& op) override {
         for (Index row = 0; row < std::ssize(op.slots); ++row)
             kernels_.recur(hostRow(op.input, row), op.cells.columns,
-                           op.previous[row] == noSlot ? nullptr : hostRow(op.cells, op.previous[row]),
+                           op.previous[row] == noKvSlot ? nullptr : hostRow(op.cells, op.previous[row]),
                            hostRow(op.cells, op.slots[row]), hostRow(op.output, row));
     }
 
     void predict(const PredictOp& op) override {
         if (!op.constraints.front().shortlist.empty()) return shortlistPredictor_.run(op);
-        op.screen ? screenedPredictor_.run(op) : predictor_.run(op);
+        op.lowRank ? lowRankPredictor_.run(op) : predictor_.run(op);
     }
 
 private:
@@ -88,7 +88,7 @@ private:
     ThreadPool pool_;
     Multiplier multiplier_;
     Predictor predictor_;
-    ScreenedPredictor screenedPredictor_;
+    LowRankPredictor lowRankPredictor_;
     ShortlistPredictor shortlistPredictor_;
     Scratch<float> attentionScores_;
 };

@@ -7,7 +7,7 @@ namespace dragoman {
 
 struct KernelTable;
 
-inline constexpr int mostThreads = 256;
+inline constexpr int maxThreads = 256;
 
 struct CpuOptions {
     int threads = 0;  // 0: one for each usable core

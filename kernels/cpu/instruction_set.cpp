@@ -2,8 +2,6 @@
 
 #ifdef __x86_64__
 #include <cpuid.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 #endif
 
 #include <array>
@@ -11,18 +9,17 @@
 #include <stdexcept>
 #include <string>
 
+#include "platform/system.h"
+
 namespace dragoman {
 namespace {
 
 #ifdef __x86_64__
-/// Linux lets a process use the matrix registers only once it has asked for them.
 bool mayUseAmx() {
     constexpr unsigned tilesAndInt8 = 3U << 24U;
-    constexpr int requestPermission = 0x1023;
-    constexpr int tileData = 18;
     unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
     return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 && (edx & tilesAndInt8) == tilesAndInt8 &&
-           syscall(SYS_arch_prctl, requestPermission, tileData) == 0;
+           requestMatrixRegisters();
 }
 #endif
 

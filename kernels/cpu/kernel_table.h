@@ -56,7 +56,7 @@ struct KernelTable {
     /// The share of such quads below which a sparse product of many rows is the faster.
     float sparseBelow;
     /// With more rows than this, a dense product is the faster however many quads are zero.
-    Index mostSparseRows = std::numeric_limits<Index>::max();
+    Index maxSparseRows = std::numeric_limits<Index>::max();
     std::int32_t (*dot)(const std::uint8_t* bytes, const std::int8_t* weights, Index depth);
     /// sums[rows, columns] = input[rows, depth] * weights[columns, depth]'
     void (*multiplyHalves)(const float* input, Index rows, const std::uint16_t* weights, Index columns,

@@ -31,7 +31,7 @@ void Multiplier::prepareInt8(const float* input, const Norm* norm) {
     float* normalized = normalized_.reserve(pool_.size() * padded);
     quads_.reserve(rows_ * byteStride_ / quadColumns);
     quadLists_.reserve(rows_);
-    const bool mayBeSparse = rows_ <= kernels_.mostSparseRows;
+    const bool mayBeSparse = rows_ <= kernels_.maxSparseRows;
     pool_.divide(rows_, rowGrain, [&](Share share) {
         float* own = normalized + share.part * padded;
         for (Index row = share.begin; row < share.end; ++row) {

@@ -1,12 +1,13 @@
 #include "kernels/cpu/onednn.h"
 
-#include <dlfcn.h>
 #include <oneapi/dnnl/dnnl.h>
 
 #include <algorithm>
 #include <limits>
 #include <stdexcept>
 #include <string>
+
+#include "platform/shared_library.h"
 
 namespace dragoman {
 
@@ -16,12 +17,11 @@ const OneDnn& OneDnn::instance() {
 }
 
 OneDnn::OneDnn() {
-    const std::string name = "libdnnl.so." + std::to_string(DNNL_VERSION_MAJOR);
-    void* library = dlopen(name.c_str(), RTLD_NOW);
-    if (library != nullptr) product_ = dlsym(library, "dnnl_sgemm");
+    const SharedLibrary library("libdnnl.so." + std::to_string(DNNL_VERSION_MAJOR));
+    product_ = library.find<void>("dnnl_sgemm");
     if (product_ == nullptr)
-        throw std::runtime_error(std::string("float32 needs the oneDNN library: ") + dlerror());
-    setThreads_ = reinterpret_cast<void (*)(int)>(dlsym(library, "omp_set_num_threads"));
+        throw std::runtime_error("float32 needs the oneDNN library: " + SharedLibrary::lastError());
+    setThreads_ = library.find<void(int)>("omp_set_num_threads");
 }
 
 void OneDnn::multiply(const float* input, Index rows, const float* weights, Index columns, Index depth,

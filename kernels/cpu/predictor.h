@@ -5,8 +5,8 @@
 
 namespace dragoman {
 
-/// Runs a PredictOp that has no screen, without ever holding a whole row of logits: it computes the
-/// vocabulary a fixed chunk at a time, and keeps only each chunk's mass and the best tokens so far.
+/// Runs a PredictOp that has no low-rank shortlist, without ever holding a whole row of logits: it computes
+/// the vocabulary a fixed chunk at a time, and keeps only each chunk's mass and the best tokens so far.
 class Predictor {
 public:
     Predictor(const KernelTable& kernels, ThreadPool& pool);

@@ -24,10 +24,10 @@ foreach(each 61 70 80 86 90 100 120)
         list(APPEND architectures ${each}-real)
     endif()
 endforeach()
-set(least_capability 75)
+set(min_capability 75)
 if(61-real IN_LIST architectures)
     list(TRANSFORM architectures REPLACE 61-real 61)
-    set(least_capability 61)
+    set(min_capability 61)
 endif()
 
 set(CMAKE_CUDA_COMPILER ${DRAGOMAN_NVCC})
@@ -53,7 +53,7 @@ set_target_properties(dragoman-cuda PROPERTIES
     EXPORT_COMPILE_COMMANDS OFF) # clang-tidy reads these files in their emulated build
 target_include_directories(dragoman-cuda PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(dragoman-cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-target_compile_definitions(dragoman-cuda PRIVATE LEAST_CAPABILITY=${least_capability})
+target_compile_definitions(dragoman-cuda PRIVATE MIN_CAPABILITY=${min_capability})
 target_compile_options(dragoman-cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Wno-deprecated-gpu-targets>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills,--warn-on-local-memory-usage>"

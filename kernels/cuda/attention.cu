@@ -11,7 +11,7 @@ struct AttendArguments {
     int queryStride;
     int rows;
     const KeyRange* keys;
-    const Slot* slots;
+    const KvSlot* slots;
     const void* cache;
     int cacheStride;
     int headSize;
@@ -66,7 +66,7 @@ __global__ void attendKernel(AttendArguments a) {
     const int head = blockIdx.y;
     if (row >= a.rows) return;
     const int count = a.keys[row].count;
-    const Slot* slots = a.slots + a.keys[row].first;
+    const KvSlot* slots = a.slots + a.keys[row].first;
     const float* query = a.queries + row * a.queryStride + head * a.headSize;
     const T* keys = static_cast<const T*>(a.cache) + head * a.headSize;
     const int position = a.distanceBias != nullptr || a.distanceKeys != nullptr ? a.positions[row] : 0;

@@ -1,7 +1,8 @@
 #include "kernels/cuda/blas.h"
 
-#include <dlfcn.h>
 #include <optional>
+
+#include "platform/shared_library.h"
 
 namespace dragoman::cuda {
 namespace {
@@ -22,13 +23,13 @@ struct Library {
 };
 
 std::optional<Library> load() {
-    void* file = dlopen(blasFileName().c_str(), RTLD_NOW | RTLD_LOCAL);
-    const auto find = [file]<class Function>(Function& function, const char* name) {
-        return (function = reinterpret_cast<Function>(dlsym(file, name))) != nullptr;
+    const SharedLibrary file(blasFileName());
+    const auto find = [&file]<class Function>(Function*& function, const char* name) {
+        return (function = file.find<Function>(name)) != nullptr;
     };
     Library library;
-    if (file != nullptr && find(library.create, "cublasCreate_v2") &&
-        find(library.destroy, "cublasDestroy_v2") && find(library.setStream, "cublasSetStream_v2") &&
+    if (find(library.create, "cublasCreate_v2") && find(library.destroy, "cublasDestroy_v2") &&
+        find(library.setStream, "cublasSetStream_v2") &&
         find(library.setWorkspace, "cublasSetWorkspace_v2") &&
         find(library.getProperty, "cublasGetProperty") &&
         find(library.statusString, "cublasGetStatusString") && find(library.gemm, "cublasGemmEx"))

@@ -11,7 +11,7 @@ namespace {
 // One lane's kernels fill the gaps while the other's host thread looks at results.
 constexpr int lanesPerCard = 2;
 // The output layer takes as many rows at a time as have this many logits.
-constexpr Index mostLogits = Index{1} << 26;
+constexpr Index maxLogits = Index{1} << 26;
 
 /// Tensor cores want a multiple of 8 outputs, which a vocabulary seldom is, so Float16 weights get rows of
 /// zeros.
@@ -24,7 +24,7 @@ Index bytesOf(Format format, Index values) {
 }
 
 Index logitRowsAtOnce(Index vocabulary) {
-    return std::max<Index>(mostLogits / vocabulary / 8 * 8, 8);
+    return std::max<Index>(maxLogits / vocabulary / 8 * 8, 8);
 }
 
 /// Working memory that only grows.
@@ -51,7 +51,7 @@ struct Workspace {
     Scratch tokens;
 };
 
-struct GraphRecording : Recording {
+struct CudaGraph : CapturedGraph {
     Workspace used;  // the graph has its addresses
     Graph graph;
     int capturesLeft = 2;
@@ -66,15 +66,15 @@ public:
         return "GPU " + std::to_string(card_.index) + " (" + card_.name + ")";
     }
 
-    Appetite appetite() const override {
+    BatchLimits batchLimits() const override {
         return {.sentences = 512,
                 .rows = 4096,
                 .slots = 131072,
                 .sourceTokens = 16384,
                 .cacheBytes = static_cast<Index>(card_.memoryBytes),
                 .encoderRows = 3072,
-                .leastRowsPerLane = 32,
-                .stepsPerLook = 4};
+                .minRowsPerLane = 32,
+                .stepsPerSync = 4};
     }
 
     Index freeMemory() const override {
@@ -104,25 +104,25 @@ public:
         space_ = {};
         if (limits.rows == 0) return;
         const Index logitRows = std::min(limits.rows, logitRowsAtOnce(limits.vocabulary));
-        factorsFor(Format::Float32, limits.rows, limits.columns);
+        inputsFor(Format::Float32, limits.rows, limits.columns);
         space_.products.reserve<float>(card_.index, std::max(limits.rows * roundUp(limits.columns, 8),
                                                              logitRows * roundUp(limits.vocabulary, 8)));
-        partialsFor(logitRows, limits.vocabulary, widestBeam + 1);
+        partialsFor(logitRows, limits.vocabulary, maxBeamSize + 1);
     }
 
-    void upload(std::span<const std::byte> from, Resident<std::byte> to) override {
+    void upload(std::span<const std::byte> from, DeviceSpan<std::byte> to) override {
         stream_.upload(from, to);
     }
     void download(std::span<const Download> parts) override { stream_.download(parts); }
 
-    void replay(std::unique_ptr<Recording>& recording, const std::function<void()>& step) override {
-        if (!recording) {
+    void replay(std::unique_ptr<CapturedGraph>& graph, const std::function<void()>& step) override {
+        if (!graph) {
             // The first run loads the kernels that it needs, ours and cuBLAS's, outside any capture.
             step();
-            recording = std::make_unique<GraphRecording>();
+            graph = std::make_unique<CudaGraph>();
             return;
         }
-        auto& recorded = static_cast<GraphRecording&>(*recording);
+        auto& recorded = static_cast<CudaGraph&>(*graph);
         if (!recorded.graph && recorded.capturesLeft > 0) {
             --recorded.capturesLeft;
             recorded.graph = stream_.capture(step);
@@ -142,7 +142,7 @@ public:
         finishLinear(stream_, op, multiply(op.input.data(), op.rows, op.norm, op.projection));
     }
 
-    void store(const StoreOp& op) override { cuda::store(stream_, op); }
+    void writeKvCache(const KvCacheWriteOp& op) override { cuda::writeKvCache(stream_, op); }
     void attend(const AttendOp& op) override { cuda::attend(stream_, op); }
     void recur(const RecurOp& op) override { cuda::recur(stream_, op); }
 
@@ -178,7 +178,7 @@ private:
                 std::make_shared<DeviceBuffer>(card_.index, bytesOf(layout.format, rows * layout.columns))};
     }
 
-    Factors factorsFor(Format format, Index rows, Index depth) {
+    ProductInputs inputsFor(Format format, Index rows, Index depth) {
         return {format, space_.factors.reserve<std::byte>(card_.index, bytesOf(format, rows * depth)),
                 space_.scales.reserve<float>(card_.index, rows)};
     }
@@ -192,7 +192,7 @@ private:
     Products multiply(const float* input, Index rows, const Norm* norm, const Projection& projection) {
         const Tensor& weights = projection.weights;
         const bool isHalf = weights.format == Format::Float16;
-        const Factors factors = factorsFor(weights.format, rows, weights.columns);
+        const ProductInputs factors = inputsFor(weights.format, rows, weights.columns);
         const MatrixProduct product{
             .format = weights.format,
             .inputs = isHalf || norm != nullptr ? factors.values : input,

@@ -7,7 +7,7 @@ namespace dragoman::cuda {
 // Each function queues kernels on the stream, and returns at once.
 
 /// The rows of an input, made ready for a product with weights of one format.
-struct Factors {
+struct ProductInputs {
     Format format = Format::Float32;
     void* values = nullptr;
     float* scales = nullptr;  // for Float16: what each row's products are to be multiplied by
@@ -37,9 +37,9 @@ struct Partials {
 void embed(const Stream& stream, const EmbedOp& op);
 /// `norm` is optional. Float32 factors may be the input itself.
 void makeFactors(const Stream& stream, const float* input, int rows, int width, const Norm* norm,
-                 const Factors& factors);
+                 const ProductInputs& factors);
 void finishLinear(const Stream& stream, const LinearOp& op, const Products& products);
-void store(const Stream& stream, const StoreOp& op);
+void writeKvCache(const Stream& stream, const KvCacheWriteOp& op);
 void recur(const Stream& stream, const RecurOp& op);
 void attend(const Stream& stream, const AttendOp& op);
 /// The rest of the op, once the output layer's products are there.

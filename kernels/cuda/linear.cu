@@ -93,7 +93,7 @@ __global__ void finishKernel(FinishArguments a) {
 }  // namespace
 
 void makeFactors(const Stream& stream, const float* input, int rows, int width, const Norm* norm,
-                 const Factors& factors) {
+                 const ProductInputs& factors) {
     const Norm none;
     if (norm == nullptr) norm = &none;
     const int warps = width > 1024 ? 8 : 4;

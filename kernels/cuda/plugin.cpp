@@ -1,8 +1,8 @@
-#include <fstream>
 #include <string_view>
 
 #include "kernels/cuda/blas.h"
 #include "kernels/cuda/cuda_backend.h"
+#include "platform/gpu_driver.h"
 
 namespace dragoman::cuda {
 namespace {
@@ -17,8 +17,7 @@ std::string capabilityText(int capability) {
 
 /// The driver's own number is known only to its kernel module.
 std::string driverName(int version) {
-    std::string release;
-    std::ifstream("/sys/module/nvidia/version") >> release;
+    const std::string release = nvidiaDriverRelease();
     return release.empty() ? "CUDA " + cudaVersion(version)
                            : release + " (CUDA " + cudaVersion(version) + ")";
 }
@@ -46,9 +45,9 @@ GpuCard cardAt(int index) {
                  .capability = 10 * properties.major + properties.minor};
     for (const char byte : properties.uuid.bytes)
         for (const int shift : {4, 0}) card.uuid += "0123456789abcdef"[byte >> shift & 15];
-    if (card.capability < LEAST_CAPABILITY)
+    if (card.capability < MIN_CAPABILITY)
         card.problem = "the card is too old: its compute capability is " + capabilityText(card.capability) +
-                       ", and " + capabilityText(LEAST_CAPABILITY) + " is needed";
+                       ", and " + capabilityText(MIN_CAPABILITY) + " is needed";
     return card;
 }
 

@@ -28,7 +28,7 @@ __global__ void embedKernel(EmbedArguments a) {
 struct StoreArguments {
     const float* source;
     int sourceStride;
-    const Slot* slots;
+    const KvSlot* slots;
     void* cache;
     int width;
 };
@@ -38,7 +38,7 @@ __global__ void storeKernel(StoreArguments a) {
     const Index row = blockIdx.x;
     const Index slot = a.slots[row];
     const int column = columnOfThread();
-    if (column >= a.width || slot == noSlot) return;
+    if (column >= a.width || slot == noKvSlot) return;
     put(static_cast<T*>(a.cache)[slot * a.width + column], a.source[row * a.sourceStride + column]);
 }
 
@@ -46,8 +46,8 @@ struct RecurArguments {
     const float* input;
     int rows;
     int width;
-    const Slot* previous;
-    const Slot* slots;
+    const KvSlot* previous;
+    const KvSlot* slots;
     float* cells;
     float* output;
 };
@@ -55,12 +55,12 @@ struct RecurArguments {
 /// Rows that follow on each other are all done by the threads of the first.
 __global__ void recurKernel(RecurArguments a) {
     const auto followsOn = [&](Index row) {
-        return row > 0 && row < a.rows && a.previous[row] != noSlot && a.previous[row] == a.slots[row - 1];
+        return row > 0 && row < a.rows && a.previous[row] != noKvSlot && a.previous[row] == a.slots[row - 1];
     };
     Index row = blockIdx.x;
     const int column = columnOfThread();
-    if (column >= a.width || a.slots[row] == noSlot || followsOn(row)) return;
-    float cell = a.previous[row] == noSlot ? 0 : a.cells[Index{a.previous[row]} * a.width + column];
+    if (column >= a.width || a.slots[row] == noKvSlot || followsOn(row)) return;
+    float cell = a.previous[row] == noKvSlot ? 0 : a.cells[Index{a.previous[row]} * a.width + column];
     do {
         const float* input = a.input + row * 2 * a.width + column;
         const float gate = 1 / (1 + expf(-input[a.width]));
@@ -80,7 +80,7 @@ void embed(const Stream& stream, const EmbedOp& op) {
             op.output.data()});
 }
 
-void store(const Stream& stream, const StoreOp& op) {
+void writeKvCache(const Stream& stream, const KvCacheWriteOp& op) {
     const auto width = static_cast<int>(op.cache.columns);
     launch(stream, op.cache.format == Format::Float16 ? storeKernel<__half> : storeKernel<float>,
            overColumns(std::ssize(op.slots), width),

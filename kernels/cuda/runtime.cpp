@@ -5,7 +5,7 @@
 namespace dragoman::cuda {
 namespace {
 
-Resident<std::byte> allocateOn(int device, Index size) {
+DeviceSpan<std::byte> allocateOn(int device, Index size) {
     const auto lock = excludeCaptures();
     select(device);
     void* start = nullptr;

@@ -24,7 +24,7 @@ __global__ void blankKernel(SearchOp op) {
     if (row >= op.rows.size()) return;
     op.rows.tokens[row] = noToken;
     op.rows.positions[row] = 0;
-    op.rows.slots[row] = op.rows.linkedSlots[row] = noSlot;
+    op.rows.slots[row] = op.rows.linkedSlots[row] = noKvSlot;
     op.rows.selfKeys[row] = op.rows.sourceKeys[row] = {};
     op.rows.attentionStarts[row] = -1;
     op.rows.constraints[row] = {};

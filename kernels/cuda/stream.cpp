@@ -43,7 +43,7 @@ std::span<std::byte> Stream::stage(std::size_t size) {
     return room;
 }
 
-void Stream::upload(std::span<const std::byte> from, Resident<std::byte> to) {
+void Stream::upload(std::span<const std::byte> from, DeviceSpan<std::byte> to) {
     for (std::size_t done = 0; done < from.size();) {
         if (staged_ == stagingBytes) wait();
         const std::span<std::byte> room = stage(from.size() - done);
@@ -54,9 +54,9 @@ void Stream::upload(std::span<const std::byte> from, Resident<std::byte> to) {
     }
 }
 
-void Stream::fill(std::span<const std::byte> from, Resident<std::byte> to) {
+void Stream::fill(std::span<const std::byte> from, DeviceSpan<std::byte> to) {
     upload(from, to);
-    if (const Resident<std::byte> rest = to.subspan(from.size()); !rest.empty())
+    if (const DeviceSpan<std::byte> rest = to.subspan(from.size()); !rest.empty())
         check(cudaMemsetAsync(rest.data(), 0, rest.size(), handle()), device_);
     wait();
 }

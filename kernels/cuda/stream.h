@@ -19,9 +19,9 @@ public:
     cudaStream_t handle() const;
 
     /// Waits only if the staging memory is full.
-    void upload(std::span<const std::byte> from, Resident<std::byte> to);
+    void upload(std::span<const std::byte> from, DeviceSpan<std::byte> to);
     /// Sets `to` to `from` and then zeros, and waits.
-    void fill(std::span<const std::byte> from, Resident<std::byte> to);
+    void fill(std::span<const std::byte> from, DeviceSpan<std::byte> to);
     /// Waits once, and again each time that the staging memory is full.
     void download(std::span<const Download> parts);
 

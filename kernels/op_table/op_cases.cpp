@@ -107,69 +107,70 @@ void addLinearCases(std::vector<OpCase>& cases, Format compact) {
 }
 
 OpCase attentionCase(Format format, int heads, int headSize, Index reach) {
-    return {fmt::format("attention {}x{}, reach {}", heads, headSize, reach), 2e-4F, [=](Backend& backend) {
-                Operands make(backend);
-                const Index width = Index{heads} * headSize;
-                std::vector<Slot> stored(60);
-                std::iota(stored.rbegin(), stored.rend(), 0);
-                const Tensor cache = backend.allocate({format, 60, 2 * width});
-                backend.store({make.tensor({Float32, 60, 3 * width}), width, make.array(stored), cache});
+    return {
+        fmt::format("attention {}x{}, reach {}", heads, headSize, reach), 2e-4F, [=](Backend& backend) {
+            Operands make(backend);
+            const Index width = Index{heads} * headSize;
+            std::vector<KvSlot> stored(60);
+            std::iota(stored.rbegin(), stored.rend(), 0);
+            const Tensor cache = backend.allocate({format, 60, 2 * width});
+            backend.writeKvCache({make.tensor({Float32, 60, 3 * width}), width, make.array(stored), cache});
 
-                std::vector<Slot> slots(mostKeys + 50);
-                for (Slot& slot : slots) slot = make.below(60);
-                std::vector<KeyRange> keys;
-                std::vector<int> positions;
-                for (const int count : {1, 2, 7, 8, 16, 17, 33, 50, heads == 1 ? mostKeys : 3}) {
-                    // Runs of rows with the same keys, as in an encoder or a beam.
-                    keys.insert(keys.end(), 1 + count % 5, {make.below(50), count});
-                    while (positions.size() < keys.size()) positions.push_back(make.below(count));
-                }
-                const Tensor output = backend.allocate({Float32, std::ssize(keys), width});
-                std::vector<int> planes(heads, -1);
-                planes.front() = 1;
-                planes.back() = 0;
-                std::vector<int> starts;
-                int recorded = 0;
-                for (const KeyRange& each : keys) {
-                    starts.push_back(starts.size() == 3 ? -1 : recorded);
-                    recorded += 2 * each.count + 1;
-                }
-                const Tensor weights = make.tensor({Float32, 1, recorded});
-                const AttentionRecord record{make.array(planes),
-                                             make.array(starts),
-                                             {weights.data(), static_cast<std::size_t>(recorded)}};
-                const DistanceVectors vectors{make.tensor({Float32, 7, headSize}),
-                                              make.tensor({Float32, 7, headSize})};
-                backend.attend({make.tensor({Float32, std::ssize(keys), 3 * width}), make.array(keys),
-                                make.array(slots), cache, heads, headSize, 0.3F,
-                                reach > 0 ? make.tensor({Float32, heads, 2 * reach + 1}) : Tensor{},
-                                make.array(positions), output, &record,
-                                heads % 2 == 1 && reach == 0 ? &vectors : nullptr});
-                return make.read({output, weights});
-            }};
+            std::vector<KvSlot> slots(maxKeys + 50);
+            for (KvSlot& slot : slots) slot = make.below(60);
+            std::vector<KeyRange> keys;
+            std::vector<int> positions;
+            for (const int count : {1, 2, 7, 8, 16, 17, 33, 50, heads == 1 ? maxKeys : 3}) {
+                // Runs of rows with the same keys, as in an encoder or a beam.
+                keys.insert(keys.end(), 1 + count % 5, {make.below(50), count});
+                while (positions.size() < keys.size()) positions.push_back(make.below(count));
+            }
+            const Tensor output = backend.allocate({Float32, std::ssize(keys), width});
+            std::vector<int> planes(heads, -1);
+            planes.front() = 1;
+            planes.back() = 0;
+            std::vector<int> starts;
+            int recorded = 0;
+            for (const KeyRange& each : keys) {
+                starts.push_back(starts.size() == 3 ? -1 : recorded);
+                recorded += 2 * each.count + 1;
+            }
+            const Tensor weights = make.tensor({Float32, 1, recorded});
+            const AttentionRecord record{
+                make.array(planes), make.array(starts), {weights.data(), static_cast<std::size_t>(recorded)}};
+            const DistanceVectors vectors{make.tensor({Float32, 7, headSize}),
+                                          make.tensor({Float32, 7, headSize})};
+            backend.attend({make.tensor({Float32, std::ssize(keys), 3 * width}), make.array(keys),
+                            make.array(slots), cache, heads, headSize, 0.3F,
+                            reach > 0 ? make.tensor({Float32, heads, 2 * reach + 1}) : Tensor{},
+                            make.array(positions), output, &record,
+                            heads % 2 == 1 && reach == 0 ? &vectors : nullptr});
+            return make.read({output, weights});
+        }};
 }
 
 OpCase recurrenceCase(Index width) {
-    return {"recurrence", 1e-5F, [=](Backend& backend) {
-                Operands make(backend);
-                const Tensor cells = make.tensor({Float32, 8, width});
-                const Tensor output = make.tensor({Float32, 5, width});
-                backend.recur({make.tensor({Float32, 4, 2 * width}, 4), make.array<Slot>({noSlot, 3, 7, 7}),
-                               make.array<Slot>({3, 0, 1, 5}), cells, output});
-                return make.read({output, cells});
-            }};
+    return {
+        "recurrence", 1e-5F, [=](Backend& backend) {
+            Operands make(backend);
+            const Tensor cells = make.tensor({Float32, 8, width});
+            const Tensor output = make.tensor({Float32, 5, width});
+            backend.recur({make.tensor({Float32, 4, 2 * width}, 4), make.array<KvSlot>({noKvSlot, 3, 7, 7}),
+                           make.array<KvSlot>({3, 0, 1, 5}), cells, output});
+            return make.read({output, cells});
+        }};
 }
 
 /// A blank row between two others must write no slot, and must not make a value that is not a number.
 OpCase blankRowCase() {
     return {"blank rows", 1e-5F, [](Backend& backend) {
                 Operands make(backend);
-                const auto slots = make.array<Slot>({1, noSlot, 0});
+                const auto slots = make.array<KvSlot>({1, noKvSlot, 0});
                 const Tensor input = make.tensor({Float32, 3, 16});
                 const Tensor cache = make.tensor({Float32, 2, 16});
                 const Tensor cells = make.tensor({Float32, 3, 8});
                 const Tensor output = make.tensor({Float32, 3, 8});
-                backend.store({input, 0, slots, cache});
+                backend.writeKvCache({input, 0, slots, cache});
                 backend.attend({input,
                                 make.array<KeyRange>({{0, 1}, {}, {2, 1}}),
                                 slots,
@@ -180,7 +181,7 @@ OpCase blankRowCase() {
                                 Tensor{},
                                 {},
                                 output});
-                backend.recur({input, make.array<Slot>({2, noSlot, noSlot}), slots, cells, output});
+                backend.recur({input, make.array<KvSlot>({2, noKvSlot, noKvSlot}), slots, cells, output});
                 return make.read({cache, cells, output});
             }};
 }
@@ -189,11 +190,11 @@ OpCase blankRowCase() {
 OpCase clampCase() {
     return {"clamped cache", 0, [](Backend& backend) {
                 Operands make(backend);
-                const auto slots = make.array<Slot>({0});
+                const auto slots = make.array<KvSlot>({0});
                 const Tensor cache = backend.allocate({Float16, 1, 8});
                 const Tensor input = make.packed({Float32, 1, 8}, {0, 0, 0, 0, 1e6F, -7e4F, 65504, 0.1F});
                 const Tensor output = backend.allocate({Float32, 1, 4});
-                backend.store({input, 0, slots, cache});
+                backend.writeKvCache({input, 0, slots, cache});
                 backend.attend(
                     {input, make.array<KeyRange>({{0, 1}}), slots, cache, 1, 4, 1, Tensor{}, {}, output});
                 return make.read({output});
@@ -233,16 +234,16 @@ OpCase predictionCase(Format format, Index vocabulary, int best, float margin) {
                 const Values matrix = make.values(vocabulary * width, 0.4F);
                 const Projection output{make.packed({format, vocabulary, width}, matrix),
                                         make.tensor({Float32, vocabulary, 1})};
-                Screen screen;
+                LowRankShortlist lowRank;
                 if (margin > 0)
-                    screen = {make.projection({Int8Panels, 32, width}),
-                              make.projection({Int8Panels, vocabulary, 32}),
-                              make.packed({Int8Rows, vocabulary, width}, matrix),
-                              vocabulary > 128 ? 128 : 0,
-                              12,
-                              40,
-                              margin,
-                              1.5F};
+                    lowRank = {make.projection({Int8Panels, 32, width}),
+                               make.projection({Int8Panels, vocabulary, 32}),
+                               make.packed({Int8Rows, vocabulary, width}, matrix),
+                               vocabulary > 128 ? 128 : 0,
+                               12,
+                               40,
+                               margin,
+                               1.5F};
                 const auto banned = make.array<TokenId>({0, static_cast<TokenId>(vocabulary - 1)});
                 const auto considered = make.array<TokenId>({0, 2, 2, 3});
                 std::vector<TokenConstraint> constraints(rows);
@@ -251,7 +252,7 @@ OpCase predictionCase(Format format, Index vocabulary, int best, float margin) {
                     constraints[row].forced = row == 0 ? 0 : make.below(vocabulary);
 
                 const auto results = make.array(std::vector<ScoredToken>(rows * best));
-                backend.predict({make.tensor({Float32, rows, width}), output, margin > 0 ? &screen : nullptr,
+                backend.predict({make.tensor({Float32, rows, width}), output, margin > 0 ? &lowRank : nullptr,
                                  make.array(constraints), best, results});
                 return make.read(results);
             }};
@@ -303,7 +304,7 @@ std::vector<OpCase> opCases(Format compact) {
         for (const int best : {1, 5}) cases.push_back(shortlistCase(format, best));
         cases.push_back(predictionCase(format, 20011, 9, 0));
         for (const Index vocabulary : {5, 1300}) {
-            for (const int best : {1, 5, widestBeam + 1}) {
+            for (const int best : {1, 5, maxBeamSize + 1}) {
                 cases.push_back(predictionCase(format, vocabulary, best, 0));
                 if (format != Int8Panels) continue;
                 for (const float margin : {2.0F, 5.0F, 30.0F})

@@ -19,7 +19,7 @@ struct OpCase {
 };
 
 /// The table that every backend must pass, for Float32 weights and for its own compact ones: Int8Panels, with
-/// which come screens, or Float16, with which come blank rows.
+/// which come low-rank shortlists, or Float16, with which come blank rows.
 std::vector<OpCase> opCases(Format compact);
 
 }  // namespace dragoman

@@ -38,8 +38,8 @@ public:
     }
 
     template <class T>
-    Resident<T> array(const std::vector<T>& values) {
-        const Resident<T> resident = arrays_.make<T>(std::ssize(values));
+    DeviceSpan<T> array(const std::vector<T>& values) {
+        const DeviceSpan<T> resident = arrays_.make<T>(std::ssize(values));
         upload(backend_, values, resident);
         return resident;
     }
@@ -67,7 +67,7 @@ public:
     }
 
     /// Each token, then its score.
-    Values read(Resident<ScoredToken> results) {
+    Values read(DeviceSpan<ScoredToken> results) {
         std::vector<ScoredToken> copy(results.size());
         download(backend_, results, copy);
         Values flat;
@@ -77,7 +77,7 @@ public:
 
 private:
     Backend& backend_;
-    ResidentArrays arrays_;
+    DeviceArrays arrays_;
     bool rounds_;
     std::mt19937 random_{2024};
 };

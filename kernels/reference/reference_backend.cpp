@@ -106,30 +106,30 @@ std::vector<ScoredToken> ranked(const Row& logits, const TokenConstraint& constr
     return tokens;
 }
 
-/// Removes the tokens that the screen drops, and returns the logits that stand in for them.
-std::vector<double> applyScreen(const PredictOp& op, const Row& input, const TokenConstraint& constraint,
-                                std::vector<ScoredToken>& tokens) {
-    const Screen& screen = *op.screen;
-    Row estimated = projected(projected(input, screen.reduce), screen.expand);
-    std::copy_n(projected(input, op.projection).begin(), screen.exactHead, estimated.begin());
+/// Removes the tokens that the low-rank shortlist drops, and returns the logits that stand in for them.
+std::vector<double> applyLowRank(const PredictOp& op, const Row& input, const TokenConstraint& constraint,
+                                 std::vector<ScoredToken>& tokens) {
+    const LowRankShortlist& lowRank = *op.lowRank;
+    Row estimated = projected(projected(input, lowRank.reduce), lowRank.expand);
+    std::copy_n(projected(input, op.projection).begin(), lowRank.exactHead, estimated.begin());
     const auto estimates = ranked(estimated, constraint);
     std::set<TokenId> kept(constraint.considered.begin(), constraint.considered.end());
     for (Index rank = 0;
-         rank < std::min<Index>(std::max(screen.leastCandidates, op.best), std::ssize(estimates)); ++rank)
+         rank < std::min<Index>(std::max(lowRank.minCandidates, op.best), std::ssize(estimates)); ++rank)
         kept.insert(estimates[rank].token);
     const float peak = std::ranges::find_if(tokens, [&](const ScoredToken& each) {
                            return kept.contains(each.token);
                        })->score;
     int added = 0;
     for (const ScoredToken& each : estimates)
-        if (each.score >= peak - screen.margin && added < screen.mostCandidates &&
+        if (each.score >= peak - lowRank.margin && added < lowRank.maxCandidates &&
             kept.insert(each.token).second)
             ++added;
     kept.insert(constraint.forced);
 
     std::vector<double> tail;
     for (const ScoredToken& each : estimates)
-        if (!kept.contains(each.token)) tail.push_back(each.score + std::log(screen.tailWeight));
+        if (!kept.contains(each.token)) tail.push_back(each.score + std::log(lowRank.tailWeight));
     std::erase_if(tokens, [&](const ScoredToken& each) { return !kept.contains(each.token); });
     return tail;
 }
@@ -192,9 +192,9 @@ public:
         }
     }
 
-    void store(const StoreOp& op) override {
+    void writeKvCache(const KvCacheWriteOp& op) override {
         for (Index row = 0; row < std::ssize(op.slots); ++row) {
-            if (op.slots[row] == noSlot) continue;
+            if (op.slots[row] == noKvSlot) continue;
             const std::span source(hostRow(op.source, row) + op.firstColumn, op.cache.columns);
             if (op.cache.format == Format::Float16)
                 std::ranges::transform(source, hostRow<std::uint16_t>(op.cache, op.slots[row]), floatToHalf);
@@ -211,9 +211,10 @@ public:
     void recur(const RecurOp& op) override {
         const Index width = op.cells.columns;
         for (Index row = 0; row < std::ssize(op.slots); ++row) {
-            if (op.slots[row] == noSlot) continue;
+            if (op.slots[row] == noKvSlot) continue;
             const Row input = readRow(op.input, row);
-            const Row before = op.previous[row] == noSlot ? Row(width) : readRow(op.cells, op.previous[row]);
+            const Row before =
+                op.previous[row] == noKvSlot ? Row(width) : readRow(op.cells, op.previous[row]);
             for (Index i = 0; i < width; ++i) {
                 const double gate = 1 / (1 + std::exp(-static_cast<double>(input[width + i])));
                 const auto cell = static_cast<float>(gate * before[i] + (1 - gate) * input[i]);
@@ -228,7 +229,7 @@ public:
             const TokenConstraint& constraint = op.constraints[row];
             const Row input = readRow(op.input, row);
             auto tokens = ranked(projected(input, op.projection), constraint);
-            auto logits = op.screen ? applyScreen(op, input, constraint, tokens) : std::vector<double>();
+            auto logits = op.lowRank ? applyLowRank(op, input, constraint, tokens) : std::vector<double>();
             for (const ScoredToken& each : tokens) logits.push_back(each.score);
             const double total = logSumExp(logits);
             if (constraint.forced != noToken)

@@ -13,16 +13,16 @@ public:
 
     DRAGOMAN_ANY_DEVICE void plan() const {
         beginStep(record.liveCount, record.fedCount + record.liveCount);
-        const int lead = record.leadLength();
-        const int keys = lead + record.length + 1;
-        const std::span<const Slot> slots = record[record.slots];
+        const int prefix = record.prefixLength();
+        const int keys = prefix + record.length + 1;
+        const std::span<const KvSlot> slots = record[record.slots];
         for (int row = 0; row < record.liveCount; ++row) {
             SearchNode& leaf = node(record.live[row]);
             leaf.fed = record.fedCount++;
-            const std::span<Slot> path = record[record.paths].subspan(row * keys, keys);
-            for (int i = 0; i < lead; ++i) path[i] = slots[i];
-            for (int at = record.live[row], i = keys - 1; i >= lead; at = node(at).parent, --i)
-                path[i] = slots[lead + node(at).fed];
+            const std::span<KvSlot> path = record[record.paths].subspan(row * keys, keys);
+            for (int i = 0; i < prefix; ++i) path[i] = slots[i];
+            for (int at = record.live[row], i = keys - 1; i >= prefix; at = node(at).parent, --i)
+                path[i] = slots[prefix + node(at).fed];
             addRow(row, leaf.token, record.length, record.paths.first + row * keys, leaf.fed);
         }
     }
@@ -34,7 +34,7 @@ public:
             record.taken[row] = 0;
         }
         record.liveCount = 0;
-        const bool atLimit = ++record.length == record.mostTokens;
+        const bool atLimit = ++record.length == record.maxTokens;
         int places = record.beam - (record.shrinksBeam ? record.finishedCount : 0);
         float bestSum = 0;
         for (int rank = 0; places > 0 && (rank < record.beam || !atLimit); ++rank) {

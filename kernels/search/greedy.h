@@ -17,7 +17,7 @@ public:
     DRAGOMAN_ANY_DEVICE void plan() const {
         const int done = record.length;
         const int guessed = done < record.forced.count ? record.forced.count - done : continueDraft();
-        const int count = std::min(std::min(guessed + 1, record.mostRows), record.mostTokens - done);
+        const int count = std::min(std::min(guessed + 1, record.maxRows), record.maxTokens - done);
         beginStep(count, done + count);
         for (int i = 0; i < count; ++i)
             addRow(i, i == 0 ? node(done).token : guess(done, i - 1), done + i, record.slots.first, done + i);
@@ -30,7 +30,7 @@ public:
             const ScoredToken found = prediction(i, 0);
             const int last = record.fedCount = ++record.length;
             node(last) = {last - 1, found.token, found.score, 0, last};
-            if (last == record.mostTokens || (found.token == record.endToken && !record.onlyScores)) {
+            if (last == record.maxTokens || (found.token == record.endToken && !record.onlyScores)) {
                 record.finished[record.finishedCount++] = last;
                 return true;
             }
@@ -40,7 +40,7 @@ public:
 
 private:
     // A guessed token's row costs about this share of a step of its own.
-    static constexpr float leastChance = 0.5;
+    static constexpr float minChance = 0.5;
 
     DRAGOMAN_ANY_DEVICE TokenId guess(int done, int i) const {
         return done < record.forced.count ? record[record.forced][done + i]
@@ -76,7 +76,7 @@ private:
         // The last token ends the sentence, so nothing is predicted after it.
         for (float chance = 1; rest[count].after > 0; ++count) {
             chance *= (run + count == 1 ? 0.8F : run + count == 2 ? 0.92F : 0.95F) * rest[count].trust;
-            if (chance < leastChance) break;
+            if (chance < minChance) break;
         }
         return count;
     }

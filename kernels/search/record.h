@@ -16,7 +16,7 @@ namespace dragoman {
 /// An array that follows a record's header.
 template <class T>
 struct RecordPart {
-    int first = 0;  // in words from the header's start
+    int first = 0;  // in units from the header's start
     int count = 0;
 };
 
@@ -37,21 +37,21 @@ struct DraftToken {
     int after = 0;
 };
 
-/// One search from request to result, in one block of plain words. The host writes its start, the backend
+/// One search from request to result, in one block of plain units. The host writes its start, the backend
 /// works on it in place, and the host reads it back when it is over.
 struct SearchRecord {
     // The request.
     int beam = 1;
-    int leastTokens = 0;
-    int mostTokens = 0;
-    int mostRows = 1;        // of a step, without the lead's
+    int minTokens = 0;
+    int maxTokens = 0;
+    int maxRows = 1;         // of a step, without the decoder prefix's
     int attentionWidth = 0;  // the weights that are kept of each row
     TokenId endToken = 0;
     bool onlyScores = false;
     bool shrinksBeam = false;
     bool prunes = false;
     RecordPart<TokenId> source;
-    RecordPart<TokenId> opening;  // the start token and the lead
+    RecordPart<TokenId> prefill;  // the start token and the decoder prefix
     RecordPart<TokenId> forced;
     RecordPart<TokenId> banned;  // and then the end token
     RecordPart<TokenId> considered;
@@ -59,9 +59,10 @@ struct SearchRecord {
     RecordPart<DraftToken> drafts;
 
     // Room to work in.
-    RecordPart<Slot> sourceSlots;
-    RecordPart<Slot> slots;  // the lead's, then those of the nodes in the order that they were fed
-    RecordPart<Slot> paths;  // for each row of a beam, its keys
+    RecordPart<KvSlot> sourceSlots;
+    RecordPart<KvSlot>
+        slots;  // the decoder prefix's, then those of the nodes in the order that they were fed
+    RecordPart<KvSlot> paths;  // for each row of a beam, its keys
     RecordPart<SearchNode> nodes;
     RecordPart<float> attention;
 
@@ -75,19 +76,19 @@ struct SearchRecord {
     int finishedCount = 0;
     int guessStart = 0;  // in `drafts`
     float bestFinished = 0;
-    std::array<int, widestBeam> live{};
-    std::array<int, 2 * widestBeam> finished{};
+    std::array<int, maxBeamSize> live{};
+    std::array<int, 2 * maxBeamSize> finished{};
     // While a beam chooses: the nodes that were live, and how many extensions of each it has looked at.
-    std::array<int, widestBeam> parents{};
-    std::array<int, widestBeam> taken{};
+    std::array<int, maxBeamSize> parents{};
+    std::array<int, maxBeamSize> taken{};
 
     template <class T>
     DRAGOMAN_ANY_DEVICE std::span<T> operator[](RecordPart<T> part) {
-        return {reinterpret_cast<T*>(reinterpret_cast<RecordWord*>(this) + part.first),
+        return {reinterpret_cast<T*>(reinterpret_cast<RecordUnit*>(this) + part.first),
                 static_cast<std::size_t>(part.count)};
     }
 
-    constexpr int leadLength() const { return opening.count - 1; }
+    constexpr int prefixLength() const { return prefill.count - 1; }
 };
 
 }  // namespace dragoman

@@ -6,17 +6,17 @@ namespace dragoman {
 
 /// The tokens of one pass through a stack, from any number of sentences.
 struct Rows {
-    Resident<TokenId> tokens;
-    Resident<int> positions;
-    Resident<Slot> slots;  // where each row's key and value go
+    DeviceSpan<TokenId> tokens;
+    DeviceSpan<int> positions;
+    DeviceSpan<KvSlot> slots;  // where each row's key and value go
     /// In the encoder, where what cross-attention needs goes. In the decoder, the slot of the token before.
-    Resident<Slot> linkedSlots;
+    DeviceSpan<KvSlot> linkedSlots;
     /// In the encoder these are ranges of `slots`, and in the decoder of the searches' records.
-    Resident<KeyRange> selfKeys;
+    DeviceSpan<KeyRange> selfKeys;
     // Decoder only.
-    Resident<KeyRange> sourceKeys;
-    Resident<int> attentionStarts;
-    Resident<TokenConstraint> constraints;
+    DeviceSpan<KeyRange> sourceKeys;
+    DeviceSpan<int> attentionStarts;
+    DeviceSpan<TokenConstraint> constraints;
 
     constexpr Index size() const { return static_cast<Index>(tokens.size()); }
 
@@ -28,15 +28,15 @@ struct Rows {
 };
 
 /// The unit in which records are laid out. A list of slots in one is then a KeyRange as it stands.
-using RecordWord = Slot;
+using RecordUnit = KvSlot;
 
 enum class SearchState { Running, Finished, GotNoNumber };
 
 /// All that the host learns of a search until it is over.
 struct SearchStatus {
     SearchState state = SearchState::Running;
-    int usedWords = 0;  // of its record
-    // Of the last step, without any that only fed the lead.
+    int usedUnits = 0;  // of its record
+    // Of the last step, without any that only fed the decoder prefix.
     int firstRow = 0;
     int rows = 0;
 };
@@ -48,14 +48,14 @@ struct SearchCounters {
 
 /// The searches in flight. Each is a SearchRecord, and sees only its own rows.
 struct SearchOp {
-    Resident<RecordWord> records;
-    Resident<const int> starts;       // of the records to work on; negative ones are padding
-    Resident<SearchStatus> statuses;  // one for each start
+    DeviceSpan<RecordUnit> records;
+    DeviceSpan<const int> starts;       // of the records to work on; negative ones are padding
+    DeviceSpan<SearchStatus> statuses;  // one for each start
     /// The last slot returned is the next taken, so only as much of a cache is touched as was in use at once.
-    Resident<Slot> freeSlots;
+    DeviceSpan<KvSlot> freeSlots;
     SearchCounters* counters = nullptr;
     Rows rows;
-    Resident<ScoredToken> predictions;  // `best` for each row
+    DeviceSpan<ScoredToken> predictions;  // `best` for each row
     int best = 1;
 };
 

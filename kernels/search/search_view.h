@@ -26,30 +26,30 @@ struct SearchView {
         return op.predictions[(record.status.firstRow + row) * op.best + rank];
     }
 
-    DRAGOMAN_ANY_DEVICE void takeSlots(std::span<Slot> wanted) const {
+    DRAGOMAN_ANY_DEVICE void takeSlots(std::span<KvSlot> wanted) const {
         int top = claim(op.counters->freeSlots, -static_cast<int>(wanted.size()));
-        for (Slot& slot : wanted) slot = op.freeSlots[--top];
+        for (KvSlot& slot : wanted) slot = op.freeSlots[--top];
     }
 
-    DRAGOMAN_ANY_DEVICE void returnSlots(std::span<const Slot> used) const {
+    DRAGOMAN_ANY_DEVICE void returnSlots(std::span<const KvSlot> used) const {
         const auto count = static_cast<int>(used.size());
         int top = claim(op.counters->freeSlots, count) + count;
-        for (const Slot slot : used) op.freeSlots[--top] = slot;
+        for (const KvSlot slot : used) op.freeSlots[--top] = slot;
     }
 
     /// Claims `count` rows, and slots for the first `fed` nodes. In the first step, rows that only feed the
     /// lead go just before them.
     DRAGOMAN_ANY_DEVICE void beginStep(int count, int fed) const {
-        if (const int lacking = record.leadLength() + fed - record.slotsTaken; lacking > 0) {
+        if (const int lacking = record.prefixLength() + fed - record.slotsTaken; lacking > 0) {
             takeSlots(record[record.slots].subspan(record.slotsTaken, lacking));
             record.slotsTaken += lacking;
         }
-        const int leading = record.length == 0 ? record.leadLength() : 0;
-        const int first = claim(op.counters->rows, leading + count);
-        record.status.firstRow = first + leading;
+        const int prefilled = record.length == 0 ? record.prefixLength() : 0;
+        const int first = claim(op.counters->rows, prefilled + count);
+        record.status.firstRow = first + prefilled;
         record.status.rows = count;
-        for (int i = 0; i < leading; ++i) {
-            feed(first + i, record[record.opening][i], {record.slots.first, i + 1});
+        for (int i = 0; i < prefilled; ++i) {
+            feed(first + i, record[record.prefill][i], {record.slots.first, i + 1});
             op.rows.attentionStarts[first + i] = -1;
             op.rows.constraints[first + i] = {{}, {}, noToken, record[record.shortlist]};
         }
@@ -58,10 +58,10 @@ struct SearchView {
     /// Makes `row` of this search's step predict the result's token number `position`.
     DRAGOMAN_ANY_DEVICE void addRow(int row, TokenId token, int position, int firstKey, int fed) const {
         row += record.status.firstRow;
-        feed(row, token, {firstKey, record.leadLength() + position + 1});
+        feed(row, token, {firstKey, record.prefixLength() + position + 1});
         op.rows.attentionStarts[row] = start + record.attention.first + fed * record.attentionWidth;
         op.rows.constraints[row] = {
-            record[record.banned].first(record.banned.count - (position < record.leastTokens ? 0 : 1)),
+            record[record.banned].first(record.banned.count - (position < record.minTokens ? 0 : 1)),
             record[record.considered],
             position < record.forced.count ? record[record.forced][position] : noToken,
             record[record.shortlist]};
@@ -78,7 +78,7 @@ private:
         op.rows.tokens[row] = token;
         op.rows.positions[row] = keys.count - 1;
         op.rows.slots[row] = op.records[last];
-        op.rows.linkedSlots[row] = keys.count > 1 ? op.records[last - 1] : noSlot;
+        op.rows.linkedSlots[row] = keys.count > 1 ? op.records[last - 1] : noKvSlot;
         op.rows.selfKeys[row] = {start + keys.first, keys.count};
         op.rows.sourceKeys[row] = {start + record.sourceSlots.first, record.sourceSlots.count};
     }

@@ -22,7 +22,7 @@ DRAGOMAN_ANY_DEVICE inline void openSearch(const SearchOp& op, int index) {
         op.rows.linkedSlots[row] = record[record.sourceSlots][i];
         op.rows.selfKeys[row] = keys;
     }
-    search.node(0) = {-1, record[record.opening].back()};
+    search.node(0) = {-1, record[record.prefill].back()};
     record.nodeCount = record.liveCount = 1;
     record.bestFinished = std::numeric_limits<float>::lowest();
 }
@@ -54,7 +54,9 @@ DRAGOMAN_ANY_DEVICE inline void advanceSearch(const SearchOp& op, int index) {
         record.status.state = SearchState::GotNoNumber;
     } else if (record.beam > 1 ? BeamSearch(search).advance() : GreedySearch(search).advance()) {
         record.status.state = SearchState::Finished;
-        record.status.usedWords = record.attention.first + record.fedCount * record.attentionWidth;
+        record.status.usedUnits = record.attention.first + record.fedCount * record.attentionWidth;
+    }
+    if (record.status.state != SearchState::Running) {
         search.returnSlots(record[record.slots].first(record.slotsTaken));
         search.returnSlots(record[record.sourceSlots]);
     }

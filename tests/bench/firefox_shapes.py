@@ -87,7 +87,7 @@ def with_fxtranslate(folder: Path, lines: list[str]) -> Run:
 
 def with_dragoman(folder: Path, lines: list[str], tokens: int) -> Run:
     options = "--raw", "--singles=0", f"--fixed-length={round(tokens / len(lines))}"
-    # Seeded weights get no screen, so it is given the peers' shortlist.
+    # Seeded weights get no low-rank shortlist, so it is given the peers' lexical one.
     config = folder / "listed.yml"
     config.write_text(f"models: [{MODEL}]\nvocabs: [vocab.spm, vocab.spm]\nshortlist: [lex.bin, false]\n")
     figures = dragoman_records("bench", "-m", config, as_file("bench.txt", lines), *options)[0]

@@ -4,8 +4,8 @@
 
 #include <iostream>
 
+#include "engine/pipeline/attempt.h"
 #include "engine/search/searcher.h"
-#include "engine/service/attempt.h"
 #include "kernels/cpu/cpu_backend.h"
 
 namespace dragoman {
@@ -24,10 +24,10 @@ void reviewAll(const Model& model) {
             for (std::size_t i = 0; i < asked.size(); ++i) {
                 SearchRequest request = asked[i];
                 if (!request.onlyScores())
-                    std::tie(request.forced, request.mostTokens) =
+                    std::tie(request.forced, request.maxTokens) =
                         std::pair(answer, static_cast<int>(answer.size()));
                 attempt.take(i,
-                             searcher.runAll({&request, 1}, {.screen = model.screen(),
+                             searcher.runAll({&request, 1}, {.lowRank = model.lowRank(),
                                                              .shortlist = model.shortlist(),
                                                              .watchedHeads = model.calibration().heads})[0]);
             }

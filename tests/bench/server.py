@@ -97,19 +97,34 @@ def latency() -> None:
         whole, added = waits(Client(server), lines)
         print(f"A lone request: {spread(whole)}. Beyond the engine's time: {spread(added)}")
         print(f"The whole wait for a cached sentence: {spread(waits(Client(server), lines)[0])}")
-    with serving(config()) as server, ThreadPoolExecutor() as pool:
-        start = time.perf_counter()
-        long = pool.submit(Client(server).translate, [line for line in news("eng") if line not in lines])
-        times: list[float] = []
-        for line in lines:
-            time.sleep(0.5)
-            if long.done():
-                break
-            times += waits(Client(server), [line])[0]
-        long.result()
+
+
+def crowded() -> None:
+    """Each line has a ratio of its own, since their lengths differ."""
+    lines = news("eng", 40)
+    others = [line for line in news("eng") if line not in lines]
+    with serving(config()) as server:
+        alone = waits(Client(server), lines)[0]
+    crowds: dict[str, list[tuple[list[str], int]]] = {
+        "one long request": [(others, 0)],
+        "100 long requests": [(others[i::100], 0) for i in range(100)],
+        "one with ten alternatives": [(others[:400], 10)],
+    }
+    for name, requests in crowds.items():
+        with serving(config()) as server, ThreadPoolExecutor(len(requests)) as pool:
+            long = [pool.submit(Client(server).translate, texts, alternatives=more) for texts, more in requests]
+            times: list[float] = []
+            for line in lines:
+                time.sleep(0.1 if times else 0.5)
+                if all(each.done() for each in long):
+                    break
+                times += waits(Client(server), [line])[0]
+            for each in long:
+                each.result()
+        ratios = [beside / own for beside, own in zip(times, alone, strict=False)]
         print(
-            f"Beside a request that took {time.perf_counter() - start:.0f} s, {len(times)} short ones waited",
-            f"{statistics.median(times):.0f} ms, and at most {max(times):.0f} ms",
+            f"Beside {name}, {len(times)} short ones took {statistics.median(ratios):.1f} times as long as alone,",
+            f"and at most {max(ratios):.1f}: {statistics.median(times):.0f} ms, and at most {max(times):.0f} ms",
         )
 
 
@@ -214,4 +229,4 @@ def soak(minutes: float) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [throughput, latency], timed=(soak, 10))
+    run_parts(__doc__, [throughput, latency, crowded], timed=(soak, 10))

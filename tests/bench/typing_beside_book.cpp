@@ -4,31 +4,33 @@
 #include <iostream>
 #include <thread>
 
-#include "engine/service/documents/document_translation.h"
+#include "engine/api/engine.h"
+#include "engine/bitext/parallel_text.h"
+#include "engine/document_jobs/document_translation.h"
 #include "engine/support/json_file.h"
 #include "engine/support/stopwatch.h"
-#include "engine/text/parallel_text.h"
+#include "platform/files.h"
 
 int main(int count, char** words) try {
     using namespace dragoman;
     if (count != 4) throw Error("it takes three arguments");
     const Folders folders = Folders::fromEnvironment();
-    const ModelChain model = Model::load({words[1], folders.cache, {"en", "de"}});
+    Engine engine;
+    const Translator translator = engine.load({{words[1], folders.cache, {"en", "de"}}});
     const Document document = Document::open(words[2]);
-    DocumentTranslation translation(document, model);
-    Translator translator;
+    DocumentTranslation translation(document, translator);
     const auto millisecondsFor = [&](const std::string& line) {
         const Stopwatch stopwatch;
-        translator.translate({.model = model, .text = line, .kind = Job::Kind::Typed, .useCache = false});
+        translator.translate(line, {.priority = Priority::Typed, .useCache = false});
         return 1000 * stopwatch.seconds();
     };
     millisecondsFor("The first sentence wakes the model.");
-    const std::vector<std::string> lines = linesOf(readFile(words[3], mostTextDocumentBytes));
+    const std::vector<std::string> lines = linesOf(readFile(words[3], maxTextDocumentBytes));
     std::vector<double> alone(lines.size());
     std::ranges::transform(lines, alone.begin(), millisecondsFor);
     const std::jthread book([&](const std::stop_token& stop) {
         try {
-            translation.run(translator, {.model = model, .usesStore = false, .usesMemory = false},
+            translation.run({.translator = translator, .usesStore = false, .usesMemory = false},
                             {.stop = stop});
         } catch (const std::exception& error) {
             if (!stop.stop_requested()) std::cerr << error.what() << '\n';

@@ -11,9 +11,9 @@
 #include "app/gui/compare/compare_input.h"
 #include "app/gui/main_window.h"
 #include "app/gui/translate/source_edit.h"
+#include "engine/bitext/parallel_text.h"
 #include "engine/support/json_file.h"
-#include "engine/support/memory.h"
-#include "engine/text/parallel_text.h"
+#include "platform/memory.h"
 
 namespace dragoman::gui {
 namespace {

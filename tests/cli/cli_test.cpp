@@ -1,5 +1,7 @@
 #include "tests/cli/command_line.h"
 
+#include "engine/text/encodings.h"
+
 namespace dragoman::testing {
 namespace {
 
@@ -107,11 +109,33 @@ TEST_F(CommandLine, FilesAreWrittenBesideTheirSourcesAndNeverOverThem) {
     EXPECT_EQ(contentOf(scratch / "b.part"), "Kept.\n" + contentOf(scratch / "a.de.txt"));
 }
 
+TEST_F(CommandLine, AFileReadsTheSameByNameByPipeAndAsJson) {
+    const std::string text = "Die Brücke wurde nach dem Sturm gesperrt, heißt es größtenteils.\n";
+    const std::string expected = run("translate -m acme/tiny --json", text).output;
+    const std::string plain = run("translate -m acme/tiny", text).output;
+    for (const auto& [encoding, start, flag] : {std::tuple{"windows-1252", "", ""},
+                                                {"UTF-16LE", "\uFEFF", ""},
+                                                {"UTF-16BE", "", ""},
+                                                {"IBM850", "", "--encoding cp850"}}) {
+        SCOPED_TRACE(encoding);
+        writeFile(scratch / "a.txt", *encodedIn(encoding, start + text));
+        const std::string command = fmt::format("translate -m acme/tiny {} -o - ", flag);
+        EXPECT_EQ(run(command + "--json a.txt").output, expected);
+        const Result piped = run(command + "<a.txt");
+        EXPECT_EQ(piped.output, plain);
+        EXPECT_EQ(piped.errors.find("--encoding") != std::string::npos,
+                  encoding == std::string("windows-1252"));
+        EXPECT_EQ(withoutByteOrderMark(decodeText(run(command + "a.txt").output, {.given = encoding}).text),
+                  plain);
+    }
+    EXPECT_TRUE(ends(run("translate --encoding klingon"), 2, "no known encoding"));
+}
+
 TEST_F(CommandLine, InvalidUtf8IsNamedAndKeepsTheOldResult) {
-    writeFile(scratch / "a.txt", "Fine.\nCaf\xE9.\n");
+    writeFile(scratch / "a.txt", "Zoë.\nCaf\xE9.\n");
     writeFile(scratch / "a.de.txt", "old");
-    EXPECT_TRUE(ends(run("translate -m acme/tiny --raw a.txt"), 1,
-                     "a.txt, line 2: byte 4 (0xE9) is not valid UTF-8"));
+    EXPECT_TRUE(
+        ends(run("translate -m acme/tiny --raw a.txt"), 1, "a.txt: has a byte that is not UTF-8 on line 2"));
     EXPECT_EQ(contentOf(scratch / "a.de.txt"), "old");
     EXPECT_FALSE(fs::exists(scratch / ".a.de.txt.dragoman-part"));
 }

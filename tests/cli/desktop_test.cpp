@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/service/history.h"
+#include "engine/storage/history.h"
 #include "tests/cli/command_line.h"
 
 namespace dragoman::testing {

@@ -1,7 +1,7 @@
 #include <regex>
 
 #include "engine/documents/package.h"
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
 #include "engine/text/unicode.h"
 #include "tests/cli/command_line.h"
 

@@ -42,7 +42,8 @@ TEST_F(Serve, AnswersAsTranslateDoesAndFinishesOnSigterm) {
     const std::string url = start("--config server.json");
     HttpClient client(url);
     client.send(jsonRequest("/translate", {{"q", text}, {"source", "en"}, {"target", "de"}}));
-    while (HttpClient(url).ask(httpRequest("GET /models/tiny")).json()["state"] == "unloaded") continue;
+    ASSERT_TRUE(eventually(
+        [&] { return HttpClient(url).ask(httpRequest("GET /models/tiny")).json()["state"] != "unloaded"; }));
     EXPECT_EQ(stop().status, 0);
     EXPECT_EQ(client.receive().json()["translatedText"], right);
     EXPECT_FALSE(contains(log(), "confidential"));
@@ -54,7 +55,7 @@ TEST_F(Serve, PreloadsAndThenUnloadsWhenIdle) {
     HttpClient client(start("--config server.json"));
     const auto report = [&] { return client.ask(httpRequest("GET /models/tiny")).json(); };
     EXPECT_FALSE(fs::is_empty(home / "cache"));
-    while (report()["state"] == "loaded") std::this_thread::sleep_for(20ms);
+    EXPECT_TRUE(eventually([&] { return report()["state"] == "unloaded"; }));
     EXPECT_EQ(client.ask(httpRequest("POST /translate", "q=Hi&source=en&target=de")).status, 200);
     EXPECT_EQ(stop().status, 0);
 }

@@ -2,12 +2,12 @@
 #include <future>
 #include <pugixml.hpp>
 
+#include "engine/bitext/spreadsheet.h"
 #include "engine/compare/blind_test.h"
 #include "engine/compare/comparing.h"
 #include "engine/compare/plot.h"
 #include "engine/compare/report.h"
 #include "engine/compare/wording.h"
-#include "engine/text/spreadsheet.h"
 #include "tests/support/loaded_model.h"
 
 namespace dragoman::testing {
@@ -60,7 +60,7 @@ TEST_F(Comparing, GivesEachRowWhatTranslatingItAloneGives) {
                 {});
     const auto model = Model::load(t5.models[0]);
     for (std::size_t row = 0; row < text.sources.size(); ++row) {
-        const TranslatedText alone = Translator().translate({model, text.sources[row], t5.options});
+        const TranslatedText alone = ModelRunner().translate({model, text.sources[row], t5.options});
         EXPECT_EQ(found.columns[1].cells[row]->text,
                   assemble(text.sources[row], alone.spans, alone.sentences));
         EXPECT_EQ(streamed.at(row), found.columns[1].cells[row]->text);
@@ -98,15 +98,15 @@ TEST_F(Comparing, OneFailingColumnLeavesTheOthers) {
 }
 
 TEST_F(Comparing, PausesOtherJobsOnlyWhileItTimesAndCanBeCancelled) {
-    Translator others;
-    const Job job{Model::load(marian.models[0]), "Snow."};
+    Engine others;
+    const Translator translator = others.load(marian.models);
     std::future<TranslatedText> waiting;
     std::stop_source stop;
     const auto onStep = [&](const std::string& activity, double /*fraction*/) {
         EXPECT_EQ(others.isPaused(), !activity.starts_with("Loading") && !activity.starts_with("Preparing"))
             << activity;
         if (activity.starts_with("Warming"))
-            waiting = std::async(std::launch::async, [&] { return others.translate(job); });
+            waiting = std::async(std::launch::async, [&] { return translator.translate("Snow."); });
         if (!activity.ends_with("at a time")) return;
         EXPECT_EQ(waiting.wait_for(std::chrono::seconds(0)), std::future_status::timeout);
         stop.request_stop();

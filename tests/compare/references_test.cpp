@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/text/parallel_text.h"
+#include "engine/bitext/parallel_text.h"
 #include "tests/support/fixtures.h"
 
 namespace dragoman::testing {
@@ -86,12 +86,12 @@ TEST(ComparedRows, AreSentencesOnOneLineAndWithinTheLimits) {
     EXPECT_TRUE(failsSaying([] { ParallelText{{}, {"12", ""}}.requireUsable(); }, {"no words"}));
     EXPECT_TRUE(failsSaying(
         [] {
-            ParallelText{{}, Strings(mostComparedRows + 1, "a")}.requireUsable();
+            ParallelText{{}, Strings(maxComparedRows + 1, "a")}.requireUsable();
         },
         {"100001 rows"}));
     EXPECT_TRUE(failsSaying(
         [] {
-            ParallelText{{}, {"a", std::string(longestComparedRow + 1, 'a')}}.requireUsable();
+            ParallelText{{}, {"a", std::string(maxComparedRowLength + 1, 'a')}}.requireUsable();
         },
         {"line 2"}));
 }

@@ -20,7 +20,7 @@ target_compile_options(checked_accesses INTERFACE
     -O1 -fvisibility=hidden -Wno-unknown-pragmas -fno-sanitize=all -fsanitize=kernel-address,alignment
     -fsanitize-recover=all -fno-sanitize-address-use-after-scope
     "$<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>")
-target_compile_definitions(checked_accesses INTERFACE _GLIBCXX_ASSERTIONS LEAST_CAPABILITY=75)
+target_compile_definitions(checked_accesses INTERFACE _GLIBCXX_ASSERTIONS MIN_CAPABILITY=75)
 target_link_libraries(checked_accesses INTERFACE cuda_emulation ${CMAKE_DL_LIBS})
 
 foreach(file IN LISTS cuda_host_sources cuda_kernel_sources)

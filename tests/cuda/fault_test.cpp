@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "engine/service/translator.h"
+#include "engine/api/engine.h"
 #include "tests/cuda/emulated_gpus.h"
 
 namespace dragoman::testing {
@@ -18,8 +18,8 @@ protected:
     }
 
     /// Lines that all differ, so that one in another's place would show.
-    static Job jobFor(std::shared_ptr<const Model> model, int lines, int beam = 1) {
-        Job job{std::move(model)};
+    static TextJob jobFor(std::shared_ptr<const Model> model, int lines, int beam = 1) {
+        TextJob job{std::move(model)};
         for (int i = 0; i < lines; ++i)
             job.text += fmt::format("{} {}\n", static_cast<char>('a' + i % 26), i);
         job.options = {.search = SearchMode::Beam, .beam = beam, .raw = true, .fixedLength = 3};
@@ -27,11 +27,11 @@ protected:
     }
 
     /// Runs a job whose every sentence must come once, and be the CPU's.
-    JobReport expectRight(const Job& job, Translator& translator) {
-        Job onCpu = job;
+    JobReport expectRight(const TextJob& job, ModelRunner& runner) {
+        TextJob onCpu = job;
         onCpu.model = cpuModel;
-        const TranslatedText expected = Translator().translate(onCpu);
-        const TranslatedText found = translator.translate(job);
+        const TranslatedText expected = ModelRunner().translate(onCpu);
+        const TranslatedText found = runner.translate(job);
         EXPECT_EQ(found.report.sentences, expected.report.sentences);
         for (std::size_t i = 0; i < expected.sentences.size(); ++i) {
             EXPECT_EQ(found.sentences[i]->text, expected.sentences[i]->text) << i;
@@ -40,9 +40,9 @@ protected:
         }
         return found.report;
     }
-    JobReport expectRight(const Job& job) {
-        Translator translator;
-        return expectRight(job, translator);
+    JobReport expectRight(const TextJob& job) {
+        ModelRunner runner;
+        return expectRight(job, runner);
     }
 
     fs::path folder = writeModel(scratch / "model");
@@ -50,7 +50,7 @@ protected:
 };
 
 TEST_F(GpuJobs, FinishWhicheverAllocationRunsOutOfMemory) {
-    const Job job = jobFor(load("auto"), 2);
+    const TextJob job = jobFor(load("auto"), 2);
     counts = {};
     EXPECT_THAT(expectRight(job).notices, IsEmpty());
     const long allocations = counts.allocations;
@@ -75,11 +75,11 @@ TEST_F(GpuJobs, FinishWhicheverAllocationRunsOutOfMemory) {
 TEST_F(GpuJobs, StayOnTheCardWhenEitherLaneRunsOutOfMemory) {
     const auto model = load("cuda");
     for (long allocation = 1;; allocation += 5) {
-        Translator translator;
-        translator.translate(jobFor(model, 1));
+        ModelRunner runner;
+        runner.translate(jobFor(model, 1));
         counts = {};
         machine.failingAllocation = allocation;
-        EXPECT_EQ(expectRight(jobFor(model, 16, 4), translator).used.cards.size(), 1);
+        EXPECT_EQ(expectRight(jobFor(model, 16, 4), runner).used.cards.size(), 1);
         machine.failingAllocation = 0;
         if (counts.allocations < allocation) break;
     }
@@ -90,7 +90,7 @@ TEST_F(GpuJobs, TakeSmallerBatchesFromLessFreeMemory) {
     for (const std::size_t megabytes : {4000, 14}) {
         restart();
         machine.cards[0].memory = megabytes * 1'000'000;
-        const Job job = jobFor(load("cuda"), 40);
+        const TextJob job = jobFor(load("cuda"), 40);
         counts = {};
         expectRight(job);
         steps.push_back(counts.graphLaunches);
@@ -100,22 +100,22 @@ TEST_F(GpuJobs, TakeSmallerBatchesFromLessFreeMemory) {
 
 TEST_F(GpuJobs, TakeLargerBatchesAgainWhenMemoryComesBack) {
     machine.cards[0].memory = 14'000'000;
-    const Job job = jobFor(load("cuda"), 40);
-    Translator translator;
-    translator.translate(job);
+    const TextJob job = jobFor(load("cuda"), 40);
+    ModelRunner runner;
+    runner.translate(job);
     const std::size_t inShortage = emulation::bytesInUse(0);
     machine.cards[0].memory = 4'000'000'000;
-    expectRight(job, translator);
+    expectRight(job, runner);
     EXPECT_GT(emulation::bytesInUse(0), inShortage + 4'000'000);
 }
 
 TEST_F(GpuJobs, DropAFullCardOfTwoAndSaySo) {
     machine.cards.resize(2);
     const auto model = load("cuda:0,1");
-    Translator translator;
-    translator.translate(jobFor(model, 1));
+    ModelRunner runner;
+    runner.translate(jobFor(model, 1));
     machine.cards[1].memory = emulation::bytesInUse(1);
-    const JobReport report = expectRight(jobFor(model, 32, 4), translator);
+    const JobReport report = expectRight(jobFor(model, 32, 4), runner);
     EXPECT_EQ(report.device, "GPU 0 (Emulated GPU)");
     EXPECT_THAT(report.notices, ElementsAre(AllOf(HasSubstr("GPU 1"), HasSubstr("too little free memory"))));
 }
@@ -148,7 +148,7 @@ TEST_F(GpuJobs, KeepTwoBatchesInFlightWithOneCopyOfTheWeights) {
 }
 
 TEST_F(GpuJobs, MoveToTheCpuAfterAnErrorAnywhereInADocument) {
-    Job job = jobFor(load("auto"), 8);
+    TextJob job = jobFor(load("auto"), 8);
     job.options.batch = 2;
     counts = {};
     expectRight(job);
@@ -173,15 +173,15 @@ TEST_F(GpuJobs, ShareTwoCardsAndGoOnWhenEitherFails) {
     for (const int failing : {0, 1}) {
         restart();
         machine.cards.resize(2);
-        const Job job = jobFor(load("cuda:0,1"), 32, 4);
-        Translator translator;
+        const TextJob job = jobFor(load("cuda:0,1"), 32, 4);
+        ModelRunner runner;
         machine.gatheredStreams = 4;
-        EXPECT_EQ(expectRight(job, translator).device, "GPU 0 (Emulated GPU) and GPU 1 (Emulated GPU)");
+        EXPECT_EQ(expectRight(job, runner).device, "GPU 0 (Emulated GPU) and GPU 1 (Emulated GPU)");
         EXPECT_GT(emulation::bytesInUse(1), 0);
         machine.gatheredStreams = 4;
         machine.failingCard = failing;
         machine.faultingKernel = counts.kernels + 1;
-        const JobReport report = expectRight(job, translator);
+        const JobReport report = expectRight(job, runner);
         EXPECT_EQ(report.device, fmt::format("GPU {} (Emulated GPU)", 1 - failing));
         EXPECT_THAT(report.notices, ElementsAre(AllOf(HasSubstr(fmt::format("GPU {}", failing)),
                                                       HasSubstr("goes on without it"))));
@@ -190,20 +190,21 @@ TEST_F(GpuJobs, ShareTwoCardsAndGoOnWhenEitherFails) {
 }
 
 TEST_F(GpuJobs, FailRatherThanUseTheCpuIfAGpuWasAskedFor) {
-    const Job job = jobFor(load("cuda"), 2);
-    Translator translator;
+    const TextJob job = jobFor(load("cuda"), 2);
+    ModelRunner runner;
     machine.failingAllocation = counts.allocations + 20;
-    EXPECT_TRUE(failsSaying([&] { translator.translate(job); }, {"GPU 0", "too little free memory"}));
-    EXPECT_EQ(translator.translate(job).report.used.cards.size(), 1);
+    EXPECT_TRUE(failsSaying([&] { runner.translate(job); }, {"GPU 0", "too little free memory"}));
+    EXPECT_EQ(runner.translate(job).report.used.cards.size(), 1);
     machine.faultingKernel = 1;
     for (int again = 0; again < 2; ++again)
-        EXPECT_TRUE(failsSaying([&] { translator.translate(job); }, {"GPU 0", "a kernel failed"}));
+        EXPECT_TRUE(failsSaying([&] { runner.translate(job); }, {"GPU 0", "a kernel failed"}));
+    EXPECT_THROW(runner.translate(job), DeviceFailure);
     EXPECT_TRUE(failsSaying([&] { load("cuda"); }, {"GPU 0", "a kernel failed"}));
     EXPECT_TRUE(failsSaying([&] { load("cuda:1"); }, {"there is no GPU 1"}));
 }
 
 TEST_F(GpuJobs, LeaveACardThatGivesNoNumbers) {
-    const Job job = jobFor(load("auto"), 2);
+    const TextJob job = jobFor(load("auto"), 2);
     machine.productError = std::nanf("");
     EXPECT_THAT(expectRight(job).notices, ElementsAre(HasSubstr("not a number")));
 }
@@ -218,28 +219,47 @@ TEST_F(GpuJobs, AModelThatIsTooLargeRunsOnTheCpuAndSaysSo) {
 TEST_F(GpuJobs, AnotherModelMakesRoom) {
     const auto first = load("cuda");
     const auto second = Model::load(requestOn("cuda", writeModel(scratch / "other", {Family::T5})));
-    Translator translator;
-    translator.translate(jobFor(first, 1));
+    ModelRunner runner;
+    runner.translate(jobFor(first, 1));
     machine.cards[0].memory = emulation::bytesInUse(0) + 1'000'000;
-    EXPECT_EQ(translator.translate(jobFor(second, 1)).report.used.cards.size(), 1);
+    EXPECT_EQ(runner.translate(jobFor(second, 1)).report.used.cards.size(), 1);
 }
 
 TEST_F(GpuJobs, AnIdleModelLeavesTheCardAndComesBack) {
-    const Job job = jobFor(load("cuda"), 2);
-    Translator translator({.gpuIdleTime = std::chrono::milliseconds(20)});
+    Engine engine;
+    const Translator translator = engine.load({requestOn("cuda", folder)});
     for (int again = 0; again < 2; ++again) {
-        EXPECT_EQ(expectRight(job, translator).used.cards.size(), 1);
-        EXPECT_TRUE(eventually([] { return emulation::bytesInUse(0) == 0; }));
+        EXPECT_EQ(translator.translate("a", {{.raw = true, .fixedLength = 3}}).report.used.cards.size(), 1);
+        engine.retireIdle(Engine::Clock::now() + std::chrono::minutes(4));
+        EXPECT_GT(emulation::bytesInUse(0), 0);
+        engine.retireIdle(Engine::Clock::now() + std::chrono::minutes(6));
+        EXPECT_EQ(emulation::bytesInUse(0), 0);
+    }
+}
+
+TEST_F(GpuJobs, TwoModelsThatDoNotFitTogetherTakeTurns) {
+    const auto first = load("cuda");
+    const auto second = Model::load(requestOn("cuda", writeModel(scratch / "other")));
+    ModelRunner runner;
+    runner.translate(jobFor(first, 1));
+    machine.cards[0].memory = emulation::bytesInUse(0) + 100'000;
+    for (const Priority priority : {Priority::Document, Priority::Typed}) {
+        const auto submit = [&](const std::shared_ptr<const Model>& model, Priority own) {
+            return runner.of(model).submit({{.raw = true, .fixedLength = 12}, own, {{"a"}, {"b"}}});
+        };
+        const JobHandle one = submit(first, Priority::Document);
+        EXPECT_EQ(submit(second, priority).wait().used.cards.size(), 1);
+        EXPECT_EQ(one.wait().used.cards.size(), 1);
     }
 }
 
 TEST_F(GpuJobs, AModelThatMovesToTheCpuLeavesTheCard) {
     ModelRequest request = requestOn("cuda", folder);
     const auto prepared = std::make_shared<PreparedModel>(openCheckpoint(folder), request, Progress{});
-    Translator translator;
+    ModelRunner runner;
     for (const char* device : {"cuda", "cpu", "cuda"}) {
         request.device = *DeviceChoice::parse(device);
-        translator.translate(
+        runner.translate(
             jobFor(std::shared_ptr<const Model>(std::make_shared<Model>(prepared, request, Progress{})), 1));
         EXPECT_EQ(emulation::bytesInUse(0) > 0, device != std::string("cpu"));
     }

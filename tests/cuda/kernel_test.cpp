@@ -115,9 +115,9 @@ TEST_F(Emulation, RefusesAnAllocationOrAWaitInACapture) {
     const std::vector<std::function<void()>> steps{[&] { card->allocate(values); },
                                                    [&] { Operands(*card).read({values}); }};
     for (const auto& step : steps) {
-        std::unique_ptr<Recording> recording;
-        card->replay(recording, step);
-        card->replay(recording, step);
+        std::unique_ptr<CapturedGraph> graph;
+        card->replay(graph, step);
+        card->replay(graph, step);
     }
     EXPECT_EQ(counts.graphLaunches, 0);
     EXPECT_THAT(emulation::misuses(),

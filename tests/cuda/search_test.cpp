@@ -1,4 +1,4 @@
-#include "engine/service/translator.h"
+#include "engine/api/translator.h"
 #include "engine/support/json_file.h"
 #include "tests/cuda/emulated_gpus.h"
 
@@ -43,12 +43,12 @@ TEST_P(GpuFamilies, SearchAsOnTheCpuUnderEveryConstraint) {
     for (const char* text : {"A quick brown fox, again.", "Snow.",
                              "It is a longer sentence than the others are.", "No", "So it goes"}) {
         requests.push_back(requestFor(*model, text));
-        requests.back().mostTokens = 3 + 2 * static_cast<int>(requests.size());
+        requests.back().maxTokens = 3 + 2 * static_cast<int>(requests.size());
     }
     Searcher cpu(model->weights(), makeCpuBackend());
     requests[0].forced = {9, 17, 33, 12, 40};
     requests[1].forced = {21, 22};
-    requests[2].leastTokens = 9;
+    requests[2].minTokens = 9;
     requests[3].drafts = cpu.runAll(requests, {})[3];
     requests[3].drafts[0].tokens.insert(requests[3].drafts[0].tokens.begin() + 3, 7);
     requests[3].drafts[0].logProbabilities.assign(requests[3].drafts[0].tokens.size(), 0);
@@ -91,7 +91,7 @@ TEST_P(GpuToyModels, GiveMariansKnownAnswers) {
         std::vector<SearchRequest> requests;
         for (const Json& known : cases) {
             requests.push_back(requestFor(*model, known["source"].get<std::string>()));
-            requests.back().mostTokens = 3 * static_cast<int>(requests.back().source.size());
+            requests.back().maxTokens = 3 * static_cast<int>(requests.back().source.size());
         }
         OnCard card(*model);
         const auto expectKnown = [&, within = tolerance](const SearchOptions& options, const char* key) {
@@ -126,15 +126,15 @@ protected:
                              realModelFolders().cache,
                              {"en", "de"},
                              Precision::Float32};
-        Job job{Model::load(request),
-                "The house is wonderful.\n\nThe driver is in the garage.\n\nSee " + span + " today."};
+        TextJob job{Model::load(request),
+                    "The house is wonderful.\n\nThe driver is in the garage.\n\nSee " + span + " today."};
         job.options.glossary = std::make_shared<Glossary>(std::vector<Term>{{"driver", "Treiber"}}, "en");
-        const TranslatedText expected = Translator().translate(job);
+        const TranslatedText expected = ModelRunner().translate(job);
         request.precision = precision;
         request.device = *DeviceChoice::parse("cuda");
         request.gpus = gpus;
         job.model = Model::load(request);
-        const TranslatedText found = Translator().translate(job);
+        const TranslatedText found = ModelRunner().translate(job);
         EXPECT_EQ(found.report.precision, precisionOnGpu(precision));
         EXPECT_THAT(found.sentences.at(1)->text, ::testing::HasSubstr("Treiber"));
         EXPECT_THAT(found.sentences.at(2)->text, ::testing::HasSubstr(span));
@@ -155,8 +155,8 @@ protected:
     }
 };
 
-// Float16 uses the calibration of int8, which may pick other heads and another stand-in. So its span is one
-// that the model is shown.
+// Float16 uses the calibration of int8, which may pick other heads and another placeholder. So its span is
+// one that the model is shown.
 TEST_F(GpuRealModel, InFloat16MatchesTheCpusFloat32InForwardOrder) {
     expectLikeTheCpu("anna@example.org", Precision::Int8, 0.02F);
 }
@@ -166,7 +166,7 @@ TEST_F(GpuRealModel, InFloat16MatchesTheCpusFloat32InReverseOrder) {
     expectLikeTheCpu("anna@example.org", Precision::Int8, 0.02F);
 }
 
-TEST_F(GpuRealModel, InFloat32AlsoAlignsAndPlacesStandInsAlike) {
+TEST_F(GpuRealModel, InFloat32AlsoAlignsAndPlacesPlaceholdersAlike) {
     expectLikeTheCpu("https://example.org/a?b=1", Precision::Float32, 1e-3F);
 }
 
@@ -180,7 +180,7 @@ TEST_F(GpuSteps, AreOneGraphLaunchEachWithOneCopyAndOneWaitInFour) {
     for (const int beam : {1, 4}) {
         const auto countsFor = [&](int steps) {
             std::vector requests(2, requestFor(*model, "Snow."));
-            for (SearchRequest& request : requests) request.leastTokens = request.mostTokens = steps;
+            for (SearchRequest& request : requests) request.minTokens = request.maxTokens = steps;
             counts = {};
             card.searcher.runAll(requests, {.beam = beam, .watchedHeads = heads});
             return counts;
@@ -201,7 +201,7 @@ TEST_F(GpuSteps, AreOneGraphLaunchEachWithOneCopyAndOneWaitInFour) {
 TEST_F(GpuSteps, GoOnIfACaptureIsSpoilt) {
     const auto model = Model::load(requestOn("cuda", writeModel(scratch / "model")));
     std::vector requests(1, requestFor(*model, "Snow."));
-    requests[0].leastTokens = requests[0].mostTokens = 8;
+    requests[0].minTokens = requests[0].maxTokens = 8;
     OnCard card(*model);
     counts = {};
     machine.spoiltCapture = 1;
@@ -211,20 +211,21 @@ TEST_F(GpuSteps, GoOnIfACaptureIsSpoilt) {
     EXPECT_EQ(counts.graphLaunches, 6);
 }
 
-TEST_F(GpuSteps, StopAtTheNextLook) {
+TEST_F(GpuSteps, StopAtTheNextSync) {
     const auto model = Model::load(requestOn("cuda", writeModel(scratch / "model")));
     std::vector requests(2, requestFor(*model, "Snow."));
-    requests[0].mostTokens = 1;
-    requests[1].leastTokens = requests[1].mostTokens = 50;
+    requests[0].maxTokens = 1;
+    requests[1].minTokens = requests[1].maxTokens = 50;
     OnCard card(*model);
     std::stop_source stop;
     counts = {};
-    card.searcher.run(requests, {},
-                      {[&](std::size_t, const std::vector<Hypothesis>&) { stop.request_stop(); }},
-                      stop.get_token());
+    card.searcher.run(
+        {{.request = requests[0], .onResult = [&](const std::vector<Hypothesis>&) { stop.request_stop(); }},
+         {.request = requests[1], .stop = stop.get_token()}},
+        {});
     EXPECT_EQ(counts.graphLaunches, 3);  // the first step runs without a graph
     // What was cut short leaves nothing behind.
-    requests[1].leastTokens = requests[1].mostTokens = 5;
+    requests[1].minTokens = requests[1].maxTokens = 5;
     expectAlike(card.searcher.runAll(requests, {}),
                 Searcher(model->weights(), makeCpuBackend()).runAll(requests, {}));
 }

@@ -7,23 +7,23 @@ namespace {
 TEST_F(EmulatedGpus, AServedModelMovesToTheCpuAndBack) {
     const Folders folders = Folders::under(scratch / "home");
     const fs::path folder = writeModel(scratch / "tiny");
-    ModelPool pool;
-    Translator translator;
-    server::ModelHost host({translator, pool, folders});
+    Engine engine;
+    server::ModelHost host(engine, folders);
     host.serve({server::servedModelNamed(folder,
                                          {.request = requestOn("cuda", folder),
                                           .idleTime = std::chrono::seconds(60),
                                           .whenIdle = server::ServedModel::WhenIdle::MoveToCpu},
                                          folders)});
     const auto isOn = [&](const std::string& device) {
-        return host.reportOf("tiny").device == device && (emulation::bytesInUse(0) > 0) == (device != "cpu");
+        return host.reportOf("tiny").loaded.devices.hasCpu == (device == "cpu") &&
+               (emulation::bytesInUse(0) > 0) == (device != "cpu");
     };
     const auto translate = [&] {
-        translator.translate({host.lease({"en", "de"}, "").model, "Hi.", {.raw = true, .fixedLength = 1}});
+        host.lease({"en", "de"}, "").translator.translate("Hi.", {{.raw = true, .fixedLength = 1}});
     };
     host.load("tiny");
     EXPECT_TRUE(isOn("cuda:0"));
-    host.retireIdle(std::chrono::steady_clock::now() + std::chrono::seconds(61));
+    engine.retireIdle(std::chrono::steady_clock::now() + std::chrono::seconds(61));
     EXPECT_TRUE(isOn("cpu"));
     translate();
     EXPECT_TRUE(isOn("cuda:0"));

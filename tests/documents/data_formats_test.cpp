@@ -1,5 +1,5 @@
+#include "engine/bitext/spreadsheet.h"
 #include "engine/support/json_file.h"
-#include "engine/text/spreadsheet.h"
 #include "tests/documents/document_fixture.h"
 
 namespace dragoman::testing {

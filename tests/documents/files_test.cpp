@@ -1,4 +1,4 @@
-#include "engine/service/documents/document_files.h"
+#include "engine/document_jobs/document_files.h"
 #include "engine/text/encodings.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"

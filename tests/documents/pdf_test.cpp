@@ -1,9 +1,9 @@
 #include <thread>
 
-#include "engine/documents/pdf/child_process.h"
 #include "engine/documents/pdf/pdf_text.h"
 #include "engine/documents/pdf/recovery.h"
 #include "engine/text/unicode.h"
+#include "platform/child_process.h"
 #include "tests/support/fixtures.h"
 
 namespace dragoman::testing {
@@ -48,7 +48,7 @@ public:
         for (const std::string& line : lines) {
             xml_ +=
                 fmt::format("<text top=\"{}\" left=\"{}\" width=\"{}\" height=\"{}\" font=\"{}\">{}</text>\n",
-                            top, left, 0.5 * size * weightOf(line), size, fonts_, line);
+                            top, left, 0.5 * size * weightedLength(line), size, fonts_, line);
             top += 1.2 * size;
         }
         return *this;
@@ -235,16 +235,19 @@ TEST(PdfLayout, RefusesFontsWithoutMapping) {
 
 TEST(PdfLayout, GivesCleanTextForAnyBytes) {
     std::mt19937 random(1);
+    int read = 0;
     for (int round = 0; round < 300; ++round) {
         std::string xml = twoColumns().xml();
-        for (int i = 0; i < 8; ++i) xml[random() % xml.size()] = static_cast<char>(random());
+        for (int i = 0; i <= round % 8; ++i) xml[random() % xml.size()] = static_cast<char>(random());
         try {
             for (const std::string& text : paragraphTextsOf(pdf::recoverText(xml)))
                 ASSERT_TRUE(isUtf8(text) && !hasAny(text, [](char32_t each) { return each < ' '; })) << text;
+            ++read;
         } catch (const Error& error) {
             EXPECT_NE(std::string(error.what()), "");
         }
     }
+    EXPECT_GE(read, 30);
 }
 
 TEST(Pdf, ReadsHiddenAndTurnedTextAndNamesPagesWithoutAny) {
@@ -268,14 +271,14 @@ TEST(Pdf, SaysWhyItCannotBeRead) {
 }
 
 TEST(PdfChild, IsBounded) {
-    using End = pdf::ChildResult::End;
-    const pdf::ChildLimits limits{20s, 1'000'000};
+    using End = ChildResult::End;
+    const ChildLimits limits{20s, 1'000'000};
     const std::string input(500'000, 'a');
-    EXPECT_EQ(pdf::runChild({"cat"}, input, limits, {}).output, input);
-    EXPECT_EQ(pdf::runChild({"false"}, input, limits, {}).end, End::Failed);
-    EXPECT_EQ(pdf::runChild({"dragoman-no-such-program"}, "", limits, {}).end, End::NotInstalled);
-    EXPECT_EQ(pdf::runChild({"yes"}, "", limits, {}).end, End::TooMuchOutput);
-    EXPECT_EQ(pdf::runChild({"sleep", "60"}, "", {50ms, 1}, {}).end, End::TooSlow);
+    EXPECT_EQ(runChild({"cat"}, input, limits, {}).output, input);
+    EXPECT_EQ(runChild({"false"}, input, limits, {}).end, End::Failed);
+    EXPECT_EQ(runChild({"dragoman-no-such-program"}, "", limits, {}).end, End::NotInstalled);
+    EXPECT_EQ(runChild({"yes"}, "", limits, {}).end, End::TooMuchOutput);
+    EXPECT_EQ(runChild({"sleep", "60"}, "", {50ms, 1}, {}).end, End::TooSlow);
 }
 
 TEST(PdfChild, IsKilledOnStop) {
@@ -284,7 +287,7 @@ TEST(PdfChild, IsKilledOnStop) {
         std::this_thread::sleep_for(30ms);
         source.request_stop();
     });
-    EXPECT_THROW(pdf::runChild({"sleep", "60"}, "", {20s, 1}, source.get_token()), Cancelled);
+    EXPECT_EQ(runChild({"sleep", "60"}, "", {20s, 1}, source.get_token()).end, ChildResult::End::Stopped);
 }
 
 TEST(PdfSamples, PaperInTwoColumns) {

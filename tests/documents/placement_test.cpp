@@ -21,13 +21,13 @@ SentenceRule giving(const std::string& text, const std::vector<std::pair<std::st
     };
 }
 
-TEST(Placement, MarksFollowTheirWords) {
+TEST(OutputConstraint, MarksFollowTheirWords) {
     EXPECT_EQ(html("One <b>two three</b> four <i>five</i>."), "<i>five</i> four <b>three two</b> One.");
     EXPECT_EQ(html("<b>One <i>two</i></b> three."), "three <b><i>two</i> One</b>.");
     EXPECT_EQ(html("<b>One two. Three</b> four."), "<b>two One. </b>four <b>Three</b>.");
 }
 
-TEST(Placement, ALinkStaysInOnePieceAndBoldMayPart) {
+TEST(OutputConstraint, ALinkStaysInOnePieceAndBoldMayPart) {
     const SentenceRule parted =
         giving("Er schaltet das Licht aus.",
                {{"He", "Er"}, {"turns", "schaltet"}, {"the", "das"}, {"light", "Licht"}, {"off", "aus"}});
@@ -36,7 +36,7 @@ TEST(Placement, ALinkStaysInOnePieceAndBoldMayPart) {
     EXPECT_EQ(html("One <a>two. Three</a> four."), "<a>two One. four Three</a>.");
 }
 
-TEST(Placement, ACopiedNameOrNumberOutweighsAWrongLink) {
+TEST(OutputConstraint, ACopiedNameOrNumberOutweighsAWrongLink) {
     const SentenceRule astray =
         giving("Gestern traf die Ada 12 Leute.",
                {{"met", "traf"}, {"Ada", "die"}, {"people", "Ada"}, {"yesterday", "Gestern"}});
@@ -44,32 +44,32 @@ TEST(Placement, ACopiedNameOrNumberOutweighsAWrongLink) {
               "Gestern traf die <b>Ada</b> <i>12</i> Leute.");
 }
 
-TEST(Placement, AWordThatWentIntoACompoundKeepsItsLink) {
+TEST(OutputConstraint, AWordThatWentIntoACompoundKeepsItsLink) {
     EXPECT_EQ(html("Open the help <a>page</a> now.",
                    giving("Hilfeseite jetzt öffnen.",
                           {{"help", "Hilfes"}, {"page", "eite"}, {"now", "jetzt"}, {"Open", "öffnen"}})),
               "<a>Hilfeseite</a> jetzt öffnen.");
 }
 
-TEST(Placement, WithNoLinksTheOrderIsTakenToStay) {
+TEST(OutputConstraint, WithNoLinksTheOrderIsTakenToStay) {
     EXPECT_EQ(html("We <b>like</b> cats.", always("Wir mögen Katzen.")), "Wir <b>mögen</b> Katzen.");
 }
 
-TEST(Placement, MarksWithinAWordStayOnTheirLetters) {
+TEST(OutputConstraint, MarksWithinAWordStayOnTheirLetters) {
     EXPECT_EQ(html("Less CO<sub>2</sub> now."), "now CO<sub>2</sub> Less.");
     EXPECT_EQ(html("<big>T</big>here we go.",
                    giving("Da gehen wir.", {{"There", "Da"}, {"go", "gehen"}, {"we", "wir"}})),
               "<big>D</big>a gehen wir.");
 }
 
-TEST(Placement, ObjectsAreThereOnceWhateverTheModelDoes) {
+TEST(OutputConstraint, ObjectsAreThereOnceWhateverTheModelDoes) {
     const std::string source = "Use <code>a</code> or <code>b</code> here.";
     EXPECT_EQ(html(source), "here <code>b</code> or <code>a</code> Use.");
     EXPECT_EQ(html(source, always("Nimm {2} und {2} ")), "Nimm <code>b</code> und  <code>a</code>");
     EXPECT_EQ(html("Fill {1} with <code>x</code> now."), "now <code>x</code> with {1} Fill.");
 }
 
-TEST(Placement, ANoteStaysAfterItsWordAndABreakInItsPlace) {
+TEST(OutputConstraint, ANoteStaysAfterItsWordAndABreakInItsPlace) {
     EXPECT_EQ(html("One two<sup>1</sup> three four.<sup>2</sup>"),
               "four three two<sup>1</sup> One.<sup>2</sup>");
     EXPECT_EQ(html("One two<br>six ten."), "ten six<br>two One.");
@@ -77,7 +77,7 @@ TEST(Placement, ANoteStaysAfterItsWordAndABreakInItsPlace) {
     EXPECT_EQ(html("One <sup>1</sup> two", inCapitals), "ONE <sup>1</sup> TWO");
 }
 
-TEST(Placement, ScriptsWithoutSpacesTakeMarksByLetter) {
+TEST(OutputConstraint, ScriptsWithoutSpacesTakeMarksByLetter) {
     const SentenceRule chinese = giving("我喜欢猫。", {{"We", "我"}, {"like", "喜欢"}, {"cats", "猫"}});
     EXPECT_EQ(html("We <b>like</b> cats.", chinese), "我<b>喜欢</b>猫。");
 }
@@ -123,7 +123,7 @@ std::size_t occurrences(const std::string& text, const std::string& part) {
     return (text.size() - replaced(text, part, "").size()) / part.size();
 }
 
-TEST(Placement, AnyTranslationIsWellNestedAndHasEachLinkAndInsetOnce) {
+TEST(OutputConstraint, AnyTranslationIsWellNestedAndHasEachLinkAndInsetOnce) {
     std::mt19937 random(5);
     for (int round = 0; round < 3000; ++round) {
         int links = 0;
@@ -135,8 +135,8 @@ TEST(Placement, AnyTranslationIsWellNestedAndHasEachLinkAndInsetOnce) {
         ASSERT_NO_THROW(readXml(result));
         for (int link = 1; link <= links; ++link)
             ASSERT_EQ(occurrences(result, "id=\"" + std::to_string(link) + "\""), 1);
-        for (const char* inset : {"<br/>", "<code>", "<sup>", "<!--c-->"})
-            ASSERT_EQ(occurrences(result, inset), occurrences(source, inset));
+        for (const char* inlineObject : {"<br/>", "<code>", "<sup>", "<!--c-->"})
+            ASSERT_EQ(occurrences(result, inlineObject), occurrences(source, inlineObject));
     }
 }
 

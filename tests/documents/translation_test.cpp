@@ -1,7 +1,7 @@
-#include "engine/service/documents/corrections.h"
-#include "engine/service/documents/document_translation.h"
-#include "engine/service/documents/sentence_store.h"
-#include "engine/service/documents/translation_memory.h"
+#include "engine/document_jobs/corrections.h"
+#include "engine/document_jobs/document_translation.h"
+#include "engine/storage/sentence_store.h"
+#include "engine/storage/translation_memory.h"
 #include "engine/support/json_file.h"
 #include "tests/documents/document_fixture.h"
 #include "tests/support/loaded_model.h"
@@ -19,18 +19,17 @@ protected:
 
     Outcome translate(const std::string& name, const std::string& bytes) {
         const Document document(bytes, name);
-        DocumentTranslation translation(document, setup.model);
-        const JobReport report =
-            translation.run(translator, setup,
-                            {.onNotice = [this](const std::string& message) { notices.push_back(message); }});
+        DocumentTranslation translation(document, setup.translator);
+        const JobReport report = translation.run(
+            setup, {.onNotice = [this](const std::string& message) { notices.push_back(message); }});
         return {translation.write(document, DocumentTranslation::Languages::Target).bytes, report.sentences};
     }
 
     ScratchFolder scratch;
-    DocumentSetup setup{.model = loadModel(writeModel(scratch / "tiny")),
+    ModelRunner runner;
+    DocumentSetup setup{.translator = runner.of(loadModel(writeModel(scratch / "tiny"))),
                         .options = {.search = SearchMode::Greedy},
                         .folders = Folders::under(scratch / "home")};
-    Translator translator;
     std::vector<std::string> notices;
 };
 
@@ -77,7 +76,7 @@ TEST_F(DocumentJob, NothingIsReusedFromAnotherModelSearchOrGlossary) {
     EXPECT_EQ(translate("a.txt", "It rains.").sentences, 1);
     setup.options.glossary = std::make_shared<Glossary>(std::vector<Term>{{"rains", "regnet"}}, "en");
     EXPECT_EQ(translate("a.txt", "It rains.").sentences, 1);
-    setup.model = loadModel(writeModel(scratch / "other"));
+    setup.translator = runner.of(loadModel(writeModel(scratch / "other")));
     EXPECT_EQ(translate("a.txt", "It rains.").sentences, 1);
 }
 
@@ -86,8 +85,7 @@ TEST_F(DocumentJob, PlainTextComesOutAsIfItWerePasted) {
     const std::string text =
         "  - The library will stay closed for a week while the\n    heating is replaced. See "
         "www.example.org.\n\n1. Go\tthere\n";
-    const TranslatedText pasted =
-        translator.translate({.model = setup.model, .text = text, .options = setup.options});
+    const TranslatedText pasted = setup.translator.translate(text, {setup.options});
     EXPECT_EQ(translate("a.txt", text).bytes, assemble(text, pasted.spans, pasted.sentences));
     EXPECT_FALSE(fs::exists(SentenceStore::fileIn(setup.folders)));
 }
@@ -96,19 +94,19 @@ TEST_F(DocumentJob, AStoppedJobGoesOnToTheSameResult) {
     std::string text;
     for (int i = 0; i < 60; ++i) text += fmt::format("This is line {}.\n\n", i);
     const Document document(text, "a.txt");
-    DocumentTranslation translation(document, setup.model);
+    DocumentTranslation translation(document, setup.translator);
     {
-        const Translator::Pause pause(translator);
+        const auto pause = runner.pause();
         std::stop_source stop;
-        EXPECT_THROW(translation.run(translator, setup,
-                                     {.onStep = [&](const std::string&, double) { stop.request_stop(); },
-                                      .stop = stop.get_token()}),
-                     Cancelled);
+        EXPECT_THROW(
+            translation.run(setup, {.onStep = [&](const std::string&, double) { stop.request_stop(); },
+                                    .stop = stop.get_token()}),
+            Cancelled);
     }
     EXPECT_TRUE(failsSaying([&] { translation.write(document, DocumentTranslation::Languages::Target); },
                             {"not yet translated"}));
     translate("a.txt", text.substr(0, text.size() / 2));
-    EXPECT_LT(translation.run(translator, setup, {}).sentences, 40);
+    EXPECT_LT(translation.run(setup, {}).sentences, 40);
     setup.usesStore = false;
     EXPECT_EQ(translation.write(document, DocumentTranslation::Languages::Target).bytes,
               translate("a.txt", text).bytes);
@@ -180,7 +178,7 @@ TEST(Memory, Version1OpensAndALaterOneIsLeftAlone) {
 TEST_F(DocumentJob, WithARealModelPassesEachDocumentCase) {
     SKIP_WITHOUT_REAL_MODEL();
     SKIP_WITHOUT_TEST_DATA();
-    setup = {.model = loadRealModel(), .usesStore = false, .usesMemory = false};
+    setup = {.translator = runner.of(loadRealModel()), .usesStore = false, .usesMemory = false};
     int checked = 0;
     for (const Json& each : textCases()) {
         if (!isDocumentCase(each)) continue;
@@ -249,8 +247,8 @@ TEST_F(DocumentJob, ASnapshotGivesTheSameDocumentWithoutAModel) {
     std::string text = "One <b>two</b>. Three.<p>";
     for (int i = 0; i < 60; ++i) text += "QZXJV, ";
     const Document document(text, "a.html");
-    DocumentTranslation translation(document, setup.model);
-    translation.run(translator, setup, {});
+    DocumentTranslation translation(document, setup.translator);
+    translation.run(setup, {});
     translation.correct(1, "Mine.");
     const auto bytesOf = [&](const DocumentTranslation& each) {
         return each.write(document, DocumentTranslation::Languages::Target).bytes;
@@ -262,7 +260,7 @@ TEST_F(DocumentJob, ASnapshotGivesTheSameDocumentWithoutAModel) {
 
 TEST_F(DocumentJob, TheModelRefutesSentencesThatAMemorysParagraphHadInAnotherOrder) {
     SKIP_WITHOUT_REAL_MODEL();
-    setup.model = loadRealModel();
+    setup.translator = runner.of(loadRealModel());
     const auto after = [&](const std::string& target) {
         writeFile(scratch / "a.tmx",
                   "<tmx><header srclang='en'/><body><tu><tuv xml:lang='en'><seg>The water is cold. The house "

@@ -44,9 +44,9 @@ void expectStepsToAllocateNothing(const Model& model) {
     for (const int beam : {1, 4}) {
         const auto allocationsFor = [&](int steps) {
             std::vector requests(3, requestFor(model, "The house is wonderful."));
-            for (SearchRequest& request : requests) request.leastTokens = request.mostTokens = steps;
+            for (SearchRequest& request : requests) request.minTokens = request.maxTokens = steps;
             const long before = allocations;
-            searcher.runAll(requests, {.beam = beam, .screen = model.screen(), .watchedHeads = heads});
+            searcher.runAll(requests, {.beam = beam, .lowRank = model.lowRank(), .watchedHeads = heads});
             return allocations - before;
         };
         EXPECT_GT(allocationsFor(60), 0);  // warms the scratch memory, and shows that counting works
@@ -59,7 +59,7 @@ TEST(Allocation, NoneInAStepOfTheWholeOutputLayer) {
     expectStepsToAllocateNothing(*loadModel(writeModel(scratch / "model")));
 }
 
-TEST(Allocation, NoneInAScreenedStep) {
+TEST(Allocation, NoneInALowRankStep) {
     SKIP_WITHOUT_REAL_MODEL();
     expectStepsToAllocateNothing(*loadRealModel());
 }

@@ -161,7 +161,7 @@ TEST(RealCheckpoints, OpusMtFilesGiveTheirShapeAndLanguages) {
     SKIP_WITHOUT_TEST_DATA();
     const Checkpoint checkpoint =
         openCheckpoint(fs::path(environment({"DRAGOMAN_TEST_DATA"})) / "model-files/opus-mt-en-mg");
-    EXPECT_EQ(checkpoint.languages, Coverage::of({"en", "mg"}));
+    EXPECT_EQ(checkpoint.languages, LanguagePairs::of({"en", "mg"}));
     EXPECT_EQ(checkpoint.spec.activation, Activation::Swish);
     EXPECT_EQ(checkpoint.spec.bannedTokens, Tokens{checkpoint.spec.startToken});
     EXPECT_EQ(checkpoint.targetTokenizer->decode(checkpoint.sourceTokenizer->encode("Good morning, all.")),

@@ -1,4 +1,4 @@
-#include "engine/service/installer.h"
+#include "engine/install/installer.h"
 #include "engine/support/unpacker.h"
 #include "tests/support/loaded_model.h"
 
@@ -29,7 +29,7 @@ protected:
     /// With Marian's length limit.
     static SearchRequest requestOf(const Model& model, const Json& known) {
         SearchRequest request = requestFor(model, known["source"].get<std::string>());
-        request.mostTokens = 3 * static_cast<int>(request.source.size());
+        request.maxTokens = 3 * static_cast<int>(request.source.size());
         return request;
     }
 
@@ -73,7 +73,7 @@ TEST_F(Formats, MarianGivesItsKnownAnswersWithEitherDecoder) {
             const std::vector<Hypothesis> beam = search(*model, request, 4);
             for (std::size_t i = 0; i < 4; ++i) expectAs(beam.at(i), known["beam4"][i]);
             request.forced = known["forced"]["ids"].get<Tokens>();
-            request.mostTokens = static_cast<int>(request.forced.size());
+            request.maxTokens = static_cast<int>(request.forced.size());
             expectAs(decode(*model, request), known["forced"]);
         }
     }
@@ -106,7 +106,7 @@ TEST_F(Formats, FirefoxsFilesNeedNoConfigurationAndMayBeCompressed) {
         runIn(folder, packer + " *");
         expectKnownTexts(folder, "bergamot_alphas");
         EXPECT_FALSE(openCheckpoint(folder).openShortlist);
-        EXPECT_EQ(openCheckpoint(folder).languages, Coverage::of({"en", "de"}));
+        EXPECT_EQ(openCheckpoint(folder).languages, LanguagePairs::of({"en", "de"}));
     }
 }
 
@@ -187,7 +187,8 @@ TEST_F(Formats, AnOpusMtZipImportsWithItsLanguages) {
     runIn(folder, "cp vocab.spm source.spm && mv vocab.spm target.spm && zip -q ../opus-2020.zip *");
     const InstalledModel model =
         Installer(Folders::under(scratch / "home"), Hub()).import({scratch / "opus-2020.zip"}, {});
-    EXPECT_EQ(std::tie(model.name, model.languages), std::tuple("opus-2020", Coverage::of({"en", "de"})));
+    EXPECT_EQ(std::tie(model.name, model.languages),
+              std::tuple("opus-2020", LanguagePairs::of({"en", "de"})));
     expectKnownAnswers(model.folder, "marian-tiny", "greedy");
 }
 
@@ -239,7 +240,7 @@ TEST_F(Formats, AnArgosPackageImportsAndAVocabularyMapNarrowsIt) {
     const InstalledModel installed =
         Installer(Folders::under(scratch / "home"), Hub()).import({scratch / "ar_en.argosmodel"}, {});
     EXPECT_EQ(std::tie(installed.format, installed.languages),
-              std::tuple("Argos", Coverage::of({"ar", "en"})));
+              std::tuple("Argos", LanguagePairs::of({"ar", "en"})));
     for (const auto& [exact, text] : {std::pair{true, "a t z m o n"}, {false, "a t z m u n"}}) {
         const auto loaded = load(installed.folder, Precision::Float32, exact);
         EXPECT_EQ(loaded->targetTokenizer().decode(decode(*loaded, requestFor(*loaded, "آتزمون")).tokens),

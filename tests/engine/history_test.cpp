@@ -1,4 +1,4 @@
-#include "engine/service/history.h"
+#include "engine/storage/history.h"
 #include "tests/support/fixtures.h"
 
 namespace dragoman::testing {

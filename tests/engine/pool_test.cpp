@@ -1,5 +1,7 @@
-#include "engine/service/model_pool.h"
-#include "engine/service/translator.h"
+#include <fstream>
+
+#include "engine/api/engine.h"
+#include "engine/model/model_pool.h"
 #include "tests/support/loaded_model.h"
 
 namespace dragoman::testing {
@@ -15,33 +17,59 @@ protected:
 
     std::string residents() const {
         std::string names;
-        for (const ModelPool::Resident& each : pool.residents()) names += each.folder.filename().string();
+        for (const fs::path& folder : engine.loadedFolders()) names += folder.filename().string();
         return names;
     }
 
     ScratchFolder scratch;
-    ModelPool pool;
+    Engine engine;
 };
 
-TEST_F(Pool, TheLeastRecentlyUsedMakeRoomButAChainStaysWhole) {
-    const std::uint64_t one = pool.preload(requestOf("a"))->bytes();
-    pool.setBudget(2 * one + one / 2);
-    for (const char* name : {"b", "a", "c"}) pool.acquire({requestOf(name)});
+TEST_F(Pool, TheLeastRecentlyUsedMakeRoomButAPivotStaysWhole) {
+    const std::uint64_t one = engine.stateOf(engine.preload(requestOf("a")).folder).bytes;
+    engine.setMemoryBudget(2 * one + one / 2);
+    for (const char* name : {"b", "a", "c"}) engine.load({requestOf(name)});
     EXPECT_EQ(residents(), "ca");
-    pool.setBudget(1);
-    pool.acquire({requestOf("a"), requestOf("b")});
+    engine.setMemoryBudget(1);
+    engine.load({requestOf("a"), requestOf("b")});
+    engine.retireIdle(Engine::Clock::now());
     EXPECT_EQ(residents(), "ba");
-    EXPECT_TRUE(pool.find({requestOf("a"), requestOf("b")}).onward);
-    pool.unloadIdleSince(ModelPool::Clock::now() + std::chrono::seconds(1), {scratch / "b"});
+    EXPECT_EQ(engine.find({requestOf("a"), requestOf("b")}).info().name, "a + b");
+    engine.setIdlePolicies({std::chrono::minutes(1)}, {{scratch / "b", {}}});
+    engine.retireIdle(Engine::Clock::now() + std::chrono::minutes(2));
     EXPECT_EQ(residents(), "b");
+}
+
+TEST_F(Pool, AModelInUseIsOverTheBudgetOnlyUntilItIsDone) {
+    engine.setMemoryBudget(1);
+    Translator held = engine.load({requestOf("a")});
+    engine.load({requestOf("b")});
+    EXPECT_EQ(residents(), "ba");
+    held = {};
+    engine.retireIdle(Engine::Clock::now());
+    EXPECT_EQ(residents(), "b");
+}
+
+TEST_F(Pool, AModelWithAJobIsNotIdle) {
+    engine.setIdlePolicies({std::chrono::minutes(1)});
+    Engine::Pause pause = engine.pause();
+    const JobHandle job =
+        engine.load({requestOf("a")}).submit({{.raw = true}, Priority::Document, {{"A b."}}});
+    engine.retireIdle(Engine::Clock::now() + std::chrono::hours(1));
+    EXPECT_EQ(residents(), "a");
+    pause.reset();
+    EXPECT_EQ(job.wait().sentences, 1);
+    engine.retireIdle(Engine::Clock::now() + std::chrono::hours(1));
+    EXPECT_EQ(residents(), "");
 }
 
 TEST_F(Pool, DirectionsShareWeightsAndAChangedModelIsLoadedAgain) {
     writeModel(scratch / "many", {Family::M2m});
+    ModelPool pool;
     ModelRequest request = requestOf("many");
     const auto weightsFor = [&](const Direction& direction) {
         request.direction = direction;
-        return pool.acquire({request}).first->lifetime().lock();
+        return pool.acquire({request}).front()->lifetime().lock();
     };
     const auto first = weightsFor({"th", "id"});
     EXPECT_EQ(weightsFor({"id", "fr"}), first);
@@ -51,34 +79,33 @@ TEST_F(Pool, DirectionsShareWeightsAndAChangedModelIsLoadedAgain) {
 
 TEST_F(Pool, NoRequestFailsBecauseItsModelWasUnloaded) {
     const ModelRequest request = requestOf("a");
-    Translator translator;
     const auto translate = [&] {
-        return translator.translate({pool.acquire({request}), "A b c.", {.raw = true}}).sentences.at(0)->text;
+        return engine.load({request}).translate("A b c.", {{.raw = true}}).sentences.at(0)->text;
     };
     const std::string expected = translate();
     {
         const std::jthread unloader([&](const std::stop_token& stop) {
-            while (!stop.stop_requested()) {
-                pool.unload(request.folder);
-                translator.tidy();
-                std::this_thread::yield();
-            }
+            for (; !stop.stop_requested(); std::this_thread::yield()) engine.unload(request.folder);
         });
         for (int i = 0; i < 30; ++i) ASSERT_EQ(translate(), expected);
     }
-    const auto lifetime = pool.acquire({request}).first->lifetime();
+    const auto isMapped = [&] {
+        std::ostringstream maps;
+        maps << std::ifstream("/proc/self/maps").rdbuf();
+        return maps.str().find(request.cacheFolder.string()) != std::string::npos;
+    };
     translate();
-    pool.unload(request.folder);
-    translator.translate({pool.acquire({requestOf("b")}), "", {.raw = true}});
-    EXPECT_TRUE(lifetime.expired());
+    EXPECT_TRUE(isMapped());
+    engine.unload(request.folder);
+    EXPECT_TRUE(eventually([&] { return !isMapped(); }));
 }
 
 TEST(MixedPrecision, ALayerWithAnOutlierIsKeptInFloat16) {
     const ScratchFolder scratch;
     const auto model = loadModel(writeModel(scratch / "outlier", {.family = Family::T5, .outlier = 4096}));
     const MixedWeights& mixture = model->prepared().mixture();
-    EXPECT_GT(mixture.int8Error, 2 * mostInt8Error);
-    EXPECT_LE(mixture.error, mostInt8Error);
+    EXPECT_GT(mixture.int8Error, 2 * maxInt8Error);
+    EXPECT_LE(mixture.error, maxInt8Error);
     EXPECT_EQ(mixture.float16Layers, std::vector<std::string>{"decoder.1.feed.output"});
     EXPECT_TRUE(
         loadModel(writeModel(scratch / "plain", {Family::T5}))->prepared().mixture().float16Layers.empty());
@@ -90,17 +117,17 @@ TEST(MixedPrecision, ALayerWithAnOutlierIsKeptInFloat16) {
     EXPECT_TRUE(Searcher(model->weights(), makeCpuBackend({.threads = 3})).runAll(requests, {}) == alone);
 }
 
-TEST(Lead, IsFedBeforeEverySearchAndIsNoPartOfItsResult) {
+TEST(DecoderPrefix, IsFedBeforeEverySearchAndIsNoPartOfItsResult) {
     const ScratchFolder scratch;
     const auto model = loadModel(writeModel(scratch / "many", {Family::Nllb}));
     SearchRequest led = requestFor(*model, "A b c.");
-    led.mostTokens = 6;
+    led.maxTokens = 6;
     Searcher searcher(model->weights(), makeCpuBackend());
     for (const int beam : {1, 3}) {
         const Hypothesis found = searcher.runAll({&led, 1}, {.beam = beam})[0][0];
         SearchRequest forced{.source = led.source,
-                             .forced = led.lead,
-                             .mostTokens = static_cast<int>(found.tokens.size()) + 1};
+                             .forced = led.decoderPrefix,
+                             .maxTokens = static_cast<int>(found.tokens.size()) + 1};
         std::ranges::copy(found.tokens, std::back_inserter(forced.forced));
         const std::vector<float> scores = searcher.runAll({&forced, 1}, {})[0][0].logProbabilities;
         EXPECT_EQ(found.logProbabilities, std::vector(scores.begin() + 1, scores.end()));
@@ -122,18 +149,28 @@ TEST(Pivot, AlignmentsAndFlagsAreChained) {
 
 TEST(Pivot, TwoModelsGiveWhatEachGivesInTurn) {
     const ScratchFolder scratch;
-    const ModelChain both{
-        Model::load({writeModel(scratch / "there", {.from = "fr", .to = "en"}), scratch / "cache"}),
-        Model::load({writeModel(scratch / "onward", {Family::T5}), scratch / "cache"})};
-    Translator translator;
-    const auto textOf = [&](const ModelChain& model, const std::string& text, TranslationOptions options) {
+    const ModelRequest there{writeModel(scratch / "there", {.from = "fr", .to = "en"}), scratch / "cache"};
+    const ModelRequest onward{writeModel(scratch / "onward", {Family::T5}), scratch / "cache"};
+    Engine engine;
+    const Translator both = engine.load({there, onward});
+    const auto textOf = [&](const Translator& translator, const std::string& text,
+                            TranslationOptions options) {
         options.fixedLength = 6;
-        const TranslatedText result = translator.translate({model, text, options});
+        const TranslatedText result = translator.translate(text, {options, Priority::Typed});
         return assemble(text, result.spans, result.sentences);
     };
-    const std::string text = "Un chat.\n\nDeux chiens.\n";
-    EXPECT_EQ(textOf(both, text, {.raw = true}),
-              textOf(both.onward, textOf(both.first, text, {.raw = true}), {.raw = true}));
+    std::string text = "Un chat.\n\n";
+    for (int i = 0; i < 100; ++i) text += fmt::format("{} chiens.\n", i);
+    EXPECT_EQ(
+        textOf(both, text, {.raw = true}),
+        textOf(engine.load({onward}), textOf(engine.load({there}), text, {.raw = true}), {.raw = true}));
+
+    EXPECT_THROW(textOf(both, text + std::string(3000, 'z'), {.raw = true}), BadInput);
+    Engine::Pause pause = engine.pause();
+    JobHandle cancelled = both.submit({.segments = {{"Un chat."}}});
+    cancelled.cancel();
+    EXPECT_THROW(cancelled.wait(), Cancelled);
+    pause.reset();
 
     const std::string checked =
         textOf(both, "Le chat lit www.example.org/a et `x | y`.",

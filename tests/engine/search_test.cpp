@@ -11,7 +11,7 @@ protected:
     Searches() {
         for (int i = 0; i < 70; ++i) {
             requests.push_back(model->requestFor(randomTokens(1 + i % 23)));
-            requests.back().mostTokens = 3 + i % 17;
+            requests.back().maxTokens = 3 + i % 17;
         }
     }
 
@@ -25,6 +25,31 @@ protected:
         const std::vector heads{2, 1};
         options.watchedHeads = heads;
         return Searcher(model->weights(), makeCpuBackend({.threads = threads})).runAll(requests, options);
+    }
+
+    /// How many decoding steps the searches take, if each joins the batch after one more step of those before
+    /// it.
+    int stepsFor(std::vector<Search> searches) const {
+        Searcher searcher(model->weights(), makeCpuBackend({.threads = 1}));
+        const SearchOptions options;
+        const int layers = model->weights().spec.encoder.layers;
+        const auto advance = [&] {
+            searcher.plansForWholeDevice(0);
+            const auto claim = searcher.claim(true);
+            if (!claim) return false;
+            claim->advance();
+            searcher.release(*claim);
+            return true;
+        };
+        int steps = 0;
+        for (Search& search : searches) {
+            search.usage = RecordFormat(model->weights().spec, options).usageOf(search);
+            searcher.queue().add(search, false);
+            for (int i = 0; i <= layers; ++i) advance();
+            ++steps;
+        }
+        while (advance()) ++steps;
+        return steps;
     }
 
     ScratchFolder scratch;
@@ -49,7 +74,7 @@ TEST_P(Searches, ForcingAResultGivesItsScoresAgain) {
         EXPECT_TRUE(std::ranges::is_sorted(found[i], std::greater(), &Hypothesis::mean));
         EXPECT_NE(found[i][0].tokens, found[i][1].tokens);
         requests[i].forced = found[i][i % 4].tokens;
-        requests[i].mostTokens = static_cast<int>(requests[i].forced.size());
+        requests[i].maxTokens = static_cast<int>(requests[i].forced.size());
     }
     const auto forced = run({});
     for (std::size_t i = 0; i < requests.size(); ++i) EXPECT_TRUE(forced[i][0] == found[i][i % 4]) << i;
@@ -84,7 +109,22 @@ TEST_P(Searches, NoDraftChangesTheResult) {
     EXPECT_TRUE(run({}) == fresh);
 }
 
-TEST_P(Searches, TheReferenceBackendRunsTheSameNetwork) {
+TEST_P(Searches, ARightDraftSavesSteps) {
+    requests[0].minTokens = requests[0].maxTokens = 24;
+    Search search{requests[0]};
+    EXPECT_EQ(stepsFor({search}), 24);
+    search.request.drafts = run({})[0];
+    search.request.drafts[0].logProbabilities.assign(24, 0);
+    EXPECT_LE(stepsFor({search}), 24 / 4);
+}
+
+TEST_P(Searches, ABeamJoinsARunningGreedySearchAndSharesItsSteps) {
+    requests[0].minTokens = requests[0].maxTokens = 20;
+    EXPECT_EQ(stepsFor({{requests[0]}, {requests[0], 4}}), 21);
+}
+
+// The network itself is checked against other engines' answers, in the tests of checkpoints and formats.
+TEST_P(Searches, TheKernelsMatchTheReferenceOnesThroughAWholeSearch) {
     model = loadModel(scratch / "model", Precision::Float32);
     requests.resize(10);
     const auto expected = Searcher(model->weights(), makeReferenceBackend()).runAll(requests, {});
@@ -98,15 +138,15 @@ TEST_P(Searches, TheReferenceBackendRunsTheSameNetwork) {
 TEST_P(Searches, AStopTakesEffectAtTheNextStep) {
     std::stop_source stop;
     int steps = 0;
-    requests[0].leastTokens = requests[0].mostTokens = 50;
-    const SearchListener listener{
-        .onResult = [](std::size_t, const std::vector<Hypothesis>&) { ADD_FAILURE(); },
-        .onState =
-            [&](std::size_t, std::span<const float>) {
-                if (++steps == 3) stop.request_stop();
-            }};
-    Searcher(model->weights(), makeCpuBackend())
-        .run(std::span(requests).first(1), {}, listener, stop.get_token());
+    requests[0].minTokens = requests[0].maxTokens = 50;
+    const Search search{.request = requests[0],
+                        .stop = stop.get_token(),
+                        .onResult = [](const std::vector<Hypothesis>&) { ADD_FAILURE(); },
+                        .onState =
+                            [&](std::span<const float>) {
+                                if (++steps == 3) stop.request_stop();
+                            }};
+    Searcher(model->weights(), makeCpuBackend()).run({search}, {});
     EXPECT_EQ(steps, 3);
 }
 

@@ -1,6 +1,6 @@
+#include "engine/language/languages.h"
 #include "engine/metrics/chrf.h"
-#include "engine/text/languages.h"
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
 #include "engine/text/unicode.h"
 #include "tests/support/fixtures.h"
 

@@ -1,8 +1,8 @@
 #include "engine/documents/package.h"
 #include "engine/documents/pdf/recovery.h"
-#include "engine/support/error.h"
 #include "engine/support/folders.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 #include "tests/support/made_up_translation.h"
 
 namespace dragoman {

@@ -1,9 +1,9 @@
+#include "engine/bitext/tmx.h"
 #include "engine/checkpoints/ctranslate2/ctranslate2_network.h"
 #include "engine/checkpoints/marian/marian_network.h"
 #include "engine/library/archive.h"
 #include "engine/support/folders.h"
 #include "engine/support/unpacker.h"
-#include "engine/text/tmx.h"
 
 namespace dragoman {
 namespace {

@@ -64,7 +64,10 @@ protected:
     }
 
     /// By then whatever a stopped run had still to say has been said.
-    static void letOldRunEnd() { QTest::qWait(400); }
+    void letOldRunEnd() const {
+        ASSERT_TRUE(eventually([&] { return !page().controller().isWindingDown(); }));
+        QApplication::processEvents();
+    }
 
     std::list<QAbstractItemModelTester> testers;
 };

@@ -188,7 +188,7 @@ TEST_F(Desktop, ASecretStaysOffTheDiskWhenItMovesToTheWindow) {
 
 TEST_F(Desktop, OldPastesAreForgottenButTheLastCanBeUndone) {
     gui::SourceEdit edit;
-    edit.replaceAll(QString("Many words.\n").repeated(gui::mostUndoableCharacters / 10));
+    edit.replaceAll(QString("Many words.\n").repeated(gui::maxUndoableCharacters / 10));
     ASSERT_TRUE(eventually([&] { return !edit.isInserting(); }));
     edit.replaceAll("One\u00A0two\nthree");
     edit.moveCursor(QTextCursor::StartOfBlock, QTextCursor::KeepAnchor);

@@ -6,8 +6,8 @@
 
 #include "app/gui/documents/documents_page.h"
 #include "app/gui/documents/review_table.h"
-#include "engine/service/documents/sentence_store.h"
-#include "engine/service/documents/translation_memory.h"
+#include "engine/storage/sentence_store.h"
+#include "engine/storage/translation_memory.h"
 #include "tests/gui/window_fixture.h"
 
 namespace dragoman::testing {

@@ -74,12 +74,12 @@ TEST_F(ModelsPage, AnUnloadedModelKeepsItsTranslationAndComesBackWhenNeeded) {
     paste(" Two roads.");
     EXPECT_TRUE(translation().starts_with(first));
 
-    const auto inAnHour = ModelPool::Clock::now() + std::chrono::hours(1);
+    const auto inAnHour = Engine::Clock::now() + std::chrono::hours(1);
     press("en-de Load at the start, and keep loaded");
-    window->loadedModels().unloadIdle(inAnHour);
+    window->loadedModels().engine().retireIdle(inAnHour);
     EXPECT_TRUE(has("en-de Unload"));
     press("en-de Load at the start, and keep loaded");
-    window->loadedModels().unloadIdle(inAnHour);
+    window->loadedModels().engine().retireIdle(inAnHour);
     EXPECT_TRUE(has("en-de Load"));
 }
 
@@ -95,7 +95,7 @@ TEST_F(ModelsPage, ADroppedFolderIsImportedOnceItsLanguagesAreKnownAndCanBeRemov
     press("importAnswer");
     press("mine Verify");
     EXPECT_TRUE(labelComesToSay("modelNotice", "every file is whole"));
-    EXPECT_EQ(Library(folders).at("mine").languages, Coverage::of({"th", "en"}));
+    EXPECT_EQ(Library(folders).at("mine").languages, LanguagePairs::of({"th", "en"}));
     press("mine Remove");
     press("mine Delete");
     EXPECT_TRUE(eventually([&] { return !has("mine More") && !Library(folders).find("mine"); }));

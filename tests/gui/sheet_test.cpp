@@ -117,7 +117,7 @@ TEST_F(Sheets, StayInStepWithTheEditorWhateverHappens) {
 TEST(SoftBreaks, BoundEveryBlockAndComeOutAgain) {
     const QString text = QString("word ").repeated(3000) + QString("😀").repeated(6000) + "\n";
     for (const QString& block : withSoftBreaks(text).split('\n')) {
-        EXPECT_LT(block.size(), 2 * longestBlock);
+        EXPECT_LT(block.size(), 2 * maxBlockLength);
         EXPECT_TRUE(block.isValidUtf16());
     }
     EXPECT_TRUE(withoutSoftBreaks(withSoftBreaks(text)) == text);

@@ -3,9 +3,9 @@
 #include <QTableView>
 #include <QTreeWidget>
 
+#include "engine/bitext/glossary_files.h"
 #include "engine/library/library.h"
-#include "engine/service/documents/translation_memory.h"
-#include "engine/service/glossary_files.h"
+#include "engine/storage/translation_memory.h"
 #include "tests/gui/window_fixture.h"
 
 namespace dragoman::testing {

@@ -251,13 +251,18 @@ TEST_F(Window, TheGlossaryAppliesAtOnceIsSavedAndCanBeUndone) {
 
 TEST_F(Window, FilesOpenInTheSourceAndBadOnesAreNamed) {
     writeFile(scratch / "good.txt", "\uFEFFOne\u00A0two\r\nthree");
-    writeFile(scratch / "<b>bad.txt", "Caf\xE9");
+    writeFile(scratch / "<b>bad.txt", "Café\nCaf\xE9");
+    writeFile(scratch / "old.txt",
+              "Die Br\xFC"
+              "cke");
     open();
-    window->open({(scratch / "good.txt").c_str(), (scratch / "<b>bad.txt").c_str()});
-    EXPECT_EQ(source().text().toStdString(), "One\u00A0two\nthree");
-    EXPECT_TRUE(labelComesToSay("notice", "<b>bad.txt, line 1"));
+    window->open(
+        {(scratch / "good.txt").c_str(), (scratch / "<b>bad.txt").c_str(), (scratch / "old.txt").c_str()});
+    EXPECT_EQ(source().text().toStdString(), "One\u00A0two\nthree\n\nDie Brücke");
+    EXPECT_TRUE(labelComesToSay("notice", "<b>bad.txt: has a byte that is not UTF-8 on line 2"));
+    EXPECT_TRUE(labelComesToSay("notice", "old.txt: was read as"));
     EXPECT_EQ(find<QLabel>("notice").textFormat(), Qt::PlainText);
-    source().insert(QString(gui::mostSourceCharacters, 'a'));
+    source().insert(QString(gui::maxSourceCharacters, 'a'));
     EXPECT_TRUE(labelComesToSay("notice", "20,000,000 characters"));
 }
 

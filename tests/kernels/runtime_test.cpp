@@ -3,10 +3,10 @@
 #include <fstream>
 #include <random>
 
-#include "kernels/cpu/core_count.h"
 #include "kernels/cpu/thread_pool.h"
 #include "kernels/half.h"
 #include "kernels/packing.h"
+#include "platform/core_count.h"
 #include "tests/support/fixtures.h"
 
 namespace dragoman::testing {

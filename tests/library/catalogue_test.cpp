@@ -1,10 +1,10 @@
 #include <sstream>
 
+#include "engine/api/routing.h"
+#include "engine/api/source_finder.h"
 #include "engine/checkpoints/language_tags.h"
+#include "engine/install/other_catalogues.h"
 #include "engine/library/checksum.h"
-#include "engine/library/other_catalogues.h"
-#include "engine/library/routing.h"
-#include "engine/library/source_finder.h"
 #include "engine/text/replacing.h"
 #include "tests/support/installing.h"
 
@@ -79,13 +79,13 @@ TEST(Languages, DetectedTextFindsItsTag) {
             const Prompt prompt =
                 nllb.promptFor(nllb.languages.match({detectLanguage(text, preferred).code, "id"}).value());
             EXPECT_EQ(nllb.sourceTokenizer->piece(prompt.before.at(0)), tag);
-            EXPECT_EQ(nllb.targetTokenizer->piece(prompt.lead.at(0)), "ind_Latn");
+            EXPECT_EQ(nllb.targetTokenizer->piece(prompt.decoderPrefix.at(0)), "ind_Latn");
         }
     }
 }
 
 TEST(Languages, ARegionNeedNotMatchButATargetsScriptMust) {
-    const Coverage model{{{{"en", "zh"}, {"pt", "pt-PT", "zh", "en"}}}};
+    const LanguagePairs model{{{{"en", "zh"}, {"pt", "pt-PT", "zh", "en"}}}};
     EXPECT_EQ(model.match({"en-GB", "pt-BR"}), (Direction{"en", "pt"}));
     EXPECT_EQ(model.match({"zh-Hant", "pt-PT"}), (Direction{"zh", "pt-PT"}));
     EXPECT_EQ(model.match({"", "en"}), (Direction{"zh", "en"}));
@@ -224,7 +224,7 @@ TEST_F(OtherCatalogues, MozillasCompressedFilesAreCheckedAndGetNoToken) {
     refresh("mozilla", listing(checksum));
     const InstalledModel model = install("firefox-en-de-tiny");
     EXPECT_EQ(std::tie(model.format, model.licence, model.languages),
-              std::tuple("Bergamot", "MPL-2.0", Coverage::of({"en", "de"})));
+              std::tuple("Bergamot", "MPL-2.0", LanguagePairs::of({"en", "de"})));
     EXPECT_EQ(requestsEndingIn("lex.s2t.bin.gz"), 0);
     EXPECT_FALSE(fs::exists(model.folder / ".download"));
     EXPECT_EQ(requestsEndingIn("secret"), 0);
@@ -249,7 +249,7 @@ TEST_F(OtherCatalogues, ATranslateLocallyArchiveResumesWithoutAKnownSize) {
     hub.setFault(FakeHub::Fault::None);
     EXPECT_TRUE(install("translatelocally-en-de-tiny").files.contains("model.intgemm.alphas.bin"));
     EXPECT_EQ(requestsEndingIn(".tar.gz"), 1);
-    EXPECT_EQ(import({files / "ende.tar.gz"}).languages, Coverage::of({"en", "de"}));
+    EXPECT_EQ(import({files / "ende.tar.gz"}).languages, LanguagePairs::of({"en", "de"}));
 }
 
 }  // namespace

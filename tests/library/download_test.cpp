@@ -26,7 +26,7 @@ protected:
 
 TEST_F(Installing, FetchesOnlyWhatIsReadAndOnlyOnce) {
     writeFile(published / "tf_model.h5", "unused");
-    EXPECT_EQ(install().languages, Coverage::of({"en", "de"}));
+    EXPECT_EQ(install().languages, LanguagePairs::of({"en", "de"}));
     install();
     EXPECT_EQ(library.list().at(0).name, "tiny");
     EXPECT_EQ(requestsEndingIn(".safetensors"), 1);

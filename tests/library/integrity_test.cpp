@@ -1,9 +1,9 @@
 #include <fstream>
 
-#include "engine/service/model_pool.h"
-#include "engine/service/translator.h"
-#include "engine/support/mapped_file.h"
+#include "engine/model/model_pool.h"
+#include "platform/mapped_file.h"
 #include "tests/support/installing.h"
+#include "tests/support/loaded_model.h"
 
 namespace dragoman::testing {
 namespace {
@@ -19,15 +19,15 @@ void changeBytesOf(const fs::path& file) {
 
 class Integrity : public WithLibrary {
 protected:
-    std::string translationBy(const ModelChain& chain) {
-        return translator.translate({chain, "The river is deep.", {.raw = true}}).sentences.at(0)->text;
+    std::string translationBy(const std::shared_ptr<const Model>& model) {
+        return runner.translate({model, "The river is deep.", {.raw = true}}).sentences.at(0)->text;
     }
     fs::path preparedWeights() const {
         return WeightCache(folders.cache, openCheckpoint(request.folder)).fileFor("int8");
     }
 
     ModelRequest request{install().folder, folders.cache};
-    Translator translator;
+    ModelRunner runner;
     std::string good = translationBy(Model::load(request));
 };
 
@@ -48,13 +48,13 @@ TEST_F(Integrity, AFileThatIsCutOrChangedInUseIsNamedAndThenMadeAgain) {
     surviveCutFiles();
     ModelPool pool;
     for (const bool cuts : {true, false}) {
-        const ModelChain model = pool.acquire({request});
+        const auto model = pool.acquire({request}).front();
         EXPECT_EQ(translationBy(model), good);
         cuts ? fs::resize_file(preparedWeights(), 100) : changeBytesOf(preparedWeights());
-        EXPECT_FALSE(pool.find({request}));
+        EXPECT_TRUE(pool.find({request}).empty());
         EXPECT_TRUE(failsSaying([&] { translationBy(model); }, {"int8.packed", "cut or changed"}));
     }
-    EXPECT_EQ(translationBy(pool.acquire({request})), good);
+    EXPECT_EQ(translationBy(pool.acquire({request}).front()), good);
 }
 
 TEST_F(Integrity, AChangedFileOfAnInstalledModelMarksItAsDamaged) {

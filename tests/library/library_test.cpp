@@ -1,5 +1,5 @@
+#include "engine/bitext/glossary_files.h"
 #include "engine/library/archive.h"
-#include "engine/service/glossary_files.h"
 #include "tests/support/installing.h"
 
 namespace dragoman::testing {
@@ -44,7 +44,7 @@ TEST_F(Keeping, PiecesAndLanguagesCanComeFromOutside) {
     const InstalledModel model = import(request);
     fs::remove(scratch / "english.model");
     const Checkpoint checkpoint = openCheckpoint(model.folder);
-    EXPECT_EQ(model.languages, Coverage::of({"en", "nb"}));
+    EXPECT_EQ(model.languages, LanguagePairs::of({"en", "nb"}));
     EXPECT_EQ(checkpoint.promptFor({"en", "nb"}).before, checkpoint.sourceTokenizer->encode("a b"));
 }
 

@@ -1,4 +1,4 @@
-"""Int8 and the screen on trained post-norm weights, which no translation model at hand has."""
+"""Int8 and the low-rank shortlist on trained post-norm weights, which no translator at hand has."""
 
 import json
 import os

@@ -31,7 +31,7 @@ TEST_F(Served, OnlyAllowedPagesAndExtensionsAreAnswered) {
         EXPECT_TRUE(isRefused(answer, 403, origin));
         EXPECT_FALSE(answer.headers.contains("access-control-allow-origin"));
     }
-    EXPECT_TRUE(pool.residents().empty());
+    EXPECT_TRUE(engine.loadedFolders().empty());
     EXPECT_EQ(get("/health", "Sec-Fetch-Site: cross-site\r\n").status, 403);
     Answer preflight =
         ask(httpRequest("OPTIONS /translate", {},
@@ -54,7 +54,7 @@ TEST_F(Served, EachDialectAsksForTheKeyInItsOwnWay) {
     EXPECT_TRUE(isRefused(post("/translate?api-version=3.0&to=de", Json::array()), 401, "401000"));
     EXPECT_TRUE(isRefused(post("/models/en-de/load", {}), 401, "missing"));
     EXPECT_TRUE(isRefused(get("/models", "Authorization: Bearer secrets\r\n"), 401, "wrong"));
-    EXPECT_TRUE(pool.residents().empty());
+    EXPECT_TRUE(engine.loadedFolders().empty());
     EXPECT_EQ(post("/translate", intoGerman("Hi.", {{"api_key", "secret"}})).status, 200);
     EXPECT_EQ(post("/translate?api-version=3.0&to=de", Json::array(), "Ocp-Apim-Subscription-Key: secret\r\n")
                   .status,
@@ -66,15 +66,11 @@ TEST_F(Served, EachDialectAsksForTheKeyInItsOwnWay) {
 TEST_F(Served, APortThatIsTakenIsReported) {
     start();
     options.http.port = std::stoi(url().substr(url().rfind(':') + 1));
-    EXPECT_TRUE(failsSaying(
-        [&] {
-            server::Server(options, {translator, pool, folders}, models);
-        },
-        {"another program"}));
+    EXPECT_TRUE(failsSaying([&] { server::Server(options, engine, folders, models); }, {"another program"}));
 }
 
 TEST_F(Served, ALargeRequestIsRefusedHoweverItIsSent) {
-    options.http.mostBodyBytes = 1000;
+    options.http.maxBodyBytes = 1000;
     start();
     const std::string head = "POST /detect HTTP/1.1\r\nHost: localhost\r\n";
     EXPECT_EQ(ask(httpRequest("POST /detect", "q=" + std::string(998, 'a'))).status, 200);
@@ -115,7 +111,7 @@ TEST_F(Served, ASlowClientIsToldAndAnIdleOneIsClosed) {
 }
 
 TEST_F(Served, IdleConnectionsMakeRoomForANewOne) {
-    options.http.mostConnections = 2;
+    options.http.maxConnections = 2;
     start();
     HttpClient first(url());
     HttpClient second(url());

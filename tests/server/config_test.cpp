@@ -15,15 +15,16 @@ TEST_F(Config, EachKeyTakesEffect) {
     writeFile(scratch / "terms.csv", "river,Fluss\n");
     writeModel(scratch / "many", {.family = Family::M2m});
     usual.usesSavedGlossary = true;
-    const server::ServerConfig config =
-        read(R"({"version": 1, "host": "::1", "port": 81, "threads": 3, "api_key": "k",
+    const server::ServerConfig config = read(
+        R"({"version": 1, "host": "::1", "port": 81, "threads": 3, "memory_megabytes": 900, "api_key": "k",
         "allowed_origins": ["https://a.test/"], "allowed_hosts": ["Box"], "max_queue": 7, "max_request_bytes": 99, "models": [
         {"model": "en-de", "device": "cpu", "precision": "float32", "beam": 2, "exact": true, "lines": true, "preload": true,
          "idle_seconds": 5, "when_idle": "cpu"},
         {"model": "./many", "name": "legal", "from": "English", "to": "de", "search": "auto", "glossary": "terms.csv"}]})");
-    const auto& [http, gate, mostRequests] = config.options;
-    EXPECT_EQ(std::tuple(http.address, http.port, http.mostBodyBytes, mostRequests, config.threads),
-              std::tuple("::1", 81, 99, 7, 3));
+    const auto& [http, gate, maxRequests, isGuest] = config.options;
+    EXPECT_EQ(std::tuple(http.address, http.port, http.maxBodyBytes, maxRequests, config.threads,
+                         config.memoryMegabytes),
+              std::tuple("::1", 81, 99, 7, 3, 900));
     EXPECT_EQ(std::tuple(gate.apiKey, gate.allowedOrigins.at(0), gate.allowedHosts.at(0)),
               std::tuple("k", "https://a.test", "box"));
     const server::ServedModel& first = config.models.at(0);

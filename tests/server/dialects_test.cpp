@@ -1,4 +1,4 @@
-#include "engine/service/glossary_files.h"
+#include "engine/bitext/glossary_files.h"
 #include "tests/server/server_fixture.h"
 
 namespace dragoman::testing {
@@ -89,7 +89,7 @@ TEST_F(Libre, ErrorsNameTheField) {
         {{{"q", 5}}, "must be a string"},
         {{{"q", Json::array({"a", 5})}}, "list of strings"},
         {{{"q", std::string("a\0b", 3)}}, "text 1 is not valid UTF-8, or holds a NUL"},
-        {{{"q", Json(server::mostTexts + 1, "a")}}, "more than 10000 texts"},
+        {{{"q", Json(server::maxTexts + 1, "a")}}, "more than 10000 texts"},
         {{{"source", nullptr}}, "source"},
         {{{"target", "klingonish"}}, "not a language"},
         {{{"target", "ja"}}, "English into Japanese"},

@@ -1,8 +1,8 @@
 #include <sys/resource.h>
 
-#include <future>
+#include <thread>
 
-#include "engine/service/installer.h"
+#include "engine/install/installer.h"
 #include "tests/server/server_fixture.h"
 
 namespace dragoman::testing {
@@ -16,16 +16,14 @@ protected:
     std::string translated(const std::string& text) {
         return post("/translate", intoGerman(text)).json().value("translatedText", "failed");
     }
-    void passTime(std::chrono::seconds time) {
-        server->host().retireIdle(std::chrono::steady_clock::now() + time);
-    }
+    void passTime(std::chrono::seconds time) { engine.retireIdle(std::chrono::steady_clock::now() + time); }
 
     /// With a queue of one, returns once a request holds the place.
     std::unique_ptr<HttpClient> fillQueue() {
-        pool.unload(models[0].request.folder);
+        engine.unload(models[0].request.folder);
         auto client = std::make_unique<HttpClient>(url());
         client->send(jsonRequest("/translate", intoGerman("Hello.")));
-        while (state() != "loaded") std::this_thread::sleep_for(1ms);
+        EXPECT_TRUE(eventually([&] { return state() == "loaded"; }));
         return client;
     }
 };
@@ -75,7 +73,7 @@ TEST_F(Lifetime, SharedWeightsStayForTheOtherName) {
     post("/models/en-de/unload", {});
     EXPECT_EQ(state("twin"), "loaded");
     post("/models/twin/unload", {});
-    EXPECT_TRUE(pool.residents().empty());
+    EXPECT_TRUE(engine.loadedFolders().empty());
 }
 
 TEST_F(Lifetime, AModelThatIsReplacedOrRemovedLeavesMemory) {
@@ -88,13 +86,14 @@ TEST_F(Lifetime, AModelThatIsReplacedOrRemovedLeavesMemory) {
     EXPECT_EQ(state(), "unloaded");
     translated("Two.");
     server->host().serve({});
-    EXPECT_TRUE(pool.residents().empty());
+    EXPECT_TRUE(engine.loadedFolders().empty());
 }
 
 TEST_F(Lifetime, PreferenceHoldsOnTheWayThroughEnglish) {
     models.push_back(modelFor("fr", "en"));
     models.push_back(models[0]);
     models[2].model.name = "twin";
+    models[0].rank = 0;
     start();
     for (const int rank : {-1, 1}) {
         models[2].rank = rank;
@@ -103,22 +102,39 @@ TEST_F(Lifetime, PreferenceHoldsOnTheWayThroughEnglish) {
     }
 }
 
-TEST_F(Lifetime, AFullQueueIsAnsweredWith429UntilAClientLeaves) {
-    options.mostRequests = 1;
+TEST_F(Lifetime, TheBudgetHoldsButAPivotsModelsNeverEvictEachOther) {
+    models.push_back(modelFor("fr", "en"));
+    models.push_back(modelFor("en", "it"));
+    engine.setMemoryBudget(1);
     start();
-    const Translator::Pause pause(translator);
+    const auto pivots = [&] {
+        return post("/translate", intoGerman("Un chat.", {{"source", "fr"}})).status == 200;
+    };
+    EXPECT_TRUE(pivots());
+    const int before = poolChanges;
+    passTime(1s);
+    EXPECT_TRUE(pivots());
+    EXPECT_EQ(poolChanges, before);
+    EXPECT_EQ(post("/translate", intoGerman("A cat.", {{"target", "it"}})).status, 200);
+    EXPECT_TRUE(eventually([&] { return engine.loadedFolders() == std::vector{models[2].request.folder}; }));
+}
+
+TEST_F(Lifetime, AFullQueueIsAnsweredWith429UntilAClientLeaves) {
+    options.maxRequests = 1;
+    start();
+    const Engine::Pause pause = engine.pause();
     auto waiting = fillQueue();
     Answer refused = post("/translate", intoGerman("🙂"));
     EXPECT_TRUE(isRefused(refused, 429, "queue is full"));
     EXPECT_EQ(refused.headers["retry-after"], "1");
     EXPECT_EQ(get("/health").status, 200);
     waiting.reset();
-    while (post("/translate", intoGerman("🙂")).status == 429) std::this_thread::sleep_for(1ms);
+    EXPECT_TRUE(eventually([&] { return post("/translate", intoGerman("🙂")).status == 200; }));
 }
 
 TEST_F(Lifetime, ClosingFinishesWhatIsRunning) {
     start();
-    std::optional<Translator::Pause> pause(translator);
+    Engine::Pause pause = engine.pause();
     const auto waiting = fillQueue();
     HttpClient idle(url());
     EXPECT_EQ(idle.ask(httpRequest("GET /health")).status, 200);
@@ -132,7 +148,7 @@ TEST_F(Lifetime, ClosingFinishesWhatIsRunning) {
 
 TEST_F(Lifetime, ADroppedServerWaitsForNoTranslation) {
     start();
-    const Translator::Pause pause(translator);
+    const Engine::Pause pause = engine.pause();
     const auto waiting = fillQueue();
     server.reset();
     EXPECT_EQ(waiting->receive().status, 0);

@@ -17,7 +17,7 @@ protected:
         return server::servedModelNamed(folder, usual, folders);
     }
 
-    void start() { server.emplace(options, server::Engine{translator, pool, folders}, models); }
+    void start() { server.emplace(options, engine, folders, models); }
     std::string url() { return server->http().url(); }
     Answer ask(const std::string& bytes) { return HttpClient(url()).ask(bytes); }
     Answer get(const std::string& target, const std::string& headers = {}) {
@@ -36,7 +36,7 @@ protected:
     /// What the translator gives with no server.
     std::string expected(const std::string& text, std::size_t model = 0) {
         const TranslatedText result =
-            alone.translate({Model::load(models.at(model).request), text, models.at(model).options});
+            alone.load({models.at(model).request}).translate(text, {models.at(model).options});
         return assemble(text, result.spans, result.sentences);
     }
 
@@ -52,9 +52,9 @@ protected:
                               .options = {.search = SearchMode::Greedy}};
     std::vector<server::ServedModel> models{modelFor("en", "de")};
     server::ServerOptions options;
-    ModelPool pool;
-    Translator translator;
-    Translator alone;
+    std::atomic<int> poolChanges = 0;  // of what is loaded
+    Engine engine{{.onLoadedModelsChanged = [this] { ++poolChanges; }}};
+    Engine alone;
     std::optional<server::Server> server;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/library/hub.h"
+#include "engine/install/hub.h"
 
 namespace dragoman::testing {
 

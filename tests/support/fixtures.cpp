@@ -3,7 +3,7 @@
 #include <fstream>
 #include <thread>
 
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman::testing {
@@ -23,7 +23,7 @@ ScratchFolder::~ScratchFolder() {
                                        const std::vector<std::string>& parts) {
     try {
         work();
-    } catch (const Error& error) {
+    } catch (const std::runtime_error& error) {
         for (const std::string& part : parts)
             if (std::string_view(error.what()).find(part) == std::string_view::npos)
                 return ::testing::AssertionFailure()

@@ -5,9 +5,9 @@
 #include <functional>
 #include <random>
 
-#include "engine/support/error.h"
-#include "engine/support/files.h"
 #include "engine/support/folders.h"
+#include "platform/error.h"
+#include "platform/files.h"
 
 namespace dragoman::testing {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/service/installer.h"
+#include "engine/install/installer.h"
 #include "tests/support/fake_hub.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/tiny_model.h"

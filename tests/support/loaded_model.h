@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/search/searcher.h"
-#include "engine/service/model.h"
+#include "engine/api/translator.h"
+#include "engine/model/model.h"
+#include "engine/scheduler/local_translator.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/tiny_model.h"
@@ -23,6 +24,28 @@ inline std::shared_ptr<const Model> loadModel(const fs::path& folder, Precision 
                         .precision = precision});
 }
 
+struct TextJob {
+    std::shared_ptr<const Model> model;
+    std::string text;
+    TranslationOptions options;
+    Priority priority = Priority::Document;
+    bool useCache = true;
+};
+
+/// A scheduler for models that a test has loaded itself.
+class ModelRunner : public Scheduler {
+public:
+    explicit ModelRunner(std::size_t cachedSentences = 1000) : Scheduler(cachedSentences) {}
+
+    Translator of(std::shared_ptr<const Model> model) {
+        return Translator(localTranslator(*this, std::move(model)));
+    }
+    TranslatedText translate(const TextJob& job) {
+        return of(job.model).translate(
+            job.text, {.options = job.options, .priority = job.priority, .useCache = job.useCache});
+    }
+};
+
 inline SearchRequest requestFor(const Model& model, std::string_view text) {
     return model.requestFor(model.sourceTokenizer().encode(text));
 }
@@ -33,7 +56,7 @@ inline double fingerprintOf(const fs::path& folder) {
     SearchRequest request = requestFor(*model, "A quick brown fox, again.");
     request.forced = model->targetTokenizer().encode("Ein flinker Fuchs, schon wieder!");
     request.forced.push_back(model->weights().spec.endToken);
-    request.mostTokens = static_cast<int>(request.forced.size());
+    request.maxTokens = static_cast<int>(request.forced.size());
     return Searcher(model->weights(), makeCpuBackend()).runAll({&request, 1}, {})[0][0].total();
 }
 

@@ -4,6 +4,7 @@
 #include "engine/compare/comparing.h"
 #include "engine/metrics/chrf.h"
 #include "engine/support/json_file.h"
+#include "platform/files.h"
 
 int main(int count, char** words) try {
     using namespace dragoman;

@@ -2,8 +2,8 @@
 
 #include <iostream>
 
-#include "engine/support/error.h"
-#include "engine/support/files.h"
+#include "platform/error.h"
+#include "platform/files.h"
 #include "tests/support/made_up_translation.h"
 
 int main(int count, char** words) try {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/segmentation/layout.h"
 #include "engine/support/json_file.h"
-#include "engine/text/layout.h"
 #include "engine/text/unicode.h"
 #include "tests/support/fixtures.h"
 

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "engine/support/files.h"
 #include "engine/support/json_file.h"
 #include "kernels/half.h"
+#include "platform/files.h"
 
 namespace dragoman::testing {
 namespace {

@@ -1,7 +1,7 @@
-#include "engine/text/checks.h"
+#include "engine/quality/checks.h"
 
-#include "engine/text/accounting.h"
-#include "engine/text/language_detection.h"
+#include "engine/language/language_detection.h"
+#include "engine/quality/accounting.h"
 #include "engine/text/unicode.h"
 #include "tests/support/fixtures.h"
 

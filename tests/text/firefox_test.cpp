@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "engine/api/engine.h"
 #include "engine/metrics/chrf.h"
-#include "engine/service/translator.h"
 #include "tests/support/loaded_model.h"
 
 namespace dragoman::testing {
@@ -18,14 +18,14 @@ protected:
     void SetUp() override {
         SKIP_WITHOUT_TEST_DATA();
         SKIP_WITHOUT_REAL_MODEL();
-        intoPortuguese = Model::load({modelFile("firefox-en-pt"), realModelFolders().cache, {"en", "pt"}});
-        intoEnglish = Model::load({modelFile("firefox-pt-en"), realModelFolders().cache, {"pt", "en"}});
+        intoPortuguese = engine.load({requestOf("en", "pt")});
+        intoEnglish = engine.load({requestOf("pt", "en")});
     }
 
     /// With the names of its flags after it.
-    std::string translated(const ModelChain& model, const std::string& text,
+    std::string translated(const Translator& translator, const std::string& text,
                            const TranslationOptions& options = {}) {
-        const TranslatedText result = translator.translate({model, text, options});
+        const TranslatedText result = translator.translate(text, {options});
         std::string all = assemble(text, result.spans, result.sentences);
         for (const SharedTranslation& sentence : result.sentences)
             for (const Flag flag : sentence->flags) all += fmt::format(" <{}>", nameOf(flag));
@@ -33,13 +33,13 @@ protected:
     }
 
     /// The chrF of 200 lines of news, and the share of their sentences that is flagged.
-    std::pair<double, double> figuresOf(const ModelChain& model, const std::string& from,
+    std::pair<double, double> figuresOf(const Translator& translator, const std::string& from,
                                         const std::string& to) {
         const std::vector<std::string> lines = newsLines(from, 200);
         std::vector<std::string> texts;
         double flagged = 0;
         for (const std::string& line : lines) {
-            const TranslatedText result = translator.translate({model, line});
+            const TranslatedText result = translator.translate(line);
             texts.push_back(assemble(line, result.spans, result.sentences));
             flagged +=
                 std::ranges::any_of(result.sentences, [](const auto& each) { return !each->flags.empty(); })
@@ -49,9 +49,13 @@ protected:
         return {chrf(texts, newsLines(to, 200)), flagged / static_cast<double>(lines.size())};
     }
 
-    Translator translator;
-    std::shared_ptr<const Model> intoPortuguese;
-    std::shared_ptr<const Model> intoEnglish;
+    static ModelRequest requestOf(const std::string& from, const std::string& to) {
+        return {modelFile(fmt::format("firefox-{}-{}", from, to)), realModelFolders().cache, {from, to}};
+    }
+
+    Engine engine;
+    Translator intoPortuguese;
+    Translator intoEnglish;
 };
 
 TEST_F(Firefox, TranslatesNewsBothWaysWithFewFlags) {
@@ -60,12 +64,14 @@ TEST_F(Firefox, TranslatesNewsBothWaysWithFewFlags) {
         EXPECT_GT(score, 59);
         EXPECT_LE(flagged, 0.04);
     }
-    EXPECT_FALSE(intoPortuguese->calibration().gainsByBeam());
+    EXPECT_FALSE(Model::load(requestOf("en", "pt"))->calibration().gainsByBeam());
     EXPECT_TRUE(loadRealModel()->calibration().gainsByBeam());
 }
 
 TEST_F(Firefox, PivotsFromPortugueseIntoGerman) {
-    const ModelChain pivot(intoEnglish, loadRealModel());
+    const Translator pivot =
+        engine.load({requestOf("pt", "en"),
+                     {realModelFolders().models / "t5-small", realModelFolders().cache, {"en", "de"}}});
     EXPECT_GT(figuresOf(pivot, "por-BR", "deu").first, 48);
     EXPECT_THAT(translated(pivot, "O pacote pesa 2,125 kg e custa R$ 1.250,50."),
                 AllOf(HasSubstr("2,125 kg"), HasSubstr("1.250,50")));

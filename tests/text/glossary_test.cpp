@@ -1,4 +1,4 @@
-#include "engine/service/glossary_files.h"
+#include "engine/bitext/glossary_files.h"
 #include "tests/support/fixtures.h"
 
 namespace dragoman::testing {

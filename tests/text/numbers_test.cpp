@@ -1,6 +1,6 @@
-#include "engine/text/checks.h"
-#include "engine/text/numbers/number_format.h"
-#include "engine/text/numbers/number_mending.h"
+#include "engine/numbers/number_format.h"
+#include "engine/numbers/number_mending.h"
+#include "engine/quality/checks.h"
 #include "engine/text/unicode.h"
 #include "tests/support/fixtures.h"
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "engine/api/translator.h"
 #include "engine/sentence/model_input.h"
-#include "engine/service/translator.h"
 #include "engine/support/json_file.h"
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
@@ -22,8 +22,8 @@ std::size_t countOf(std::string_view part, std::string_view text) {
     return count;
 }
 
-std::string textOf(const Job& job) {
-    const TranslatedText result = Translator().translate(job);
+std::string textOf(const TextJob& job) {
+    const TranslatedText result = ModelRunner().translate(job);
     return assemble(job.text, result.spans, result.sentences);
 }
 
@@ -32,7 +32,7 @@ class AnyModel : public ::testing::TestWithParam<Family> {
 protected:
     ScratchFolder scratch;
     std::shared_ptr<const Model> model = loadModel(writeModel(scratch / "model", {GetParam()}));
-    Translator translator;
+    ModelRunner runner;
     std::mt19937 random{11};
 };
 
@@ -54,8 +54,8 @@ TEST_P(AnyModel, GivesBackEachProtectedSpanAndTermOnce) {
         chosen.resize(1 + round % spans.size());
         std::string text = "The bridge";
         for (const std::string& span : chosen) text += (random() % 2 == 0 ? " and " : ", see (") + span;
-        const Job job{model, text + " now.", {.alternatives = round % 3, .glossary = glossary}};
-        const TranslatedText result = translator.translate(job);
+        const TextJob job{model, text + " now.", {.alternatives = round % 3, .glossary = glossary}};
+        const TranslatedText result = runner.translate(job);
         const std::string output = assemble(job.text, result.spans, result.sentences);
         chosen.emplace_back("Überbrückung");
         for (const std::string& span : chosen)
@@ -65,10 +65,10 @@ TEST_P(AnyModel, GivesBackEachProtectedSpanAndTermOnce) {
 
 TEST_P(AnyModel, TakesAnyUnicodeAndWritesNoUnknownMark) {
     for (int round = 0; round < 120; ++round) {
-        const Job job{model,
-                      awkwardText(random, 1 + round % 40),
-                      {.search = round % 4 == 0 ? SearchMode::Auto : SearchMode::Greedy}};
-        const TranslatedText result = translator.translate(job);
+        const TextJob job{model,
+                          awkwardText(random, 1 + round % 40),
+                          {.search = round % 4 == 0 ? SearchMode::Auto : SearchMode::Greedy}};
+        const TranslatedText result = runner.translate(job);
         for (std::size_t i = 0; i < result.spans.size(); ++i) {
             const std::string_view source = result.spans[i].in(job.text);
             const std::string& text = result.sentences[i]->text;
@@ -83,8 +83,7 @@ TEST_P(AnyModel, TakesAnyUnicodeAndWritesNoUnknownMark) {
 TEST_P(AnyModel, ThatAlignsPoorlySaysSoAndIsNotCheckedByIt) {
     EXPECT_FALSE(model->calibration().aligns());
     EXPECT_THAT(model->calibration().summary(), HasSubstr("alignment is poor"));
-    const auto sentence =
-        translator.translate({model, "The water in the old harbour is cold."}).sentences.at(0);
+    const auto sentence = runner.translate({model, "The water in the old harbour is cold."}).sentences.at(0);
     EXPECT_TRUE(sentence->alignment.empty());
     EXPECT_FALSE(sentence->flags.contains(Flag::Omission));
 }
@@ -96,7 +95,7 @@ TEST(Calibration, LeavesConfidenceAloneWhereALanguageHasNoSentences) {
     EXPECT_TRUE(loadModel(writeModel(scratch / "fr", {.from = "fr"}))->calibration().usualScore);
     const auto model = loadModel(writeModel(scratch / "mg", {.from = "mg"}));
     EXPECT_FALSE(model->calibration().usualScore);
-    EXPECT_FALSE(Translator()
+    EXPECT_FALSE(ModelRunner()
                      .translate({model, "Salama tompoko."})
                      .sentences.at(0)
                      ->flags.contains(Flag::LowConfidence));
@@ -160,7 +159,7 @@ TEST_F(RealText, ThatDerailsTheModelIsTriedInOtherWays) {
 
 TEST_F(RealText, IsAlignedWordByWord) {
     const std::string source = "Yesterday Anna bought 25 books at www.a.org.";
-    const auto sentence = Translator().translate({model, source}).sentences.at(0);
+    const auto sentence = ModelRunner().translate({model, source}).sentences.at(0);
     std::map<std::string_view, std::string> targets;
     for (const Link& link : sentence->alignment)
         targets[link.source.in(source)] += link.target.in(sentence->text);
@@ -188,7 +187,7 @@ TEST_F(RealText, TakesGlossaryTermsAndLeavesOtherSentencesAlone) {
 
 TEST_F(RealText, InAnotherLanguageOrScriptIsFlagged) {
     const auto flagsOf = [&](const std::string& text) {
-        return Translator().translate({model, text}).sentences.at(0)->flags;
+        return ModelRunner().translate({model, text}).sentences.at(0)->flags;
     };
     EXPECT_TRUE(flagsOf("El ayuntamiento cerró el viejo puente después de la tormenta.")
                     .contains(Flag::WrongLanguage));
@@ -202,7 +201,7 @@ TEST_F(RealText, AutomaticSearchMendsMostOfWhatGreedySearchGetsFlaggedFor) {
     for (const std::string& line : newsLines("eng", 200)) text += line + "\n";
     const auto flagged = [&](SearchMode search) {
         const auto result =
-            Translator().translate({model, text, {.search = search, .lineBreaks = LineBreaks::Keep}});
+            ModelRunner().translate({model, text, {.search = search, .lineBreaks = LineBreaks::Keep}});
         return std::ranges::count_if(result.sentences,
                                      [](const SharedTranslation& each) { return !each->flags.empty(); });
     };

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/service/sentence_task.h"
+#include "engine/pipeline/sentence_task.h"
 #include "engine/text/unicode.h"
 #include "tests/support/loaded_model.h"
 
@@ -102,24 +102,25 @@ protected:
 
     Translation play(const std::string& source, const std::vector<Turn>& script) const {
         SentenceTask task(source, *model, {});
-        for (const auto& [input, answers] : script) {
-            if (task.isDone()) throw Error("the task did not ask for {}", input);
-            Attempt& attempt = *std::ranges::find_if_not(task.attempts(), &Attempt::isDone);
-            const SearchRequest request = attempt.requests().front();
-            EXPECT_EQ(
-                model->sourceTokenizer().decode(std::span(request.source).subspan(model->promptTokens())),
-                input);
-            std::vector<Hypothesis> results;
-            results.reserve(answers.size());
-            for (const std::string& each : answers) results.push_back(answerTo(request, each));
-            attempt.take(0, std::move(results));
-            task.advance();
+        auto turn = script.begin();
+        for (std::vector<Search> searches; !(searches = task.searches()).empty();) {
+            std::vector<std::vector<Hypothesis>> results;
+            for (const Search& search : searches) {
+                if (turn == script.end()) throw Error("the task asks for more");
+                const auto& [input, answers] = *turn++;
+                const std::span given = std::span(search.request.source).subspan(model->promptTokens());
+                EXPECT_EQ(model->sourceTokenizer().decode(given), input);
+                results.emplace_back();
+                for (const std::string& each : answers)
+                    results.back().push_back(answerTo(search.request, each));
+            }
+            task.take(std::move(results));
         }
-        if (!task.isDone()) throw Error("the task asks for more");
+        EXPECT_TRUE(turn == script.end()) << "the task asks for less";
         return task.translation();
     }
 
-    std::string standIn() const { return model->calibration().standIn.spell(0); }
+    std::string placeholder() const { return model->calibration().placeholder.spell(0); }
 
     std::shared_ptr<const Model> model;
 };
@@ -131,11 +132,11 @@ TEST_F(Scripted, ASoundAnswerIsRestoredWithNoRetry) {
     EXPECT_EQ(play("Opening hours,", {{"Opening hours,", {"geöffnete Zeiten."}}}).text, "Geöffnete Zeiten,");
 }
 
-TEST_F(Scripted, ASpoiltLinkGetsAStandInAndThenIsForced) {
-    const std::string held = "See " + standIn() + " now.";
+TEST_F(Scripted, ASpoiltLinkGetsAPlaceholderAndThenIsForced) {
+    const std::string held = "See " + placeholder() + " now.";
     const Translation result = play("See a@b.de now.", {{"See a@b.de now.", {"Siehe a@c.de jetzt."}},
                                                         {held, {"Siehe das jetzt."}},
-                                                        {held, {"Siehe " + standIn() + " jetzt."}}});
+                                                        {held, {"Siehe " + placeholder() + " jetzt."}}});
     EXPECT_EQ(result.text, "Siehe a@b.de jetzt.");
     EXPECT_EQ(result.flags, Flags());
 }
@@ -149,12 +150,12 @@ TEST_F(Scripted, AChangedUnitGivesWayToAChoiceThatHasItOrIsMended) {
               "Es sind 3 Meilen.");
 }
 
-TEST_F(Scripted, ALostNumberIsHeldByAStandIn) {
+TEST_F(Scripted, ALostNumberIsHeldByAPlaceholder) {
     const std::string source = "We sold 4,500 cars.";
-    const Translation result =
-        play(source, {{source, {"Wir verkauften Autos."}},
-                      {source, {"Wir verkauften viele Autos."}},
-                      {"We sold " + standIn() + " cars.", {"Wir verkauften " + standIn() + " Autos."}}});
+    const Translation result = play(
+        source, {{source, {"Wir verkauften Autos."}},
+                 {source, {"Wir verkauften viele Autos."}},
+                 {"We sold " + placeholder() + " cars.", {"Wir verkauften " + placeholder() + " Autos."}}});
     EXPECT_EQ(result.text, "Wir verkauften 4.500 Autos.");
     EXPECT_EQ(result.flags, Flags());
 }

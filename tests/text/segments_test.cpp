@@ -1,6 +1,6 @@
-#include "engine/text/segments.h"
+#include "engine/segmentation/segments.h"
 
-#include "engine/service/translation.h"
+#include "engine/api/translation.h"
 #include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
 #include "tests/support/fixtures.h"

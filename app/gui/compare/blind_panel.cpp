@@ -6,6 +6,7 @@
 #include "app/gui/compare/cell_painter.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
+#include "platform/error.h"
 
 namespace dragoman::gui {
 
@@ -27,7 +28,7 @@ BlindPanel::BlindPanel()
     list->setContentsMargins({});
     list->setSpacing(10);
     list->addWidget(source_);
-    for (std::size_t place = 0; place < mostSystems; ++place) addOption(*list, place);
+    for (std::size_t place = 0; place < maxSystems; ++place) addOption(*list, place);
     list->addStretch();
     auto* scroller = new QScrollArea;
     scroller->setFrameShape(QFrame::NoFrame);

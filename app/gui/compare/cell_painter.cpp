@@ -5,6 +5,7 @@
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman::gui {
 namespace {
@@ -13,13 +14,13 @@ constexpr int sideMargin = 12;
 constexpr int topMargin = 7;
 constexpr int paragraphGap = 3;
 // More would take long to lay out, and be taller than the view. An export has all of it.
-constexpr std::size_t mostShownBytes = 4000;
-constexpr std::size_t mostKeptLayouts = 1000;
+constexpr std::size_t maxShownBytes = 4000;
+constexpr std::size_t maxKeptLayouts = 1000;
 constexpr float surestShaded = 0.4F;
 
 std::string_view shownPartOf(std::string_view text) {
-    if (text.size() <= mostShownBytes) return text;
-    std::size_t end = mostShownBytes + 1;
+    if (text.size() <= maxShownBytes) return text;
+    std::size_t end = maxShownBytes + 1;
     previousCharacter(text, end);
     return text.substr(0, end);
 }
@@ -34,7 +35,7 @@ QTextLayout::FormatRange rangeOf(const TextSpan& span, std::string_view text, co
 
 CellPainter::Paragraph paragraphOf(std::string_view text, const std::string& language, const QFont& font,
                                    const QColor& colour) {
-    const QString shown = textOf(std::string(shownPartOf(text))) + (text.size() > mostShownBytes ? "…" : "");
+    const QString shown = textOf(std::string(shownPartOf(text))) + (text.size() > maxShownBytes ? "…" : "");
     auto layout = std::make_unique<QTextLayout>(shown, font);
     QTextOption option;
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
@@ -78,7 +79,7 @@ CellPainter::Paragraph CellPainter::translationOf(const Cell& cell,
 
 const std::vector<CellPainter::Paragraph>& CellPainter::paragraphsOf(const QStyleOptionViewItem& option,
                                                                      const QModelIndex& index) const {
-    if (layouts_.size() > mostKeptLayouts) layouts_.clear();
+    if (layouts_.size() > maxKeptLayouts) layouts_.clear();
     std::vector<Paragraph>& paragraphs = layouts_[{index.row(), index.column(), option.rect.width()}];
     if (paragraphs.empty()) paragraphs = layOut(option, index);
     return paragraphs;

@@ -52,10 +52,10 @@ ColumnChoice ColumnBar::nextAfter(const std::vector<ColumnChoice>& taken) const 
 }
 
 bool ColumnBar::follow(const Direction& direction, bool hasResults) {
-    const std::vector<System> before = std::exchange(
-        systems_,
-        systemsFor(routesFor(models_.installed(), direction), {.threads = settings_.current().threads},
-                   [&](const Route::Leg& leg) { return loaded_.requestFor(leg.model, leg.direction); }));
+    const std::vector<System> before =
+        std::exchange(systems_, systemsFor(routesFor(models_.installed(), direction),
+                                           {.threads = settings_.current().threads},
+                                           std::bind_front(&LoadedModels::requestFor, &loaded_)));
     const auto isGone = [&](const std::string& name) {
         return std::ranges::count(systems_, name, &System::name) == 0;
     };

@@ -22,7 +22,7 @@ public:
     /// Each usable route, best first.
     const std::vector<System>& models() const { return systems_; }
     std::vector<System> columns() const;
-    bool canAdd() const { return !cards_.empty() && cards_.size() < mostSystems; }
+    bool canAdd() const { return !cards_.empty() && cards_.size() < maxSystems; }
     void add();
     /// The columns have been used, and from now on stay as they are, unless they wait for a second model.
     void keep() { isTouched_ |= systems_.size() > 1; }

@@ -6,8 +6,8 @@
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
-#include "engine/library/routing.h"
-#include "engine/text/text_file.h"
+#include "engine/api/routing.h"
+#include "engine/bitext/text_file.h"
 
 namespace dragoman::gui {
 
@@ -122,7 +122,7 @@ void CompareInput::adopt(ParallelText references, const QString& file) {
 
 void CompareInput::openText(const QString& file) {
     if (file.isEmpty()) return;
-    read([this, file, languages = direction()](const Progress& /*progress*/) -> Worker::Sequel {
+    read([this, file, languages = direction()](const Progress& /*progress*/) -> Worker::Continuation {
         ParallelText pairs;
         std::string text;
         if (holdsPairs(pathOf(file))) {
@@ -142,7 +142,7 @@ void CompareInput::openText(const QString& file) {
 void CompareInput::openReferences(const QString& file) {
     if (file.isEmpty()) return;
     if (source_->document()->isEmpty() && holdsPairs(pathOf(file))) return openText(file);
-    read([this, file, now = given()](const Progress& /*progress*/) -> Worker::Sequel {
+    read([this, file, now = given()](const Progress& /*progress*/) -> Worker::Continuation {
         const ParallelText references = readReferences(pathOf(file), now.references.direction);
         if (!now.text.empty())
             aligned(references, QFileInfo(file).fileName().toStdString(), linesOf(now.text),

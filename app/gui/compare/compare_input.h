@@ -6,8 +6,8 @@
 #include "app/gui/parts/notice_bar.h"
 #include "app/gui/parts/worker.h"
 #include "app/gui/translate/source_edit.h"
+#include "engine/bitext/parallel_text.h"
 #include "engine/library/installed_model.h"
-#include "engine/text/parallel_text.h"
 
 namespace dragoman::gui {
 

@@ -15,11 +15,10 @@ namespace dragoman::gui {
 
 using Activity = ComparisonController::Activity;
 
-ComparePage::ComparePage(Translator& translator, ModelController& models, LoadedModels& loaded,
-                         SettingsStore& settings)
+ComparePage::ComparePage(ModelController& models, LoadedModels& loaded, SettingsStore& settings)
     : models_(models),
       settings_(settings),
-      controller_(translator),
+      controller_(loaded.engine()),
       offer_(new NoticeBar("compareOffer")),
       notice_(new NoticeBar("compareNotice")),
       run_(new QPushButton),

@@ -17,8 +17,7 @@ class ComparePage : public QWidget {
     Q_OBJECT
 
 public:
-    ComparePage(Translator& translator, ModelController& models, LoadedModels& loaded,
-                SettingsStore& settings);
+    ComparePage(ModelController& models, LoadedModels& loaded, SettingsStore& settings);
     ~ComparePage() override;
 
     CompareInput& input() { return *input_; }

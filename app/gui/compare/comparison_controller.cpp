@@ -8,11 +8,11 @@ namespace dragoman::gui {
 namespace {
 
 // A sweep runs five systems for each model, and this many rows tell them apart well enough.
-constexpr std::size_t mostSweptRows = 200;
+constexpr std::size_t maxSweptRows = 200;
 
 }  // namespace
 
-ComparisonController::ComparisonController(Translator& others) : others_(others) {
+ComparisonController::ComparisonController(Engine& others) : others_(others) {
     connect(&worker_, &Worker::progressed, this, &ComparisonController::progressed);
     connect(&worker_, &Worker::noticed, this, [this](const QString& message) { Q_EMIT noticed({message}); });
 }
@@ -37,7 +37,7 @@ void ComparisonController::startComparison(GivenText text, std::vector<System> s
     table_.show({});
     start(Activity::Comparing,
           [this, text = std::move(text),
-           systems = std::move(systems)](const Progress& progress) -> Worker::Sequel {
+           systems = std::move(systems)](const Progress& progress) -> Worker::Continuation {
               // Shared, so that posting copies nothing and the table can take them.
               const auto showing = [this](Comparison state) {
                   return [this, state = std::make_shared<Comparison>(std::move(state))] {
@@ -65,14 +65,14 @@ void ComparisonController::startSweep(GivenText text, std::vector<System> models
     sweep_.reset();
     start(Activity::Sweeping,
           [this, text = std::move(text), models = std::move(models),
-           device](const Progress& progress) -> Worker::Sequel {
+           device](const Progress& progress) -> Worker::Continuation {
               const auto onChange = [&](const Sweep& state) {
                   post(progress, [this, state] {
                       sweep_ = state;
                       Q_EMIT changed();
                   });
               };
-              dragoman::sweep(text.rows(progress.stop).sample(mostSweptRows), variantsOf(models, device),
+              dragoman::sweep(text.rows(progress.stop).sample(maxSweptRows), variantsOf(models, device),
                               &others_, onChange, progress);
               return [this] { stop(); };
           });
@@ -100,7 +100,7 @@ void ComparisonController::forgetAll() {
 void ComparisonController::exportTo(const QString& file, bool onlySweep) {
     writer_.start(
         [this, file, rows = onlySweep && sweep_ ? Comparison() : comparison(),
-         points = sweep_](const Progress& /*progress*/) -> Worker::Sequel {
+         points = sweep_](const Progress& /*progress*/) -> Worker::Continuation {
             writeReport(pathOf(file),
                         {rows.finishedColumns() > 0 ? &rows : nullptr, points ? &*points : nullptr});
             return [this, file] { Q_EMIT noticed({.text = tr("Saved %1.").arg(file), .isGoodNews = true}); };

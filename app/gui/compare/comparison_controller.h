@@ -15,9 +15,11 @@ public:
     enum class Activity { None, Comparing, Sweeping };
 
     /// `others` has its jobs paused while a column is timed.
-    explicit ComparisonController(Translator& others);
+    explicit ComparisonController(Engine& others);
 
     Activity activity() const { return activity_; }
+    /// A run that was stopped goes on until its next step.
+    bool isWindingDown() const { return activity_ == Activity::None && worker_.isBusy(); }
     ComparisonTable& table() { return table_; }
     const Comparison& comparison() const { return table_.comparison(); }
     const std::optional<Sweep>& sweep() const { return sweep_; }
@@ -41,7 +43,7 @@ private:
     /// From the worker's thread.
     void post(const Progress& progress, std::function<void()> sequel);
 
-    Translator& others_;
+    Engine& others_;
     Activity activity_ = Activity::None;
     ComparisonTable table_;
     std::optional<Sweep> sweep_;

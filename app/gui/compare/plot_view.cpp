@@ -45,10 +45,11 @@ void PlotView::paintEvent(QPaintEvent* /*event*/) {
 
 std::optional<std::size_t> PlotView::columnNear(QPointF place) const {
     std::optional<std::size_t> nearest;
-    double least = 14;
+    double minimum = 14;
     for (const Plot::Point& point : plot().points) {
-        if (const double distance = std::hypot(point.x - place.x(), point.y - place.y()); distance < least) {
-            least = distance;
+        if (const double distance = std::hypot(point.x - place.x(), point.y - place.y());
+            distance < minimum) {
+            minimum = distance;
             nearest = point.column;
         }
     }

@@ -6,6 +6,7 @@
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
 #include "engine/compare/wording.h"
+#include "engine/devices/gpus.h"
 
 namespace dragoman::gui {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/service/settings.h"
+#include "engine/storage/settings.h"
 
 namespace dragoman::gui {
 

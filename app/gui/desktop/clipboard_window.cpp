@@ -21,13 +21,12 @@ QString textIn(QClipboard::Mode mode) {
 
 }  // namespace
 
-ClipboardWindow::ClipboardWindow(Translator& translator, LibraryController& library, LoadedModels& loaded,
-                                 SettingsStore& settings)
+ClipboardWindow::ClipboardWindow(LibraryController& library, LoadedModels& loaded, SettingsStore& settings)
     : QWidget(nullptr, Qt::Dialog),
       models_(library, loaded, settings),
       glossary_(library.folders()),
       notice_(new NoticeBar("popUpNotice")),
-      page_(new TranslatePage(translator, models_, settings, glossary_, TranslatePage::Form::Compact)),
+      page_(new TranslatePage(models_, settings, glossary_, TranslatePage::Form::Compact)),
       origin_(quietLabel()),
       useClipboard_(flatButton(tr("Use the clipboard"), "useClipboard")) {
     setObjectName("clipboardWindow");

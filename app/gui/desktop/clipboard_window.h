@@ -13,8 +13,7 @@ class ClipboardWindow : public QWidget {
 public:
     /// It has a choice of models of its own, since its text may be in another language than the main
     /// window's.
-    ClipboardWindow(Translator& translator, LibraryController& library, LoadedModels& loaded,
-                    SettingsStore& settings);
+    ClipboardWindow(LibraryController& library, LoadedModels& loaded, SettingsStore& settings);
     ~ClipboardWindow() override { delete page_; }
 
     void popUp();

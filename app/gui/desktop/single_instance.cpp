@@ -8,7 +8,7 @@
 #include <QThread>
 #include <QVariant>
 
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman::gui {
 namespace {

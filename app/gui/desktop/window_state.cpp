@@ -1,9 +1,9 @@
 #include "app/gui/desktop/window_state.h"
 
 #include "app/gui/parts/wording.h"
-#include "engine/support/files.h"
 #include "engine/support/json_file.h"
 #include "engine/support/stored_json.h"
+#include "platform/files.h"
 
 namespace dragoman::gui {
 namespace {
@@ -12,7 +12,7 @@ constexpr int formatVersion = 1;
 constexpr std::chrono::milliseconds savingDelay(500);
 
 bool isTooLong(const QString& text) {
-    return text.size() > WindowState::mostCharacters;
+    return text.size() > WindowState::maxCharacters;
 }
 
 WindowState::Values read(const fs::path& path) {

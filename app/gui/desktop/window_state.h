@@ -12,7 +12,7 @@ class WindowState : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr qsizetype mostCharacters = 2'000'000;
+    static constexpr qsizetype maxCharacters = 2'000'000;
 
     struct Values {
         QByteArray geometry;

@@ -3,7 +3,6 @@
 #include "app/gui/documents/document_route.h"
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/wording.h"
-#include "engine/service/glossary_files.h"
 
 namespace dragoman::gui {
 namespace {
@@ -36,13 +35,8 @@ bool isUpToDate(const DocumentTask& task) {
 
 }  // namespace
 
-DocumentQueue::DocumentQueue(Translator& translator, ModelController& models, LoadedModels& loaded,
-                             const SettingsStore& settings)
-    : translator_(translator),
-      models_(models),
-      loaded_(loaded),
-      settings_(settings),
-      finished_(models.library().folders()) {
+DocumentQueue::DocumentQueue(ModelController& models, LoadedModels& loaded, const SettingsStore& settings)
+    : models_(models), loaded_(loaded), settings_(settings), finished_(models.library().folders()) {
     storer_.setMaxThreadCount(1);
     connect(&settings, &SettingsStore::changed, this, [this] {
         if (!keepsFinished()) store([this] { finished_.clear(); });
@@ -116,7 +110,7 @@ void DocumentQueue::reopen(int row, const std::function<void(std::shared_ptr<Doc
     const std::shared_ptr<DocumentTask> task = entry(row).task;
     if (!task->needsReopening()) return then(task);
     reopener_.start(
-        [this, task, then](const Progress&) -> Worker::Sequel {
+        [this, task, then](const Progress&) -> Worker::Continuation {
             task->reopen(finished_);
             return [task, then] { then(task); };
         },
@@ -190,7 +184,7 @@ void DocumentQueue::listNextFolder() {
         listNextFolder();
     };
     lister_.start(
-        [this, goOn, folder = folders_.front()](const Progress&) -> Worker::Sequel {
+        [this, goOn, folder = folders_.front()](const Progress&) -> Worker::Continuation {
             return [this, goOn, contents = documentsIn(folder.first, folder.second.direction.to)] {
                 if (!contents.notice.empty()) Q_EMIT remarked(asSentence(contents.notice));
                 append(contents.documents, folders_.front().second);
@@ -246,7 +240,7 @@ void DocumentQueue::startNext() {
     announce(runningRow());
     worker_.start(
         [this, task = next->task,
-         installed = models_.installed()](const Progress& progress) -> Worker::Sequel {
+         installed = models_.installed()](const Progress& progress) -> Worker::Continuation {
             return [this, found = routeFor(task->open(progress.stop), task->choice(), installed)] {
                 translate(found.route, asSentence(found.doubt));
             };
@@ -266,13 +260,14 @@ void DocumentQueue::translate(const Route& route, const QString& doubt) {
                                .wanted = own.task->choice().direction};
     worker_.start(
         [this, doubt, chosen, requests = loaded_.requestsFor(route), task = own.task,
-         replacing = own.replacing](const Progress& progress) -> Worker::Sequel {
+         replacing = own.replacing](const Progress& progress) -> Worker::Continuation {
             DocumentSetup setup = chosen;
-            setup.model = loaded_.pool().acquire(requests, progress);
-            setup.options.glossary = loadSavedGlossary(setup.folders, setup.model.direction());
+            setup.translator = loaded_.engine().load(requests, progress);
+            setup.options.glossary =
+                loaded_.engine().glossaryFor(setup.translator.direction(), {setup.folders});
             try {
                 QStringList notices(doubt.isEmpty() ? 0 : 1, doubt);
-                for (const std::string& notice : task->translate(translator_, setup, replacing, progress))
+                for (const std::string& notice : task->translate(setup, replacing, progress))
                     notices += asSentence(notice);
                 return [this, notices] { finish(State::Done, {}, notices); };
             } catch (const ResultExists&) {
@@ -307,7 +302,6 @@ void DocumentQueue::finish(State state, const QString& status, const QStringList
         entries_[other].state = State::Cancelled;
         remove(other);
     }
-    loaded_.announce();
     startNext();
 }
 

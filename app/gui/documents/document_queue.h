@@ -29,8 +29,7 @@ public:
         bool isOpen() const { return state == State::Waiting || state == State::Running; }
     };
 
-    DocumentQueue(Translator& translator, ModelController& models, LoadedModels& loaded,
-                  const SettingsStore& settings);
+    DocumentQueue(ModelController& models, LoadedModels& loaded, const SettingsStore& settings);
 
     const Entry& entry(int row) const { return entries_.at(row); }
     int openCount() const;
@@ -76,7 +75,6 @@ private:
     int runningRow() const;
     void announce(int row);
 
-    Translator& translator_;
     ModelController& models_;
     LoadedModels& loaded_;
     const SettingsStore& settings_;

@@ -3,8 +3,8 @@
 #include <QCoreApplication>
 
 #include "app/gui/parts/language_picker.h"
-#include "engine/library/source_finder.h"
-#include "engine/service/documents/document_languages.h"
+#include "engine/api/source_finder.h"
+#include "engine/document_jobs/document_languages.h"
 
 namespace dragoman::gui {
 namespace {
@@ -37,11 +37,10 @@ DocumentRoute routeFor(const Document& document, const DocumentChoice& choice,
                         .arg(nameOfLanguage(wanted.from))
                         .toStdString();
     }
-    const std::vector<Route> routes = routesFor(installed, wanted);
-    if (routes.empty())
+    const auto route = chooseRoute(installed, wanted, {choice.model});
+    if (!route)
         refuse(Words::tr("no installed model translates %1").arg(QString::fromStdString(inWords(wanted))));
-    const auto named = std::ranges::find(routes, choice.model, &Route::name);
-    return {named != routes.end() ? *named : routes.front(), doubt};
+    return {*route, doubt};
 }
 
 }  // namespace dragoman::gui

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/documents/document_task.h"
-#include "engine/library/routing.h"
+#include "engine/api/routing.h"
 
 namespace dragoman::gui {
 

@@ -1,7 +1,7 @@
 #include "app/gui/documents/document_task.h"
 
 #include "engine/library/checksum.h"
-#include "engine/service/documents/sentence_store.h"
+#include "engine/storage/sentence_store.h"
 
 namespace dragoman::gui {
 
@@ -19,23 +19,23 @@ void DocumentTask::reset() {
     outcome_.reset();
 }
 
-std::vector<std::string> DocumentTask::translate(Translator& translator, const DocumentSetup& setup,
-                                                 Replacing replacing, const Progress& progress) {
+std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Replacing replacing,
+                                                 const Progress& progress) {
     if (outcome_) {
         document_.reset();
         return *outcome_;
     }
     const Document& document = open(progress.stop);
-    record_.result = resultBeside(source(), setup.model.direction().to, document.resultFormat());
+    record_.result = resultBeside(source(), setup.translator.direction().to, document.resultFormat());
     requireWritable(result(), source(), replacing);
     // The settings or the glossary may have changed during a pause.
-    const std::string context = SentenceStore::contextOf(setup.model, setup.options);
+    const std::string context = SentenceStore::contextOf(setup.translator.info().identity, setup.options);
     if (std::exchange(context_, context) != context || !translation_)
-        translation_.emplace(document, setup.model, progress.stop);
+        translation_.emplace(document, setup.translator, progress.stop);
     std::vector<std::string> notices;
     Progress own = progress;
     own.onNotice = [&](const std::string& message) { notices.push_back(message); };
-    std::ranges::copy(translation_->run(translator, setup, own).notices, std::back_inserter(notices));
+    std::ranges::copy(translation_->run(setup, own).notices, std::back_inserter(notices));
     progress.step(tr("Writing").toStdString(), 1);
     if (replacing == Replacing::Allowed && fs::exists(result()) &&
         !isResultOurs(FinishedDocuments(setup.folders)))

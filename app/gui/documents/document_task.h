@@ -3,9 +3,9 @@
 #include <QCoreApplication>
 #include <atomic>
 
-#include "engine/service/documents/document_files.h"
-#include "engine/service/documents/document_translation.h"
-#include "engine/service/documents/finished_documents.h"
+#include "engine/document_jobs/document_files.h"
+#include "engine/document_jobs/document_translation.h"
+#include "engine/document_jobs/finished_documents.h"
 #include "engine/support/progress.h"
 
 namespace dragoman::gui {
@@ -38,8 +38,8 @@ public:
     const Document& open(const std::stop_token& stop);
     /// Goes on where it was stopped, writes the result, and lets go of the file. Returns what the user should
     /// know. A result that it replaces is kept as a copy, unless that is ours.
-    std::vector<std::string> translate(Translator& translator, const DocumentSetup& setup,
-                                       Replacing replacing, const Progress& progress);
+    std::vector<std::string> translate(const DocumentSetup& setup, Replacing replacing,
+                                       const Progress& progress);
     /// Comes before each rewrite(), on any thread. Of those that wait, only the last need write.
     void planRewrite() { ++plannedRewrites_; }
     /// Writes the result again, with the corrections so far. Throws if the source has changed, and throws

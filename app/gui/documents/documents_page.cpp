@@ -31,9 +31,8 @@ QString documentPatterns() {
 
 }  // namespace
 
-DocumentsPage::DocumentsPage(Translator& translator, ModelController& models, LoadedModels& loaded,
-                             SettingsStore& settings)
-    : queue_(translator, models, loaded, settings),
+DocumentsPage::DocumentsPage(ModelController& models, LoadedModels& loaded, SettingsStore& settings)
+    : queue_(models, loaded, settings),
       notice_(new NoticeBar("documentsNotice")),
       list_(new QListView),
       body_(new QStackedWidget),

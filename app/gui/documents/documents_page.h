@@ -19,8 +19,7 @@ class DocumentsPage : public QStackedWidget {
     Q_OBJECT
 
 public:
-    DocumentsPage(Translator& translator, ModelController& models, LoadedModels& loaded,
-                  SettingsStore& settings);
+    DocumentsPage(ModelController& models, LoadedModels& loaded, SettingsStore& settings);
     /// The last corrections still reach the list.
     ~DocumentsPage() override;
 

@@ -60,7 +60,7 @@ void MemoryButton::runNext() {
             {.text = std::exchange(reports_, {}).join('\n'), .isGoodNews = std::exchange(wentWell_, true)});
     };
     worker_.start(
-        [task = waiting_.front(), say, folders = folders_](const Progress&) -> Worker::Sequel {
+        [task = waiting_.front(), say, folders = folders_](const Progress&) -> Worker::Continuation {
             TranslationMemory memory(folders);
             return [say, text = task.news.arg(
                              counted(static_cast<qsizetype>(task.work(memory)), Noun::Translation))] {

@@ -5,7 +5,7 @@
 
 #include "app/gui/parts/notice_bar.h"
 #include "app/gui/parts/worker.h"
-#include "engine/service/documents/translation_memory.h"
+#include "engine/storage/translation_memory.h"
 
 namespace dragoman::gui {
 

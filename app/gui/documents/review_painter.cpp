@@ -14,11 +14,11 @@ constexpr QMargins padding(16, 9, 16, 9);
 constexpr int remarkGap = 4;
 constexpr int wrapping = Qt::TextWordWrap;
 // A longer sentence is mostly a link or code. Its editor has all of it.
-constexpr qsizetype longestShown = 2000;
+constexpr qsizetype maxShownLength = 2000;
 
 QString shownText(const QModelIndex& index) {
     const QString text = index.data().toString();
-    return text.size() > longestShown ? text.left(longestShown) + "…" : text;
+    return text.size() > maxShownLength ? text.left(maxShownLength) + "…" : text;
 }
 
 QFont remarkFont(QFont font) {

@@ -4,7 +4,7 @@
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/undoing.h"
 #include "app/gui/parts/wording.h"
-#include "engine/service/documents/translation_memory.h"
+#include "engine/storage/translation_memory.h"
 
 namespace dragoman::gui {
 namespace {

@@ -18,7 +18,7 @@
 namespace dragoman::gui {
 namespace {
 
-constexpr std::size_t mostShown = 300;
+constexpr std::size_t maxShown = 300;
 
 QString startOf(const std::string& text) {
     constexpr std::size_t shownBytes = 600;
@@ -124,7 +124,7 @@ void HistoryPage::showEvent(QShowEvent* event) {
 }
 
 void HistoryPage::search() {
-    if (isVisible()) history_.search(words_->text(), mostShown);
+    if (isVisible()) history_.search(words_->text(), maxShown);
 }
 
 void HistoryPage::showEntries(const HistoryKeeper::Entries& entries) {
@@ -148,7 +148,7 @@ void HistoryPage::showState() {
     copy_->setEnabled(count == 1);
     remove_->setEnabled(count > 0);
     remark_->setText(
-        entries_.size() == mostShown ? tr("These are the newest %1. Search finds the others.").arg(mostShown)
+        entries_.size() == maxShown ? tr("These are the newest %1. Search finds the others.").arg(maxShown)
         : entries_.empty() && !words_->text().isEmpty() ? tr("Nothing has all of these words.")
         : !settings_.current().keepsHistory             ? tr("Nothing is added while the history is off.")
         : entries_.empty() ? tr("What you translate under Translate appears here. It stays on this computer.")

@@ -9,7 +9,7 @@
 namespace dragoman::gui {
 namespace {
 
-constexpr std::size_t mostCards = 50;
+constexpr std::size_t maxCards = 50;
 
 }  // namespace
 
@@ -64,13 +64,13 @@ void CatalogueTab::showOffers() {
     const OfferQuery query = OfferQuery::of(words, {from_->code(), to_->code()});
     const std::vector<Offer> offers = library_.catalogue().search(query);
     std::vector<CardContent> cards;
-    for (const Offer& offer : std::span(offers).first(std::min(offers.size(), mostCards)))
+    for (const Offer& offer : std::span(offers).first(std::min(offers.size(), maxCards)))
         cards.push_back(cardOf(offer, query.direction));
     if (query.isForPair() && !cards.empty()) cards.front().badges.prepend(tr("Recommended"));
     cards_->fill(cards,
                  offers.empty() ? tr("No model matches. Other catalogues may have one.")
-                 : offers.size() > mostCards
-                     ? tr("There are %1 more. Choose languages to see them.").arg(offers.size() - mostCards)
+                 : offers.size() > maxCards
+                     ? tr("There are %1 more. Choose languages to see them.").arg(offers.size() - maxCards)
                      : "");
 }
 

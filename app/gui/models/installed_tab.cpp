@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QFileDialog>
 #include <QInputDialog>
+#include <QTimer>
 
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
@@ -31,7 +32,7 @@ InstalledTab::InstalledTab(LibraryController& library, LoadedModels& loaded, Set
         const QString folder = QFileDialog::getExistingDirectory(this, tr("Move the models to"));
         if (!folder.isEmpty()) library_.moveTo(pathOf(folder));
     });
-    // The pool also announces each change of the library and of the settings.
+    // That also comes with each change of the library and of the settings.
     connect(&loaded, &LoadedModels::changed, this, &InstalledTab::showModels);
     connect(&library, &LibraryController::tasksChanged, this, &InstalledTab::showModels);
 }
@@ -50,7 +51,7 @@ void InstalledTab::showModels() {
                                       : "");
     footer_->setText(
         tr("%1 of %2 in memory  ·  Kept in %3")
-            .arg(sizeText(memory), sizeText(loaded_.pool().budget()), textOf(library_.folder())));
+            .arg(sizeText(memory), sizeText(loaded_.engine().memoryBudget()), textOf(library_.folder())));
 }
 
 CardContent InstalledTab::cardOf(const StagingFolder::Unfinished& download) {

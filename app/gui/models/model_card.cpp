@@ -13,11 +13,11 @@
 namespace dragoman::gui {
 namespace {
 
-constexpr std::size_t mostNamedLanguages = 4;
+constexpr std::size_t maxNamedLanguages = 4;
 
 QString sideText(const std::vector<std::string>& codes) {
     if (codes.empty()) return CardList::tr("Not stated");
-    if (codes.size() > mostNamedLanguages) return counted(std::ssize(codes), Noun::Language);
+    if (codes.size() > maxNamedLanguages) return counted(std::ssize(codes), Noun::Language);
     QStringList names;
     for (const std::string& code : codes) names += nameOfLanguage(code);
     return names.join(", ");
@@ -95,7 +95,7 @@ QStringList textsOf(const CardContent& content) {
 
 }  // namespace
 
-QString languagesText(const Coverage& languages) {
+QString languagesText(const LanguagePairs& languages) {
     const std::vector<std::string> from = languages.sources();
     const std::vector<std::string> to = languages.targets();
     if (from.empty() && to.empty()) return CardList::tr("Languages not stated");

@@ -4,7 +4,7 @@
 #include <QScrollArea>
 #include <functional>
 
-#include "engine/text/coverage.h"
+#include "engine/language/language_pairs.h"
 
 namespace dragoman::gui {
 
@@ -40,6 +40,6 @@ private:
 };
 
 /// Such as "English → German, French" or "100 languages".
-QString languagesText(const Coverage& languages);
+QString languagesText(const LanguagePairs& languages);
 
 }  // namespace dragoman::gui

@@ -5,11 +5,11 @@
 namespace dragoman::gui {
 namespace {
 
-constexpr qsizetype longestQuotation = 60;
+constexpr qsizetype maxQuotationLength = 60;
 
 QString quoted(TextSpan span, std::string_view text) {
     const QString words = textOf(std::string(span.in(text))).simplified();
-    return "“" + (words.size() > longestQuotation ? words.left(longestQuotation) + "…" : words) + "”";
+    return "“" + (words.size() > maxQuotationLength ? words.left(maxQuotationLength) + "…" : words) + "”";
 }
 
 }  // namespace

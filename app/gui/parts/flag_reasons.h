@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-#include "engine/service/translation.h"
+#include "engine/api/translation.h"
 
 namespace dragoman::gui {
 

@@ -105,7 +105,7 @@ void LanguageBar::showRoutes() {
             model_->addItem(tr("%1 (target not stated)").arg(textOf(model.name)), textOf(model.name));
     model_->setCurrentIndex(chosen.legs.empty() ? -1 : model_->findData(textOf(chosen.name())));
     model_->setVisible(model_->count() > 0);
-    model_->setToolTip(models_.state() == ModelController::State::Ready ? textOf(models_.habits())
+    model_->setToolTip(models_.state() == ModelController::State::Ready ? textOf(models_.calibrationSummary())
                                                                         : tr("Model"));
 }
 

@@ -4,7 +4,7 @@
 #include <QStandardItemModel>
 
 #include "app/gui/parts/wording.h"
-#include "engine/text/languages.h"
+#include "engine/language/languages.h"
 
 namespace dragoman::gui {
 

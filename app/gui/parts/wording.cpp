@@ -5,7 +5,7 @@
 #include <QLocale>
 #include <array>
 
-#include "engine/support/files.h"
+#include "platform/files.h"
 
 namespace dragoman::gui {
 

@@ -1,13 +1,14 @@
 #include "app/gui/parts/worker.h"
 
 #include "app/gui/parts/wording.h"
+#include "platform/error.h"
 
 namespace dragoman::gui {
 
 void Worker::start(Work work, std::function<void(const QString&)> onFailure) {
     stop();
     thread_.start([this, work = std::move(work), onFailure = std::move(onFailure), stop = stop_.get_token()] {
-        const auto post = [&](const Sequel& sequel) {
+        const auto post = [&](const Continuation& sequel) {
             QMetaObject::invokeMethod(this, [sequel, stop] {
                 if (!stop.stop_requested()) sequel();
             });

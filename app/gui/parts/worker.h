@@ -14,8 +14,8 @@ class Worker : public QObject {
 
 public:
     /// What a piece of work leaves for the window's thread to do.
-    using Sequel = std::function<void()>;
-    using Work = std::function<Sequel(const Progress&)>;
+    using Continuation = std::function<void()>;
+    using Work = std::function<Continuation(const Progress&)>;
 
     Worker() { thread_.setMaxThreadCount(1); }
     ~Worker() override { stop(); }
@@ -23,6 +23,7 @@ public:
     /// Stops the work in hand, of which nothing more is then heard.
     void start(Work work, std::function<void(const QString& message)> onFailure);
     void stop() { std::exchange(stop_, {}).request_stop(); }
+    bool isBusy() const { return thread_.activeThreadCount() > 0; }
 
 Q_SIGNALS:
     void progressed(const QString& activity, int percent);

@@ -12,9 +12,8 @@
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
 #include "app/gui/settings/store_control.h"
-#include "engine/service/model_pool.h"
-#include "kernels/cpu/core_count.h"
 #include "kernels/cpu/cpu_backend.h"
+#include "platform/core_count.h"
 
 namespace dragoman::gui {
 namespace {
@@ -36,9 +35,9 @@ QComboBox* choiceOf(SettingsStore& settings, Enum Settings::*field, const QStrin
     return box;
 }
 
-QSpinBox* numberOf(SettingsStore& settings, int Settings::*field, int least, int most) {
+QSpinBox* numberOf(SettingsStore& settings, int Settings::*field, int minimum, int maximum) {
     auto* box = new QSpinBox;
-    box->setRange(least, most);
+    box->setRange(minimum, maximum);
     const auto show = [box, &settings, field] {
         const QSignalBlocker blocker(box);
         box->setValue(settings.current().*field);
@@ -138,7 +137,7 @@ void addServerRows(QGridLayout& form, SettingsStore& settings, const LocalServer
     };
     showState();
     QObject::connect(&server, &LocalServer::changed, state, showState);
-    addRow(form, SettingsPage::tr("Port"), numberOf(settings, &Settings::serverPort, 1, highestPort),
+    addRow(form, SettingsPage::tr("Port"), numberOf(settings, &Settings::serverPort, 1, maxPort),
            SettingsPage::tr("Other computers cannot reach it."));
 
     QStringList allowed;
@@ -175,7 +174,7 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const L
     addRow(*form, tr("Theme"),
            choiceOf(settings, &Settings::theme, {tr("As the desktop"), tr("Light"), tr("Dark")}),
            tr("The colours of the window."));
-    QSpinBox* zoom = numberOf(settings, &Settings::textZoom, leastZoom, mostZoom);
+    QSpinBox* zoom = numberOf(settings, &Settings::textZoom, minZoom, maxZoom);
     zoom->setSingleStep(10);
     zoom->setSuffix("%");
     addRow(*form, tr("Text size"), zoom,
@@ -185,24 +184,24 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const L
            tr("Greedy is the fastest. A beam weighs several wordings, and is slower and often better. "
               "Automatic is "
               "greedy, and tries again where a sentence looks wrong."));
-    QSpinBox* beam = numberOf(settings, &Settings::beam, 2, widestBeam);
+    QSpinBox* beam = numberOf(settings, &Settings::beam, 2, maxBeamSize);
     addRow(*form, tr("Beam width"), beam, tr("How many wordings a beam weighs at once."));
     addDeviceRow(*form, settings, devices);
     addRow(*form, tr("Precision"),
            choiceOf(settings, &Settings::precision, {tr("Fast"), tr("Full (float32)")}),
            tr("Fast is int8 on the CPU and float16 on a GPU. Full is slower, takes up to four times the "
               "memory, and seldom gives better wordings."));
-    QSpinBox* threads = numberOf(settings, &Settings::threads, 0, mostThreads);
+    QSpinBox* threads = numberOf(settings, &Settings::threads, 0, maxThreads);
     threads->setSpecialValueText(tr("Automatic (%1)").arg(usableCores()));
     addRow(*form, tr("Threads"), threads, tr("Fewer threads leave more of the computer to other programs."));
 
-    QSpinBox* memory = numberOf(settings, &Settings::memoryMegabytes, 0, mostMemoryMegabytes);
+    QSpinBox* memory = numberOf(settings, &Settings::memoryMegabytes, 0, maxMemoryMegabytes);
     memory->setSingleStep(500);
     memory->setSuffix(tr(" MB"));
-    memory->setSpecialValueText(tr("Automatic (%1)").arg(sizeText(ModelPool().budget())));
+    memory->setSpecialValueText(tr("Automatic (%1)").arg(sizeText(Engine::usualMemoryBudget())));
     addRow(*form, tr("Memory"), memory,
            tr("For loaded models. Those that were used least recently make room for the one in use."));
-    QSpinBox* idle = numberOf(settings, &Settings::idleMinutes, 0, mostIdleMinutes);
+    QSpinBox* idle = numberOf(settings, &Settings::idleMinutes, 0, maxIdleMinutes);
     idle->setSuffix(tr(" min"));
     idle->setSpecialValueText(tr("Never"));
     addRow(*form, tr("Unload after"), idle,

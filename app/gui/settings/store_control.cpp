@@ -5,7 +5,7 @@
 
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
-#include "engine/service/documents/sentence_store.h"
+#include "engine/storage/sentence_store.h"
 
 namespace dragoman::gui {
 
@@ -40,7 +40,7 @@ void StoreControl::measureAfter(const std::function<void()>& work) {
         clear_->setToolTip(detail.isEmpty() ? "" : "<p>" + detail.toHtmlEscaped());
     };
     worker_.start(
-        [this, work, show](const Progress&) -> Worker::Sequel {
+        [this, work, show](const Progress&) -> Worker::Continuation {
             work();
             return [show, size = SentenceStore::sizeIn(folders_)] {
                 size.sentences == 0 ? show(tr("Nothing to clear"), {})

@@ -8,7 +8,7 @@ using Kind = DeviceChoice::Kind;
 
 void DeviceList::refresh() {
     worker_.start(
-        [this](const Progress& /*progress*/) -> Worker::Sequel {
+        [this](const Progress& /*progress*/) -> Worker::Continuation {
             return [this, survey = gpus_->survey()] {
                 survey_ = survey;
                 Q_EMIT changed();

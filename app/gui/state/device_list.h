@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/gui/parts/worker.h"
-#include "engine/devices/device_choice.h"
 #include "engine/devices/gpus.h"
+#include "engine/types/device_choice.h"
 
 namespace dragoman::gui {
 

@@ -5,7 +5,7 @@
 
 #include "app/gui/parts/undoing.h"
 #include "app/gui/parts/wording.h"
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman::gui {
 namespace {

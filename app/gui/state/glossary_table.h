@@ -4,7 +4,7 @@
 #include <QUndoStack>
 
 #include "app/gui/parts/notice_bar.h"
-#include "engine/service/glossary_files.h"
+#include "engine/bitext/glossary_files.h"
 
 namespace dragoman::gui {
 

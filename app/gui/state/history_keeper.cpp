@@ -47,9 +47,9 @@ void HistoryKeeper::flush() {
     });
 }
 
-void HistoryKeeper::search(const QString& words, std::size_t most) {
+void HistoryKeeper::search(const QString& words, std::size_t maximum) {
     flush();
-    run([this, words, most] { Q_EMIT found(history_.search(words.toStdString(), most)); });
+    run([this, words, maximum] { Q_EMIT found(history_.search(words.toStdString(), maximum)); });
 }
 
 void HistoryKeeper::remove(const std::vector<std::int64_t>& ids) {

@@ -3,7 +3,7 @@
 #include <QTimer>
 
 #include "app/gui/state/settings_store.h"
-#include "engine/service/history.h"
+#include "engine/storage/history.h"
 
 namespace dragoman::gui {
 
@@ -21,7 +21,7 @@ public:
     void note(const History::Entry& entry);
     /// Until another text comes. A text that was only restored must not return to a cleared history.
     void passOver(const QString& source) { passedOver_ = source.toStdString(); }
-    void search(const QString& words, std::size_t most);
+    void search(const QString& words, std::size_t maximum);
     void remove(const std::vector<std::int64_t>& ids);
     void clear();
 

@@ -1,8 +1,8 @@
 #include "app/gui/state/library_controller.h"
 
 #include "app/gui/parts/wording.h"
+#include "engine/install/other_catalogues.h"
 #include "engine/library/archive.h"
-#include "engine/library/other_catalogues.h"
 
 namespace dragoman::gui {
 
@@ -15,7 +15,7 @@ LibraryController::LibraryController(Folders folders, HubOptions hub)
 
 void LibraryController::refresh() {
     reader_.start(
-        [this](const Progress&) -> Worker::Sequel {
+        [this](const Progress&) -> Worker::Continuation {
             const Library library(folders_);
             return [this, contents = Contents{library.folder(), library.list(), library.unfinished(),
                                               Catalogue::load(folders_)}] { adopt(contents); };
@@ -60,7 +60,7 @@ void LibraryController::enqueue(Task task) {
 void LibraryController::runFirst() {
     const Task& task = tasks_.front();
     worker_.start(
-        [this, work = task.work](const Progress& progress) -> Worker::Sequel {
+        [this, work = task.work](const Progress& progress) -> Worker::Continuation {
             return [this, sequel = work(progress)] {
                 finishFirst();
                 if (sequel) sequel();
@@ -82,14 +82,15 @@ void LibraryController::finishFirst() {
 void LibraryController::stopTask() {
     // This waits its turn behind the stopped work, so the library is read only after that has let go of it.
     if (!tasks_.empty())
-        worker_.start([this](const Progress&) -> Worker::Sequel { return [this] { finishFirst(); }; }, {});
+        worker_.start([this](const Progress&) -> Worker::Continuation { return [this] { finishFirst(); }; },
+                      {});
 }
 
-Worker::Sequel LibraryController::saying(const QString& text) {
+Worker::Continuation LibraryController::saying(const QString& text) {
     return [this, text] { Q_EMIT noticed({.text = text, .isGoodNews = true}); };
 }
 
-Worker::Sequel LibraryController::announcing(const InstalledModel& model) {
+Worker::Continuation LibraryController::announcing(const InstalledModel& model) {
     if (model.suspicion.empty()) return {};
     return [this,
             text = tr("%1 is installed, but suspect: %2.").arg(textOf(model.name), textOf(model.suspicion))] {
@@ -112,7 +113,7 @@ void LibraryController::install(const std::string& id, const Direction& wanted) 
     std::vector<Offer> others =
         wanted.from.empty() || wanted.to.empty() ? std::vector<Offer>() : catalogue().offersFor(wanted);
     std::erase_if(others, [&](const Offer& offer) { return offer.id == id || offer.isGuess; });
-    const auto work = [this, id, wanted, others](const Progress& progress) -> Worker::Sequel {
+    const auto work = [this, id, wanted, others](const Progress& progress) -> Worker::Continuation {
         try {
             return announcing(Installer(folders_, Hub(hub_)).install(id, progress));
         } catch (const ModelUnusable& error) {
@@ -155,7 +156,8 @@ Notice LibraryController::offering(const QString& lack, const Offer& offer, cons
 }
 
 void LibraryController::fetchCatalogues() {
-    enqueue({.title = tr("Fetching catalogues"), .work = [this](const Progress& progress) -> Worker::Sequel {
+    enqueue({.title = tr("Fetching catalogues"),
+             .work = [this](const Progress& progress) -> Worker::Continuation {
                  qsizetype count = 0;
                  QStringList problems;
                  for (const OtherCatalogue& other : otherCatalogues()) {
@@ -176,7 +178,7 @@ void LibraryController::fetchCatalogues() {
 void LibraryController::import(ImportRequest request) {
     request.needsLanguages = true;
     enqueue({.title = tr("Importing %1").arg(textOf(request.path.filename())),
-             .work = [this, request](const Progress& progress) -> Worker::Sequel {
+             .work = [this, request](const Progress& progress) -> Worker::Continuation {
                  const auto lacking = [&](Lack lack) {
                      return [this, request, lack] { Q_EMIT importLacks(request, lack); };
                  };
@@ -203,7 +205,7 @@ void LibraryController::verify(const std::string& name) {
     enqueue({.title = tr("Verifying %1").arg(textOf(name)), .work = [this, name](const Progress& progress) {
                  const InstalledModel model = Library(folders_).verify(name, progress);
                  return model.problem.empty() ? saying(textOf(name + ": " + model.verdict() + "."))
-                                              : Worker::Sequel();
+                                              : Worker::Continuation();
              }});
 }
 
@@ -219,7 +221,7 @@ void LibraryController::rename(const std::string& name, const std::string& newNa
 void LibraryController::remove(const std::string& name) {
     enqueue({.title = tr("Removing %1").arg(textOf(name)), .work = [this, name](const Progress&) {
                  Library(folders_).remove(name);
-                 return Worker::Sequel();
+                 return Worker::Continuation();
              }});
 }
 

@@ -4,7 +4,7 @@
 
 #include "app/gui/parts/notice_bar.h"
 #include "app/gui/parts/worker.h"
-#include "engine/service/installer.h"
+#include "engine/install/installer.h"
 
 namespace dragoman::gui {
 
@@ -77,8 +77,8 @@ private:
     void enqueue(Task task);
     void runFirst();
     void finishFirst();
-    Worker::Sequel announcing(const InstalledModel& model);
-    Worker::Sequel saying(const QString& text);
+    Worker::Continuation announcing(const InstalledModel& model);
+    Worker::Continuation saying(const QString& text);
     Notice offering(const QString& lack, const Offer& offer, const Direction& wanted);
 
     Folders folders_;

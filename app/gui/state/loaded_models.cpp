@@ -1,27 +1,27 @@
 #include "app/gui/state/loaded_models.h"
 
+#include "app/gui/parts/wording.h"
+
 namespace dragoman::gui {
 
 LoadedModels::LoadedModels(const LibraryController& library, const SettingsStore& settings,
-                           Translator& translator, DeviceList& devices)
-    : library_(library), settings_(settings), translator_(translator), devices_(devices) {
+                           DeviceList& devices)
+    : library_(library),
+      settings_(settings),
+      devices_(devices),
+      engine_({.cachedSentences = 500,  // few, since each keystroke adds one
+               .log = [this](const std::string& message) { Q_EMIT logged(asSentence(message)); },
+               .onLoadedModelsChanged =
+                   [this] { QMetaObject::invokeMethod(this, [this] { Q_EMIT changed(); }); }}) {
     connect(&library, &LibraryController::changed, this, &LoadedModels::follow);
     connect(&settings, &SettingsStore::changed, this, &LoadedModels::follow);
-    connect(&idleCheck_, &QTimer::timeout, this, [this] { unloadIdle(ModelPool::Clock::now()); });
     connect(&worker_, &Worker::noticed, this, &LoadedModels::noticed);
-    idleCheck_.start(std::chrono::seconds(20));
 }
 
-void LoadedModels::announce() {
-    translator_.tidy();
-    Q_EMIT changed();
-}
-
-ModelRequest LoadedModels::requestFor(const InstalledModel& model, const Direction& direction) const {
+ModelRequest LoadedModels::requestFor(const InstalledModel& model) const {
     const Settings& settings = settings_.current();
     return {.folder = model.folder,
             .cacheFolder = library_.folders().cache,
-            .direction = direction,
             .precision = settings.precision,
             .threads = settings.threads,
             .device = settings.deviceFor(model.name),
@@ -29,34 +29,27 @@ ModelRequest LoadedModels::requestFor(const InstalledModel& model, const Directi
 }
 
 std::vector<ModelRequest> LoadedModels::requestsFor(const Route& route) const {
-    std::vector<ModelRequest> requests;
-    requests.reserve(route.legs.size());
-    for (const Route::Leg& leg : route.legs) requests.push_back(requestFor(leg.model, leg.direction));
-    return requests;
-}
-
-std::uint64_t LoadedModels::bytesOf(const InstalledModel& model) const {
-    std::uint64_t bytes = 0;
-    for (const ModelPool::Resident& each : pool_.residents())
-        bytes += each.folder == model.folder ? each.bytes : 0;
-    return bytes;
+    return route.requests(std::bind_front(&LoadedModels::requestFor, this));
 }
 
 void LoadedModels::follow() {
     const Settings& settings = settings_.current();
     const std::vector<InstalledModel>& installed = library_.installed();
-    for (const ModelPool::Resident& each : pool_.residents()) {
-        const auto model = std::ranges::find(installed, each.folder, &InstalledModel::folder);
-        if (model == installed.end() || !model->problem.empty()) pool_.unload(each.folder);
+    for (const fs::path& folder : engine_.loadedFolders()) {
+        const auto model = std::ranges::find(installed, folder, &InstalledModel::folder);
+        if (model == installed.end() || !model->problem.empty()) engine_.unload(folder);
     }
-    pool_.setBudget(static_cast<std::uint64_t>(settings.memoryMegabytes) * 1'000'000);
+    engine_.setMemoryBudget(static_cast<std::uint64_t>(settings.memoryMegabytes) * 1'000'000);
+    std::map<fs::path, IdlePolicy> kept;
+    for (const std::string& name : settings.preloaded) kept[library_.folder() / name] = {};
+    engine_.setIdlePolicies({std::chrono::minutes(settings.idleMinutes)}, std::move(kept));
     std::erase_if(preloaded_,
                   [&](const std::string& name) { return std::ranges::count(settings.preloaded, name) == 0; });
     for (const InstalledModel& model : installed)
         if (model.problem.empty() && std::ranges::count(settings.preloaded, model.name) > 0 &&
             preloaded_.insert(model.name).second)
             load(model);
-    announce();
+    Q_EMIT changed();
 }
 
 void LoadedModels::load(const InstalledModel& model) {
@@ -68,11 +61,10 @@ void LoadedModels::loadNext() {
     const auto finish = [this] {
         waiting_.pop_front();
         if (!waiting_.empty()) loadNext();
-        announce();
     };
     worker_.start(
-        [this, finish, request = waiting_.front()](const Progress& progress) -> Worker::Sequel {
-            pool_.preload(request, progress);
+        [this, finish, request = waiting_.front()](const Progress& progress) -> Worker::Continuation {
+            engine_.preload(request, progress);
             return finish;
         },
         [this, finish](const QString& message) {
@@ -82,19 +74,7 @@ void LoadedModels::loadNext() {
 }
 
 void LoadedModels::unload(const InstalledModel& model) {
-    pool_.unload(model.folder);
-    announce();
-}
-
-void LoadedModels::unloadIdle(ModelPool::Clock::time_point now) {
-    const Settings& settings = settings_.current();
-    if (settings.idleMinutes == 0) return;
-    std::vector<fs::path> spared;
-    spared.reserve(settings.preloaded.size());
-    for (const std::string& name : settings.preloaded) spared.push_back(library_.folder() / name);
-    const std::size_t before = pool_.residents().size();
-    pool_.unloadIdleSince(now - std::chrono::minutes(settings.idleMinutes), spared);
-    if (pool_.residents().size() != before) announce();
+    engine_.unload(model.folder);
 }
 
 }  // namespace dragoman::gui

@@ -11,17 +11,15 @@ struct LocalServer::Running {
     std::unique_ptr<server::Server> server;
 };
 
-LocalServer::LocalServer(Translator& translator, LoadedModels& loaded, const LibraryController& library,
-                         const SettingsStore& settings, const GlossaryTable& glossary)
-    : translator_(translator),
-      loaded_(loaded),
-      library_(library),
-      settings_(settings),
-      running_(std::make_unique<Running>()) {
+LocalServer::LocalServer(LoadedModels& loaded, const LibraryController& library,
+                         const SettingsStore& settings)
+    : loaded_(loaded), library_(library), settings_(settings), running_(std::make_unique<Running>()) {
     thread_.setMaxThreadCount(1);
     connect(&library, &LibraryController::changed, this, &LocalServer::follow);
     connect(&settings, &SettingsStore::changed, this, &LocalServer::follow);
-    connect(&glossary, &GlossaryTable::glossaryChanged, this, &LocalServer::follow);
+    connect(&loaded, &LoadedModels::logged, this, [this](const QString& message) {
+        if (!url_.isEmpty()) Q_EMIT noticed(message);
+    });
 }
 
 LocalServer::~LocalServer() = default;
@@ -35,25 +33,21 @@ void LocalServer::follow() {
                           .request = loaded_.requestFor(model),
                           .options = settings_.translationOptions(),
                           .usesSavedGlossary = true,
-                          .rank = model.name == settings.model ? 0 : 1});
-    const server::Engine engine{
-        translator_, loaded_.pool(), library_.folders(),
-        [this](const std::string& message) { Q_EMIT noticed(asSentence(message)); },
-        [this] { QMetaObject::invokeMethod(&loaded_, &LoadedModels::announce, Qt::QueuedConnection); }};
-    thread_.start([this, settings, models, engine] {
+                          .rank = model.name == settings.model ? std::optional(0) : std::nullopt});
+    thread_.start([this, settings, models, folders = library_.folders()] {
         Running& running = *running_;
         if (!settings.serves || running.port != settings.serverPort ||
             running.origins != settings.allowedOrigins)
             running = {settings.serverPort, settings.allowedOrigins};
         QString problem;
         try {
-            server::ServerOptions options{.http = {.port = running.port}};
+            server::ServerOptions options{.http = {.port = running.port}, .isGuest = true};
             std::ranges::transform(running.origins, std::back_inserter(options.gate.allowedOrigins),
                                    server::originMeant);
             if (running.server)
                 running.server->host().serve(models);
             else if (settings.serves)
-                running.server = std::make_unique<server::Server>(options, engine, models);
+                running.server = std::make_unique<server::Server>(options, loaded_.engine(), folders, models);
         } catch (const std::exception& error) {
             if (settings.serves) problem = asSentence(messageOf(error));
         }

@@ -1,17 +1,15 @@
 #pragma once
 
-#include "app/gui/state/glossary_table.h"
 #include "app/gui/state/loaded_models.h"
 
 namespace dragoman::gui {
 
-/// Runs the local HTTP server while the settings say so, on the window's own translator and models.
+/// Runs the local HTTP server while the settings say so, on the window's own engine.
 class LocalServer : public QObject {
     Q_OBJECT
 
 public:
-    LocalServer(Translator& translator, LoadedModels& loaded, const LibraryController& library,
-                const SettingsStore& settings, const GlossaryTable& glossary);
+    LocalServer(LoadedModels& loaded, const LibraryController& library, const SettingsStore& settings);
     ~LocalServer() override;
 
     /// Blank unless it is listening.
@@ -29,7 +27,6 @@ private:
     void follow();
     void show(const QString& url, const QString& problem);
 
-    Translator& translator_;
     LoadedModels& loaded_;
     const LibraryController& library_;
     const SettingsStore& settings_;

@@ -1,8 +1,9 @@
 #include "app/gui/state/model_controller.h"
 
 #include <QLocale>
+#include <QTimer>
 
-#include "engine/text/language_detection.h"
+#include "engine/language/language_detection.h"
 
 namespace dragoman::gui {
 
@@ -84,15 +85,14 @@ Direction ModelController::wantedDirection() const {
 void ModelController::choose() {
     if (!library_.isKnown()) return;
     direction_ = wantedDirection();
-    const std::vector<Route> routes = routesFor(installed_, direction_);
-    if (routes.empty()) {
+    const auto route = chooseRoute(installed_, direction_, {settings_.current().model});
+    if (!route) {
         worker_.stop();
         route_ = {};
         requests_.clear();
         return enter(installed_.empty() ? State::NoModel : State::NoRoute);
     }
-    const auto named = std::ranges::find(routes, settings_.current().model, &Route::name);
-    route_ = named != routes.end() ? *named : routes.front();
+    route_ = *route;
     direction_ = route_.direction();
     const std::vector<ModelRequest> requests = loaded_.requestsFor(route_);
     if (std::exchange(requests_, requests) == requests && state_ != State::Failed) return enter(state_);
@@ -103,12 +103,12 @@ void ModelController::choose() {
 
 void ModelController::load(const std::function<void()>& then) {
     worker_.start(
-        [this, then, requests = requests_](const Progress& progress) -> Worker::Sequel {
-            return [this, then, chain = loaded_.pool().acquire(requests, progress)] {
-                identity_ = chain.identity();
-                habits_ = chain.last().calibration().summary();
-                planned_ = chain.devices();
-                loaded_.announce();
+        [this, then, requests = requests_](const Progress& progress) -> Worker::Continuation {
+            const Translator translator = engine().load(requests, progress);
+            return [this, then, info = translator.info(), last = translator.model().facts().back()] {
+                identity_ = info.identity;
+                calibrationSummary_ = last.calibrationSummary;
+                planned_ = info.devices;
                 then();
             };
         },
@@ -143,15 +143,15 @@ void ModelController::moveTo(const std::optional<DeviceChoice>& device) {
     });
 }
 
-ModelChain ModelController::use(const std::function<void()>& retry) {
+Translator ModelController::use(const std::function<void()>& retry) {
     if (state_ != State::Ready) return {};
-    ModelChain chain = loaded_.pool().find(requests_);
-    if (!chain) afterWaking_.push_back(retry);
-    if (!chain && afterWaking_.size() == 1)
+    Translator translator = engine().find(requests_);
+    if (!translator) afterWaking_.push_back(retry);
+    if (!translator && afterWaking_.size() == 1)
         load([this] {
             for (const auto& each : std::exchange(afterWaking_, {})) each();
         });
-    return chain;
+    return translator;
 }
 
 }  // namespace dragoman::gui

@@ -1,8 +1,6 @@
 #pragma once
 
 #include "app/gui/state/loaded_models.h"
-#include "engine/library/routing.h"
-#include "engine/library/source_finder.h"
 
 namespace dragoman::gui {
 
@@ -18,6 +16,7 @@ public:
 
     State state() const { return state_; }
     LibraryController& library() const { return library_; }
+    Engine& engine() const { return loaded_.engine(); }
     DeviceList& devices() const { return loaded_.devices(); }
     /// The usable ones.
     const std::vector<InstalledModel>& installed() const { return installed_; }
@@ -28,7 +27,7 @@ public:
     /// Differs between any two choices that could translate differently. Blank unless the state is Ready.
     const std::string& identity() const { return identity_; }
     /// For people: what the checks can do with these models.
-    const std::string& habits() const { return habits_; }
+    const std::string& calibrationSummary() const { return calibrationSummary_; }
 
     /// Where the models are meant to run. Nowhere unless the state is Ready.
     const DevicesUsed& plannedDevices() const { return planned_; }
@@ -39,7 +38,7 @@ public:
     void moveTo(const std::optional<DeviceChoice>& device);
 
     /// The models, if they are in memory. If they were unloaded, it loads them and then calls `retry`.
-    ModelChain use(const std::function<void()>& retry);
+    Translator use(const std::function<void()>& retry);
 
     /// Whether the source language is left to detection.
     bool detects() const { return settings_.current().direction.from.empty(); }
@@ -80,7 +79,7 @@ private:
     Route route_;
     std::vector<ModelRequest> requests_;
     std::string identity_;
-    std::string habits_;
+    std::string calibrationSummary_;
     DevicesUsed planned_;
     std::vector<std::function<void()>> afterWaking_;
     Worker worker_;

@@ -3,6 +3,7 @@
 #include <QTimer>
 
 #include "app/gui/parts/wording.h"
+#include "platform/error.h"
 
 namespace dragoman::gui {
 

@@ -3,7 +3,7 @@
 #include <QObject>
 #include <QThreadPool>
 
-#include "engine/service/settings.h"
+#include "engine/storage/settings.h"
 
 namespace dragoman::gui {
 

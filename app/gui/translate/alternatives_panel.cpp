@@ -13,8 +13,7 @@ constexpr int alternatives = 4;
 
 }  // namespace
 
-AlternativesPanel::AlternativesPanel(Translator& translator)
-    : live_(translator), title_(quietLabel()), list_(new QListWidget) {
+AlternativesPanel::AlternativesPanel() : title_(quietLabel()), list_(new QListWidget) {
     list_->setObjectName("alternativeList");
     list_->setAccessibleName(tr("Alternatives"));
     list_->setProperty("look", "choices");
@@ -50,11 +49,12 @@ AlternativesPanel::AlternativesPanel(Translator& translator)
         });
 }
 
-void AlternativesPanel::offer(Job job, QString shown) {
+void AlternativesPanel::offer(Translator translator, std::string segment, TranslationOptions options,
+                              QString shown) {
     shown_ = std::move(shown);
-    job.isOneSegment = true;
-    job.options.alternatives = alternatives;
-    live_.start(std::move(job));
+    options.alternatives = alternatives;
+    live_.start(std::move(translator), std::move(segment), {std::move(options), Priority::Request},
+                LiveTranslation::Splitting::None);
     list_->clear();
     title_->setText(tr("Looking for other wordings…"));
     show();
@@ -74,10 +74,8 @@ void AlternativesPanel::receive(const TranslationNews& news) {
     texts.removeDuplicates();
     texts.removeAll(shown_);
     list_->addItems(texts);
+    if (!news.failure.isEmpty()) return title_->setText(news.failure);
     if (!news.report) return;
-    if (news.report->outcome == JobReport::Outcome::Cancelled) return dismiss();
-    if (news.report->outcome == JobReport::Outcome::Failed)
-        return title_->setText(asSentence(news.report->error));
     // The list may cover the sentence itself.
     title_->setText((list_->count() > 0 ? tr("Pick another wording for “%1”")
                                         : tr("The model has no other wording for “%1”"))

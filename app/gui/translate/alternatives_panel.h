@@ -14,10 +14,10 @@ class AlternativesPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit AlternativesPanel(Translator& translator);
+    AlternativesPanel();
 
     /// `job` has the sentence's source. Its `shown` wording is not offered.
-    void offer(Job job, QString shown);
+    void offer(Translator translator, std::string segment, TranslationOptions options, QString shown);
     void dismiss();
 
 Q_SIGNALS:

@@ -6,7 +6,7 @@
 
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
-#include "kernels/cpu/core_count.h"
+#include "platform/core_count.h"
 
 namespace dragoman::gui {
 namespace {

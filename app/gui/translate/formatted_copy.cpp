@@ -5,7 +5,7 @@
 #include <QMimeData>
 
 #include "app/gui/parts/wording.h"
-#include "engine/service/documents/translation_memory.h"
+#include "engine/storage/translation_memory.h"
 
 namespace dragoman::gui {
 namespace {
@@ -29,7 +29,7 @@ void applyEdits(Edits& edits, DocumentTranslation& translation) {
 
 }  // namespace
 
-FormattedCopy::FormattedCopy(Translator& translator) : translator_(translator) {
+FormattedCopy::FormattedCopy() {
     setText(tr("Copy formatted"));
     setObjectName("copyFormatted");
     setProperty("look", "flat");
@@ -51,16 +51,15 @@ void FormattedCopy::followSource(const QString& text) {
 void FormattedCopy::copy(const DocumentSetup& setup, const TranslationSheet& sheet) {
     worker_.start(
         [this, setup, source = html_, text = sheet.text(),
-         given = editsIn(sheet)](const Progress& progress) -> Worker::Sequel {
-            // With a byte order mark, so that an encoding that the markup names is passed over.
-            const Document document("\uFEFF" + QString(source).remove(QChar::Null).toStdString(),
-                                    tr("The pasted text").toStdString(), {.format = "html"}, progress.stop);
-            DocumentTranslation translation(document, setup.model, progress.stop);
-            translation.run(translator_, setup, progress);
+         given = editsIn(sheet)](const Progress& progress) -> Worker::Continuation {
+            const Document document = Document::ofHtml(QString(source).remove(QChar::Null).toStdString(),
+                                                       tr("The pasted text").toStdString(), progress.stop);
+            DocumentTranslation translation(document, setup.translator, progress.stop);
+            translation.run(setup, progress);
             Edits edits = given;
             applyEdits(edits, translation);
             const QString html =
-                textOf(translation.write(document, DocumentTranslation::Languages::Target).bytes.substr(3));
+                textOf(translation.write(document, DocumentTranslation::Languages::Target).bytes);
             return [this, html, text, lost = std::ssize(edits)] {
                 auto* content = new QMimeData;
                 content->setHtml(html);

@@ -4,7 +4,7 @@
 
 #include "app/gui/parts/worker.h"
 #include "app/gui/translate/translation_sheet.h"
-#include "engine/service/documents/document_translation.h"
+#include "engine/document_jobs/document_translation.h"
 
 namespace dragoman::gui {
 
@@ -14,7 +14,7 @@ class FormattedCopy : public QToolButton {
     Q_OBJECT
 
 public:
-    explicit FormattedCopy(Translator& translator);
+    FormattedCopy();
 
     void notePaste(const QString& html, const QString& text);
     void followSource(const QString& text);
@@ -25,7 +25,6 @@ Q_SIGNALS:
     void finished(const QString& remark);
 
 private:
-    Translator& translator_;
     QString html_;
     QString text_;
     Worker worker_;

@@ -2,7 +2,7 @@
 
 #include <QToolButton>
 
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
 
 namespace dragoman::gui {
 

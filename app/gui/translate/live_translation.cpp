@@ -1,5 +1,8 @@
 #include "app/gui/translate/live_translation.h"
 
+#include "app/gui/parts/wording.h"
+#include "platform/error.h"
+
 namespace dragoman::gui {
 namespace {
 
@@ -9,49 +12,59 @@ constexpr int deliveryMilliseconds = 150;
 
 }  // namespace
 
-LiveTranslation::LiveTranslation(Translator& translator) : translator_(translator) {
+LiveTranslation::LiveTranslation() {
     timer_.setInterval(pollMilliseconds);
-    connect(&timer_, &QTimer::timeout, this, &LiveTranslation::deliver);
+    connect(&timer_, &QTimer::timeout, this, &LiveTranslation::poll);
 }
 
-void LiveTranslation::start(Job job) {
+void LiveTranslation::start(Translator translator, std::string text, Job job, Splitting splitting) {
     cancel();
-    // Each job writes to an inbox of its own, which is all that it can reach of the window.
-    const auto inbox = inbox_ = std::make_shared<Inbox>();
-    inbox->news.source = std::make_shared<std::string>(job.text);
-    job.listener.onSplit = [inbox](JobId, const std::vector<Segment>& spans) {
-        const std::lock_guard lock(inbox->mutex);
-        inbox->news.spans = spans;
-    };
-    job.listener.onSentence = [inbox](JobId, std::size_t index, const SharedTranslation& sentence) {
-        const std::lock_guard lock(inbox->mutex);
-        inbox->news.sentences.emplace_back(index, sentence);
-    };
-    job.listener.onEnd = [inbox](JobId, const JobReport& report) {
-        const std::lock_guard lock(inbox->mutex);
-        inbox->news.report = report;
-    };
-    job_ = translator_.submit(std::move(job));
+    news_.source = std::make_shared<std::string>(std::move(text));
     sinceDelivery_.start();
-    timer_.start();
+    splitter_.start(
+        [this, translator = std::move(translator), source = news_.source, job = std::move(job),
+         splitting](const Progress& progress) mutable -> Worker::Continuation {
+            job.stop = progress.stop;
+            auto spans = splitting == Splitting::None ? std::vector<Segment>{{{0, source->size()}}}
+                                                      : translator.split(*source, job);
+            job.add(*source, spans);
+            return [this, spans = std::move(spans),
+                    handle = std::make_shared<JobHandle>(translator.submit(std::move(job)))] {
+                news_.spans = spans;
+                job_ = handle;
+                timer_.start();
+            };
+        },
+        [this](const QString& message) {
+            news_.failure = message;
+            deliver();
+        });
 }
 
 void LiveTranslation::cancel() {
-    if (inbox_) translator_.cancel(job_);
-    inbox_.reset();
+    splitter_.stop();
+    job_.reset();
+    news_ = {};
     timer_.stop();
 }
 
-void LiveTranslation::deliver() {
-    TranslationNews news;
-    {
-        const std::lock_guard lock(inbox_->mutex);
-        if (!inbox_->news.report && sinceDelivery_.elapsed() < deliveryMilliseconds) return;
-        news = std::exchange(inbox_->news, {.source = inbox_->news.source});
+void LiveTranslation::poll() {
+    const bool hasEnded = job_->waitFor({});
+    if (!hasEnded && sinceDelivery_.elapsed() < deliveryMilliseconds) return;
+    news_.sentences = job_->takeFinished();
+    try {
+        if (hasEnded) news_.report = job_->wait();
+    } catch (const std::exception& error) {
+        news_.failure = asSentence(messageOf(error));
     }
+    deliver();
+}
+
+void LiveTranslation::deliver() {
+    const TranslationNews news = std::exchange(news_, {.source = news_.source});
     sinceDelivery_.start();
-    if (news.report) cancel();
-    if (news.spans || news.report || !news.sentences.empty()) Q_EMIT arrived(news);
+    if (news.isLast()) cancel();
+    if (news.spans || news.isLast() || !news.sentences.empty()) Q_EMIT arrived(news);
 }
 
 }  // namespace dragoman::gui

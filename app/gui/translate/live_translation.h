@@ -4,7 +4,8 @@
 #include <QObject>
 #include <QTimer>
 
-#include "engine/service/translator.h"
+#include "app/gui/parts/worker.h"
+#include "engine/api/translator.h"
 
 namespace dragoman::gui {
 
@@ -13,7 +14,11 @@ struct TranslationNews {
     std::shared_ptr<const std::string> source;
     std::optional<std::vector<Segment>> spans;  // in the first news only
     std::vector<std::pair<std::size_t, SharedTranslation>> sentences;
-    std::optional<JobReport> report;  // in the last news only
+    // The last news has one of these.
+    std::optional<JobReport> report;
+    QString failure;
+
+    bool isLast() const { return report || !failure.isEmpty(); }
 };
 
 /// Brings its newest job's results to the window's thread, in few and large deliveries. Nothing of an
@@ -22,30 +27,28 @@ class LiveTranslation : public QObject {
     Q_OBJECT
 
 public:
-    explicit LiveTranslation(Translator& translator);
-    ~LiveTranslation() override { cancel(); }
+    enum class Splitting { IntoSentences, None };
 
-    void start(Job job);
+    LiveTranslation();
+
+    /// The text is split on another thread, and becomes the job's segments.
+    void start(Translator translator, std::string text, Job job,
+               Splitting splitting = Splitting::IntoSentences);
     void cancel();
-    bool isHeldUp() const { return isRunning() && translator_.isPaused(); }
-    bool isRunning() const { return inbox_ != nullptr; }
+    bool isRunning() const { return news_.source != nullptr; }
 
 Q_SIGNALS:
     void arrived(const dragoman::gui::TranslationNews& news);
 
 private:
-    struct Inbox {
-        std::mutex mutex;
-        TranslationNews news;
-    };
-
+    void poll();
     void deliver();
 
-    Translator& translator_;
-    JobId job_ = 0;
-    std::shared_ptr<Inbox> inbox_;
+    TranslationNews news_;
+    std::shared_ptr<JobHandle> job_;
     QElapsedTimer sinceDelivery_;
     QTimer timer_;
+    Worker splitter_;
 };
 
 }  // namespace dragoman::gui

@@ -10,7 +10,7 @@ namespace {
 using Piece = TranslationSheet::Piece;
 
 // More than a screen holds.
-constexpr std::size_t mostMatches = 2000;
+constexpr std::size_t maxMatches = 2000;
 
 /// In UTF-16 units.
 int lengthOf(std::string_view text) {
@@ -62,7 +62,7 @@ std::vector<Range> matches(const TranslationSheet& sheet, Range chosen, Range Pa
     forEachSentence(sheet, [&](std::size_t piece, const Pair& place) {
         for (const Pair& pair : isChosen(place) ? pairsOf(sheet.pieces()[piece], place) : std::vector<Pair>())
             if (isChosen(pair)) found.push_back(pair.*to);
-        return (place.*from).end <= chosen.end && found.size() < mostMatches;
+        return (place.*from).end <= chosen.end && found.size() < maxMatches;
     });
     // Neighbouring words become one stretch.
     std::ranges::sort(found, {}, &Range::begin);

@@ -45,10 +45,10 @@ bool SourceEdit::insert(QString text) {
     if (isInserting()) return false;
     insertion_ = textCursor();
     if (shownLength() - (insertion_.selectionEnd() - insertion_.selectionStart()) + text.size() >
-        mostSourceCharacters) {
+        maxSourceCharacters) {
         Q_EMIT refused(
             tr("That is more than the %1 that the window holds. Translate it as a file with dragoman-cli.")
-                .arg(counted(mostSourceCharacters, Noun::Character)));
+                .arg(counted(maxSourceCharacters, Noun::Character)));
         return false;
     }
     forgetOldTexts();
@@ -62,7 +62,7 @@ bool SourceEdit::insert(QString text) {
 /// Qt keeps all that was ever inserted until the document is filled anew, which is quick only for a short
 /// text.
 void SourceEdit::forgetOldTexts() {
-    if (undoable_ <= mostUndoableCharacters || shownLength() > partLength) return;
+    if (undoable_ <= maxUndoableCharacters || shownLength() > partLength) return;
     const int anchor = insertion_.anchor();
     const int position = insertion_.position();
     setPlainText(document()->toRawText());

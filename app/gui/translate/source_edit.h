@@ -7,9 +7,9 @@
 
 namespace dragoman::gui {
 
-inline constexpr qsizetype mostSourceCharacters = 20'000'000;
+inline constexpr qsizetype maxSourceCharacters = 20'000'000;
 /// Once more than this has been pasted, earlier steps may be forgotten.
-inline constexpr qsizetype mostUndoableCharacters = 1'000'000;
+inline constexpr qsizetype maxUndoableCharacters = 1'000'000;
 
 /// The text to translate. A long paste goes in a part at a time, so the window keeps answering.
 class SourceEdit : public TextEdit {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/translate/live_translation.h"
-#include "engine/service/history.h"
+#include "engine/storage/history.h"
 
 namespace dragoman::gui {
 

@@ -15,7 +15,8 @@ QString withSoftBreaks(QStringView text) {
     for (const QChar each : text) {
         broken += each;
         run = each == '\n' ? 0 : run + 1;
-        if ((run > longestBlock && each == ' ') || (run > longestBlock + 200 && !each.isHighSurrogate())) {
+        if ((run > maxBlockLength && each == ' ') ||
+            (run > maxBlockLength + 200 && !each.isHighSurrogate())) {
             broken += softBreak;
             run = 0;
         }

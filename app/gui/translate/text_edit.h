@@ -6,7 +6,7 @@ namespace dragoman::gui {
 
 // Qt lays out a whole paragraph at each change, which takes seconds for a very long one. So those are shown
 // in parts, joined by soft breaks that the text does not have.
-inline constexpr qsizetype longestBlock = 4000;
+inline constexpr qsizetype maxBlockLength = 4000;
 inline constexpr QStringView softBreak = u"\u2063\n";
 
 QString withSoftBreaks(QStringView text);

@@ -27,7 +27,7 @@ TextZoom::TextZoom(QWidget& page, SettingsStore& settings, const std::vector<Tex
 void TextZoom::zoomBy(int steps) {
     constexpr int step = 10;
     settings_.change([&](Settings& changed) {
-        changed.textZoom = std::clamp(changed.textZoom + steps * step, leastZoom, mostZoom);
+        changed.textZoom = std::clamp(changed.textZoom + steps * step, minZoom, maxZoom);
     });
 }
 

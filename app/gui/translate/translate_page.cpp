@@ -50,16 +50,15 @@ QString timingOf(const JobReport& report) {
 
 }  // namespace
 
-TranslatePage::TranslatePage(Translator& translator, ModelController& models, SettingsStore& settings,
-                             GlossaryTable& glossary, Form form)
+TranslatePage::TranslatePage(ModelController& models, SettingsStore& settings, GlossaryTable& glossary,
+                             Form form)
     : models_(models),
       glossary_(glossary),
       settings_(settings),
-      live_(translator),
       source_(new SourceEdit),
       target_(new TargetEdit),
       matcher_(*source_, *target_),
-      alternatives_(new AlternativesPanel(translator)),
+      alternatives_(new AlternativesPanel),
       languageNotice_(new LanguageNotice(models)),
       length_(quietLabel()),
       remark_(quietLabel()),
@@ -69,7 +68,7 @@ TranslatePage::TranslatePage(Translator& translator, ModelController& models, Se
       clear_(flatButton(tr("Clear"), "clear")),
       askAlternatives_(flatButton(tr("Alternatives"), "alternatives")),
       copy_(flatButton(tr("Copy"), "copy")),
-      formattedCopy_(new FormattedCopy(translator)),
+      formattedCopy_(new FormattedCopy),
       device_(new DeviceButton(models, settings)) {
     auto* languages = new LanguageBar(models, settings);
     arrange(languages, form);
@@ -225,10 +224,6 @@ void TranslatePage::followChoice() {
 }
 
 void TranslatePage::translate() {
-    start(Job::Kind::Typed);
-}
-
-void TranslatePage::start(Job::Kind kind) {
     stoppedWhileLoading_ = false;
     pause_.stop();
     live_.cancel();
@@ -248,9 +243,10 @@ void TranslatePage::start(Job::Kind kind) {
         target_->adopt({*entry, options.lineBreaks});
     }
     if (text != storedSource_) storedSource_.clear();
-    if (ModelChain model = models_.use([this] { translate(); }))
-        live_.start({.model = std::move(model), .text = std::move(utf8), .options = options, .kind = kind});
-    if (live_.isHeldUp()) status_->setText(tr("Waiting while Compare times a model"));
+    if (Translator translator = models_.use([this] { translate(); }))
+        live_.start(std::move(translator), std::move(utf8), {options, Priority::Typed});
+    if (live_.isRunning() && models_.engine().isPaused())
+        status_->setText(tr("Waiting while Compare times a model"));
 }
 
 void TranslatePage::cancel() {
@@ -274,15 +270,14 @@ void TranslatePage::receive(const TranslationNews& news) {
         matcher_.sheetCaughtUp();
     }
     target_->apply(news);
-    if (!news.report) return status_->setText(tr("Translating… Esc stops"));
-    // Text that was typed elsewhere, as in the pop-up, took its place.
-    if (news.report->outcome == JobReport::Outcome::Cancelled) return start(Job::Kind::Served);
-    const bool allKnown = news.report->outcome == JobReport::Outcome::Done && news.report->sentences == 0 &&
-                          target_->sheet().tally().sentences > 0;
+    if (!news.isLast()) return status_->setText(tr("Translating… Esc stops"));
+    if (!news.report) {
+        status_->clear();
+        Q_EMIT noticed(models_.noticeOf(news.failure, [this] { translate(); }));
+        return;
+    }
+    const bool allKnown = news.report->sentences == 0 && target_->sheet().tally().sentences > 0;
     status_->setText(allKnown ? tr("Translated earlier") : timingOf(*news.report));
-    if (news.report->outcome == JobReport::Outcome::Failed)
-        Q_EMIT noticed(models_.noticeOf(asSentence(news.report->error), [this] { translate(); }));
-    if (news.report->outcome != JobReport::Outcome::Done) return;
     showDevice(*news.report);
     if (storedSource_.isEmpty()) announceTranslation();
 }
@@ -290,7 +285,7 @@ void TranslatePage::receive(const TranslationNews& news) {
 void TranslatePage::announceTranslation() {
     const TranslationSheet& sheet = target_->sheet();
     if (sheet.tally().untranslated > 0 ||
-        std::cmp_greater(source_->document()->characterCount(), History::mostSourceBytes))
+        std::cmp_greater(source_->document()->characterCount(), History::maxSourceBytes))
         return;
     Q_EMIT translated({models_.chosenDirection(), source_->text().toStdString(), sheet.text().toStdString(),
                        std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()), 0,
@@ -326,12 +321,11 @@ void TranslatePage::showSheet() {
 
 void TranslatePage::showAlternatives(std::optional<std::size_t> piece) {
     if (!piece || *piece >= target_->sheet().pieces().size()) return;
-    const ModelChain model = models_.use([this, piece] { showAlternatives(piece); });
-    if (!model) return;
+    const Translator translator = models_.use([this, piece] { showAlternatives(piece); });
+    if (!translator) return;
     pieceWithAlternatives_ = *piece;
     const TranslationSheet::Piece& sentence = target_->sheet().pieces().at(*piece);
-    alternatives_->offer({.model = model, .text = std::string(sentence.source), .options = options_},
-                         sentence.shown);
+    alternatives_->offer(translator, std::string(sentence.source), options_, sentence.shown);
 }
 
 void TranslatePage::showPivot() {
@@ -352,12 +346,12 @@ void TranslatePage::copy() {
 }
 
 void TranslatePage::copyFormatted() {
-    if (const ModelChain model = models_.use([this] { copyFormatted(); }))
-        formattedCopy_->copy({.model = model,
+    if (const Translator translator = models_.use([this] { copyFormatted(); }))
+        formattedCopy_->copy({.translator = translator,
                               .options = options_,
                               .usesStore = false,
                               .usesMemory = false,
-                              .kind = Job::Kind::Typed},
+                              .priority = Priority::Typed},
                              target_->sheet());
 }
 

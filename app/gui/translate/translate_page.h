@@ -7,7 +7,7 @@
 #include "app/gui/translate/formatted_copy.h"
 #include "app/gui/translate/line_switch.h"
 #include "app/gui/translate/word_matcher.h"
-#include "engine/service/history.h"
+#include "engine/storage/history.h"
 
 class QLabel;
 class QToolButton;
@@ -22,8 +22,8 @@ public:
     /// The compact form has the translation under the source, and no status bar.
     enum class Form { Full, Compact };
 
-    TranslatePage(Translator& translator, ModelController& models, SettingsStore& settings,
-                  GlossaryTable& glossary, Form form = Form::Full);
+    TranslatePage(ModelController& models, SettingsStore& settings, GlossaryTable& glossary,
+                  Form form = Form::Full);
 
     void setSource(const QString& text) { source_->replaceAll(text); }
     /// With the translation that was stored, whatever the model would make of it now.
@@ -49,7 +49,6 @@ private:
     void sourceChanged();
     void followChoice();
     void translate();
-    void start(Job::Kind kind);
     void announceTranslation();
     void cancel();
     void receive(const TranslationNews& news);

@@ -63,8 +63,8 @@ TranslationSheet::Replacement TranslationSheet::setSource(std::shared_ptr<const 
     std::size_t head = 0;
     while (head < shared && next[head].source == pieces_[head].source) ++head;
     std::size_t tail = 0;
-    while (head + tail < shared && next.rbegin()[static_cast<Index>(tail)].source ==
-                                       pieces_.rbegin()[static_cast<Index>(tail)].source)
+    while (head + tail < shared && next.rbegin()[static_cast<std::ptrdiff_t>(tail)].source ==
+                                       pieces_.rbegin()[static_cast<std::ptrdiff_t>(tail)].source)
         ++tail;
 
     // An edit that spans several pieces holds only while all of them do.
@@ -93,7 +93,7 @@ void TranslationSheet::placeSoftBreaks() {
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
         Piece& piece = pieces_[i];
         run = piece.joint.find('\n') == std::string_view::npos ? run + std::ssize(piece.source) : 0;
-        const bool breaks = !isSentence(i) && run > longestBlock;
+        const bool breaks = !isSentence(i) && run > maxBlockLength;
         piece.outdated |= std::exchange(piece.breaksLine, breaks) != breaks;
         if (breaks) run = 0;
     }

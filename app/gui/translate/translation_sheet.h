@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "engine/service/translation.h"
+#include "engine/api/translation.h"
 
 namespace dragoman::gui {
 

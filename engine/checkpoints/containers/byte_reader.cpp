@@ -7,9 +7,9 @@ namespace dragoman {
 
 ByteReader ByteReader::open(const fs::path& path) {
     // Only small models are published compressed. Importing a larger one unpacks it to the disk.
-    constexpr std::uint64_t mostUnpackedBytes = 256'000'000;
+    constexpr std::uint64_t maxUnpackedBytes = 256'000'000;
     if (Unpacker(path).isCompressed())
-        return ByteReader(Storage::holding(path, readUnpacked(path, mostUnpackedBytes)));
+        return ByteReader(Storage::holding(path, readUnpacked(path, maxUnpackedBytes)));
     const auto file = std::make_shared<const File>(path);
     return ByteReader(storageIn(file, 0, file->size()));
 }

@@ -4,14 +4,14 @@
 #include <cmath>
 
 #include "engine/checkpoints/containers/byte_reader.h"
-#include "engine/support/error.h"
 #include "kernels/half.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
 constexpr std::uint32_t newestVersion = 6;
-constexpr std::uint32_t mostVariables = 50000;
+constexpr std::uint32_t maxVariables = 50000;
 constexpr float usualInt16Scale = 1000;
 
 enum Ct2Type : std::uint8_t { Float32, Int8, Int16, Int32, Float16, BFloat16 };
@@ -80,13 +80,13 @@ private:
 
     std::uint32_t count() {
         const auto value = bytes_.number<std::uint32_t>();
-        if (value > mostVariables) fail();
+        if (value > maxVariables) fail();
         return value;
     }
 
     std::string string() {
         const auto length = bytes_.number<std::uint16_t>();
-        if (length == 0 || length > mostNameBytes) fail();
+        if (length == 0 || length > maxNameBytes) fail();
         return bytes_.text(length).substr(0, length - 1);
     }
 

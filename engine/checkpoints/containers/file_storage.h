@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/checkpoints/stored_tensor.h"
-#include "engine/support/files.h"
+#include "platform/files.h"
 
 namespace dragoman {
 

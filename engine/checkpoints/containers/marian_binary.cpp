@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "engine/checkpoints/containers/byte_reader.h"
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::uint64_t mostItems = 20000;
-constexpr std::uint64_t mostMarianDimensions = 8;
+constexpr std::uint64_t maxItems = 20000;
+constexpr std::uint64_t maxMarianDimensions = 8;
 
 enum MarianType : std::uint64_t {
     PlainInt8 = 0x0101,
@@ -34,12 +34,12 @@ std::vector<Item> readItems(ByteReader& reader, const std::filesystem::path& pat
     const auto notMarian = [&] { return FileError(path, "is damaged, or is not a Marian model"); };
     if (reader.number<std::uint64_t>() != 1) throw notMarian();
     const auto count = reader.number<std::uint64_t>();
-    if (count > mostItems) throw notMarian();
+    if (count > maxItems) throw notMarian();
     std::vector<Item> items(count);
     for (Item& item : items) {
         for (std::uint64_t* field : {&item.nameBytes, &item.type, &item.rank, &item.dataBytes})
             *field = reader.number<std::uint64_t>();
-        if (item.nameBytes < 2 || item.nameBytes > mostNameBytes || item.rank > mostMarianDimensions)
+        if (item.nameBytes < 2 || item.nameBytes > maxNameBytes || item.rank > maxMarianDimensions)
             throw notMarian();
     }
     for (Item& item : items) item.name = reader.text(item.nameBytes).substr(0, item.nameBytes - 1);

@@ -2,12 +2,12 @@
 
 #include "engine/checkpoints/containers/byte_reader.h"
 #include "engine/checkpoints/containers/zip_archive.h"
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::uint32_t mostNpyHeaderBytes = 4096;
+constexpr std::uint32_t maxNpyHeaderBytes = 4096;
 
 ElementType typeDescribed(const std::string& description) {
     if (description == "<f4") return ElementType::Float32;
@@ -24,7 +24,7 @@ StoredTensor readArray(const std::string& name, const Storage& entry) {
     if (!start.starts_with("\x93NUMPY")) throw malformed();
     const std::uint32_t length =
         start[6] == 1 ? reader.number<std::uint16_t>() : reader.number<std::uint32_t>();
-    if (length > mostNpyHeaderBytes) throw malformed();
+    if (length > maxNpyHeaderBytes) throw malformed();
 
     static const RE2 form(
         R"(\{'descr': *'([^']*)', *'fortran_order': *(True|False), *'shape': *\(([\d, ]*)\))");

@@ -4,15 +4,15 @@
 #include <array>
 #include <utility>
 
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
 using Kind = Pickled::Kind;
 
-constexpr std::size_t mostOpcodes = 2'000'000;
-constexpr std::size_t mostGlobalBytes = 100;
+constexpr std::size_t maxOpcodes = 2'000'000;
+constexpr std::size_t maxGlobalBytes = 100;
 
 enum Opcode : std::uint8_t {
     Mark = 0x28,
@@ -69,7 +69,7 @@ const Pickled& PickleReader::next() {
     stack_.clear();
     marks_.clear();
     memo_.clear();
-    for (std::size_t count = 0; count < mostOpcodes; ++count) {
+    for (std::size_t count = 0; count < maxOpcodes; ++count) {
         const auto opcode = static_cast<std::uint8_t>(takeUnsigned(1));
         if (opcode == Stop) return *top();
         if (!readValue(opcode) && !readContainer(opcode) && !readReference(opcode))
@@ -220,8 +220,8 @@ bool PickleReader::readReference(std::uint8_t opcode) {
     return true;
 }
 
-const Pickled& PickleReader::expect(const Pickled* object, Kind kind, std::size_t leastItems) const {
-    if (object->kind != kind || object->items.size() < leastItems) fail("it is not a dictionary of tensors");
+const Pickled& PickleReader::expect(const Pickled* object, Kind kind, std::size_t minItems) const {
+    if (object->kind != kind || object->items.size() < minItems) fail("it is not a dictionary of tensors");
     return *object;
 }
 
@@ -276,7 +276,7 @@ void PickleReader::extend(Kind kind, const std::vector<const Pickled*>& items) {
 }
 
 void PickleReader::pushGlobal(const std::string& module, const std::string& name) {
-    if (name.size() > mostGlobalBytes || !isWeightsGlobal(module, name))
+    if (name.size() > maxGlobalBytes || !isWeightsGlobal(module, name))
         fail(fmt::format("it asks for {}.{}, and Dragoman reads only plain weights", printable(module),
                          printable(name)));
     push({.kind = Kind::Global, .text = module + " " + name});

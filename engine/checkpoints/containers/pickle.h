@@ -29,7 +29,7 @@ public:
     std::size_t position() const { return position_; }
 
     /// Returns `object`, or throws if it is of another kind or has too few items.
-    const Pickled& expect(const Pickled* object, Pickled::Kind kind, std::size_t leastItems = 0) const;
+    const Pickled& expect(const Pickled* object, Pickled::Kind kind, std::size_t minItems = 0) const;
 
 private:
     bool readValue(std::uint8_t opcode);

@@ -4,7 +4,7 @@
 namespace dragoman {
 namespace {
 
-constexpr std::uint64_t mostHeaderBytes = 100'000'000;
+constexpr std::uint64_t maxHeaderBytes = 100'000'000;
 
 ElementType typeNamed(const std::string& name) {
     if (name == "F32") return ElementType::Float32;
@@ -17,7 +17,7 @@ ElementType typeNamed(const std::string& name) {
 TensorFile readSafetensors(const fs::path& path) {
     const auto file = std::make_shared<const File>(path);
     const std::uint64_t headerSize = readCount(*file, 0);
-    if (headerSize > mostHeaderBytes) throw FileError(path, "is not a safetensors file");
+    if (headerSize > maxHeaderBytes) throw FileError(path, "is not a safetensors file");
     const std::uint64_t dataStart = 8 + headerSize;
     if (dataStart > file->size()) throw FileError(path, "is truncated inside its header");
     std::string text(headerSize, '\0');

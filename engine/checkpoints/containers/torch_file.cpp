@@ -3,7 +3,7 @@
 #include "engine/checkpoints/containers/file_storage.h"
 #include "engine/checkpoints/containers/pickle.h"
 #include "engine/checkpoints/containers/zip_archive.h"
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 using Kind = Pickled::Kind;
 using namespace std::string_view_literals;
 
-constexpr std::uint64_t mostPickleBytes = 16'000'000;
+constexpr std::uint64_t maxPickleBytes = 16'000'000;
 constexpr auto zipMagic = "PK\x03\x04"sv;
 constexpr auto legacyMagic = "\x8A\x0A\x6C\xFC\x9C\x46\xF9\x20\x6A\xA8\x50\x19"sv;
 
@@ -56,13 +56,12 @@ public:
 
 private:
     const std::string& nameOf(const Pickled* object) const {
-        if (object->text.size() > mostNameBytes)
-            throw FileError(file_.path, "is damaged: a name is too long");
+        if (object->text.size() > maxNameBytes) throw FileError(file_.path, "is damaged: a name is too long");
         return reader_.expect(object, Kind::String).text;
     }
 
     std::vector<Index> integers(const Pickled* tuple) const {
-        if (tuple->items.size() > mostDimensions)
+        if (tuple->items.size() > maxDimensions)
             throw FileError(file_.path, "has a tensor of too many dimensions");
         std::vector<Index> values;
         for (const Pickled* item : reader_.expect(tuple, Kind::Tuple).items)
@@ -107,7 +106,7 @@ TensorFile readZipForm(const fs::path& path) {
         order != entries.end() && order->second.start(3) == "big")
         refuseBigEndian(path);
 
-    PickleReader reader(pickle->second.start(mostPickleBytes), path);
+    PickleReader reader(pickle->second.start(maxPickleBytes), path);
     StateDictionary dictionary(reader, path);
     const std::string dataFolder = folder + "data/";
     for (auto& [key, pending] : dictionary.storages)
@@ -118,7 +117,7 @@ TensorFile readZipForm(const fs::path& path) {
 
 TensorFile readLegacyForm(const std::shared_ptr<const File>& file) {
     const fs::path& path = file->path();
-    PickleReader reader(storageIn(file, 0, file->size()).start(mostPickleBytes), path);
+    PickleReader reader(storageIn(file, 0, file->size()).start(maxPickleBytes), path);
     reader.next();  // the magic number
     reader.next();  // the version
     const auto& system = reader.expect(&reader.next(), Kind::Dictionary).items;

@@ -2,7 +2,7 @@
 
 #include <zip.h>
 
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

@@ -90,7 +90,7 @@ void readPrompts(ModelFiles& files, const JsonFile& settings, Checkpoint& checkp
     if (isArgos(files)) {
         prompting.style = TagStyle::None;
         const auto prefix = files.optionalJson("metadata.json").get<std::string>("target_prefix", "");
-        if (!prefix.empty()) prompting.lead = {checkpoint.targetTokenizer->require(prefix)};
+        if (!prefix.empty()) prompting.decoderPrefix = {checkpoint.targetTokenizer->require(prefix)};
     } else if (spec.startToken == noToken || spec.startToken == spec.endToken || spec.distanceReach > 0 ||
                prompting.style >= TagStyle::M2m) {
         prompting.endsSource = true;

@@ -9,7 +9,7 @@ namespace dragoman {
 namespace {
 
 constexpr int newestRevision = 7;
-constexpr int mostReach = 8192;
+constexpr int maxReach = 8192;
 
 [[noreturn]] void refuse(const CTranslate2Binary& binary, const std::string& what) {
     throw FileError(binary.tensors.path, "the model has {}, which Dragoman does not implement",
@@ -68,13 +68,12 @@ void readPositions(const CTranslate2Binary& binary, ModelSpec& spec) {
         const std::string name = stack + "/layer_0/self_attention/relative_position_keys";
         return file.has(name) ? static_cast<int>(file.at(name).rows() / 2) : 0;
     });
-    if (spec.distanceReach < 0 || std::max(spec.distanceReach, spec.vectorReach) > mostReach)
+    if (spec.distanceReach < 0 || std::max(spec.distanceReach, spec.vectorReach) > maxReach)
         refuse(binary, "such a reach of attention");
     spec.hasPositionTable = spec.distanceReach == 0 && spec.vectorReach == 0;
-    spec.mostTokens = file.has("encoder/position_encodings/encodings") ? mostPositions : usualPositions;
+    spec.maxTokens = file.has("encoder/position_encodings/encodings") ? maxPositions : usualPositions;
     for (const char* name : {"encoder/position_encodings/encodings", "decoder/position_encodings/encodings"})
-        if (file.has(name))
-            spec.mostTokens = std::min(spec.mostTokens, static_cast<int>(file.at(name).rows()));
+        if (file.has(name)) spec.maxTokens = std::min(spec.maxTokens, static_cast<int>(file.at(name).rows()));
 }
 
 /// An option that is not known is refused unless it is off.
@@ -172,7 +171,7 @@ private:
         sources_[stack + ".embedding"] = {{embeddingOf(file_, stack)}};
         if (const std::string table = stack + "/position_encodings/encodings"; spec_.hasPositionTable)
             sources_[stack + ".positions"] = {{file_.has(table)
-                                                   ? file_.at(table).rowsFrom(0, spec_.mostTokens)
+                                                   ? file_.at(table).rowsFrom(0, spec_.maxTokens)
                                                    : sinusoidTable(spec_, {.firstPosition = 1})}};
         if (spec_.distanceReach > 0) addDistanceBias(stack, shape);
         for (int i = 0; i < shape.layers; ++i)

@@ -6,14 +6,14 @@ namespace dragoman {
 namespace {
 
 StackSpec readStack(const JsonFile& config, const std::string& stack, int width) {
-    const int heads = config.integer(stack + "_attention_heads", 1, mostHeads);
+    const int heads = config.integer(stack + "_attention_heads", 1, maxHeads);
     if (width % heads != 0)
         throw FileError(config.path(), "{} heads do not divide a width of {}", heads, width);
-    return {.vocabulary = config.integer("vocab_size", 2, mostVocabulary),
-            .layers = config.integer(stack + "_layers", 1, mostLayers),
+    return {.vocabulary = config.integer("vocab_size", 2, maxVocabulary),
+            .layers = config.integer(stack + "_layers", 1, maxLayers),
             .heads = heads,
             .headSize = width / heads,
-            .feedForward = config.integer(stack + "_ffn_dim", 1, 4 * mostWidth)};
+            .feedForward = config.integer(stack + "_ffn_dim", 1, 4 * maxWidth)};
 }
 
 void addStack(const TensorFile& file, const ModelSpec& spec, const std::string& stack,
@@ -65,18 +65,18 @@ void addStack(const TensorFile& file, const ModelSpec& spec, const std::string& 
 ModelSpec bartLayoutSpec(const Configuration& configuration) {
     const JsonFile& config = configuration.model;
     ModelSpec spec;
-    spec.width = config.integer("d_model", 2, mostWidth);
+    spec.width = config.integer("d_model", 2, maxWidth);
     spec.encoder = readStack(config, "encoder", spec.width);
     spec.decoder = readStack(config, "decoder", spec.width);
     if (!config.get("share_encoder_decoder_embeddings", true))
         spec.decoder.vocabulary =
-            config.integer("decoder_vocab_size", 2, mostVocabulary, spec.encoder.vocabulary);
+            config.integer("decoder_vocab_size", 2, maxVocabulary, spec.encoder.vocabulary);
     spec.normEpsilon = 1e-5F;
     spec.activation = activationNamed(config.get<std::string>("activation_function", "gelu"), config);
     spec.hasBiases = true;
     if (config.get("scale_embedding", false)) spec.embeddingScale = std::sqrt(static_cast<float>(spec.width));
     spec.hasPositionTable = true;
-    spec.mostTokens = std::min(config.integer("max_position_embeddings", 8, 1 << 20, 1024), mostPositions);
+    spec.maxTokens = std::min(config.integer("max_position_embeddings", 8, 1 << 20, 1024), maxPositions);
     readSpecialTokens(configuration, spec);
     return spec;
 }

@@ -9,7 +9,7 @@ Checkpoint openMarian(ModelFiles& files, const Configuration& configuration) {
     Checkpoint checkpoint{.format = "Marian", .spec = bartLayoutSpec(configuration)};
     ModelSpec& spec = checkpoint.spec;
     // Marian has no such token: its logit is an untrained zero that can beat real words.
-    const TokenId padding = configuration.model.integer("pad_token_id", 0, mostVocabulary, spec.startToken);
+    const TokenId padding = configuration.model.integer("pad_token_id", 0, maxVocabulary, spec.startToken);
     if (padding != spec.endToken && padding < spec.decoder.vocabulary &&
         std::ranges::count(spec.bannedTokens, padding) == 0)
         spec.bannedTokens.push_back(padding);

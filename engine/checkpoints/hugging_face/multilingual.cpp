@@ -10,14 +10,14 @@ namespace {
 
 // fairseq counts positions on from the id of its padding token.
 constexpr int firstPosition = 2;
-constexpr std::uint64_t mostAddedTokenBytes = 1'000'000;
+constexpr std::uint64_t maxAddedTokenBytes = 1'000'000;
 
 using AddedTokens = std::map<std::string, std::uint64_t>;
 
 /// The list stands before the vocabulary, which is far longer and is not read.
 AddedTokens addedInTokenizerFile(const fs::path& file) {
     ByteReader reader = ByteReader::open(file);
-    const std::string start = reader.text(std::min(reader.left(), mostAddedTokenBytes));
+    const std::string start = reader.text(std::min(reader.left(), maxAddedTokenBytes));
     const auto open = start.find('[', start.find("\"added_tokens\""));
     if (open == std::string::npos) return {};
     std::istringstream rest(start.substr(open));
@@ -80,7 +80,7 @@ Checkpoint openTagged(ModelFiles& files, const Configuration& configuration, Tag
 
     // A model that always starts with one language's tag was trained to write no other.
     const int first =
-        configuration.holding("forced_bos_token_id").integer("forced_bos_token_id", 0, mostVocabulary, 0);
+        configuration.holding("forced_bos_token_id").integer("forced_bos_token_id", 0, maxVocabulary, 0);
     if (const std::string only = languageOfTag(tokenizer->piece(first), style); !only.empty())
         checkpoint.languages.blocks.front().to = {only};
     if (configuration.tokenizer.get("legacy_behaviour", false))
@@ -124,7 +124,7 @@ Checkpoint openMbart(ModelFiles& files, const Configuration& configuration) {
         WeightSources sources = bartLayoutWeights(file, spec);
         for (const std::string stack : {"encoder", "decoder"})
             sources[stack + ".positions"] = {{file.at("model." + stack + ".embed_positions.weight")
-                                                  .rowsFrom(firstPosition, spec.mostTokens)}};
+                                                  .rowsFrom(firstPosition, spec.maxTokens)}};
         return sources;
     };
     return checkpoint;

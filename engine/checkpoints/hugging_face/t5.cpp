@@ -20,14 +20,14 @@ bool isMt5(const JsonFile& config) {
 ModelSpec readSpec(const Configuration& configuration, int buckets) {
     const JsonFile& config = configuration.model;
     ModelSpec spec;
-    spec.width = config.integer("d_model", 1, mostWidth);
-    spec.encoder = {.vocabulary = config.integer("vocab_size", 2, mostVocabulary),
-                    .layers = config.integer("num_layers", 1, mostLayers),
-                    .heads = config.integer("num_heads", 1, mostHeads),
+    spec.width = config.integer("d_model", 1, maxWidth);
+    spec.encoder = {.vocabulary = config.integer("vocab_size", 2, maxVocabulary),
+                    .layers = config.integer("num_layers", 1, maxLayers),
+                    .heads = config.integer("num_heads", 1, maxHeads),
                     .headSize = config.integer("d_kv", 1, 1024, 64),
-                    .feedForward = config.integer("d_ff", 1, 4 * mostWidth)};
+                    .feedForward = config.integer("d_ff", 1, 4 * maxWidth)};
     spec.decoder = spec.encoder;
-    spec.decoder.layers = config.integer("num_decoder_layers", 1, mostLayers, spec.encoder.layers);
+    spec.decoder.layers = config.integer("num_decoder_layers", 1, maxLayers, spec.encoder.layers);
     spec.normKind = NormKind::RootMeanSquare;
     spec.normPlacement = NormPlacement::BeforeSublayer;
     spec.normalizesStacks = true;
@@ -42,7 +42,7 @@ ModelSpec readSpec(const Configuration& configuration, int buckets) {
                           : activationNamed(form.substr(spec.gatedFeedForward ? 6 : 0), config);
     spec.scalesAttention = false;
     spec.distanceReach = config.integer("relative_attention_max_distance", buckets / 2 + 1, 8192, 128);
-    spec.mostTokens = usualPositions;
+    spec.maxTokens = usualPositions;
     readSpecialTokens(configuration, spec);
     return spec;
 }

@@ -29,7 +29,7 @@ std::string nameInFolder(const ModelFiles& files, const std::string& written) {
 }
 
 JsonFile readConfig(const fs::path& file) {
-    return parseYaml(readUnpacked(file, mostYamlBytes), file);
+    return parseYaml(readUnpacked(file, maxYamlBytes), file);
 }
 
 /// The decoder's configuration, or blank if the model has none.
@@ -55,7 +55,7 @@ Parts partsIn(const JsonFile& config, const ModelFiles& files) {
     if (!shortlist.empty() && shortlist[0].is_string()) parts.shortlist = nameInFolder(files, shortlist[0]);
     const auto number = [&](std::size_t i, double usual) {
         return i < shortlist.size() && shortlist[i].is_number()
-                   ? std::clamp<double>(shortlist[i], 0, mostVocabulary)
+                   ? std::clamp<double>(shortlist[i], 0, maxVocabulary)
                    : usual;
     };
     parts.pruning = {static_cast<int>(number(1, parts.pruning.firstTokens)),

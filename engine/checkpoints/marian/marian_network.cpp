@@ -13,7 +13,7 @@ constexpr const char* configName = "special:model.yml";
 
 JsonFile configIn(const TensorFile& file) {
     if (!file.has(configName)) throw FileError(file.path, "is not a Marian model: it has no {}", configName);
-    const std::string text = file.tensors.at(configName).storage->start(mostYamlBytes);
+    const std::string text = file.tensors.at(configName).storage->start(maxYamlBytes);
     return parseYaml(text.substr(0, text.find('\0')), file.path);
 }
 
@@ -61,10 +61,10 @@ const StoredTensor& embeddingOf(const TensorFile& file, const std::string& stack
 
 StackSpec readStack(const TensorFile& file, const JsonFile& config, const std::string& stack) {
     const int width = extentOf(embeddingOf(file, stack).columns());
-    const int heads = config.integer("transformer-heads", 1, mostHeads, 8);
+    const int heads = config.integer("transformer-heads", 1, maxHeads, 8);
     if (width % heads != 0) throw FileError(file.path, "{} heads do not divide a width of {}", heads, width);
     return {.vocabulary = extentOf(embeddingOf(file, stack).rows()),
-            .layers = config.integer(stack == "encoder" ? "enc-depth" : "dec-depth", 1, mostLayers),
+            .layers = config.integer(stack == "encoder" ? "enc-depth" : "dec-depth", 1, maxLayers),
             .heads = heads,
             .headSize = width / heads,
             .feedForward = extentOf(file.at(stack + "_l1_ffn_W1").columns())};
@@ -98,8 +98,8 @@ ModelSpec readSpec(const MarianBinary& binary, const JsonFile& config) {
     spec.activation = activation == "relu"    ? Activation::Relu
                       : activation == "swish" ? Activation::Swish
                                               : gelu;
-    spec.mostTokens =
-        file.has("Wpos") ? std::min(extentOf(file.at("Wpos").rows()), mostPositions) : usualPositions;
+    spec.maxTokens =
+        file.has("Wpos") ? std::min(extentOf(file.at("Wpos").rows()), maxPositions) : usualPositions;
     if (!file.has("Wpos")) spec.embeddingScale = std::sqrt(static_cast<float>(spec.width));
     spec.requireSound(file.path);
     return spec;
@@ -117,7 +117,7 @@ public:
         addStack("encoder", spec_.encoder);
         addStack("decoder", spec_.decoder);
         sources_["encoder.positions"] = sources_["decoder.positions"] = {
-            {file_.has("Wpos") ? file_.at("Wpos").rowsFrom(0, spec_.mostTokens) : sinusoidTable(spec_, {})}};
+            {file_.has("Wpos") ? file_.at("Wpos").rowsFrom(0, spec_.maxTokens) : sinusoidTable(spec_, {})}};
         const std::string output = "decoder_ff_logit_out_";
         sources_["output.weight"] = {{file_.has(output + "Wt")  ? file_.at(output + "Wt")
                                       : file_.has(output + "W") ? file_.at(output + "W").transposed()

@@ -3,8 +3,8 @@
 
 #include "engine/documents/filters/filters.h"
 #include "engine/documents/filters/labels.h"
-#include "engine/support/error.h"
 #include "engine/text/replacing.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/documents/markup/references.h"
-#include "engine/text/language_detection.h"
+#include "engine/language/language_detection.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {

@@ -168,7 +168,7 @@ private:
     void gatherLineBreak(const Node& node, Run& run) {
         run.rest.begin = std::max<std::size_t>(
             node.end, std::min(html_.source().find_first_not_of(blanks, node.end), run.rest.end));
-        run.builder.add({Inset::Kind::Line, html_.current({node.begin, run.rest.begin}), "\n"});
+        run.builder.add({InlineObject::Kind::Line, html_.current({node.begin, run.rest.begin}), "\n"});
     }
 
     /// The number of a note, or a power.
@@ -193,7 +193,7 @@ private:
                                      isLower(characterBefore(before, before.size())) &&
                                      isUpper(characterAt(html_.textOf(*node), 0));
                 if (isFused || (!hasOwnWords && last->is("a label") && node->is("a label")))
-                    run.builder.add({.kind = Inset::Kind::Break, .shown = " "});
+                    run.builder.add({.kind = InlineObject::Kind::Break, .shown = " "});
             }
             gather(*node, run);
             if (node->isElement()) last = node;
@@ -201,7 +201,7 @@ private:
     }
 
     void gather(const Node& node, Run& run) {
-        using enum Inset::Kind;
+        using enum InlineObject::Kind;
         if (node.isText()) return gatherText(node, run);
         if (!node.isElement() || node.is("script style"))
             return run.builder.add({Closing, html_.markupOf(node)});

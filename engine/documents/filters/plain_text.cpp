@@ -6,7 +6,7 @@ namespace dragoman {
 namespace {
 
 // Lines with no blank one between them are cut here, where no sentence runs on.
-constexpr std::size_t longestBlock = 20'000;
+constexpr std::size_t maxBlockLength = 20'000;
 
 std::string filterBlocks(std::string_view text, LineBreaks lineBreaks, Pass& pass) {
     Rewriter rewriter(text);
@@ -22,7 +22,7 @@ std::string filterBlocks(std::string_view text, LineBreaks lineBreaks, Pass& pas
         const bool isBlank = trimmed(line.in(text)).empty();
         if (!isBlank) block = block.with(line);
         if (isBlank || lineBreaks == LineBreaks::Keep ||
-            (block.size() > longestBlock && !mayBeWrapped(line.in(text))))
+            (block.size() > maxBlockLength && !mayBeWrapped(line.in(text))))
             flush();
     }
     flush();

@@ -14,7 +14,7 @@ using Role = PdfParagraph::Role;
 /// How a format spells a reflowed document.
 struct Layout {
     Dialect dialect;
-    std::function<Mark(const PdfRun&)> markOf;
+    std::function<InlineStyle(const PdfRun&)> markOf;
     std::function<std::string(const PdfParagraph&, const std::string& content)> paragraph;
     std::function<std::string(int columns)> tableStart;
     std::string rowStart;
@@ -25,7 +25,7 @@ struct Layout {
 Layout textLayout() {
     return {
         .dialect = {.lineBreak = " / "},
-        .markOf = [](const PdfRun&) { return Mark{}; },
+        .markOf = [](const PdfRun&) { return InlineStyle{}; },
         .paragraph =
             [](const PdfParagraph& own, const std::string& content) {
                 return own.role != Role::Cell ? content + "\n\n" : own.column > 0 ? "\t" + content : content;
@@ -37,7 +37,7 @@ Layout textLayout() {
 
 Layout htmlLayout() {
     const auto markOf = [](const PdfRun& run) {
-        Mark mark;
+        InlineStyle mark;
         for (const auto& [isOn, name] :
              {std::pair(run.isBold, "b"), {run.isItalic, "i"}, {run.isRaised, "sup"}})
             if (isOn)
@@ -59,7 +59,7 @@ Layout htmlLayout() {
 
 Layout wordLayout(bool isRightToLeft) {
     const auto markOf = [isRightToLeft](const PdfRun& run) {
-        return Mark{
+        return InlineStyle{
             .open = fmt::format("<w:r><w:rPr>{}{}{}{}</w:rPr><w:t xml:space=\"preserve\">",
                                 run.isBold ? "<w:b/><w:bCs/>" : "", run.isItalic ? "<w:i/><w:iCs/>" : "",
                                 run.isRaised ? "<w:vertAlign w:val=\"superscript\"/>" : "",
@@ -101,9 +101,9 @@ Layout wordLayout(bool isRightToLeft) {
 std::string contentOf(const PdfParagraph& paragraph, const Layout& layout, Pass& pass) {
     PassageBuilder builder;
     for (const PdfRun& run : paragraph.runs) {
-        const Mark mark = layout.markOf(run);
+        const InlineStyle mark = layout.markOf(run);
         if (run.isRaised && !hasLetter(run.text)) {
-            builder.add({.kind = Inset::Kind::Closing,
+            builder.add({.kind = InlineObject::Kind::Closing,
                          .markup = mark.open.empty() ? "[" + run.text + "]"
                                                      : mark.open + escapedContent(run.text) + mark.close,
                          .mayRepeat = true});

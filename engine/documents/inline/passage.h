@@ -5,12 +5,12 @@
 namespace dragoman {
 
 /// Markup around text, such as bold or a link.
-struct Mark {
+struct InlineStyle {
     std::string open;
     std::string close;
     /// It must stay in one piece, as a link must. Others may be closed and opened again.
     bool isUnique = false;
-    /// It is closed before an inset, as a run of an office document is.
+    /// It is closed before an inline object, as a run of an office document is.
     bool holdsOnlyText = false;
     /// Marks with the same key look the same. By default it is `open`.
     std::string key;
@@ -18,7 +18,7 @@ struct Mark {
 };
 
 /// Markup between characters.
-struct Inset {
+struct InlineObject {
     enum class Kind {
         Object,   // takes a word's place in the sentence
         Break,    // no sentence runs over it
@@ -38,22 +38,22 @@ struct Inset {
     bool mayRepeat = false;  // the copy of the source has its markup, and not what it shows
 };
 
-/// A character or an inset, and the innermost mark around it.
+/// A character or an inline object, and the innermost mark around it.
 struct TextCell {
     char32_t character = 0;  // as in the paragraph's text; 0 if it has no width
     int mark = 0;
-    int inset = -1;
+    int inlineObject = -1;
 
-    bool isInset() const { return inset >= 0; }
+    bool isInlineObject() const { return inlineObject >= 0; }
     bool operator==(const TextCell&) const = default;
 };
 
 using TextCells = std::vector<TextCell>;
 
-/// A paragraph with its markup. Its translation is other cells with the same marks and insets.
+/// A paragraph with its markup. Its translation is other cells with the same marks and inline objects.
 struct Passage : Paragraph {
-    std::vector<Mark> marks{Mark{}};  // a tree, whose root is no markup at all
-    std::vector<Inset> insets;
+    std::vector<InlineStyle> marks{InlineStyle{}};  // a tree, whose root is no markup at all
+    std::vector<InlineObject> inlineObjects;
     TextCells cells;
 
     bool isWithin(int mark, int outer) const {
@@ -62,7 +62,7 @@ struct Passage : Paragraph {
     }
 
     /// The innermost that both are within.
-    int sharedMark(int one, int other) const {
+    int sharedStyle(int one, int other) const {
         while (!isWithin(other, one)) one = marks[one].parent;
         return one;
     }

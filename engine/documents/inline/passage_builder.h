@@ -14,24 +14,24 @@ inline constexpr std::size_t deepestNesting = 512;
 class PassageBuilder {
 public:
     /// A mark that holds only text goes on where one with its key has just ended.
-    void open(Mark mark);
+    void open(InlineStyle mark);
     void close();
 
     void addText(std::string_view text);
     /// With one space for each run of white space, as in HTML.
     void addCollapsed(std::string_view text);
-    /// With an inset for each line feed, which is written as `lineFeed`.
+    /// With an inline object for each line feed, which is written as `lineFeed`.
     void addLines(std::string_view text, const std::string& lineFeed);
-    void add(Inset inset);
+    void add(InlineObject inlineObject);
 
     /// Closes what is open.
     Passage finish();
 
 private:
     void addCharacter(char32_t character);
-    void addCell(char32_t character, int inset);
+    void addCell(char32_t character, int inlineObject);
     void settleLines();
-    void lendLooksToInsets();
+    void lendLooksToObjects();
 
     Passage passage_;
     std::map<std::pair<int, std::string>, int> known_;  // marks that are not unique, by parent and key

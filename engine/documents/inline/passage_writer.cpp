@@ -13,19 +13,21 @@ public:
         : passage_(passage), dialect_(dialect), isWritten_(passage.marks.size()) {}
 
     void add(const TextCell& cell) {
-        const Inset* inset = cell.isInset() ? &passage_.insets[cell.inset] : nullptr;
-        enter({cell.mark, inset == nullptr || inset->isText, false});
-        inset != nullptr ? addMarkup(inset->markup) : addText(utf8Of(cell.character));
+        const InlineObject* inlineObject =
+            cell.isInlineObject() ? &passage_.inlineObjects[cell.inlineObject] : nullptr;
+        enter({cell.mark, inlineObject == nullptr || inlineObject->isText, false});
+        inlineObject != nullptr ? addMarkup(inlineObject->markup) : addText(utf8Of(cell.character));
     }
 
     void addCopy(const TextCell& cell) {
-        if (cell.isInset() && passage_.insets[cell.inset].mayRepeat) {
+        if (cell.isInlineObject() && passage_.inlineObjects[cell.inlineObject].mayRepeat) {
             enter({cell.mark, false, true});
-            return addMarkup(passage_.insets[cell.inset].markup);
+            return addMarkup(passage_.inlineObjects[cell.inlineObject].markup);
         }
-        const std::string text = cell.isInset() ? passage_.insets[cell.inset].shown : utf8Of(cell.character);
+        const std::string text =
+            cell.isInlineObject() ? passage_.inlineObjects[cell.inlineObject].shown : utf8Of(cell.character);
         if (text.empty()) return;
-        if (text == "\n" && cell.isInset()) return addLineBreak();
+        if (text == "\n" && cell.isInlineObject()) return addLineBreak();
         enter({cell.mark, true, true});
         addText(text);
     }
@@ -40,7 +42,7 @@ public:
         enter({});
         addMarkup({});
         for (std::size_t mark = 1; mark < isWritten_.size(); ++mark)
-            if (const Mark& lost = passage_.marks[mark]; lost.isUnique && !isWritten_[mark])
+            if (const InlineStyle& lost = passage_.marks[mark]; lost.isUnique && !isWritten_[mark])
                 addMarkup(lost.open + lost.close);
         return std::move(result_);
     }
@@ -64,9 +66,9 @@ private:
 
     void enter(const Context& context) {
         if (std::exchange(context_, context) == context) return;
-        std::vector<const Mark*> path;
+        std::vector<const InlineStyle*> path;
         for (int id = context.mark; id > 0; id = passage_.marks[id].parent) {
-            const Mark& mark = passage_.marks[id];
+            const InlineStyle& mark = passage_.marks[id];
             if ((mark.holdsOnlyText && !context.isText) || (mark.isUnique && context.isCopy)) continue;
             path.push_back(&mark);
             isWritten_[id] = true;
@@ -85,7 +87,7 @@ private:
     const Dialect& dialect_;
     std::vector<bool> isWritten_;
     Context context_;
-    std::vector<const Mark*> open_;
+    std::vector<const InlineStyle*> open_;
     std::string text_;  // not yet escaped
     std::string result_;
 };
@@ -95,7 +97,8 @@ private:
 std::string plainTextOf(const Passage& passage, const TextCells& cells) {
     std::string text;
     for (const TextCell& cell : cells)
-        text += cell.isInset() ? passage.insets[cell.inset].shown : utf8Of(cell.character);
+        text +=
+            cell.isInlineObject() ? passage.inlineObjects[cell.inlineObject].shown : utf8Of(cell.character);
     return text;
 }
 
@@ -111,7 +114,7 @@ std::string writtenInBoth(const Passage& passage, const TextCells& translation, 
     std::size_t start = 0;
     for (; start < translation.size() &&
            (translation[start].mark == 0 || passage.isRunIn(translation[start].mark, 0)) &&
-           translation[start].isInset() && translation[start].character != objectCharacter;
+           translation[start].isInlineObject() && translation[start].character != objectCharacter;
          ++start)
         writer.add(translation[start]);
     for (std::size_t i = start; i < passage.cells.size(); ++i) writer.addCopy(passage.cells[i]);

@@ -12,10 +12,10 @@ struct Dialect {
     /// Between the two languages of a bilingual result.
     std::string lineBreak = " / ";
     /// Around text that is in no mark that holds only text.
-    Mark bareText;
+    InlineStyle bareText;
 };
 
-/// With what each inset shows, and no markup.
+/// With what each inline object shows, and no markup.
 std::string plainTextOf(const Passage& passage, const TextCells& cells);
 
 /// Always well nested. A unique mark that has lost all its cells is written empty, at the end.

@@ -2,16 +2,16 @@
 
 #include <utility>
 
-#include "engine/documents/inline/inset_placement.h"
-#include "engine/documents/inline/mark_placement.h"
-#include "engine/documents/inline/unique_marks.h"
+#include "engine/documents/inline/object_placement.h"
+#include "engine/documents/inline/style_placement.h"
+#include "engine/documents/inline/unique_styles.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
 
 // Only a sentence with a huge protected span has more. Pairing its words would take too long.
-constexpr std::size_t mostPairedWords = 1000;
+constexpr std::size_t maxPairedWords = 1000;
 
 void readSource(std::span<const TextCell> cells, const NumberedSentence& numbered, PairedSentence& sentence) {
     std::size_t offset = 0;
@@ -66,22 +66,22 @@ TextCells translatedSentence(const Passage& passage, TextSpan cells, const Trans
     sentence.target = readTarget(translated.text, numbered, sentence.source.cells);
     sentence.twins.assign(sentence.source.cells.size(), noCell);
     if (passage.isFormatted &&
-        std::max(sentence.source.words.size(), sentence.target.words.size()) <= mostPairedWords) {
+        std::max(sentence.source.words.size(), sentence.target.words.size()) <= maxPairedWords) {
         WordPairs pairs = pairWords(sentence.source, sentence.target, translated.links);
-        sentence.twins = placeMarks(passage, sentence.source, sentence.target, pairs);
+        sentence.twins = placeStyles(passage, sentence.source, sentence.target, pairs);
         sentence.origins = std::move(pairs.origins);
     }
-    TextCells result = withInsets(passage, sentence);
-    if (passage.isFormatted) uniteMarks(passage, cells, result);
+    TextCells result = withObjects(passage, sentence);
+    if (passage.isFormatted) uniteStyles(passage, cells, result);
     return result;
 }
 
 /// Copies what lies between two segments. Insets stay whatever the joint is.
 void addGap(std::span<const TextCell> gap, const Segment& next, int mark, TextCells& result) {
-    const bool hasWrap =
-        std::ranges::any_of(gap, [](const TextCell& each) { return each.isInset() && each.character != 0; });
+    const bool hasWrap = std::ranges::any_of(
+        gap, [](const TextCell& each) { return each.isInlineObject() && each.character != 0; });
     for (const TextCell& cell : gap)
-        if (next.joint == Joint::Copy || cell.isInset()) result.push_back(cell);
+        if (next.joint == Joint::Copy || cell.isInlineObject()) result.push_back(cell);
     if (next.joint == Joint::Space && !hasWrap) result.push_back({' ', mark});
 }
 
@@ -104,7 +104,7 @@ TextCells translatedCells(const Passage& passage, std::span<const TranslatedSegm
         advanceTo(each.segment.end);
         // A space that is put in must not part a unique mark, or be one of its own.
         const int last = cells[first > 0 ? first - 1 : 0].mark;
-        const int shared = passage.sharedMark(last, cells[first].mark);
+        const int shared = passage.sharedStyle(last, cells[first].mark);
         addGap(cells.subspan(gap, first - gap), each.segment, passage.isRunIn(last, shared) ? last : shared,
                result);
         const TextCells sentence = translatedSentence(passage, {first, cell}, each);

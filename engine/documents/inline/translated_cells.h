@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/documents/inline/passage.h"
-#include "engine/text/alignment.h"
-#include "engine/text/segments.h"
+#include "engine/quality/alignment.h"
+#include "engine/segmentation/segments.h"
 
 namespace dragoman {
 
@@ -13,8 +13,8 @@ struct TranslatedSegment {
     std::span<const Link> links;
 };
 
-/// The passage with its segments translated. Each inset is there once, and each unique mark in at most one
-/// piece.
+/// The passage with its segments translated. Each inline object is there once, and each unique mark in at
+/// most one piece.
 TextCells translatedCells(const Passage& passage, std::span<const TranslatedSegment> segments);
 
 }  // namespace dragoman

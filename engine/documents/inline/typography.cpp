@@ -12,7 +12,7 @@ constexpr char32_t nonBreakingHyphen = 0x2011;
 constexpr std::size_t minSpacedLetters = 4;
 
 bool isGap(const TextCell& cell) {
-    return !cell.isInset() && isSpace(cell.character) && cell.character != '\n';
+    return !cell.isInlineObject() && isSpace(cell.character) && cell.character != '\n';
 }
 
 std::size_t endOfGap(const TextCells& cells, std::size_t at) {

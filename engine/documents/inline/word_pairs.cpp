@@ -98,8 +98,9 @@ private:
 
     static std::u32string keyOf(const WordedText& text, std::size_t word) {
         const TextCell& first = text.cells[text.words[word].begin];
-        return first.isInset() ? std::u32string{objectCharacter, static_cast<char32_t>(first.inset)}
-                               : text.spelling(text.words[word]);
+        return first.isInlineObject()
+                   ? std::u32string{objectCharacter, static_cast<char32_t>(first.inlineObject)}
+                   : text.spelling(text.words[word]);
     }
 
     const WordedText& source_;

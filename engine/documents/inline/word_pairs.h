@@ -3,7 +3,7 @@
 #include <span>
 
 #include "engine/documents/inline/passage.h"
-#include "engine/text/alignment.h"
+#include "engine/quality/alignment.h"
 
 namespace dragoman {
 

@@ -1,7 +1,7 @@
 #include "engine/documents/markup/markup_tree.h"
 
 #include "engine/documents/inline/passage_builder.h"
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 
@@ -77,8 +77,8 @@ TreeBuilder::TreeBuilder(std::string_view source) : tree_(source) {
 }
 
 void TreeBuilder::add(Node::Kind kind, TextSpan whole, TextSpan content) {
-    if (tree_.nodes_.size() >= mostNodes)
-        throw Error("has more than the limit of {} million elements in one part", mostNodes / 1'000'000);
+    if (tree_.nodes_.size() >= maxNodes)
+        throw Error("has more than the limit of {} million elements in one part", maxNodes / 1'000'000);
     const auto offset = [](std::size_t each) { return static_cast<std::uint32_t>(each); };
     tree_.nodes_.push_back(
         {{}, offset(whole.begin), offset(content.begin), offset(content.end), offset(whole.end), 0, kind});

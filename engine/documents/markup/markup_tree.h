@@ -10,7 +10,7 @@
 
 namespace dragoman {
 
-inline constexpr std::size_t mostNodes = 20'000'000;
+inline constexpr std::size_t maxNodes = 20'000'000;
 
 /// A part of some markup, by its place in the source. Its descendants follow it in memory.
 struct Node {

@@ -4,14 +4,14 @@
 
 #include <charconv>
 
-#include "engine/support/error.h"
 #include "engine/text/encodings.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::size_t longestName = 32;
+constexpr std::size_t maxNameLength = 32;
 
 bool isForbidden(char32_t character) {
     return (character < ' ' && !isOneOf(character, U"\t\n\r")) || character == 0xFFFE || character == 0xFFFF;
@@ -55,7 +55,7 @@ std::string unescaped(std::string_view markup, Spellings* spellings) {
         text += markup.substr(0, at);
         markup.remove_prefix(at + 1);
         const bool isNumber = markup.starts_with('#');
-        const std::size_t end = skipForward(markup.substr(0, longestName), isNumber ? 1 : 0,
+        const std::size_t end = skipForward(markup.substr(0, maxNameLength), isNumber ? 1 : 0,
                                             [](char32_t each) { return each < 0x80 && isWordPart(each); });
         const bool isEnded = markup.substr(end).starts_with(';');
         const std::string meant = isNumber  ? numberedCharacter(markup.substr(1, end - 1))

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "engine/documents/markup/markup_tree.h"
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

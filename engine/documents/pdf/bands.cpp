@@ -7,7 +7,7 @@ namespace {
 constexpr double narrowestGutter = 0.6;
 constexpr double halfCoreHeight = 0.3;
 // It bounds the work for each line.
-constexpr std::size_t mostColumns = 32;
+constexpr std::size_t maxColumns = 32;
 
 }  // namespace
 
@@ -53,8 +53,8 @@ void Gutters::add(const Line& line) {
         return true;
     });
     covered_.insert(std::ranges::upper_bound(covered_, joined), joined);
-    if (covered_.size() > mostColumns) {
-        covered_[mostColumns - 1].second = covered_.back().second;
+    if (covered_.size() > maxColumns) {
+        covered_[maxColumns - 1].second = covered_.back().second;
         covered_.pop_back();
     }
 }

@@ -7,8 +7,8 @@ namespace {
 using Role = PdfParagraph::Role;
 
 // Between the parts of a paragraph, such as the cells of a table and the labels of a figure.
-constexpr std::size_t mostAsides = 400;
-constexpr int mostPagesApart = 2;
+constexpr std::size_t maxAsides = 400;
+constexpr int maxPagesApart = 2;
 
 double indentOf(const Line& line) {
     return (line.box.left - line.columnLeft) / line.size;
@@ -19,7 +19,7 @@ bool indentsParagraphs(const std::vector<Passage>& passages) {
     int lead = 0;
     for (const Passage& passage : passages)
         if (passage.role == Role::Body && passage.lines.size() > 1)
-            lead += indentOf(passage.first()) > indentOf(*passage.lines[1]) + leastIndent ? 1 : -1;
+            lead += indentOf(passage.first()) > indentOf(*passage.lines[1]) + minIndent ? 1 : -1;
     return lead > 0;
 }
 
@@ -38,9 +38,9 @@ bool isAside(const Passage& other, const Line& line) {
 
 bool startsInLine(const Passage& passage, const Passage& next) {
     const double indent = indentOf(next.first());
-    if (next.lines.size() > 1) return std::abs(indent - indentOf(*next.lines[1])) < leastIndent;
-    return passage.lines.size() == 1 ? indent < leastIndent || passage.role == Role::ListItem
-                                     : std::abs(indent - indentOf(passage.last())) < leastIndent;
+    if (next.lines.size() > 1) return std::abs(indent - indentOf(*next.lines[1])) < minIndent;
+    return passage.lines.size() == 1 ? indent < minIndent || passage.role == Role::ListItem
+                                     : std::abs(indent - indentOf(passage.last())) < minIndent;
 }
 
 bool continues(const Passage& passage, const Passage& next, bool usesIndents) {
@@ -53,14 +53,15 @@ bool continues(const Passage& passage, const Passage& next, bool usesIndents) {
         return false;
     if (runsOn(line, first) && isLower(characterAt(first.text, 0))) return true;
     // The widest line of a small box always looks full.
-    const bool isProse = passage.lines.size() > 1 ? weightOf(line.text) >= 20 : weightOf(line.text) >= 30;
+    const bool isProse =
+        passage.lines.size() > 1 ? weightedLength(line.text) >= 20 : weightedLength(line.text) >= 30;
     if (!isProse || !startsInLine(passage, next)) return false;
     // An entry of an index ends in a number, with no stop.
     if (!line.endsSentence())
         return line.isJustified || !isDigit(characterBefore(line.text, line.text.size()));
     if (isLower(characterAt(first.text, 0))) return true;
-    const bool hangs = passage.lines.size() > 1 && indentOf(line) > indentOf(passage.first()) + leastIndent;
-    if (hangs) return std::abs(indentOf(first) - indentOf(line)) < leastIndent;
+    const bool hangs = passage.lines.size() > 1 && indentOf(line) > indentOf(passage.first()) + minIndent;
+    if (hangs) return std::abs(indentOf(first) - indentOf(line)) < minIndent;
     return (usesIndents || line.isJustified) && first.runs.front().isBold == line.runs.back().isBold;
 }
 
@@ -69,16 +70,16 @@ std::optional<std::size_t> findContinuation(const std::vector<Passage>& passages
                                             std::size_t from, bool usesIndents) {
     const Line& line = passage.last();
     bool isInterrupted = false;
-    for (std::size_t i = from + 1; i < std::min(passages.size(), from + mostAsides); ++i) {
+    for (std::size_t i = from + 1; i < std::min(passages.size(), from + maxAsides); ++i) {
         const Passage& next = passages[i];
-        if (next.lines.empty() || next.first().page > line.page + mostPagesApart) break;
+        if (next.lines.empty() || next.first().page > line.page + maxPagesApart) break;
         const Line& first = next.first();
         const bool isAtBreak =
             first.page > line.page || (first.flow != line.flow && first.box.top < line.box.top);
         // Within a column, only a broken sentence shows that a table or figure is in the way.
         const bool isLabel = isAside(next, line);
         const bool isPastFigure =
-            !isLabel && (isInterrupted || first.flow != line.flow || pitchOf(line, first) > widestPitch) &&
+            !isLabel && (isInterrupted || first.flow != line.flow || pitchOf(line, first) > maxPitch) &&
             runsOn(line, first) && isLower(characterAt(first.text, 0));
         if (!isLabel && (isAtBreak || isPastFigure) && continues(passage, next, usesIndents)) return i;
         if (!isLabel || (line.endsSentence() && next.role == Role::Cell)) break;

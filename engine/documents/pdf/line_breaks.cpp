@@ -9,7 +9,7 @@ namespace {
 double roughWidthOf(std::string_view text) {
     double width = 0;
     for (const char32_t each : charactersOf(text))
-        width += weightOf(each) > 1                      ? 1
+        width += weightedLength(each) > 1                ? 1
                  : isOneOf(each, U" fijlrtI.,;:'!()-")   ? 0.3
                  : isUpper(each) || isOneOf(each, U"mw") ? 0.72
                                                          : 0.5;
@@ -50,12 +50,12 @@ bool isFull(const Line& line, const Line& next) {
 }
 
 bool runsOn(const Line& line, const Line& next) {
-    constexpr double shortestWrappedLine = 20;  // in letters
+    constexpr double minWrappedLineLength = 20;  // in letters
     const char32_t first = characterAt(next.text, 0);
     if (!isLetter(first) || line.isMonospaced || hasLeaders(line)) return false;
     if (endsInHyphen(line) && !isUpper(first)) return true;
     const bool endsOpen = line.text.ends_with(',');
-    return !line.endsSentence() && weightOf(line.text) >= shortestWrappedLine &&
+    return !line.endsSentence() && weightedLength(line.text) >= minWrappedLineLength &&
            (!isUpper(first) || (endsOpen && line.box.width() > 0.8 * next.box.width()));
 }
 
@@ -67,10 +67,10 @@ bool startsItem(const Passage& passage, const Line& next) {
     if (marker == Marker::Bullet || !isFull(line, next)) return true;
     if (markerOf(passage.first().text) != Marker::None)
         return next.box.left - next.columnLeft <
-                   passage.first().box.left - passage.first().columnLeft + leastIndent * next.size ||
+                   passage.first().box.left - passage.first().columnLeft + minIndent * next.size ||
                (line.endsSentence() && !line.isJustified);
     const bool isInBlock =
-        line.isJustified && std::abs(next.box.left - line.box.left) < leastIndent * next.size;
+        line.isJustified && std::abs(next.box.left - line.box.left) < minIndent * next.size;
     return line.endsSentence() && !isInBlock && next.text != firstWordOf(next.text);
 }
 

@@ -6,10 +6,10 @@
 namespace dragoman::pdf {
 
 /// In units of the font's size. Less is the protrusion of a quote or the like.
-constexpr double leastIndent = 0.55;
+constexpr double minIndent = 0.55;
 
 /// From one line of a paragraph to the next, with double spacing.
-constexpr double widestPitch = 2.7;
+constexpr double maxPitch = 2.7;
 
 bool endsInHyphen(const Line& line);
 /// Whether the first word of `next` had no room on `line`.

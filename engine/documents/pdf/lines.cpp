@@ -11,9 +11,9 @@ namespace {
 // In units of the font's size.
 constexpr double narrowestSpace = 0.13;
 constexpr double usualSpace = 0.25;
-constexpr double widestSpace = 0.95;
-constexpr double widestGapAfterNumber = 1.6;
-constexpr double widestGapAfterMarker = 4;
+constexpr double maxSpace = 0.95;
+constexpr double maxGapAfterNumber = 1.6;
+constexpr double maxGapAfterMarker = 4;
 
 bool isBlank(const Fragment& fragment) {
     return fragment.runs.size() == 1 && trimmed(fragment.runs[0].text).empty();
@@ -43,7 +43,7 @@ struct Row {
     std::vector<const Fragment*> fragments;
     Box box;
     const Fragment* last = nullptr;  // that is not blank
-    double widestGap = widestSpace;
+    double maxGap = maxSpace;
 
     bool accepts(const Fragment& next) const {
         if (last == nullptr || last->isTurned || next.isTurned) return false;
@@ -56,19 +56,19 @@ struct Row {
         const bool goesBack = ink.right > box.left + size && ink.left < box.right - 2 * size &&
                               std::abs(next.box.middle() - last->box.middle()) > 0.6 * size;
         return shared > 0.35 * lower && !goesBack &&
-               std::max(ink.left - box.right, box.left - ink.right) < widestGap * size;
+               std::max(ink.left - box.right, box.left - ink.right) < maxGap * size;
     }
 
     void add(const Fragment& next) {
         fragments.push_back(&next);
         if (isBlank(next)) return;
-        widestGap = widestSpace;
+        maxGap = maxSpace;
         if (last == nullptr) {
             box = inkOf(next);
             const std::string word(trimmed(textOf(next.runs)));
-            if (isSectionNumber(word)) widestGap = widestGapAfterNumber;
+            if (isSectionNumber(word)) maxGap = maxGapAfterNumber;
             if (word == firstWordOf(word) && markerOf(word) != Marker::None)
-                widestGap = markerOf(word) == Marker::Dash ? 2 : widestGapAfterMarker;
+                maxGap = markerOf(word) == Marker::Dash ? 2 : maxGapAfterMarker;
         }
         box.add(inkOf(next));
         last = &next;

@@ -4,7 +4,7 @@ namespace dragoman::pdf {
 
 namespace {
 
-constexpr std::size_t longestNumber = 12;
+constexpr std::size_t maxNumberLength = 12;
 
 }  // namespace
 
@@ -50,22 +50,23 @@ void appendText(std::vector<PdfRun>& runs, std::string_view text, const PdfRun& 
 }
 
 bool isSectionNumber(std::string_view word) {
-    return word.size() <= longestNumber && isDigit(characterAt(word, 0)) &&
+    return word.size() <= maxNumberLength && isDigit(characterAt(word, 0)) &&
            word.find_first_not_of("0123456789.") == std::string_view::npos &&
            word.substr(0, word.find('.')).size() <= 2;
 }
 
 Marker markerOf(std::string_view text) {
     if (isOneOf(characterAt(text, 0), U"•◦▪▫‣⁃●○■□◆◇❖➢➤►▶✓✔☐☒∙・")) return Marker::Bullet;
-    std::string_view word = firstWordOf(text.substr(0, 2 * longestNumber));
+    std::string_view word = firstWordOf(text.substr(0, 2 * maxNumberLength));
     if (countCharacters(word) == 1 && isOneOf(characterAt(word, 0), U"-–—−*·")) return Marker::Dash;
     if (word.size() < 2 || !isOneOf(word.back(), U".)]")) return Marker::None;
     const bool hasStop = word.back() == '.';
     if (word.back() == ']' && word.front() != '[') return Marker::None;
     word.remove_suffix(1);
     if (!hasStop && isOneOf(word.front(), U"([")) word.remove_prefix(1);
-    const auto isMadeOf = [&](std::string_view set, std::size_t most) {
-        return !word.empty() && word.size() <= most && word.find_first_not_of(set) == std::string_view::npos;
+    const auto isMadeOf = [&](std::string_view set, std::size_t maximum) {
+        return !word.empty() && word.size() <= maximum &&
+               word.find_first_not_of(set) == std::string_view::npos;
     };
     const bool counts = isSectionNumber(word) || isMadeOf("0123456789", 3) || isMadeOf("ivx", 4) ||
                         isMadeOf("IVX", 4) ||

@@ -17,7 +17,7 @@ bool isBelow(const Line& line, const Line& next) {
     const double pitch = pitchOf(line, next);
     // A last word can be shorter than the indent above it.
     const double gap = std::max(line.box.left - next.box.right, next.box.left - line.box.right);
-    return line.flow == next.flow && pitch > 0.5 && pitch < widestPitch && gap < 3 * line.size;
+    return line.flow == next.flow && pitch > 0.5 && pitch < maxPitch && gap < 3 * line.size;
 }
 
 /// The pitch within paragraphs for each size of text, as seen where sentences run on.
@@ -83,7 +83,7 @@ bool isCentredOn(const Line& line, const Line& next) {
 bool isAligned(const Passage& passage, const Line& next) {
     const Line& line = passage.last();
     const double shift = (next.box.left - line.box.left) / line.size;
-    if (std::abs(shift) < leastIndent) return true;
+    if (std::abs(shift) < minIndent) return true;
     const auto isOnAxis = [&](const Line* each) {
         return std::abs(each->box.centre() - next.box.centre()) < 0.15 * next.size;
     };

@@ -1,15 +1,16 @@
 #include "engine/documents/pdf/pdf_text.h"
 
-#include "engine/documents/pdf/child_process.h"
 #include "engine/documents/pdf/recovery.h"
-#include "engine/support/error.h"
+#include "engine/support/progress.h"
+#include "platform/child_process.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::chrono::seconds mostTime{120};
-constexpr std::size_t mostOutputBytes = 128'000'000;  // some ten thousand pages
-constexpr std::size_t mostToolMemory = 4'000'000'000;
+constexpr std::chrono::seconds maxTime{120};
+constexpr std::size_t maxOutputBytes = 128'000'000;  // some ten thousand pages
+constexpr std::size_t maxToolMemory = 4'000'000'000;
 // Readers look this far for the marks at either end of the file.
 constexpr std::size_t markDistance = 2048;
 
@@ -17,12 +18,12 @@ bool mentions(std::string_view text, std::string_view words) {
     return text.find(words) != std::string_view::npos;
 }
 
-void requireSuccess(const pdf::ChildResult& result) {
-    using End = pdf::ChildResult::End;
+void requireSuccess(const ChildResult& result) {
+    using End = ChildResult::End;
     if (result.end == End::NotInstalled)
         throw Error("is a PDF, which needs the program pdftohtml; install the package poppler-utils");
     if (result.end == End::TooSlow)
-        throw Error("takes over {} seconds to read; split it into smaller files", mostTime.count());
+        throw Error("takes over {} seconds to read; split it into smaller files", maxTime.count());
     if (result.end == End::TooMuchOutput)
         throw Error("has too much text to read at once; split it into smaller files");
     if (mentions(result.complaints, "Incorrect password"))
@@ -38,10 +39,10 @@ PdfText readPdf(std::string_view bytes, const std::stop_token& stop) {
         throw Error("is not a PDF, or its start is damaged; get a new copy");
     // Poppler's library is under the GPL, so it stays in a process of its own. The hidden text is that of
     // OCR. The last word is a name that the tool demands and does not use.
-    const pdf::ChildResult result =
-        pdf::runChild({"pdftohtml", "-xml", "-i", "-stdout", "-hidden", "-zoom", "1", "-noroundcoord",
-                       "-fontfullname", "-enc", "UTF-8", "-", "unused"},
-                      bytes, {mostTime, mostOutputBytes, mostToolMemory}, stop);
+    const ChildResult result = runChild({"pdftohtml", "-xml", "-i", "-stdout", "-hidden", "-zoom", "1",
+                                         "-noroundcoord", "-fontfullname", "-enc", "UTF-8", "-", "unused"},
+                                        bytes, {maxTime, maxOutputBytes, maxToolMemory}, stop);
+    if (result.end == ChildResult::End::Stopped) throw Cancelled();
     requireSuccess(result);
 
     const bool isCutShort =
@@ -50,7 +51,7 @@ PdfText readPdf(std::string_view bytes, const std::stop_token& stop) {
     const bool hasText = mentions(result.output, "<text ");
     if (lacksEncodings && !hasText)
         throw Error("has East Asian fonts that cannot be read; install the package poppler-data");
-    if (result.end == pdf::ChildResult::End::Failed ||
+    if (result.end == ChildResult::End::Failed ||
         (!hasText && (isCutShort || mentions(result.complaints, "Syntax Error"))))
         throw Error("is damaged or truncated; get a new copy");
 

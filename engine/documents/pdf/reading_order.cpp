@@ -7,7 +7,7 @@ namespace {
 // Of columns within columns. It bounds the work for each line.
 constexpr int deepestNesting = 5;
 // In units of the font's size. Texts in a row that are farther apart have nothing to do with each other.
-constexpr double widestGapInLine = 5;
+constexpr double maxGapInLine = 5;
 
 /// Bands that have a gutter in common.
 struct Zone {
@@ -161,7 +161,7 @@ private:
             emit(**first, frame);
             for (auto each = first + 1; each != end; ++each) {
                 const double gap = ((*each)->box.left - output_.back().box.right) / (*each)->size;
-                if (gap < widestGapInLine && gap > -1)
+                if (gap < maxGapInLine && gap > -1)
                     output_.back().append(**each);
                 else
                     emit(**each, frame);

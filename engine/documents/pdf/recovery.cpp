@@ -4,18 +4,19 @@
 
 #include "engine/documents/pdf/line_joiner.h"
 #include "engine/documents/pdf/stages.h"
-#include "engine/support/error.h"
+#include "engine/support/progress.h"
+#include "platform/error.h"
 
 namespace dragoman::pdf {
 namespace {
 
-constexpr std::size_t mostRangesListed = 12;
+constexpr std::size_t maxRangesListed = 12;
 
 /// Such as "page 2" or "pages 2-4, 7".
 std::string listOf(const std::vector<int>& pages) {
     std::string list = pages.size() == 1 ? "page " : "pages ";
     for (std::size_t first = 0, last = 0, ranges = 0; first < pages.size(); first = ++last) {
-        if (++ranges > mostRangesListed) return list + " and others";
+        if (++ranges > maxRangesListed) return list + " and others";
         while (last + 1 < pages.size() && pages[last + 1] == pages[last] + 1) ++last;
         list += fmt::format("{}{}", first > 0 ? ", " : "", pages[first]);
         if (last > first) list += fmt::format("-{}", pages[last]);

@@ -10,18 +10,18 @@ namespace {
 using Role = PdfParagraph::Role;
 
 constexpr int deepestLevel = 3;
-constexpr std::size_t mostHeadingLines = 3;
-constexpr double longestHeading = 200;  // in letters
+constexpr std::size_t maxHeadingLines = 3;
+constexpr double maxHeadingLength = 200;  // in letters
 
 bool isHeading(const Passage& passage, double bodySize) {
     const Line& first = passage.first();
-    if (passage.lines.size() > mostHeadingLines || first.isTurned || first.isMonospaced ||
+    if (passage.lines.size() > maxHeadingLines || first.isTurned || first.isMonospaced ||
         startsCaption(first) || first.startsRaised() || hasLeaders(passage.last()) || !hasLetter(first.text))
         return false;
     const Marker marker = markerOf(first.text);
     double length = 0;
-    for (const Line* line : passage.lines) length += weightOf(line->text);
-    if (length > longestHeading || marker == Marker::Bullet || marker == Marker::Dash) return false;
+    for (const Line* line : passage.lines) length += weightedLength(line->text);
+    if (length > maxHeadingLength || marker == Marker::Bullet || marker == Marker::Dash) return false;
     const bool hasStop = isOneOf(characterBefore(passage.last().text, passage.last().text.size()), U".,;。");
     if (first.size > 1.14 * bodySize) return !hasStop || first.size > 1.5 * bodySize;
     return first.size > 0.95 * bodySize && !hasStop && std::ranges::all_of(passage.lines, &Line::isBold);

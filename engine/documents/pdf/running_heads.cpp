@@ -5,34 +5,34 @@
 
 #include "engine/documents/pdf/bands.h"
 #include "engine/documents/pdf/stages.h"
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman::pdf {
 namespace {
 
-constexpr std::size_t mostRowsAtEdge = 4;
-constexpr std::size_t mostLinesInRow = 5;
+constexpr std::size_t maxRowsAtEdge = 4;
+constexpr std::size_t maxLinesInRow = 5;
 constexpr double edgeShare = 0.2;  // of the page's height
 // Left and right pages can differ, and a page between may have no head.
 constexpr int pagesNearby = 4;
-constexpr double mostDrift = 4;  // in points
+constexpr double maxDrift = 4;  // in points
 
 /// The text with its number at `span` counted from the page's, so that it is the same on each page.
 std::string withoutPage(std::string_view text, TextSpan span, int page) {
-    constexpr std::size_t mostDigits = 5;
-    if (span.empty() || span.end - span.begin > mostDigits) return std::string(text);
+    constexpr std::size_t maxDigits = 5;
+    if (span.empty() || span.end - span.begin > maxDigits) return std::string(text);
     return fmt::format("{}\t{}\t{}", text.substr(0, span.begin), std::stoi(std::string(span.in(text))) - page,
                        text.substr(span.end));
 }
 
 /// What would be the same in the line's place on other pages.
 std::set<std::string> keysOf(const Line& line) {
-    constexpr std::size_t mostKeys = 6;
+    constexpr std::size_t maxKeys = 6;
     constexpr std::string_view digits = "0123456789";
     const std::string_view text = line.text;
     std::set<std::string> keys{line.text};
     std::size_t end = 0;
-    for (std::size_t i = 0; i < mostKeys; ++i) {
+    for (std::size_t i = 0; i < maxKeys; ++i) {
         const std::size_t begin = text.find_first_of(digits, end);
         if (begin == std::string_view::npos) break;
         end = std::min(text.find_first_not_of(digits, begin), text.size());
@@ -76,10 +76,10 @@ Edge edgeOf(const Page& page, std::span<const Band> bands, Side side) {
         return bands[side == Side::Top ? i : bands.size() - 1 - i];
     };
     Edge edge;
-    for (std::size_t i = 0; i < std::min(bands.size(), mostRowsAtEdge); ++i) {
+    for (std::size_t i = 0; i < std::min(bands.size(), maxRowsAtEdge); ++i) {
         const Box& box = at(i).box;
         const double distance = side == Side::Top ? box.middle() : page.height - box.middle();
-        if (distance > edgeShare * page.height || at(i).lines.size() > mostLinesInRow) break;
+        if (distance > edgeShare * page.height || at(i).lines.size() > maxLinesInRow) break;
         const bool standsApart = i + 1 == bands.size() ||
                                  std::max(at(i + 1).box.top - box.bottom, box.top - at(i + 1).box.bottom) >
                                      0.5 * at(i).earliest->size;
@@ -93,17 +93,17 @@ using Sightings = std::map<std::string, std::multimap<int, double>>;
 
 /// On how many pages nearby the line is found again, and on how many pages in all.
 std::pair<int, std::size_t> repeatsOf(const Line& line, double distance, const Sightings& sightings) {
-    std::pair<int, std::size_t> most;
+    std::pair<int, std::size_t> maximum;
     for (const std::string& key : keysOf(line)) {
         const auto& places = sightings.at(key);
-        const auto nearby = std::count_if(
-            places.lower_bound(line.page - pagesNearby), places.upper_bound(line.page + pagesNearby),
-            [&](const auto& place) {
-                return place.first != line.page && std::abs(place.second - distance) < mostDrift;
-            });
-        most = std::max(most, {static_cast<int>(nearby), places.size()});
+        const auto nearby =
+            std::count_if(places.lower_bound(line.page - pagesNearby),
+                          places.upper_bound(line.page + pagesNearby), [&](const auto& place) {
+                              return place.first != line.page && std::abs(place.second - distance) < maxDrift;
+                          });
+        maximum = std::max(maximum, {static_cast<int>(nearby), places.size()});
     }
-    return most;
+    return maximum;
 }
 
 void removeAtEdges(const std::vector<Edge>& edges, double bodySize) {

@@ -6,9 +6,9 @@ namespace dragoman::pdf {
 namespace {
 
 // In units of the font's size.
-constexpr double widestPitchInCell = 1.4;
-constexpr double widestGapInCell = 1.2;
-constexpr double widestGapBetweenRows = 3;
+constexpr double maxPitchInCell = 1.4;
+constexpr double maxGapInCell = 1.2;
+constexpr double maxGapBetweenRows = 3;
 constexpr double narrowestTextColumn = 10;
 // Two rows with less between their cells are more likely the stretched spaces of justified text.
 constexpr double plainGutter = 2;
@@ -28,7 +28,7 @@ bool continuesCell(const Band& slab, const Band& band, bool slabHasSides) {
     if (!upper.box.sharesWidthWith(lower.box) || !slabHasSides || hasSides(band)) return false;
     const bool isInLaterColumn = lower.box.left > slab.earliest->box.right;
     return isInLaterColumn &&
-           (pitchOf(upper, lower) < widestPitchInCell || gapBetween(slab, band) < widestGapInCell);
+           (pitchOf(upper, lower) < maxPitchInCell || gapBetween(slab, band) < maxGapInCell);
 }
 
 /// The lines of a cell stay close together, unlike the text beside a figure or a text box.
@@ -36,7 +36,7 @@ bool hasLooseSide(const Band& slab) {
     for (const Band& side : Gutters(slab).split(slab)) {
         const std::vector<Band> rows = bandsOf(side.lines);
         for (std::size_t i = 1; i < rows.size(); ++i)
-            if (gapBetween(rows[i - 1], rows[i]) > widestGapBetweenRows) return true;
+            if (gapBetween(rows[i - 1], rows[i]) > maxGapBetweenRows) return true;
     }
     return false;
 }
@@ -82,7 +82,7 @@ std::size_t countTableRows(std::span<const Band> slabs) {
     std::size_t fullRows = 0;
     Gutters gutters;
     for (std::size_t i = 0; i < slabs.size() && i <= rows + 2; ++i) {
-        if (i > 0 && gapBetween(slabs[i - 1], slabs[i]) > widestGapBetweenRows) break;
+        if (i > 0 && gapBetween(slabs[i - 1], slabs[i]) > maxGapBetweenRows) break;
         if (!hasSides(slabs[i])) {
             // Two rows with a single cell may lie between others, but not the heading of a new table.
             if (i == 0 || slabs[i].earliest->size > slabs[0].earliest->size) break;

@@ -9,7 +9,7 @@ namespace dragoman::pdf {
 namespace {
 
 // No real line is longer, and reordering is not linear.
-constexpr std::size_t longestReordered = 2000;
+constexpr std::size_t maxReorderedLength = 2000;
 
 bool isRightToLeft(char32_t character) {
     if (character < 0x590) return false;
@@ -37,13 +37,13 @@ std::vector<PdfRun> inLogicalOrder(std::vector<PdfRun> runs, Direction direction
     if (std::ranges::none_of(runs, [](const PdfRun& run) { return hasAny(run.text, isRightToLeft); }))
         return runs;
     std::vector<std::pair<char32_t, const PdfRun*>> characters;
-    std::u16string units;  // one for each character, with a stand-in where it would need two
+    std::u16string units;  // one for each character, with a placeholder where it would need two
     for (const PdfRun& run : runs)
         for (const char32_t each : charactersOf(run.text)) {
             characters.emplace_back(each, &run);
             units += each <= 0xFFFF ? static_cast<char16_t>(each) : isRightToLeft(each) ? u'א' : u'a';
         }
-    if (units.size() > longestReordered) return runs;
+    if (units.size() > maxReorderedLength) return runs;
 
     const icu::LocalUBiDiPointer order(ubidi_open());
     if (order.isNull() != 0) return runs;

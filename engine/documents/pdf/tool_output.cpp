@@ -3,7 +3,8 @@
 #include <pugixml.hpp>
 
 #include "engine/documents/pdf/stages.h"
-#include "engine/support/error.h"
+#include "engine/support/progress.h"
+#include "platform/error.h"
 
 namespace dragoman::pdf {
 namespace {

@@ -146,7 +146,7 @@ private:
     Index firstHead_;
     Index heads_;
     Index keys_;
-    const Slot* slots_;
+    const KvSlot* slots_;
     const Element* cache_;
     float* scores_;
     Index scoreStride_;

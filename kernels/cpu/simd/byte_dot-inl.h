@@ -67,7 +67,7 @@ struct PairDot {
 /// sum is kept once wrapped around, and once as the sum of its high bytes, which together are exact.
 struct ShiftDot : PairDot {
     /// Beyond this, the low bytes could add up to more than 16 bits hold.
-    static constexpr Index mostShiftedDepth = 2048;
+    static constexpr Index maxShiftedDepth = 2048;
 
     struct ShiftedSum {
         __m256i wrapped{};

@@ -113,20 +113,19 @@ HWY_INLINE void multiplyTileOf(Index rows, const Arguments&... arguments) {
 template <class Dot>
 void multiply(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block) {
     if constexpr (Shifts<Dot>)
-        if (panels.depth > Dot::mostShiftedDepth)
-            return multiply<typename Dot::PairDot>(input, panels, block);
+        if (panels.depth > Dot::maxShiftedDepth) return multiply<typename Dot::PairDot>(input, panels, block);
     constexpr Index width = Dot::tileVectors * lanes;
     constexpr int stripPanels = width / panelRows;
     const Index tiles = divideUp(block.rows, Dot::tileRows);
     // Rows are spread evenly: a last tile of one row would leave the multipliers waiting.
-    const auto [leastRows, tallerTiles] = std::div(block.rows, tiles);
+    const auto [minRows, tallerTiles] = std::div(block.rows, tiles);
 
     for (Index done = 0; done < block.columns; done += width) {
         ProductBlock tile{0, block.firstColumn + done, std::min(width, block.columns - done), block.epilogue};
         tile.epilogue.output += done;
         const std::int8_t* nextStrip = panels.weights + (tile.firstColumn + width) * panels.depth;
         for (Index i = 0, row = 0; i < tiles; ++i) {
-            tile.rows = leastRows + (i < tallerTiles ? 1 : 0);
+            tile.rows = minRows + (i < tallerTiles ? 1 : 0);
             // With many rows, each tile fetches one panel of the next strip. With few, memory is the limit,
             // and the first tile fetches all of it.
             if (tiles >= stripPanels)

@@ -47,7 +47,7 @@ struct Amx {
 };
 #endif
 
-inline constexpr Index leastMatrixRows = 8;
+inline constexpr Index minMatrixRows = 8;
 inline constexpr Index squareSide = 2 * panelRows;
 static_assert(readRowsStep % panelRows == 0);
 
@@ -103,7 +103,7 @@ HWY_INLINE void finishSquare(const std::int32_t* sums, const RowScale* scales, c
 template <class Dot, class Unit>
 void multiplyWithMatrixUnit(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block) {
     // A few rows wait on memory, so the unit gains nothing.
-    if (block.rows < leastMatrixRows) return multiply<Dot>(input, panels, block);
+    if (block.rows < minMatrixRows) return multiply<Dot>(input, panels, block);
     Unit unit;
     alignas(cacheLine) SquareSums sums;
     // The squares of a strip share out the fetching of the next one.

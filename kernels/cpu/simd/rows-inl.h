@@ -59,7 +59,7 @@ inline void toHalf(const float* input, Index count, std::uint16_t* output) {
         return;
     }
     for (Index i = 0; i < count; i += lanes) {
-        const Floats clamped = hn::Clamp(load(input + i, count - i), splat(-largestHalf), splat(largestHalf));
+        const Floats clamped = hn::Clamp(load(input + i, count - i), splat(-maxHalf), splat(maxHalf));
         store(hn::DemoteTo(halves, clamped), reinterpret_cast<hwy::float16_t*>(output + i), count - i);
     }
 }

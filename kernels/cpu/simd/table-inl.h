@@ -38,7 +38,7 @@ template <class Dot, class Unit>
 constexpr KernelTable tableWithMatrixUnit = [] {
     KernelTable kernels = table<Dot>;
     kernels.multiply = multiplyWithMatrixUnit<Dot, Unit>;
-    kernels.mostSparseRows = leastMatrixRows - 1;
+    kernels.maxSparseRows = minMatrixRows - 1;
     return kernels;
 }();
 

@@ -12,8 +12,8 @@ namespace emulation {
 
 std::unique_lock<std::mutex> lockDriver();
 
-inline constexpr std::size_t mostSharedBytes = 48 << 10;
-inline constexpr unsigned mostThreads = 1024;
+inline constexpr std::size_t maxSharedBytes = 48 << 10;
+inline constexpr unsigned maxThreads = 1024;
 
 /// Notes a broken rule, and returns `error`.
 cudaError_t misuse(cudaError_t error, const std::string& what);

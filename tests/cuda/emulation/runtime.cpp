@@ -141,10 +141,10 @@ cudaError_t queueKernel(cudaStream_t stream, const Work& work) {
 
 cudaError_t launch(const cudaLaunchConfig_t& config, Kernel kernel, const void* argument, std::size_t size) {
     const auto lock = lockDriver();
-    const auto within = [](std::size_t value, std::size_t most) { return value >= 1 && value <= most; };
+    const auto within = [](std::size_t value, std::size_t maximum) { return value >= 1 && value <= maximum; };
     if (!within(config.gridDim.x, 0x7FFFFFFF) || !within(config.gridDim.y, 65535) ||
-        !within(config.blockDim.x, mostThreads) || config.blockDim.y != 1 ||
-        config.dynamicSmemBytes > mostSharedBytes)
+        !within(config.blockDim.x, maxThreads) || config.blockDim.y != 1 ||
+        config.dynamicSmemBytes > maxSharedBytes)
         return misuse(cudaErrorInvalidConfiguration, "a launch beyond a card's limits");
     const auto* bytes = static_cast<const std::byte*>(argument);
     return queueKernel(config.stream, [config, kernel, copy = std::vector(bytes, bytes + size),

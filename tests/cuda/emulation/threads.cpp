@@ -16,7 +16,7 @@
 dim3 threadIdx;
 dim3 blockIdx;
 dim3 blockDim;
-alignas(16) float blockMemory[emulation::mostSharedBytes / sizeof(float)];
+alignas(16) float blockMemory[emulation::maxSharedBytes / sizeof(float)];
 
 namespace emulation {
 namespace {
@@ -47,8 +47,8 @@ struct Grid {
 };
 
 Grid grid;
-std::array<Thread, mostThreads> threads;
-alignas(64) std::array<char, mostThreads * stackBytes> stacks;
+std::array<Thread, maxThreads> threads;
+alignas(64) std::array<char, maxThreads * stackBytes> stacks;
 
 bool isWithin(const void* start, std::size_t size, const void* area, std::size_t areaSize) {
     const std::uintptr_t offset =

@@ -9,7 +9,7 @@ const KernelTable& vnniKernels();
 }
 namespace emulated16 {
 const KernelTable& vnniKernels();
-/// With a plain stand-in for AMX.
+/// With a plain placeholder for AMX.
 const KernelTable& matrixUnitKernels();
 }  // namespace emulated16
 }  // namespace dragoman

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "engine/documents/inline/passage_builder.h"
-#include "engine/support/error.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
@@ -151,7 +151,7 @@ private:
             return text_.find(']', offset) == nowhere ? offset : text_.find(']', offset) + 1;
         int depth = 0;
         for (std::size_t end = offset;
-             at(offset) == '(' && end < std::min(text_.size(), offset + longestDestination); ++end) {
+             at(offset) == '(' && end < std::min(text_.size(), offset + maxDestinationLength); ++end) {
             const char each = text_[end];
             const bool startsQuote = ((each == '"' || each == '\'') &&
                                       std::isspace(static_cast<unsigned char>(at(end - 1))) != 0) ||
@@ -187,7 +187,7 @@ private:
 
     static constexpr int deepestBrackets = 32;
     // A picture may be given as data.
-    static constexpr std::size_t longestDestination = 16'000'000;
+    static constexpr std::size_t maxDestinationLength = 16'000'000;
 
     std::string_view text_;
     std::size_t cursor_;

@@ -26,14 +26,14 @@ void blank(std::string& text, TextSpan span) {
         if (text[at] != '\n' && text[at] != '\r') text[at] = ' ';
 }
 
-void mask(MaskedMarkdown& masked, TextSpan span, Inset::Kind kind, std::string pair = {}) {
+void mask(MaskedMarkdown& masked, TextSpan span, InlineObject::Kind kind, std::string pair = {}) {
     masked.masks[span.begin] = {span.end, kind, std::move(pair)};
     masked.text.replace(span.begin, span.size(), span.size(), '%');
 }
 
 /// A component's tag among words. Returns where it ends.
 std::size_t maskComponent(MaskedMarkdown& masked, std::string_view source, TextSpan rest, TextSpan line) {
-    using enum Inset::Kind;
+    using enum InlineObject::Kind;
     const TextSpan span{rest.begin, rest.begin + componentTagLength(rest.in(source))};
     const std::string_view tag = span.in(source);
     // In plain Markdown, <Enter> is a key and List<String> a type.
@@ -54,7 +54,7 @@ std::size_t maskComponent(MaskedMarkdown& masked, std::string_view source, TextS
 }
 
 void maskWithin(MaskedMarkdown& masked, std::string_view source, TextSpan line) {
-    using enum Inset::Kind;
+    using enum InlineObject::Kind;
     static const RE2 pattern(
         R"re(`+[^`]*`+|\\.)re"
         R"re(|(\$\$[^$]+\$\$|\$[^\s$](?:[^$`]*[^\s$\\`])?\$\B|\{\{[^`]*?\}\}|\{%[^`]*?%\}|!\[\[[^\[\]]+\]\]|\[\[[^\[\]|]+\]\]|\B%%.+?%%|\[-?@[^\[\]]+\])re"
@@ -136,11 +136,11 @@ bool maskFenceTitle(std::string& text, TextSpan line) {
 /// The text of a footnote is parsed as an item of a list, which has the same shape. Returns where it starts.
 std::size_t maskFootnote(std::string& text, TextSpan line) {
     static const RE2 start(R"(^( {0,3}\[\^[^\]\s]+\]:))");
-    constexpr std::size_t longestMarker = 10;
+    constexpr std::size_t maxMarkerLength = 10;
     re2::StringPiece found;
     if (!RE2::PartialMatch(line.in(text), start, &found)) return line.begin;
     const std::size_t size = found.size();
-    if (size > longestMarker) return line.begin;
+    if (size > maxMarkerLength) return line.begin;
     text.replace(line.begin, size, std::string(size - 2, '0') + "1.");
     return line.begin + size;
 }

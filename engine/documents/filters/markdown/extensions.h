@@ -12,7 +12,7 @@ namespace dragoman {
 struct MaskedMarkdown {
     struct Mask {
         std::size_t end = 0;
-        Inset::Kind kind = Inset::Kind::Object;
+        InlineObject::Kind kind = InlineObject::Kind::Object;
         std::string pair;  // as in Inset
     };
 

@@ -8,8 +8,8 @@ namespace dragoman {
 namespace {
 
 // What is longer has a bracket that never closes.
-constexpr std::size_t longestStatement = 20'000;
-constexpr std::size_t longestTag = 4000;
+constexpr std::size_t maxStatementLength = 20'000;
+constexpr std::size_t maxTagLength = 4000;
 
 /// The first place outside brackets and strings that passes a test, or npos.
 template <class Test>
@@ -35,7 +35,7 @@ std::size_t statementLength(std::string_view text) {
     static const RE2 start(
         R"re(import (?:["'{*]|(?:type )?[\w$]+(?:,| from ["'])|type \{))re"
         R"re(|export (?:[{*]|(?:const|let|var) [\w${\[][^\n]*=|(?:default )?(?:async )?function[ (*]|class \w+ (?:\{|extends)|default (?:[({\[]|[\w$.]+(?:\(|;|\r?\n|$))))re");
-    text = text.substr(0, longestStatement);
+    text = text.substr(0, maxStatementLength);
     if (!start.Match(text, 0, text.size(), RE2::ANCHOR_START, nullptr, 0)) return 0;
     const auto isBlankLine = [](std::string_view rest) {
         return rest.starts_with('\n') && trimmed(rest.substr(0, rest.find('\n', 1))).empty();
@@ -46,7 +46,7 @@ std::size_t statementLength(std::string_view text) {
 
 std::size_t componentTagLength(std::string_view text) {
     static const RE2 start(R"re(</?(?:>|[A-Z][A-Z\d]*[a-z][\w.]*(?:\s|/?>)))re");
-    text = text.substr(0, longestTag);
+    text = text.substr(0, maxTagLength);
     if (!start.Match(text, 0, text.size(), RE2::ANCHOR_START, nullptr, 0)) return 0;
     return findOutside(text, [](std::string_view rest) { return rest.starts_with('>'); }) + 1;
 }

@@ -120,12 +120,12 @@ private:
                 case Kind::SoftBreak:
                     if (const auto kept = masked_.keptBreaks.lower_bound(span.begin);
                         kept != masked_.keptBreaks.end() && *kept < span.end)
-                        run.builder.add({Inset::Kind::Break, std::string(markup), " "});
+                        run.builder.add({InlineObject::Kind::Break, std::string(markup), " "});
                     else
                         run.builder.addCollapsed(" ");
                     break;
                 case Kind::HardBreak:
-                    run.builder.add({Inset::Kind::Break, std::string(markup), "\n"});
+                    run.builder.add({InlineObject::Kind::Break, std::string(markup), "\n"});
                     break;
                 default:
                     const std::size_t length = lengthOfSpan(tokens.subspan(i));
@@ -150,21 +150,21 @@ private:
             run.builder.add({.kind = mask->second.kind,
                              .markup = file_.current({mask->first, run.done}),
                              .pair = mask->second.pair,
-                             .mayRepeat = mask->second.kind == Inset::Kind::Object});
+                             .mayRepeat = mask->second.kind == InlineObject::Kind::Object});
         }
         addPlain(span.end);
     }
 
     void addTag(TextSpan span, Run& run) {
-        using enum Inset::Kind;
+        using enum InlineObject::Kind;
         const bool isEnd = span.in(text_).starts_with("</");
         const std::string name = lowerCase(Tag(span.in(text_).substr(isEnd ? 1 : 0)).name);
         if (!isEnd) file_.replace(span, filterHtml(span.in(text_), pass_));
-        const Inset::Kind kind = name == "br"             ? Line
-                                 : !isInlineElement(name) ? Break
-                                 : isVoidElement(name)    ? Object
-                                 : isEnd                  ? Closing
-                                                          : Opening;
+        const InlineObject::Kind kind = name == "br"             ? Line
+                                        : !isInlineElement(name) ? Break
+                                        : isVoidElement(name)    ? Object
+                                        : isEnd                  ? Closing
+                                                                 : Opening;
         run.builder.add({.kind = kind,
                          .markup = file_.current(span),
                          .shown = kind == Line ? "\n" : "",
@@ -207,7 +207,7 @@ private:
             const auto attributes = masked_.masks.find(end.end);
             const bool isOwnLabel = close == "]" || close == "][]";
             if (!isOwnLabel && attributes != masked_.masks.end() &&
-                attributes->second.kind == Inset::Kind::Break)
+                attributes->second.kind == InlineObject::Kind::Break)
                 end.end = attributes->second.end;
             translateQuoted(end);
             // A link whose text is its label needs that label once its text is another.

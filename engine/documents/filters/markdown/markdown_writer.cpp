@@ -8,7 +8,7 @@
 namespace dragoman {
 namespace {
 
-bool isEmphasis(const Mark& mark) {
+bool isEmphasis(const InlineStyle& mark) {
     return !mark.open.empty() && !mark.isUnique;
 }
 
@@ -61,7 +61,7 @@ std::string writtenAsMarkdown(Passage passage, TextCells translation, const Mark
     const Dialect dialect{[&](std::string_view text) { return escapedText(text, habits); }, "<br>"};
     std::string markup = guardLineStarts(pass.write(passage, translation, dialect), passage);
     if (std::ranges::none_of(passage.marks, isEmphasis)) return markup;
-    for (Mark& mark : passage.marks) {
+    for (InlineStyle& mark : passage.marks) {
         if (!isEmphasis(mark) || mark.open.starts_with('=')) continue;
         const std::string name = mark.open.starts_with('~') ? "del" : mark.open.size() == 2 ? "strong" : "em";
         mark.open = "<" + name + ">";

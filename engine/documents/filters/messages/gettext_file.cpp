@@ -3,9 +3,9 @@
 #include <charconv>
 #include <utility>
 
-#include "engine/support/error.h"
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

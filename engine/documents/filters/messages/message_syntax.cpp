@@ -14,7 +14,7 @@ namespace dragoman {
 namespace {
 
 // How far ahead a piece of syntax, or the end of an element, is looked for.
-constexpr std::size_t longestSyntax = 2000;
+constexpr std::size_t maxSyntaxLength = 2000;
 
 std::string_view startOf(std::string_view text, const RE2& pattern) {
     re2::StringPiece found;
@@ -85,7 +85,7 @@ MessageSyntax::Token MessageSyntax::takeMark(std::string_view text, bool startsW
 void MessageSyntax::add(std::string_view text, PassageBuilder& builder,
                         const std::function<void(std::string_view)>& addWords) {
     for (std::size_t at = 0; at < text.size();) {
-        const std::string_view rest = text.substr(at, longestSyntax);
+        const std::string_view rest = text.substr(at, maxSyntaxLength);
         const auto [kind, found] = rest.front() == '|'   ? Token(Kind::Divider, "|")
                                    : rest.front() == '<' ? takeTag(rest)
                                    : depth_ > 0 || rest.front() == '{'
@@ -96,7 +96,7 @@ void MessageSyntax::add(std::string_view text, PassageBuilder& builder,
             continue;
         }
         addWords(text.substr(0, at));
-        if (kind == Kind::Divider) builder.add({Inset::Kind::Break, escape_(found)});
+        if (kind == Kind::Divider) builder.add({InlineObject::Kind::Break, escape_(found)});
         if (kind == Kind::Argument)
             builder.add({.markup = escape_(found), .shown = std::string(found), .isText = true});
         if (kind == Kind::Start)

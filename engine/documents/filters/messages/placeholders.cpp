@@ -77,8 +77,8 @@ bool Placeholders::settle(Passage& passage, const TextCells& translation) const 
     const auto textOf = [&](const TextCells& cells) {
         std::string text;
         for (const TextCell& cell : cells) {
-            const std::string piece =
-                cell.isInset() ? passage.insets[cell.inset].shown : utf8Of(cell.character);
+            const std::string piece = cell.isInlineObject() ? passage.inlineObjects[cell.inlineObject].shown
+                                                            : utf8Of(cell.character);
             text += piece.empty() && cell.character != 0 ? "\n" : piece;
         }
         return text;
@@ -89,12 +89,12 @@ bool Placeholders::settle(Passage& passage, const TextCells& translation) const 
         return false;
     std::vector<int> order;
     for (const TextCell& cell : translation)
-        if (cell.character == objectCharacter && isUnnamed(passage.insets[cell.inset].shown))
-            order.push_back(cell.inset);
+        if (cell.character == objectCharacter && isUnnamed(passage.inlineObjects[cell.inlineObject].shown))
+            order.push_back(cell.inlineObject);
     if (std::ranges::is_sorted(order)) return true;
     std::ranges::sort(order);
     for (std::size_t i = 0; i < order.size(); ++i) {
-        std::string& markup = passage.insets[order[i]].markup;
+        std::string& markup = passage.inlineObjects[order[i]].markup;
         if (!syntax_.takesNumbers || !markup.starts_with('%') || markup.find('*') != std::string::npos)
             return false;
         markup.insert(1, std::to_string(i + 1) + "$");

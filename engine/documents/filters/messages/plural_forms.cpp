@@ -4,13 +4,13 @@
 #include <re2/re2.h>
 
 #include "engine/documents/markup/tag.h"
-#include "engine/text/languages.h"
+#include "engine/language/languages.h"
 #include "engine/text/replacing.h"
 
 namespace dragoman {
 namespace {
 
-constexpr int mostForms = 10;
+constexpr int maxForms = 10;
 
 }  // namespace
 
@@ -42,7 +42,7 @@ std::optional<PluralForms> PluralForms::read(const std::string& header) {
     static const RE2 pattern(R"(nplurals\s*=\s*(\d+)\s*;\s*plural\s*=\s*([^;]+))");
     PluralForms forms;
     if (!RE2::PartialMatch(header, pattern, &forms.count, &forms.rule) || forms.count < 1 ||
-        forms.count > mostForms)
+        forms.count > maxForms)
         return {};
     return forms;
 }

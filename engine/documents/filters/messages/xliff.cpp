@@ -2,13 +2,13 @@
 #include "engine/documents/filters/labels.h"
 #include "engine/documents/filters/messages/catalogue_notices.h"
 #include "engine/documents/filters/messages/message.h"
-#include "engine/support/error.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-using enum Inset::Kind;
+using enum InlineObject::Kind;
 
 class XliffFilter {
 public:
@@ -93,7 +93,7 @@ private:
                                    : segments.end();
             if (found == segments.end()) continue;
             waiting_.emplace_back(found->second, &mark);
-            targetsOfMarks_[&mark] = &target;
+            targetsOfStyles_[&mark] = &target;
         }
     }
 
@@ -146,18 +146,19 @@ private:
         }
     }
 
-    Inset insetOf(const Node& code) const {
-        Inset inset{Object, xml_.markupOf(code)};
+    InlineObject insetOf(const Node& code) const {
+        InlineObject inlineObject{Object, xml_.markupOf(code)};
         if (code.is("bx bpt sc sm ex ept ec em it")) {
-            inset.kind = code.is("bx bpt sc sm") || xml_.attribute(code, "pos") == "open" ? Opening : Closing;
+            inlineObject.kind =
+                code.is("bx bpt sc sm") || xml_.attribute(code, "pos") == "open" ? Opening : Closing;
             for (const char* name : {"rid", "startRef", "id"})
-                if (inset.pair.empty()) inset.pair = xml_.attribute(code, name);
+                if (inlineObject.pair.empty()) inlineObject.pair = xml_.attribute(code, name);
         }
         if (xml_.attribute(code, "ctype") == "lb" || xml_.attribute(code, "subType") == "xlf:lb")
-            inset.kind = Line;
+            inlineObject.kind = Line;
         // Such codes keep their order only if they keep their place.
-        if (isAmong(xml_.attribute(code, "canReorder"), "no firstNo")) inset.kind = Break;
-        return inset;
+        if (isAmong(xml_.attribute(code, "canReorder"), "no firstNo")) inlineObject.kind = Break;
+        return inlineObject;
     }
 
     /// Without what is in its codes.
@@ -196,7 +197,7 @@ private:
         const std::string& content = *translation;
         if (place.is("mrk")) {
             xml_.setContent(place, content);
-            return xml_.setAttribute(*targetsOfMarks_.at(&place), "state", reviewState);
+            return xml_.setAttribute(*targetsOfStyles_.at(&place), "state", reviewState);
         }
         const Node* old = place.child("target");
         const std::string name = xml_.prefixOf(source) + "target";
@@ -227,7 +228,7 @@ private:
     MessageCounts counts_;
     AccessKeys accessKeys_{false};
     std::vector<std::pair<const Node*, const Node*>> waiting_;  // the arguments of fill()
-    std::map<const Node*, const Node*> targetsOfMarks_;
+    std::map<const Node*, const Node*> targetsOfStyles_;
 };
 
 }  // namespace

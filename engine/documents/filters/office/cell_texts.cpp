@@ -83,7 +83,7 @@ bool CellTexts::keeps(std::string_view text) {
 void CellTexts::keepApart(const Passage& passage, TextCells& cells) {
     const std::string source = keyOf(passage.text);
     const int mark = cells.back().mark;
-    if (const auto known = settled_.find(source); known != settled_.end() && passage.insets.empty()) {
+    if (const auto known = settled_.find(source); known != settled_.end() && passage.inlineObjects.empty()) {
         std::u32string own;
         for (const TextCell& cell : cells) own += cell.character;
         if (own != known->second) append(cells = {}, known->second, mark);

@@ -7,7 +7,7 @@
 namespace dragoman {
 namespace {
 
-Mark textMark(const std::string& prefix, const std::string& properties) {
+InlineStyle textMark(const std::string& prefix, const std::string& properties) {
     return {.open = fmt::format("<{0}r>{1}<{0}t>", prefix, properties),
             .close = fmt::format("</{0}t></{0}r>", prefix),
             .holdsOnlyText = true};
@@ -19,7 +19,7 @@ void addRun(const MarkupTree& xml, const Node& run, const ForeignText& foreign, 
     if (text == nullptr) return;
     // What the spelling checker noted is out of date.
     const std::string look = properties == nullptr ? "" : withoutAttributes(xml.markupOf(*properties), "err");
-    Mark mark = textMark(xml.prefixOf(run), look);
+    InlineStyle mark = textMark(xml.prefixOf(run), look);
     mark.key = "run" + withoutAttributes(look, "dirty smtClean smtId noProof lang altLang kumimoji");
     mark.isUnique = properties != nullptr && properties->child("a:hlinkClick") != nullptr;
     const std::string language = attributeIn(look, "lang").value_or("");
@@ -41,9 +41,9 @@ void translateDrawingParagraph(MarkupTree& xml, const Node& paragraph, const For
         if (child->is("a:r"))
             addRun(xml, *child, foreign, builder);
         else if (child->is("a:br"))
-            builder.add({Inset::Kind::Line, xml.markupOf(*child), "\n"});
+            builder.add({InlineObject::Kind::Line, xml.markupOf(*child), "\n"});
         else
-            builder.add({Inset::Kind::Object, xml.markupOf(*child), xml.textOf(*child)});
+            builder.add({InlineObject::Kind::Object, xml.markupOf(*child), xml.textOf(*child)});
     }
     const std::string prefix = xml.prefixOf(paragraph);
     Dialect dialect = xmlDialect("<" + prefix + "br/>");

@@ -9,17 +9,17 @@
 #include "engine/documents/filters/office/open_document_sheets.h"
 #include "engine/documents/filters/office/open_document_styles.h"
 #include "engine/documents/inline/typography.h"
-#include "engine/support/error.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-using enum Inset::Kind;
+using enum InlineObject::Kind;
 
 // More spaces than this in a row lay out a line.
-constexpr int mostSpacesInSentence = 2;
+constexpr int maxSpacesInSentence = 2;
 
 constexpr std::string_view fieldsWithProse =
     "text:reference-ref text:bookmark-ref text:sequence-ref text:chapter text:title text:subject "
@@ -53,7 +53,7 @@ private:
         }
     }
 
-    void addMark(const Node& element, Mark mark) {
+    void addMark(const Node& element, InlineStyle mark) {
         if (element.content().empty()) return builder_.add({Closing, xml_.markupOf(element)});
         mark.open = xml_.current(element.startTag());
         mark.close = xml_.current(element.endTag());
@@ -78,26 +78,26 @@ private:
         const std::string given = xml_.attribute(spaces, "c");
         int count = 1;
         std::from_chars(given.data(), given.data() + given.size(), count);
-        if (count >= mostSpacesInSentence && !isSpaced_)
+        if (count >= maxSpacesInSentence && !isSpaced_)
             return builder_.add({Break, xml_.markupOf(spaces), " "});
         builder_.addText(" ");
     }
 
-    Inset insetOf(const Node& node) const {
-        Inset inset{Closing, xml_.markupOf(node)};
-        if (node.is("text:line-break")) return {Line, inset.markup, "\n"};
-        if (node.is("text:tab")) return {Break, inset.markup, " "};
+    InlineObject insetOf(const Node& node) const {
+        InlineObject inlineObject{Closing, xml_.markupOf(node)};
+        if (node.is("text:line-break")) return {Line, inlineObject.markup, "\n"};
+        if (node.is("text:tab")) return {Break, inlineObject.markup, " "};
         if (node.name.ends_with("-start") || node.name.ends_with("-end") || node.is("office:annotation")) {
-            inset.pair =
+            inlineObject.pair =
                 xml_.attribute(node, "name") + xml_.attribute(node, "change-id") + xml_.attribute(node, "id");
-            inset.kind = node.name.ends_with("-end") || inset.pair.empty() ? Closing : Opening;
+            inlineObject.kind = node.name.ends_with("-end") || inlineObject.pair.empty() ? Closing : Opening;
         } else if (node.name.starts_with("draw:")) {
-            inset.kind = xml_.attribute(node, "anchor-type") == "as-char" ? Object : Closing;
+            inlineObject.kind = xml_.attribute(node, "anchor-type") == "as-char" ? Object : Closing;
         } else if (!node.is("text:note text:number") &&
                    (!node.content().empty() || node.is("text:page-number text:page-count"))) {
-            inset = {Object, inset.markup, xml_.textOf(node)};
+            inlineObject = {Object, inlineObject.markup, xml_.textOf(node)};
         }
-        return inset;
+        return inlineObject;
     }
 
     const MarkupTree& xml_;

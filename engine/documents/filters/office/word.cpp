@@ -12,7 +12,7 @@
 namespace dragoman {
 namespace {
 
-using enum Inset::Kind;
+using enum InlineObject::Kind;
 
 /// A child of a run, or what stands between runs.
 struct Atom {
@@ -57,7 +57,7 @@ public:
     }
 
 private:
-    Mark textMark(const std::string& runStart) const {
+    InlineStyle textMark(const std::string& runStart) const {
         return {.open = runStart + "<" + w_ + "t xml:space=\"preserve\">",
                 .close = fmt::format("</{0}t></{0}r>", w_),
                 .holdsOnlyText = true};
@@ -98,7 +98,7 @@ private:
     }
 
     /// How a run is taken, if it is taken whole.
-    std::optional<Inset::Kind> kindOfWhole(const Node& run) const {
+    std::optional<InlineObject::Kind> kindOfWhole(const Node& run) const {
         if (run.child("w:fldChar") != nullptr) return {};
         if (run.child("w:footnoteReference w:endnoteReference") != nullptr && !hasLetter(shownIn(run)))
             return Closing;
@@ -188,7 +188,7 @@ private:
     }
 
     void addText(const Atom& atom) {
-        Mark mark = textMark(startOf(*atom.run));
+        InlineStyle mark = textMark(startOf(*atom.run));
         const std::string language = wordProperty(xml_, *atom.run, "w:lang");
         const bool isForeign = foreign_.has(language) && initial_.empty();
         mark.key = lookOf(*atom.run) + (foreign_.has(language) ? language : "");
@@ -225,26 +225,26 @@ private:
         if (atom.run == nullptr &&
             node.is("w:hyperlink w:ins w:moveTo w:smartTag w:customXml w:sdt w:fldSimple w:dir w:bdo"))
             return addContainer(node);
-        Inset inset{Closing, markupOf(atom)};
+        InlineObject inlineObject{Closing, markupOf(atom)};
         if (node.is("w:r")) {
-            inset.kind = kindOfWhole(node).value_or(Object);
-            inset.mayRepeat =
+            inlineObject.kind = kindOfWhole(node).value_or(Object);
+            inlineObject.mayRepeat =
                 std::ranges::all_of(node.children(), [](const Node* each) { return each->is("w:rPr w:t"); });
         } else if (node.is("w:br w:cr") && !isAmong(xml_.attribute(node, "type"), "page column")) {
-            inset = {Line, inset.markup, "\n"};
+            inlineObject = {Line, inlineObject.markup, "\n"};
         } else if (node.is("w:br w:tab w:ptab w:fldChar w:instrText")) {
-            inset = {Break, inset.markup, node.is("w:tab w:ptab w:br") ? " " : ""};
+            inlineObject = {Break, inlineObject.markup, node.is("w:tab w:ptab w:br") ? " " : ""};
         } else if (node.is("w:sym w:pgNum w:ruby w:object m:oMath m:oMathPara") ||
                    (node.is("w:drawing") && node.child("wp:inline") != nullptr)) {
-            inset.kind = Object;
+            inlineObject.kind = Object;
         } else if (node.name.ends_with("Start") || node.name.ends_with("End")) {
-            inset.kind = node.name.ends_with("End") ? Closing : Opening;
-            inset.pair =
-                std::string(node.name.substr(0, node.name.size() - (inset.kind == Closing ? 3 : 5))) +
+            inlineObject.kind = node.name.ends_with("End") ? Closing : Opening;
+            inlineObject.pair =
+                std::string(node.name.substr(0, node.name.size() - (inlineObject.kind == Closing ? 3 : 5))) +
                 xml_.attribute(node, "id");
         }
-        if (inset.kind == Object) inset.shown = shownIn(node);
-        builder_.add(std::move(inset));
+        if (inlineObject.kind == Object) inlineObject.shown = shownIn(node);
+        builder_.add(std::move(inlineObject));
     }
 
     const MarkupTree& xml_;
@@ -265,8 +265,8 @@ std::string textOfDropCap(const MarkupTree& xml, const Node& dropCap) {
 std::string takeInitial(TextCells& cells) {
     std::string initial;
     for (auto cell = cells.begin(); cell != cells.end() && !hasAny(initial, isWordPart);) {
-        if (!cell->isInset()) initial += utf8Of(cell->character);
-        cell = cell->isInset() ? cell + 1 : cells.erase(cell);
+        if (!cell->isInlineObject()) initial += utf8Of(cell->character);
+        cell = cell->isInlineObject() ? cell + 1 : cells.erase(cell);
     }
     return initial;
 }

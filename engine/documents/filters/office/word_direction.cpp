@@ -7,8 +7,8 @@
 
 #include "engine/documents/filters/labels.h"
 #include "engine/documents/filters/office/word_properties.h"
+#include "engine/language/writing.h"
 #include "engine/text/unicode.h"
-#include "engine/text/writing.h"
 
 namespace dragoman {
 namespace {

@@ -12,8 +12,8 @@ namespace dragoman {
 namespace {
 
 // Excel takes a file with a longer one for damaged.
-constexpr std::size_t longestMessage = 255;
-constexpr std::size_t longestTitle = 32;
+constexpr std::size_t maxMessageLength = 255;
+constexpr std::size_t maxTitleLength = 32;
 
 /// Excel has escapes of its own for control characters.
 std::string withLineFeeds(std::string text) {
@@ -96,8 +96,9 @@ Passage passageOfHeader(std::string_view text) {
         if (found == "&&")
             builder.addText("&");
         else
-            builder.add({isOneOf(found[1], U"PNDTFAZG") ? Inset::Kind::Object : Inset::Kind::Break,
-                         std::string(span.in(text))});
+            builder.add(
+                {isOneOf(found[1], U"PNDTFAZG") ? InlineObject::Kind::Object : InlineObject::Kind::Break,
+                 std::string(span.in(text))});
         text.remove_prefix(span.end);
     }
     builder.addText(text);
@@ -135,12 +136,12 @@ private:
         const std::string x = xml_.prefixOf(item);
         const bool hasRuns = item.child("x:r") != nullptr;
         const auto markFor = [&](const std::string& properties) {
-            const Mark text{.open = "<" + x + "t xml:space=\"preserve\">",
-                            .close = "</" + x + "t>",
-                            .holdsOnlyText = true};
-            return hasRuns ? Mark{.open = "<" + x + "r>" + properties + text.open,
-                                  .close = text.close + "</" + x + "r>",
-                                  .holdsOnlyText = true}
+            const InlineStyle text{.open = "<" + x + "t xml:space=\"preserve\">",
+                                   .close = "</" + x + "t>",
+                                   .holdsOnlyText = true};
+            return hasRuns ? InlineStyle{.open = "<" + x + "r>" + properties + text.open,
+                                         .close = text.close + "</" + x + "r>",
+                                         .holdsOnlyText = true}
                            : text;
         };
         PassageBuilder builder;
@@ -213,10 +214,11 @@ private:
         if (!cells) return;
         std::string result = pass_.isBilingual ? text + "\n" : "";
         for (const TextCell& cell : *cells) {
-            if (cell.isInset() && !passage.insets[cell.inset].pair.empty())
-                xml_.setAttribute(*mentions.at(std::stoul(passage.insets[cell.inset].pair)), "startIndex",
-                                  std::to_string(countUtf16Units(result)));
-            result += cell.isInset() ? passage.insets[cell.inset].markup : utf8Of(cell.character);
+            if (cell.isInlineObject() && !passage.inlineObjects[cell.inlineObject].pair.empty())
+                xml_.setAttribute(*mentions.at(std::stoul(passage.inlineObjects[cell.inlineObject].pair)),
+                                  "startIndex", std::to_string(countUtf16Units(result)));
+            result += cell.isInlineObject() ? passage.inlineObjects[cell.inlineObject].markup
+                                            : utf8Of(cell.character);
         }
         xml_.setContent(*content, escapedContent(result));
     }
@@ -224,13 +226,14 @@ private:
     void translateHeader(const Node& header) {
         const auto result = pass_.rewrite(passageOfHeader(xml_.textOf(header)),
                                           {[](std::string_view text) { return replaced(text, "&", "&&"); }});
-        if (fitsOfficeLimit(result, longestMessage, pass_)) xml_.setContent(header, escapedContent(*result));
+        if (fitsOfficeLimit(result, maxMessageLength, pass_))
+            xml_.setContent(header, escapedContent(*result));
     }
 
     void translateMessages(const Node& element) {
         for (const std::string_view name : {"prompt", "promptTitle", "error", "errorTitle", "tooltip"})
             if (const auto result = pass_.rewriteLabel(withLineFeeds(xml_.attribute(element, name)));
-                fitsOfficeLimit(result, name.ends_with("Title") ? longestTitle : longestMessage, pass_))
+                fitsOfficeLimit(result, name.ends_with("Title") ? maxTitleLength : maxMessageLength, pass_))
                 xml_.setAttribute(element, name, *result);
         if (const auto translation = texts_.translationOf(xml_.attribute(element, "display")))
             xml_.setAttribute(element, "display", *translation);

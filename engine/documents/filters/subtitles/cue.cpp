@@ -11,7 +11,7 @@ namespace dragoman {
 
 void Cue::setText(std::string_view whole, std::string_view file) {
     static const RE2 tail(R"re(((?:\s|\{\\[^}]*\})+)$)re");
-    lead = whole.substr(0, leadLength(whole));
+    lead = whole.substr(0, prefixLength(whole));
     whole.remove_prefix(lead.size());
     re2::StringPiece found;
     RE2::PartialMatch(whole, tail, &found);
@@ -33,7 +33,7 @@ double secondsOf(std::string_view time) {
     return 3600 * valueOf(hours) + 60 * valueOf(minutes) + valueOf(seconds + "." + fraction);
 }
 
-std::size_t leadLength(std::string_view line) {
+std::size_t prefixLength(std::string_view line) {
     static const RE2 lead(R"re(^((?:\s|\{\\[^}]*\}|<v[ .][^>]*>|[-–—]|>>|&gt;&gt;)*))re");
     re2::StringPiece found;
     RE2::PartialMatch(line, lead, &found);

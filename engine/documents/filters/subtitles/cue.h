@@ -29,7 +29,7 @@ struct Cue {
 double secondsOf(std::string_view time);
 
 /// The length of the tags, spaces and dashes that a line starts with.
-std::size_t leadLength(std::string_view line);
+std::size_t prefixLength(std::string_view line);
 /// The length of the speaker's name that a line starts with, up to its colon. 0 if there is none.
 std::size_t labelLength(std::string_view line);
 /// Whether another speaker, a sound or a song starts here.

@@ -11,13 +11,13 @@
 namespace dragoman {
 namespace {
 
-using enum Inset::Kind;
+using enum InlineObject::Kind;
 
 // How far ahead the end of a tag is looked for.
-constexpr std::size_t longestTagged = 4000;
+constexpr std::size_t maxTaggedLength = 4000;
 
 /// SubStation's tags, which SubRip files borrow. {\i1} and {\i0} stay around their words.
-Inset insetOfOverride(std::string_view tag) {
+InlineObject objectOfOverride(std::string_view tag) {
     static const RE2 look(R"re(\{\\([ibus])(\d*)\})re");
     std::string name;
     std::string value;
@@ -91,19 +91,19 @@ std::size_t CueReader::addLineBreak(std::string_view rest, std::size_t length, P
     const bool isTurn = (!speakerTagOf(line).empty() && speakerTagOf(line) != speakerTag_) ||
                         (startsTurn(line) && !(isMidSentence_ && hasAny(label, isLower) && !hasLabel_));
     speakerTag_ = speakerTagOf(line);
-    if (isTurn) length += leadLength(line);
+    if (isTurn) length += prefixLength(line);
     builder.add({isTurn ? Break : Wrap, std::string(rest.substr(0, length))});
     startsLine_ = isTurn;
     return length;
 }
 
 void CueReader::addTag(std::string_view tag, std::string_view rest, PassageBuilder& builder) {
-    if (tag.starts_with('{')) return builder.add(insetOfOverride(tag));
+    if (tag.starts_with('{')) return builder.add(objectOfOverride(tag));
     const std::string end = "</" + std::string(tag.substr(1, tag.find_first_of(" .>") - 1)) + ">";
     if (!endTags_.empty() && tag == endTags_.back()) {
         builder.close();
         endTags_.pop_back();
-    } else if (end != "</v>" && contains(rest.substr(0, longestTagged), end)) {
+    } else if (end != "</v>" && contains(rest.substr(0, maxTaggedLength), end)) {
         builder.open({std::string(tag), end});
         endTags_.push_back(end);
     } else {

@@ -4,7 +4,7 @@
 
 #include "engine/documents/filters/subtitles/cue_translator.h"
 #include "engine/documents/markup/references.h"
-#include "engine/text/language_rules.h"
+#include "engine/language/language_rules.h"
 
 namespace dragoman {
 

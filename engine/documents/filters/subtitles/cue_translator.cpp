@@ -129,14 +129,15 @@ private:
         PassageBuilder builder;
         std::vector<DottedText> sources;
         for (const Cue& cue : cues) {
-            if (!sources.empty()) builder.add({Inset::Kind::Wrap});
+            if (!sources.empty()) builder.add({InlineObject::Kind::Wrap});
             reader_.add(sources.emplace_back(cue.text.in(text_), &cue != &cues.back()).text, builder);
         }
         Passage passage = builder.finish();
         const std::optional<TextCells> cells = pass_.translate(passage);
         if (!cells) return;
         const auto endsCue = [&](const TextCell& cell) {
-            return cell.character == ' ' && cell.isInset() && passage.insets[cell.inset].markup.empty();
+            return cell.character == ' ' && cell.isInlineObject() &&
+                   passage.inlineObjects[cell.inlineObject].markup.empty();
         };
         auto begin = cells->begin();
         std::string shown;

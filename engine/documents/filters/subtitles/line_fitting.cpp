@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "engine/documents/filters/subtitles/cue.h"
-#include "engine/text/layout.h"
+#include "engine/segmentation/layout.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
 

@@ -3,9 +3,9 @@
 
 #include "engine/documents/filters/filters.h"
 #include "engine/documents/filters/subtitles/cue_translator.h"
-#include "engine/support/error.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {

@@ -7,8 +7,9 @@
 
 #include "engine/documents/filters/office/code_columns.h"
 #include "engine/documents/markup/tag.h"
-#include "engine/support/error.h"
+#include "engine/support/remedies.h"
 #include "engine/text/unicode.h"
+#include "platform/error.h"
 
 namespace dragoman {
 namespace {
@@ -127,9 +128,9 @@ TextColumns::TextColumns(const std::vector<SheetRow>& rows, Pass& pass) : hasHea
     }
     if (hasHeader) pass.notice("its first row is taken for the names of its columns, and stays as it is");
     if (!left.empty())
-        pass.notice(fmt::format("{} {} {} as data; --columns chooses what to translate",
-                                left.size() == 1 ? "column" : "columns", fmt::join(left, ", "),
-                                left.size() == 1 ? "is kept" : "are kept"));
+        pass.notice(fmt::format("{} {} {} as data; other {}", left.size() == 1 ? "column" : "columns",
+                                fmt::join(left, ", "), left.size() == 1 ? "is kept" : "are kept",
+                                remedy::chooseColumns));
 }
 
 bool isDataValue(std::string_view cell) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/bitext/spreadsheet.h"
 #include "engine/documents/pass.h"
-#include "engine/text/spreadsheet.h"
 
 namespace dragoman {
 

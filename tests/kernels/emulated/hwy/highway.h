@@ -119,8 +119,8 @@ inline F Min(F a, F b) {
 inline F Max(F a, F b) {
     return eachLane([](float x, float y) { return x > y ? x : y; }, a, b);
 }
-inline F Clamp(F v, F least, F most) {
-    return Min(Max(least, v), most);
+inline F Clamp(F v, F minimum, F maximum) {
+    return Min(Max(minimum, v), maximum);
 }
 inline F MulAdd(F a, F b, F c) {
     return eachLane([](float x, float y, float z) { return std::fma(x, y, z); }, a, b, c);

@@ -1,0 +1,83 @@
+#include "engine/api/job.h"
+
+#include <fmt/core.h>
+
+#include <future>
+
+namespace dragoman {
+
+std::string cacheKeyOf(const std::string& modelIdentity, const TranslationOptions& options) {
+    return fmt::format("{}\n{} {} {} {} {}\n{}", modelIdentity, static_cast<int>(options.search),
+                       options.beam, options.alternatives, options.fixedLength,
+                       options.numberStyle.identity(), options.glossary ? options.glossary->identity() : "");
+}
+
+void Job::add(std::string_view text, std::span<const Segment> spans) {
+    for (const Segment& span : spans) segments.push_back({std::string(span.in(text))});
+}
+
+std::shared_ptr<const Glossary> Job::glossaryOf(const SegmentInput& segment,
+                                                const std::string& language) const {
+    return segment.terms.empty() ? options.glossary : std::make_shared<Glossary>(segment.terms, language);
+}
+
+void JobReport::add(const JobReport& later) {
+    for (const std::string& notice : later.notices)
+        if (std::ranges::count(notices, notice) == 0) notices.push_back(notice);
+    device = later.device;
+    used = later.used;
+    precision = later.precision;
+    gpuMemoryBytes = std::max(gpuMemoryBytes, later.gpuMemoryBytes);
+    seconds += later.seconds;
+    sentences += later.sentences;
+    sourceTokens += later.sourceTokens;
+    targetTokens += later.targetTokens;
+    profile.add(later.profile);
+}
+
+struct JobHandle::State {
+    explicit State(const std::stop_token& given) : forward(given, [this] { stop.request_stop(); }) {}
+
+    std::stop_source stop;
+    std::stop_callback<std::function<void()>> forward;
+    std::mutex mutex;
+    Finished finished;
+    std::promise<JobReport> ending;
+    std::shared_future<JobReport> report = ending.get_future();
+};
+
+JobHandle::JobHandle(Job job, const std::function<void(Job, JobListener)>& start)
+    : state_(std::make_shared<State>(job.stop)) {
+    job.stop = state_->stop.get_token();
+    start(std::move(job), {[state = state_](std::size_t index, SharedTranslation translation) {
+                               const std::lock_guard lock(state->mutex);
+                               state->finished.emplace_back(index, std::move(translation));
+                           },
+                           [state = state_](JobReport report, const std::exception_ptr& failure) {
+                               failure ? state->ending.set_exception(failure)
+                                       : state->ending.set_value(std::move(report));
+                           }});
+}
+
+JobHandle::~JobHandle() {
+    if (state_) cancel();
+}
+
+JobHandle::Finished JobHandle::takeFinished() {
+    const std::lock_guard lock(state_->mutex);
+    return std::exchange(state_->finished, {});
+}
+
+bool JobHandle::waitFor(std::chrono::milliseconds time) const {
+    return state_->report.wait_for(time) == std::future_status::ready;
+}
+
+JobReport JobHandle::wait() const {
+    return state_->report.get();
+}
+
+void JobHandle::cancel() {
+    state_->stop.request_stop();
+}
+
+}  // namespace dragoman

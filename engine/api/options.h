@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/numbers/number_style.h"
+#include "engine/quality/glossary.h"
+#include "engine/segmentation/segments.h"
+#include "engine/types/device_choice.h"
+#include "engine/types/precision.h"
+
+namespace dragoman {
+
+/// Which model to load, and how.
+struct ModelRequest {
+    std::filesystem::path folder;  // or a model's file
+    std::filesystem::path cacheFolder;
+    Direction direction;                    // the nearest that the model has is taken
+    Precision precision = Precision::Int8;  // on the CPU
+    bool exact = false;                     // no shortcuts in the search
+    int threads = 0;                        // for preparing
+    bool onlyRaw = false;                   // it will get no job that needs its calibration
+    DeviceChoice device;
+    std::shared_ptr<Gpus> gpus = gpusOfThisComputer();
+
+    bool operator==(const ModelRequest&) const = default;
+};
+
+/// Auto is greedy, and tries again with a beam and by clauses where the checks find fault.
+enum class SearchMode { Auto, Greedy, Beam };
+
+struct TranslationOptions {
+    SearchMode search = SearchMode::Auto;
+    int beam = 4;
+    int alternatives = 0;
+    /// Each line goes to the model whole: no splitting, checks or cache.
+    bool raw = false;
+    int threads = 0;
+    int batch = 0;
+    /// For benchmarks: above 0, every sentence gets exactly this many tokens.
+    int fixedLength = 0;
+    LineBreaks lineBreaks = LineBreaks::Rejoin;
+    std::shared_ptr<const Glossary> glossary;
+    /// Of the whole text that the segments are from. It is found out unless the job is an excerpt.
+    NumberStyle numberStyle;
+
+    /// Whether the first search of a sentence is a beam.
+    bool startsWithBeam() const { return search == SearchMode::Beam || alternatives > 0; }
+
+    bool operator==(const TranslationOptions&) const = default;
+};
+
+/// All but its own text that can change a segment's translation. Every cache and store of results is keyed by
+/// it.
+std::string cacheKeyOf(const std::string& modelIdentity, const TranslationOptions& options);
+
+}  // namespace dragoman

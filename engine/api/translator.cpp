@@ -1,0 +1,67 @@
+#include "engine/api/translator.h"
+
+#include "engine/api/errors.h"
+#include "engine/support/stopwatch.h"
+#include "engine/text/unicode.h"
+#include "platform/error.h"
+
+namespace dragoman {
+namespace {
+
+// About a paragraph. Each alternative counts its text again.
+constexpr std::size_t maxShortRequestBytes = 1024;
+
+void requireText(std::string_view text, const std::string& origin, std::size_t firstLine) try {
+    requireUtf8(text, origin, firstLine);
+} catch (const Error& error) {
+    throw BadInput(error.what());
+}
+
+}  // namespace
+
+std::vector<Segment> Translator::split(std::string_view text, const Job& job) const {
+    requireText(text, job.origin, job.firstLine);
+    std::vector<Segment> spans;
+    if (job.options.raw)
+        for (const TextSpan& line : splitLines(text)) spans.push_back({line});
+    else
+        spans = splitSegments(text, {direction(), job.options.lineBreaks,
+                                     [this](std::string_view part) { return model_->fits(part); }, job.stop});
+    if (job.stop.stop_requested()) throw Cancelled();
+    return spans;
+}
+
+JobHandle Translator::submit(Job job) const {
+    std::vector<std::string_view> texts;
+    std::size_t bytes = 0;
+    for (SegmentInput& segment : job.segments) {
+        segment.position = texts.size();
+        requireText(texts.emplace_back(segment.text), job.origin, job.firstLine + segment.position);
+        bytes += segment.text.size();
+    }
+    if (!job.options.raw && !job.isExcerpt)
+        job.options.numberStyle = NumberStyle::of(texts, direction().from);
+    if (job.priority == Priority::Request && bytes * (1 + job.options.alternatives) > maxShortRequestBytes)
+        job.priority = Priority::LongRequest;
+    return {std::move(job), std::bind_front(&SegmentTranslator::start, model_.get())};
+}
+
+TranslatedText Translator::run(Job job) const {
+    TranslatedText result{.sentences = std::vector<SharedTranslation>(job.segments.size())};
+    JobHandle handle = submit(std::move(job));
+    result.report = handle.wait();
+    for (auto& [index, translation] : handle.takeFinished()) result.sentences[index] = std::move(translation);
+    return result;
+}
+
+TranslatedText Translator::translate(std::string_view text, Job job) const {
+    const Stopwatch stopwatch;
+    std::vector<Segment> spans = split(text, job);
+    job.add(text, spans);
+    TranslatedText result = run(std::move(job));
+    result.spans = std::move(spans);
+    result.report.seconds = stopwatch.seconds();
+    return result;
+}
+
+}  // namespace dragoman

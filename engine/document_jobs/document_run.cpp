@@ -1,0 +1,182 @@
+#include "engine/document_jobs/document_run.h"
+
+#include <cmath>
+
+#include "engine/document_jobs/corrections.h"
+#include "engine/metrics/chrf.h"
+#include "engine/storage/sentence_store.h"
+#include "engine/storage/translation_memory.h"
+#include "engine/support/stopwatch.h"
+
+namespace dragoman {
+namespace {
+
+using Sentence = DocumentTranslation::Sentence;
+
+// So much work is lost at most when the program is killed, besides the sentences in flight.
+constexpr std::chrono::milliseconds storingInterval(500);
+// Before this, the pace says little.
+constexpr double secondsToEstimate = 3;
+constexpr double bytesToEstimate = 10'000;  // or a tenth of the text; the first batch ends all at once
+
+std::string timeLeftText(double seconds) {
+    const int minutes = static_cast<int>(std::lround(seconds / 60));
+    if (seconds < 55) return fmt::format("about {} s left", 5 * (1 + static_cast<int>(seconds / 5)));
+    return minutes < 90 ? fmt::format("about {} min left", minutes)
+                        : fmt::format("about {:.1f} h left", seconds / 3600);
+}
+
+/// A sentence's translation in the memory.
+struct Remembered {
+    std::string text;
+    std::vector<std::string> rivals;  // as in TranslationMemory::rivalsOf()
+
+    /// Whether the model's own translation shows that a paragraph's sentences were paired wrongly.
+    bool isRefutedBy(const std::string& ofModel) const {
+        constexpr double clearLead = 10;  // in chrF
+        const auto likeness = [&](const std::string& each) { return chrf({&each, 1}, {&ofModel, 1}); };
+        return std::ranges::any_of(
+            rivals, [&](const std::string& rival) { return likeness(rival) > likeness(text) + clearLead; });
+    }
+};
+
+class DocumentRun {
+public:
+    DocumentRun(std::vector<Sentence>& sentences, const DocumentSetup& setup, const Progress& progress)
+        : sentences_(sentences), setup_(setup), progress_(progress), options_(setup.options) {
+        std::vector<std::string_view> texts;
+        texts.reserve(sentences.size());
+        for (const Sentence& sentence : sentences) texts.emplace_back(sentence.text);
+        options_.numberStyle = NumberStyle::of(texts, setup.translator.direction().from);
+        context_ = SentenceStore::contextOf(setup.translator.info().identity, options_);
+    }
+
+    JobReport run() {
+        const std::vector<std::optional<Remembered>> remembered = recall();
+        if (setup_.usesStore) withStore([&] { store_.emplace(setup_.folders); });
+        for (std::size_t i = 0; i < sentences_.size(); ++i) {
+            Sentence& sentence = sentences_[i];
+            if (progress_.stop.stop_requested()) throw Cancelled();
+            if (!sentence.ofModel && store_)
+                withStore([&] {
+                    sentence.ofModel =
+                        store_->find(SentenceStore::keyOf(context_, sentence.text), sentence.text);
+                    sentence.wasStored = sentence.ofModel != nullptr;
+                });
+            totalBytes_ += sentence.text.size();
+            // The formatting of a remembered sentence is placed by way of the model's translation.
+            if (!sentence.ofModel &&
+                (!remembered[i] || sentence.isFormatted || !remembered[i]->rivals.empty()))
+                missing_.push_back(i);
+        }
+        JobReport report = missing_.empty() ? JobReport{} : translateMissing();
+        for (std::size_t i = 0; i < sentences_.size(); ++i)
+            if (remembered[i] &&
+                (remembered[i]->rivals.empty() || !remembered[i]->isRefutedBy(sentences_[i].ofModel->text)))
+                sentences_[i].ofUser = std::make_shared<Translation>(
+                    corrected(remembered[i]->text, sentences_[i].ofModel.get()));
+        return report;
+    }
+
+private:
+    std::vector<std::optional<Remembered>> recall() const {
+        std::vector<std::optional<Remembered>> found(sentences_.size());
+        if (!setup_.usesMemory || !std::filesystem::exists(TranslationMemory::fileIn(setup_.folders)))
+            return found;
+        try {
+            TranslationMemory memory(setup_.folders);
+            // A model for Portuguese also serves pt-BR and pt-PT, which the memory tells apart.
+            const auto closer = [](const std::string& own, const std::string& wanted) {
+                return baseLanguage(own) == baseLanguage(wanted) && wanted.starts_with(own) ? wanted : own;
+            };
+            const Direction direction{closer(setup_.translator.direction().from, setup_.wanted.from),
+                                      closer(setup_.translator.direction().to, setup_.wanted.to)};
+            for (std::size_t i = 0; i < sentences_.size(); ++i) {
+                const std::optional<std::string> text = memory.find(direction, sentences_[i].text);
+                if (!text) continue;
+                if (const std::string fault = faultOfCorrection(*text, sentences_[i].objects); !fault.empty())
+                    progress_.notice("a remembered translation is not used: " + fault);
+                else
+                    found[i] = {*text, memory.rivalsOf(sentences_[i].text, *text)};
+            }
+        } catch (const FileError& error) {
+            progress_.notice(fmt::format("the translation memory is not used: {}", error.what()));
+        }
+        return found;
+    }
+
+    void withStore(const std::function<void()>& work) {
+        try {
+            work();
+        } catch (const FileError& error) {
+            store_.reset();
+            const bool isDamaged = dynamic_cast<const DamagedDatabase*>(&error) != nullptr;
+            if (std::error_code ignored; isDamaged)
+                std::filesystem::remove(SentenceStore::fileIn(setup_.folders), ignored);
+            progress_.notice(fmt::format("sentences are not stored {}: {}",
+                                         isDamaged ? "until the next document" : "for later", error.what()));
+        }
+    }
+
+    void take(const JobHandle::Finished& finished) {
+        std::vector<SentenceStore::Entry> entries;
+        for (const auto& [index, translation] : finished) {
+            Sentence& sentence = sentences_[missing_[index]];
+            sentence.ofModel = translation;
+            leftBytes_ -= sentence.text.size();
+            if (store_)
+                entries.push_back(
+                    {SentenceStore::keyOf(context_, sentence.text), sentence.text, translation});
+        }
+        if (!entries.empty()) withStore([&] { store_->add(entries); });
+    }
+
+    void show(std::size_t firstBytes, double seconds) const {
+        const auto done = static_cast<double>(firstBytes - leftBytes_);
+        const auto left = static_cast<double>(leftBytes_);
+        if (progress_.onStep)
+            progress_.onStep(seconds < secondsToEstimate || done <= std::min(bytesToEstimate, left / 9)
+                                 ? "Translating"
+                                 : "Translating, " + timeLeftText(seconds * left / done),
+                             1 - left / static_cast<double>(totalBytes_));
+    }
+
+    JobReport translateMissing() {
+        Job job{.options = options_,
+                .priority = setup_.priority,
+                .isExcerpt = true,
+                .useCache = setup_.priority == Priority::Typed,
+                .stop = progress_.stop};
+        for (const std::size_t index : missing_) {
+            job.segments.push_back({sentences_[index].text});
+            leftBytes_ += sentences_[index].text.size();
+        }
+        JobHandle handle = setup_.translator.submit(std::move(job));
+        const std::size_t firstBytes = leftBytes_;
+        const Stopwatch stopwatch;
+        for (bool hasEnded = false; !hasEnded; take(handle.takeFinished())) {
+            show(firstBytes, stopwatch.seconds());
+            hasEnded = handle.waitFor(storingInterval);
+        }
+        return handle.wait();
+    }
+
+    std::vector<Sentence>& sentences_;
+    const DocumentSetup& setup_;
+    const Progress& progress_;
+    TranslationOptions options_;
+    std::string context_;
+    std::optional<SentenceStore> store_;
+    std::vector<std::size_t> missing_;
+    std::size_t totalBytes_ = 0;
+    std::size_t leftBytes_ = 0;
+};
+
+}  // namespace
+
+JobReport runDocument(std::vector<Sentence>& sentences, const DocumentSetup& setup,
+                      const Progress& progress) {
+    return DocumentRun(sentences, setup, progress).run();
+}
+
+}  // namespace dragoman

@@ -1,0 +1,152 @@
+#include "engine/document_jobs/document_translation.h"
+
+#include "engine/document_jobs/corrections.h"
+#include "engine/document_jobs/document_run.h"
+#include "engine/library/checksum.h"
+#include "engine/storage/translation_record.h"
+#include "engine/support/json_file.h"
+
+namespace dragoman {
+namespace {
+
+constexpr std::string_view unusableSnapshot =
+    "its review cannot be opened any more. Add it again; your corrections are in the translation memory";
+
+}  // namespace
+
+DocumentTranslation::DocumentTranslation(const Document& document, const Translator& translator,
+                                         const std::stop_token& stop)
+    : direction_(translator.direction()), aligns_(translator.info().aligns) {
+    const auto fits = [&](const std::string& part) {
+        if (translator.model().fits(part)) return true;
+        tooLong_.insert(sha256OfBytes(part));
+        return false;
+    };
+    split(document, fits, stop);
+}
+
+DocumentTranslation::DocumentTranslation(const Document& document, std::string_view snapshot) try {
+    const Json record = Json::from_cbor(snapshot);
+    direction_ = {record.at("from"), record.at("to")};
+    aligns_ = record.at("aligns");
+    record.at("too_long").get_to(tooLong_);
+    split(
+        document,
+        [&](const std::string& part) { return tooLong_.empty() || !tooLong_.contains(sha256OfBytes(part)); },
+        {});
+    for (std::size_t i = 0; i < sentences_.size(); ++i) {
+        const auto read = [&](std::size_t side) {
+            const Json::binary_t& bytes = record.at("sentences").at(i).at(side).get_binary();
+            return translationOf(std::string(bytes.begin(), bytes.end()), sentences_[i].text);
+        };
+        sentences_[i].ofModel = read(0);
+        sentences_[i].ofUser = read(1);
+        if (!sentences_[i].translation()) throw Error(unusableSnapshot);
+    }
+} catch (const Json::exception&) {
+    throw Error(unusableSnapshot);
+}
+
+std::string DocumentTranslation::snapshot() const {
+    Json record{
+        {"from", direction_.from}, {"to", direction_.to}, {"aligns", aligns_}, {"too_long", tooLong_}};
+    const std::lock_guard lock(corrections_);
+    for (const Sentence& sentence : sentences_) {
+        const auto bytesOf = [&](const SharedTranslation& translation) {
+            const std::string bytes = translation ? recordOf(*translation, sentence.text) : "";
+            return Json::binary(std::vector<std::uint8_t>(bytes.begin(), bytes.end()));
+        };
+        record["sentences"].push_back(Json::array({bytesOf(sentence.ofModel), bytesOf(sentence.ofUser)}));
+    }
+    std::string bytes;
+    Json::to_cbor(record, bytes);
+    return bytes;
+}
+
+void DocumentTranslation::split(const Document& document,
+                                const std::function<bool(const std::string&)>& fitsWhole,
+                                const std::stop_token& stop) {
+    std::unordered_map<std::string, std::size_t> known;
+    const auto fits = [&](std::string_view part) { return fitsWhole(NumberedSentence(part).text); };
+    for (std::size_t index = 0; index < document.paragraphs().size(); ++index) {
+        const Paragraph& paragraph = document.paragraphs()[index];
+        const auto [own, isNew] = splits_.try_emplace(paragraph.text);
+        for (const Segment& segment :
+             isNew ? splitSegments(paragraph.text,
+                                   {direction_, paragraph.lineBreaks, fits, stop, paragraph.takesBareNumbers})
+                   : std::vector<Segment>()) {
+            NumberedSentence numbered(segment.in(paragraph.text));
+            const auto [found, isFirst] = known.try_emplace(numbered.text, sentences_.size());
+            if (isFirst) sentences_.push_back({std::move(numbered), index, paragraph.place});
+            own->second.push_back({segment, found->second});
+        }
+        if (stop.stop_requested()) throw Cancelled();
+        for (const Occurrence& each : own->second) {
+            ++sentences_[each.sentence].count;
+            sentences_[each.sentence].isFormatted |= paragraph.isFormatted;
+        }
+    }
+}
+
+std::size_t DocumentTranslation::flaggedCount() const {
+    return std::ranges::count_if(sentences_, [](const Sentence& each) {
+        return each.translation() && !each.translation()->flags.empty();
+    });
+}
+
+JobReport DocumentTranslation::run(const DocumentSetup& setup, const Progress& progress) {
+    return runDocument(sentences_, setup, progress);
+}
+
+void DocumentTranslation::adopt(std::span<const SharedTranslation> translations) {
+    for (std::size_t i = 0; i < translations.size(); ++i) sentences_.at(i).ofModel = translations[i];
+}
+
+void DocumentTranslation::correct(std::size_t sentence, std::string_view text) {
+    Sentence& own = sentences_.at(sentence);
+    if (const std::string fault = faultOfCorrection(text, own.objects); !fault.empty())
+        throw Error("{}", fault);
+    auto translation = std::make_shared<Translation>(corrected(text, own.ofModel.get()));
+    const std::lock_guard lock(corrections_);
+    own.ofUser = std::move(translation);
+}
+
+bool DocumentTranslation::restore(std::size_t sentence, SharedTranslation correction) {
+    const std::lock_guard lock(corrections_);
+    Sentence& own = sentences_.at(sentence);
+    if (!own.ofModel && !correction) return false;
+    own.ofUser = std::move(correction);
+    return true;
+}
+
+WrittenDocument DocumentTranslation::write(const Document& document, Languages languages,
+                                           const std::stop_token& stop) const {
+    std::vector<SharedTranslation> translations(sentences_.size());
+    {
+        const std::lock_guard lock(corrections_);
+        std::ranges::transform(sentences_, translations.begin(), &Sentence::translation);
+    }
+    Pass pass(
+        [&](const Paragraph& paragraph) {
+            std::vector<TranslatedSegment> segments;
+            const auto own = splits_.find(paragraph.text);
+            if (own == splits_.end()) throw Error("has a paragraph that was not there when it was read");
+            for (const auto& [segment, sentence] : own->second) {
+                if (!translations[sentence]) throw Error("is not yet translated");
+                segments.push_back(
+                    {segment, translations[sentence]->text, translations[sentence]->alignment});
+            }
+            return segments;
+        },
+        direction_);
+    pass.isBilingual = languages == Languages::Both;
+    pass.stop = stop;
+    std::string bytes = document.write(pass);
+    if (sentences_.empty() && pass.notices.empty()) pass.notice("has no text to translate");
+    if (!aligns_ && std::ranges::any_of(sentences_, &Sentence::isFormatted))
+        pass.notice(
+            "the model cannot tell which words match, so formatting and links are placed by position");
+    return {std::move(bytes), std::move(pass.notices)};
+}
+
+}  // namespace dragoman

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/language/languages.h"
+#include "engine/storage/database.h"
+#include "engine/support/folders.h"
+
+namespace dragoman {
+
+/// What was chosen when a file was added.
+struct DocumentChoice {
+    Direction direction;  // a blank source is detected
+    std::string model;
+    std::string pdfResult = "docx";
+    bool isBilingual = false;
+
+    bool operator==(const DocumentChoice&) const = default;
+};
+
+/// The documents that the window has translated, and what it takes to review them after a restart.
+class FinishedDocuments {
+public:
+    static constexpr int maxEntries = 200;
+
+    struct Entry {
+        std::filesystem::path source;
+        std::filesystem::path result;
+        DocumentChoice choice;
+        std::string sourceDigest;
+        std::string resultDigest;
+        std::string languages;  // for people
+        std::vector<std::string> notices;
+        std::size_t flagged = 0;
+    };
+
+    /// Nothing is written before the first entry.
+    explicit FinishedDocuments(const Folders& folders) : file_(folders.settings / "documents.sqlite") {}
+
+    /// The oldest first.
+    std::vector<Entry> list() const;
+    /// It takes the place of an entry with the same result. Beyond the limit, the oldest are forgotten.
+    void put(const Entry& entry, std::string_view snapshot) const;
+    /// Blank if there is none.
+    std::string snapshotOf(const std::filesystem::path& result) const;
+    void remove(const std::filesystem::path& result) const;
+    void clear() const;
+    /// Makes way for a new file, in place of a damaged one.
+    void setAside() const noexcept;
+
+private:
+    std::filesystem::path file_;
+};
+
+}  // namespace dragoman

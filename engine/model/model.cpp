@@ -1,0 +1,40 @@
+#include "engine/model/model.h"
+
+#include "kernels/cpu/cpu_backend.h"
+
+namespace dragoman {
+
+std::shared_ptr<const Model> Model::load(const ModelRequest& request, const Progress& progress) {
+    return std::make_shared<Model>(PreparedModel::open(request, progress), request, progress);
+}
+
+Model::Model(std::shared_ptr<const PreparedModel> prepared, const ModelRequest& request,
+             const Progress& progress)
+    : prepared_(std::move(prepared)),
+      direction_(prepared_->directionFor(request.direction)),
+      plan_(prepared_->planDevices(request, progress)),
+      prompt_(prepared_->checkpoint().promptFor(direction_)),
+      shortlist_(request.exact ? nullptr : prepared_->shortlist()),
+      sourceLexicon_(sourceTokenizer(), direction_.from),
+      targetLexicon_(targetTokenizer(), direction_.to),
+      letters_(targetLexicon_),
+      exact_(request.exact),
+      identity_(fmt::format("{} {} {} {}{}", prepared_->cache().key(), nameOf(request.precision), exact_,
+                            describe({direction_}), plan_.identity())) {
+    if (maxTextTokens() < 4) throw FileError(request.folder, "the model's prompt leaves no room for text");
+    if (!exact_ && !shortlist_) {
+        const auto pieces = [this] { return sourceTokenizer().ordinaryTokens(); };
+        lowRank_ = loadLowRank({weights(), prompt_, pieces, request.threads}, prepared_->cache(),
+                               *makeCpuBackend({.threads = 1}), progress);
+    }
+    if (!request.onlyRaw) calibration_ = loadCalibration(*this, request.threads, progress);
+}
+
+SearchRequest Model::requestFor(const Tokens& text) const {
+    SearchRequest request =
+        promptedRequest(weights().spec, prompt_, text, 3 * static_cast<int>(text.size()) + 24);
+    if (request.source.empty()) request.source.push_back(sourceTokenizer().unknownToken());
+    return request;
+}
+
+}  // namespace dragoman

@@ -1,0 +1,69 @@
+#include "engine/api/errors.h"
+#include "engine/pipeline/segment_task.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+// No piece is this long, so a line over this many bytes a token is refused without being read.
+constexpr std::size_t maxBytesPerToken = 256;
+
+class RawTask final : public SegmentTask {
+public:
+    RawTask(const Job& job, const SegmentInput& segment, const Model& model) : model_(model) {
+        if (!segment.target && trimmed(segment.text).empty()) return;
+        const auto encode = [&](const Tokenizer& tokenizer, std::string_view text, const char* side) {
+            const auto limit = static_cast<std::size_t>(model.maxTextTokens());
+            if (text.size() <= limit * maxBytesPerToken)
+                if (Tokens tokens = tokenizer.encode(text); tokens.size() <= limit) return tokens;
+            throw BadInput(
+                fmt::format("{}, line {}: the {} is longer than the {} tokens that the model takes at once",
+                            job.origin, job.firstLine + segment.position, side, limit));
+        };
+        const TranslationOptions& options = job.options;
+        const int results = options.alternatives + 1;
+        SearchRequest request = model.requestFor(encode(model.sourceTokenizer(), segment.text, "source"));
+        if (segment.target) {
+            request.forced = encode(model.targetTokenizer(), *segment.target, "translation");
+            request.forced.push_back(model.weights().spec.endToken);
+            request.maxTokens = static_cast<int>(request.forced.size());
+        } else if (options.fixedLength > 0) {
+            request.minTokens = request.maxTokens = options.fixedLength;
+        }
+        translation_.sourceTokens = std::ssize(request.source);
+        searches_.push_back(
+            {std::move(request), options.startsWithBeam() ? std::max(options.beam, results) : 1, results});
+    }
+
+    std::vector<Search> searches() const override { return searches_; }
+
+    void take(std::vector<std::vector<Hypothesis>> results) override {
+        searches_.clear();
+        const Tokenizer& tokenizer = model_.targetTokenizer();
+        translation_.hypothesis = std::move(results.front().front());
+        translation_.text = tokenizer.decode(translation_.hypothesis.tokens);
+        for (const Hypothesis& other : std::span(results.front()).subspan(1))
+            translation_.alternatives.push_back({tokenizer.decode(other.tokens), other.mean()});
+    }
+
+    Translation& translation() override { return translation_; }
+    const Hypothesis& draft() const override { return translation_.hypothesis; }
+
+private:
+    const Model& model_;
+    std::vector<Search> searches_;
+    Translation translation_;
+};
+
+}  // namespace
+
+std::unique_ptr<SegmentTask> makeRawTask(const Job& job, std::size_t index, const Model& model) try {
+    return std::make_unique<RawTask>(job, job.segments[index], model);
+} catch (const BadInput&) {
+    // Long lines are begun first, but the user looks for the fault from the top.
+    for (const SegmentInput& earlier : std::span(job.segments).first(index))
+        const RawTask tried(job, earlier, model);
+    throw;
+}
+
+}  // namespace dragoman

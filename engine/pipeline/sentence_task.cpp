@@ -1,0 +1,151 @@
+#include "engine/pipeline/sentence_task.h"
+
+#include <utility>
+
+#include "engine/language/language_detection.h"
+#include "engine/model/samples.h"
+#include "engine/sentence/lone_names.h"
+#include "engine/text/unicode.h"
+
+namespace dragoman {
+namespace {
+
+constexpr double maxShortSegmentLength = 60;  // by weight
+constexpr std::array<Frame, 2> frames{{{"\"", "\""}, {"- ", ""}}};
+
+}  // namespace
+
+SentenceTask::SentenceTask(std::string_view source, const Model& model, const TranslationOptions& options)
+    : source_(source),
+      model_(model),
+      options_(options),
+      stage_(options.startsWithBeam() ? TaskStage::Beam : TaskStage::Greedy) {
+    const std::string other = otherLanguageOfSentence(source, model.direction());
+    isForeign_ = !other.empty();
+    if (isForeign_ && baseLanguage(other) == baseLanguage(model.direction().to)) {
+        best_ = {{.text = std::string(source), .flags = {Flag::WrongLanguage}}};
+        return;
+    }
+    attempts_.emplace_back(source, model, options_);
+    advance();
+}
+
+std::vector<Search> SentenceTask::searches() const {
+    const int results = stage_ == TaskStage::Choices ? options_.beam : options_.alternatives + 1;
+    std::vector<Search> all;
+    for (const Attempt& attempt : attempts_)
+        for (const SearchRequest& request : attempt.requests())
+            all.push_back({request, usesBeam(stage_) ? std::max(options_.beam, results) : 1, results});
+    return all;
+}
+
+void SentenceTask::take(std::vector<std::vector<Hypothesis>> results) {
+    auto next = results.begin();
+    for (Attempt& attempt : attempts_)
+        for (std::size_t i = 0, count = attempt.requests().size(); i < count; ++i)
+            attempt.take(i, std::move(*next++));
+    advance();
+}
+
+void SentenceTask::advance() {
+    while (!attempts_.empty() && std::ranges::all_of(attempts_, &Attempt::isDone)) {
+        const bool usedModel = std::ranges::any_of(attempts_, &Attempt::usedModel);
+        takeResults(std::exchange(attempts_, {}));
+        if (isForeign_ && usedModel) translation().flags.insert(Flag::WrongLanguage);
+        if (usedModel && !isForeign_ && options_.search == SearchMode::Auto) beginNextStage();
+    }
+}
+
+void SentenceTask::takeResults(std::deque<Attempt> attempts) {
+    if (stage_ == TaskStage::Greedy) draft_ = attempts.front().result().translation.hypothesis;
+    if (stage_ == TaskStage::Clauses) return offer(joinedClauses(attempts));
+    if (stage_ == TaskStage::Name) {
+        if (holdsName(attempts.front().result().translation.text, source_)) keepSource();
+        return;
+    }
+    for (Attempt& attempt : attempts) {
+        // A model may copy what it is given in quotation marks, which the checks miss in a word or two.
+        if (stage_ == TaskStage::Framed && attempt.result().translation.text == source_ &&
+            !holdsName(translation().text, source_))
+            continue;
+        offer(std::move(attempt.result()));
+    }
+}
+
+void SentenceTask::offer(Candidate candidate) {
+    if (!best_ || earnsItsPlace(candidate, stage_, *best_, model_.calibration().usualScore.value_or(0)))
+        best_ = std::move(candidate);
+}
+
+Candidate SentenceTask::joinedClauses(std::deque<Attempt>& attempts) const {
+    Candidate whole;
+    std::vector<Translation> parts;
+    for (Attempt& attempt : attempts) {
+        Candidate& part = attempt.result();
+        whole.logProbability += part.logProbability;
+        whole.tokens += part.tokens;
+        whole.blemishes += part.blemishes;
+        parts.push_back(std::move(part.translation));
+    }
+    whole.translation = combine(source_, clauses_, parts);
+    whole.doubt = model_.calibration().doubtOf(whole.logProbability, whole.tokens);
+    if (whole.doubt <= 1) whole.translation.unflag(Flag::LowConfidence);
+    return whole;
+}
+
+/// The tokens and their scores stay those of the model's answer.
+void SentenceTask::keepSource() {
+    Translation& own = translation();
+    own = {.text = std::string(source_),
+           .hypothesis = std::move(own.hypothesis),
+           .sourceTokens = own.sourceTokens};
+    for (const TextSpan& word : model_.calibration().aligns() ? wordsOf(source_) : std::vector<TextSpan>())
+        own.alignment.push_back({word, word});
+    isSettled_ = true;
+}
+
+/// With a name alone, models write what follows it on the web, or a name that they know better.
+bool SentenceTask::settlesName() {
+    if (!hasShapeOfName(source_) ||
+        (options_.glossary && !options_.glossary->find(composed(source_)).empty()))
+        return false;
+    const std::string& answer = translation().text;
+    if (holdsName(answer, source_) && !translation().flags.contains(Flag::Untranslated)) {
+        keepSource();
+    } else if (couldBeName(source_, model_.sourceLexicon()) &&
+               (best_->faults() > 0 || !looksTranslated(answer))) {
+        aboutName_ = sentenceAbout(source_, model_.direction().from);
+        stage_ = TaskStage::Name;
+        attempts_.emplace_back(aboutName_, model_, options_);
+    }
+    return isSettled_ || stage_ == TaskStage::Name;
+}
+
+void SentenceTask::beginNextStage() {
+    if (options_.alternatives > 0 || isSettled_ || (stage_ == TaskStage::Greedy && settlesName())) return;
+    const RetryFacts facts{weightedLength(source_) <= maxShortSegmentLength,
+                           model_.calibration().gainsByBeam()};
+    if (const auto next = nextStage(stage_, *best_, facts)) begin(*next);
+}
+
+void SentenceTask::begin(TaskStage stage) {
+    stage_ = stage;
+    if (stage == TaskStage::Framed) {
+        for (const Frame& frame : frames)
+            attempts_.emplace_back(source_, model_, options_, AttemptOptions{.frame = frame});
+    } else if (stage == TaskStage::Clauses) {
+        clauses_ = splitClauses(source_, model_.direction());
+        if (clauses_.size() < 2) return;
+        for (const Segment& clause : clauses_) attempts_.emplace_back(clause.in(source_), model_, options_);
+    } else {
+        AttemptOptions own{.holdsNumbers = stage == TaskStage::Held};
+        // A beam likes short answers even more, so one that ended too early may not end there again.
+        if (stage == TaskStage::Choices &&
+            (translation().flags.contains(Flag::Omission) || best_->lacksNumber) &&
+            weightedLength(translation().text) < weightedLength(source_))
+            own.minTokens = static_cast<int>(translation().hypothesis.tokens.size());
+        attempts_.emplace_back(source_, model_, options_, own);
+    }
+}
+
+}  // namespace dragoman

@@ -1,0 +1,85 @@
+#include "engine/scheduler/active_job.h"
+
+#include "engine/pipeline/sentence_task.h"
+#include "engine/search/records.h"
+
+namespace dragoman {
+namespace {
+
+// Within a range the longest segments go first, so that a batch is of like lengths and ends on short ones.
+// Typed text starts with short ranges, to fill in from the top.
+constexpr Index firstTypedRange = 8;
+constexpr Index maxTypedRange = 256;
+constexpr Index maxRange = 2048;
+
+}  // namespace
+
+void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, SentenceCache& cache) {
+    const Model& model = *job.model;
+    const SegmentInput& input = job.job.segments[index];
+    if (task) {
+        if (std::ranges::any_of(results, std::ranges::empty)) {
+            model.prepared().cache().requireWhole();
+            throw NotANumber();
+        }
+        task->take(std::move(results));
+    } else if (job.job.options.raw) {
+        task = makeRawTask(job.job, index, model);
+    } else {
+        TranslationOptions own = job.job.options;
+        own.glossary = job.job.glossaryOf(input, model.direction().from);
+        if (job.job.useCache) {
+            cacheKey = fmt::format("{} {}\n{}", cacheKeyOf(model.identity(), own), isOnGpu, input.text);
+            translation = cache.find(cacheKey);
+        }
+        if (translation) return job.listener.onSegment(index, translation);
+        task = std::make_unique<SentenceTask>(input.text, model, own);
+    }
+
+    searches = task->searches();
+    for (Search& search : searches) {
+        search.request.drafts = drafts;
+        search.usage = RecordFormat(model.weights().spec, options).usageOf(search);
+    }
+    if (!searches.empty()) return;
+    model.prepared().cache().requireWhole();
+    translation = std::make_shared<Translation>(task->translation());
+    if (!cacheKey.empty()) cache.insert(cacheKey, translation);
+    job.listener.onSegment(index, translation);
+}
+
+ActiveJob::ActiveJob(std::shared_ptr<const Model> given, Job itself, JobListener results)
+    : model(std::move(given)),
+      job(std::move(itself)),
+      listener(std::move(results)),
+      waiting(job.segments.size()) {
+    std::iota(waiting.begin(), waiting.end(), 0);
+    const bool isTyped = job.priority == Priority::Typed;
+    Index range = isTyped ? firstTypedRange : maxRange;
+    for (auto begin = waiting.begin(); begin != waiting.end();) {
+        const auto end = begin + std::min(range, waiting.end() - begin);
+        std::ranges::stable_sort(std::exchange(begin, end), end, std::greater(),
+                                 [&](std::size_t index) { return job.segments[index].text.size(); });
+        if (isTyped) range = std::min(2 * range, maxTypedRange);
+    }
+}
+
+Index ActiveJob::ready() const {
+    if (failure) return 0;
+    const Index done = std::ssize(job.segments) - std::ssize(waiting) - std::ssize(open);
+    // The top of a typed text is not made to share its steps with all the rest.
+    return job.priority != Priority::Typed
+               ? std::ssize(waiting)
+               : std::clamp<Index>(firstTypedRange + 2 * done - std::ssize(open), 0, std::ssize(waiting));
+}
+
+void ActiveJob::fail(const std::exception_ptr& cause) {
+    if (!failure) failure = cause;
+    stop.request_stop();
+}
+
+void ActiveJob::restart() {
+    for (const auto& [index, segment] : std::exchange(open, {})) waiting.push_front(index);
+}
+
+}  // namespace dragoman

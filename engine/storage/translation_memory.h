@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/language/languages.h"
+#include "engine/storage/database.h"
+#include "engine/support/folders.h"
+
+namespace dragoman {
+
+/// Translations that the user has corrected or imported. In a document, one takes the place of the model's
+/// where a sentence is the same but for its spaces.
+class TranslationMemory {
+public:
+    struct Unit {
+        Direction direction;
+        std::string source;
+        std::string target;
+    };
+
+    static std::filesystem::path fileIn(const Folders& folders) { return folders.settings / "memory.sqlite"; }
+    /// The form in which sentences are compared.
+    static std::string keyOf(std::string_view source);
+
+    explicit TranslationMemory(const Folders& folders);
+
+    /// For these languages, or else for the same ones in the closest other regions.
+    std::optional<std::string> find(const Direction& direction, std::string_view source);
+    /// If this pair was only inferred from a paragraph, the translations of that paragraph's other sentences.
+    std::vector<std::string> rivalsOf(std::string_view source, std::string_view target);
+    /// In all languages, the newest first.
+    std::vector<Unit> unitsOf(std::string_view source);
+    /// Back to what unitsOf() gave.
+    void reset(std::string_view source, const std::vector<Unit>& units);
+    /// Each replaces an earlier one with its languages and its source.
+    void add(const std::vector<Unit>& units);
+    /// Whether there was one.
+    bool remove(const Direction& direction, std::string_view source);
+
+    // A blank side of `direction` is any language.
+    std::vector<Unit> list(const Direction& direction = {});
+    std::size_t clear(const Direction& direction = {});
+    /// These return the number of units.
+    std::size_t importTmx(const std::filesystem::path& file, const Direction& direction = {});
+    std::size_t exportTmx(const std::filesystem::path& file, const Direction& direction = {});
+
+private:
+    bool hasInferred();
+    void insert(const Unit& unit);
+    void insertGiven(const std::vector<Unit>& units);
+
+    Database database_;
+};
+
+}  // namespace dragoman

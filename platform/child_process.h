@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace dragoman {
+
+struct ChildLimits {
+    std::chrono::milliseconds time{};
+    std::size_t outputBytes = 0;
+    std::size_t memoryBytes = 0;
+};
+
+struct ChildResult {
+    enum class End { Succeeded, Failed, NotInstalled, TooSlow, TooMuchOutput, Stopped };
+
+    End end = End::Failed;
+    std::string output;
+    std::string complaints;  // the start of its standard error
+};
+
+/// Runs a program from the PATH, with no shell. It finds `input` as a seekable file on its standard input.
+/// A stop kills it.
+ChildResult runChild(std::vector<std::string> command, std::string_view input, const ChildLimits& limits,
+                     const std::stop_token& stop);
+
+}  // namespace dragoman

@@ -1,0 +1,75 @@
+#include "platform/system.h"
+
+#include <pwd.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "platform/mapped_file.h"
+
+namespace dragoman {
+namespace {
+
+sigset_t stopSignals() {
+    sigset_t set{};
+    sigemptyset(&set);
+    sigaddset(&set, SIGTERM);
+    sigaddset(&set, SIGINT);
+    return set;
+}
+
+}  // namespace
+
+void prepareProcess() {
+    std::signal(SIGXFSZ, SIG_IGN);
+    surviveCutFiles();
+}
+
+fs::path programFile() {
+    std::error_code unknown;
+    return fs::read_symlink("/proc/self/exe", unknown);
+}
+
+fs::path accountHomeFolder() {
+    const passwd* user = getpwuid(getuid());
+    return user != nullptr ? user->pw_dir : "";
+}
+
+std::string processorName() {
+    std::ifstream file("/proc/cpuinfo");
+    for (std::string line; std::getline(file, line);)
+        if (const auto colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos)
+            return line.substr(colon + 2);
+    return "Processor";
+}
+
+bool requestMatrixRegisters() {
+#ifdef __x86_64__
+    constexpr int requestPermission = 0x1023;
+    constexpr int tileData = 18;
+    return syscall(SYS_arch_prctl, requestPermission, tileData) == 0;
+#else
+    return false;
+#endif
+}
+
+std::size_t findBytes(std::string_view text, std::string_view part) {
+    const auto* found = static_cast<const char*>(memmem(text.data(), text.size(), part.data(), part.size()));
+    return found != nullptr ? found - text.data() : std::string_view::npos;
+}
+
+StopSignals::StopSignals() {
+    const sigset_t set = stopSignals();
+    pthread_sigmask(SIG_BLOCK, &set, nullptr);
+}
+
+bool StopSignals::comeWithin(std::chrono::nanoseconds time) const {
+    const sigset_t set = stopSignals();
+    const timespec wait{0, time.count()};
+    return sigtimedwait(&set, nullptr, &wait) > 0;
+}
+
+}  // namespace dragoman

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+
+namespace dragoman {
+
+/// A program calls it first. A mapped file that is cut, or a file-size limit, is then an error with a cause,
+/// and does not kill the process.
+void prepareProcess();
+
+std::filesystem::path programFile();
+/// By the system's list of users.
+std::filesystem::path accountHomeFolder();
+std::string processorName();
+/// Linux lets a process use the registers of AMX only once it has asked for them.
+bool requestMatrixRegisters();
+
+/// As `text.find(part)`, and several times faster where the part's first byte is common.
+std::size_t findBytes(std::string_view text, std::string_view part);
+
+/// Holds back the signals that ask the process to end, also from the threads that start later.
+class StopSignals {
+public:
+    StopSignals();
+
+    /// `time` is less than a second.
+    bool comeWithin(std::chrono::nanoseconds time) const;
+};
+
+}  // namespace dragoman
