@@ -81,7 +81,7 @@ public:
     virtual Tensor allocate(const Layout& layout) = 0;
     /// Makes packed weights available. A backend that can use them in place keeps `bytes` alive.
     virtual Tensor adopt(const Layout& layout, std::shared_ptr<const std::byte> bytes) = 0;
-    /// Sizes the backend's own working memory, which must be done before a step is recorded. With no rows,
+    /// Sizes the backend's own working memory, which must be done before a step is captured. With no rows,
     /// it frees that.
     virtual void reserve(const OperandLimits& limits) = 0;
 
@@ -89,7 +89,7 @@ public:
     virtual void upload(std::span<const std::byte> from, DeviceSpan<std::byte> to) = 0;
     virtual void download(std::span<const Download> parts) = 0;
 
-    /// Runs `step`, which may only issue ops. A recording that starts out null may be given again with any
+    /// Runs `step`, which may only issue ops. A graph that starts out null may be given again with any
     /// step that issues the same ops on the same memory, which need then not be called.
     virtual void replay(std::unique_ptr<CapturedGraph>& graph, const std::function<void()>& step) = 0;
 

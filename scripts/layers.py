@@ -28,9 +28,13 @@ LAYERS = [
 ]
 RANKS = {folder: rank for rank, layer in enumerate(LAYERS) for folder in layer}
 # What translates. The API's headers and its users may not reach these, even by way of another header.
-BEHIND_THE_API = {f"engine/{name}" for name in ("sentence", "search", "model", "pipeline", "scheduler", "facade")}
+BEHIND_THE_API = {
+    f"engine/{name}" for name in ("sentence", "search", "model", "pipeline", "scheduler", "facade")
+}
 API_USERS = ("app/", "engine/compare/", "engine/document_jobs/", "engine/api/")
-SYSTEM_HEADER = r"<(sys/\w+|unistd|dlfcn|fcntl|poll|pwd|malloc|spawn|sched|pthread|signal|windows)\.h>|<csignal>"
+SYSTEM_HEADER = (
+    r"<(sys/\w+|unistd|dlfcn|fcntl|poll|pwd|malloc|spawn|sched|pthread|signal|windows)\.h>|<csignal>"
+)
 
 
 def folder_of(path: str) -> str | None:

@@ -26,9 +26,7 @@ def inputs_by_source(build: Path) -> dict[Path, list[Path]]:
 
 def passes(source: Path, command: str, inputs: list[Path], build: Path) -> bool:
     key = hashlib.sha256((TIDY + command).replace(str(ROOT), "").encode())
-    # A folder that is compiled as one file has that file in the build, away from the settings that are for it.
-    first = next((path for path in inputs if path.suffix == ".cpp" and build not in path.parents), source)
-    settings = [folder / ".clang-tidy" for folder in first.parents]
+    settings = [folder / ".clang-tidy" for folder in source.parents]
     for path in [*filter(Path.exists, settings), *inputs]:
         key.update(path.read_bytes())
     mark = PASSED / key.hexdigest()
@@ -51,6 +49,7 @@ def main() -> int:
     inputs = inputs_by_source(build)
     entries = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
+    # Of what the build has written, only the files that each stand for a folder of sources.
     sources = [source for source in commands if build not in source.parents or source.parent.name == "Unity"]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(

@@ -62,6 +62,7 @@ void LineReader::decodeIfWide() {
     if (wideEncodingOf(buffer_).empty() && !isGivenWide) return;
     if (!std::exchange(ended_, true)) input_.readRestInto(buffer_, maxLineBytes);
     buffer_ = withoutByteOrderMark(decodeFile(name(), buffer_, hints_).text);
+    hints_.declared = "UTF-8";
 }
 
 bool LineReader::endsInWrappedLine(std::size_t length) const {

@@ -58,7 +58,7 @@ private:
         return placed;
     }
 
-    void startOnward(JobHandle::Finished group) {
+    void startOnward(JobHandle::Finished group) try {
         Job job = job_;
         job.options.numberStyle = {};
         job.options.glossary = nullptr;
@@ -73,6 +73,8 @@ private:
         };
         onward_->start(std::move(job),
                        {std::move(deliver), std::bind_front(&PivotJob::endOne, shared_from_this())});
+    } catch (...) {
+        endOne({}, std::current_exception());
     }
 
     void endOne(const JobReport& onward, const std::exception_ptr& failure) {

@@ -123,6 +123,7 @@ void Engine::setIdlePolicies(const IdlePolicy& usual, std::map<fs::path, IdlePol
 void Engine::retireIdle(Clock::time_point now) {
     bool hasChanged = parts_->pool.trim();
     for (const ModelPool::Loaded& each : parts_->pool.loaded()) {
+        if (parts_->pool.isLoading(each.folder)) continue;
         std::unique_lock lock(parts_->mutex);
         const IdlePolicy policy =
             parts_->policies.contains(each.folder) ? parts_->policies[each.folder] : parts_->usualPolicy;

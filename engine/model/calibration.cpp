@@ -229,7 +229,7 @@ double Calibration::doubtOf(double total, double tokens) const {
 
 std::string Calibration::summary() const {
     return fmt::format(
-        "{}\n{}\nLinks and code are held by stand-ins such as {}, of which it copied {:.0f}%.",
+        "{}\n{}\nLinks and code are held by placeholders such as {}, of which it copied {:.0f}%.",
         aligns() ? fmt::format("Word alignment is good: {:.0f}% of copied names and numbers were traced.",
                                100 * alignmentAccuracy)
                  : "Word alignment is poor, so matching words are not shown, and omissions and additions are "

@@ -29,7 +29,7 @@ public:
     const Lexicon& targetLexicon() const { return targetLexicon_; }
     const LetterGuesser& letters() const { return letters_; }
     const Calibration& calibration() const { return calibration_; }
-    /// A model has a shortlist or a low-rank shortlist or, where the whole output layer is computed, neither.
+    /// A model has a lexical or a low-rank shortlist or, where the whole output layer is computed, neither.
     const Shortlist* shortlist() const { return shortlist_; }
     const LowRankShortlist* lowRank() const { return lowRank_.lowRank ? &*lowRank_.lowRank : nullptr; }
     double lowRankRecall() const { return lowRank_.recall; }

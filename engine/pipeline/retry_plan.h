@@ -30,8 +30,8 @@ struct RetryFacts {
 /// The next way to try after `last`, given the best answer so far. Nothing if that is to be kept.
 std::optional<TaskStage> nextStage(TaskStage last, const Candidate& best, const RetryFacts& facts);
 
-/// A retry replaces the best answer only if it removes a fault, or if the model finds it clearly likelier.
-/// `usualScore` is the model's.
+/// A retry replaces the best answer only if it removes a fault or a likely omission, or if the model finds it
+/// clearly likelier. `usualScore` is the model's.
 bool earnsItsPlace(const Candidate& retry, TaskStage stage, const Candidate& best, double usualScore);
 
 }  // namespace dragoman

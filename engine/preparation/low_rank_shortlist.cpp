@@ -16,7 +16,7 @@ constexpr Index fittingStates = 4000;
 constexpr Index trialStates = 3000;
 constexpr int minCandidates = 96;
 // Real text surprises a low-rank shortlist more than its trial does, so no margin is narrower than this.
-constexpr int narrowestMargin = 10;
+constexpr int minMargin = 10;
 constexpr int maxMargin = 14;
 // Of a sentence's mean log-probability. Random sources leave a model far less sure than text does, so its
 // usual error on them is near its worst on text.
@@ -88,7 +88,7 @@ OutputLayer outputLayerOf(const Weights& weights, Backend& backend, const Progre
 PackedFile::Facts calibrate(LowRankShortlist lowRank, const LowRankTrial& trial, const Progress& progress) {
     double recall = 0;
     double previousError = std::numeric_limits<double>::infinity();
-    for (int margin = narrowestMargin; margin <= maxMargin; ++margin) {
+    for (int margin = minMargin; margin <= maxMargin; ++margin) {
         lowRank.margin = static_cast<float>(margin);
         progress.step(activity, 0.9);
         lowRank.tailWeight = 1;

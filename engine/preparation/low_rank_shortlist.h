@@ -9,7 +9,7 @@ namespace dragoman {
 inline constexpr double minLowRankRecall = 0.999;
 
 struct PreparedLowRank {
-    /// Absent where it would gain little, or where no width of it was accurate enough.
+    /// Absent where it would gain little, or where no margin was accurate enough.
     std::optional<LowRankShortlist> lowRank;
     double recall = 0;  // as measured when it was made
 };

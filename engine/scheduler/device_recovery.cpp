@@ -3,26 +3,44 @@
 namespace dragoman {
 namespace {
 
-bool isOnCard(const ModelQueue& queue) {
-    return queue.searcher() != nullptr && queue.runtime()->isOnGpu();
+// Long beside the upload of a model, so that two that take turns on a card both get on.
+constexpr std::chrono::seconds maxWaitForRoom(10);
+
+bool areRivals(const ModelQueue& a, const ModelQueue& b) {
+    return &a != &b && a.runtime()->sharesCardWith(*b.runtime());
 }
 
-void evict(ModelRuntime& runtime, std::list<ModelQueue>& all) {
+/// The weights go with the last lanes that use them.
+void evict(ModelQueue& queue, const std::list<ModelQueue>& all) {
+    queue.close();
+    const auto usesWeights = [&](const ModelQueue& each) {
+        return each.runtime() == queue.runtime() && each.searcher() != nullptr;
+    };
+    if (std::ranges::none_of(all, usesWeights)) queue.runtime()->leaveGpus();
+}
+
+void evictModelOf(const ModelQueue& queue, std::list<ModelQueue>& all) {
     for (ModelQueue& each : all)
-        if (each.runtime().get() == &runtime) each.close();
-    runtime.leaveGpus();
+        if (each.runtime() == queue.runtime()) evict(each, all);
 }
 
-/// Takes models off the GPUs that are idle, or of a lower priority. False if there was none.
+/// Evicts the queues that are idle or of a lower priority, or of the same once this one has waited. False if
+/// there was none.
 bool makeRoomFor(const ModelQueue& queue, std::list<ModelQueue>& all) {
+    const ModelQueue::Clock::time_point now = ModelQueue::Clock::now();
+    const bool hasWaited = queue.waitsForRoomUntil && *queue.waitsForRoomUntil <= now;
     bool madeRoom = false;
-    for (const ModelQueue& other : all) {
-        const auto outranks = [&](const ModelQueue& each) {
-            return each.runtime() == other.runtime() && each.hasJobs() && each.priority() >= queue.priority();
-        };
-        if (!isOnCard(other) || std::ranges::any_of(all, outranks)) continue;
-        evict(*other.runtime(), all);
-        madeRoom = true;
+    for (ModelQueue& other : all) {
+        const bool holdsMemory =
+            other.searcher() != nullptr || (!other.hasJobs() && other.runtime()->isUploaded());
+        const bool yields = !other.hasJobs() || other.priority() < queue.priority() ||
+                            (hasWaited && other.priority() == queue.priority());
+        // One that ran out at the same time may be why this one did.
+        if (!areRivals(queue, other) || !(other.hasDeviceFault() || (holdsMemory && yields))) continue;
+        const bool hadAny = other.searcher() != nullptr || other.hasDeviceFault();
+        evict(other, all);
+        if (other.hasJobs()) other.waitsForRoomUntil = now + maxWaitForRoom;
+        madeRoom |= hadAny || !other.runtime()->isUploaded();
     }
     return madeRoom;
 }
@@ -34,18 +52,21 @@ void recover(ModelQueue& queue, std::list<ModelQueue>& all) {
         std::rethrow_exception(queue.takeDeviceFault());
     } catch (const OutOfDeviceMemory& error) {
         if (queue.searcher() != nullptr && queue.searcher()->makeDoWithLess()) return;
-        const bool hadIdleLanes = std::ranges::any_of(all, [&](const ModelQueue& each) {
-            return each.runtime().get() == &runtime && isOnCard(each) && !each.hasJobs();
-        });
-        evict(runtime, all);
-        if (makeRoomFor(queue, all) || hadIdleLanes) return;
-        queue.turn.waitsForRoom = isCrowdedOut(queue, all);
-        if (!queue.turn.waitsForRoom) runtime.giveUp(error);
+        evict(queue, all);
+        const bool madeRoom = makeRoomFor(queue, all);
+        queue.waitsForRoomUntil.reset();
+        if (madeRoom) return;
+        if (isCrowdedOut(queue, all)) {
+            queue.waitsForRoomUntil = ModelQueue::Clock::now() + maxWaitForRoom;
+            return;
+        }
+        evictModelOf(queue, all);
+        runtime.giveUp(error);
     } catch (const DeviceError& error) {
-        evict(runtime, all);
+        evictModelOf(queue, all);
         runtime.giveUp(error);
     } catch (const NotANumber&) {
-        evict(runtime, all);
+        evictModelOf(queue, all);
         runtime.giveUpAllCards("it gave a score that is not a number");
     }
 }
@@ -65,7 +86,7 @@ void recoverFromDeviceFault(ModelQueue& queue, std::list<ModelQueue>& all) {
 
 bool isCrowdedOut(const ModelQueue& queue, const std::list<ModelQueue>& all) {
     return std::ranges::any_of(all, [&](const ModelQueue& each) {
-        return each.runtime() != queue.runtime() && each.hasJobs() && isOnCard(each);
+        return areRivals(queue, each) && each.hasJobs() && !each.waitsForRoomUntil;
     });
 }
 

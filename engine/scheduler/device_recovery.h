@@ -4,12 +4,12 @@
 
 namespace dragoman {
 
-/// Lets a queue's jobs go on after their device has thrown: in smaller batches, with other models out of the
-/// way, on the other cards, or on the CPU. Otherwise they fail. Finished segments stay so. No task may be
-/// running.
+/// Lets a queue's jobs go on after their device has thrown. A full GPU gets smaller batches, and then other
+/// queues out of the way. If that is not enough, or the card has failed, the work moves to the other cards or
+/// the CPU. Where it may not, the jobs fail. No finished segment is lost. No task may be running.
 void recoverFromDeviceFault(ModelQueue& queue, std::list<ModelQueue>& all);
 
-/// Whether another model that has jobs is on a GPU.
+/// Whether another queue that has jobs, and is not itself waiting for room, works on one of its cards.
 bool isCrowdedOut(const ModelQueue& queue, const std::list<ModelQueue>& all);
 
 }  // namespace dragoman

@@ -29,9 +29,12 @@ bool ModelQueue::takes(const ActiveJob& job) const {
 }
 
 void ModelQueue::add(std::shared_ptr<ActiveJob> job) {
-    if (jobs_.empty()) turn = {Clock::now()};
+    if (jobs_.empty()) {
+        turn = {Clock::now()};
+        waitsForRoomUntil.reset();
+    }
     if (priority_ == Priority::Typed) cache_.growFor(job->job.segments.size());
-    jobs_.push_front(std::move(job));
+    jobs_.push_back(std::move(job));
 }
 
 SearchOptions ModelQueue::optionsFor(const Model& model) const {
@@ -54,7 +57,11 @@ std::optional<Task> ModelQueue::nextEnding() {
     job->open.clear();
     lastUse_ = Clock::now();
     if (job->stopwatch) job->report.seconds = job->stopwatch->seconds();
-    if (!job->failure) runtime_->describe(*searcher_, job->job.measuresGpuMemory, job->report);
+    try {
+        if (!job->failure) runtime_->describe(*searcher_, job->job.measuresGpuMemory, job->report);
+    } catch (const DeviceError&) {
+        job->fail(std::current_exception());
+    }
     // All that could call back into the scheduler is let go of here, and not under its lock.
     return Task{[job] {
         job->onCancel.reset();

@@ -13,8 +13,8 @@ struct Task {
     std::function<void(const std::exception_ptr&)> finish;
 };
 
-/// The jobs of one priority for one model, whose segments share a running batch. It only hands out tasks.
-/// Every call needs the scheduler's lock.
+/// The jobs of one priority for one direction of a model, whose segments share the batches of its lanes. It
+/// only hands out tasks. Every call needs the scheduler's lock.
 class ModelQueue {
 public:
     using Clock = std::chrono::steady_clock;
@@ -23,8 +23,7 @@ public:
     struct Turn {
         Clock::time_point waitingSince;
         std::optional<Clock::time_point> heldUntil;
-        bool isOwed = false;        // it is not overtaken
-        bool waitsForRoom = false;  // on a GPU that a model with work has filled
+        bool isOwed = false;  // it is not overtaken
     };
 
     ModelQueue(const ActiveJob& first, std::shared_ptr<ModelRuntime> runtime, SentenceCache& cache);
@@ -53,6 +52,8 @@ public:
     std::unique_ptr<Searcher> close();
 
     Turn turn;
+    /// On a GPU that queues with work have filled.
+    std::optional<Clock::time_point> waitsForRoomUntil;
 
 private:
     SearchOptions optionsFor(const Model& model) const;

@@ -18,6 +18,11 @@ bool ModelRuntime::serves(const Model& model, int threads) const {
            model.devicePlan().identity() == plan_.identity();
 }
 
+bool ModelRuntime::sharesCardWith(const ModelRuntime& other) const {
+    return std::ranges::find_first_of(cards_, other.cards_, {}, &GpuCard::index, &GpuCard::index) !=
+           cards_.end();
+}
+
 std::unique_ptr<Searcher> ModelRuntime::makeSearcher(const Model& model, const SearchOptions& options) {
     if (!isOnGpu())
         return std::make_unique<Searcher>(model.weights(), makeCpuBackend({.threads = threads_}), options);

@@ -14,6 +14,10 @@ public:
 
     bool serves(const Model& model, int threads) const;
     bool holds(const PreparedModel& prepared) const { return prepared_.lock().get() == &prepared; }
+    bool sharesWeightsWith(const ModelRuntime& other) const {
+        return prepared_.lock() == other.prepared_.lock();
+    }
+    bool sharesCardWith(const ModelRuntime& other) const;
     bool wantsGpu() const { return !plan_.cards().empty(); }
     bool isOnGpu() const { return !cards_.empty(); }
     /// Its first card, or -1 for the CPU.
@@ -21,6 +25,8 @@ public:
 
     /// Puts the weights on the cards, if they are not there. Any thread may call this.
     std::unique_ptr<Searcher> makeSearcher(const Model& model, const SearchOptions& options);
+
+    bool isUploaded() const { return !replicas_.empty(); }
 
     // For these, its searchers must be gone.
     void leaveGpus() { replicas_.clear(); }

@@ -13,7 +13,7 @@ constexpr auto shortTurn = 20ms;
 constexpr auto longTurn = 500ms;
 // A queue that higher priorities have kept waiting for so long is owed a short turn.
 constexpr auto maxWait = 150ms;
-// Each keeps lanes and their memory, and a model can have thousands of directions.
+// That keep their lanes and the memory of those. A model can have thousands of directions.
 constexpr int maxIdleQueues = 8;
 
 }  // namespace
@@ -40,17 +40,6 @@ void Scheduler::submit(std::shared_ptr<const Model> model, Job job, JobListener 
     const auto servesIt = [&](const ModelQueue& each) { return each.runtime()->serves(own, threads); };
 
     std::unique_lock lock(mutex_);
-    int idle = 0;
-    // Whoever moves a model to another device expects the first to be free again.
-    Queues unwanted = takeIdle([&](const ModelQueue& each) {
-        return !takesIt(each) &&
-               ((each.runtime()->holds(own.prepared()) && !servesIt(each)) || ++idle > maxIdleQueues);
-    });
-    if (!unwanted.empty()) {
-        lock.unlock();
-        unwanted.clear();
-        lock.lock();
-    }
     if (const auto known = std::ranges::find_if(queues_, takesIt); known != queues_.end()) {
         queues_.splice(queues_.begin(), queues_, known);
     } else {
@@ -62,6 +51,12 @@ void Scheduler::submit(std::shared_ptr<const Model> model, Job job, JobListener 
     }
     if (isClosing_) active->fail(std::make_exception_ptr(Cancelled()));
     queues_.front().add(active);
+    // Before its own lanes are made, which may need the room.
+    if (queues_.front().searcher() == nullptr) {
+        lock.unlock();
+        freeIdle({});
+        lock.lock();
+    }
     dispatch();
 }
 
@@ -98,13 +93,22 @@ Scheduler::Queues Scheduler::takeIdle(const std::function<bool(const ModelQueue&
     return taken;
 }
 
+/// Whoever moves a model to another device expects the first to be free again.
+bool Scheduler::isSuperseded(const ModelQueue& queue) const {
+    const auto newest = std::ranges::find_if(
+        queues_, [&](const ModelQueue& each) { return each.runtime()->sharesWeightsWith(*queue.runtime()); });
+    return newest->runtime() != queue.runtime();
+}
+
 void Scheduler::freeIdle(Clock::time_point since) {
     std::unique_lock lock(mutex_);
-    Queues orphans = takeIdle(&ModelQueue::isOrphaned);
+    Queues orphans =
+        takeIdle([this](const ModelQueue& each) { return each.isOrphaned() || isSuperseded(each); });
     std::vector<std::unique_ptr<Searcher>> searchers;
+    int idle = 0;
     for (ModelQueue& queue : queues_)
-        if (queue.isIdle() && queue.searcher() != nullptr && !queue.runtime()->isOnGpu() &&
-            queue.lastUse() <= since)
+        if (queue.isIdle() && queue.searcher() != nullptr &&
+            (++idle > maxIdleQueues || (!queue.runtime()->isOnGpu() && queue.lastUse() <= since)))
             searchers.push_back(queue.close());
     lock.unlock();
     if (orphans.empty() && searchers.empty()) return;
@@ -154,8 +158,8 @@ void Scheduler::dispatch(std::size_t threadsAtHand) {
     // A device's fault is dealt with once nothing is running.
     const auto faulty = [this] { return std::ranges::find_if(queues_, &ModelQueue::hasDeviceFault); };
     while (tasks_ == 0 && faulty() != queues_.end()) recoverFromDeviceFault(*faulty(), queues_);
-    for (ModelQueue& queue : queues_)
-        while (add(queue.nextEnding())) continue;
+    // One at a time, so that a hundred do not start a hundred threads. The next comes when it is done.
+    for (ModelQueue& queue : queues_) add(queue.nextEnding());
     if (pauses_ == 0 && faulty() == queues_.end()) {
         const Clock::time_point now = Clock::now();
         std::set<int> devices;
@@ -165,7 +169,11 @@ void Scheduler::dispatch(std::size_t threadsAtHand) {
         for (ModelQueue& queue : queues_)
             while (queue.turn.heldUntil && add(queue.nextWork())) continue;
     }
-    while (threads_.size() < tasks_) threads_.emplace_back([this] { work(); });
+    try {
+        while (threads_.size() < tasks_) threads_.emplace_back([this] { work(); });
+    } catch (const std::system_error&) {
+        if (threads_.empty()) throw;  // otherwise fewer threads do the work
+    }
     for (std::size_t i = threadsAtHand; i < ready_.size(); ++i) hasTask_.notify_one();
 }
 
@@ -174,7 +182,7 @@ void Scheduler::passTurn(int device, Clock::time_point now) {
     std::vector<ModelQueue*> rivals;
     for (ModelQueue& queue : queues_) {
         if (queue.runtime()->device() != device) continue;
-        if (!queue.hasJobs() || (queue.turn.waitsForRoom && isCrowdedOut(queue, queues_))) {
+        if (!queue.hasJobs() || (now < queue.waitsForRoomUntil && isCrowdedOut(queue, queues_))) {
             queue.turn.heldUntil.reset();
             continue;
         }
@@ -196,6 +204,7 @@ void Scheduler::passTurn(int device, Clock::time_point now) {
         next = *lower;
         lastOwed_[device] = now;
     }
+    if (now < next->waitsForRoomUntil) next->waitsForRoomUntil.reset();
     next->turn = {now, now + (isOwed || next->priority() >= Priority::Request ? shortTurn : longTurn),
                   isOwed};
 }

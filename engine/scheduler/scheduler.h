@@ -7,8 +7,8 @@
 
 namespace dragoman {
 
-/// Runs the jobs of all models. Each model has a queue for each priority, each queue has a running batch, and
-/// on a device one queue at a time has the turn. A queue that loses it keeps all that it has in flight.
+/// Runs the jobs of all models, from a queue for each model, direction and priority. On a device one queue at
+/// a time has the turn. A queue that loses it keeps all that it has in flight.
 ///
 /// Any thread may use it. Its own threads start as they are needed, and sleep when there is no work.
 class Scheduler {
@@ -38,6 +38,7 @@ private:
 
     // All but work() need the lock.
     Queues takeIdle(const std::function<bool(const ModelQueue&)>& isUnwanted);
+    bool isSuperseded(const ModelQueue& queue) const;
     void work();
     /// Makes tasks of all that can be done now, and finds threads for them.
     void dispatch(std::size_t threadsAtHand = 0);

@@ -52,7 +52,7 @@ std::vector<FinishedSearch> Batch::advance(Index maxSentences) {
 }
 
 std::vector<Batch::Gap> Batch::gaps() const {
-    std::vector<Gap> taken{{.start = memory_.capacity().stateUnits}};
+    std::vector<Gap> taken{{.start = memory_.capacity().recordUnits}};
     for (const Sentence& sentence : sentences_) taken.push_back({sentence.start, sentence.size});
     std::ranges::sort(taken, {}, &Gap::start);
     std::vector<Gap> found;
@@ -80,7 +80,7 @@ void Batch::admit(Index maxSentences) {
     auto gap = free.end();
     Index rows = 0;
     const auto fits = [&](const ResourceUsage& usage) {
-        gap = std::ranges::find_if(free, [&](const Gap& each) { return each.size >= usage.stateUnits; });
+        gap = std::ranges::find_if(free, [&](const Gap& each) { return each.size >= usage.recordUnits; });
         return gap != free.end() && usage_.sentences < maxSentences && hasRoomFor(usage) &&
                rows < limits_.encoderRows * 5 / 4 && rows + usage.sourceTokens <= memory_.capacity().rows;
     };

@@ -14,7 +14,7 @@ constexpr Index shareOfFreeMemory = 4;
 
 template <class Combine>
 Capacity combined(const Capacity& a, const Capacity& b, const Combine& combine) {
-    return {combine(a.rows, b.rows), combine(a.slots, b.slots), combine(a.stateUnits, b.stateUnits)};
+    return {combine(a.rows, b.rows), combine(a.slots, b.slots), combine(a.recordUnits, b.recordUnits)};
 }
 
 Capacity larger(const Capacity& a, const Capacity& b) {
@@ -22,17 +22,17 @@ Capacity larger(const Capacity& a, const Capacity& b) {
 }
 
 Capacity capacityFor(const ResourceUsage& usage) {
-    return {std::max(usage.sourceTokens, usage.rows + usage.prefillRows), usage.slots, usage.stateUnits};
+    return {std::max(usage.sourceTokens, usage.rows + usage.prefillRows), usage.slots, usage.recordUnits};
 }
 
-/// Takes from the rows or from the slots, whichever cost more, until it fits or is the least.
+/// Takes from the rows or from the slots, whichever cost more, until it fits or is `minimum`.
 Capacity fitted(Capacity capacity, const Capacity& minimum, const Weights& weights, Index bytes) {
     const auto cost = [&](const Capacity& each) { return SearchMemory::bytesFor(weights, each); };
     while (cost(capacity) > bytes && capacity != minimum) {
         const Capacity fewerRows =
-            larger({capacity.rows * 3 / 4, capacity.slots, capacity.stateUnits}, minimum);
+            larger({capacity.rows * 3 / 4, capacity.slots, capacity.recordUnits}, minimum);
         const Capacity fewerSlots =
-            larger({capacity.rows, capacity.slots * 3 / 4, capacity.stateUnits * 3 / 4}, minimum);
+            larger({capacity.rows, capacity.slots * 3 / 4, capacity.recordUnits * 3 / 4}, minimum);
         capacity = cost(fewerRows) < cost(fewerSlots) ? fewerRows : fewerSlots;
     }
     return capacity;

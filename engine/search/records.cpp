@@ -14,7 +14,7 @@ namespace {
 constexpr std::array measures{&ResourceUsage::sentences,    &ResourceUsage::hypotheses,
                               &ResourceUsage::sourceTokens, &ResourceUsage::rows,
                               &ResourceUsage::prefillRows,  &ResourceUsage::slots,
-                              &ResourceUsage::usualSlots,   &ResourceUsage::stateUnits};
+                              &ResourceUsage::usualSlots,   &ResourceUsage::recordUnits};
 
 template <class T>
 constexpr Index unitsPer = divideUp(sizeof(T), sizeof(RecordUnit));

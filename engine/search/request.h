@@ -37,7 +37,7 @@ struct ResourceUsage {
     Index prefillRows = 0;  // that the first step has as well
     Index slots = 0;        // of the KV cache
     Index usualSlots = 0;   // if the result is as long as the source
-    Index stateUnits = 0;   // of records
+    Index recordUnits = 0;  // of records
 
     void add(const ResourceUsage& other, int sign = 1);
 };
@@ -69,7 +69,7 @@ struct SearchOptions {
     /// Drop hypotheses that have fallen far behind.
     bool prune = false;
     const LowRankShortlist* lowRank = nullptr;
-    const Shortlist* shortlist = nullptr;  // not with a low-rank one
+    const Shortlist* shortlist = nullptr;  // a lexical one; not with the other
     int batch = 0;                         // the most sentences in flight; 0 leaves it to the engine
     /// The cross-attention heads whose weights the results carry, counted through all layers.
     std::span<const int> watchedHeads;

@@ -11,7 +11,7 @@ SearchMemory::SearchMemory(const Weights& weights, Backend& backend, const Capac
       arrays_(backend),
       starts_(arrays_.make<int>(capacity.rows)) {
     const Index rows = capacity.rows;
-    op_ = {.records = arrays_.make<RecordUnit>(capacity.stateUnits),
+    op_ = {.records = arrays_.make<RecordUnit>(capacity.recordUnits),
            .starts = starts_,
            .statuses = arrays_.make<SearchStatus>(rows),
            .freeSlots = arrays_.make<KvSlot>(capacity.slots),
@@ -24,7 +24,7 @@ SearchMemory::SearchMemory(const Weights& weights, Backend& backend, const Capac
 
 Index SearchMemory::bytesFor(const Weights& weights, const Capacity& capacity) {
     return capacity.rows * Network::rowBytes(weights) + capacity.slots * Network::slotBytes(weights) +
-           capacity.stateUnits * Index{sizeof(RecordUnit)};
+           capacity.recordUnits * Index{sizeof(RecordUnit)};
 }
 
 void SearchMemory::reset() {

@@ -11,7 +11,7 @@ namespace dragoman {
 struct Capacity {
     Index rows = 0;
     Index slots = 0;
-    Index stateUnits = 0;
+    Index recordUnits = 0;
 
     bool operator==(const Capacity&) const = default;
 };

@@ -68,11 +68,11 @@ DecodedText decodedAnyhow(std::string_view bytes, const EncodingHints& hints) {
     if (std::string wide = wideEncodingOf(bytes); !wide.empty()) return decodedAs(std::move(wide), bytes);
     const std::string declared = lowerCase(hints.declared);
     const bool saysUtf8 = declared == "utf-8" || declared == "utf8" || bytes.starts_with(byteOrderMark);
+    const std::string& named = declared.empty() ? hints.given : hints.declared;
     // Editors often save as UTF-8 and leave the old declaration.
-    if (isUtf8(bytes) && (saysUtf8 || !isKnownEncoding(declared) || firstNonAscii(bytes) < bytes.size()))
+    if (isUtf8(bytes) && (saysUtf8 || !isKnownEncoding(named) || firstNonAscii(bytes) < bytes.size()))
         return {std::string(bytes)};
-    if (!saysUtf8 && !(declared.empty() && hints.given.empty()))
-        return decodedAs(declared.empty() ? hints.given : hints.declared, bytes);
+    if (!saysUtf8 && !named.empty()) return decodedAs(named, bytes);
     if (bytes.find('\0') != std::string_view::npos) return {std::string(bytes)};  // to be refused
     refuseDamagedUtf8(bytes, saysUtf8, hints.firstLine);
     DecodedText decoded = decodedAs(detectedEncodingOf(bytes), bytes);

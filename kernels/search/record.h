@@ -44,7 +44,7 @@ struct SearchRecord {
     int beam = 1;
     int minTokens = 0;
     int maxTokens = 0;
-    int maxRows = 1;         // of a step, without the decoder prefix's
+    int maxRows = 1;         // of a step, not counting prefill rows
     int attentionWidth = 0;  // the weights that are kept of each row
     TokenId endToken = 0;
     bool onlyScores = false;

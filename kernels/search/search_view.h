@@ -38,7 +38,7 @@ struct SearchView {
     }
 
     /// Claims `count` rows, and slots for the first `fed` nodes. In the first step, rows that only feed the
-    /// lead go just before them.
+    /// decoder prefix go just before them.
     DRAGOMAN_ANY_DEVICE void beginStep(int count, int fed) const {
         if (const int lacking = record.prefixLength() + fed - record.slotsTaken; lacking > 0) {
             takeSlots(record[record.slots].subspan(record.slotsTaken, lacking));

@@ -112,7 +112,9 @@ def crowded() -> None:
     }
     for name, requests in crowds.items():
         with serving(config()) as server, ThreadPoolExecutor(len(requests)) as pool:
-            long = [pool.submit(Client(server).translate, texts, alternatives=more) for texts, more in requests]
+            long = [
+                pool.submit(Client(server).translate, texts, alternatives=more) for texts, more in requests
+            ]
             times: list[float] = []
             for line in lines:
                 time.sleep(0.1 if times else 0.5)
@@ -123,8 +125,8 @@ def crowded() -> None:
                 each.result()
         ratios = [beside / own for beside, own in zip(times, alone, strict=False)]
         print(
-            f"Beside {name}, {len(times)} short ones took {statistics.median(ratios):.1f} times as long as alone,",
-            f"and at most {max(ratios):.1f}: {statistics.median(times):.0f} ms, and at most {max(times):.0f} ms",
+            f"Beside {name}, {len(times)} short ones took {statistics.median(ratios):.1f} times as long",
+            f"as alone, and at most {max(ratios):.1f}. The median is {statistics.median(times):.0f} ms",
         )
 
 

@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "tests/cli/command_line.h"
 
 #include "engine/text/encodings.h"
@@ -128,6 +130,9 @@ TEST_F(CommandLine, AFileReadsTheSameByNameByPipeAndAsJson) {
         EXPECT_EQ(withoutByteOrderMark(decodeText(run(command + "a.txt").output, {.given = encoding}).text),
                   plain);
     }
+    EXPECT_THAT(
+        run("translate -m acme/tiny --json --encoding ISO-2022-JP", *encodedIn("ISO-2022-JP", "橋\n")).output,
+        ::testing::HasSubstr("橋"));
     EXPECT_TRUE(ends(run("translate --encoding klingon"), 2, "no known encoding"));
 }
 

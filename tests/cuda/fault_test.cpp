@@ -115,7 +115,7 @@ TEST_F(GpuJobs, DropAFullCardOfTwoAndSaySo) {
     ModelRunner runner;
     runner.translate(jobFor(model, 1));
     machine.cards[1].memory = emulation::bytesInUse(1);
-    const JobReport report = expectRight(jobFor(model, 32, 4), runner);
+    const JobReport report = expectRight(jobFor(model, 80, 4), runner);
     EXPECT_EQ(report.device, "GPU 0 (Emulated GPU)");
     EXPECT_THAT(report.notices, ElementsAre(AllOf(HasSubstr("GPU 1"), HasSubstr("too little free memory"))));
 }
@@ -237,18 +237,19 @@ TEST_F(GpuJobs, AnIdleModelLeavesTheCardAndComesBack) {
     }
 }
 
-TEST_F(GpuJobs, TwoModelsThatDoNotFitTogetherTakeTurns) {
+TEST_F(GpuJobs, TwoQueuesThatDoNotFitTogetherTakeTurns) {
     const auto first = load("cuda");
     const auto second = Model::load(requestOn("cuda", writeModel(scratch / "other")));
     ModelRunner runner;
     runner.translate(jobFor(first, 1));
     machine.cards[0].memory = emulation::bytesInUse(0) + 100'000;
-    for (const Priority priority : {Priority::Document, Priority::Typed}) {
+    using enum Priority;
+    for (const auto& [other, priority] : {std::pair{second, Document}, {second, Typed}, {first, Typed}}) {
         const auto submit = [&](const std::shared_ptr<const Model>& model, Priority own) {
             return runner.of(model).submit({{.raw = true, .fixedLength = 12}, own, {{"a"}, {"b"}}});
         };
         const JobHandle one = submit(first, Priority::Document);
-        EXPECT_EQ(submit(second, priority).wait().used.cards.size(), 1);
+        EXPECT_EQ(submit(other, priority).wait().used.cards.size(), 1);
         EXPECT_EQ(one.wait().used.cards.size(), 1);
     }
 }

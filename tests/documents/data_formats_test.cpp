@@ -30,7 +30,7 @@ TEST(Tables, ColumnsAreChosenByHeadingOrNumber) {
     EXPECT_EQ(withColumns("id,Name,note\na,b,c\n", {"name", "1"}).bytes, "id,Name,note\nA,B,c\n");
     EXPECT_TRUE(failsSaying([] { withColumns("a,b\nc,d\n", {"3"}); }, {"no column \"3\"", "1 to 2"}));
     EXPECT_TRUE(failsSaying([] { withColumns("a,b\n\"c,d\n", {}); }, {"a.csv", "line 2", "never closed"}));
-    EXPECT_TRUE(failsSaying([] { Document("Hi", "a.md", {.columns = {"1"}}); }, {"--columns"}));
+    EXPECT_TRUE(failsSaying([] { Document("Hi", "a.md", {.columns = {"1"}}); }, {"only in CSV"}));
 }
 
 TEST(Tables, NoTranslationAddsAColumnOrAFormula) {
@@ -83,8 +83,8 @@ TEST(OtherFormats, AreRefusedUnlessTheyAreAskedForAsText) {
                                           {"a.ts", "<?xml version='1.0'?><TS/>"},
                                           {"messages", "{\"a\": \"b\"}"},
                                           {"a.lang", "menu.open=Open\nmenu.quit=Quit\n"}}) {
-        EXPECT_TRUE(
-            failsSaying([&, file = name, bytes = text] { Document(bytes, file); }, {name, "--format text"}));
+        EXPECT_TRUE(failsSaying([&, file = name, bytes = text] { Document(bytes, file); },
+                                {name, "read it as plain text"}));
         EXPECT_EQ(Document(text, name, {"text"}).format().name, "text");
     }
     for (const char* name : {"corpus.pl", "README", "notes.2024"})

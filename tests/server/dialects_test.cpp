@@ -136,6 +136,7 @@ TEST_F(Served, TwoModelsGoThroughEnglish) {
 TEST_F(Served, TheLowestRankIsTakenUnlessAModelIsNamed) {
     models.push_back(models.front());
     models[0].rank = 1;
+    models[1].rank = 0;
     models[1].model.name = "with-terms";
     models[1].usesSavedGlossary = true;
     saveTerms(folders, {"en", "de"}, {{"river", "Fluss"}});

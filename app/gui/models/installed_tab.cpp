@@ -86,7 +86,7 @@ CardContent InstalledTab::cardOf(const InstalledModel& model) {
     }
     if (model.problem.empty())
         card.buttons = {{memory > 0 ? tr("Unload") : tr("Load"), [this, model, memory] {
-                             memory > 0 ? loaded_.unload(model) : loaded_.load(model);
+                             memory > 0 ? loaded_.engine().unload(model.folder) : loaded_.load(model);
                          }}};
     else if (!model.source.empty())
         card.buttons = {{tr("Download again"), [this, id = model.source] { library_.install(id); }}};

@@ -73,8 +73,4 @@ void LoadedModels::loadNext() {
         });
 }
 
-void LoadedModels::unload(const InstalledModel& model) {
-    engine_.unload(model.folder);
-}
-
 }  // namespace dragoman::gui

@@ -25,7 +25,6 @@ public:
     /// 0 if it is not loaded.
     std::uint64_t bytesOf(const InstalledModel& model) const { return engine_.stateOf(model.folder).bytes; }
     void load(const InstalledModel& model);
-    void unload(const InstalledModel& model);
 
 Q_SIGNALS:
     void changed();

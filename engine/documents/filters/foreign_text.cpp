@@ -10,7 +10,7 @@ namespace dragoman {
 namespace {
 
 constexpr std::size_t sampleBytes = 2000;
-// Of the text. A language that marks more, and that its text does not bear out, is a template's.
+// Of the text. A language that styles more, and that its text does not bear out, is a template's.
 constexpr double maxUnprovenShare = 0.35;
 
 }  // namespace

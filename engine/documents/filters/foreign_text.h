@@ -7,8 +7,8 @@
 
 namespace dragoman {
 
-/// Finds the languages, other than the source's, that a document marks some of its words with. Such words
-/// stay as they are. A mark alone proves little, since editors set it by the keyboard or the template.
+/// Finds the languages, other than the source's, that a document styles some of its words with. Such words
+/// stay as they are. A style alone proves little, since editors set it by the keyboard or the template.
 class ForeignText {
 public:
     /// For all the text of the document, before the first has(). `tag` is blank for unmarked text.

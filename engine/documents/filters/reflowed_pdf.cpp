@@ -37,12 +37,13 @@ Layout textLayout() {
 
 Layout htmlLayout() {
     const auto markOf = [](const PdfRun& run) {
-        InlineStyle mark;
+        InlineStyle inlineStyle;
         for (const auto& [isOn, name] :
              {std::pair(run.isBold, "b"), {run.isItalic, "i"}, {run.isRaised, "sup"}})
             if (isOn)
-                mark = {fmt::format("{}<{}>", mark.open, name), fmt::format("</{}>{}", name, mark.close)};
-        return mark;
+                inlineStyle = {fmt::format("{}<{}>", inlineStyle.open, name),
+                               fmt::format("</{}>{}", name, inlineStyle.close)};
+        return inlineStyle;
     };
     const auto paragraph = [](const PdfParagraph& own, const std::string& content) {
         const std::string name = own.role == Role::Heading ? fmt::format("h{}", own.level)
@@ -101,14 +102,15 @@ Layout wordLayout(bool isRightToLeft) {
 std::string contentOf(const PdfParagraph& paragraph, const Layout& layout, Pass& pass) {
     PassageBuilder builder;
     for (const PdfRun& run : paragraph.runs) {
-        const InlineStyle mark = layout.markOf(run);
+        const InlineStyle inlineStyle = layout.markOf(run);
         if (run.isRaised && !hasLetter(run.text)) {
             builder.add({.kind = InlineObject::Kind::Closing,
-                         .markup = mark.open.empty() ? "[" + run.text + "]"
-                                                     : mark.open + escapedContent(run.text) + mark.close,
+                         .markup = inlineStyle.open.empty()
+                                       ? "[" + run.text + "]"
+                                       : inlineStyle.open + escapedContent(run.text) + inlineStyle.close,
                          .mayRepeat = true});
         } else if (!run.text.empty()) {
-            builder.open(mark);
+            builder.open(inlineStyle);
             builder.addText(run.text);
             builder.close();
         }

@@ -113,7 +113,7 @@ void placeWraps(const TextCells& source, TextCells& target, Insertions& insertio
     for (std::size_t i = 0; i < wraps.size(); ++i) {
         TextCell wrap = source[wraps[i]];
         if (free == places.end()) {
-            wrap.mark = 0;
+            wrap.style = 0;
             insertions.emplace_back(target.size(), wrap);
             continue;
         }
@@ -129,7 +129,7 @@ void placeWraps(const TextCells& source, TextCells& target, Insertions& insertio
             return std::abs(static_cast<double>(place) - wanted) - (isSign(target[place - 1]) ? pull : 0);
         });
         TextCell& there = target[*free];
-        if (wrap.mark != 0) wrap.mark = there.mark;
+        if (wrap.style != 0) wrap.style = there.style;
         if (there.character == ' ')
             there = wrap;
         else

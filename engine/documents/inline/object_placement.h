@@ -4,7 +4,7 @@
 
 namespace dragoman {
 
-/// A sentence and its translation, once that has its marks.
+/// A sentence and its translation, once that has its styles.
 struct PairedSentence {
     WordedText source;
     WordedText target;

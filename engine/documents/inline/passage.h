@@ -12,7 +12,7 @@ struct InlineStyle {
     bool isUnique = false;
     /// It is closed before an inline object, as a run of an office document is.
     bool holdsOnlyText = false;
-    /// Marks with the same key look the same. By default it is `open`.
+    /// Styles with the same key look the same. By default it is `open`.
     std::string key;
     int parent = 0;
 };
@@ -34,14 +34,14 @@ struct InlineObject {
     std::string shown;
     /// An Opening and a Closing that share it stay around their words.
     std::string pair;
-    bool isText = false;     // it may stand in a mark that holds only text
+    bool isText = false;     // it may stand in a style that holds only text
     bool mayRepeat = false;  // the copy of the source has its markup, and not what it shows
 };
 
-/// A character or an inline object, and the innermost mark around it.
+/// A character or an inline object, and the innermost style around it.
 struct TextCell {
     char32_t character = 0;  // as in the paragraph's text; 0 if it has no width
-    int mark = 0;
+    int style = 0;
     int inlineObject = -1;
 
     bool isInlineObject() const { return inlineObject >= 0; }
@@ -50,26 +50,26 @@ struct TextCell {
 
 using TextCells = std::vector<TextCell>;
 
-/// A paragraph with its markup. Its translation is other cells with the same marks and inline objects.
+/// A paragraph with its markup. Its translation is other cells with the same styles and inline objects.
 struct Passage : Paragraph {
-    std::vector<InlineStyle> marks{InlineStyle{}};  // a tree, whose root is no markup at all
+    std::vector<InlineStyle> styles{InlineStyle{}};  // a tree, whose root is no markup at all
     std::vector<InlineObject> inlineObjects;
     TextCells cells;
 
-    bool isWithin(int mark, int outer) const {
-        while (mark > outer) mark = marks[mark].parent;
-        return mark == outer;
+    bool isWithin(int style, int outer) const {
+        while (style > outer) style = styles[style].parent;
+        return style == outer;
     }
 
     /// The innermost that both are within.
     int sharedStyle(int one, int other) const {
-        while (!isWithin(other, one)) one = marks[one].parent;
+        while (!isWithin(other, one)) one = styles[one].parent;
         return one;
     }
 
-    /// Whether `mark` is only the look of a run of text that stands directly in `outer`.
-    bool isRunIn(int mark, int outer) const {
-        return marks[mark].holdsOnlyText && !marks[mark].isUnique && marks[mark].parent == outer;
+    /// Whether `style` is only the look of a run of text that stands directly in `outer`.
+    bool isRunIn(int style, int outer) const {
+        return styles[style].holdsOnlyText && !styles[style].isUnique && styles[style].parent == outer;
     }
 };
 

@@ -43,38 +43,38 @@ void decideLines(Passage& passage) {
 }  // namespace
 
 void refuseNesting() {
-    throw Error("is nested deeper than the limit of {} levels", deepestNesting);
+    throw Error("is nested deeper than the limit of {} levels", maxNesting);
 }
 
-void PassageBuilder::open(InlineStyle mark) {
-    if (starts_.size() >= deepestNesting) refuseNesting();
-    if (mark.key.empty()) mark.key = mark.open;
-    mark.parent = mark_;
+void PassageBuilder::open(InlineStyle style) {
+    if (starts_.size() >= maxNesting) refuseNesting();
+    if (style.key.empty()) style.key = style.open;
+    style.parent = style_;
     starts_.push_back(passage_.cells.size());
-    mark_ = static_cast<int>(passage_.marks.size());
-    if (!mark.isUnique) {
-        mark_ = known_.try_emplace({mark.parent, mark.key}, mark_).first->second;
-    } else if (mark.holdsOnlyText && !passage_.cells.empty()) {
-        const InlineStyle& last = passage_.marks[passage_.cells.back().mark];
-        if (last.parent == mark.parent && last.key == mark.key) mark_ = passage_.cells.back().mark;
+    style_ = static_cast<int>(passage_.styles.size());
+    if (!style.isUnique) {
+        style_ = known_.try_emplace({style.parent, style.key}, style_).first->second;
+    } else if (style.holdsOnlyText && !passage_.cells.empty()) {
+        const InlineStyle& last = passage_.styles[passage_.cells.back().style];
+        if (last.parent == style.parent && last.key == style.key) style_ = passage_.cells.back().style;
     }
-    if (mark_ == std::ssize(passage_.marks)) passage_.marks.push_back(std::move(mark));
+    if (style_ == std::ssize(passage_.styles)) passage_.styles.push_back(std::move(style));
 }
 
 void PassageBuilder::close() {
     if (starts_.empty()) return;
     // An empty element may be the target of a link.
-    if (starts_.back() == passage_.cells.size() && !passage_.marks[mark_].holdsOnlyText)
+    if (starts_.back() == passage_.cells.size() && !passage_.styles[style_].holdsOnlyText)
         add({InlineObject::Kind::Opening});
     starts_.pop_back();
-    mark_ = passage_.marks[mark_].parent;
+    style_ = passage_.styles[style_].parent;
 }
 
 void PassageBuilder::addCell(char32_t character, int inlineObject) {
     if (passage_.cells.size() >= maxParagraphCharacters)
         throw Error("has a paragraph over the limit of {} million characters",
                     maxParagraphCharacters / 1'000'000);
-    passage_.cells.push_back({character, mark_, inlineObject});
+    passage_.cells.push_back({character, style_, inlineObject});
     last_ = character;
 }
 
@@ -109,7 +109,7 @@ void PassageBuilder::add(InlineObject inlineObject) {
     // A model does better with one placeholder than with a row of them.
     if (const TextCell last = passage_.cells.empty() ? TextCell{} : passage_.cells.back();
         inlineObject.kind == InlineObject::Kind::Object && last.character == objectCharacter &&
-        last.mark == mark_ && !inlineObject.isText && !passage_.inlineObjects.back().isText) {
+        last.style == style_ && !inlineObject.isText && !passage_.inlineObjects.back().isText) {
         passage_.inlineObjects.back().markup += inlineObject.markup;
         passage_.inlineObjects.back().shown += inlineObject.shown;
         passage_.inlineObjects.back().mayRepeat &= inlineObject.mayRepeat;
@@ -139,7 +139,7 @@ void PassageBuilder::settleLines() {
 void PassageBuilder::lendLooksToObjects() {
     TextCells& cells = passage_.cells;
     const auto lend = [&](const TextCell& from, TextCell& to) {
-        if (to.isInlineObject() && passage_.isRunIn(from.mark, to.mark)) to.mark = from.mark;
+        if (to.isInlineObject() && passage_.isRunIn(from.style, to.style)) to.style = from.style;
     };
     for (std::size_t i = 1; i < cells.size(); ++i) lend(cells[i - 1], cells[i]);
     for (std::size_t i = cells.size(); i-- > 1;) lend(cells[i], cells[i - 1]);
@@ -153,7 +153,7 @@ Passage PassageBuilder::finish() {
     }
     for (const TextCell& cell : passage_.cells) {
         if (cell.character != 0) passage_.text += utf8Of(cell.character);
-        passage_.isFormatted |= cell.character == 0 || cell.mark != passage_.cells.front().mark;
+        passage_.isFormatted |= cell.character == 0 || cell.style != passage_.cells.front().style;
     }
     return std::move(passage_);
 }

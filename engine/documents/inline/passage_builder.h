@@ -6,15 +6,15 @@
 
 namespace dragoman {
 
-inline constexpr std::size_t deepestNesting = 512;
+inline constexpr std::size_t maxNesting = 512;
 
 /// Throws the error for markup that is deeper than that.
 [[noreturn]] void refuseNesting();
 
 class PassageBuilder {
 public:
-    /// A mark that holds only text goes on where one with its key has just ended.
-    void open(InlineStyle mark);
+    /// A style that holds only text goes on where one with its key has just ended.
+    void open(InlineStyle style);
     void close();
 
     void addText(std::string_view text);
@@ -34,9 +34,9 @@ private:
     void lendLooksToObjects();
 
     Passage passage_;
-    std::map<std::pair<int, std::string>, int> known_;  // marks that are not unique, by parent and key
-    std::vector<std::size_t> starts_;                   // of the open marks, in cells
-    int mark_ = 0;
+    std::map<std::pair<int, std::string>, int> known_;  // styles that are not unique, by parent and key
+    std::vector<std::size_t> starts_;                   // of the open styles, in cells
+    int style_ = 0;
     char32_t last_ = 0;
 };
 

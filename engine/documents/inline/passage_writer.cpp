@@ -10,46 +10,46 @@ namespace {
 class Writer {
 public:
     Writer(const Passage& passage, const Dialect& dialect)
-        : passage_(passage), dialect_(dialect), isWritten_(passage.marks.size()) {}
+        : passage_(passage), dialect_(dialect), isWritten_(passage.styles.size()) {}
 
     void add(const TextCell& cell) {
         const InlineObject* inlineObject =
             cell.isInlineObject() ? &passage_.inlineObjects[cell.inlineObject] : nullptr;
-        enter({cell.mark, inlineObject == nullptr || inlineObject->isText, false});
+        enter({cell.style, inlineObject == nullptr || inlineObject->isText, false});
         inlineObject != nullptr ? addMarkup(inlineObject->markup) : addText(utf8Of(cell.character));
     }
 
     void addCopy(const TextCell& cell) {
         if (cell.isInlineObject() && passage_.inlineObjects[cell.inlineObject].mayRepeat) {
-            enter({cell.mark, false, true});
+            enter({cell.style, false, true});
             return addMarkup(passage_.inlineObjects[cell.inlineObject].markup);
         }
         const std::string text =
             cell.isInlineObject() ? passage_.inlineObjects[cell.inlineObject].shown : utf8Of(cell.character);
         if (text.empty()) return;
         if (text == "\n" && cell.isInlineObject()) return addLineBreak();
-        enter({cell.mark, true, true});
+        enter({cell.style, true, true});
         addText(text);
     }
 
     void addLineBreak() {
         // A plain line feed is text, and stays in the run that is open.
-        dialect_.lineBreak == "\n" ? enter({context_.mark, true, context_.isCopy}) : enter({});
+        dialect_.lineBreak == "\n" ? enter({context_.style, true, context_.isCopy}) : enter({});
         addMarkup(dialect_.lineBreak);
     }
 
     std::string finish() {
         enter({});
         addMarkup({});
-        for (std::size_t mark = 1; mark < isWritten_.size(); ++mark)
-            if (const InlineStyle& lost = passage_.marks[mark]; lost.isUnique && !isWritten_[mark])
+        for (std::size_t style = 1; style < isWritten_.size(); ++style)
+            if (const InlineStyle& lost = passage_.styles[style]; lost.isUnique && !isWritten_[style])
                 addMarkup(lost.open + lost.close);
         return std::move(result_);
     }
 
 private:
     struct Context {
-        int mark = 0;
+        int style = 0;
         bool isText = false;
         bool isCopy = false;
 
@@ -67,10 +67,10 @@ private:
     void enter(const Context& context) {
         if (std::exchange(context_, context) == context) return;
         std::vector<const InlineStyle*> path;
-        for (int id = context.mark; id > 0; id = passage_.marks[id].parent) {
-            const InlineStyle& mark = passage_.marks[id];
-            if ((mark.holdsOnlyText && !context.isText) || (mark.isUnique && context.isCopy)) continue;
-            path.push_back(&mark);
+        for (int id = context.style; id > 0; id = passage_.styles[id].parent) {
+            const InlineStyle& style = passage_.styles[id];
+            if ((style.holdsOnlyText && !context.isText) || (style.isUnique && context.isCopy)) continue;
+            path.push_back(&style);
             isWritten_[id] = true;
         }
         std::ranges::reverse(path);
@@ -113,7 +113,7 @@ std::string writtenInBoth(const Passage& passage, const TextCells& translation, 
     // What starts the paragraph, such as the number of a footnote, stays at its start.
     std::size_t start = 0;
     for (; start < translation.size() &&
-           (translation[start].mark == 0 || passage.isRunIn(translation[start].mark, 0)) &&
+           (translation[start].style == 0 || passage.isRunIn(translation[start].style, 0)) &&
            translation[start].isInlineObject() && translation[start].character != objectCharacter;
          ++start)
         writer.add(translation[start]);

@@ -11,14 +11,14 @@ struct Dialect {
     std::function<std::string(std::string_view)> escape;  // by default, text is written as it is
     /// Between the two languages of a bilingual result.
     std::string lineBreak = " / ";
-    /// Around text that is in no mark that holds only text.
+    /// Around text that is in no style that holds only text.
     InlineStyle bareText;
 };
 
 /// With what each inline object shows, and no markup.
 std::string plainTextOf(const Passage& passage, const TextCells& cells);
 
-/// Always well nested. A unique mark that has lost all its cells is written empty, at the end.
+/// Always well nested. A unique style that has lost all its cells is written empty, at the end.
 std::string written(const Passage& passage, const TextCells& cells, const Dialect& dialect);
 
 /// The source, without what may be in a document only once, and then the translation.

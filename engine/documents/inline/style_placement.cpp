@@ -13,7 +13,7 @@ constexpr std::size_t maxSmallWordLength = 4;
 
 int commonestStyle(const TextCells& cells, TextSpan span) {
     std::map<int, int> counts;
-    for (std::size_t i = span.begin; i < span.end; ++i) ++counts[cells[i].mark];
+    for (std::size_t i = span.begin; i < span.end; ++i) ++counts[cells[i].style];
     return std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; })->first;
 }
 
@@ -35,29 +35,30 @@ public:
         dropStrays();
         chooseWordStyles();
         for (std::size_t word = 0; word < source_.words.size(); ++word)
-            if (std::ranges::count(marks_, sourceStyles_[word]) == 0) findWordFor(static_cast<int>(word));
-        for (std::size_t word = 0; word < marks_.size(); ++word) markWord(word);
-        for (std::size_t gap = 0; gap <= marks_.size(); ++gap) markGap(gap);
+            if (std::ranges::count(styles_, sourceStyles_[word]) == 0) findWordFor(static_cast<int>(word));
+        for (std::size_t word = 0; word < styles_.size(); ++word) styleWord(word);
+        for (std::size_t gap = 0; gap <= styles_.size(); ++gap) styleGap(gap);
         return std::move(twins_);
     }
 
 private:
     /// Less markup is the likelier look of the text around an emphasis or a link.
-    std::size_t ornamentOf(int mark) const {
+    std::size_t ornamentOf(int style) const {
         std::size_t bytes = 0;
-        for (; mark > 0; mark = passage_.marks[mark].parent) bytes += 1 + passage_.marks[mark].open.size();
+        for (; style > 0; style = passage_.styles[style].parent)
+            bytes += 1 + passage_.styles[style].open.size();
         return bytes;
     }
 
-    int plainest(std::initializer_list<int> marks) const {
-        return *std::ranges::min_element(marks, {}, [&](int each) { return ornamentOf(each); });
+    int plainest(std::initializer_list<int> styles) const {
+        return *std::ranges::min_element(styles, {}, [&](int each) { return ornamentOf(each); });
     }
 
-    int markOfOrigin(std::size_t word) const {
+    int styleOfOrigin(std::size_t word) const {
         return word < origins_.size() && origins_[word] != noOrigin ? sourceStyles_[origins_[word]] : -1;
     }
 
-    /// A small word does not take a mark from a source word that a longer one stands for.
+    /// A small word does not take a style from a source word that a longer one stands for.
     void dropStrays() {
         for (std::size_t word = 0; word < origins_.size(); ++word) {
             const TextSpan own = target_.words[word];
@@ -73,16 +74,16 @@ private:
         const std::size_t count = origins_.size();
         for (std::size_t word = 0, next = 0; word < count; ++word) {
             for (next = std::max(next, word); next < count && origins_[next] == noOrigin;) ++next;
-            marks_.push_back(next == word ? markOfOrigin(word)
-                                          : plainest({word > 0 ? marks_.back() : usual_,
-                                                      next < count ? markOfOrigin(next) : usual_}));
+            styles_.push_back(next == word ? styleOfOrigin(word)
+                                           : plainest({word > 0 ? styles_.back() : usual_,
+                                                       next < count ? styleOfOrigin(next) : usual_}));
         }
     }
 
     /// Nothing stands for a marked word: it went into a compound, or was left out.
     void findWordFor(int origin) {
-        const int mark = sourceStyles_[origin];
-        if (mark == usual_ || source_.cells[source_.words[origin].begin].isInlineObject()) return;
+        const int style = sourceStyles_[origin];
+        if (style == usual_ || source_.cells[source_.words[origin].begin].isInlineObject()) return;
         std::size_t expected = 0;
         int nearest = noOrigin;
         for (std::size_t word = 0; word < origins_.size(); ++word)
@@ -91,11 +92,11 @@ private:
                 expected = word + 1;
             }
         std::optional<std::pair<std::size_t, std::size_t>> best;  // a cost, and its word
-        for (std::size_t word = 0; word < marks_.size(); ++word) {
-            const bool canSpare = marks_[word] == usual_ || std::ranges::count(marks_, marks_[word]) > 1;
+        for (std::size_t word = 0; word < styles_.size(); ++word) {
+            const bool canSpare = styles_[word] == usual_ || std::ranges::count(styles_, styles_[word]) > 1;
             if (!canSpare || target_.cells[target_.words[word].begin].isInlineObject()) continue;
             const bool drawsOnIt =
-                std::ranges::any_of(drawnOn_[word], [&](int each) { return sourceStyles_[each] == mark; });
+                std::ranges::any_of(drawnOn_[word], [&](int each) { return sourceStyles_[each] == style; });
             const bool isSpare =
                 origins_[word] == noOrigin || std::ranges::count(origins_, origins_[word]) > 1;
             const std::size_t distance = std::max(word, expected) - std::min(word, expected);
@@ -104,22 +105,22 @@ private:
         }
         if (!best) return;
         origins_[best->second] = origin;
-        marks_[best->second] = mark;
+        styles_[best->second] = style;
     }
 
-    void copyMark(std::size_t from, std::size_t to) {
-        target_.cells[to].mark = source_.cells[from].mark;
+    void copyStyle(std::size_t from, std::size_t to) {
+        target_.cells[to].style = source_.cells[from].style;
         if (twins_[from] == noCell) twins_[from] = static_cast<int>(to);
     }
 
-    void fill(TextSpan span, int mark) {
-        for (std::size_t i = span.begin; i < span.end; ++i) target_.cells[i].mark = mark;
+    void fill(TextSpan span, int style) {
+        for (std::size_t i = span.begin; i < span.end; ++i) target_.cells[i].style = style;
     }
 
-    /// Marks within a word follow its letters as far as those can be told: a drop cap, or the "2" of "CO2".
-    void markWord(std::size_t word) {
+    /// Styles within a word follow its letters as far as those can be told: a drop cap, or the "2" of "CO2".
+    void styleWord(std::size_t word) {
         const TextSpan own = target_.words[word];
-        fill(own, marks_[word]);
+        fill(own, styles_[word]);
         if (origins_[word] == noOrigin) return;
         const TextSpan theirs = source_.words[origins_[word]];
         const std::size_t shared = std::min(own.size(), theirs.size());
@@ -129,27 +130,28 @@ private:
         };
         std::size_t start = 0;
         for (; start < shared && isSame(theirs.begin + start, own.begin + start); ++start)
-            copyMark(theirs.begin + start, own.begin + start);
+            copyStyle(theirs.begin + start, own.begin + start);
         for (std::size_t back = 1; start + back <= shared && isSame(theirs.end - back, own.end - back);
              ++back)
-            copyMark(theirs.end - back, own.end - back);
-        if (theirs.size() > 1 && word == 0) target_.cells[own.begin].mark = source_.cells[theirs.begin].mark;
+            copyStyle(theirs.end - back, own.end - back);
+        if (theirs.size() > 1 && word == 0)
+            target_.cells[own.begin].style = source_.cells[theirs.begin].style;
     }
 
-    /// The mark of the same sign in a gap of the source, or else of any sign there.
-    int markOfSign(TextSpan gap, char32_t sign, int fallback) const {
+    /// The style of the same sign in a gap of the source, or else of any sign there.
+    int styleOfSign(TextSpan gap, char32_t sign, int fallback) const {
         for (std::size_t i = gap.end; i-- > gap.begin;) {
             const TextCell& cell = source_.cells[i];
-            if (cell.character == sign) return cell.mark;
-            if (!isSpace(cell.character) && isQuote(cell.character) == isQuote(sign)) fallback = cell.mark;
+            if (cell.character == sign) return cell.style;
+            if (!isSpace(cell.character) && isQuote(cell.character) == isQuote(sign)) fallback = cell.style;
         }
         return fallback;
     }
 
-    void markGap(std::size_t gap) {
+    void styleGap(std::size_t gap) {
         const TextSpan own = target_.gapBefore(gap);
         const bool isFirst = gap == 0;
-        const bool isLast = gap == marks_.size();
+        const bool isLast = gap == styles_.size();
         // The gaps of the source that follow the word before, and come before the word after.
         const int end = static_cast<int>(source_.words.size());
         const int after = isFirst                         ? 0
@@ -160,27 +162,27 @@ private:
         const TextSpan left = after < 0 ? TextSpan{} : source_.gapBefore(after);
         const TextSpan right = before < 0 ? TextSpan{} : source_.gapBefore(before);
         if (after >= 0 && after == before && source_.spelling(left) == target_.spelling(own)) {
-            for (std::size_t i = 0; i < own.size(); ++i) copyMark(left.begin + i, own.begin + i);
+            for (std::size_t i = 0; i < own.size(); ++i) copyStyle(left.begin + i, own.begin + i);
             return;
         }
-        const int previous = isFirst ? usual_ : marks_[gap - 1];
-        const int next = isLast ? usual_ : marks_[gap];
+        const int previous = isFirst ? usual_ : styles_[gap - 1];
+        const int next = isLast ? usual_ : styles_[gap];
         if (previous == next && !isFirst && !isLast) return fill(own, next);
         const int shared = passage_.sharedStyle(previous, next);
-        const auto markAt = [&](TextSpan span, std::size_t cell) {
-            return !span.empty() && passage_.isWithin(source_.cells[cell].mark, shared)
-                       ? source_.cells[cell].mark
+        const auto styleAt = [&](TextSpan span, std::size_t cell) {
+            return !span.empty() && passage_.isWithin(source_.cells[cell].style, shared)
+                       ? source_.cells[cell].style
                        : next;
         };
         const int between =
-            plainest({previous, next, markAt(left, left.end - 1), markAt(right, right.begin)});
+            plainest({previous, next, styleAt(left, left.end - 1), styleAt(right, right.begin)});
         bool isPastSpace = false;
         for (std::size_t i = own.begin; i < own.end; ++i) {
             TextCell& cell = target_.cells[i];
             isPastSpace |= isSpace(cell.character);
-            cell.mark = isSpace(cell.character)
-                            ? between
-                            : markOfSign(isPastSpace ? right : left, cell.character, between);
+            cell.style = isSpace(cell.character)
+                             ? between
+                             : styleOfSign(isPastSpace ? right : left, cell.character, between);
         }
     }
 
@@ -192,7 +194,7 @@ private:
     std::vector<int> twins_;
     int usual_;
     std::vector<int> sourceStyles_;  // of each word
-    std::vector<int> marks_;         // of each word of the target
+    std::vector<int> styles_;        // of each word of the target
 };
 
 }  // namespace

@@ -51,7 +51,7 @@ WordedText readTarget(std::string_view text, const NumberedSentence& numbered, c
             add(std::exchange(objects[name - numbered.objects.begin()], {}), begin);
             at = begin + name->size();
         } else if (character != objectCharacter) {
-            add({character, source.front().mark}, begin);
+            add({character, source.front().style}, begin);
         }
     }
     for (const TextCell& object : objects) add(object, text.size());
@@ -76,13 +76,13 @@ TextCells translatedSentence(const Passage& passage, TextSpan cells, const Trans
     return result;
 }
 
-/// Copies what lies between two segments. Insets stay whatever the joint is.
-void addGap(std::span<const TextCell> gap, const Segment& next, int mark, TextCells& result) {
+/// Copies what lies between two segments. Inline objects stay whatever the joint is.
+void addGap(std::span<const TextCell> gap, const Segment& next, int style, TextCells& result) {
     const bool hasWrap = std::ranges::any_of(
         gap, [](const TextCell& each) { return each.isInlineObject() && each.character != 0; });
     for (const TextCell& cell : gap)
         if (next.joint == Joint::Copy || cell.isInlineObject()) result.push_back(cell);
-    if (next.joint == Joint::Space && !hasWrap) result.push_back({' ', mark});
+    if (next.joint == Joint::Space && !hasWrap) result.push_back({' ', style});
 }
 
 }  // namespace
@@ -102,9 +102,9 @@ TextCells translatedCells(const Passage& passage, std::span<const TranslatedSegm
         while (cells[cell].character == 0) ++cell;
         const std::size_t first = cell;
         advanceTo(each.segment.end);
-        // A space that is put in must not part a unique mark, or be one of its own.
-        const int last = cells[first > 0 ? first - 1 : 0].mark;
-        const int shared = passage.sharedStyle(last, cells[first].mark);
+        // A space that is put in must not part a unique style, or be one of its own.
+        const int last = cells[first > 0 ? first - 1 : 0].style;
+        const int shared = passage.sharedStyle(last, cells[first].style);
         addGap(cells.subspan(gap, first - gap), each.segment, passage.isRunIn(last, shared) ? last : shared,
                result);
         const TextCells sentence = translatedSentence(passage, {first, cell}, each);

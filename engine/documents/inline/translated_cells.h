@@ -13,7 +13,7 @@ struct TranslatedSegment {
     std::span<const Link> links;
 };
 
-/// The passage with its segments translated. Each inline object is there once, and each unique mark in at
+/// The passage with its segments translated. Each inline object is there once, and each unique style in at
 /// most one piece.
 TextCells translatedCells(const Passage& passage, std::span<const TranslatedSegment> segments);
 

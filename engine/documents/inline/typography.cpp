@@ -76,8 +76,8 @@ Passage Typography::removedFrom(const Passage& passage) const {
 
 TextCells Typography::appliedTo(const TextCells& translation) const {
     TextCells cells;
-    const auto add = [&](const std::u32string& gap, int mark) {
-        for (const char32_t each : gap) cells.push_back({each, mark});
+    const auto add = [&](const std::u32string& gap, int style) {
+        for (const char32_t each : gap) cells.push_back({each, style});
     };
     for (std::size_t i = 0; i < translation.size(); ++i) {
         TextCell cell = translation[i];
@@ -88,13 +88,13 @@ TextCells Typography::appliedTo(const TextCells& translation) const {
                 cell.character = nonBreakingHyphen;
         }
         if (isSpaced_ && isGap(cell)) {
-            add(wordGap_, cell.mark);
+            add(wordGap_, cell.style);
             continue;
         }
         // Letters that join, as Arabic ones do, cannot be spaced.
         const bool isCased = isUpper(cell.character) || isLower(cell.character) || isDigit(cell.character);
         if (isSpaced_ && isCased && i > 0 && isWordPart(translation[i - 1].character))
-            add(letterGap_, translation[i - 1].mark);
+            add(letterGap_, translation[i - 1].style);
         cells.push_back(cell);
     }
     return cells;

@@ -4,8 +4,8 @@
 
 namespace dragoman {
 
-/// Changes the marks of a translated sentence until each unique mark is in one piece. `sentence` is where its
-/// source lies among the passage's cells.
+/// Changes the styles of a translated sentence until each unique style is in one piece. `sentence` is where
+/// its source lies among the passage's cells.
 void uniteStyles(const Passage& passage, TextSpan sentence, TextCells& target);
 
 }  // namespace dragoman

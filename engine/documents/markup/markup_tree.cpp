@@ -95,7 +95,7 @@ void TreeBuilder::addLeaf(Node::Kind kind, TextSpan whole, TextSpan content) {
 }
 
 void TreeBuilder::open(std::string_view name, TextSpan startTag) {
-    if (open_.size() > deepestNesting) refuseNesting();
+    if (open_.size() > maxNesting) refuseNesting();
     addLeaf(Node::Kind::Element, startTag);
     const auto known = tree_.names_.find(name);
     tree_.nodes_.back().name = known != tree_.names_.end() ? *known : *tree_.names_.emplace(name).first;

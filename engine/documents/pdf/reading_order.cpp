@@ -5,7 +5,7 @@ namespace dragoman::pdf {
 namespace {
 
 // Of columns within columns. It bounds the work for each line.
-constexpr int deepestNesting = 5;
+constexpr int maxNesting = 5;
 // In units of the font's size. Texts in a row that are farther apart have nothing to do with each other.
 constexpr double maxGapInLine = 5;
 
@@ -74,7 +74,7 @@ public:
         const std::vector<Band> bands = bandsOf(std::move(lines));
         ++flow_;
         std::size_t done = 0;
-        for (std::size_t i = 0; i < bands.size() && depth < deepestNesting; ++i) {
+        for (std::size_t i = 0; i < bands.size() && depth < maxNesting; ++i) {
             if (i < done || !opensGutter(bands, i)) continue;
             const Zone zone = zoneAround(bands, i, done);
             for (; done < zone.begin; ++done) readRows(bands[done], frame);

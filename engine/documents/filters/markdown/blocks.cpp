@@ -249,7 +249,7 @@ private:
 
     void enter(MD_BLOCKTYPE type) {
         flush();
-        if (open_.size() >= deepestNesting) refuseNesting();
+        if (open_.size() >= maxNesting) refuseNesting();
         open_.push_back(type);
     }
 

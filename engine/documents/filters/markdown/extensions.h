@@ -13,7 +13,7 @@ struct MaskedMarkdown {
     struct Mask {
         std::size_t end = 0;
         InlineObject::Kind kind = InlineObject::Kind::Object;
-        std::string pair;  // as in Inset
+        std::string pair;  // as in InlineObject
     };
 
     std::string text;

@@ -215,7 +215,7 @@ private:
                                : file_.current(end);
         }
         if (kind == Kind::Image) {
-            if (run.depth >= deepestNesting) refuseNesting();
+            if (run.depth >= maxNesting) refuseNesting();
             translate(inner, run.depth + 1);
             if (file_.current({start.end, end.begin}) != TextSpan{start.end, end.begin}.in(text_))
                 file_.replace(end, close);

@@ -8,20 +8,20 @@
 namespace dragoman {
 namespace {
 
-bool isEmphasis(const InlineStyle& mark) {
-    return !mark.open.empty() && !mark.isUnique;
+bool isEmphasis(const InlineStyle& inlineStyle) {
+    return !inlineStyle.open.empty() && !inlineStyle.isUnique;
 }
 
 /// Emphasis cannot start or end with a space.
 void moveSpacesOut(const Passage& passage, TextCells& cells) {
     const auto settle = [&](TextCell& cell, int neighbour) {
-        while (isSpace(cell.character) && isEmphasis(passage.marks[cell.mark]) &&
-               !passage.isWithin(neighbour, cell.mark))
-            cell.mark = passage.marks[cell.mark].parent;
+        while (isSpace(cell.character) && isEmphasis(passage.styles[cell.style]) &&
+               !passage.isWithin(neighbour, cell.style))
+            cell.style = passage.styles[cell.style].parent;
     };
-    for (std::size_t i = 0; i < cells.size(); ++i) settle(cells[i], i > 0 ? cells[i - 1].mark : 0);
+    for (std::size_t i = 0; i < cells.size(); ++i) settle(cells[i], i > 0 ? cells[i - 1].style : 0);
     for (std::size_t i = cells.size(); i-- > 0;)
-        settle(cells[i], i + 1 < cells.size() ? cells[i + 1].mark : 0);
+        settle(cells[i], i + 1 < cells.size() ? cells[i + 1].style : 0);
 }
 
 std::string escapedText(std::string_view text, const MarkdownHabits& habits) {
@@ -60,12 +60,14 @@ std::string writtenAsMarkdown(Passage passage, TextCells translation, const Mark
     moveSpacesOut(passage, translation);
     const Dialect dialect{[&](std::string_view text) { return escapedText(text, habits); }, "<br>"};
     std::string markup = guardLineStarts(pass.write(passage, translation, dialect), passage);
-    if (std::ranges::none_of(passage.marks, isEmphasis)) return markup;
-    for (InlineStyle& mark : passage.marks) {
-        if (!isEmphasis(mark) || mark.open.starts_with('=')) continue;
-        const std::string name = mark.open.starts_with('~') ? "del" : mark.open.size() == 2 ? "strong" : "em";
-        mark.open = "<" + name + ">";
-        mark.close = "</" + name + ">";
+    if (std::ranges::none_of(passage.styles, isEmphasis)) return markup;
+    for (InlineStyle& inlineStyle : passage.styles) {
+        if (!isEmphasis(inlineStyle) || inlineStyle.open.starts_with('=')) continue;
+        const std::string name = inlineStyle.open.starts_with('~') ? "del"
+                                 : inlineStyle.open.size() == 2    ? "strong"
+                                                                   : "em";
+        inlineStyle.open = "<" + name + ">";
+        inlineStyle.close = "</" + name + ">";
     }
     std::string withTags = guardLineStarts(pass.write(passage, translation, dialect), passage);
     // After a word, so that neither is taken for a block of HTML.

@@ -33,7 +33,7 @@ std::vector<Value> valuesOf(std::string_view text) {
     std::vector<Level> levels(1);
     std::size_t objects = 0;
     const auto note = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-        if (static_cast<std::size_t>(depth) >= deepestNesting) refuseNesting();
+        if (static_cast<std::size_t>(depth) >= maxNesting) refuseNesting();
         // ARB and JSON Schema start their own keys with these signs.
         const std::string& key = levels.back().key;
         const bool isMetadata = levels.back().isMetadata || key.starts_with('@') || key.starts_with('$');

@@ -84,16 +84,16 @@ private:
     /// In version 1.2, a unit may have some of its segments translated.
     void findEmptySegments(const Node& source, const Node& target) {
         std::map<std::string, const Node*> segments;
-        for (const Node& mark : source.descendants())
-            if (mark.is("mrk") && xml_.attribute(mark, "mtype") == "seg")
-                segments[xml_.attribute(mark, "mid")] = &mark;
-        for (const Node& mark : target.descendants()) {
-            const auto found = mark.is("mrk") && mark.descendantCount == 0
-                                   ? segments.find(xml_.attribute(mark, "mid"))
+        for (const Node& inlineStyle : source.descendants())
+            if (inlineStyle.is("mrk") && xml_.attribute(inlineStyle, "mtype") == "seg")
+                segments[xml_.attribute(inlineStyle, "mid")] = &inlineStyle;
+        for (const Node& inlineStyle : target.descendants()) {
+            const auto found = inlineStyle.is("mrk") && inlineStyle.descendantCount == 0
+                                   ? segments.find(xml_.attribute(inlineStyle, "mid"))
                                    : segments.end();
             if (found == segments.end()) continue;
-            waiting_.emplace_back(found->second, &mark);
-            targetsOfStyles_[&mark] = &target;
+            waiting_.emplace_back(found->second, &inlineStyle);
+            targetsOfStyles_[&inlineStyle] = &target;
         }
     }
 

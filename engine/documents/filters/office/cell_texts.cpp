@@ -17,8 +17,8 @@ std::string keyOf(std::string_view text) {
     return lowerCase(trimmed(replaced(text, "\n", " ")));
 }
 
-void append(TextCells& cells, std::u32string_view characters, int mark) {
-    for (const char32_t each : characters) cells.push_back({each, mark});
+void append(TextCells& cells, std::u32string_view characters, int inlineStyle) {
+    for (const char32_t each : characters) cells.push_back({each, inlineStyle});
 }
 
 }  // namespace
@@ -82,16 +82,16 @@ bool CellTexts::keeps(std::string_view text) {
 
 void CellTexts::keepApart(const Passage& passage, TextCells& cells) {
     const std::string source = keyOf(passage.text);
-    const int mark = cells.back().mark;
+    const int inlineStyle = cells.back().style;
     if (const auto known = settled_.find(source); known != settled_.end() && passage.inlineObjects.empty()) {
         std::u32string own;
         for (const TextCell& cell : cells) own += cell.character;
-        if (own != known->second) append(cells = {}, known->second, mark);
+        if (own != known->second) append(cells = {}, known->second, inlineStyle);
         return;
     }
     const std::string translation = keyOf(plainTextOf(passage, cells));
     if (sources_.try_emplace(translation, source).first->second != source || kept_.contains(translation))
-        append(cells, charactersOf(" (" + replaced(passage.text, "\n", " ") + ")"), mark);
+        append(cells, charactersOf(" (" + replaced(passage.text, "\n", " ") + ")"), inlineStyle);
     settled_[source] = charactersOf(plainTextOf(passage, cells));
 }
 
@@ -104,7 +104,7 @@ std::optional<std::string> CellTexts::rewrite(Passage passage, const Dialect& di
     // It is stored as text, but would turn into a formula once it was edited or saved as CSV.
     if (isOneOf(cells->front().character, U"=+-@") &&
         cells->front().character != passage.cells.front().character)
-        cells->insert(cells->begin(), {' ', cells->front().mark});
+        cells->insert(cells->begin(), {' ', cells->front().style});
     const std::string source = plainTextOf(passage, passage.cells);
     const std::string text = (pass_.isBilingual ? source + "\n" : "") + plainTextOf(passage, *cells);
     const bool isHeading = headings_.contains(keyOf(passage.text));

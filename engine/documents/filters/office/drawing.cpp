@@ -19,12 +19,12 @@ void addRun(const MarkupTree& xml, const Node& run, const ForeignText& foreign, 
     if (text == nullptr) return;
     // What the spelling checker noted is out of date.
     const std::string look = properties == nullptr ? "" : withoutAttributes(xml.markupOf(*properties), "err");
-    InlineStyle mark = textMark(xml.prefixOf(run), look);
-    mark.key = "run" + withoutAttributes(look, "dirty smtClean smtId noProof lang altLang kumimoji");
-    mark.isUnique = properties != nullptr && properties->child("a:hlinkClick") != nullptr;
+    InlineStyle inlineStyle = textMark(xml.prefixOf(run), look);
+    inlineStyle.key = "run" + withoutAttributes(look, "dirty smtClean smtId noProof lang altLang kumimoji");
+    inlineStyle.isUnique = properties != nullptr && properties->child("a:hlinkClick") != nullptr;
     const std::string language = attributeIn(look, "lang").value_or("");
-    if (foreign.has(language)) mark.key += language;
-    builder.open(std::move(mark));
+    if (foreign.has(language)) inlineStyle.key += language;
+    builder.open(std::move(inlineStyle));
     foreign.has(language) ? addKeptWords(xml.textOf(*text), builder) : builder.addText(xml.textOf(*text));
     builder.close();
 }

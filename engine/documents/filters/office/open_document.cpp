@@ -53,11 +53,11 @@ private:
         }
     }
 
-    void addMark(const Node& element, InlineStyle mark) {
+    void addMark(const Node& element, InlineStyle inlineStyle) {
         if (element.content().empty()) return builder_.add({Closing, xml_.markupOf(element)});
-        mark.open = xml_.current(element.startTag());
-        mark.close = xml_.current(element.endTag());
-        builder_.open(std::move(mark));
+        inlineStyle.open = xml_.current(element.startTag());
+        inlineStyle.close = xml_.current(element.endTag());
+        builder_.open(std::move(inlineStyle));
         gather(element);
         builder_.close();
     }

@@ -139,7 +139,7 @@ private:
             const Node& node = *atoms[i].node;
             const std::string type = node.is("w:fldChar") ? xml_.attribute(node, "fldCharType") : "";
             if (type == "begin") open.emplace_back(i, Field{});
-            if (open.size() > deepestNesting) refuseNesting();
+            if (open.size() > maxNesting) refuseNesting();
             if (open.empty()) continue;
             Field& field = open.back().second;
             if (node.is("w:instrText")) field.instruction += xml_.textOf(node);
@@ -188,11 +188,11 @@ private:
     }
 
     void addText(const Atom& atom) {
-        InlineStyle mark = textMark(startOf(*atom.run));
+        InlineStyle inlineStyle = textMark(startOf(*atom.run));
         const std::string language = wordProperty(xml_, *atom.run, "w:lang");
         const bool isForeign = foreign_.has(language) && initial_.empty();
-        mark.key = lookOf(*atom.run) + (foreign_.has(language) ? language : "");
-        builder_.open(std::move(mark));
+        inlineStyle.key = lookOf(*atom.run) + (foreign_.has(language) ? language : "");
+        builder_.open(std::move(inlineStyle));
         const std::string text =
             std::exchange(initial_, {}) +
             (atom.node->is("w:t") ? replaced(xml_.textOf(*atom.node), "\n", " ") : "\u2011");
