@@ -36,7 +36,10 @@ private:
     void takeHalfway(std::size_t index, SharedTranslation translation) {
         std::unique_lock lock(mutex_);
         // A full group waits for one more, so that the last is never empty.
-        if (halfway_.size() < group_) return halfway_.push_back({index, std::move(translation)});
+        if (halfway_.size() < group_) {
+            halfway_.emplace_back(index, std::move(translation));
+            return;
+        }
         group_ = std::min(2 * group_, maxGroup);
         JobHandle::Finished full = std::exchange(halfway_, {{index, std::move(translation)}});
         ++running_;

@@ -30,6 +30,7 @@ void collectStates(Searcher& searcher, std::span<const SearchRequest> requests, 
     const ModelSpec& spec = searcher.weights().spec;
     std::vector<std::vector<float>> states(requests.size());
     std::vector<Search> searches;
+    searches.reserve(requests.size());
     for (std::size_t i = 0; i < requests.size(); ++i)
         searches.push_back(
             {.request = requests[i], .onState = [&own = states[i]](std::span<const float> state) {

@@ -51,7 +51,7 @@ std::optional<Task> ModelQueue::nextEnding() {
                (each->failure || (searcher_ && each->waiting.empty() && each->open.empty()));
     });
     if (found == jobs_.end()) return {};
-    const std::shared_ptr<ActiveJob> job = *found;
+    const std::shared_ptr<ActiveJob> job = std::move(*found);
     jobs_.erase(found);
     std::erase_if(answered_, [&](const auto& segment) { return &segment->job == job.get(); });
     job->open.clear();

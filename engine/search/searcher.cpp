@@ -114,6 +114,7 @@ std::vector<std::vector<Hypothesis>> Searcher::runAll(std::span<const SearchRequ
                                                       const SearchOptions& options) {
     std::vector<std::vector<Hypothesis>> all(requests.size());
     std::vector<Search> searches;
+    searches.reserve(requests.size());
     for (std::size_t i = 0; i < requests.size(); ++i)
         searches.push_back(
             {.request = requests[i],
