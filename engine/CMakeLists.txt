@@ -13,7 +13,6 @@ pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 find_package(EXPAT REQUIRED)
 find_package(SQLite3 3.35 REQUIRED)
 pkg_check_modules(MARKDOWN REQUIRED IMPORTED_TARGET md4c md4c-html)
-pkg_check_modules(CHARDET REQUIRED IMPORTED_TARGET uchardet)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(CLD2_LIBRARY cld2 REQUIRED)
 find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
@@ -41,7 +40,7 @@ target_sources(dragoman_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp)
 target_include_directories(dragoman_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(dragoman_base
     PUBLIC dragoman_kernels nlohmann_json::nlohmann_json
-    PRIVATE ICU::uc ICU::i18n PkgConfig::RE2 ${CLD2_LIBRARY} PkgConfig::CHARDET ${SENTENCEPIECE_LIBRARY} PkgConfig::ZIP
+    PRIVATE ICU::uc ICU::i18n PkgConfig::RE2 ${CLD2_LIBRARY} ${SENTENCEPIECE_LIBRARY} PkgConfig::ZIP
         ZLIB::ZLIB PkgConfig::ZSTD PkgConfig::YAML pugixml::pugixml)
 add_part(dragoman_core network sentence search library api preparation devices model pipeline scheduler facade)
 target_link_libraries(dragoman_core PUBLIC dragoman_base PRIVATE Eigen3::Eigen OpenSSL::Crypto LibArchive::LibArchive)

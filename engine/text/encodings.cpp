@@ -1,10 +1,10 @@
 #include "engine/text/encodings.h"
 
-#include <uchardet/uchardet.h>
 #include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
-#include <memory>
+#include <span>
 
 #include "engine/support/remedies.h"
 #include "engine/text/unicode.h"
@@ -30,26 +30,39 @@ std::size_t firstNonAscii(std::string_view bytes) {
     return std::ranges::find_if_not(bytes, isAscii) - bytes.begin();
 }
 
-/// Windows-1252 where the detector has no answer that fits, as in a browser.
+/// The likeliest legacy encoding that has all its bytes. Windows-1252 if there is none, as in a browser.
 std::string detectedEncodingOf(std::string_view bytes) {
     constexpr std::size_t sampleBytes = 100'000;
     const std::string_view sample = bytes.substr(bytes.rfind('\n', firstNonAscii(bytes)) + 1, sampleBytes);
-    const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
-    uchardet_handle_data(detector.get(), sample.data(), sample.size());
-    uchardet_data_end(detector.get());
-    std::string found = uchardet_get_charset(detector.get());
-    return decodedFrom(found, bytes) ? found : "windows-1252";
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()), &status);
+    std::int32_t count = 0;
+    const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    for (const UCharsetMatch* match : std::span(matches, count))
+        if (std::string name = ucsdet_getName(match, &status);
+            !name.starts_with("UTF") && decodedFrom(name, bytes))
+            return name;
+    return "windows-1252";
 }
 
-/// Throws if the first line that is not ASCII is UTF-8, or if `isSaid`: what follows is then damage.
-void refuseDamagedUtf8(std::string_view bytes, bool isSaid, std::size_t firstLine) {
+/// Whether the first line that is not ASCII is UTF-8, or with `inAnyLine` whether any is.
+bool showsUtf8(std::string_view bytes, bool inAnyLine) {
+    for (std::size_t at = 0; (at = firstNonAscii(bytes)) < bytes.size();) {
+        const std::string_view rest = bytes.substr(at, bytes.find('\n', at) - at);
+        if (const bool isSound = isUtf8(rest); isSound || !inAnyLine) return isSound;
+        bytes.remove_prefix(at + rest.size());
+    }
+    return false;
+}
+
+[[noreturn]] void refuseDamagedUtf8(std::string_view bytes, std::size_t firstLine) {
     std::size_t fault = 0;
     for (std::size_t next = 0;
          nextCharacter(bytes, next) != 0xFFFD || bytes.substr(fault).starts_with("\uFFFD");)
         fault = next;
-    if (isSaid || bytes.find('\n', firstNonAscii(bytes)) < fault)
-        throw Error("has a byte that is not UTF-8 on line {}; save it in one encoding",
-                    firstLine + std::ranges::count(bytes.substr(0, fault), '\n'));
+    throw Error("has a byte that is not UTF-8 on line {}; save it in one encoding",
+                firstLine + std::ranges::count(bytes.substr(0, fault), '\n'));
 }
 
 DecodedText decodedAs(std::string encoding, std::string_view bytes) {
@@ -74,8 +87,10 @@ DecodedText decodedAnyhow(std::string_view bytes, const EncodingHints& hints) {
         return {std::string(bytes)};
     if (!saysUtf8 && !named.empty()) return decodedAs(named, bytes);
     if (bytes.find('\0') != std::string_view::npos) return {std::string(bytes)};  // to be refused
-    refuseDamagedUtf8(bytes, saysUtf8, hints.firstLine);
     DecodedText decoded = decodedAs(detectedEncodingOf(bytes), bytes);
+    // In other scripts, a short line can be UTF-8 by chance.
+    if (saysUtf8 || showsUtf8(bytes, decoded.encoding == "ISO-8859-1" || decoded.encoding == "windows-1252"))
+        refuseDamagedUtf8(bytes, hints.firstLine);
     decoded.notice = fmt::format("was read as {}; if its letters are wrong, {} or save it as UTF-8",
                                  decoded.encoding, remedy::nameEncoding);
     return decoded;

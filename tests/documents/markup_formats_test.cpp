@@ -122,11 +122,20 @@ TEST(Encodings, LegacyOnesAreDetected) {
         {"Shift_JIS", "嵐のあとで橋が閉鎖されたので、だれも町へ行くことができませんでした。"},
         {"windows-1250",
          "Most został zamknięty po burzy i nikt nie mógł dojechać do miasta przez cały tydzień."},
+        {"windows-1252", "That’s all. I’m glad."},
+        {"windows-1252", "The naïve gap is 5 µm."},
         {"windows-1252", "Die Brücke wurde nach dem Sturm gesperrt – „für immer“, heißt es größtenteils."}};
     for (const auto& [encoding, text] : samples)
         EXPECT_EQ(textsOf(Document(*encodedIn(encoding, text), "a.txt")), std::vector{text}) << encoding;
     EXPECT_THAT(translatedBy(inCapitals, Document("caf\xE9", "a.txt")).notices,
                 Contains(HasSubstr("was read as")));
+}
+
+TEST(Encodings, AMixOfUtf8AndAnotherIsRefusedInEitherOrder) {
+    EXPECT_TRUE(
+        failsSaying([] { Document("Voc\xEA \xE9 bom.\nNão está.\n", "a.txt"); }, {"not UTF-8 on line 1"}));
+    EXPECT_TRUE(
+        failsSaying([] { Document("Não está.\nVoc\xEA \xE9 bom.\n", "a.txt"); }, {"not UTF-8 on line 2"}));
 }
 
 TEST(Encodings, OneThatCannotHoldTheResultGivesWayToUtf8) {
