@@ -16,7 +16,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view compoundFile = "\xD0\xCF\x11\xE0";
-constexpr std::string_view archive = "PK\3\4";
+constexpr std::string_view zipSignature = "PK\3\4";
 
 constexpr std::array<DocumentFormat, 21> table{
     {{"text", "plain text", "txt text", filterText},
@@ -127,14 +127,14 @@ bool isOldOfficeName(const std::filesystem::path& file) {
 }
 
 bool isBinaryDocument(std::string_view start) {
-    return start.starts_with(compoundFile) || start.starts_with(archive) || isPdf(start);
+    return start.starts_with(compoundFile) || start.starts_with(zipSignature) || isPdf(start);
 }
 
 const DocumentFormat& detectFormat(std::string_view bytes, const DocumentFormat* said) {
     if (bytes.starts_with(compoundFile)) refuseCompoundFile(bytes);
-    const DocumentFormat* found = bytes.starts_with(archive) ? &formatOfPackage(bytes)
-                                  : isPdf(bytes)             ? &formatNamed("pdf")
-                                                             : formatOfText(bytes);
+    const DocumentFormat* found = bytes.starts_with(zipSignature) ? &formatOfPackage(bytes)
+                                  : isPdf(bytes)                  ? &formatNamed("pdf")
+                                                                  : formatOfText(bytes);
     if (said == nullptr) return found != nullptr ? *found : formatNamed("text");
     const bool isText = found == nullptr || found->isText();
     // Any text can be read as plain text, Markdown or HTML.

@@ -15,7 +15,7 @@ namespace {
 
 using Kind = MarkdownToken::Kind;
 
-constexpr unsigned dialect = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_TASKLISTS;
+constexpr unsigned parserFlags = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_TASKLISTS;
 constexpr std::size_t nowhere = std::string_view::npos;
 
 /// What the parser reports. Only text has a place, and not all of it.
@@ -294,7 +294,7 @@ private:
 }  // namespace
 
 std::vector<MarkdownBlock> readMarkdownBlocks(std::string_view text, bool hasIndentedCode) {
-    return BlockReader(text).read(hasIndentedCode ? dialect : dialect | MD_FLAG_NOINDENTEDCODEBLOCKS);
+    return BlockReader(text).read(hasIndentedCode ? parserFlags : parserFlags | MD_FLAG_NOINDENTEDCODEBLOCKS);
 }
 
 std::string renderedMarkdown(std::string_view text) {
@@ -304,7 +304,7 @@ std::string renderedMarkdown(std::string_view text) {
         [](const MD_CHAR* part, MD_SIZE size, void* whole) {
             static_cast<std::string*>(whole)->append(part, size);
         },
-        &html, dialect, 0);
+        &html, parserFlags, 0);
     return html;
 }
 
