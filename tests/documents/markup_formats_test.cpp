@@ -247,6 +247,8 @@ TEST(Typography, SpacedLettersAndFixedHyphensAreReadAsWordsAndComeBack) {
                 ::testing::ElementsAre("ANNUAL REPORT", "A B C D", "an e-mail"));
     EXPECT_EQ(translated("a.txt", "N E W   Y E A R\n", always("ANO NOVO")), "A N O   N O V O\n");
     EXPECT_EQ(translated("a.txt", "an e\u2011mail, well-made\n"), "AN E\u2011MAIL, WELL-MADE\n");
+    EXPECT_EQ(translated("a.txt", "an e\u2011mail, well-made", always("э-почта, кто-то")),
+              "э\u2011почта, кто-то");
 }
 
 TEST(Markdown, ObsidiansFieldsLinksAndCommentsKeepTheirKeys) {

@@ -47,7 +47,8 @@ Typography::Typography(const Passage& passage) : isSpaced_(isLetterSpaced(passag
     const TextCells& cells = passage.cells;
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (cells[i].character == nonBreakingHyphen) hyphenated_.push_back(neighboursOf(cells, i));
-        hasOtherHyphens_ |= cells[i].character == '-';
+        if (cells[i].character == '-' || cells[i].character == nonBreakingHyphen)
+            hyphens_ += cells[i].character;
         if (i == 0 || isGap(cells[i - 1]) || endOfGap(cells, i) == cells.size()) continue;
         std::u32string gap;
         for (std::size_t k = i; isGap(cells[k]); ++k) gap += cells[k].character;
@@ -79,12 +80,16 @@ TextCells Typography::appliedTo(const TextCells& translation) const {
     const auto add = [&](const std::u32string& gap, int style) {
         for (const char32_t each : gap) cells.push_back({each, style});
     };
-    for (std::size_t i = 0; i < translation.size(); ++i) {
+    const bool hasAsMany =
+        std::ranges::count(translation, U'-', &TextCell::character) == std::ssize(hyphens_);
+    for (std::size_t i = 0, rank = 0; i < translation.size(); ++i) {
         TextCell cell = translation[i];
         if (cell.character == '-' && !hyphenated_.empty()) {
             const std::u32string around = neighboursOf(translation, i);
+            const bool wasOne =
+                hasAsMany ? hyphens_[rank++] == nonBreakingHyphen : hyphens_.size() == hyphenated_.size();
             if (std::ranges::count(hyphenated_, around) > 0 ||
-                (!hasOtherHyphens_ && std::ranges::all_of(around, isWordPart)))
+                (wasOne && std::ranges::all_of(around, isWordPart)))
                 cell.character = nonBreakingHyphen;
         }
         if (isSpaced_ && isGap(cell)) {

@@ -22,7 +22,7 @@ private:
     std::u32string letterGap_ = U" ";
     std::u32string wordGap_;
     std::vector<std::u32string> hyphenated_;  // what stands around each hyphen that does not break
-    bool hasOtherHyphens_ = false;
+    std::u32string hyphens_;                  // of both kinds, in order
 };
 
 }  // namespace dragoman

@@ -150,7 +150,9 @@ private:
         const Node* box = shape.is("draw:frame") ? shape.child("draw:text-box") : &shape;
         if (box == nullptr || !xml_.attribute(*box, "min-height").empty()) return;
         const auto lengthOf = [](std::string markup) {
+            static const RE2 space("<text:s[ /][^>]*>");
             static const RE2 tag("<[^>]*>");
+            RE2::GlobalReplace(&markup, space, " ");
             RE2::GlobalReplace(&markup, tag, "");
             return widthOf(markup);
         };
