@@ -51,7 +51,9 @@ void recover(ModelQueue& queue, std::list<ModelQueue>& all) {
     try {
         std::rethrow_exception(queue.takeDeviceFault());
     } catch (const OutOfDeviceMemory& error) {
-        if (queue.searcher() != nullptr && queue.searcher()->makeDoWithLess()) return;
+        if (queue.searcher() != nullptr &&
+            queue.searcher()->makeDoWithLess(runtime.weightsOn(error.device())))
+            return;
         evict(queue, all);
         const bool madeRoom = makeRoomFor(queue, all);
         queue.waitsForRoomUntil.reset();

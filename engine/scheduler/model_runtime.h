@@ -27,6 +27,9 @@ public:
     std::unique_ptr<Searcher> makeSearcher(const Model& model, const SearchOptions& options);
 
     bool isUploaded() const { return !replicas_.empty(); }
+    const Weights& weightsOn(int card) const {
+        return replicas_.at(std::ranges::find(cards_, card, &GpuCard::index) - cards_.begin());
+    }
 
     // For these, its searchers must be gone.
     void leaveGpus() { replicas_.clear(); }

@@ -53,9 +53,9 @@ void Searcher::release(const Claim& claim) {
     profile_.add(claim.lane->takeProfile());
 }
 
-bool Searcher::makeDoWithLess() {
-    bool shrank = whole_.halve();
-    for (Lane& lane : lanes_) shrank |= lane.halve();
+bool Searcher::makeDoWithLess(const Weights& onDevice) {
+    bool shrank = &weights() == &onDevice && whole_.halve();
+    for (Lane& lane : lanes_) shrank |= &lane.weights() == &onDevice && lane.halve();
     // With several devices it is for the caller to drop the full one, and to say so.
     if (shrank || devices_ > 1 || lanes_.empty()) return shrank;
     lanes_.clear();
@@ -80,7 +80,7 @@ void Searcher::run(std::vector<Search> searches, const SearchOptions& options) {
         try {
             return runClaimed();
         } catch (const OutOfDeviceMemory&) {
-            if (!makeDoWithLess()) throw;
+            if (!makeDoWithLess(weights())) throw;
         }
     }
 }

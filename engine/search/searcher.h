@@ -36,9 +36,9 @@ public:
     std::optional<Claim> claim(bool mayStart);
     void release(const Claim& claim);
 
-    /// After a device ran out of memory, with no lane claimed: the searches start again in smaller batches.
-    /// False if they cannot shrink.
-    bool makeDoWithLess();
+    /// After the device with these weights ran out of memory, with no lane claimed: its searches start again
+    /// in smaller batches. False if they cannot shrink.
+    bool makeDoWithLess(const Weights& onDevice);
     /// Where the time went since the last call.
     Profile takeProfile() { return std::exchange(profile_, {}); }
 
