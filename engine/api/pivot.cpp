@@ -8,9 +8,7 @@
 namespace dragoman {
 namespace {
 
-// The first model's results go on in groups, so that the second has batches to fill. Typed text starts with
-// small groups, to fill in from the top.
-constexpr std::size_t firstTypedGroup = 8;
+// The first model's results go on in groups, so that the second has batches to fill.
 constexpr std::size_t maxGroup = 1024;
 
 /// One job of the first model, and the jobs of the second that its results become.

@@ -4,6 +4,9 @@
 
 namespace dragoman {
 
+/// Typed text is worked on in groups of segments that start this small, so that it fills in from the top.
+inline constexpr std::size_t firstTypedGroup = 8;
+
 /// What a translator is, and where it is meant to run.
 struct TranslatorInfo {
     std::string name;

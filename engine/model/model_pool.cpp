@@ -15,7 +15,8 @@ bool asksTheSame(ModelRequest a, const ModelRequest& b) {
 }
 
 std::uint64_t orUsual(std::uint64_t budget) {
-    return budget > 0 ? budget : usableMemory() / 2;
+    static const std::uint64_t usual = usableMemory() / 2;
+    return budget > 0 ? budget : usual;
 }
 
 }  // namespace

@@ -20,8 +20,6 @@ public:
     Translation& translation() override { return best_->translation; }
     const Hypothesis& draft() const override { return draft_; }
 
-    TaskStage stage() const { return stage_; }
-
 private:
     /// If all attempts have a translation, the next stage begins.
     void advance();

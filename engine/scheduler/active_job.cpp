@@ -1,27 +1,29 @@
 #include "engine/scheduler/active_job.h"
 
+#include "engine/api/segment_translator.h"
 #include "engine/pipeline/sentence_task.h"
 #include "engine/search/records.h"
 
 namespace dragoman {
 namespace {
 
-// Within a range the longest segments go first, so that a batch is of like lengths and ends on short ones.
-// Typed text starts with short ranges, to fill in from the top.
-constexpr Index firstTypedRange = 8;
-constexpr Index maxTypedRange = 256;
-constexpr Index maxRange = 2048;
+// Within a group the longest segments go first, so that a batch is of like lengths and ends on short ones.
+constexpr Index maxTypedGroup = 256;
+constexpr Index maxGroup = 2048;
 
 }  // namespace
+
+void requireAnswer(const std::vector<Hypothesis>& results, const Model& model) {
+    if (!results.empty()) return;
+    model.prepared().cache().requireWhole();
+    throw NotANumber();
+}
 
 void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, SentenceCache& cache) {
     const Model& model = *job.model;
     const SegmentInput& input = job.job.segments[index];
     if (task) {
-        if (std::ranges::any_of(results, std::ranges::empty)) {
-            model.prepared().cache().requireWhole();
-            throw NotANumber();
-        }
+        for (const auto& found : results) requireAnswer(found, model);
         task->take(std::move(results));
     } else if (job.job.options.raw) {
         task = makeRawTask(job.job, index, model);
@@ -55,12 +57,12 @@ ActiveJob::ActiveJob(std::shared_ptr<const Model> given, Job itself, JobListener
       waiting(job.segments.size()) {
     std::iota(waiting.begin(), waiting.end(), 0);
     const bool isTyped = job.priority == Priority::Typed;
-    Index range = isTyped ? firstTypedRange : maxRange;
+    Index group = isTyped ? Index{firstTypedGroup} : maxGroup;
     for (auto begin = waiting.begin(); begin != waiting.end();) {
-        const auto end = begin + std::min(range, waiting.end() - begin);
+        const auto end = begin + std::min(group, waiting.end() - begin);
         std::ranges::stable_sort(std::exchange(begin, end), end, std::greater(),
                                  [&](std::size_t index) { return job.segments[index].text.size(); });
-        if (isTyped) range = std::min(2 * range, maxTypedRange);
+        if (isTyped) group = std::min(2 * group, maxTypedGroup);
     }
 }
 
@@ -70,7 +72,8 @@ Index ActiveJob::ready() const {
     // The top of a typed text is not made to share its steps with all the rest.
     return job.priority != Priority::Typed
                ? std::ssize(waiting)
-               : std::clamp<Index>(firstTypedRange + 2 * done - std::ssize(open), 0, std::ssize(waiting));
+               : std::clamp<Index>(Index{firstTypedGroup} + 2 * done - std::ssize(open), 0,
+                                   std::ssize(waiting));
 }
 
 void ActiveJob::fail(const std::exception_ptr& cause) {

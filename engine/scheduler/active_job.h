@@ -10,6 +10,10 @@ namespace dragoman {
 
 struct ActiveJob;
 
+/// A search finds nothing if its scores are not numbers. Throws NotANumber, unless damaged weights explain
+/// it.
+void requireAnswer(const std::vector<Hypothesis>& results, const Model& model);
+
 /// A segment that has been begun. Its text work runs on one thread at a time, without the scheduler's lock.
 struct ActiveSegment {
     ActiveJob& job;

@@ -183,13 +183,10 @@ Task ModelQueue::laneWork(const Searcher::Claim& claim, Index threads) {
     // The model is held, since the lane's jobs may be cancelled meanwhile.
     return counted(threads, {[this, claim, finished, model = jobs_.front()->model] {
                                  *finished = claim.advance();
-                                 const auto gotNoNumber = [](const FinishedSearch& each) {
-                                     return each.results.empty();
-                                 };
-                                 if (!runtime_->isOnGpu() || std::ranges::none_of(*finished, gotNoNumber))
-                                     return;
-                                 model->prepared().cache().requireWhole();
-                                 throw NotANumber();
+                                 // The card is blamed, so that the work can move elsewhere.
+                                 if (runtime_->isOnGpu())
+                                     for (const FinishedSearch& each : *finished)
+                                         requireAnswer(each.results, *model);
                              },
                              [this, claim, finished](const std::exception_ptr& failure) {
                                  searcher_->release(claim);
