@@ -67,6 +67,8 @@ struct KvCacheWriteOp {
     Index firstColumn = 0;
     DeviceSpan<const KvSlot> slots;
     const Tensor& cache;
+    /// For an Int8 cache, Float32 [slots, 2 * heads]: what one step is worth in each head's key, then value.
+    const Tensor* scales = nullptr;
 };
 
 /// The keys that one query sees, as a range of AttendOp::slots. Padding, causal masks and beam order are
@@ -74,6 +76,8 @@ struct KvCacheWriteOp {
 struct KeyRange {
     int first = 0;
     int count = 0;
+
+    bool operator==(const KeyRange&) const = default;
 };
 
 /// Where the attention weights of some heads go. From a row's start on, each such head has a plane with one
@@ -106,7 +110,10 @@ struct AttendOp {
     const Tensor& output;
     const AttentionRecord* record = nullptr;
     const DistanceVectors* distanceVectors = nullptr;
-    int longest = maxKeys;  // no row has more keys
+    int longest = maxKeys;           // no row has more keys
+    const Tensor* scales = nullptr;  // as in KvCacheWriteOp
+    /// Rows with the same keys are many and always come together, so sums may take another order.
+    bool isEncoder = false;
 };
 
 /// A simple recurrent unit: cell = gate * previous cell + (1 - gate) * candidate, and output += relu(cell).
@@ -138,15 +145,19 @@ struct TokenConstraint {
     DeviceSpan<const TokenId> shortlist;
 };
 
-/// A low-rank substitute for the output layer that picks the few tokens worth scoring exactly: first those
-/// with the best estimates and the considered ones, then those whose estimates come within `margin` of the
-/// best score so far. So a row gets more candidates the less sure the model is.
+/// A low-rank substitute for the output layer that picks the few tokens worth scoring exactly. The commonest
+/// tokens and the considered ones always are. Any other is a contender if its estimate comes within `margin`
+/// and extraMargin of the best common token. The best contenders are scored, and then those within `margin`
+/// of the best score so far. So a row gets more candidates the less sure the model is.
 struct LowRankShortlist {
+    /// A state's estimates are often all too low, so their order counts for more than their level.
+    static constexpr float extraMargin = 4;
+
     Projection reduce;      // [rank, width]
     Projection expand;      // [vocabulary, rank]
     Tensor exactRows;       // the output layer as Int8Rows
-    int exactHead = 0;      // this many first tokens, the commonest, have their exact logits as estimates
-    int minCandidates = 0;  // of the first round, unless more results are wanted
+    int exactHead = 0;      // the number of commonest tokens, which come first; a multiple of int8Block
+    int minCandidates = 0;  // of the first round, if there are so many contenders
     int maxCandidates = 0;  // of the second round
     float margin = 0;
     float tailWeight = 1;  // the true mass of the dropped tokens, per unit of their estimated mass

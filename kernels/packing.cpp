@@ -10,8 +10,6 @@
 namespace dragoman {
 namespace {
 
-constexpr float minRange = 1e-20F;
-
 /// `row` is padded with zeros to whole eights.
 float limitedScale(std::span<const float> row) {
     using Four = float __attribute__((vector_size(16)));
@@ -34,6 +32,7 @@ float limitedScale(std::span<const float> row) {
 Index byteSize(const Layout& layout) {
     if (layout.format == Format::Float32) return layout.rows * layout.columns * 4;
     if (layout.format == Format::Float16) return layout.rows * layout.columns * 2;
+    if (layout.format == Format::Int8) return layout.rows * layout.columns;
     return roundUp(layout.rows, int8Block) * (roundUp(layout.columns, int8Block) + 8);
 }
 
@@ -90,11 +89,6 @@ void unpackRow(const Layout& layout, const std::byte* matrix, Index row, float* 
     const Int8Matrix parts(layout, matrix);
     for (Index column = 0; column < layout.columns; ++column)
         values[column] = parts.scales[row] * static_cast<float>(parts.weights[parts.offset(row, column)]);
-}
-
-RowScale RowScale::covering(float lowest, float highest) {
-    const float scale = std::max(highest - lowest, minRange) / 255;
-    return {scale, static_cast<std::int32_t>(std::lrint(-lowest / scale))};
 }
 
 }  // namespace dragoman

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "kernels/tensor.h"
 
-// Both int8 formats pad rows and columns with zeros to a multiple of int8Block, and hold the weights, then a
-// float scale for each row, then the int32 sum of each row.
+// Both int8 formats of weights pad rows and columns with zeros to a multiple of int8Block, and hold the
+// weights, then a float scale for each row, then the int32 sum of each row.
 //
 //   Int8Rows    row after row: for looking up single rows.
 //   Int8Panels  panels of 16 rows; in a panel, 4 columns of each row, then the next 4: for products.
@@ -13,12 +15,15 @@
 // Of each 8 columns, {0, 1, 4, 5} are one group and {2, 3, 6, 7} another. Rows are scaled so that in each
 // group the weights of one sign sum to at most 128. A group times unsigned bytes then fits 16 bits, so AVX2
 // can add two of its saturating multiply-adds before it widens them, and still equal VNNI exactly.
+//
+// Format::Int8 is plain bytes, for a KV cache. Its scales are a tensor of their own.
 namespace dragoman {
 
 inline constexpr Index int8Block = 64;
 inline constexpr Index panelRows = 16;
 inline constexpr Index quadColumns = 4;
 inline constexpr float maxHalf = 65504;
+inline constexpr float minRange = 1e-20F;  // that a scale covers
 
 Index byteSize(const Layout& layout);
 
@@ -51,12 +56,20 @@ struct RowScale {
     std::int32_t zeroPoint = 0;
 
     /// For values from `lowest` <= 0 to `highest` >= 0.
-    static RowScale covering(float lowest, float highest);
+    static RowScale covering(float lowest, float highest) {
+        const float scale = std::max(highest - lowest, minRange) / 255;
+        return {scale, static_cast<std::int32_t>(std::lrint(-lowest / scale))};
+    }
 
     /// The product of this row and a row of weights, from the integer sum over their bytes.
     float product(std::int32_t byteProduct, const Int8Matrix& matrix, Index row) const {
         return static_cast<float>(byteProduct - zeroPoint * matrix.sums[row]) * (scale * matrix.scales[row]);
     }
 };
+
+/// The scale of a head's key or value in an Int8 cache, from its largest magnitude.
+inline float headScaleFor(float largest) {
+    return std::max(largest, minRange) * (1.0F / 127);
+}
 
 }  // namespace dragoman

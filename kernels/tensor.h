@@ -17,7 +17,7 @@ constexpr Index roundUp(Index value, Index step) {
 }
 
 /// How a matrix lies in memory. packing.h defines the int8 forms.
-enum class Format { Float32, Float16, Int8Panels, Int8Rows };
+enum class Format { Float32, Float16, Int8Panels, Int8Rows, Int8 };
 
 struct Layout {
     Format format = Format::Float32;

@@ -14,6 +14,34 @@ namespace {
 
 namespace fs = std::filesystem;
 constexpr double unlimited = std::numeric_limits<int>::max();
+// Of the fastest core's capacity. A slower one would hold up every op that it has a share of.
+constexpr double minCapacityShare = 0.6;
+
+/// The file holds numbers and ranges, such as 0-3,8.
+bool isListedIn(const fs::path& file, int cpu) {
+    std::ifstream list(file);
+    for (int first = 0; list >> first; list.ignore()) {
+        int last = first;
+        if (list.peek() == '-') list.ignore() >> last;
+        if (cpu >= first && cpu <= last) return true;
+    }
+    return false;
+}
+
+/// Intel's hybrid processors list their efficiency cores, and ARM's give each core a capacity.
+std::vector<int> fastCpus(std::vector<int> cpus, const fs::path& root) {
+    const auto capacityOf = [&](int cpu) {
+        if (isListedIn(root / "sys/devices/cpu_atom/cpus", cpu)) return 0.0;
+        double capacity = 0;
+        std::ifstream(root / "sys/devices/system/cpu" / ("cpu" + std::to_string(cpu)) / "cpu_capacity") >>
+            capacity;
+        return std::max(capacity, 1.0);
+    };
+    double highest = 0;
+    for (const int cpu : cpus) highest = std::max(highest, capacityOf(cpu));
+    std::erase_if(cpus, [&](int cpu) { return capacityOf(cpu) < minCapacityShare * highest; });
+    return cpus;
+}
 
 int physicalCores(const std::vector<int>& cpus, const fs::path& root) {
     std::set<std::string> cores;
@@ -57,8 +85,8 @@ double cgroupQuota(const fs::path& root) {
 }  // namespace
 
 int usableCores(const std::vector<int>& allowedCpus, const fs::path& root) {
-    return std::max(
-        1, std::min(physicalCores(allowedCpus, root), static_cast<int>(std::round(cgroupQuota(root)))));
+    return std::max(1, std::min(physicalCores(fastCpus(allowedCpus, root), root),
+                                static_cast<int>(std::round(cgroupQuota(root)))));
 }
 
 int usableCores() {

@@ -1,6 +1,7 @@
 #include "platform/system.h"
 
 #include <pwd.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -53,6 +54,14 @@ bool requestMatrixRegisters() {
     return syscall(SYS_arch_prctl, requestPermission, tileData) == 0;
 #else
     return false;
+#endif
+}
+
+ArmExtensions armExtensions() {
+#ifdef __aarch64__
+    return {(getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0, (getauxval(AT_HWCAP2) & HWCAP2_I8MM) != 0};
+#else
+    return {};
 #endif
 }
 

@@ -17,6 +17,13 @@ std::string processorName();
 /// Linux lets a process use the registers of AMX only once it has asked for them.
 bool requestMatrixRegisters();
 
+struct ArmExtensions {
+    bool dotprod = false;
+    bool i8mm = false;
+};
+/// Only the system may ask an ARM processor what it has.
+ArmExtensions armExtensions();
+
 /// As `text.find(part)`, and several times faster where the part's first byte is common.
 std::size_t findBytes(std::string_view text, std::string_view part);
 

@@ -1,5 +1,6 @@
 #include "engine/checkpoints/shortlist.h"
 
+#include <boost/dynamic_bitset.hpp>
 #include <charconv>
 #include <cstring>
 #include <numeric>
@@ -132,20 +133,26 @@ Shortlist Shortlist::readVocabularyMap(const fs::path& file, const Sides& sides)
 }
 
 Tokens Shortlist::candidatesFor(std::span<const TokenId> source, std::span<const TokenId> needed) const {
-    Tokens tokens = always_;
-    tokens.insert(tokens.end(), needed.begin(), needed.end());
-    if (copiesSource_) tokens.insert(tokens.end(), source.begin(), source.end());
+    // A set of bits puts a thousand tokens in order far sooner than sorting does.
+    boost::dynamic_bitset<> chosen(vocabulary_);
+    const auto choose = [&](std::span<const TokenId> some) {
+        for (const TokenId token : some)
+            if (token < vocabulary_) chosen.set(token);
+    };
+    choose(always_);
+    choose(needed);
+    if (copiesSource_) choose(source);
     for (std::size_t i = 0; i < source.size(); ++i) {
         if (source[i] + 1 < std::ssize(starts_))
-            tokens.insert(tokens.end(), listed_.data() + starts_[source[i]],
-                          listed_.data() + starts_[source[i] + 1]);
+            choose({listed_.data() + starts_[source[i]], listed_.data() + starts_[source[i] + 1]});
         for (std::size_t length = 1; length <= std::min(maxPhraseLength_, source.size() - i); ++length)
             if (const auto found = byPhrase_.find({&source[i], &source[i] + length});
                 found != byPhrase_.end())
-                tokens.insert(tokens.end(), found->second.begin(), found->second.end());
+                choose(found->second);
     }
-    std::ranges::sort(tokens);
-    tokens.erase(std::unique(tokens.begin(), tokens.end()), tokens.end());
+    Tokens tokens;
+    for (auto token = chosen.find_first(); token < chosen.size(); token = chosen.find_next(token))
+        tokens.push_back(static_cast<TokenId>(token));
     for (TokenId token = 0; tokens.size() % multiple_ != 0 && token < vocabulary_; ++token)
         if (token == std::ssize(tokens) || tokens[token] != token)
             tokens.insert(tokens.begin() + token, token);

@@ -25,9 +25,18 @@ Index maxWidthOf(const ModelSpec& spec) {
     return std::max<Index>({3 * innerWidthOf(spec), spec.encoder.feedForward, spec.decoder.feedForward});
 }
 
-Layout cacheOf(const Weights& weights, const StackSpec& shape, Index slots) {
-    return {weights.precision == Precision::Float32 ? Format::Float32 : Format::Float16, slots,
-            2 * shape.attentionWidth()};
+Layout encoderCacheOf(const Weights& weights, Index rows) {
+    return {weights.precision == Precision::Float32 ? Format::Float32 : Format::Float16, rows,
+            2 * weights.spec.encoder.attentionWidth()};
+}
+
+Layout decoderCacheOf(const Weights& weights, Index slots) {
+    return {weights.hasInt8KvCache ? Format::Int8 : encoderCacheOf(weights, slots).format, slots,
+            2 * weights.spec.decoder.attentionWidth()};
+}
+
+Layout cacheScalesOf(const Weights& weights, Index slots) {
+    return {Format::Float32, slots, weights.hasInt8KvCache ? 2 * weights.spec.decoder.heads : 0};
 }
 
 }  // namespace
@@ -44,9 +53,11 @@ Network::Network(const Weights& weights, Backend& backend, Index rows, Index slo
     decoderSpace_ = workspaceFor(decoder);
     planes_ = arrays_.make<int>(Index{decoder.layers} * decoder.heads);
 
-    encoderCache_ = backend.allocate(cacheOf(weights, spec().encoder, rows));
+    encoderCache_ = {backend.allocate(encoderCacheOf(weights, rows))};
+    const Layout scales = cacheScalesOf(weights, slots);
     for (int layer = 0; layer < decoder.layers; ++layer) {
-        kvCache_.push_back(backend.allocate(cacheOf(weights, decoder, slots)));
+        kvCache_.push_back({backend.allocate(decoderCacheOf(weights, slots)),
+                            scales.columns > 0 ? backend.allocate(scales) : Tensor{}});
         if (spec().decoderMemory == DecoderMemory::Recurrent)
             cells_.push_back(backend.allocate({Format::Float32, slots, spec().width}));
     }
@@ -55,14 +66,14 @@ Network::Network(const Weights& weights, Backend& backend, Index rows, Index slo
 Index Network::rowBytes(const Weights& weights) {
     const ModelSpec& spec = weights.spec;
     return byteSize({Format::Float32, 1, spec.width + maxWidthOf(spec) + innerWidthOf(spec)}) +
-           byteSize(cacheOf(weights, spec.encoder, 1));
+           byteSize(encoderCacheOf(weights, 1));
 }
 
 Index Network::slotBytes(const Weights& weights) {
     const ModelSpec& spec = weights.spec;
     const Index cell = spec.decoderMemory == DecoderMemory::Recurrent ? spec.width : 0;
-    return spec.decoder.layers *
-           (byteSize(cacheOf(weights, spec.decoder, 1)) + byteSize({Format::Float32, 1, cell}));
+    return spec.decoder.layers * (byteSize(decoderCacheOf(weights, 1)) + byteSize(cacheScalesOf(weights, 1)) +
+                                  byteSize({Format::Float32, 1, cell}));
 }
 
 Network::Workspace Network::workspaceFor(const StackSpec& shape) const {
@@ -91,7 +102,7 @@ bool Network::encode(const Rows& rows, int layer) {
                 .rows = rows.size(),
                 .projection = weights_.decoder.layers[i].cross.crossKv,
                 .output = memory_});
-        backend_.writeKvCache({.source = memory_, .slots = rows.linkedSlots, .cache = kvCache_[i]});
+        backend_.writeKvCache({memory_, 0, rows.linkedSlots, kvCache_[i].entries, kvCache_[i].scalesIfAny()});
     }
     return true;
 }
@@ -125,7 +136,9 @@ void Network::linear(const LinearOp& op) {
                   static_cast<double>(op.rows * sizeOf(op.projection)));
 }
 
-void Network::attend(AttendOp op) {
+void Network::attend(AttendOp op, const KvCache& cache) {
+    op.scales = cache.scalesIfAny();
+    op.isEncoder = !decoding_;
     op.longest = spec().maxTokens;
     backend_.attend(op);
     clock_.charge(decoding_ ? Stage::DecoderAttention : Stage::EncoderAttention);
@@ -138,16 +151,18 @@ void Network::embed(const Stack& stack, const Rows& rows) {
 }
 
 void Network::selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space,
-                         const Rows& rows, DeviceSpan<const KvSlot> keys, const Tensor& cache) {
+                         const Rows& rows, DeviceSpan<const KvSlot> keys, const KvCache& cache) {
     linear({.input = state_,
             .rows = rows.size(),
             .norm = normBefore(weights),
             .projection = weights.input,
             .output = space.projected});
-    backend_.writeKvCache({space.projected, space.shape.attentionWidth(), rows.slots, cache});
-    attend({space.projected, rows.selfKeys, keys, cache, space.shape.heads, space.shape.headSize,
+    backend_.writeKvCache(
+        {space.projected, space.shape.attentionWidth(), rows.slots, cache.entries, cache.scalesIfAny()});
+    attend({space.projected, rows.selfKeys, keys, cache.entries, space.shape.heads, space.shape.headSize,
             attentionScale(space.shape), stack.distanceBias, rows.positions, space.attended, nullptr,
-            weights.distanceVectors.keys ? &weights.distanceVectors : nullptr});
+            weights.distanceVectors.keys ? &weights.distanceVectors : nullptr},
+           cache);
     addToState(weights, space.attended, rows.size());
 }
 
@@ -177,14 +192,15 @@ void Network::crossAttend(std::size_t layer, const Rows& rows, DeviceSpan<Record
     attend({space.queries,
             rows.sourceKeys,
             records,
-            kvCache_[layer],
+            kvCache_[layer].entries,
             space.shape.heads,
             space.shape.headSize,
             attentionScale(space.shape),
             Tensor{},
             {},
             space.attended,
-            &record});
+            &record},
+           kvCache_[layer]);
     addToState(weights, space.attended, rows.size());
 }
 

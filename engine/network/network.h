@@ -46,6 +46,13 @@ public:
     void downloadStates(std::span<float> values) { download(backend_, state_, values); }
 
 private:
+    /// One layer's.
+    struct KvCache {
+        Tensor entries;  // [slots, 2 * attention width]
+        Tensor scales;   // [slots, 2 * heads], for entries in int8
+
+        const Tensor* scalesIfAny() const { return scales ? &scales : nullptr; }
+    };
     /// Views of the working memory at one stack's widths.
     struct Workspace {
         StackSpec shape;
@@ -57,10 +64,10 @@ private:
 
     Workspace workspaceFor(const StackSpec& shape) const;
     void linear(const LinearOp& op);
-    void attend(AttendOp op);
+    void attend(AttendOp op, const KvCache& cache);
     void embed(const Stack& stack, const Rows& rows);
     void selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space, const Rows& rows,
-                    DeviceSpan<const KvSlot> keys, const Tensor& cache);
+                    DeviceSpan<const KvSlot> keys, const KvCache& cache);
     void recur(std::size_t layer, const Rows& rows);
     void crossAttend(std::size_t layer, const Rows& rows, DeviceSpan<RecordUnit> records);
     void feedForward(const Sublayer& weights, const Workspace& space, Index rows);
@@ -77,9 +84,9 @@ private:
     Tensor memory_;  // [rows, 2 * attention width], a view of wide_
     Workspace encoderSpace_;
     Workspace decoderSpace_;
-    Tensor encoderCache_;          // [rows, 2 * attention width]
-    std::vector<Tensor> kvCache_;  // for each decoder layer, [slots, 2 * attention width]
-    std::vector<Tensor> cells_;    // for each layer of a recurrent decoder, [slots, width]
+    KvCache encoderCache_;          // with a slot for each row
+    std::vector<KvCache> kvCache_;  // for each decoder layer
+    std::vector<Tensor> cells_;     // for each layer of a recurrent decoder, [slots, width]
     DeviceArrays arrays_;
     DeviceSpan<int> planes_;  // by decoder layer and head
     Index shortlisted_ = 0;

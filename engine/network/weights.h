@@ -37,6 +37,8 @@ struct Stack {
 struct Weights {
     ModelSpec spec;
     Precision precision = Precision::Int8;
+    /// The decoder's. Each step reads all of it from far memory, but some models need more precision.
+    bool hasInt8KvCache = false;
     Stack encoder;
     Stack decoder;
     Projection output;  // [vocabulary, width]

@@ -12,9 +12,12 @@
 namespace dragoman {
 namespace {
 
+// Raise it when a stored margin would no longer hold.
+constexpr int methodVersion = 2;
 constexpr Index fittingStates = 4000;
 constexpr Index trialStates = 3000;
-constexpr int minCandidates = 96;
+constexpr int minCandidates = 32;
+constexpr int usualCandidates = 96;
 // Real text surprises a low-rank shortlist more than its trial does, so no margin is narrower than this.
 constexpr int minMargin = 10;
 constexpr int maxMargin = 14;
@@ -50,7 +53,7 @@ bool savesEnough(const ModelSpec& spec) {
                                  (spec.gatedFeedForward ? 3 : 2) * spec.decoder.feedForward);
     // A candidate's row is fetched for one product, which costs about what eight would in a batch.
     const Index byLowRank =
-        rankFor(spec) * (width + vocabulary) + width * (exactHeadFor(spec) + 8 * minCandidates);
+        rankFor(spec) * (width + vocabulary) + width * (exactHeadFor(spec) + 8 * usualCandidates);
     return static_cast<double>(width * vocabulary - byLowRank) >=
            minSaving * static_cast<double>(spec.decoder.layers * layer + width * vocabulary);
 }
@@ -152,7 +155,8 @@ PreparedLowRank loadLowRank(const LowRankRequest& request, const WeightCache& ca
     const std::string prompt = fmt::to_string(fmt::join(
         request.prompt.decoderPrefix.empty() ? request.prompt.before : request.prompt.decoderPrefix, " "));
     const fs::path path = cache.fileFor(fmt::format("screen-{:016x}", std::hash<std::string>()(prompt)));
-    const std::string key = fmt::format("{} {} {}", cache.key(), rankFor(weights.spec), prompt);
+    const std::string key =
+        fmt::format("{} {} {} {}", methodVersion, cache.key(), rankFor(weights.spec), prompt);
     const PackedFile packed = cache.openOrBuild(path, key, [&] { build(request, path, key, progress); });
     if (packed.fact("margin") == 0) return {.recall = packed.fact("recall")};
 

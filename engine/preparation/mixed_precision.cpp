@@ -11,12 +11,14 @@ namespace dragoman {
 namespace {
 
 // Of the method.
-constexpr int mixingVersion = 1;
+constexpr int mixingVersion = 2;
 // Of the layers' weights. A float16 layer takes twice the memory, and about three times as long.
 constexpr double maxFloat16Share = 0.25;
 constexpr double maxFloat16Bytes = 1e9;
 // Short of the aim, a mixture must at least take this share off the error.
 constexpr double minGain = 0.25;
+// The same for a KV cache in float16, which costs less.
+constexpr double minCacheGain = 0.1;
 constexpr double harmfulError = 4 * maxInt8Error;
 
 Layout inFloat16(const Layout& layout) {
@@ -49,17 +51,21 @@ public:
             requests_[i].maxTokens = static_cast<int>(requests_[i].forced.size());
         }
         published_ = scoreInFloat(nullptr);
-        const double int8Error = errorOf(found);
-        double error = int8Error;
+        const double int8Error = errorWith(weights_, true);
+        const double wideCacheError = errorOf(found);
+        hasInt8KvCache_ = int8Error <= maxInt8Error || wideCacheError > (1 - minCacheGain) * int8Error;
+        double error = hasInt8KvCache_ ? int8Error : wideCacheError;
         std::vector<PackedFile::Entry> kept;
-        if (int8Error > maxInt8Error) kept = choose(error);
+        if (error > maxInt8Error) kept = choose(error);
         if (error > harmfulError)
             progress_.notice(
                 fmt::format("int8 moves this model's log-probabilities by {:.2f} on average, which is "
                             "unusually much; float32 is more faithful",
                             error));
-        PackedFile::write(path, key, kept, {{"int8_error", int8Error}, {"error", error}},
-                          {.stop = progress_.stop});
+        PackedFile::write(
+            path, key, kept,
+            {{"int8_error", int8Error}, {"error", error}, {"int8_kv_cache", hasInt8KvCache_ ? 1 : 0}},
+            {.stop = progress_.stop});
     }
 
 private:
@@ -81,6 +87,11 @@ private:
                 sum += std::abs(results[i].front().logProbabilities[at] -
                                 published_[i].front().logProbabilities[at]);
         return sum / std::max(tokens, 1.0);
+    }
+
+    double errorWith(Weights weights, bool hasInt8KvCache) const {
+        weights.hasInt8KvCache = hasInt8KvCache;
+        return errorOf(Searcher(weights, cpu()).runAll(requests_, {}));
     }
 
     /// The layers whose own output int8 changes most, first.
@@ -117,7 +128,7 @@ private:
                 bindWeights(spec_, Precision::Int8, [&](const std::string& name, const Layout& layout) {
                     return float16.contains(name) ? float16.at(name) : int8_(name, layout);
                 });
-            const double now = errorOf(Searcher(mixed, cpu()).runAll(requests_, {}));
+            const double now = errorWith(mixed, hasInt8KvCache_);
             if (now > maxInt8Error && now > (1 - minGain) * error) continue;
             error = now;
             best = count;
@@ -134,6 +145,7 @@ private:
     Weights weights_;
     FloatTrial::Layers layers_;
     Results published_;
+    bool hasInt8KvCache_ = false;
 };
 
 }  // namespace
@@ -153,6 +165,8 @@ MixedWeights loadMixedWeights(const MixingRequest& request, const WeightCache& c
                                     mixed.extraBytes += layout.rows * layout.columns;
                                     return kept.adopt(backend, name, inFloat16(layout));
                                 });
+    mixed.weights.hasInt8KvCache = kept.fact("int8_kv_cache") != 0;
+    if (!mixed.weights.hasInt8KvCache) mixed.float16Layers.emplace_back("decoder.kv_cache");
     return mixed;
 }
 

@@ -10,7 +10,7 @@ inline constexpr double maxInt8Error = 0.05;
 
 struct MixedWeights {
     Weights weights;
-    double int8Error = 0;  // with every layer in int8
+    double int8Error = 0;  // with every layer and the KV cache in int8
     double error = 0;      // as it is
     std::vector<std::string> float16Layers;
     std::uint64_t extraBytes = 0;
@@ -22,8 +22,8 @@ struct MixingRequest {
     int threads = 0;
 };
 
-/// A model's int8 weights, with float16 for the layers that int8 harms most if it harms the result too much.
-/// Which those are is measured once, and kept in the cache.
+/// A model's int8 weights, with float16 for the KV cache and the layers that int8 harms most if it harms the
+/// result too much. Which those are is measured once, and kept in the cache.
 MixedWeights loadMixedWeights(const MixingRequest& request, const WeightCache& cache, Backend& backend,
                               const Progress& progress);
 

@@ -9,6 +9,16 @@ namespace {
 
 // Waiting until a full batch has emptied by this part lets the encoder fill the places in one pass.
 constexpr Index refillDivisor = 5;
+constexpr Index maxSmallEncoderWeights = 8 << 20;
+
+BatchLimits limitsFor(BatchLimits limits, const ModelSpec& spec) {
+    const StackSpec& encoder = spec.encoder;
+    if (Index{encoder.layers} * spec.width *
+            (4 * encoder.attentionWidth() + 2 * Index{encoder.feedForward}) <=
+        maxSmallEncoderWeights)
+        limits.encoderRows = std::min(limits.encoderRows, limits.smallEncoderRows);
+    return limits;
+}
 
 }  // namespace
 
@@ -17,7 +27,7 @@ Batch::Batch(SearchMemory& memory, SearchQueue& queue, const SearchOptions& opti
       queue_(queue),
       options_(options),
       format_(memory.network().spec(), options),
-      limits_(memory.backend().batchLimits()),
+      limits_(limitsFor(memory.backend().batchLimits(), memory.network().spec())),
       maxUsualSlots_(limits_.cacheBytes / Network::slotBytes(memory.network().weights())) {
     memory.reset();
     memory.network().watch(options.watchedHeads);

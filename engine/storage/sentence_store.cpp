@@ -8,7 +8,7 @@ namespace dragoman {
 namespace {
 
 // Goes up when the same model would give other results, so that old ones are not used again.
-constexpr int pipelineVersion = 2;
+constexpr int pipelineVersion = 3;
 constexpr int maxSentences = 500'000;
 constexpr int maxResults = 100'000;
 constexpr Database::Schema storeSchema{

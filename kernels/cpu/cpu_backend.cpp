@@ -51,7 +51,11 @@ public:
         pool_.divide(std::ssize(op.slots), rowGrain, [&](Share share) {
             for (Index row = share.begin; row < share.end; ++row) {
                 const float* source = hostRow(op.source, row) + op.firstColumn;
-                if (op.cache.format == Format::Float16)
+                if (op.scales)
+                    kernels_.quantizeHeads(source, op.scales->columns, op.cache.columns / op.scales->columns,
+                                           hostRow<std::int8_t>(op.cache, op.slots[row]),
+                                           hostRow(*op.scales, op.slots[row]));
+                else if (op.cache.format == Format::Float16)
                     kernels_.toHalf(source, op.cache.columns,
                                     hostRow<std::uint16_t>(op.cache, op.slots[row]));
                 else
@@ -62,10 +66,10 @@ public:
 
     void attend(const AttendOp& op) override {
         const Index longest = std::ranges::max(op.keys, {}, &KeyRange::count).count;
-        const Index stride = attentionScratchSize(op.heads, longest);
+        const Index stride = attentionScratchSize(op.headSize, longest);
         float* scratch = attentionScores_.reserve(pool_.size() * stride);
         constexpr Index keysWorthSharing = 32;
-        pool_.divide(std::ssize(op.keys) * op.heads, divideUp(keysWorthSharing, longest), [&](Share share) {
+        pool_.divide(op.heads, divideUp(keysWorthSharing, std::ssize(op.keys) * longest), [&](Share share) {
             kernels_.attend(op, share.begin, share.end, scratch + share.part * stride);
         });
     }

@@ -26,7 +26,7 @@ bool mayUseAmx() {
 }  // namespace
 
 std::string_view nameOf(InstructionSet set) {
-    constexpr std::array names{"scalar", "avx2", "avxvnni", "avx512vnni", "amx"};
+    constexpr std::array names{"scalar", "avx2", "avxvnni", "avx512vnni", "amx", "neon", "dotprod", "i8mm"};
     return names.at(static_cast<std::size_t>(set));
 }
 
@@ -46,6 +46,11 @@ std::vector<InstructionSet> supportedInstructionSets() {
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
         sets.push_back(InstructionSet::Avx512Vnni);
     if (sets.back() == InstructionSet::Avx512Vnni && mayUseAmx()) sets.push_back(InstructionSet::Amx);
+#elif defined(__aarch64__)
+    const ArmExtensions extensions = armExtensions();
+    sets.push_back(InstructionSet::Neon);
+    if (extensions.dotprod) sets.push_back(InstructionSet::Dotprod);
+    if (extensions.i8mm) sets.push_back(InstructionSet::I8mm);
 #endif
     return sets;
 }

@@ -5,7 +5,7 @@
 
 namespace dragoman {
 
-enum class InstructionSet { Scalar, Avx2, AvxVnni, Avx512Vnni, Amx };
+enum class InstructionSet { Scalar, Avx2, AvxVnni, Avx512Vnni, Amx, Neon, Dotprod, I8mm };
 
 std::string_view nameOf(InstructionSet set);
 

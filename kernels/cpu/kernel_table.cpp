@@ -19,6 +19,10 @@ const KernelTable& kernelsFor([[maybe_unused]] InstructionSet set, [[maybe_unuse
     if (set == InstructionSet::Avx2)
         return multipliers == Multipliers::One ? N_AVX2::table<N_AVX2::ShiftDot>
                                                : N_AVX2::table<N_AVX2::PairDot>;
+#elif HWY_ARCH_ARM_A64
+    if (set == InstructionSet::I8mm) return N_NEON::table<N_NEON::I8mmDot>;
+    if (set == InstructionSet::Dotprod) return N_NEON::table<N_NEON::DotprodDot>;
+    if (set == InstructionSet::Neon) return N_NEON::table<N_NEON::NeonDot>;
 #endif
     return HWY_NAMESPACE::table<HWY_NAMESPACE::PortableDot>;
 }

@@ -41,12 +41,14 @@ struct ProductBlock {
     Epilogue epilogue;
 };
 
-inline constexpr Index maximaGroups = 256;
+/// A routine that lists positions may write this many past the last.
+inline constexpr Index listSlack = 16;
 
 /// The vector routines of one instruction set. Each gives a row the same result whatever rows are beside it.
 struct KernelTable {
     void (*normalize)(const float* input, Index count, const Norm& norm, float* output);
     RowScale (*quantize)(const float* input, Index count, std::uint8_t* bytes);
+    void (*quantizeHeads)(const float* input, Index heads, Index size, std::int8_t* bytes, float* scales);
     void (*toHalf)(const float* input, Index count, std::uint16_t* halves);
 
     void (*multiply)(const QuantizedRows& input, const Int8Matrix& panels, const ProductBlock& block);
@@ -57,29 +59,29 @@ struct KernelTable {
     float sparseBelow;
     /// With more rows than this, a dense product is the faster however many quads are zero.
     Index maxSparseRows = std::numeric_limits<Index>::max();
-    std::int32_t (*dot)(const std::uint8_t* bytes, const std::int8_t* weights, Index depth);
+    /// The logits of the first `count` tokens, for one row and an Int8Rows matrix. The rest are to come next.
+    void (*multiplyChosen)(const QuantizedRows& input, const Int8Matrix& matrix, const float* bias,
+                           std::span<const TokenId> tokens, Index count, float* logits);
     /// sums[rows, columns] = input[rows, depth] * weights[columns, depth]'
     void (*multiplyHalves)(const float* input, Index rows, const std::uint16_t* weights, Index columns,
                            Index depth, float* sums);
     /// Applies the epilogue to sums that were computed elsewhere.
     void (*finish)(const float* sums, Index stride, const ProductBlock& block);
 
-    /// Handles the (row, head) pairs [begin, end), counted row by row.
-    void (*attend)(const AttendOp& op, Index begin, Index end, float* scratch);
+    void (*attend)(const AttendOp& op, Index firstHead, Index endHead, float* scratch);
     /// One row of a RecurOp. `previous` may be null.
     void (*recur)(const float* input, Index width, const float* previous, float* cell, float* output);
 
     float (*maximum)(const float* values, Index count);
-    /// The maximum of each of maximaGroups groups, by position modulo that number.
-    void (*groupMaxima)(const float* values, Index count, float* maxima);
+    /// The sum of e^(value - shift), for values up to `shift`.
     float (*sumExp)(const float* values, Index count, float shift);
-    /// Lists the positions of the values that reach `threshold`, and returns how many there are.
+    /// Lists the positions of the values that reach a finite `threshold`, and returns how many there are.
     Index (*findAtLeast)(const float* values, Index count, float threshold, std::int32_t* positions);
 };
 
 /// The floats of scratch memory that KernelTable::attend needs.
-constexpr Index attentionScratchSize(Index heads, Index longest) {
-    return heads * roundUp(longest, 16);
+constexpr Index attentionScratchSize(Index headSize, Index longest) {
+    return (roundUp(headSize, 16) + 4) * roundUp(longest, 16);
 }
 
 const KernelTable& kernelsFor(InstructionSet set, Multipliers multipliers = integerMultipliers());

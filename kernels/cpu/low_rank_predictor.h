@@ -1,11 +1,13 @@
 #pragma once
 
+#include "kernels/cpu/candidate_ranker.h"
 #include "kernels/cpu/multiplier.h"
 
 namespace dragoman {
 
 /// Runs a PredictOp that has a low-rank shortlist: it estimates every logit, and computes only those that
-/// matter.
+/// matter. It estimates a chunk of the vocabulary at a time, and keeps only the contenders and the rest's
+/// mass.
 class LowRankPredictor {
 public:
     LowRankPredictor(const KernelTable& kernels, ThreadPool& pool);
@@ -13,21 +15,37 @@ public:
     void run(const PredictOp& op);
 
 private:
-    /// One thread's memory for the row that it is on.
+    /// What is kept of one row's estimates in one chunk.
+    struct Chunk {
+        std::span<const ScoredToken> contenders;
+        float restMass;  // in units of e^(the head's peak)
+    };
+    /// One thread's memory.
     struct alignas(cacheLine) Part {
-        Scratch<TokenId> found;
+        Scratch<float> estimates;
+        Scratch<std::int32_t> found;
+        Scratch<TokenId> contenders;
         Scratch<TokenId> tokens;
         Scratch<float> logits;
-        std::vector<ScoredToken> best;
+        CandidateRanker ranker;
     };
     class Row;
+
+    void scoreHead(const PredictOp& op, std::span<const TokenConstraint> rows);
+    void estimateRest(const PredictOp& op, std::span<const TokenConstraint> rows);
 
     const KernelTable& kernels_;
     ThreadPool& pool_;
     Multiplier states_;
+    Multiplier reducedStates_;
 
+    Index headStride_ = 0;
+    Index chunksPerRow_ = 0;
     Scratch<float> reduced_;
-    Scratch<float> estimates_;
+    Scratch<float> headLogits_;
+    Scratch<float> headPeaks_;
+    Scratch<Chunk> chunks_;
+    Scratch<ScoredToken> contenders_;  // [rows, vocabulary], of which little is ever written
     std::vector<Part> parts_;
 };
 

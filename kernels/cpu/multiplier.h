@@ -15,6 +15,8 @@ public:
     Multiplier(const KernelTable& kernels, ThreadPool& pool) : kernels_(kernels), pool_(pool) {}
 
     void setOperands(const float* input, Index rows, const Norm* norm, const Tensor& weights);
+    /// Keeps the rows, for other weights of the same format and depth.
+    void setWeights(const Tensor& weights) { weights_ = &weights; }
 
     /// Threads may call this at once, each with its own `part` of the pool.
     void compute(const ProductBlock& block, int part) const;

@@ -73,7 +73,7 @@ void Predictor::scanChunk(const TokenConstraint& constraint, Index row, Index ch
                                              negligible ? 0 : kernels_.sumExp(logits.data(), count, peak)};
 
     if (peak < seen.best.threshold()) return;
-    std::array<std::int32_t, chunkSize> positions;
+    std::array<std::int32_t, chunkSize + listSlack> positions;
     const Index found = kernels_.findAtLeast(logits.data(), count, seen.best.threshold(), positions.data());
     for (Index i = 0; i < found; ++i) seen.best.offer({first + positions[i], logits[positions[i]]});
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/cpu/best_tokens.h"
+#include "kernels/cpu/candidate_ranker.h"
 #include "kernels/cpu/multiplier.h"
 
 namespace dragoman {
@@ -14,13 +14,23 @@ public:
     void run(const PredictOp& op);
 
 private:
+    /// One thread's memory for a group of rows.
     struct alignas(cacheLine) Part {
         Scratch<float> logits;
-        BestTokens best;
+        CandidateRanker ranker;
+    };
+    struct Group {
+        Index begin = 0;
+        Index end = 0;
+        float* logits = nullptr;
+        Index stride = 0;
+
+        float* logitsOf(Index row) const { return logits + (row - begin) * stride; }
     };
 
-    void computeLogits(const PredictOp& op, Index row, float* logits) const;
-    void predictRow(const PredictOp& op, Index row, Part& part) const;
+    void scoreInt8(const PredictOp& op, const Group& group) const;
+    static void scoreFloats(const PredictOp& op, const Group& group);
+    void finishRow(const PredictOp& op, Index row, float* logits, CandidateRanker& ranker) const;
 
     const KernelTable& kernels_;
     ThreadPool& pool_;

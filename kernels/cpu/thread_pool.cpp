@@ -16,6 +16,8 @@ bool spinUntil(const Condition& condition) {
             if (condition()) return true;
 #ifdef __x86_64__
             __builtin_ia32_pause();
+#elif defined(__aarch64__)
+            asm volatile("isb");  // `yield` takes no time on most cores
 #endif
         }
     } while (std::chrono::steady_clock::now() < deadline);

@@ -73,6 +73,7 @@ public:
                 .sourceTokens = 16384,
                 .cacheBytes = static_cast<Index>(card_.memoryBytes),
                 .encoderRows = 3072,
+                .smallEncoderRows = 3072,
                 .minRowsPerLane = 32,
                 .stepsPerSync = 4};
     }

@@ -106,7 +106,7 @@ void addLinearCases(std::vector<OpCase>& cases, Format compact) {
     }
 }
 
-OpCase attentionCase(Format format, int heads, int headSize, Index reach) {
+OpCase attentionCase(Format format, int heads, int headSize, Index reach, bool isEncoder) {
     return {
         fmt::format("attention {}x{}, reach {}", heads, headSize, reach), 2e-4F, [=](Backend& backend) {
             Operands make(backend);
@@ -114,7 +114,10 @@ OpCase attentionCase(Format format, int heads, int headSize, Index reach) {
             std::vector<KvSlot> stored(60);
             std::iota(stored.rbegin(), stored.rend(), 0);
             const Tensor cache = backend.allocate({format, 60, 2 * width});
-            backend.writeKvCache({make.tensor({Float32, 60, 3 * width}), width, make.array(stored), cache});
+            const Tensor headScales = backend.allocate({Float32, 60, 2 * Index{heads}});
+            const Tensor* scales = format == Int8 ? &headScales : nullptr;
+            backend.writeKvCache(
+                {make.tensor({Float32, 60, 3 * width}), width, make.array(stored), cache, scales});
 
             std::vector<KvSlot> slots(maxKeys + 50);
             for (KvSlot& slot : slots) slot = make.below(60);
@@ -144,9 +147,20 @@ OpCase attentionCase(Format format, int heads, int headSize, Index reach) {
                             make.array(slots), cache, heads, headSize, 0.3F,
                             reach > 0 ? make.tensor({Float32, heads, 2 * reach + 1}) : Tensor{},
                             make.array(positions), output, &record,
-                            heads % 2 == 1 && reach == 0 ? &vectors : nullptr});
+                            heads % 2 == 1 && reach == 0 ? &vectors : nullptr, maxKeys, scales, isEncoder});
             return make.read({output, weights});
         }};
+}
+
+void addAttentionCases(std::vector<OpCase>& cases, bool hasInt8) {
+    for (const auto& [heads, size] : {std::pair{8, 64}, {3, 32}, {5, 20}, {1, 128}}) {
+        for (const Index reach : {0, 19}) {
+            for (const Format format : {Float32, Float16})
+                for (const bool isEncoder : {false, true})
+                    cases.push_back(attentionCase(format, heads, size, reach, isEncoder));
+            if (hasInt8) cases.push_back(attentionCase(Int8, heads, size, reach, false));
+        }
+    }
 }
 
 OpCase recurrenceCase(Index width) {
@@ -297,9 +311,7 @@ std::vector<OpCase> opCases(Format compact) {
     addLinearCases(cases, compact);
     isInt8 ? addInt8Cases(cases) : cases.push_back(blankRowCase());
     for (const Index width : {3, 64, 77, 300}) cases.push_back(recurrenceCase(width));
-    for (const Format format : {Float32, Float16})
-        for (const auto& [heads, size] : {std::pair{8, 64}, {3, 64}, {5, 20}, {1, 128}})
-            for (const Index reach : {0, 9}) cases.push_back(attentionCase(format, heads, size, reach));
+    addAttentionCases(cases, isInt8);
     for (const Format format : {Float32, compact}) {
         for (const int best : {1, 5}) cases.push_back(shortlistCase(format, best));
         cases.push_back(predictionCase(format, 20011, 9, 0));

@@ -110,22 +110,25 @@ std::vector<ScoredToken> ranked(const Row& logits, const TokenConstraint& constr
 std::vector<double> applyLowRank(const PredictOp& op, const Row& input, const TokenConstraint& constraint,
                                  std::vector<ScoredToken>& tokens) {
     const LowRankShortlist& lowRank = *op.lowRank;
-    Row estimated = projected(projected(input, lowRank.reduce), lowRank.expand);
-    std::copy_n(projected(input, op.projection).begin(), lowRank.exactHead, estimated.begin());
-    const auto estimates = ranked(estimated, constraint);
-    std::set<TokenId> kept(constraint.considered.begin(), constraint.considered.end());
-    for (Index rank = 0;
-         rank < std::min<Index>(std::max(lowRank.minCandidates, op.best), std::ssize(estimates)); ++rank)
-        kept.insert(estimates[rank].token);
-    const float peak = std::ranges::find_if(tokens, [&](const ScoredToken& each) {
-                           return kept.contains(each.token);
-                       })->score;
-    int added = 0;
-    for (const ScoredToken& each : estimates)
-        if (each.score >= peak - lowRank.margin && added < lowRank.maxCandidates &&
-            kept.insert(each.token).second)
-            ++added;
+    const auto estimates = ranked(projected(projected(input, lowRank.reduce), lowRank.expand), constraint);
+    std::set<TokenId> kept;
+    const auto peak = [&] {
+        const auto best =
+            std::ranges::find_if(tokens, [&](const ScoredToken& each) { return kept.contains(each.token); });
+        return best == tokens.end() ? std::numeric_limits<float>::lowest() : best->score;
+    };
+    for (TokenId token = 0; token < lowRank.exactHead; ++token) kept.insert(token);
+    const float floor = peak() - lowRank.margin - LowRankShortlist::extraMargin;
+    kept.insert(constraint.considered.begin(), constraint.considered.end());
     kept.insert(constraint.forced);
+    const auto keepFrom = [&](float threshold, int maximum) {
+        int added = 0;
+        for (const ScoredToken& each : estimates)
+            if (each.score >= std::max(threshold, floor) && added < maximum && kept.insert(each.token).second)
+                ++added;
+    };
+    keepFrom(floor, lowRank.minCandidates);
+    keepFrom(peak() - lowRank.margin, lowRank.maxCandidates);
 
     std::vector<double> tail;
     for (const ScoredToken& each : estimates)
@@ -134,13 +137,34 @@ std::vector<double> applyLowRank(const PredictOp& op, const Row& input, const To
     return tail;
 }
 
+Row readEntry(const AttendOp& op, KvSlot slot) {
+    if (!op.scales) return readRow(op.cache, slot);
+    Row values(op.cache.columns);
+    for (Index i = 0; i < op.cache.columns; ++i)
+        values[i] = static_cast<float>(hostRow<std::int8_t>(op.cache, slot)[i]) *
+                    hostRow(*op.scales, slot)[i / op.headSize];
+    return values;
+}
+
+void writeInt8Entry(const KvCacheWriteOp& op, std::span<const float> source, KvSlot slot) {
+    const Index size = op.cache.columns / op.scales->columns;
+    for (Index head = 0; head < op.scales->columns; ++head) {
+        const auto values = source.subspan(head * size, size);
+        const auto [lowest, highest] = std::ranges::minmax(values);
+        const float scale = hostRow(*op.scales, slot)[head] = headScaleFor(std::max(-lowest, highest));
+        std::ranges::transform(values, hostRow<std::int8_t>(op.cache, slot) + head * size, [&](float value) {
+            return static_cast<std::int8_t>(std::lrint(value * (1 / scale)));
+        });
+    }
+}
+
 void attendOneHead(const AttendOp& op, Index row, Index head) {
     const Index first = head * op.headSize;
     const Index reach = op.distanceBias.columns / 2;
     std::vector<Row> entries;
     std::vector<double> scores;
     for (Index key = 0; key < op.keys[row].count; ++key) {
-        float* entry = entries.emplace_back(readRow(op.cache, op.slots[op.keys[row].first + key])).data();
+        float* entry = entries.emplace_back(readEntry(op, op.slots[op.keys[row].first + key])).data();
         for (Index i = 0; op.distanceVectors && i < op.headSize; ++i) {
             const Index distance = distanceRow(op, row, key);
             entry[first + i] += hostRow(op.distanceVectors->keys, distance)[i];
@@ -196,7 +220,9 @@ public:
         for (Index row = 0; row < std::ssize(op.slots); ++row) {
             if (op.slots[row] == noKvSlot) continue;
             const std::span source(hostRow(op.source, row) + op.firstColumn, op.cache.columns);
-            if (op.cache.format == Format::Float16)
+            if (op.scales)
+                writeInt8Entry(op, source, op.slots[row]);
+            else if (op.cache.format == Format::Float16)
                 std::ranges::transform(source, hostRow<std::uint16_t>(op.cache, op.slots[row]), floatToHalf);
             else
                 std::ranges::copy(source, hostRow(op.cache, op.slots[row]));

@@ -6,7 +6,7 @@ namespace dragoman::testing {
 namespace {
 
 void expectAccurateOn(std::span<const SearchRequest> requests, const Weights& weights,
-                      const LowRankShortlist* lowRank, double maxError = 0.02) {
+                      const LowRankShortlist* lowRank) {
     ASSERT_NE(lowRank, nullptr);
     Searcher searcher(weights, makeCpuBackend());
     StateSample sample;
@@ -15,7 +15,7 @@ void expectAccurateOn(std::span<const SearchRequest> requests, const Weights& we
     fmt::print("margin {}: top-1 recall {:.5f}, top-8 recall {:.5f}, worst sentence error {:.4f}\n",
                lowRank->margin, accuracy.bestRecall, accuracy.bestEightRecall, accuracy.worstSentenceError);
     EXPECT_GE(accuracy.bestRecall, minLowRankRecall);
-    EXPECT_LE(accuracy.worstSentenceError, maxError);
+    EXPECT_LE(accuracy.worstSentenceError, 0.02);
 }
 
 TEST(LowRankShortlists, AreSkippedWhereTheyWouldGainLittle) {
@@ -51,9 +51,7 @@ TEST(LowRankShortlists, HoldOnNewsInEachTargetLanguage) {
         const auto model = loadRealModel(language, name);
         std::vector<SearchRequest> requests;
         for (const std::string& line : newsLines("eng", 200)) requests.push_back(requestFor(*model, line));
-        // The worst sentence of t5-base is just over the aim; docs/performance.md has its figure.
-        expectAccurateOn(requests, model->weights(), model->lowRank(),
-                         name == std::string("t5-base") ? 0.025 : 0.02);
+        expectAccurateOn(requests, model->weights(), model->lowRank());
     }
 }
 

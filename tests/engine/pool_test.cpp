@@ -117,6 +117,17 @@ TEST(MixedPrecision, ALayerWithAnOutlierIsKeptInFloat16) {
     EXPECT_TRUE(Searcher(model->weights(), makeCpuBackend({.threads = 3})).runAll(requests, {}) == alone);
 }
 
+TEST(MixedPrecision, KeysWithAnOutlierKeepTheKvCacheInFloat16) {
+    const ScratchFolder scratch;
+    const auto model = loadModel(writeModel(scratch / "outlier", {.keyBias = 512}));
+    const MixedWeights& mixture = model->prepared().mixture();
+    EXPECT_GT(mixture.int8Error, maxInt8Error);
+    EXPECT_LE(mixture.error, maxInt8Error);
+    EXPECT_FALSE(model->weights().hasInt8KvCache);
+    EXPECT_EQ(mixture.float16Layers, std::vector<std::string>{"decoder.kv_cache"});
+    EXPECT_TRUE(loadModel(writeModel(scratch / "plain"))->weights().hasInt8KvCache);
+}
+
 TEST(DecoderPrefix, IsFedBeforeEverySearchAndIsNoPartOfItsResult) {
     const ScratchFolder scratch;
     const auto model = loadModel(writeModel(scratch / "many", {Family::Nllb}));

@@ -91,5 +91,21 @@ TEST(CoreCount, FollowsPhysicalCoresAffinityAndQuotas) {
     EXPECT_EQ(usableCores(all, root.path()), 1);
 }
 
+TEST(CoreCount, LeavesOutTheSlowCoresOfAHybridProcessor) {
+    const std::vector all{0, 1, 2, 3, 4, 5, 6, 7};
+    const ScratchFolder intel;
+    writeFile(intel / "sys/devices/cpu_atom/cpus", "2-4,7\n");
+    EXPECT_EQ(usableCores(all, intel.path()), 4);
+    EXPECT_EQ(usableCores({2, 3, 7}, intel.path()), 3) << "only slow cores are allowed";
+
+    const ScratchFolder arm;
+    for (const int cpu : all)
+        writeFile(arm / fmt::format("sys/devices/system/cpu/cpu{}/cpu_capacity", cpu), cpu < 5   ? "446\n"
+                                                                                       : cpu < 7 ? "871\n"
+                                                                                                 : "1024\n");
+    EXPECT_EQ(usableCores(all, arm.path()), 3);
+    EXPECT_EQ(usableCores({0, 1}, arm.path()), 2);
+}
+
 }  // namespace
 }  // namespace dragoman::testing

@@ -200,6 +200,8 @@ std::map<std::string, PlainTensor> tensorsOf(const TinyModel& model) {
         if (isMultilingual(model)) addMultilingualParts(maker, "model." + stack, model);
     }
     if (model.outlier != 1) addOutlier(maker.tensors, model);
+    if (model.keyBias != 0)
+        maker.tensors.at("model.decoder.layers.1.encoder_attn.k_proj.bias").values[0] = model.keyBias;
     return maker.tensors;
 }
 

@@ -1,4 +1,4 @@
-// Attention of one query at a time over a list of cache slots.
+// Attention over lists of cache slots. Rows that share their keys, as in an encoder or a beam, go together.
 #if defined(DRAGOMAN_SIMD_ATTENTION) == defined(HWY_TARGET_TOGGLE)
 #ifdef DRAGOMAN_SIMD_ATTENTION
 #undef DRAGOMAN_SIMD_ATTENTION
@@ -6,170 +6,240 @@
 #define DRAGOMAN_SIMD_ATTENTION
 #endif
 
-#include "kernels/cpu/simd/rows-inl.h"
+#include "kernels/cpu/simd/float_product-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace dragoman::HWY_NAMESPACE {
 
-/// Some heads of one row. `FixedSize` is the head size where it is known when compiling, or else 0.
-template <class Element, int FixedSize>
-class HeadGroup {
-public:
-    HeadGroup(const AttendOp& op, Index row, Index firstHead, Index heads, float* scratch)
-        : op_(op),
-          row_(row),
-          firstHead_(firstHead),
-          heads_(heads),
-          keys_(op.keys[row].count),
-          slots_(&op.slots[op.keys[row].first]),
-          cache_(hostData<Element>(op.cache) + firstHead * size()),
-          scores_(scratch),
-          scoreStride_(roundUp(keys_, lanes)) {}
+/// The dot product of a query and a key, still spread over the lanes. `Size` is `size`, or else 0.
+template <int Size, class Element>
+HWY_INLINE Floats spreadDot(const float* query, const Element* key, Index size) {
+    const Index count = Size != 0 ? Size : size;
+    Floats sum = load(query, count) * load(key, count);
+#pragma GCC unroll 8
+    for (Index i = lanes; i < count; i += lanes)
+        sum = hn::MulAdd(load(query + i, count - i), load(key + i, count - i), sum);
+    return sum;
+}
 
-    void run() const {
-        // The rows of one sentence share their keys, which only the first of them has to fetch.
-        const bool fetched = row_ > 0 && op_.keys[row_ - 1].first == op_.keys[row_].first;
-        fetched ? scoreKeys<false>() : scoreKeys<true>();
-        for (Index head = 0; head < heads_; ++head) {
-            if (op_.distanceVectors) addDistanceScores(head);
-            const float factor = 1 / exponentiate(head);
-            mixValues(head, factor);
-            if (op_.distanceVectors) addDistanceValues(head, factor);
-            if (float* weights = recordedWeights(op_, row_, firstHead_ + head))
-                for (Index key = 0; key < keys_; ++key)
-                    weights[key] = scores_[head * scoreStride_ + key] * factor;
+template <int Size, class Element>
+void scoreKeys(const float* query, const SlotRows<Element> keys, Index count, Index size, float* scores) {
+    // A copy stays in registers.
+    std::array<float, Size> copy;
+    if constexpr (Size != 0) query = std::copy_n(query, Size, copy.data()) - Size;
+    Floats dots[lanes];
+#pragma GCC unroll 16
+    for (Floats& dot : dots) dot = splat(0);
+    for (Index first = 0; first < count; first += lanes) {
+        for (Index i = 0; i < std::min(lanes, count - first); ++i) {
+            const Element* key = keys[first + i];
+            for (Index at = 0; at < (Size != 0 ? Size : size); at += cacheLine / Index{sizeof *key})
+                keys.prefetchAfter(key + at);
+            dots[i] = spreadDot<Size>(query, key, size);
         }
+        store(sumsOf(floats, dots), scores + first);
+    }
+}
+
+/// One head of some rows that have the same keys.
+template <class Element>
+class HeadAttention {
+public:
+    HeadAttention(const AttendOp& op, KeyRange range, Index head, float* scratch)
+        : op_(op),
+          head_(head),
+          size_(op.headSize),
+          count_(range.count),
+          padded_(roundUp(count_, lanes)),
+          keys_{hostData<Element>(op.cache) + head * size_, op.cache.columns, &op.slots[range.first],
+                aheadOf(op, head)},
+          scores_(scratch),
+          rest_(scratch + floatTileRows * padded_) {
+        if constexpr (isInt8)
+            gatherScales();
+        else if (op.isEncoder)
+            transposeKeys();
+    }
+
+    /// At most floatTileRows rows.
+    void run(Index firstRow, Index rows) const {
+        score(firstRow, rows);
+        std::array<float, floatTileRows> factors;
+        for (Index i = 0; i < rows; ++i) factors[i] = 1 / exponentiate(firstRow + i, scores_ + i * padded_);
+        for (Index i = 0; op_.record && i < rows; ++i)
+            if (float* weights = recordedWeights(op_, firstRow + i, head_))
+                for (Index key = 0; key < count_; ++key)
+                    weights[key] = scores_[i * padded_ + key] * factors[i];
+        const float* weights = isInt8 ? scaled(scores_, rows, valueScales(), rest_ + 2 * padded_) : scores_;
+        multiplyFloats(
+            rows, {{weights, padded_}, count_, size_, factors.data(), outputOf(firstRow), op_.output.columns},
+            SlotRows<Element>{keys_.first + keys_.stride / 2, keys_.stride, keys_.slots, keys_.ahead});
+        for (Index i = 0; op_.distanceVectors && i < rows; ++i)
+            addDistanceValues(firstRow + i, scores_ + i * padded_, factors[i]);
     }
 
 private:
-    HWY_INLINE Index size() const { return FixedSize != 0 ? FixedSize : op_.headSize; }
-    HWY_INLINE const Element* entry(Index key) const { return cache_ + slots_[key] * op_.cache.columns; }
+    static constexpr bool isInt8 = std::is_same_v<Element, std::int8_t>;
 
-    /// Goes key by key, since a slot's heads are adjacent in memory, and fetches ahead for what follows.
-    template <bool Prefetch>
-    void scoreKeys() const {
-        const float* query = hostRow(op_.queries, row_) + firstHead_ * size();
-        constexpr Index perLine = cacheLine / sizeof(Element);
-        const float scale = op_.scale;
-        for (Index key = 0; key < keys_; ++key) {
-            const Element* keyData = entry(key);
-            const Element* laterKey = entry(std::min(key + 2, keys_ - 1));
-            const Element* value = keyData + op_.cache.columns / 2;
-            for (Index head = 0; head < heads_; ++head) {
-                const Index at = head * size();
-                for (Index i = 0; Prefetch && i < size(); i += perLine) {
-                    __builtin_prefetch(laterKey + at + i, 0, 2);
-                    __builtin_prefetch(value + at + i, 0, 2);
-                }
-                scores_[head * scoreStride_ + key] = dot(query + at, keyData + at) * scale;
+    /// To the next head that is in another cache line, if there is one.
+    static Index aheadOf(const AttendOp& op, Index head) {
+        const Index ahead = std::max<Index>(op.headSize, cacheLine / sizeof(Element));
+        return head * op.headSize + ahead < op.cache.columns / 2 ? ahead : 0;
+    }
+
+    const float* queryOf(Index row) const { return hostRow(op_.queries, row) + head_ * size_; }
+    float* outputOf(Index row) const { return hostRow(op_.output, row) + head_ * size_; }
+    float* keyScales() const { return rest_; }
+    float* valueScales() const { return rest_ + padded_; }
+
+    void gatherScales() const {
+        const SlotRows<float> scales{hostData(*op_.scales) + head_, op_.scales->columns, keys_.slots};
+        store(splat(0), keyScales() + padded_ - lanes);
+        store(splat(0), valueScales() + padded_ - lanes);
+        for (Index key = 0; key < count_; ++key) {
+            keyScales()[key] = scales[key][0];
+            valueScales()[key] = scales[key][scales.stride / 2];
+        }
+    }
+
+    float* scaled(const float* values, Index rows, const float* scales, float* output) const {
+        for (Index at = 0; at < rows * padded_; at += padded_)
+            for (Index key = 0; key < padded_; key += lanes)
+                store(load(values + at + key) * load(scales + key), output + at + key);
+        return output;
+    }
+
+    /// With the keys across the lanes, scores need no sums over lanes.
+    void transposeKeys() const {
+        const Index padded = padded_;
+        for (Index first = 0; first < padded; first += lanes) {
+            for (Index column = 0; column < size_; column += lanes) {
+                Floats square[lanes];
+#pragma GCC unroll 16
+                for (Index i = 0; i < lanes; ++i)
+                    square[i] = load(keys_[std::min(first + i, count_ - 1)] + column, size_ - column);
+                transpose(square);
+                float* target = rest_ + column * padded + first;
+#pragma GCC unroll 16
+                for (Index i = 0; i < lanes; ++i) store(square[i], target + i * padded);
             }
         }
     }
 
-    void addDistanceScores(Index head) const {
-        const float* query = hostRow(op_.queries, row_) + (firstHead_ + head) * size();
-        for (Index key = 0; key < keys_; ++key)
-            scores_[head * scoreStride_ + key] +=
-                dot(query, hostRow(op_.distanceVectors->keys, distanceRow(op_, row_, key))) * op_.scale;
-    }
-
-    void addDistanceValues(Index head, float factor) const {
-        float* output = hostRow(op_.output, row_) + (firstHead_ + head) * size();
-        for (Index key = 0; key < keys_; ++key) {
-            const float* value = hostRow(op_.distanceVectors->values, distanceRow(op_, row_, key));
-            const Floats weight = splat(scores_[head * scoreStride_ + key] * factor);
-            for (Index i = 0; i < size(); i += lanes)
-                store(hn::MulAdd(weight, load(value + i, size() - i), load(output + i, size() - i)),
-                      output + i, size() - i);
+    void score(Index firstRow, Index rows) const {
+        if (!isInt8 && op_.isEncoder) {
+            static constexpr std::array<float, floatTileRows> ones{1, 1, 1, 1};
+            multiplyFloats(
+                rows,
+                {{queryOf(firstRow), op_.queries.columns}, size_, padded_, ones.data(), scores_, padded_},
+                DenseRows{rest_, padded_});
+        } else {
+            const auto scoreRow = size_ == 64   ? scoreKeys<64, Element>
+                                  : size_ == 32 ? scoreKeys<32, Element>
+                                                : scoreKeys<0, Element>;
+            for (Index i = 0; i < rows; ++i)
+                scoreRow(queryOf(firstRow + i), keys_, count_, size_, scores_ + i * padded_);
         }
+        if constexpr (isInt8) scaled(scores_, rows, keyScales(), scores_);
+        for (Index i = 0; op_.distanceVectors && i < rows; ++i)
+            for (Index key = 0; key < count_; ++key)
+                scores_[i * padded_ + key] += sumOf(spreadDot<0>(
+                    queryOf(firstRow + i),
+                    hostRow(op_.distanceVectors->keys, distanceRow(op_, firstRow + i, key)), size_));
     }
 
-    template <class Key>
-    HWY_INLINE float dot(const float* query, const Key* key) const {
-        // Two sums in turn halve the chain of dependent additions.
-        Floats sum = splat(0);
-        Floats other = splat(0);
-        const Index count = size();
-#pragma GCC unroll 8
-        for (Index i = 0; i < count; i += lanes)
-            sum =
-                std::exchange(other, hn::MulAdd(load(query + i, size() - i), load(key + i, size() - i), sum));
-        return sumOf(sum + other);
+    HWY_INLINE Floats distanceBias(Index firstDistance) const {
+        const Index reach = op_.distanceBias.columns / 2;
+        const float* bias = hostRow(op_.distanceBias, head_) + reach;
+        if (firstDistance >= -reach && firstDistance + lanes - 1 <= reach) return load(bias + firstDistance);
+        std::array<float, lanes> clamped;
+        for (Index i = 0; i < lanes; ++i) clamped[i] = bias[std::clamp(firstDistance + i, -reach, reach)];
+        return load(clamped.data());
     }
 
-    /// Turns a head's scores into unnormalised weights, and returns their sum.
-    float exponentiate(Index head) const {
-        float* scores = scores_ + head * scoreStride_;
-        if (op_.distanceBias) {
-            const Index reach = op_.distanceBias.columns / 2;
-            const float* bias = hostRow(op_.distanceBias, firstHead_ + head) + reach;
-            const Index position = op_.positions[row_];
-            Index key = 0;
-            if (position <= reach)
-                for (; key + lanes <= std::min(keys_, position + reach + 1); key += lanes)
-                    store(load(scores + key) + load(bias + key - position), scores + key);
-            for (; key < keys_; ++key) scores[key] += bias[std::clamp(key - position, -reach, reach)];
+    /// Turns a row's scores into unnormalised weights, and returns their sum.
+    HWY_INLINE float exponentiate(Index row, float* scores) const {
+        const Index count = count_;
+        const Floats scale = splat(op_.scale);
+        Floats highest = splat(minusInfinity);
+        for (Index key = 0; key < count; key += lanes) {
+            Floats score = load(scores + key) * scale;
+            if (op_.distanceBias) score += distanceBias(key - op_.positions[row]);
+            score =
+                hn::IfThenElse(hn::FirstN(floats, std::min(count - key, lanes)), score, splat(minusInfinity));
+            store(score, scores + key);
+            highest = larger(highest, score);
         }
-        std::fill(scores + keys_, scores + scoreStride_, minusInfinity);
-        const Floats peak = splat(maximum(scores, scoreStride_));
+        const Floats peak = hn::MaxOfLanes(floats, highest);
         Floats sum = splat(0);
-        for (Index key = 0; key < scoreStride_; key += lanes) {
+        for (Index key = 0; key < count; key += lanes) {
             // The floor keeps products with tiny weights out of the slow subnormal range.
-            const Floats weight = exp(hn::Max(load(scores + key) - peak, splat(-50)));
+            const Floats weight = expWithin(larger(load(scores + key) - peak, splat(-50)));
             store(weight, scores + key);
             sum += weight;
         }
         return sumOf(sum);
     }
 
-    void mixValues(Index head, float factor) const {
-        constexpr Index vectors = FixedSize != 0 ? std::min<Index>(FixedSize / lanes, 8) : 1;
-        const float* weights = scores_ + head * scoreStride_;
-        float* output = hostRow(op_.output, row_) + (firstHead_ + head) * size();
-        for (Index first = 0; first < size(); first += vectors * lanes) {
-            const Index left = FixedSize != 0 ? lanes : size() - first;
-            const Index at = op_.cache.columns / 2 + head * size() + first;
-            Floats sums[vectors];
-            for (Floats& sum : sums) sum = splat(0);
-            for (Index key = 0; key < keys_; ++key) {
-                const Element* value = entry(key) + at;
-                for (Index v = 0; v < vectors; ++v)
-                    sums[v] = hn::MulAdd(splat(weights[key]), load(value + v * lanes, left), sums[v]);
-            }
-            for (Index v = 0; v < vectors; ++v)
-                store(sums[v] * splat(factor), output + first + v * lanes, left);
+    void addDistanceValues(Index row, const float* weights, float factor) const {
+        float* output = outputOf(row);
+        for (Index key = 0; key < count_; ++key) {
+            const float* value = hostRow(op_.distanceVectors->values, distanceRow(op_, row, key));
+            const Floats weight = splat(weights[key] * factor);
+            for (Index i = 0; i < size_; i += lanes)
+                store(hn::MulAdd(weight, load(value + i, size_ - i), load(output + i, size_ - i)), output + i,
+                      size_ - i);
         }
     }
 
     const AttendOp& op_;
-    Index row_;
-    Index firstHead_;
-    Index heads_;
-    Index keys_;
-    const KvSlot* slots_;
-    const Element* cache_;
-    float* scores_;
-    Index scoreStride_;
+    Index head_;
+    Index size_;
+    Index count_;   // of the keys
+    Index padded_;  // that, in whole vectors
+    SlotRows<Element> keys_;
+    float* scores_;  // [floatTileRows, padded_]
+    float* rest_;    // the transposed keys, or the scales of keys and values and the scaled weights
 };
 
+/// A part of what a row's first head reads. Each head fetches for the next.
 template <class Element>
-void attendOver(const AttendOp& op, Index begin, Index end, float* scratch) {
-    while (begin < end) {
-        const Index head = begin % op.heads;
-        const Index heads = std::min(op.heads - head, end - begin);
-        if (op.headSize == 64)
-            HeadGroup<Element, 64>(op, begin / op.heads, head, heads, scratch).run();
-        else
-            HeadGroup<Element, 0>(op, begin / op.heads, head, heads, scratch).run();
-        begin += heads;
+HWY_INLINE void prefetchFirstHead(const AttendOp& op, Index row, Index head, Index part, Index parts) {
+    if (op.isEncoder || row == std::ssize(op.keys)) return;
+    const auto [first, count] = op.keys[row];
+    const Index share = divideUp(count, parts);
+    const Index half = op.cache.columns / 2;
+    for (Index at = part * share; at < std::min<Index>((part + 1) * share, count); ++at) {
+        const KvSlot slot = op.slots[first + at];
+        const Element* key = hostRow<Element>(op.cache, slot) + head * op.headSize;
+        for (Index i = 0; i < op.headSize; i += cacheLine / Index{sizeof(Element)}) {
+            __builtin_prefetch(key + i, 0, 2);
+            __builtin_prefetch(key + half + i, 0, 2);
+        }
+        if (op.scales) __builtin_prefetch(hostRow(*op.scales, slot), 0, 2);
     }
 }
 
-inline void attend(const AttendOp& op, Index begin, Index end, float* scratch) {
+template <class Element>
+void attendOver(const AttendOp& op, Index firstHead, Index endHead, float* scratch) {
+    const Index rows = std::ssize(op.keys);
+    prefetchFirstHead<Element>(op, 0, firstHead, 0, 1);
+    for (Index begin = 0, end = 0; begin < rows; begin = end) {
+        while (end < rows && op.keys[end] == op.keys[begin]) ++end;
+        for (Index head = firstHead; head < endHead; ++head) {
+            prefetchFirstHead<Element>(op, end, firstHead, head - firstHead, endHead - firstHead);
+            const HeadAttention<Element> attention(op, op.keys[begin], head, scratch);
+            for (Index row = begin; row < end; row += floatTileRows)
+                attention.run(row, std::min(floatTileRows, end - row));
+        }
+    }
+}
+
+inline void attend(const AttendOp& op, Index firstHead, Index endHead, float* scratch) {
+    if (op.cache.format == Format::Int8) return attendOver<std::int8_t>(op, firstHead, endHead, scratch);
     if (op.cache.format == Format::Float16)
-        attendOver<hwy::float16_t>(op, begin, end, scratch);
-    else
-        attendOver<float>(op, begin, end, scratch);
+        return attendOver<hwy::float16_t>(op, firstHead, endHead, scratch);
+    attendOver<float>(op, firstHead, endHead, scratch);
 }
 
 }  // namespace dragoman::HWY_NAMESPACE

@@ -23,12 +23,12 @@ HWY_INLINE Floats geluErf(Floats x) {
     for (const float coefficient : {-1.453152027F, 1.421413741F, -0.284496736F, 0.254829592F})
         series = hn::MulAdd(series, t, splat(coefficient));
     const Floats tail = splat(0.5F) * series * t * exp(hn::Neg(z * z));
-    return hn::Max(x, splat(0)) - hn::Abs(x) * tail;
+    return larger(x, splat(0)) - hn::Abs(x) * tail;
 }
 
 HWY_INLINE Floats activate(Floats x, Activation activation) {
     if (activation == Activation::None) return x;
-    if (activation == Activation::Relu) return hn::Max(x, splat(0));
+    if (activation == Activation::Relu) return larger(x, splat(0));
     if (activation == Activation::Swish) return timesSigmoid(x, x);
     if (activation == Activation::GeluErf) return geluErf(x);
     if (activation == Activation::GeluSigmoid) return timesSigmoid(x, x * splat(1.702F));
@@ -52,39 +52,54 @@ inline void finish(const float* sums, Index stride, const ProductBlock& block) {
 }
 
 /// RowScale::product() for a vector of columns.
-HWY_INLINE Floats rescale(Ints sums, const RowScale& row, const Int8Matrix& panels, Index column) {
-    const Ints centred = sums - hn::Set(ints, row.zeroPoint) * hn::LoadU(ints, panels.sums + column);
-    return hn::ConvertTo(floats, centred) * (splat(row.scale) * load(panels.scales + column));
+HWY_INLINE Floats rescale(Ints products, const RowScale& row, const std::int32_t* sums, const float* scales) {
+    const Ints centred = products - hn::Set(ints, row.zeroPoint) * hn::LoadU(ints, sums);
+    return hn::ConvertTo(floats, centred) * (splat(row.scale) * load(scales));
 }
+
+template <int Rows, int Vectors, class Finish>
+HWY_INLINE void forEachProduct(const Ints (&sums)[Rows][Vectors], const RowScale* scales,
+                               const Int8Matrix& panels, Index firstColumn, const Finish& take) {
+    const std::int32_t* columnSums = panels.sums + firstColumn;
+    const float* columnScales = panels.scales + firstColumn;
+#pragma GCC unroll 8
+    for (int row = 0; row < Rows; ++row) {
+        const RowScale scale = scales[row];
+#pragma GCC unroll 64
+        for (int v = 0; v < Vectors; ++v)
+            take(row, v * lanes,
+                 rescale(sums[row][v], scale, columnSums + v * lanes, columnScales + v * lanes));
+    }
+}
+
+inline constexpr std::array<float, int8Block> noBias{};
 
 /// Takes a tile's integer sums from registers to the output. The result is that of rescale() and finish().
 template <int Rows, int Vectors>
 HWY_INLINE void finishTile(const Ints (&sums)[Rows][Vectors], const RowScale* scales,
                            const Int8Matrix& panels, const ProductBlock& tile) {
     const Epilogue epilogue = tile.epilogue;
-    Floats values[Rows][Vectors];
-#pragma GCC unroll 64
-    for (int i = 0; i < Rows * Vectors; ++i)
-        values[i / Vectors][i % Vectors] = rescale(sums[i / Vectors][i % Vectors], scales[i / Vectors],
-                                                   panels, tile.firstColumn + i % Vectors * lanes);
-    if (tile.columns < Vectors * lanes || epilogue.activation > Activation::Relu ||
-        epilogue.combine == Combine::Multiply) {
+    const float* bias = epilogue.bias ? epilogue.bias + tile.firstColumn : noBias.data();
+    const bool isWhole = tile.columns == Vectors * lanes;
+    if (isWhole && epilogue.activation <= Activation::Relu && epilogue.combine == Combine::Assign) {
+        const Floats floor = splat(epilogue.activation == Activation::Relu ? 0 : minusInfinity);
+        forEachProduct(sums, scales, panels, tile.firstColumn,
+                       [&](Index row, Index column, Floats product) HWY_ATTR {
+                           store(larger(floor, product + load(bias + column)),
+                                 epilogue.output + row * epilogue.stride + column);
+                       });
+    } else if (isWhole && epilogue.activation == Activation::None && epilogue.combine == Combine::Add) {
+        forEachProduct(sums, scales, panels, tile.firstColumn,
+                       [&](Index row, Index column, Floats product) HWY_ATTR {
+                           float* output = epilogue.output + row * epilogue.stride + column;
+                           store(product + load(bias + column) + load(output), output);
+                       });
+    } else {
         alignas(cacheLine) std::array<float, Rows * Vectors * lanes> products;
-#pragma GCC unroll 64
-        for (int i = 0; i < Rows * Vectors; ++i)
-            store(values[i / Vectors][i % Vectors], &products[i * lanes]);
-        return finish(products.data(), Vectors * lanes, tile);
-    }
-#pragma GCC unroll 16
-    for (int v = 0; v < Vectors; ++v) {
-        const Floats bias = epilogue.bias ? load(epilogue.bias + tile.firstColumn + v * lanes) : splat(0);
-#pragma GCC unroll 8
-        for (int row = 0; row < Rows; ++row) {
-            float* output = epilogue.output + row * epilogue.stride + v * lanes;
-            Floats value = values[row][v] + bias;
-            if (epilogue.activation == Activation::Relu) value = hn::Max(value, splat(0));
-            store(epilogue.combine == Combine::Add ? value + load(output) : value, output);
-        }
+        forEachProduct(sums, scales, panels, tile.firstColumn,
+                       [&](Index row, Index column, Floats product)
+                           HWY_ATTR { store(product, &products[row * Vectors * lanes + column]); });
+        finish(products.data(), Vectors * lanes, tile);
     }
 }
 

@@ -23,12 +23,28 @@ HWY_INLINE Ints broadcastQuad(const std::uint8_t* bytes) {
     return hn::Set(ints, quad);
 }
 
+/// Keeps a pointer in a register of its own, where GCC would work it out again in each round of a loop.
+template <class T>
+HWY_INLINE T* opaque(T* pointer) {
+    asm("" : "+r"(pointer));
+    return pointer;
+}
+
 /// Where the weights of the `vector`th lot of columns start in a strip of panels.
 constexpr Index offsetInStrip(int vector, Index depth) {
     return vector * lanes / panelRows * panelRows * depth + vector * lanes % panelRows * quadColumns;
 }
 
+/// For a Dot with a tile of its own: one panel, and where to prefetch from meanwhile.
+struct Panel {
+    const std::int8_t* weights;
+    const std::int32_t* sums;
+    Index depth;
+    const std::int8_t* ahead;
+};
+
 // clang-format off
+template <class Dot> concept SumsPanels = requires { &Dot::template sumPanel<1>; };
 template <class Dot> concept TakesTwoQuads = requires { &Dot::addTwo; };
 template <class Dot> concept Shifts = requires { &Dot::addPanel; };
 // clang-format on
@@ -47,6 +63,9 @@ HWY_INLINE void sumTile(const QuantizedRows& input, const std::int8_t* weights, 
     constexpr int vectors = Dot::tileVectors;
     // Where the registers allow it, a round takes two quads of each row.
     constexpr int quads = TakesTwoQuads<Dot> ? 2 : 1;
+    std::array<const std::uint8_t*, Rows> rows;
+#pragma GCC unroll 8
+    for (int row = 0; row < Rows; ++row) rows[row] = opaque(input.bytes + row * input.stride);
     for (Index k = 0; k < depth;
          k += quads * quadColumns, weights += quads * cacheLine, ahead += quads * cacheLine) {
         Ints strip[vectors][quads];
@@ -57,7 +76,7 @@ HWY_INLINE void sumTile(const QuantizedRows& input, const std::int8_t* weights, 
         for (int q = 0; q < quads; ++q) prefetchQuad<Lines>(ahead + q * cacheLine, depth);
 #pragma GCC unroll 8
         for (int row = 0; row < Rows; ++row) {
-            const std::uint8_t* bytes = input.bytes + row * input.stride + k;
+            const std::uint8_t* bytes = rows[row] + k;
 #pragma GCC unroll 16
             for (int v = 0; v < vectors; ++v) {
                 if constexpr (quads == 2)
@@ -97,7 +116,9 @@ void multiplyTile(const QuantizedRows& input, const Int8Matrix& panels, const Pr
     Ints sums[Rows][vectors];
 #pragma GCC unroll 64
     for (int i = 0; i < Rows * vectors; ++i) sums[i / vectors][i % vectors] = hn::Zero(ints);
-    if constexpr (Shifts<Dot>)
+    if constexpr (SumsPanels<Dot>)
+        Dot::sumPanel(input, {weights, panels.sums + tile.firstColumn, panels.depth, ahead}, sums);
+    else if constexpr (Shifts<Dot>)
         sumShiftedTile<Dot, Rows, Lines>(input, weights, panels.depth, ahead, sums);
     else
         sumTile<Dot, Rows, Lines>(input, weights, panels.depth, ahead, sums);
@@ -137,14 +158,6 @@ void multiply(const QuantizedRows& input, const Int8Matrix& panels, const Produc
             tile.epilogue.output += tile.rows * tile.epilogue.stride;
         }
     }
-}
-
-template <class Dot>
-std::int32_t dot(const std::uint8_t* bytes, const std::int8_t* weights, Index depth) {
-    Ints sum = hn::Zero(ints);
-    for (Index k = 0; k < depth; k += lanes * quadColumns)
-        sum = Dot::add(sum, loadQuads(bytes + k), loadQuads(weights + k));
-    return hn::GetLane(hn::SumOfLanes(ints, sum));
 }
 
 }  // namespace dragoman::HWY_NAMESPACE

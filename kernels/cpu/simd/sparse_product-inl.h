@@ -7,18 +7,16 @@
 #endif
 
 #include "kernels/cpu/simd/int8_product-inl.h"
+#include "kernels/cpu/simd/rows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace dragoman::HWY_NAMESPACE {
 
 inline Index findQuads(const std::uint8_t* bytes, Index count, std::int32_t* columns) {
     Index found = 0;
-    for (Index k = 0; k < count; k += quadColumns) {
-        std::int32_t quad = 0;
-        std::memcpy(&quad, bytes + k, sizeof quad);
-        columns[found] = static_cast<std::int32_t>(k);
-        found += quad != 0 ? 1 : 0;
-    }
+    Ints next = hn::ShiftLeft<2>(hn::Iota(ints, 0));
+    for (Index k = 0; k < count; k += lanes * quadColumns, next += hn::Set(ints, lanes * quadColumns))
+        found += append(next, loadQuads(bytes + k) != hn::Zero(ints), columns + found);
     return found;
 }
 

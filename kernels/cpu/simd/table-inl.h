@@ -11,6 +11,8 @@
 #include "kernels/cpu/simd/half_product-inl.h"
 #include "kernels/cpu/simd/int8_product-inl.h"
 #include "kernels/cpu/simd/matrix_product-inl.h"
+#include "kernels/cpu/simd/neon_dot-inl.h"
+#include "kernels/cpu/simd/row_product-inl.h"
 #include "kernels/cpu/simd/rows-inl.h"
 #include "kernels/cpu/simd/sparse_product-inl.h"
 
@@ -19,18 +21,18 @@ namespace dragoman::HWY_NAMESPACE {
 template <class Dot>
 constexpr KernelTable table{.normalize = normalize,
                             .quantize = quantize,
+                            .quantizeHeads = quantizeHeads,
                             .toHalf = toHalf,
                             .multiply = multiply<Dot>,
                             .multiplySparse = multiplySparse<Dot>,
                             .findQuads = findQuads,
                             .sparseBelow = Dot::sparseBelow,
-                            .dot = dot<Dot>,
+                            .multiplyChosen = multiplyChosen<Dot>,
                             .multiplyHalves = multiplyHalves,
                             .finish = finish,
                             .attend = attend,
                             .recur = recur,
                             .maximum = maximum,
-                            .groupMaxima = groupMaxima,
                             .sumExp = sumExp,
                             .findAtLeast = findAtLeast};
 

@@ -24,6 +24,31 @@ constexpr float minusInfinity = -std::numeric_limits<float>::infinity();
 HWY_INLINE Floats splat(float value) {
     return hn::Set(floats, value);
 }
+
+// A `b` that is not a number comes through, so that such a fault is seen. Highway's own would drop it on ARM.
+#if HWY_TARGET == HWY_NEON
+HWY_INLINE Floats larger(Floats a, Floats b) {
+    return Floats(vmaxq_f32(a.raw, b.raw));
+}
+HWY_INLINE Floats smaller(Floats a, Floats b) {
+    return Floats(vminq_f32(a.raw, b.raw));
+}
+#elif HWY_TARGET == HWY_SCALAR
+HWY_INLINE Floats larger(Floats a, Floats b) {
+    return a.raw > b.raw ? a : b;
+}
+HWY_INLINE Floats smaller(Floats a, Floats b) {
+    return a.raw < b.raw ? a : b;
+}
+#else
+HWY_INLINE Floats larger(Floats a, Floats b) {
+    return hn::Max(a, b);
+}
+HWY_INLINE Floats smaller(Floats a, Floats b) {
+    return hn::Min(a, b);
+}
+#endif
+
 HWY_INLINE float sumOf(Floats values) {
     return hn::GetLane(hn::SumOfLanes(floats, values));
 }
@@ -48,6 +73,11 @@ HWY_INLINE Floats load(const hwy::float16_t* source, Index available = lanes) {
     return hn::PromoteTo(floats, loadUpTo(halves, source, available, hwy::float16_t{}));
 }
 
+HWY_INLINE Floats load(const std::int8_t* source, Index available = lanes) {
+    const hn::Rebind<std::int8_t, hn::ScalableTag<float>> narrow;
+    return hn::ConvertTo(floats, hn::PromoteTo(ints, loadUpTo(narrow, source, available, std::int8_t{})));
+}
+
 template <class Vector, class T>
 HWY_INLINE void store(Vector values, T* target, Index room = lanes) {
     const hn::Rebind<T, hn::ScalableTag<float>> tag;
@@ -57,15 +87,57 @@ HWY_INLINE void store(Vector values, T* target, Index room = lanes) {
     std::memcpy(target, padded.data(), room * sizeof(T));
 }
 
-/// e^x within a few units in the last place, with x clamped to where the result is a normal float.
-HWY_INLINE Floats exp(Floats x) {
-    const Floats twos = hn::Min(hn::Max(x, splat(-87)), splat(87)) * splat(1.44269504F);
-    const Ints whole = hn::NearestInt(twos);
-    const Floats fraction = twos - hn::ConvertTo(floats, whole);
+/// Added to a float of under 2^22, it leaves the nearest whole number in the low bits.
+constexpr float rounder = 0x1.8p23F;
+
+HWY_INLINE Ints roundedPlus(Floats values, std::int32_t offset) {
+    return hn::BitCast(ints, values + splat(rounder)) -
+           hn::Set(ints, std::bit_cast<std::int32_t>(rounder) - offset);
+}
+
+/// Lane i is the sum of the lanes of vector i, in the same order for each. The vectors are used up.
+template <class Tag, class Vector>
+HWY_INLINE Vector sumsOf([[maybe_unused]] Tag tag, Vector (&vectors)[lanes]) {
+#if HWY_TARGET != HWY_SCALAR
+#pragma GCC unroll 4
+    for (Index count = lanes / 2; count > 0; count /= 2)
+#pragma GCC unroll 8
+        for (Index i = 0; i < count; ++i)
+            vectors[i] = hn::ConcatEven(tag, vectors[2 * i + 1], vectors[2 * i]) +
+                         hn::ConcatOdd(tag, vectors[2 * i + 1], vectors[2 * i]);
+#endif
+    return vectors[0];
+}
+
+HWY_INLINE void transpose([[maybe_unused]] Floats (&square)[lanes]) {
+#if HWY_TARGET != HWY_SCALAR
+#pragma GCC unroll 4
+    for (Index round = 1; round < lanes; round *= 2) {
+        Floats before[lanes];
+#pragma GCC unroll 16
+        for (Index i = 0; i < lanes; ++i) before[i] = square[i];
+#pragma GCC unroll 8
+        for (Index i = 0; i < lanes / 2; ++i) {
+            square[i] = hn::ConcatEven(floats, before[2 * i + 1], before[2 * i]);
+            square[i + lanes / 2] = hn::ConcatOdd(floats, before[2 * i + 1], before[2 * i]);
+        }
+    }
+#endif
+}
+
+/// e^x within a few units in the last place, for x within ±87, where the result is a normal float.
+HWY_INLINE Floats expWithin(Floats x) {
+    const Floats twos = x * splat(1.44269504F);
+    const Floats whole = twos + splat(rounder);
+    const Floats fraction = twos - (whole - splat(rounder));
     Floats power = splat(1.3400432e-3F);
     for (const float coefficient : {9.6760367e-3F, 5.5503272e-2F, 0.24022107F, 0.69314719F, 1.00000008F})
         power = hn::MulAdd(power, fraction, splat(coefficient));
-    return hn::BitCast(floats, hn::BitCast(ints, power) + hn::ShiftLeft<23>(whole));
+    return hn::BitCast(floats, hn::BitCast(ints, power) + hn::ShiftLeft<23>(hn::BitCast(ints, whole)));
+}
+
+HWY_INLINE Floats exp(Floats x) {
+    return expWithin(smaller(splat(87), larger(splat(-87), x)));
 }
 
 }  // namespace dragoman::HWY_NAMESPACE

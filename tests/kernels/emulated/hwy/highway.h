@@ -18,6 +18,9 @@
 #define HWY_TARGET 0
 #define HWY_AVX2 1
 #define HWY_AVX3 2
+#define HWY_SCALAR 3
+#define HWY_EMU128 4
+#define HWY_NEON 5
 
 // NOLINTBEGIN(readability-identifier-naming): the names are Highway's
 namespace hwy {
@@ -143,9 +146,6 @@ I ShiftRight(I v) {
     return ShiftRightSame(v, Bits);
 }
 
-inline I NearestInt(F v) {
-    return eachLane([](float x) { return static_cast<int>(std::lrint(x)); }, v);
-}
 inline F ConvertTo(ScalableTag<float> /*tag*/, I v) {
     return eachLane([](int x) { return static_cast<float>(x); }, v);
 }
@@ -155,8 +155,14 @@ inline F PromoteTo(ScalableTag<float> /*tag*/, Vector<float16_t> v) {
 inline auto DemoteTo(ScalableTag<float16_t> /*tag*/, F v) {
     return eachLane([](float x) { return float16_t{dragoman::floatToHalf(x)}; }, v);
 }
-inline auto DemoteTo(ScalableTag<std::uint8_t> /*tag*/, I v) {
-    return eachLane([](int x) { return static_cast<std::uint8_t>(std::clamp(x, 0, 255)); }, v);
+inline I PromoteTo(ScalableTag<std::int32_t> /*tag*/, Vector<std::int8_t> v) {
+    return eachLane([](std::int8_t x) { return +x; }, v);
+}
+template <class Byte>
+auto DemoteTo(ScalableTag<Byte> /*tag*/, I v) {
+    using Limits = std::numeric_limits<Byte>;
+    return eachLane([](int x) { return static_cast<Byte>(std::clamp<int>(x, Limits::min(), Limits::max())); },
+                    v);
 }
 
 template <class T>
@@ -168,9 +174,44 @@ Vector<T> SumOfLanes(ScalableTag<T> tag, Vector<T> v) {
 inline F MaxOfLanes(ScalableTag<float> tag, F v) {
     return Set(tag, std::ranges::max(v.raw));
 }
-inline void StoreMaskBits(ScalableTag<float> /*tag*/, Vector<bool> mask, std::uint8_t* bits) {
-    std::fill_n(bits, width / 8, 0);
-    for (int i = 0; i < width; ++i) bits[i / 8] |= mask.raw[i] ? 1 << i % 8 : 0;
+template <class T>
+Vector<T> everyOther(Vector<T> high, Vector<T> low, int i) {
+    return eachLane([&] { return i += 2, i - 2 < width ? low.raw[i - 2] : high.raw[i - 2 - width]; });
+}
+template <class T>
+Vector<T> ConcatEven(ScalableTag<T> /*tag*/, Vector<T> high, Vector<T> low) {
+    return everyOther(high, low, 0);
+}
+template <class T>
+Vector<T> ConcatOdd(ScalableTag<T> /*tag*/, Vector<T> high, Vector<T> low) {
+    return everyOther(high, low, 1);
+}
+inline I Iota(ScalableTag<std::int32_t> /*tag*/, int next) {
+    return eachLane([&] { return next++; });
+}
+
+using Mask = Vector<bool>;
+
+inline Mask operator!=(I a, I b) {
+    return eachLane(std::not_equal_to(), a, b);
+}
+inline Mask FirstN(ScalableTag<float> /*tag*/, std::ptrdiff_t count) {
+    return eachLane([&] { return count-- > 0; });
+}
+inline Mask RebindMask(ScalableTag<std::int32_t> /*tag*/, Mask mask) {
+    return mask;
+}
+inline F IfThenElse(Mask mask, F yes, F no) {
+    return eachLane([](bool is, float x, float y) { return is ? x : y; }, mask, yes, no);
+}
+inline auto CountTrue(ScalableTag<std::int32_t> /*tag*/, Mask mask) {
+    return std::ranges::count(mask.raw, true);
+}
+inline I Compress(I v, Mask mask) {
+    I kept{};
+    for (int i = 0, count = 0; i < width; ++i)
+        if (mask.raw[i]) kept.raw[count++] = v.raw[i];
+    return kept;
 }
 
 }  // namespace hwy::HWY_NAMESPACE
