@@ -4,7 +4,8 @@
 
 # Takes a new folder, and writes the archive beside it.
 write_archive() {
-    local libraries=/usr/lib/x86_64-linux-gnu plugin file
+    local libraries plugin file
+    libraries=/usr/lib/$(uname -m)-linux-gnu
     local loaded_at_run_time=("$libraries"/lib{curl.so.4,dnnl.so.2})
     local fonts=(/usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf)
     local copied=("${loaded_at_run_time[@]}" "${fonts[@]}")
@@ -37,7 +38,7 @@ write_archive() {
         patchelf --set-rpath '$ORIGIN/../../lib' "$1"/plugins/*/*
     }
     copy_notices "$1/share/doc/dragoman/bundled" "${copied[@]}"
-    tar --create --file "$1-linux-x86_64.tar.xz" --use-compress-program 'xz -T0 -2' --owner 0 --group 0 --sort name \
+    tar --create --file "$1-linux-$(uname -m).tar.xz" --use-compress-program 'xz -T0 -2' --owner 0 --group 0 --sort name \
         --mtime "@${SOURCE_DATE_EPOCH:?}" --directory "${1%/*}" "${1##*/}"
 }
 

@@ -1,11 +1,12 @@
 # shellcheck shell=bash
 # The Debian packages. Each function takes a new folder and the version, and writes the package beside the folder.
+# The package is of the build in $built, for the architecture $DEB_HOST_ARCH.
 : "${root:?}"
 maintainer=${DRAGOMAN_MAINTAINER:-"The Dragoman authors <dragoman@maintainer.invalid>"}
 
 write_main_package() {
     local documents="$1/usr/share/doc/dragoman"
-    cmake --install "$root/build/release" --strip --prefix "$1/usr" --component main >/dev/null
+    cmake --install "${built:?}" --strip --prefix "$1/usr" --component main >/dev/null
     mv "$1/usr/share/zsh/site-functions" "$1/usr/share/zsh/vendor-completions"
     rm "$documents/LICENSE"
     gzip -9n "$1"/usr/share/man/man1/*
@@ -23,7 +24,7 @@ CONTROL
 }
 
 write_cuda_package() {
-    cmake --install "$root/build/release" --strip --prefix "$1/usr" --component cuda >/dev/null
+    cmake --install "${built:?}" --strip --prefix "$1/usr" --component cuda >/dev/null
     chmod 644 "$1"/usr/lib/dragoman/*
     write_package "$1" "$2" dragoman-cuda <<CONTROL
 Section: non-free/text
@@ -39,14 +40,18 @@ libraries_of() (
     cd "$1" || exit
     mkdir debian
     touch debian/control
-    find usr/bin usr/lib -type f -print0 2>/dev/null | xargs -0 dpkg-shlibdeps -O --warnings=0 | sed 's/^shlibs:Depends=//'
+    local options=()
+    if [[ ${DEB_HOST_ARCH:?} != $(dpkg --print-architecture) ]]; then
+        options=("-L${arm_root:?}/shlibs" "-l$arm_root"/{,usr/}lib/aarch64-linux-gnu)
+    fi
+    find usr/bin usr/lib -type f -print0 2>/dev/null | xargs -0 dpkg-shlibdeps -O --warnings=0 "${options[@]}" |
+        sed 's/^shlibs:Depends=//'
     rm -r debian
 )
 
 # The third argument is the package's name, and standard input has the rest of its control file.
 write_package() {
-    local documents="$1/usr/share/doc/$3" architecture
-    architecture=$(dpkg --print-architecture)
+    local documents="$1/usr/share/doc/$3" architecture=${DEB_HOST_ARCH:?}
     mkdir -p "$documents" "$1/DEBIAN"
     cat "$root/LICENSE" <(echo) "$root/NOTICES.md" >"$documents/copyright"
     printf '%s (%s) stable; urgency=medium\n\n  * Dragoman %s.\n\n -- %s  %s\n' "$3" "$2" "$2" "$maintainer" \

@@ -40,14 +40,14 @@ install_packages() {
         apt-get install --yes --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-# Configures and builds a CMake preset. With nothing to do, it is silent.
+# Configures a CMake preset, and builds it or the targets named after it. With nothing to do, it is silent.
 build() {
     local folder="$root/build/$1"
     export CCACHE_BASEDIR="$root"
     # So that ./check takes the objects of ./run. Their warnings are shown again, but fail only .ci/run.
     export CCACHE_IGNOREOPTIONS=${CCACHE_IGNOREOPTIONS-"-Werror -Werror=all-warnings"}
     [[ -f $folder/build.ninja ]] || cmake -S "$root" --preset "$1" </dev/null >&2
-    ninja -C "$folder" -j "$(($(nproc) + 1))" </dev/null |
+    ninja -C "$folder" -j "$(($(nproc) + 1))" "${@:2}" </dev/null |
         sed --unbuffered '/^ninja: no work to do/d; /^ninja: Entering directory/d; /Re-checking globbed/d' >&2
 }
 

@@ -66,11 +66,14 @@ public:
 
     void attend(const AttendOp& op) override {
         const Index longest = std::ranges::max(op.keys, {}, &KeyRange::count).count;
-        const Index stride = attentionScratchSize(op.headSize, longest);
-        float* scratch = attentionScores_.reserve(pool_.size() * stride);
+        const Index stride = AttentionScratch::floatsFor(op.heads, op.headSize, longest);
+        float* floats = attentionFloats_.reserve(pool_.size() * stride);
+        Index* offsets = keyOffsets_.reserve(pool_.size() * roundUp(longest, cacheLine));
         constexpr Index keysWorthSharing = 32;
         pool_.divide(op.heads, divideUp(keysWorthSharing, std::ssize(op.keys) * longest), [&](Share share) {
-            kernels_.attend(op, share.begin, share.end, scratch + share.part * stride);
+            kernels_.attend(
+                op, share.begin, share.end,
+                {floats + share.part * stride, offsets + share.part * roundUp(longest, cacheLine)});
         });
     }
 
@@ -94,7 +97,8 @@ private:
     Predictor predictor_;
     LowRankPredictor lowRankPredictor_;
     ShortlistPredictor shortlistPredictor_;
-    Scratch<float> attentionScores_;
+    Scratch<float> attentionFloats_;
+    Scratch<Index> keyOffsets_;
 };
 
 }  // namespace

@@ -44,6 +44,16 @@ struct ProductBlock {
 /// A routine that lists positions may write this many past the last.
 inline constexpr Index listSlack = 16;
 
+/// One thread's working memory for attention.
+struct AttentionScratch {
+    float* floats;
+    Index* offsets;  // one for each key
+
+    static constexpr Index floatsFor(Index heads, Index headSize, Index keys) {
+        return (roundUp(std::max(headSize, 2 * heads), 16) + 8) * roundUp(keys, 16);
+    }
+};
+
 /// The vector routines of one instruction set. Each gives a row the same result whatever rows are beside it.
 struct KernelTable {
     void (*normalize)(const float* input, Index count, const Norm& norm, float* output);
@@ -68,7 +78,7 @@ struct KernelTable {
     /// Applies the epilogue to sums that were computed elsewhere.
     void (*finish)(const float* sums, Index stride, const ProductBlock& block);
 
-    void (*attend)(const AttendOp& op, Index firstHead, Index endHead, float* scratch);
+    void (*attend)(const AttendOp& op, Index firstHead, Index endHead, const AttentionScratch& scratch);
     /// One row of a RecurOp. `previous` may be null.
     void (*recur)(const float* input, Index width, const float* previous, float* cell, float* output);
 
@@ -78,11 +88,6 @@ struct KernelTable {
     /// Lists the positions of the values that reach a finite `threshold`, and returns how many there are.
     Index (*findAtLeast)(const float* values, Index count, float threshold, std::int32_t* positions);
 };
-
-/// The floats of scratch memory that KernelTable::attend needs.
-constexpr Index attentionScratchSize(Index headSize, Index longest) {
-    return (roundUp(headSize, 16) + 4) * roundUp(longest, 16);
-}
 
 const KernelTable& kernelsFor(InstructionSet set, Multipliers multipliers = integerMultipliers());
 

@@ -14,27 +14,20 @@ public:
     void run(const PredictOp& op);
 
 private:
-    /// One thread's memory for a group of rows.
     struct alignas(cacheLine) Part {
-        Scratch<float> logits;
         CandidateRanker ranker;
     };
-    struct Group {
-        Index begin = 0;
-        Index end = 0;
-        float* logits = nullptr;
-        Index stride = 0;
 
-        float* logitsOf(Index row) const { return logits + (row - begin) * stride; }
-    };
-
-    void scoreInt8(const PredictOp& op, const Group& group) const;
-    static void scoreFloats(const PredictOp& op, const Group& group);
-    void finishRow(const PredictOp& op, Index row, float* logits, CandidateRanker& ranker) const;
+    float* logitsOf(Index row) const { return logits_.data() + row * stride_; }
+    void scoreInt8(const PredictOp& op, std::span<const TokenConstraint> rows, Index part) const;
+    void finishRow(const TokenConstraint& constraint, float* logits, CandidateRanker& ranker,
+                   std::span<ScoredToken> results) const;
 
     const KernelTable& kernels_;
     ThreadPool& pool_;
     Multiplier states_;
+    Scratch<float> logits_;
+    Index stride_ = 0;
     std::vector<Part> parts_;
 };
 

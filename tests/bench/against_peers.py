@@ -7,15 +7,26 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import sacrebleu
 
 from bench.plot import Point, plot
-from bench.turns import LATENCY, SPEED, Figures, in_turns
-from peers import ctranslate2_process, models
+from bench.turns import LATENCY, SPEED, Figures, gains, in_turns, print_stages
+from peers import ctranslate2_process, earlier, models
 from peers.ctranslate2_process import Settings
-from peers.workspace import SCRATCH, T5_PROMPT, as_file, dragoman, dragoman_records, news, published
+from peers.workspace import (
+    SCRATCH,
+    T5_PROMPT,
+    THIS_BUILD,
+    Build,
+    as_file,
+    dragoman,
+    dragoman_records,
+    news,
+    published,
+)
 
 SHORT_SENTENCE = "The house is wonderful."
 
@@ -24,6 +35,7 @@ SHORT_SENTENCE = "The house is wonderful."
 class Subject:
     name: str
     folder: Path
+    earlier: list[Build]
     prompt: str = T5_PROMPT
     fixed_length: int = 0
 
@@ -31,18 +43,23 @@ class Subject:
         converted = models.for_ctranslate2(self.folder, self.name)
         return Settings(str(converted), self.prompt, beam=beam, fixed_length=self.fixed_length)
 
-    def bench(self, lines: list[str], *options: str) -> Figures:
+    def bench(self, lines: list[str], *options: str, build: Build = THIS_BUILD) -> Figures:
         fixed = [f"--fixed-length={self.fixed_length}"] if self.fixed_length else []
         file = as_file("bench.txt", lines)
-        return dragoman_records("bench", "-m", self.folder, "--raw", file, *fixed, *options)[0]
+        return dragoman_records("bench", "-m", self.folder, "--raw", file, *fixed, *options, build=build)[0]
+
+    def earlier_runs(self, lines: list[str], *options: str) -> list[Callable[[], Figures]]:
+        return [partial(self.bench, lines, *options, build=build) for build in self.earlier]
 
 
 def print_row(label: str, key: str, figures: list[Figures], peer: Settings) -> None:
-    ours, exact, theirs = (each[key] for each in figures)
+    ours, exact, theirs = (each[key] for each in figures[:3])
     ratio = ours / theirs if key in (SPEED, "peak_memory_mb") else theirs / ours
     setting = f"{peer.workers} × {peer.threads}" + (f", batch {peer.batch}" if peer.batch else "")
+    was = gains(key, figures[0], figures[3:])
     print(
-        f"| {label} | {ours:,.0f} | {exact:,.0f} | {theirs:,.0f} | **{ratio:.2f}×** | {setting} |", flush=True
+        f"| {label} | {ours:,.0f} | {exact:,.0f} | {theirs:,.0f} | **{ratio:.2f}×** | {setting} |{was}",
+        flush=True,
     )
 
 
@@ -52,11 +69,13 @@ def compare_throughput(subject: Subject, beam: int, cores: int) -> tuple[list[Fi
     tried = [subject.peer(beam)._replace(workers=w, threads=t, batch=b) for w, t, b in layouts]
     best = max(tried, key=lambda settings: ctranslate2_process.run(settings, lines)[SPEED])
     options = ["--singles=0", f"--beam={beam}"]
-    subject.bench(lines[:1], *options)  # prepares the model
+    for build in THIS_BUILD, *subject.earlier:
+        subject.bench(lines[:1], *options, build=build)  # prepares the model
     figures = in_turns(
         lambda: subject.bench(lines, *options),
         lambda: subject.bench(lines, *options, "--exact"),
         lambda: ctranslate2_process.run(best, lines),
+        *subject.earlier_runs(lines, *options),
     )
     print_row(f"{subject.name}, {'greedy' if beam == 1 else f'beam {beam}'}, tokens/s", SPEED, figures, best)
     return figures, best
@@ -70,6 +89,7 @@ def compare_singles(subject: Subject, cores: int, label: str = "one sentence") -
         lambda: subject.bench(lines),
         lambda: subject.bench(lines, "--exact"),
         lambda: ctranslate2_process.run(best, lines),
+        *subject.earlier_runs(lines),
     )
     print_row(f"{subject.name}, {label}, median ms", LATENCY, figures, best)
 
@@ -94,6 +114,10 @@ def compare_start(subject: Subject, cores: int) -> None:
         lambda: timed(lambda: dragoman(*command, lines=[SHORT_SENTENCE])),
         lambda: timed(lambda: dragoman(*command, "--exact", lines=[SHORT_SENTENCE])),
         lambda: timed(lambda: ctranslate2_process.run(peer, [SHORT_SENTENCE])),
+        *(
+            partial(timed, partial(dragoman, *command, lines=[SHORT_SENTENCE], build=each))
+            for each in subject.earlier
+        ),
     )
     print_row(f"{subject.name}, start to first sentence, ms", "ms", figures, peer)
 
@@ -139,13 +163,14 @@ def main() -> None:
         "--small-only", action="store_true", help="leave out the other models and Transformers"
     )
     parser.add_argument("--plot", type=Path, default=SCRATCH / "speed-and-quality.png")
+    earlier.add_option(parser)
     arguments = parser.parse_args()
     cores = arguments.cores
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
 
     print("| Work | Dragoman | `--exact` | CTranslate2 | Ratio | Its best workers × threads |")
     print("|---|--:|--:|--:|--:|---|")
-    small = Subject("t5-small", published("google-t5/t5-small"))
+    small = Subject("t5-small", published("google-t5/t5-small"), arguments.against)
     greedy, peer = compare_throughput(small, 1, cores)
     points = points_of(small, 1, greedy) + points_of(small, 4, compare_throughput(small, 4, cores)[0])
     compare_singles(small, cores)
@@ -154,11 +179,13 @@ def main() -> None:
     print_row("t5-small, greedy, peak memory, MB", "peak_memory_mb", greedy, peer)
     typed = [small]
     if not arguments.small_only:
-        base = Subject("t5-base", published("google-t5/t5-base"))
+        base = Subject("t5-base", published("google-t5/t5-base"), arguments.against)
         points += points_of(base, 1, compare_throughput(base, 1, cores)[0])
         compare_singles(base, cores)
         typed.append(base)
-        marian = Subject("seeded-marian", models.seeded_marian(), prompt="", fixed_length=32)
+        marian = Subject(
+            "seeded-marian", models.seeded_marian(), arguments.against, prompt="", fixed_length=32
+        )
         compare_throughput(marian, 1, cores)
         compare_singles(marian, cores)
         points.append(transformers_point(small))
@@ -167,9 +194,7 @@ def main() -> None:
     print()
     for subject in typed:
         compare_typing(subject)
-    print(f"{greedy[0]['device']}: {greedy[0]['gops']:.0f} of {greedy[0]['ceiling_gops']:.0f} GOP/s")
-    for stage, seconds in greedy[0]["stage_seconds"].items():
-        print(f"{stage}: {seconds / sum(greedy[0]['stage_seconds'].values()):.0%}")
+    print_stages(greedy[0])
     for point in points:
         print(f"{point.engine}, {point.label}: {point.speed:.0f} tokens/s, chrF {point.chrf:.2f}")
 

@@ -20,3 +20,17 @@ def in_turns(*contenders: Callable[[], Figures]) -> list[Figures]:
         }
         for runs in zip(*rounds, strict=True)
     ]
+
+
+def gains(key: str, ours: Figures, earlier: list[Figures]) -> str:
+    """Further cells of a row: each earlier commit's figure, and how many times better ours is."""
+    return "".join(
+        f" was {each[key]:,.2f}: {(ours[key] / each[key]) ** (1 if key == SPEED else -1):.2f}× |"
+        for each in earlier
+    )
+
+
+def print_stages(figures: Figures) -> None:
+    print(f"{figures['device']}: {figures['gops']:.0f} of {figures['ceiling_gops']:.0f} GOP/s")
+    for stage, seconds in figures["stage_seconds"].items():
+        print(f"{stage}: {seconds / sum(figures['stage_seconds'].values()):.0%}")

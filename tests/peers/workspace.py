@@ -8,13 +8,22 @@ import statistics
 import subprocess
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARIES = Path(os.environ.get("DRAGOMAN_BINARIES", ROOT / "build/check/bin"))
 SCRATCH = ROOT / "build/peers"
 DATA = Path(os.environ["DRAGOMAN_TEST_DATA"]) if os.environ.get("DRAGOMAN_TEST_DATA") else None
 T5_PROMPT = "translate English to German: "
+
+
+class Build(NamedTuple):
+    binaries: Path = BINARIES
+    home: str = "home"  # under SCRATCH, so that no build uses what another has prepared
+    emulator: tuple[str, ...] = ()
+
+
+THIS_BUILD = Build()
 
 
 def shared(name: str) -> Path:
@@ -43,14 +52,16 @@ def published(hub_id: str) -> Path:
     return Path(snapshot_download(hub_id, allow_patterns=["*.json", "model.safetensors", "*.model", "*.txt"]))
 
 
-def dragoman(*arguments: object, lines: list[str] | None = None, sees_gpus: bool = False) -> list[str]:
+def dragoman(
+    *arguments: object, lines: list[str] | None = None, sees_gpus: bool = False, build: Build = THIS_BUILD
+) -> list[str]:
     hidden_gpus = {} if sees_gpus else {"CUDA_VISIBLE_DEVICES": ""}
     done = subprocess.run(
-        [BINARIES / "dragoman-cli", *map(str, arguments)],
+        [*build.emulator, build.binaries / "dragoman-cli", *map(str, arguments)],
         input="".join(line + "\n" for line in lines or []),
         capture_output=True,
         encoding="utf-8",
-        env=os.environ | {"DRAGOMAN_HOME": str(SCRATCH / "home")} | hidden_gpus,
+        env=os.environ | {"DRAGOMAN_HOME": str(SCRATCH / build.home)} | hidden_gpus,
         check=False,
     )
     if done.returncode != 0:
@@ -78,6 +89,9 @@ def scored(folder: Path, sources: list[str], targets: list[str], *options: str) 
 
 
 def dragoman_records(
-    *arguments: object, lines: list[str] | None = None, sees_gpus: bool = False
+    *arguments: object, lines: list[str] | None = None, sees_gpus: bool = False, build: Build = THIS_BUILD
 ) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in dragoman(*arguments, "--json", lines=lines, sees_gpus=sees_gpus)]
+    return [
+        json.loads(line)
+        for line in dragoman(*arguments, "--json", lines=lines, sees_gpus=sees_gpus, build=build)
+    ]

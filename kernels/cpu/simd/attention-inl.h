@@ -31,7 +31,9 @@ void scoreKeys(const float* query, const SlotRows<Element> keys, Index count, In
 #pragma GCC unroll 16
     for (Floats& dot : dots) dot = splat(0);
     for (Index first = 0; first < count; first += lanes) {
-        for (Index i = 0; i < std::min(lanes, count - first); ++i) {
+#pragma GCC unroll 16
+        for (Index i = 0; i < lanes; ++i) {
+            if (first + i == count) break;
             const Element* key = keys[first + i];
             for (Index at = 0; at < (Size != 0 ? Size : size); at += cacheLine / Index{sizeof *key})
                 keys.prefetchAfter(key + at);
@@ -41,24 +43,56 @@ void scoreKeys(const float* query, const SlotRows<Element> keys, Index count, In
     }
 }
 
-/// One head of some rows that have the same keys.
+/// output[column, row] = rows[row][column]. Both are padded to whole vectors.
 template <class Element>
-class HeadAttention {
+void transposeRows(const SlotRows<Element> rows, Index count, Index columns, float* output) {
+    const Index padded = roundUp(count, lanes);
+    for (Index first = 0; first < padded; first += lanes) {
+        for (Index column = 0; column < columns; column += lanes) {
+            Floats square[lanes];
+#pragma GCC unroll 16
+            for (Index i = 0; i < lanes; ++i)
+                square[i] = load(rows[std::min(first + i, count - 1)] + column, columns - column);
+            transpose(square);
+#pragma GCC unroll 16
+            for (Index i = 0; i < lanes; ++i) store(square[i], output + (column + i) * padded + first);
+        }
+    }
+}
+
+/// The attention of some rows that have the same keys, a head at a time.
+template <class Element>
+class SharedKeys {
 public:
-    HeadAttention(const AttendOp& op, KeyRange range, Index head, float* scratch)
+    SharedKeys(const AttendOp& op, KeyRange range, const AttentionScratch& scratch)
         : op_(op),
-          head_(head),
           size_(op.headSize),
           count_(range.count),
           padded_(roundUp(count_, lanes)),
-          keys_{hostData<Element>(op.cache) + head * size_, op.cache.columns, &op.slots[range.first],
-                aheadOf(op, head)},
-          scores_(scratch),
-          rest_(scratch + floatTileRows * padded_) {
-        if constexpr (isInt8)
-            gatherScales();
-        else if (op.isEncoder)
-            transposeKeys();
+          scores_(scratch.floats),
+          weights_(isInt8 ? scores_ + floatTileRows * padded_ : scores_),
+          transposed_(scores_ + 2 * floatTileRows * padded_),
+          keys_{nullptr, scratch.offsets} {
+        const auto listRowsOf = [&](const Tensor& matrix) {
+            std::ranges::transform(op.slots.subspan(range.first, range.count), scratch.offsets,
+                                   [columns = matrix.columns](KvSlot slot) { return slot * columns; });
+        };
+        if constexpr (isInt8) {
+            listRowsOf(*op.scales);
+            transposeRows<float>({hostData(*op.scales), scratch.offsets}, count_, op.scales->columns,
+                                 transposed_);
+        }
+        listRowsOf(op.cache);
+    }
+
+    void beginHead(Index head) {
+        head_ = head;
+        keys_.first = hostData<Element>(op_.cache) + head * size_;
+        // To the next head that is in another cache line, if there is one.
+        const Index ahead = std::max<Index>(size_, cacheLine / sizeof(Element));
+        keys_.ahead = head * size_ + ahead < op_.cache.columns / 2 ? ahead : 0;
+        // With the keys across the lanes, scores need no sums over lanes.
+        if (!isInt8 && op_.isEncoder) transposeRows(keys_, count_, size_, transposed_);
     }
 
     /// At most floatTileRows rows.
@@ -70,10 +104,11 @@ public:
             if (float* weights = recordedWeights(op_, firstRow + i, head_))
                 for (Index key = 0; key < count_; ++key)
                     weights[key] = scores_[i * padded_ + key] * factors[i];
-        const float* weights = isInt8 ? scaled(scores_, rows, valueScales(), rest_ + 2 * padded_) : scores_;
+        if constexpr (isInt8) scale(rows, op_.heads + head_, weights_);
         multiplyFloats(
-            rows, {{weights, padded_}, count_, size_, factors.data(), outputOf(firstRow), op_.output.columns},
-            SlotRows<Element>{keys_.first + keys_.stride / 2, keys_.stride, keys_.slots, keys_.ahead});
+            rows,
+            {{weights_, padded_}, count_, size_, factors.data(), outputOf(firstRow), op_.output.columns},
+            SlotRows<Element>{keys_.first + op_.cache.columns / 2, keys_.offsets, keys_.ahead});
         for (Index i = 0; op_.distanceVectors && i < rows; ++i)
             addDistanceValues(firstRow + i, scores_ + i * padded_, factors[i]);
     }
@@ -81,49 +116,15 @@ public:
 private:
     static constexpr bool isInt8 = std::is_same_v<Element, std::int8_t>;
 
-    /// To the next head that is in another cache line, if there is one.
-    static Index aheadOf(const AttendOp& op, Index head) {
-        const Index ahead = std::max<Index>(op.headSize, cacheLine / sizeof(Element));
-        return head * op.headSize + ahead < op.cache.columns / 2 ? ahead : 0;
-    }
-
     const float* queryOf(Index row) const { return hostRow(op_.queries, row) + head_ * size_; }
     float* outputOf(Index row) const { return hostRow(op_.output, row) + head_ * size_; }
-    float* keyScales() const { return rest_; }
-    float* valueScales() const { return rest_ + padded_; }
 
-    void gatherScales() const {
-        const SlotRows<float> scales{hostData(*op_.scales) + head_, op_.scales->columns, keys_.slots};
-        store(splat(0), keyScales() + padded_ - lanes);
-        store(splat(0), valueScales() + padded_ - lanes);
-        for (Index key = 0; key < count_; ++key) {
-            keyScales()[key] = scales[key][0];
-            valueScales()[key] = scales[key][scales.stride / 2];
-        }
-    }
-
-    float* scaled(const float* values, Index rows, const float* scales, float* output) const {
+    /// Multiplies the scores by one column of the cache's scales.
+    HWY_INLINE void scale(Index rows, Index column, float* output) const {
+        const float* scales = transposed_ + column * padded_;
         for (Index at = 0; at < rows * padded_; at += padded_)
             for (Index key = 0; key < padded_; key += lanes)
-                store(load(values + at + key) * load(scales + key), output + at + key);
-        return output;
-    }
-
-    /// With the keys across the lanes, scores need no sums over lanes.
-    void transposeKeys() const {
-        const Index padded = padded_;
-        for (Index first = 0; first < padded; first += lanes) {
-            for (Index column = 0; column < size_; column += lanes) {
-                Floats square[lanes];
-#pragma GCC unroll 16
-                for (Index i = 0; i < lanes; ++i)
-                    square[i] = load(keys_[std::min(first + i, count_ - 1)] + column, size_ - column);
-                transpose(square);
-                float* target = rest_ + column * padded + first;
-#pragma GCC unroll 16
-                for (Index i = 0; i < lanes; ++i) store(square[i], target + i * padded);
-            }
-        }
+                store(load(scores_ + at + key) * load(scales + key), output + at + key);
     }
 
     void score(Index firstRow, Index rows) const {
@@ -132,7 +133,7 @@ private:
             multiplyFloats(
                 rows,
                 {{queryOf(firstRow), op_.queries.columns}, size_, padded_, ones.data(), scores_, padded_},
-                DenseRows{rest_, padded_});
+                DenseRows{transposed_, padded_});
         } else {
             const auto scoreRow = size_ == 64   ? scoreKeys<64, Element>
                                   : size_ == 32 ? scoreKeys<32, Element>
@@ -140,7 +141,7 @@ private:
             for (Index i = 0; i < rows; ++i)
                 scoreRow(queryOf(firstRow + i), keys_, count_, size_, scores_ + i * padded_);
         }
-        if constexpr (isInt8) scaled(scores_, rows, keyScales(), scores_);
+        if constexpr (isInt8) scale(rows, head_, scores_);
         for (Index i = 0; op_.distanceVectors && i < rows; ++i)
             for (Index key = 0; key < count_; ++key)
                 scores_[i * padded_ + key] += sumOf(spreadDot<0>(
@@ -160,10 +161,10 @@ private:
     /// Turns a row's scores into unnormalised weights, and returns their sum.
     HWY_INLINE float exponentiate(Index row, float* scores) const {
         const Index count = count_;
-        const Floats scale = splat(op_.scale);
+        const Floats factor = splat(op_.scale);
         Floats highest = splat(minusInfinity);
         for (Index key = 0; key < count; key += lanes) {
-            Floats score = load(scores + key) * scale;
+            Floats score = load(scores + key) * factor;
             if (op_.distanceBias) score += distanceBias(key - op_.positions[row]);
             score =
                 hn::IfThenElse(hn::FirstN(floats, std::min(count - key, lanes)), score, splat(minusInfinity));
@@ -193,13 +194,14 @@ private:
     }
 
     const AttendOp& op_;
-    Index head_;
     Index size_;
-    Index count_;   // of the keys
-    Index padded_;  // that, in whole vectors
+    Index count_;        // of the keys
+    Index padded_;       // that, in whole vectors
+    float* scores_;      // [floatTileRows, padded_]
+    float* weights_;     // the same, times the values' scales
+    float* transposed_;  // the scales of an Int8 cache, or an encoder's keys for this head
     SlotRows<Element> keys_;
-    float* scores_;  // [floatTileRows, padded_]
-    float* rest_;    // the transposed keys, or the scales of keys and values and the scaled weights
+    Index head_ = 0;
 };
 
 /// A part of what a row's first head reads. Each head fetches for the next.
@@ -221,21 +223,22 @@ HWY_INLINE void prefetchFirstHead(const AttendOp& op, Index row, Index head, Ind
 }
 
 template <class Element>
-void attendOver(const AttendOp& op, Index firstHead, Index endHead, float* scratch) {
+void attendOver(const AttendOp& op, Index firstHead, Index endHead, const AttentionScratch& scratch) {
     const Index rows = std::ssize(op.keys);
     prefetchFirstHead<Element>(op, 0, firstHead, 0, 1);
     for (Index begin = 0, end = 0; begin < rows; begin = end) {
         while (end < rows && op.keys[end] == op.keys[begin]) ++end;
+        SharedKeys<Element> attention(op, op.keys[begin], scratch);
         for (Index head = firstHead; head < endHead; ++head) {
             prefetchFirstHead<Element>(op, end, firstHead, head - firstHead, endHead - firstHead);
-            const HeadAttention<Element> attention(op, op.keys[begin], head, scratch);
+            attention.beginHead(head);
             for (Index row = begin; row < end; row += floatTileRows)
                 attention.run(row, std::min(floatTileRows, end - row));
         }
     }
 }
 
-inline void attend(const AttendOp& op, Index firstHead, Index endHead, float* scratch) {
+inline void attend(const AttendOp& op, Index firstHead, Index endHead, const AttentionScratch& scratch) {
     if (op.cache.format == Format::Int8) return attendOver<std::int8_t>(op, firstHead, endHead, scratch);
     if (op.cache.format == Format::Float16)
         return attendOver<hwy::float16_t>(op, firstHead, endHead, scratch);

@@ -20,15 +20,14 @@ struct DenseRows {
     HWY_INLINE void prefetchAfter(const float* /*element*/) const {}
 };
 
-/// The rows of a KV cache that a list of slots names.
+/// Some rows of a KV cache.
 template <class Element>
 struct SlotRows {
     const Element* first;
-    Index stride;
-    const KvSlot* slots;
+    const Index* offsets;
     Index ahead = 0;  // from an element to the same of the next head, which comes from far memory
 
-    HWY_INLINE const Element* operator[](Index row) const { return first + slots[row] * stride; }
+    HWY_INLINE const Element* operator[](Index row) const { return first + offsets[row]; }
     HWY_INLINE void prefetchAfter(const Element* element) const { __builtin_prefetch(element + ahead, 0, 2); }
 };
 
@@ -50,6 +49,7 @@ HWY_INLINE void multiplyFloatTile(const FloatProduct& product, const Right& righ
     Floats sums[Rows][Vectors];
 #pragma GCC unroll 16
     for (int i = 0; i < Rows * Vectors; ++i) sums[i / Vectors][i % Vectors] = splat(0);
+#pragma GCC unroll 2
     for (Index k = 0; k < product.depth; ++k) {
         const auto* source = right[k] + column;
         for (Index i = 0; i < Vectors * lanes; i += cacheLine / Index{sizeof *source})

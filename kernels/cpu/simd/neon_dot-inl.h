@@ -77,27 +77,36 @@ struct NeonDot {
     }
 };
 
+/// The quads from the `Lane`th on, of 16 columns.
+template <class Dot, int Lane = 0, int Rows>
+HWY_INLINE void addLanes(const int8x16_t (&bytes)[Rows], const Panel& panel, Index k,
+                         int32x4_t (&sums)[Rows][4]) {
+#pragma GCC unroll 4
+    for (int v = 0; v < 4; ++v) {
+        const int8x16_t weights = quadsOf(panel, k + Lane * quadColumns, v);
+#pragma GCC unroll 8
+        for (int row = 0; row < Rows; ++row)
+            sums[row][v] = Dot::template addLane<Lane>(sums[row][v], weights, bytes[row]);
+    }
+    if constexpr (Lane < 3) addLanes<Dot, Lane + 1>(bytes, panel, k, sums);
+}
+
 /// The tile of both kinds of dot instruction, which take their bytes from one lane of a register.
 template <class Dot, int Rows>
 HWY_INLINE void sumPanelByLanes(const QuantizedRows& input, const Panel& panel, Ints (&sums)[Rows][4]) {
+    // GCC keeps only plain vectors in their registers.
+    int32x4_t plain[Rows][4];
+#pragma GCC unroll 32
+    for (int i = 0; i < Rows * 4; ++i) plain[i / 4][i % 4] = sums[i / 4][i % 4].raw;
     for (Index k = 0; k < panel.depth; k += lanes * quadColumns) {
-        int8x16_t x[Rows];
+        int8x16_t bytes[Rows];
 #pragma GCC unroll 8
-        for (int row = 0; row < Rows; ++row) x[row] = Dot::loadBytes(input.bytes + row * input.stride + k);
-        const auto addQuad = [&]<int Lane>(std::integral_constant<int, Lane>) HWY_ATTR {
-#pragma GCC unroll 4
-            for (int v = 0; v < 4; ++v) {
-                const int8x16_t weights = quadsOf(panel, k + Lane * quadColumns, v);
-#pragma GCC unroll 8
-                for (int row = 0; row < Rows; ++row)
-                    Dot::template addLane<Lane>(sums[row][v], weights, x[row]);
-            }
-        };
-        addQuad(std::integral_constant<int, 0>());
-        addQuad(std::integral_constant<int, 1>());
-        addQuad(std::integral_constant<int, 2>());
-        addQuad(std::integral_constant<int, 3>());
+        for (int row = 0; row < Rows; ++row)
+            bytes[row] = Dot::loadBytes(input.bytes + row * input.stride + k);
+        addLanes<Dot>(bytes, panel, k, plain);
     }
+#pragma GCC unroll 32
+    for (int i = 0; i < Rows * 4; ++i) sums[i / 4][i % 4] = Ints(plain[i / 4][i % 4]);
 }
 
 struct DotprodDot {
@@ -118,10 +127,11 @@ struct DotprodDot {
     static HWY_INLINE int8x16_t loadBytes(const std::uint8_t* bytes) { return loadFlipped(bytes); }
 
     template <int Lane>
-    static HWY_INLINE void addLane(Ints& sum, int8x16_t weights, int8x16_t bytes) {
+    static HWY_INLINE int32x4_t addLane(int32x4_t sum, int8x16_t weights, int8x16_t bytes) {
         asm(".arch armv8.2-a+dotprod\n sdot %0.4s, %1.16b, %2.4b[%3]"
-            : "+w"(sum.raw)
+            : "+w"(sum)
             : "w"(weights), "w"(bytes), "i"(Lane));
+        return sum;
     }
 
     template <int Rows>
@@ -148,10 +158,11 @@ struct I8mmDot {
     }
 
     template <int Lane>
-    static HWY_INLINE void addLane(Ints& sum, int8x16_t weights, int8x16_t bytes) {
+    static HWY_INLINE int32x4_t addLane(int32x4_t sum, int8x16_t weights, int8x16_t bytes) {
         asm(".arch armv8.2-a+i8mm\n sudot %0.4s, %1.16b, %2.4b[%3]"
-            : "+w"(sum.raw)
+            : "+w"(sum)
             : "w"(weights), "w"(bytes), "i"(Lane));
+        return sum;
     }
 
     template <int Rows>

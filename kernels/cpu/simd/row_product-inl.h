@@ -51,7 +51,7 @@ void multiplyChosen(const QuantizedRows& input, const Int8Matrix& given, const f
             for (Index line = 0; line < depth; line += cacheLine) {
 #pragma GCC unroll 4
                 for (Index t = 0; t < together; ++t) {
-                    __builtin_prefetch(later[t] + line, 0, 3);
+                    __builtin_prefetch(later[t] + line);
                     for (Index k = line; k < line + cacheLine; k += lanes * quadColumns)
                         dots[i + t] = Dot::add(dots[i + t], loadQuads(bytes + k), loadQuads(rows[t] + k));
                 }

@@ -46,6 +46,13 @@ inline float maximum(const float* values, Index count) {
     return maxOf(fold(values, count, minusInfinity, splat(minusInfinity), keep, keep));
 }
 
+HWY_INLINE void loadFour(const float* input, Index available, Floats (&values)[4]) {
+    const bool isWhole = available >= 4 * lanes;
+#pragma GCC unroll 4
+    for (Index v = 0; v < 4; ++v)
+        values[v] = load(input + v * lanes, HWY_LIKELY(isWhole) ? lanes : available - v * lanes);
+}
+
 /// Clamps them to bytes.
 HWY_INLINE void storeBytes(const Ints (&levels)[4], std::uint8_t* bytes) {
 #if HWY_TARGET == HWY_AVX3
@@ -68,22 +75,17 @@ HWY_INLINE void storeBytes(const Ints (&levels)[4], std::uint8_t* bytes) {
 inline RowScale quantize(const float* input, Index count, std::uint8_t* bytes) {
     Floats lowest = splat(0);
     Floats highest = splat(0);
-    const auto loadFour = [&](Index at, Floats(&values)[4]) HWY_ATTR {
-        if (HWY_LIKELY(at + 4 * lanes <= count))
-            for (int v = 0; v < 4; ++v) values[v] = load(input + at + v * lanes);
-        else
-            for (int v = 0; v < 4; ++v) values[v] = load(input + at + v * lanes, count - at - v * lanes);
-    };
-    Floats values[4];
     for (Index i = 0; i < count; i += 4 * lanes) {
-        loadFour(i, values);
+        Floats values[4];
+        loadFour(input + i, count - i, values);
         lowest = smaller(lowest, smaller(smaller(values[0], values[1]), smaller(values[2], values[3])));
         highest = larger(highest, larger(larger(values[0], values[1]), larger(values[2], values[3])));
     }
     const RowScale scale = RowScale::covering(-maxOf(hn::Neg(lowest)), maxOf(highest));
     const Floats inverse = splat(1 / scale.scale);
     for (Index i = 0; i < count; i += 4 * lanes) {
-        loadFour(i, values);
+        Floats values[4];
+        loadFour(input + i, count - i, values);
         Ints levels[4];
         for (int v = 0; v < 4; ++v) levels[v] = roundedPlus(values[v] * inverse, scale.zeroPoint);
         storeBytes(levels, bytes + i);
