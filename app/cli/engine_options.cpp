@@ -28,7 +28,7 @@ void EngineOptions::addDeviceOptionsTo(CLI::App& command) {
     command.add_option("--precision", precision_, "Default: int8 on a CPU, float16 on a GPU")
         ->check(CLI::IsMember({"int8", "float16", "float32"}));
     command.add_option("--device", device_, "auto, cpu, cuda, or cuda:N[,N...] (default: auto)");
-    command.add_option("--threads", engine_.options.threads, "Default: one for each core")
+    command.add_option("--threads", engine_.options.threads, "Default: one for each fast core")
         ->check(CLI::Range(1, maxThreads));
     command.add_option("--batch", engine_.options.batch, "The most sentences in flight")
         ->check(CLI::Range(1, 1000000));

@@ -117,9 +117,9 @@ TEST(MixedPrecision, ALayerWithAnOutlierIsKeptInFloat16) {
     EXPECT_TRUE(Searcher(model->weights(), makeCpuBackend({.threads = 3})).runAll(requests, {}) == alone);
 }
 
-TEST(MixedPrecision, KeysWithAnOutlierKeepTheKvCacheInFloat16) {
+TEST(MixedPrecision, KeysWithALargeBiasKeepTheKvCacheInFloat16) {
     const ScratchFolder scratch;
-    const auto model = loadModel(writeModel(scratch / "outlier", {.keyBias = 512}));
+    const auto model = loadModel(writeModel(scratch / "biased", {.keyBias = 128}));
     const MixedWeights& mixture = model->prepared().mixture();
     EXPECT_GT(mixture.int8Error, maxInt8Error);
     EXPECT_LE(mixture.error, maxInt8Error);

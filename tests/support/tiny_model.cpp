@@ -200,8 +200,9 @@ std::map<std::string, PlainTensor> tensorsOf(const TinyModel& model) {
         if (isMultilingual(model)) addMultilingualParts(maker, "model." + stack, model);
     }
     if (model.outlier != 1) addOutlier(maker.tensors, model);
-    if (model.keyBias != 0)
-        maker.tensors.at("model.decoder.layers.1.encoder_attn.k_proj.bias").values[0] = model.keyBias;
+    for (auto& [name, tensor] : maker.tensors)
+        if (name.starts_with("model.decoder") && name.ends_with("k_proj.bias"))
+            for (float& value : tensor.values) value += model.keyBias;
     return maker.tensors;
 }
 

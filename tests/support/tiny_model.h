@@ -19,7 +19,7 @@ struct TinyModel {
     /// For T5: how many times too large one neuron of the last feed-forward layer is, without changing the
     /// result.
     float outlier = 1;
-    /// For Marian: a bias on one element of a cross-attention's keys, which the softmax cancels.
+    /// For Marian: a bias on the decoder's keys, which the softmax cancels.
     float keyBias = 0;
 };
 
