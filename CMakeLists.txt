@@ -24,6 +24,9 @@ endif()
 set(cxx_options -ffp-contract=off -fno-semantic-interposition
     -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${DRAGOMAN_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
+# Unused code would be paged in with its neighbours.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffunction-sections>)
+add_link_options(LINKER:--gc-sections)
 add_compile_definitions(DRAGOMAN_VERSION="${PROJECT_VERSION}")
 
 # A sanitizer slows the loops of arithmetic about thirtyfold. They are left out of it, and the tests of the

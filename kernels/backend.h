@@ -30,12 +30,12 @@ struct BatchLimits {
     int sentences = 96;
     Index rows = 512;
     Index slots = 24576;
-    Index sourceTokens = 1536;
+    Index sourceTokens = 1280;
     Index cacheBytes = Index{256} << 20;  // in use, as a rule, so that the largest models get fewer tokens
     /// Of one encoder pass: enough to repay reading the weights, and few enough to stay in the core's cache.
     Index encoderRows = 192;
-    Index smallEncoderRows =
-        48;  // for an encoder whose weights stay in the shared cache, and cost little to read
+    /// The same for an encoder whose weights stay in the shared cache, and so cost little to read.
+    Index smallEncoderRows = 48;
     /// With fewer than this each, lanes would all read the same weights for too little work.
     Index minRowsPerLane = 6;
     int stepsPerSync = 1;  // between two looks at the searches' statuses

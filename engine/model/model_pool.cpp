@@ -120,6 +120,7 @@ ModelPool::Models ModelPool::acquire(const std::vector<ModelRequest>& requests, 
         if (models.emplace_back(lookUp(request))) continue;
         lock.unlock();
         models.back() = std::make_shared<Model>(prepared, request, progress);
+        returnFreedMemory();  // of reading the tokenizers
         lock.lock();
         if (Entry* entry = touch(request); entry && entry->prepared == prepared) {
             entry->directions.emplace_front(request, models.back());

@@ -18,7 +18,8 @@ MODEL = "model-files/firefox-en-pt"
 def whole_process(lines: list[str], mode: str, build: Build) -> Figures:
     start = time.perf_counter()
     translations = dragoman("translate", "-m", shared(MODEL), mode, lines=lines, build=build)
-    return {"seconds": time.perf_counter() - start, "translations": translations}
+    seconds = time.perf_counter() - start
+    return {"seconds": seconds, "ms": 1000 * seconds, "translations": translations}
 
 
 def measured(lines: list[str], singles: int, build: Build) -> Figures:
@@ -71,7 +72,7 @@ def main() -> None:
     own, *others = in_turns(
         *(partial(whole_process, ["Good morning."], "--lines", build) for build in builds)
     )
-    print(f"| Start to first sentence, ms | {1000 * own['seconds']:.0f} | | |{gains('seconds', own, others)}")
+    print(f"| Start to first sentence, ms | {own['ms']:.0f} | | |{gains('ms', own, others)}")
     own, *others = in_turns(*(partial(measured, lines, 0, build) for build in builds))
     print(f"| Peak memory, MB | {own['peak_memory_mb']:.0f} | | |{gains('peak_memory_mb', own, others)}\n")
     print_stages(own)

@@ -48,7 +48,9 @@ template <class Element>
 void transposeRows(const SlotRows<Element> rows, Index count, Index columns, float* output) {
     const Index padded = roundUp(count, lanes);
     for (Index first = 0; first < padded; first += lanes) {
-        for (Index column = 0; column < columns; column += lanes) {
+        for (Index next = 0; next < columns; next += lanes) {
+            // To overlap the square before is faster than to load parts of vectors.
+            const Index column = std::clamp<Index>(columns - lanes, 0, next);
             Floats square[lanes];
 #pragma GCC unroll 16
             for (Index i = 0; i < lanes; ++i)
@@ -218,7 +220,8 @@ HWY_INLINE void prefetchFirstHead(const AttendOp& op, Index row, Index head, Ind
             __builtin_prefetch(key + i, 0, 2);
             __builtin_prefetch(key + half + i, 0, 2);
         }
-        if (op.scales) __builtin_prefetch(hostRow(*op.scales, slot), 0, 2);
+        for (Index i = 0; op.scales && i < op.scales->columns; i += cacheLine / Index{sizeof(float)})
+            __builtin_prefetch(hostRow(*op.scales, slot) + i, 0, 2);
     }
 }
 
