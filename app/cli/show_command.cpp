@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "app/cli/commands.h"
 #include "platform/files.h"
 
@@ -21,16 +23,21 @@ ExitStatus showModel(const EngineArguments& engine, bool json) {
                       {"memory_bytes", model.memoryBytes},
                       {"int8_error", model.int8Error},
                       {"error", model.error},
-                      {"float16_layers", model.float16Layers}}));
+                      {"float16_layers", model.float16Layers},
+                      {"float16_kv_cache", model.needsFloat16KvCache}}));
         return Done;
     }
+    std::vector<std::string> kept;
+    if (!model.float16Layers.empty())
+        kept.push_back(fmt::format("{} of its matrices", model.float16Layers.size()));
+    if (model.needsFloat16KvCache) kept.emplace_back("its KV cache");
     print(fmt::format(
         "{} {}\n{}, {} in memory. Int8 moves a token's log-probability by {:.3f} on average{}.\n{}\n",
         model.name, describe({model.direction}), model.format, formatBytes(model.memoryBytes),
         model.int8Error,
-        model.float16Layers.empty() ? ""
-                                    : fmt::format(", and by {:.3f} with {} of its matrices kept in float16",
-                                                  model.error, model.float16Layers.size()),
+        kept.empty()
+            ? ""
+            : fmt::format(", and by {:.3f} with {} kept in float16", model.error, fmt::join(kept, " and ")),
         model.calibrationSummary));
     return Done;
 }

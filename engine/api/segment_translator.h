@@ -36,6 +36,7 @@ struct ModelFacts {
     double int8Error = 0;
     double error = 0;
     std::vector<std::string> float16Layers;
+    bool needsFloat16KvCache = false;
     std::optional<LowRank> lowRank;  // its low-rank shortlist
     // As in Calibration.
     std::vector<int> alignmentHeads;

@@ -52,24 +52,32 @@ public:
         }
         published_ = scoreInFloat(nullptr);
         const double int8Error = errorWith(weights_, true);
-        const double wideCacheError = errorOf(found);
-        hasInt8KvCache_ = int8Error <= maxInt8Error || wideCacheError > (1 - minCacheGain) * int8Error;
-        double error = hasInt8KvCache_ ? int8Error : wideCacheError;
-        std::vector<PackedFile::Entry> kept;
-        if (error > maxInt8Error) kept = choose(error);
+        Mixture mixture{weights_, {}, errorOf(found)};
+        if (mixture.error > maxInt8Error) mixture = improved(mixture);
+        // The cache comes last, since a harmed layer would hide what the cache does.
+        const double withInt8Cache = mixture.kept.empty() ? int8Error : errorWith(mixture.weights, true);
+        const bool hasInt8KvCache =
+            withInt8Cache <= maxInt8Error ||
+            (mixture.error > maxInt8Error && mixture.error > (1 - minCacheGain) * withInt8Cache);
+        const double error = hasInt8KvCache ? withInt8Cache : mixture.error;
         if (error > harmfulError)
             progress_.notice(
                 fmt::format("int8 moves this model's log-probabilities by {:.2f} on average, which is "
                             "unusually much; float32 is more faithful",
                             error));
         PackedFile::write(
-            path, key, kept,
-            {{"int8_error", int8Error}, {"error", error}, {"int8_kv_cache", hasInt8KvCache_ ? 1 : 0}},
+            path, key, mixture.kept,
+            {{"int8_error", int8Error}, {"error", error}, {"int8_kv_cache", hasInt8KvCache ? 1 : 0}},
             {.stop = progress_.stop});
     }
 
 private:
     using Results = std::vector<std::vector<Hypothesis>>;
+    struct Mixture {
+        Weights weights;
+        std::vector<PackedFile::Entry> kept;  // in float16
+        double error = 0;                     // with a KV cache in float16
+    };
 
     std::unique_ptr<Backend> cpu() const { return makeCpuBackend({.threads = threads_}); }
 
@@ -113,13 +121,12 @@ private:
         return entries;
     }
 
-    /// Tries ever more of the worst layers, and lowers `error` to that of those it returns.
-    std::vector<PackedFile::Entry> choose(double& error) const {
-        std::vector<PackedFile::Entry> worst = ranked();
+    /// Tries ever more of the worst layers.
+    Mixture improved(Mixture best) const {
+        const std::vector<PackedFile::Entry> worst = ranked();
         const auto backend = cpu();
         std::map<std::string, Tensor> float16;
-        std::size_t best = 0;
-        for (std::size_t count = 0; count < worst.size() && error > maxInt8Error;) {
+        for (std::size_t count = 0; count < worst.size() && best.error > maxInt8Error;) {
             progress_.step("Choosing the layers to keep in float16",
                            static_cast<double>(count) / static_cast<double>(worst.size()));
             for (const std::size_t end = std::min(count + count / 2 + 1, worst.size()); count < end; ++count)
@@ -128,13 +135,11 @@ private:
                 bindWeights(spec_, Precision::Int8, [&](const std::string& name, const Layout& layout) {
                     return float16.contains(name) ? float16.at(name) : int8_(name, layout);
                 });
-            const double now = errorWith(mixed, hasInt8KvCache_);
-            if (now > maxInt8Error && now > (1 - minGain) * error) continue;
-            error = now;
-            best = count;
+            const double now = errorWith(mixed, false);
+            if (now <= maxInt8Error || now <= (1 - minGain) * best.error)
+                best = {mixed, {worst.data(), worst.data() + count}, now};
         }
-        worst.resize(best);
-        return worst;
+        return best;
     }
 
     const ModelSpec& spec_;
@@ -145,7 +150,6 @@ private:
     Weights weights_;
     FloatTrial::Layers layers_;
     Results published_;
-    bool hasInt8KvCache_ = false;
 };
 
 }  // namespace
@@ -166,7 +170,7 @@ MixedWeights loadMixedWeights(const MixingRequest& request, const WeightCache& c
                                     return kept.adopt(backend, name, inFloat16(layout));
                                 });
     mixed.weights.hasInt8KvCache = kept.fact("int8_kv_cache") != 0;
-    if (!mixed.weights.hasInt8KvCache) mixed.float16Layers.emplace_back("decoder.kv_cache");
+    mixed.needsFloat16KvCache = !mixed.weights.hasInt8KvCache;
     return mixed;
 }
 

@@ -13,6 +13,7 @@ struct MixedWeights {
     double int8Error = 0;  // with every layer and the KV cache in int8
     double error = 0;      // as it is
     std::vector<std::string> float16Layers;
+    bool needsFloat16KvCache = false;
     std::uint64_t extraBytes = 0;
 };
 

@@ -32,6 +32,7 @@ public:
                          .int8Error = prepared.mixture().int8Error,
                          .error = prepared.mixture().error,
                          .float16Layers = prepared.mixture().float16Layers,
+                         .needsFloat16KvCache = prepared.mixture().needsFloat16KvCache,
                          .alignmentHeads = calibration.heads,
                          .alignmentAccuracy = calibration.alignmentAccuracy,
                          .placeholder = calibration.placeholder.spell(0),

@@ -70,11 +70,19 @@ public:
         float* floats = attentionFloats_.reserve(pool_.size() * stride);
         Index* offsets = keyOffsets_.reserve(pool_.size() * roundUp(longest, cacheLine));
         constexpr Index keysWorthSharing = 32;
-        pool_.divide(op.heads, divideUp(keysWorthSharing, std::ssize(op.keys) * longest), [&](Share share) {
-            kernels_.attend(
-                op, share.begin, share.end,
-                {floats + share.part * stride, offsets + share.part * roundUp(longest, cacheLine)});
-        });
+        // Threads take heads, which share no keys. Only more threads than heads divide the rows too.
+        const Index rows = std::ssize(op.keys);
+        const Index groups = std::min(divideUp(pool_.size(), op.heads), rows);
+        pool_.divide(
+            groups * op.heads, divideUp(groups * keysWorthSharing, rows * longest), [&](Share share) {
+                for (Index group = share.begin / op.heads; group * op.heads < share.end; ++group)
+                    kernels_.attend(
+                        op,
+                        {rows * group / groups, rows * (group + 1) / groups,
+                         std::max<Index>(share.begin - group * op.heads, 0),
+                         std::min<Index>(share.end - group * op.heads, op.heads)},
+                        {floats + share.part * stride, offsets + share.part * roundUp(longest, cacheLine)});
+            });
     }
 
     void recur(const RecurOp& op) override {

@@ -44,6 +44,14 @@ struct ProductBlock {
 /// A routine that lists positions may write this many past the last.
 inline constexpr Index listSlack = 16;
 
+/// Some rows and heads of an AttendOp.
+struct AttentionBlock {
+    Index firstRow;
+    Index endRow;
+    Index firstHead;
+    Index endHead;
+};
+
 /// One thread's working memory for attention.
 struct AttentionScratch {
     float* floats;
@@ -78,12 +86,12 @@ struct KernelTable {
     /// Applies the epilogue to sums that were computed elsewhere.
     void (*finish)(const float* sums, Index stride, const ProductBlock& block);
 
-    void (*attend)(const AttendOp& op, Index firstHead, Index endHead, const AttentionScratch& scratch);
+    void (*attend)(const AttendOp& op, const AttentionBlock& block, const AttentionScratch& scratch);
     /// One row of a RecurOp. `previous` may be null.
     void (*recur)(const float* input, Index width, const float* previous, float* cell, float* output);
 
     float (*maximum)(const float* values, Index count);
-    /// The sum of e^(value - shift), for values up to `shift`.
+    /// The sum of e^(value - shift).
     float (*sumExp)(const float* values, Index count, float shift);
     /// Lists the positions of the values that reach a finite `threshold`, and returns how many there are.
     Index (*findAtLeast)(const float* values, Index count, float threshold, std::int32_t* positions);

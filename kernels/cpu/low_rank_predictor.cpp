@@ -1,6 +1,5 @@
 #include "kernels/cpu/low_rank_predictor.h"
 
-#include <array>
 #include <numeric>
 #include <utility>
 
@@ -179,9 +178,7 @@ void LowRankPredictor::estimateRest(const PredictOp& op, std::span<const TokenCo
     const Index vocabulary = op.projection.weights.rows;
     pool_.divide(chunksPerRow_, 1, [&](Share share) {
         const Part& part = parts_[share.part];
-        std::array<ScoredToken*, rowsAtOnce> ends{};
-        for (Index row = 0; row < std::ssize(rows); ++row)
-            ends[row] = contenders_.data() + row * vocabulary + share.begin * chunkSize;
+        ScoredToken* end = contenders_.data() + std::ssize(rows) * share.begin * chunkSize;
         for (Index chunk = share.begin; chunk < share.end; ++chunk) {
             const Index first = lowRank.exactHead + chunk * chunkSize;
             const Index count = std::min(chunkSize, vocabulary - first);
@@ -201,10 +198,10 @@ void LowRankPredictor::estimateRest(const PredictOp& op, std::span<const TokenCo
                     estimates.data(), count, peak - lowRank.margin - LowRankShortlist::extraMargin,
                     part.found.data());
                 for (const std::int32_t place : std::span(part.found.data(), found))
-                    *ends[row]++ = {static_cast<TokenId>(first + place),
-                                    std::exchange(estimates[place], minusInfinity)};
+                    *end++ = {static_cast<TokenId>(first + place),
+                              std::exchange(estimates[place], minusInfinity)};
                 chunks_.data()[row * chunksPerRow_ + chunk] = {
-                    {ends[row] - found, ends[row]}, kernels_.sumExp(estimates.data(), count, peak)};
+                    {end - found, end}, kernels_.sumExp(estimates.data(), count, peak)};
             }
         }
     });

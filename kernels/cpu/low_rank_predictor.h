@@ -6,8 +6,7 @@
 namespace dragoman {
 
 /// Runs a PredictOp that has a low-rank shortlist: it estimates every logit, and computes only those that
-/// matter. It estimates a chunk of the vocabulary at a time, and keeps only the contenders and the rest's
-/// mass.
+/// matter. Of each chunk of the vocabulary it keeps only the contenders and the rest's mass.
 class LowRankPredictor {
 public:
     LowRankPredictor(const KernelTable& kernels, ThreadPool& pool);
@@ -45,7 +44,7 @@ private:
     Scratch<float> headLogits_;
     Scratch<float> headPeaks_;
     Scratch<Chunk> chunks_;
-    Scratch<ScoredToken> contenders_;  // [rows, vocabulary], of which little is ever written
+    Scratch<ScoredToken> contenders_;  // each thread packs its own, so few pages are touched
     std::vector<Part> parts_;
 };
 

@@ -215,61 +215,61 @@ OpCase clampCase() {
             }};
 }
 
-OpCase shortlistCase(Format format, int best) {
-    return {
-        fmt::format("best {} of a shortlist", best), 1e-4F, [=](Backend& backend) {
-            Operands make(backend, format);
-            constexpr Index rows = 6;
-            const Values matrix = make.values(300 * 70, 0.4F);
-            const Projection output{make.packed({format, 300, 70}, matrix), make.tensor({Float32, 300, 1})};
-            const Tensor weightRows =
-                make.packed({format == Int8Panels ? Int8Rows : format, 300, 70}, matrix);
-            const auto banned = make.array<TokenId>({0, 1});
-            std::vector<std::vector<TokenId>> lists(rows);
-            std::vector<TokenConstraint> constraints;
-            for (Index row = 0; row < rows; ++row) {
-                for (Index token = 0; token < 300; token += 1 + 25 * row)
-                    lists[row].push_back(static_cast<TokenId>(token));
-                constraints.push_back({banned, {}, row == 2 ? 51 : noToken, make.array(lists[row])});
-            }
-            const auto results = make.array(std::vector<ScoredToken>(rows * best));
-            backend.predict({make.tensor({Float32, rows, 70}), output, nullptr, make.array(constraints), best,
-                             results, &weightRows});
-            return make.read(results);
-        }};
+OpCase shortlistCase(Format format, int best, Index rows = 6, Index vocabulary = 300) {
+    return {fmt::format("best {} of a shortlist of {}", best, vocabulary), 1e-4F, [=](Backend& backend) {
+                Operands make(backend, format);
+                const Values matrix = make.values(vocabulary * 70, 0.4F);
+                const Projection output{make.packed({format, vocabulary, 70}, matrix),
+                                        make.tensor({Float32, vocabulary, 1})};
+                const Tensor weightRows =
+                    make.packed({format == Int8Panels ? Int8Rows : format, vocabulary, 70}, matrix);
+                const auto banned = make.array<TokenId>({0, 1});
+                std::vector<std::vector<TokenId>> lists(rows);
+                std::vector<TokenConstraint> constraints;
+                for (Index row = 0; row < rows; ++row) {
+                    for (Index token = 0; token < vocabulary; token += 1 + 25 * row)
+                        lists[row].push_back(static_cast<TokenId>(token));
+                    constraints.push_back({banned, {}, row == 2 ? 51 : noToken, make.array(lists[row])});
+                }
+                const auto results = make.array(std::vector<ScoredToken>(rows * best));
+                backend.predict({make.tensor({Float32, rows, 70}), output, nullptr, make.array(constraints),
+                                 best, results, &weightRows});
+                return make.read(results);
+            }};
 }
 
 OpCase predictionCase(Format format, Index vocabulary, int best, float margin) {
-    return {fmt::format("prediction {} of {}, margin {}", best, vocabulary, margin), 1e-4F,
-            [=](Backend& backend) {
-                Operands make(backend, format);
-                const Index rows = vocabulary < 10000 ? 23 : 3;
-                constexpr Index width = 64;
-                const Values matrix = make.values(vocabulary * width, 0.4F);
-                const Projection output{make.packed({format, vocabulary, width}, matrix),
-                                        make.tensor({Float32, vocabulary, 1})};
-                LowRankShortlist lowRank;
-                if (margin > 0)
-                    lowRank = {make.projection({Int8Panels, 32, width}),
-                               make.projection({Int8Panels, vocabulary, 32}),
-                               make.packed({Int8Rows, vocabulary, width}, matrix),
-                               vocabulary > 128 ? 128 : 0,
-                               12,
-                               40,
-                               margin,
-                               1.5F};
-                const auto banned = make.array<TokenId>({0, static_cast<TokenId>(vocabulary - 1)});
-                const auto considered = make.array<TokenId>({0, 2, 2, 3});
-                std::vector<TokenConstraint> constraints(rows);
-                for (Index row = 0; row < rows; row += 2) constraints[row] = {banned, considered};
-                for (Index row = 0; row < rows; row += 3)
-                    constraints[row].forced = row == 0 ? 0 : make.below(vocabulary);
+    return {
+        fmt::format("prediction {} of {}, margin {}", best, vocabulary, margin), 1e-4F,
+        [=](Backend& backend) {
+            Operands make(backend, format);
+            const Index rows = vocabulary >= 10000 ? 3 : margin > 0 ? 67 : 23;
+            constexpr Index width = 64;
+            const Values matrix = make.values(vocabulary * width, 0.4F);
+            const Projection output{make.packed({format, vocabulary, width}, matrix),
+                                    make.tensor({Float32, vocabulary, 1})};
+            LowRankShortlist lowRank;
+            if (margin > 0)
+                lowRank = {make.projection({Int8Panels, 32, width}),
+                           make.projection({Int8Panels, vocabulary, 32}),
+                           make.packed({Int8Rows, vocabulary, width}, matrix),
+                           vocabulary > 128 ? 128 : 0,
+                           12,
+                           40,
+                           margin,
+                           1.5F};
+            const auto banned = make.array<TokenId>({0, static_cast<TokenId>(vocabulary - 1)});
+            const auto considered = make.array<TokenId>({0, 2, 2, 3, static_cast<TokenId>(vocabulary / 2)});
+            std::vector<TokenConstraint> constraints(rows);
+            for (Index row = 0; row < rows; row += 2) constraints[row] = {banned, considered};
+            for (Index row = 0; row < rows; row += 3)
+                constraints[row].forced = row == 0 ? 0 : make.below(vocabulary);
 
-                const auto results = make.array(std::vector<ScoredToken>(rows * best));
-                backend.predict({make.tensor({Float32, rows, width}), output, margin > 0 ? &lowRank : nullptr,
-                                 make.array(constraints), best, results});
-                return make.read(results);
-            }};
+            const auto results = make.array(std::vector<ScoredToken>(rows * best));
+            backend.predict({make.tensor({Float32, rows, width}), output, margin > 0 ? &lowRank : nullptr,
+                             make.array(constraints), best, results});
+            return make.read(results);
+        }};
 }
 
 OpCase embeddingCase(Format format) {
@@ -314,6 +314,7 @@ std::vector<OpCase> opCases(Format compact) {
     addAttentionCases(cases, isInt8);
     for (const Format format : {Float32, compact}) {
         for (const int best : {1, 5}) cases.push_back(shortlistCase(format, best));
+        if (format == Int8Panels) cases.push_back(shortlistCase(format, 1, 130, 9000));
         cases.push_back(predictionCase(format, 20011, 9, 0));
         for (const Index vocabulary : {5, 1300}) {
             for (const int best : {1, 5, maxBeamSize + 1}) {

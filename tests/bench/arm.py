@@ -47,7 +47,7 @@ def run_suite(level: Level, suite: str, tests: str = "*") -> None:
     """In a shard for each core."""
     shards = len(os.sched_getaffinity(0))
 
-    def passed_in(shard: int) -> int:
+    def output_of(shard: int) -> str:
         done = subprocess.run(
             [*level.emulator(), BINARIES / suite, f"--gtest_filter={tests}"],
             env=os.environ | {"GTEST_TOTAL_SHARDS": str(shards), "GTEST_SHARD_INDEX": str(shard)},
@@ -57,12 +57,13 @@ def run_suite(level: Level, suite: str, tests: str = "*") -> None:
             check=False,
         )
         require(done.returncode == 0, done.stdout + done.stderr)
-        return len(re.findall(r"^\[ +OK \]", done.stdout, re.MULTILINE))
+        return done.stdout
 
     with ThreadPoolExecutor(shards) as pool:
-        passed = sum(pool.map(passed_in, range(shards)))
+        output = "".join(pool.map(output_of, range(shards)))
+    passed, skipped = (len(re.findall(rf"\[ +{word} \].* ms\)", output)) for word in ("OK", "SKIPPED"))
     require(passed > 0, f"{suite} ran no test of {tests}")
-    print(f"{suite} on {level.processor}: {passed} passed", flush=True)
+    print(f"{suite} on {level.processor}: {passed} passed, {skipped} skipped", flush=True)
 
 
 def ops() -> None:

@@ -226,11 +226,11 @@ HWY_INLINE void prefetchFirstHead(const AttendOp& op, Index row, Index head, Ind
 }
 
 template <class Element>
-void attendOver(const AttendOp& op, Index firstHead, Index endHead, const AttentionScratch& scratch) {
-    const Index rows = std::ssize(op.keys);
-    prefetchFirstHead<Element>(op, 0, firstHead, 0, 1);
-    for (Index begin = 0, end = 0; begin < rows; begin = end) {
-        while (end < rows && op.keys[end] == op.keys[begin]) ++end;
+void attendOver(const AttendOp& op, const AttentionBlock& block, const AttentionScratch& scratch) {
+    const auto [firstRow, endRow, firstHead, endHead] = block;
+    prefetchFirstHead<Element>(op, firstRow, firstHead, 0, 1);
+    for (Index begin = firstRow, end = begin; begin < endRow; begin = end) {
+        while (end < endRow && op.keys[end] == op.keys[begin]) ++end;
         SharedKeys<Element> attention(op, op.keys[begin], scratch);
         for (Index head = firstHead; head < endHead; ++head) {
             prefetchFirstHead<Element>(op, end, firstHead, head - firstHead, endHead - firstHead);
@@ -241,11 +241,10 @@ void attendOver(const AttendOp& op, Index firstHead, Index endHead, const Attent
     }
 }
 
-inline void attend(const AttendOp& op, Index firstHead, Index endHead, const AttentionScratch& scratch) {
-    if (op.cache.format == Format::Int8) return attendOver<std::int8_t>(op, firstHead, endHead, scratch);
-    if (op.cache.format == Format::Float16)
-        return attendOver<hwy::float16_t>(op, firstHead, endHead, scratch);
-    attendOver<float>(op, firstHead, endHead, scratch);
+inline void attend(const AttendOp& op, const AttentionBlock& block, const AttentionScratch& scratch) {
+    if (op.cache.format == Format::Int8) return attendOver<std::int8_t>(op, block, scratch);
+    if (op.cache.format == Format::Float16) return attendOver<hwy::float16_t>(op, block, scratch);
+    attendOver<float>(op, block, scratch);
 }
 
 }  // namespace dragoman::HWY_NAMESPACE

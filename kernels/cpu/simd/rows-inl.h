@@ -136,7 +136,7 @@ inline void recur(const float* input, Index width, const float* previous, float*
 inline float sumExp(const float* values, Index count, float shift) {
     Floats sum = splat(0);
     for (Index i = 0; i < count; i += lanes)
-        sum += expWithin(larger(load(values + i, count - i, minusInfinity) - splat(shift), splat(-87)));
+        sum += exp(load(values + i, count - i, minusInfinity) - splat(shift));
     return sumOf(sum);
 }
 
