@@ -34,10 +34,12 @@ bool onlyMovesAddition(const Candidate& retry, const Candidate& best) {
     };
     if (hasFlag(retry, Flag::Addition)) return false;
     const std::string& text = best.translation.text;
+    const auto before = wordsIn(text);
+    const auto after = wordsIn(retry.translation.text);
+    const auto stays = [&](const std::string& word) { return after.count(word) >= before.count(word); };
     return std::ranges::any_of(best.translation.flagSpans, [&](const FlagSpan& each) {
-        return each.flag == Flag::Addition && !each.target.empty() &&
-               wordsOf(retry.translation.text).size() + 1 >= wordsOf(text).size() &&
-               std::ranges::includes(wordsIn(retry.translation.text), wordsIn(each.target.in(text)));
+        return each.flag == Flag::Addition && !each.target.empty() && after.size() + 1 >= before.size() &&
+               std::ranges::all_of(wordsIn(each.target.in(text)), stays);
     });
 }
 

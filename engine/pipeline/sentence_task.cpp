@@ -60,7 +60,10 @@ void SentenceTask::takeResults(std::deque<Attempt> attempts) {
     if (stage_ == TaskStage::Greedy) draft_ = attempts.front().result().translation.hypothesis;
     if (stage_ == TaskStage::Clauses) return offer(joinedClauses(attempts));
     if (stage_ == TaskStage::Name) {
-        if (holdsName(attempts.front().result().translation.text, source_)) keepSource();
+        const bool isOrdinary =
+            attempts.size() > 1 &&
+            isOrdinaryWord(lowerCaseSource_, attempts.back().result().translation.text, translation().text);
+        if (!isOrdinary && holdsName(attempts.front().result().translation.text, source_)) keepSource();
         return;
     }
     for (Attempt& attempt : attempts) {
@@ -110,13 +113,20 @@ bool SentenceTask::settlesName() {
         (options_.glossary && !options_.glossary->find(composed(source_)).empty()))
         return false;
     const std::string& answer = translation().text;
+    const bool mayBeName = couldBeName(source_, model_.sourceLexicon());
     if (holdsName(answer, source_) && !translation().flags.contains(Flag::Untranslated)) {
-        keepSource();
-    } else if (couldBeName(source_, model_.sourceLexicon()) &&
-               (best_->faults() > 0 || !looksTranslated(answer))) {
+        // A model also copies a word that it cannot translate, but then it is unsure.
+        if (mayBeName || !hasAny(source_, isLower) || answer != source_ ||
+            !translation().flags.contains(Flag::LowConfidence))
+            keepSource();
+    } else if (mayBeName && (best_->faults() > 0 || !looksTranslated(answer))) {
         aboutName_ = sentenceAbout(source_, model_.direction().from);
         stage_ = TaskStage::Name;
         attempts_.emplace_back(aboutName_, model_, options_);
+        lowerCaseSource_ = lowerCase(source_, model_.direction().from);
+        // A sound answer in both cases may be a surname's meaning, such as Olive Tree.
+        if (best_->faults() > 0 && wordsOf(source_).size() == 1)
+            attempts_.emplace_back(lowerCaseSource_, model_, options_);
     }
     return isSettled_ || stage_ == TaskStage::Name;
 }

@@ -38,6 +38,7 @@ private:
     bool isForeign_ = false;
     bool isSettled_ = false;
     std::string aboutName_;
+    std::string lowerCaseSource_;
     std::vector<Segment> clauses_;
     std::deque<Attempt> attempts_;
     std::optional<Candidate> best_;

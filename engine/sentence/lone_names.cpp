@@ -58,6 +58,12 @@ bool holdsName(std::string_view text, std::string_view name) {
     return !std::ranges::search(words, wordTextsOf(composedName)).empty();
 }
 
+bool isOrdinaryWord(std::string_view lowerCaseWord, std::string_view itsAnswer,
+                    std::string_view answerWithCapital) {
+    const std::string answer = lowerCase(itsAnswer);
+    return !holdsName(answer, lowerCaseWord) && holdsName(lowerCase(answerWithCapital), answer);
+}
+
 bool looksTranslated(std::string_view answer) {
     return !std::ranges::all_of(wordTextsOf(answer), couldBeInName);
 }

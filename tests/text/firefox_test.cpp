@@ -110,6 +110,12 @@ TEST_F(Firefox, LeavesNamesAloneAndInventsNothing) {
                 HasSubstr("<addition>"));
 }
 
+TEST_F(Firefox, TakesNoOrdinaryWordForAName) {
+    EXPECT_EQ(translated(intoPortuguese, "Hello"), "Olá");
+    EXPECT_THAT(translated(intoPortuguese, "Paste"), Not("Paste")) << "neither translated nor flagged";
+    EXPECT_EQ(translated(intoEnglish, "Oliveira"), "Oliveira");
+}
+
 TEST_F(Firefox, CopiesPortugueseAndTranslatesWhatQuotesIt) {
     EXPECT_EQ(translated(intoPortuguese, "Qual é o preço?"), "Qual é o preço? <wrong-language>");
     EXPECT_EQ(translated(intoPortuguese, "She smiled and said \"muito obrigada pela ajuda\" before leaving."),
