@@ -172,9 +172,8 @@ std::vector<TextSpan> findProtectedSpans(std::string_view text) {
         end = skipForward(text, begin, isInToken);
         const TextSpan token{begin, end};
         const std::string_view characters = token.in(text);
-        if (token.size() <= 2 * maxTokenLength || std::ranges::count_if(characters, [](char each) {
-                                                      return each > 0;
-                                                  }) <= std::ptrdiff_t{maxTokenLength}) {
+        if (token.size() <= 2 * maxTokenLength ||
+            std::ranges::count_if(characters, isAscii) <= std::ptrdiff_t{maxTokenLength}) {
             if (token.size() <= 4 * maxTokenLength) addToken(text, token, spans);
             continue;
         }

@@ -75,7 +75,8 @@ def ops() -> None:
 
 def suites() -> None:
     for suite in "text_tests", "document_tests":
-        run_suite(LEVELS[1], suite)
+        # QEMU makes a vfork a fork, so posix_spawn cannot tell that a program is missing.
+        run_suite(LEVELS[1], suite, "-PdfChild.MayNotBeInstalled")
 
 
 def translation() -> None:

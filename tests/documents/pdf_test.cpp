@@ -276,9 +276,12 @@ TEST(PdfChild, IsBounded) {
     const std::string input(500'000, 'a');
     EXPECT_EQ(runChild({"cat"}, input, limits, {}).output, input);
     EXPECT_EQ(runChild({"false"}, input, limits, {}).end, End::Failed);
-    EXPECT_EQ(runChild({"dragoman-no-such-program"}, "", limits, {}).end, End::NotInstalled);
     EXPECT_EQ(runChild({"yes"}, "", limits, {}).end, End::TooMuchOutput);
     EXPECT_EQ(runChild({"sleep", "60"}, "", {50ms, 1}, {}).end, End::TooSlow);
+}
+
+TEST(PdfChild, MayNotBeInstalled) {
+    EXPECT_EQ(runChild({"dragoman-no-such-program"}, "", {20s, 1}, {}).end, ChildResult::End::NotInstalled);
 }
 
 TEST(PdfChild, IsKilledOnStop) {

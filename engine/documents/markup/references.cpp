@@ -69,7 +69,7 @@ std::string unescaped(std::string_view markup, Spellings* spellings) {
             continue;
         }
         if (spellings != nullptr && countCharacters(meant) == 1 &&
-            !isWordPart(meant[0] > 0 ? meant[0] : ' ') && meant != " ")
+            (!isAscii(meant[0]) || !isWordPart(meant[0])) && meant != " ")
             spellings->try_emplace(characterAt(meant, 0),
                                    std::string("&").append(markup.substr(0, end)).append(";"));
         text += meant;

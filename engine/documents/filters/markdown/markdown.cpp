@@ -140,7 +140,8 @@ private:
             const std::string_view text =
                 TextSpan{std::min(std::max(run.done, span.begin), end), end}.in(text_);
             for (const char each : text)
-                if (each > 0 && !isWordPart(each) && !isOneOf(each, run.habits.bare)) run.habits.bare += each;
+                if (isAscii(each) && !isWordPart(each) && !isOneOf(each, run.habits.bare))
+                    run.habits.bare += each;
             run.builder.addText(text);
         };
         for (auto mask = masked_.masks.lower_bound(std::max(span.begin, run.done));
