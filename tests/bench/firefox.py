@@ -12,6 +12,7 @@ from peers import bergamot_process, earlier
 from peers.workspace import SCRATCH, THIS_BUILD, Build, as_file, dragoman, dragoman_records, news, shared
 
 CORES = 2
+ROUNDS = 7  # since each is short, and a shared machine changes speed from second to second
 MODEL = "model-files/firefox-en-pt"
 
 
@@ -53,6 +54,7 @@ def main() -> None:
     theirs, *ours = in_turns(
         partial(peer, best, lines),
         *(partial(whole_process, lines, mode, build) for mode in ("--lines", "--raw") for build in builds),
+        count=ROUNDS,
     )
     for mode, (own, *others) in ("--lines", ours[: len(builds)]), ("--raw", ours[len(builds) :]):
         print(
@@ -63,14 +65,16 @@ def main() -> None:
         )
     few = news("eng", 200)
     theirs, own, *others = in_turns(
-        partial(peer, settings(1, 0), few), *(partial(measured, few, len(few), build) for build in builds)
+        partial(peer, settings(1, 0), few),
+        *(partial(measured, few, len(few), build) for build in builds),
+        count=ROUNDS,
     )
     print(
         f"| One sentence, median ms | {own[LATENCY]:.1f} | {theirs[LATENCY]:.1f} "
         f"| **{theirs[LATENCY] / own[LATENCY]:.2f}×** |{gains(LATENCY, own, others)}"
     )
     own, *others = in_turns(
-        *(partial(whole_process, ["Good morning."], "--lines", build) for build in builds)
+        *(partial(whole_process, ["Good morning."], "--lines", build) for build in builds), count=3 * ROUNDS
     )
     print(f"| Start to first sentence, ms | {own['ms']:.0f} | | |{gains('ms', own, others)}")
     own, *others = in_turns(*(partial(measured, lines, 0, build) for build in builds))

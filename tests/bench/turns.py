@@ -10,9 +10,9 @@ LATENCY = "single_median_ms"
 Figures = dict[str, Any]
 
 
-def in_turns(*contenders: Callable[[], Figures]) -> list[Figures]:
+def in_turns(*contenders: Callable[[], Figures], count: int = ROUNDS) -> list[Figures]:
     """The median of each figure. Taking turns spreads a noisy machine's slow spells over everyone."""
-    rounds = [[run() for run in contenders] for _ in range(ROUNDS)]
+    rounds = [[run() for run in contenders] for _ in range(count)]
     return [
         {
             key: statistics.median(run[key] for run in runs) if isinstance(first, float) else first
