@@ -39,6 +39,10 @@ struct BatchLimits {
     /// With fewer than this each, lanes would all read the same weights for too little work.
     Index minRowsPerLane = 6;
     int stepsPerSync = 1;  // between two looks at the searches' statuses
+    /// A step costs all the rows that it is given, so it gets only about as many as the searches last used.
+    bool padsSteps = false;
+    /// Memory costs even if it is never written, so slots are promised only for results of a usual length.
+    bool overcommitsSlots = false;
 };
 
 /// The largest operands that a network will give to linear() and predict().
@@ -62,6 +66,12 @@ public:
     virtual ~CapturedGraph() = default;
 };
 
+enum class StepKind {
+    Plain,       // op by op
+    Graph,       // replayed
+    Uncaptured,  // op by op, since no graph could be made of it
+};
+
 /// A queue of work on one device, used by one thread at a time. Ops take effect in order, and may run later
 /// than the call: only adopt() and download() wait. Memory is valid on every backend of the same device.
 class Backend {
@@ -81,7 +91,8 @@ public:
     virtual std::vector<std::unique_ptr<Backend>> lanes() const = 0;
 
     virtual Tensor allocate(const Layout& layout) = 0;
-    /// Makes packed weights available. A backend that can use them in place keeps `bytes` alive.
+    /// Makes packed weights available. A backend that can use them in place keeps `bytes` alive. Another may
+    /// lay them out anew, in another format.
     virtual Tensor adopt(const Layout& layout, std::shared_ptr<const std::byte> bytes) = 0;
     /// Sizes the backend's own working memory, which must be done before a step is captured. With no rows,
     /// it frees that.
@@ -93,7 +104,7 @@ public:
 
     /// Runs `step`, which may only issue ops. A graph that starts out null may be given again with any
     /// step that issues the same ops on the same memory, which need then not be called.
-    virtual void replay(std::unique_ptr<CapturedGraph>& graph, const std::function<void()>& step) = 0;
+    virtual StepKind replay(std::unique_ptr<CapturedGraph>& graph, const std::function<void()>& step) = 0;
 
     virtual void embed(const EmbedOp& op) = 0;
     virtual void normalize(const NormOp& op) = 0;
@@ -110,6 +121,8 @@ public:
     virtual Index planSearches(const SearchOp& op) = 0;
     /// Extends or ends each search by its predictions.
     virtual void advanceSearches(const SearchOp& op) = 0;
+    /// Takes back the slots of searches that are still running, and are given up.
+    virtual void closeSearches(const SearchOp& op) = 0;
 };
 
 }  // namespace dragoman

@@ -17,7 +17,7 @@ class GpuPlugin {
 public:
     /// Takes no memory on any card.
     virtual GpuSurvey survey() const = 0;
-    /// For Float16 and Float32 weights. The card must be one with no problem.
+    /// The card must be one with no problem.
     virtual std::unique_ptr<Backend> open(const GpuCard& card) const = 0;
 
 protected:

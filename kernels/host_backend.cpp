@@ -63,4 +63,8 @@ void HostBackend::advanceSearches(const SearchOp& op) {
     for (int i = 0; i < std::ssize(op.starts); ++i) advanceSearch(op, i);
 }
 
+void HostBackend::closeSearches(const SearchOp& op) {
+    for (int i = 0; i < std::ssize(op.starts); ++i) closeSearch(op, i);
+}
+
 }  // namespace dragoman

@@ -41,13 +41,15 @@ public:
     void reserve(const OperandLimits& /*limits*/) override {}
     void upload(std::span<const std::byte> from, DeviceSpan<std::byte> to) override;
     void download(std::span<const Download> parts) override;
-    void replay(std::unique_ptr<CapturedGraph>& /*graph*/, const std::function<void()>& step) override {
+    StepKind replay(std::unique_ptr<CapturedGraph>& /*graph*/, const std::function<void()>& step) override {
         step();
+        return StepKind::Plain;
     }
     void embed(const EmbedOp& op) override;
     void openSearches(const SearchOp& op) override;
     Index planSearches(const SearchOp& op) override;
     void advanceSearches(const SearchOp& op) override;
+    void closeSearches(const SearchOp& op) override;
 };
 
 }  // namespace dragoman

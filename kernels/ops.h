@@ -52,13 +52,15 @@ struct NormOp {
 
 /// output = combine(output, activation(norm(input) * weights' + bias))
 struct LinearOp {
-    const Tensor& input;
+    const Tensor& input;  // on a GPU, it may be Float16
     Index rows = 0;
     const Norm* norm = nullptr;
     const Projection& projection;
     Activation activation = Activation::None;
     Combine combine = Combine::Assign;
     const Tensor& output;
+    /// Only the next op reads the output. It need not be stored, and Float16 weights may give Float16 sums.
+    bool isTemporary = false;
 };
 
 /// cache[slots[i]] = source[i] from firstColumn on. A Float16 cache clamps what it cannot hold.
@@ -107,7 +109,7 @@ struct AttendOp {
     /// Optional [heads, 2 * reach + 1]: added to a score by (key index - query position), clamped to ±reach.
     const Tensor& distanceBias;
     DeviceSpan<const int> positions;
-    const Tensor& output;
+    const Tensor& output;  // on a GPU, it may be Float16
     const AttentionRecord* record = nullptr;
     const DistanceVectors* distanceVectors = nullptr;
     int longest = maxKeys;           // no row has more keys
@@ -143,6 +145,7 @@ struct TokenConstraint {
     /// If there are any, the softmax is over these alone. They are in order. Either every row of an op has
     /// some, or none has.
     DeviceSpan<const TokenId> shortlist;
+    bool isBlank = false;  // its row needs no results
 };
 
 /// A low-rank substitute for the output layer that picks the few tokens worth scoring exactly. The commonest
@@ -164,7 +167,8 @@ struct LowRankShortlist {
 };
 
 /// The output layer, log-softmax and top-k in one: `results` gets `best` log-probabilities for each row.
-/// Places that no allowed token fills hold noToken. `best` is at most maxBeamSize + 1.
+/// Places that no allowed token fills hold noToken. `best` is at most maxBeamSize + 1. Float16 weights may
+/// give Float16 sums.
 struct PredictOp {
     const Tensor& input;
     const Projection& projection;

@@ -29,20 +29,6 @@ float limitedScale(std::span<const float> row) {
 
 }  // namespace
 
-Index byteSize(const Layout& layout) {
-    if (layout.format == Format::Float32) return layout.rows * layout.columns * 4;
-    if (layout.format == Format::Float16) return layout.rows * layout.columns * 2;
-    if (layout.format == Format::Int8) return layout.rows * layout.columns;
-    return roundUp(layout.rows, int8Block) * (roundUp(layout.columns, int8Block) + 8);
-}
-
-Int8Matrix::Int8Matrix(const Layout& layout, const std::byte* matrix)
-    : format(layout.format),
-      depth(roundUp(layout.columns, int8Block)),
-      weights(reinterpret_cast<const std::int8_t*>(matrix)),
-      scales(reinterpret_cast<const float*>(matrix + roundUp(layout.rows, int8Block) * depth)),
-      sums(reinterpret_cast<const std::int32_t*>(scales + roundUp(layout.rows, int8Block))) {}
-
 void packRows(const Layout& layout, Index firstRow, std::span<const float> values, std::byte* matrix) {
     if (layout.format == Format::Float32) {
         std::memcpy(matrix + firstRow * layout.columns * 4, values.data(), values.size_bytes());

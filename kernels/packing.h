@@ -9,8 +9,8 @@
 // Both int8 formats of weights pad rows and columns with zeros to a multiple of int8Block, and hold the
 // weights, then a float scale for each row, then the int32 sum of each row.
 //
-//   Int8Rows    row after row: for looking up single rows.
-//   Int8Panels  panels of 16 rows; in a panel, 4 columns of each row, then the next 4: for products.
+//   Int8Rows    row after row: for looking up single rows, and for a GPU's products.
+//   Int8Panels  panels of 16 rows; in a panel, 4 columns of each row, then the next 4: for a CPU's products.
 //
 // Of each 8 columns, {0, 1, 4, 5} are one group and {2, 3, 6, 7} another. Rows are scaled so that in each
 // group the weights of one sign sum to at most 128. A group times unsigned bytes then fits 16 bits, so AVX2
@@ -25,7 +25,12 @@ inline constexpr Index quadColumns = 4;
 inline constexpr float maxHalf = 65504;
 inline constexpr float minRange = 1e-20F;  // that a scale covers
 
-Index byteSize(const Layout& layout);
+constexpr Index byteSize(const Layout& layout) {
+    if (layout.format == Format::Float32) return layout.rows * layout.columns * 4;
+    if (layout.format == Format::Float16) return layout.rows * layout.columns * 2;
+    if (layout.format == Format::Int8) return layout.rows * layout.columns;
+    return roundUp(layout.rows, int8Block) * (roundUp(layout.columns, int8Block) + 8);
+}
 
 /// Writes whole rows, from `firstRow` on, into a matrix whose bytes start out zeroed.
 void packRows(const Layout& layout, Index firstRow, std::span<const float> values, std::byte* matrix);
@@ -33,9 +38,14 @@ void packRows(const Layout& layout, Index firstRow, std::span<const float> value
 /// The values that one row of a matrix stands for.
 void unpackRow(const Layout& layout, const std::byte* matrix, Index row, float* values);
 
-/// The parts of an int8 matrix in host memory.
+/// The parts of an int8 matrix.
 struct Int8Matrix {
-    Int8Matrix(const Layout& layout, const std::byte* matrix);
+    Int8Matrix(const Layout& layout, const std::byte* matrix)
+        : format(layout.format),
+          depth(roundUp(layout.columns, int8Block)),
+          weights(reinterpret_cast<const std::int8_t*>(matrix)),
+          scales(reinterpret_cast<const float*>(matrix + roundUp(layout.rows, int8Block) * depth)),
+          sums(reinterpret_cast<const std::int32_t*>(scales + roundUp(layout.rows, int8Block))) {}
 
     Index offset(Index row, Index column) const {
         if (format == Format::Int8Rows) return row * depth + column;

@@ -136,5 +136,9 @@ target_link_libraries(pseudo-translate PRIVATE made_up_translation)
 add_executable(typing-beside-book bench/typing_beside_book.cpp)
 target_link_libraries(typing-beside-book PRIVATE dragoman_engine)
 
+add_executable(instant-gpu bench/instant_gpu.cpp)
+target_compile_options(instant-gpu PRIVATE -O2) # its backend's own time is counted as the host's
+target_link_libraries(instant-gpu PRIVATE dragoman_engine uses_emulation)
+
 add_executable(write-tiny-models support/write_tiny_models.cpp)
 target_link_libraries(write-tiny-models PRIVATE test_support)

@@ -34,6 +34,8 @@ void measureThroughput(Session& session, const BenchArguments& arguments,
                     {"target_tokens", result.report.targetTokens},
                     {"seconds", seconds},
                     {"tokens_per_second", static_cast<double>(result.report.targetTokens) / seconds}});
+    if (const StepCounts& steps = result.report.profile.steps; !result.report.used.cards.empty())
+        figures["steps"] = {{"graph", steps.graph}, {"plain", steps.plain}, {"uncaptured", steps.uncaptured}};
     describeProfile(result.report.profile, seconds, session.arguments(), figures);
     if (references.empty()) return;
     const std::string output = assemble(text, result.spans, result.sentences);

@@ -127,7 +127,9 @@ ExitStatus compareModels(const std::vector<EngineArguments>& engines, const Comp
             systems.push_back(systemOf(session, text));
         } catch (const std::exception& error) {
             systems.push_back({engine.model,
-                               {{.precision = engine.precision, .device = engine.device}},
+                               {{.precision = engine.precision,
+                                 .device = engine.device,
+                                 .gpuPrecision = engine.gpuPrecision}},
                                engine.options,
                                messageOf(error)});
         }

@@ -34,7 +34,7 @@ Device processor(bool selfTest) {
          {"cores", usableCores()},
          {"instruction_set", used},
          {"instruction_sets", sets}}};
-    if (selfTest) device.fault = testOps(*makeCpuBackend(), Format::Int8Panels, ConsoleProgress().progress());
+    if (selfTest) device.fault = testOps(*makeCpuBackend(), OpTable::Cpu, ConsoleProgress().progress());
     return device;
 }
 
@@ -51,19 +51,10 @@ Device graphicsCard(Gpus& gpus, const GpuCard& card, bool selfTest) {
                    {"library", survey.library}},
                   card.problem};
     if (!card.problem.empty()) return device;
-    const Verdicts verdicts(Folders::fromEnvironment().cache, gpus.setupOf(card));
-    if (!selfTest) {
-        device.fault = verdicts.find();
-        device.modelFaults = verdicts.modelFaults();
-        return device;
-    }
-    verdicts.forget();
-    try {
-        device.fault = testCard(gpus, card, ConsoleProgress().progress());
-        verdicts.store({}, *device.fault);
-    } catch (const DeviceError& error) {
-        device.fault = reportFailure(gpus, error);
-    }
+    const fs::path cache = Folders::fromEnvironment().cache;
+    const Verdicts verdicts(cache, gpus.setupOf(card));
+    device.fault = selfTest ? retestCard(gpus, card, cache, ConsoleProgress().progress()) : verdicts.find();
+    device.modelFaults = verdicts.modelFaults();
     return device;
 }
 

@@ -25,7 +25,9 @@ void EngineOptions::addRunOptionsTo(CLI::App& command) {
 }
 
 void EngineOptions::addDeviceOptionsTo(CLI::App& command) {
-    command.add_option("--precision", precision_, "Default: int8 on a CPU, float16 on a GPU")
+    command
+        .add_option("--precision", precision_,
+                    "Default: int8 on a CPU, float16 on a GPU. int8 alone chooses the CPU")
         ->check(CLI::IsMember({"int8", "float16", "float32"}));
     command.add_option("--device", device_, "auto, cpu, cuda, or cuda:N[,N...] (default: auto)");
     command.add_option("--threads", engine_.options.threads, "Default: one for each fast core")
@@ -59,6 +61,7 @@ EngineArguments EngineOptions::resolved() const {
         const DeviceAndPrecision chosen = deviceAndPrecisionFor(*device, precision_);
         engine.device = chosen.device;
         engine.precision = chosen.precision;
+        engine.gpuPrecision = chosen.gpuPrecision;
     } catch (const Error& error) {
         throw UsageError("{}", error.what());
     }

@@ -21,7 +21,8 @@ ServedModel usualModel(const EngineArguments& engine, const Folders& folders) {
     return {.request = {.cacheFolder = folders.cache,
                         .precision = engine.precision,
                         .exact = engine.exact,
-                        .device = engine.device},
+                        .device = engine.device,
+                        .gpuPrecision = engine.gpuPrecision},
             .options = engine.options,
             .usesSavedGlossary = engine.savedGlossary};
 }

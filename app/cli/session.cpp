@@ -37,10 +37,9 @@ std::string lastTarget(const Folders& folders) {
 }
 
 std::string plannedDeviceOf(const TranslatorInfo& info) {
-    const Precision precision = info.precision;
     const std::vector<GpuCard>& cards = info.devices.cards;
     return fmt::format("{}, {}", cards.empty() ? "CPU" : nameOf(cards.front()),
-                       nameOf(cards.empty() ? precision : precisionOnGpu(precision)));
+                       nameOf(cards.empty() ? info.precision : info.devices.gpuPrecision));
 }
 
 }  // namespace
@@ -119,7 +118,8 @@ ModelRequest Session::requestFor(const InstalledModel& model) const {
             .exact = arguments_.exact,
             .threads = arguments_.options.threads,
             .onlyRaw = arguments_.options.raw,
-            .device = arguments_.device};
+            .device = arguments_.device,
+            .gpuPrecision = arguments_.gpuPrecision};
 }
 
 Route Session::routeFor(const Direction& wanted) const {

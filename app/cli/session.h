@@ -13,6 +13,7 @@ struct EngineArguments {
     std::string model;
     Direction direction;
     Precision precision = Precision::Int8;
+    std::optional<Precision> gpuPrecision;
     DeviceChoice device;
     bool exact = false;
     bool stats = false;

@@ -48,7 +48,7 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
       state_(folders),
       history_(folders, settings_),
       library_(folders, std::move(hub)),
-      devices_(std::move(gpus)),
+      devices_(std::move(gpus), folders.cache),
       loaded_(library_, settings_, devices_),
       models_(library_, loaded_, settings_),
       glossary_(folders),

@@ -5,20 +5,20 @@ namespace {
 
 Record recordOf(const ModelHost::Report& report) {
     const ServedModel& served = report.served;
-    const Precision precision = served.request.precision;
     const auto& [bytes, isLoading, devices] = report.loaded;
     DeviceChoice device{devices.cards.empty() ? DeviceChoice::Kind::Cpu : DeviceChoice::Kind::Gpu};
     for (const GpuCard& card : devices.cards) device.cards.push_back(card.index);
-    Record record{{"name", served.model.name},
-                  {"state", !served.model.problem.empty() ? "damaged"
-                            : isLoading                   ? "loading"
-                            : bytes > 0                   ? "loaded"
-                                                          : "unloaded"},
-                  {"device", bytes == 0 ? Record() : Record(device.text())},
-                  {"precision", nameOf(devices.cards.empty() ? precision : precisionOnGpu(precision))},
-                  {"bytes", bytes},
-                  {"sources", served.model.languages.sources()},
-                  {"targets", served.model.languages.targets()}};
+    Record record{
+        {"name", served.model.name},
+        {"state", !served.model.problem.empty() ? "damaged"
+                  : isLoading                   ? "loading"
+                  : bytes > 0                   ? "loaded"
+                                                : "unloaded"},
+        {"device", bytes == 0 ? Record() : Record(device.text())},
+        {"precision", nameOf(devices.cards.empty() ? served.request.precision : devices.gpuPrecision)},
+        {"bytes", bytes},
+        {"sources", served.model.languages.sources()},
+        {"targets", served.model.languages.targets()}};
     if (!served.model.problem.empty()) record["problem"] = served.model.problem;
     return record;
 }

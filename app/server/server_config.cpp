@@ -84,7 +84,10 @@ void readDevice(const JsonFile& entry, ModelRequest& request) {
     const DeviceAndPrecision chosen =
         underKey(entry, "precision", [&] { return deviceAndPrecisionFor(*device, precision); });
     request.device = chosen.device;
-    if (!precision.empty()) request.precision = chosen.precision;
+    if (!precision.empty()) {
+        request.precision = chosen.precision;
+        request.gpuPrecision = chosen.gpuPrecision;
+    }
     request.exact = entry.get("exact", request.exact);
 }
 
@@ -197,6 +200,7 @@ ServerConfig readServerConfig(const fs::path& file, const ServedModel& usual, co
                 throw FileError(place, "{} is there already; give this one a \"name\"", served.model.name);
             if (other.request.folder == served.request.folder &&
                 (other.request.precision != served.request.precision ||
+                 other.request.precisionOnGpu() != served.request.precisionOnGpu() ||
                  other.request.device != served.request.device))
                 throw FileError(place,
                                 "\"device\" and \"precision\" must be those of {}, whose weights it shares",

@@ -59,7 +59,7 @@ struct JobReport {
     std::int64_t sentences = 0;
     std::int64_t sourceTokens = 0;
     std::int64_t targetTokens = 0;
-    Profile profile;  // of the work on the CPU
+    Profile profile;  // on a GPU, only its steps
 
     /// Adds a later job's time, counts and notices, and takes its devices.
     void add(const JobReport& later);

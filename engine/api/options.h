@@ -21,6 +21,13 @@ struct ModelRequest {
     bool onlyRaw = false;                   // it will get no job that needs its calibration
     DeviceChoice device;
     std::shared_ptr<Gpus> gpus = gpusOfThisComputer();
+    /// Int8 or Float16: what a GPU has where the CPU has int8. Left open, it is float16 if that fits the
+    /// card.
+    std::optional<Precision> gpuPrecision;
+
+    Precision precisionOnGpu() const {
+        return precision == Precision::Int8 ? gpuPrecision.value_or(Precision::Float16) : precision;
+    }
 
     bool operator==(const ModelRequest&) const = default;
 };

@@ -93,7 +93,7 @@ private:
         whole.add(onwardReport_);
         if (whole.device != firstReport_.device) whole.device.insert(0, firstReport_.device + " + ");
         whole.used = firstReport_.used;
-        whole.used.add(onwardReport_.used.cards);
+        whole.used.add(onwardReport_.used.cards, onwardReport_.used.gpuPrecision);
         whole.precision = firstReport_.precision;
         whole.seconds = stopwatch_.seconds();
         whole.sentences = onwardReport_.sentences;
@@ -130,7 +130,7 @@ public:
         both.direction.to = second.direction.to;
         both.identity += "\n" + second.identity;
         both.aligns &= second.aligns;
-        both.devices.add(second.devices.cards);
+        both.devices.add(second.devices.cards, second.devices.gpuPrecision);
         both.notices.insert(both.notices.end(), second.notices.begin(), second.notices.end());
         return both;
     }

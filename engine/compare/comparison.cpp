@@ -26,7 +26,7 @@ std::array<std::string, 3> System::settings() const {
     return {!isGpu                       ? "CPU"
             : model.device.cards.empty() ? "GPU"
                                          : "GPU " + model.device.text().substr(std::strlen("cuda:")),
-            std::string(nameOf(isGpu ? precisionOnGpu(model.precision) : model.precision)), search};
+            std::string(nameOf(isGpu ? model.precisionOnGpu() : model.precision)), search};
 }
 
 std::size_t Column::flaggedRows() const {

@@ -2,6 +2,7 @@
 
 #include "engine/devices/self_test.h"
 #include "engine/support/remedies.h"
+#include "kernels/cpu/cpu_backend.h"
 
 namespace dragoman {
 namespace {
@@ -27,6 +28,14 @@ std::vector<GpuCard> candidatesFor(const DeviceChoice& choice, const GpuSurvey& 
     return cards;
 }
 
+/// All cards that work together have the same weights. The driver and the batches need a share of each.
+Precision precisionFor(const PlanRequest& request, std::span<const GpuCard> together) {
+    const bool isTooLarge = std::ranges::any_of(together, [&](const GpuCard& card) {
+        return memoryFor(request.checkpoint.spec, Precision::Float16) > card.memoryBytes / 4 * 3;
+    });
+    return request.mayUseInt8 && isTooLarge ? Precision::Int8 : request.precision;
+}
+
 }  // namespace
 
 DevicePlan::DevicePlan(const DeviceChoice& choice, std::shared_ptr<Gpus> gpus, const PlanRequest& request,
@@ -35,9 +44,13 @@ DevicePlan::DevicePlan(const DeviceChoice& choice, std::shared_ptr<Gpus> gpus, c
       allowsCpu_(choice.kind != DeviceChoice::Kind::Gpu),
       precision_(request.precision) {
     if (choice.kind == DeviceChoice::Kind::Cpu) return;
-    for (const GpuCard& card : candidatesFor(choice, gpus_->survey())) {
+    const std::vector<GpuCard> candidates = candidatesFor(choice, gpus_->survey());
+    for (const GpuCard& card : candidates) {
         // A card that could never be used is no news to someone who did not ask for it.
         if (allowsCpu_ && !card.problem.empty()) continue;
+        const Precision precision =
+            precisionFor(request, choice.cards.empty() ? std::span(&card, 1) : candidates);
+        if (std::exchange(precision_, precision) != precision) onHost_.clear();
         const std::string fault = card.problem.empty() ? faultOf(card, request, progress) : card.problem;
         if (!fault.empty()) {
             notices_.push_back(cannotRun(card, request.name, fault));
@@ -46,7 +59,13 @@ DevicePlan::DevicePlan(const DeviceChoice& choice, std::shared_ptr<Gpus> gpus, c
         }
         cards_.push_back(card);
         identity_ += fmt::format(" {}:{}", choice.text(), card.index);
-        if (choice.cards.empty()) return;
+        if (choice.cards.empty()) break;
+    }
+    if (!cards_.empty() && precision_ == Precision::Int8) {
+        identity_ += " int8";
+        if (request.precision != precision_)
+            notices_.push_back(fmt::format("{} runs in int8, since the GPU has too little memory for float16",
+                                           request.name));
     }
     if (!cards_.empty() || notices_.empty()) return;
     if (!allowsCpu_) throw Error("{}", notices_.front());
@@ -63,13 +82,14 @@ std::string DevicePlan::faultOf(const GpuCard& card, const PlanRequest& request,
     try {
         std::string fault = verdicts.findOrReach({}, [&] { return testCard(*gpus_, card, progress); });
         if (!fault.empty()) return "it failed its self-test: " + fault + howToTestAgain;
-        if (!packed_) packed_ = request.cache.map(request.checkpoint, precision_, progress);
+        if (onHost_.empty()) mapWeights(request, progress);
         fault = verdicts.findOrReach(fmt::format("{}-{}", request.cache.key(), nameOf(precision_)), [&] {
             auto backend = gpus_->open(card);
             const Weights weights = upload(spec, *backend);
-            const std::string found =
-                testModel(std::move(backend),
-                          {request.checkpoint, weights, request.sentence(), request.threads}, progress);
+            const std::string found = testModel(
+                std::move(backend),
+                {request.checkpoint, weights, request.sentence(), request.threads, request.onCpu.error},
+                progress);
             return found.empty() ? found : fmt::format("it failed its test with {}: {}", request.name, found);
         });
         return fault.empty() ? "" : fault + howToTestAgain;
@@ -80,11 +100,25 @@ std::string DevicePlan::faultOf(const GpuCard& card, const PlanRequest& request,
     }
 }
 
+void DevicePlan::mapWeights(const PlanRequest& request, const Progress& progress) {
+    // The CPU's own, so that the layers which int8 would harm stay in float16 here too.
+    if (precision_ == Precision::Int8) {
+        onHost_ = request.onCpu.tensors;
+        return;
+    }
+    const auto host = makeCpuBackend({.threads = 1});
+    const WeightResolver resolve = request.cache.open(request.checkpoint, precision_, *host, progress);
+    bindWeights(request.checkpoint.spec, precision_, [&](const std::string& name, const Layout& layout) {
+        return onHost_[name] = resolve(name, layout);
+    });
+}
+
 Weights DevicePlan::upload(const ModelSpec& spec, Backend& backend) const {
-    std::map<std::uint64_t, Tensor> uploaded;
-    return bindWeights(spec, precision_, [&](const std::string& name, const Layout& layout) {
-        Tensor& tensor = uploaded[packed_->offsetOf(name, layout)];
-        if (!tensor) tensor = packed_->adopt(backend, name, layout);
+    std::map<const std::byte*, Tensor> uploaded;  // so that tied weights are there once
+    return bindWeights(spec, precision_, [&](const std::string& name, const Layout& /*layout*/) {
+        const Tensor& source = onHost_.at(name);
+        Tensor& tensor = uploaded[source.data<std::byte>()];
+        if (!tensor) tensor = backend.adopt(source, {source.buffer, source.data<std::byte>()});
         return tensor;
     });
 }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/devices/gpus.h"
-#include "engine/network/weight_cache.h"
-#include "engine/search/request.h"
+#include "engine/preparation/mixed_precision.h"
 #include "engine/types/device_choice.h"
 
 namespace dragoman {
@@ -11,8 +10,10 @@ struct PlanRequest {
     std::string name;  // of the model
     const Checkpoint& checkpoint;
     const WeightCache& cache;
+    const MixedWeights& onCpu;
     fs::path cacheFolder;
     Precision precision = Precision::Float16;  // on a GPU
+    bool mayUseInt8 = false;                   // on one that is too small for that
     std::function<SearchRequest()> sentence;   // to test with
     int threads = 0;
 };
@@ -33,20 +34,22 @@ public:
     /// Differs between any two plans of a model that work differently. Blank for the plain CPU.
     const std::string& identity() const { return identity_; }
 
+    Precision precision() const { return precision_; }
+
     // These need a card.
     Gpus& gpus() const { return *gpus_; }
-    Precision precision() const { return precision_; }
     /// A copy of the weights on the backend's card.
     Weights upload(const ModelSpec& spec, Backend& backend) const;
 
 private:
+    void mapWeights(const PlanRequest& request, const Progress& progress);
     std::string faultOf(const GpuCard& card, const PlanRequest& request, const Progress& progress);
 
     std::shared_ptr<Gpus> gpus_;
     std::vector<GpuCard> cards_;
     bool allowsCpu_ = true;
     Precision precision_ = Precision::Float16;
-    std::optional<PackedFile> packed_;
+    std::map<std::string, Tensor> onHost_;  // the weights in that precision, by name
     std::vector<std::string> notices_;
     std::string identity_;
 };

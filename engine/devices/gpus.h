@@ -17,6 +17,9 @@ public:
     /// The plug-in is loaded when it is first needed.
     explicit Gpus(std::filesystem::path plugin) : file_(std::move(plugin)) {}
 
+    /// One that is part of the program, and outlives this.
+    explicit Gpus(const GpuPlugin& plugin) : plugin_(&plugin), survey_(plugin.survey()) {}
+
     /// Slow the first time, if there is a driver. A card that has failed has that as its problem.
     GpuSurvey survey();
     /// The card must be one that the survey found usable.

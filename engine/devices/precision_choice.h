@@ -8,10 +8,11 @@ namespace dragoman {
 struct DeviceAndPrecision {
     DeviceChoice device;
     Precision precision = Precision::Int8;  // on the CPU
+    std::optional<Precision> gpuPrecision;  // as in ModelRequest
 };
 
-/// What a device and the name of a precision, which may be blank, mean together. A precision that only one
-/// kind of device has chooses that kind. Throws if they cannot go together.
+/// What a device and the name of a precision, which may be blank, mean together. With no kind of device
+/// named, int8 chooses the CPU and float16 a GPU. Throws if they cannot go together.
 DeviceAndPrecision deviceAndPrecisionFor(DeviceChoice device, const std::string& precision);
 
 }  // namespace dragoman

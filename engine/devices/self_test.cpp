@@ -4,7 +4,6 @@
 #include "engine/search/searcher.h"
 #include "engine/support/json_file.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "kernels/op_table/op_cases.h"
 #include "kernels/op_table/operands.h"
 #include "kernels/reference/reference_backend.h"
 
@@ -15,44 +14,57 @@ using Results = std::vector<std::vector<Hypothesis>>;
 
 constexpr int verdictVersion = 1;
 
-/// The mean error in a token's log-probability that a precision may have. Float16 gets what int8 gets. The
-/// seeded networks are shallow, and get a tenth.
+/// The mean error in a token's log-probability that a precision may have. Float16 gets what the CPU's int8
+/// aims at. The seeded networks are shallow, and get a tenth.
 double toleranceFor(Precision precision) {
-    return precision == Precision::Float16 ? 0.05 : 0.002;
+    return precision == Precision::Float32 ? 0.002 : 0.05;
 }
 
-/// Forcing what was found on the CPU compares the same tokens, even where two were all but tied.
-std::string compare(Searcher& card, Searcher& cpu, std::vector<SearchRequest> requests, int beam,
-                    double tolerance) {
-    Results found;
+double meanDifference(const Hypothesis& a, const Hypothesis& b) {
+    double sum = 0;
+    for (std::size_t i = 0; i < a.tokens.size(); ++i)
+        sum += std::abs(a.logProbabilities[i] - b.logProbabilities[i]);
+    return sum / static_cast<double>(a.tokens.size());
+}
+
+/// Forcing what the card found compares the same tokens, even where two were all but tied. The card scores
+/// them too, since a few rows and many take different kernels.
+std::string compare(Searcher& card, Searcher& cpu, std::vector<SearchRequest> requests,
+                    const SearchOptions& options, double tolerance) {
+    std::array<Results, 2> found;
     try {
-        found = card.runAll(requests, {.beam = beam});
+        found[0] = card.runAll(requests, options);
+        for (std::size_t i = 0; i < requests.size(); ++i) {
+            requests[i].forced = found[0][i].front().tokens;
+            requests[i].maxTokens = static_cast<int>(requests[i].forced.size());
+        }
+        found[1] = card.runAll(requests, {});
     } catch (const NotANumber&) {
         return "a score was not a number";
     }
-    for (std::size_t i = 0; i < requests.size(); ++i) {
-        requests[i].forced = found[i].front().tokens;
-        requests[i].maxTokens = static_cast<int>(requests[i].forced.size());
+    const Results expected = cpu.runAll(requests, {});
+    double error = 0;
+    for (const Results& each : found)
+        for (std::size_t i = 0; i < requests.size(); ++i)
+            error = std::max(error, meanDifference(each[i].front(), expected[i].front()));
+    if (error <= tolerance) return {};
+    return fmt::format("log-probabilities in {} are {:.2g} from the CPU's on average, and {:.2g} is allowed",
+                       nameOf(card.weights().precision), error, tolerance);
+}
+
+/// More than two lanes take at once, so that they run side by side and use their slots again.
+std::vector<SearchRequest> manyRequests() {
+    std::vector<SearchRequest> requests(100);
+    for (int i = 0; i < std::ssize(requests); ++i) {
+        requests[i] = {.source = Tokens(i % 3, 2 + 5 * i), .maxTokens = 1 + i % 6};
+        requests[i].source.insert(requests[i].source.end(), {600 - i, 1});
     }
-    const Results scored = cpu.runAll(requests, {});
-    for (std::size_t i = 0; i < requests.size(); ++i) {
-        const std::vector<float>& expected = scored[i].front().logProbabilities;
-        double error = 0;
-        for (std::size_t token = 0; token < expected.size(); ++token)
-            error += std::abs(found[i].front().logProbabilities[token] - expected[token]) /
-                     static_cast<double>(expected.size());
-        const Precision precision = card.weights().precision;
-        if (error > tolerance)
-            return fmt::format(
-                "log-probabilities in {} are {:.2g} from the CPU's on average, and {:.2g} is allowed",
-                nameOf(precision), error, tolerance);
-    }
-    return {};
+    return requests;
 }
 
 /// Between them they use every op.
 std::vector<ModelSpec> smallNetworks() {
-    const StackSpec stack{.vocabulary = 601, .layers = 1, .heads = 3, .headSize = 8, .feedForward = 50};
+    const StackSpec stack{.vocabulary = 601, .layers = 1, .heads = 3, .headSize = 8, .feedForward = 56};
     const ModelSpec plain{.width = 24,
                           .encoder = stack,
                           .decoder = stack,
@@ -97,9 +109,9 @@ Weights publishedWeights(const Checkpoint& checkpoint, Backend& cpu, FloatTrial:
 
 }  // namespace
 
-std::string testOps(Backend& backend, Format compact, const Progress& progress) {
+std::string testOps(Backend& backend, OpTable table, const Progress& progress) {
     const auto reference = makeReferenceBackend();
-    const std::vector<OpCase> cases = opCases(compact);
+    const std::vector<OpCase> cases = opCases(table);
     const std::string activity = "Testing " + backend.description();
     for (std::size_t i = 0; i < cases.size(); ++i) {
         progress.step(activity, static_cast<double>(i) / static_cast<double>(cases.size()));
@@ -111,23 +123,46 @@ std::string testOps(Backend& backend, Format compact, const Progress& progress) 
 
 std::string testCard(Gpus& gpus, const GpuCard& card, const Progress& progress) {
     const auto backend = gpus.open(card);
-    if (std::string fault = testOps(*backend, Format::Float16, progress); !fault.empty()) return fault;
+    if (std::string fault = testOps(*backend, OpTable::Gpu, progress); !fault.empty()) return fault;
     const auto reference = makeReferenceBackend();
-    const std::vector<SearchRequest> requests{
-        {.source = {7, 600, 33, 1}, .decoderPrefix = {5}, .maxTokens = 7},
-        {.source = {512, 1}, .maxTokens = 3}};
+    const std::vector<SearchRequest> few{{.source = {7, 600, 33, 1}, .decoderPrefix = {5}, .maxTokens = 7},
+                                         {.source = {512, 1}, .maxTokens = 3}};
+    struct Trial {
+        Precision precision;
+        std::vector<SearchRequest> requests;
+        SearchOptions options;
+    };
+    const std::array<Trial, 4> trials{{{Precision::Float16, few, {.beam = 3}},
+                                       {Precision::Int8, few, {.beam = 3}},
+                                       {Precision::Float32, few, {}},
+                                       {Precision::Float16, manyRequests(), {.beam = 2, .batch = 40}}}};
     for (const ModelSpec& spec : smallNetworks()) {
-        const Weights expected = seededWeights(spec, Precision::Float32, *reference);
-        Searcher cpu(expected, makeReferenceBackend());
-        for (const auto& [precision, beam] : {std::pair{Precision::Float16, 3}, {Precision::Float32, 1}}) {
+        for (const auto& [precision, requests, options] : trials) {
+            progress.step("Testing " + backend->description(), 1);
+            // In int8 a last-place difference can move a byte by one level, on either side.
+            const bool isInt8 = precision == Precision::Int8;
+            const Weights expected = seededWeights(spec, isInt8 ? precision : Precision::Float32, *reference);
             const Weights weights = seededWeights(spec, precision, *backend);
+            Searcher cpu(expected, makeReferenceBackend());
             Searcher searcher(weights, gpus.open(card));
-            if (std::string fault = compare(searcher, cpu, requests, beam, toleranceFor(precision) / 10);
+            if (std::string fault =
+                    compare(searcher, cpu, requests, options, toleranceFor(precision) / (isInt8 ? 2 : 10));
                 !fault.empty())
                 return fault;
         }
     }
     return {};
+}
+
+std::string retestCard(Gpus& gpus, const GpuCard& card, const fs::path& cacheFolder,
+                       const Progress& progress) {
+    const Verdicts verdicts(cacheFolder, gpus.setupOf(card));
+    verdicts.forget();
+    try {
+        return verdicts.findOrReach({}, [&] { return testCard(gpus, card, progress); });
+    } catch (const DeviceError& error) {
+        return reportFailure(gpus, error);
+    }
 }
 
 std::string testModel(std::unique_ptr<Backend> card, const ModelTrial& trial, const Progress& progress) {
@@ -140,7 +175,10 @@ std::string testModel(std::unique_ptr<Backend> card, const ModelTrial& trial, co
     // The sentence is then scored in one pass, which reads each published weight once.
     SearchRequest sentence = trial.sentence;
     sentence.maxTokens = std::min(sentence.maxTokens, forcedRows);
-    return compare(gpu, cpu, {sentence}, 1, toleranceFor(trial.weights.precision));
+    // One sentence can be well off the mean that the CPU has measured.
+    const Precision precision = trial.weights.precision;
+    return compare(gpu, cpu, {sentence}, {},
+                   toleranceFor(precision) + (precision == Precision::Int8 ? 3 * trial.int8Error : 0));
 }
 
 Verdicts::Verdicts(const fs::path& cacheFolder, const std::string& setup)
@@ -164,17 +202,13 @@ std::string Verdicts::findOrReach(const std::string& subject,
                                   const std::function<std::string()>& test) const {
     if (auto known = find(subject)) return std::move(*known);
     std::string fault = test();
-    store(subject, fault);
-    return fault;
-}
-
-void Verdicts::store(const std::string& subject, const std::string& fault) const {
     try {
         const Json verdict{{"version", verdictVersion}, {"fault", fault}};
         writeFile(fileFor(subject), verdict.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
     } catch (const FileError&) {
         // The test is then run again next time.
     }
+    return fault;
 }
 
 std::vector<std::string> Verdicts::modelFaults() const {

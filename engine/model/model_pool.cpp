@@ -52,7 +52,7 @@ std::shared_ptr<const Model> ModelPool::lookUp(const ModelRequest& request) {
     for (const auto& [asked, model] : entry->directions) {
         if (!asksTheSame(asked, request)) continue;
         entry->devices = {};
-        entry->devices.add(model->devicePlan().cards());
+        entry->devices.add(model->devicePlan().cards(), model->devicePlan().precision());
         return model;
     }
     return nullptr;

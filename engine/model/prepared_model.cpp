@@ -92,10 +92,10 @@ DevicePlan PreparedModel::planDevices(const ModelRequest& request, const Progres
         if (!sentences.empty()) return sentences.front();
         return SearchRequest{.source = {checkpoint_.sourceTokenizer->unknownToken()}, .maxTokens = 1};
     };
-    const Precision precision = precisionOnGpu(request.precision);
     return {request.device,
             request.gpus,
-            {name(), checkpoint_, cache_, request.cacheFolder, precision, sentence, request.threads},
+            {name(), checkpoint_, cache_, mixed_, request.cacheFolder, request.precisionOnGpu(),
+             request.precision == Precision::Int8 && !request.gpuPrecision, sentence, request.threads},
             progress};
 }
 

@@ -25,6 +25,12 @@ Index maxWidthOf(const ModelSpec& spec) {
     return std::max<Index>({3 * innerWidthOf(spec), spec.encoder.feedForward, spec.decoder.feedForward});
 }
 
+/// Attention only averages values of the cache, so Float16 weights can take its output as it is.
+Layout attendedOf(const Weights& weights, Index rows) {
+    return {weights.precision == Precision::Float16 ? Format::Float16 : Format::Float32, rows,
+            innerWidthOf(weights.spec)};
+}
+
 Layout encoderCacheOf(const Weights& weights, Index rows) {
     return {weights.precision == Precision::Float32 ? Format::Float32 : Format::Float16, rows,
             2 * weights.spec.encoder.attentionWidth()};
@@ -47,7 +53,7 @@ Network::Network(const Weights& weights, Backend& backend, Index rows, Index slo
     backend.reserve({rows, std::max<Index>(maxWidthOf(spec()), spec().width), decoder.vocabulary});
     state_ = backend.allocate({Format::Float32, rows, spec().width});
     wide_ = backend.allocate({Format::Float32, rows, maxWidthOf(spec())});
-    narrow_ = backend.allocate({Format::Float32, rows, innerWidthOf(spec())});
+    narrow_ = backend.allocate(attendedOf(weights, rows));
     memory_ = withColumns(wide_, 2 * decoder.attentionWidth());
     encoderSpace_ = workspaceFor(spec().encoder);
     decoderSpace_ = workspaceFor(decoder);
@@ -65,7 +71,7 @@ Network::Network(const Weights& weights, Backend& backend, Index rows, Index slo
 
 Index Network::rowBytes(const Weights& weights) {
     const ModelSpec& spec = weights.spec;
-    return byteSize({Format::Float32, 1, spec.width + maxWidthOf(spec) + innerWidthOf(spec)}) +
+    return byteSize({Format::Float32, 1, spec.width + maxWidthOf(spec)}) + byteSize(attendedOf(weights, 1)) +
            byteSize(encoderCacheOf(weights, 1));
 }
 
@@ -101,7 +107,8 @@ bool Network::encode(const Rows& rows, int layer) {
         linear({.input = state_,
                 .rows = rows.size(),
                 .projection = weights_.decoder.layers[i].cross.crossKv,
-                .output = memory_});
+                .output = memory_,
+                .isTemporary = true});
         backend_.writeKvCache({memory_, 0, rows.linkedSlots, kvCache_[i].entries, kvCache_[i].scalesIfAny()});
     }
     return true;
@@ -206,9 +213,11 @@ void Network::crossAttend(std::size_t layer, const Rows& rows, DeviceSpan<Record
 
 void Network::feedForward(const Sublayer& weights, const Workspace& space, Index rows) {
     const Norm* norm = normBefore(weights);
-    linear({state_, rows, norm, weights.input, spec().activation, Combine::Assign, space.hidden});
-    if (spec().gatedFeedForward)
-        linear({state_, rows, norm, weights.upProjection, Activation::None, Combine::Multiply, space.hidden});
+    const bool isGated = spec().gatedFeedForward;
+    linear({state_, rows, norm, weights.input, spec().activation, Combine::Assign, space.hidden, !isGated});
+    if (isGated)
+        linear({state_, rows, norm, weights.upProjection, Activation::None, Combine::Multiply, space.hidden,
+                true});
     addToState(weights, space.hidden, rows);
 }
 

@@ -124,15 +124,11 @@ bool PackedFile::has(const std::string& name, const Layout& layout) const {
     return offsets_.contains(indexName(name, layout));
 }
 
-std::uint64_t PackedFile::offsetOf(const std::string& name, const Layout& layout) const {
+Tensor PackedFile::adopt(Backend& backend, const std::string& name, const Layout& layout) const {
     const auto found = offsets_.find(indexName(name, layout));
     if (found == offsets_.end())
         throw FileError(mapping_->path(), "lacks {}; delete it, and it will be made again", name);
-    return found->second;
-}
-
-Tensor PackedFile::adopt(Backend& backend, const std::string& name, const Layout& layout) const {
-    return backend.adopt(layout, {mapping_, mapping_->bytes() + offsetOf(name, layout)});
+    return backend.adopt(layout, {mapping_, mapping_->bytes() + found->second});
 }
 
 }  // namespace dragoman

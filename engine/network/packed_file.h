@@ -36,8 +36,6 @@ public:
     const std::shared_ptr<const CheckedMapping>& mapping() const { return mapping_; }
 
     Tensor adopt(Backend& backend, const std::string& name, const Layout& layout) const;
-    /// Tied weights have the same.
-    std::uint64_t offsetOf(const std::string& name, const Layout& layout) const;
     bool has(const std::string& name, const Layout& layout) const;
     double fact(const std::string& name) const { return facts_.at(name); }
 

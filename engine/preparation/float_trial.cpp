@@ -37,7 +37,8 @@ void FloatTrial::linear(const LinearOp& op) {
         double& deviation = (*deviations_)[layer];
         deviation = std::max(deviation, sum / static_cast<double>(outputs));
     }
-    inner_.linear({op.input, op.rows, op.norm, published, op.activation, op.combine, op.output});
+    inner_.linear(
+        {op.input, op.rows, op.norm, published, op.activation, op.combine, op.output, op.isTemporary});
 }
 
 }  // namespace dragoman

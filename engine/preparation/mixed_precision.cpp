@@ -162,15 +162,14 @@ MixedWeights loadMixedWeights(const MixingRequest& request, const WeightCache& c
     const PackedFile kept =
         cache.openOrBuild(path, key, [&] { Mixer(request, int8, progress).write(path, key); });
     MixedWeights mixed{.int8Error = kept.fact("int8_error"), .error = kept.fact("error")};
-    mixed.weights = bindWeights(request.checkpoint.spec, Precision::Int8,
-                                [&](const std::string& name, const Layout& layout) {
-                                    if (!kept.has(name, inFloat16(layout))) return int8(name, layout);
-                                    mixed.float16Layers.push_back(name.substr(0, name.rfind('.')));
-                                    mixed.extraBytes += layout.rows * layout.columns;
-                                    return kept.adopt(backend, name, inFloat16(layout));
-                                });
+    const auto resolve = [&](const std::string& name, const Layout& layout) {
+        if (!kept.has(name, inFloat16(layout))) return mixed.tensors[name] = int8(name, layout);
+        mixed.float16Layers.push_back(name.substr(0, name.rfind('.')));
+        mixed.extraBytes += layout.rows * layout.columns;
+        return mixed.tensors[name] = kept.adopt(backend, name, inFloat16(layout));
+    };
+    mixed.weights = bindWeights(request.checkpoint.spec, Precision::Int8, resolve);
     mixed.weights.hasInt8KvCache = kept.fact("int8_kv_cache") != 0;
-    mixed.needsFloat16KvCache = !mixed.weights.hasInt8KvCache;
     return mixed;
 }
 

@@ -10,10 +10,10 @@ inline constexpr double maxInt8Error = 0.05;
 
 struct MixedWeights {
     Weights weights;
-    double int8Error = 0;  // with every layer and the KV cache in int8
-    double error = 0;      // as it is
+    std::map<std::string, Tensor> tensors;  // the same by name, with Int8Rows for the output layer
+    double int8Error = 0;                   // with every layer and the KV cache in int8
+    double error = 0;                       // as it is
     std::vector<std::string> float16Layers;
-    bool needsFloat16KvCache = false;
     std::uint64_t extraBytes = 0;
 };
 

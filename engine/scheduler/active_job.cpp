@@ -41,7 +41,7 @@ void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, Sentence
     searches = task->searches();
     for (Search& search : searches) {
         search.request.drafts = drafts;
-        search.usage = RecordFormat(model.weights().spec, options).usageOf(search);
+        RecordFormat(model.weights().spec, options).prepare(search);
     }
     if (!searches.empty()) return;
     model.prepared().cache().requireWhole();

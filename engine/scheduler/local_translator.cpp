@@ -18,27 +18,29 @@ public:
                             .aligns = model_->calibration().aligns(),
                             .precision = model_->weights().precision,
                             .notices = model_->devicePlan().notices()};
-        info.devices.add(model_->devicePlan().cards());
+        info.devices.add(model_->devicePlan().cards(), model_->devicePlan().precision());
         return info;
     }
 
     std::vector<ModelFacts> facts() const override {
         const PreparedModel& prepared = model_->prepared();
+        const Weights& weights = prepared.weights();
         const Calibration& calibration = model_->calibration();
-        ModelFacts facts{.name = model_->name(),
-                         .direction = model_->direction(),
-                         .format = prepared.checkpoint().format,
-                         .memoryBytes = prepared.bytes(),
-                         .int8Error = prepared.mixture().int8Error,
-                         .error = prepared.mixture().error,
-                         .float16Layers = prepared.mixture().float16Layers,
-                         .needsFloat16KvCache = prepared.mixture().needsFloat16KvCache,
-                         .alignmentHeads = calibration.heads,
-                         .alignmentAccuracy = calibration.alignmentAccuracy,
-                         .placeholder = calibration.placeholder.spell(0),
-                         .placeholdersCopied = calibration.placeholdersCopied,
-                         .usualScore = calibration.usualScore,
-                         .calibrationSummary = calibration.summary()};
+        ModelFacts facts{
+            .name = model_->name(),
+            .direction = model_->direction(),
+            .format = prepared.checkpoint().format,
+            .memoryBytes = prepared.bytes(),
+            .int8Error = prepared.mixture().int8Error,
+            .error = prepared.mixture().error,
+            .float16Layers = prepared.mixture().float16Layers,
+            .needsFloat16KvCache = weights.precision == Precision::Int8 && !weights.hasInt8KvCache,
+            .alignmentHeads = calibration.heads,
+            .alignmentAccuracy = calibration.alignmentAccuracy,
+            .placeholder = calibration.placeholder.spell(0),
+            .placeholdersCopied = calibration.placeholdersCopied,
+            .usualScore = calibration.usualScore,
+            .calibrationSummary = calibration.summary()};
         if (const LowRankShortlist* lowRank = model_->lowRank())
             facts.lowRank = {lowRank->reduce.weights.rows, lowRank->margin, model_->lowRankRecall()};
         return {facts};

@@ -70,12 +70,15 @@ void ModelRuntime::describe(Searcher& searcher, bool measuresGpuMemory, JobRepor
     report.device = isOnGpu() ? "" : searcher.backend().description();
     for (const GpuCard& card : cards_) report.device += (report.device.empty() ? "" : " and ") + nameOf(card);
     report.precision = searcher.weights().precision;
-    report.used.add(cards_);
+    report.used.add(cards_, plan_.precision());
     report.notices = notices_;
+    report.profile = searcher.takeProfile();
+    if (!isOnGpu()) return;
     // A GPU's ops run later than their calls, so the time between calls tells nothing.
-    if (!isOnGpu())
-        report.profile = searcher.takeProfile();
-    else if (measuresGpuMemory)
+    report.profile = {.steps = report.profile.steps};
+    if (report.profile.steps.uncaptured > 0)
+        report.notices.push_back(report.device + " ran steps without a CUDA graph, which is slower");
+    if (measuresGpuMemory)
         report.gpuMemoryBytes = std::max<Index>(freeBefore_ - searcher.backend().freeMemory(), 0);
 }
 

@@ -2,14 +2,16 @@
 
 #include <ranges>
 
-#include "kernels/search/record.h"
-
 namespace dragoman {
 namespace {
 
 // Waiting until a full batch has emptied by this part lets the encoder fill the places in one pass.
 constexpr Index refillDivisor = 5;
 constexpr Index maxSmallEncoderWeights = 8 << 20;
+// The margin of slots starts so, and grows so each time that it proves too small.
+constexpr double slotMarginFactor = 1.25;
+// Up to here a padded step has room for all that its searches could want.
+constexpr Index maxUntrimmedRows = 64;
 
 BatchLimits limitsFor(BatchLimits limits, const ModelSpec& spec) {
     const StackSpec& encoder = spec.encoder;
@@ -28,16 +30,14 @@ Batch::Batch(SearchMemory& memory, SearchQueue& queue, const SearchOptions& opti
       options_(options),
       format_(memory.network().spec(), options),
       limits_(limitsFor(memory.backend().batchLimits(), memory.network().spec())),
-      maxUsualSlots_(limits_.cacheBytes / Network::slotBytes(memory.network().weights())) {
+      maxUsualSlots_(limits_.cacheBytes / Network::slotBytes(memory.network().weights())),
+      slotMargin_(slotMarginFactor) {
     memory.reset();
     memory.network().watch(options.watchedHeads);
 }
 
 Batch::~Batch() {
-    for (; !sentences_.empty(); sentences_.pop_back()) {
-        queue_.finish(sentences_.back().search);
-        queue_.add(std::move(sentences_.back().search), true);
-    }
+    while (!isEmpty()) requeueNewest();
 }
 
 bool Batch::isCancelled() const {
@@ -56,6 +56,7 @@ std::vector<FinishedSearch> Batch::advance(Index maxSentences) {
         return {};
     }
     if (isEmpty()) return {};
+    preempt();
     takeSteps();
     if (sentences_.front().search.onState) reportStates();
     return collectFinished();
@@ -74,11 +75,22 @@ std::vector<Batch::Gap> Batch::gaps() const {
     return found;
 }
 
-bool Batch::hasRoomFor(const ResourceUsage& usage) const {
+Index Batch::slotsAtNextSync(const ResourceUsage& usage, Index held) const {
+    return std::min(usage.slots, std::max(held, usage.sourceTokens + usage.prefillRows) +
+                                     usage.rows * limits_.stepsPerSync);
+}
+
+Index Batch::slotsPromisedTo(const ResourceUsage& usage, Index held) const {
+    if (!limits_.overcommitsSlots) return usage.slots;
+    const double usual = std::min<double>(usage.usualSlots * slotMargin_, usage.slots);
+    return std::max(static_cast<Index>(usual), slotsAtNextSync(usage, held));
+}
+
+bool Batch::hasRoomFor(const ResourceUsage& usage, Index promisedSlots) const {
     ResourceUsage after = usage_;
     after.add(usage);
     return after.rows + after.prefillRows <= memory_.capacity().rows &&
-           after.slots <= memory_.capacity().slots &&
+           std::max(usage.slots, promisedSlots + slotsPromisedTo(usage, 0)) <= memory_.capacity().slots &&
            (isEmpty() || (after.sourceTokens <= limits_.sourceTokens && after.usualSlots <= maxUsualSlots_));
 }
 
@@ -89,9 +101,11 @@ void Batch::admit(Index maxSentences) {
     std::vector<Gap> free = gaps();
     auto gap = free.end();
     Index rows = 0;
+    Index promisedSlots = 0;
+    for (const Sentence& each : sentences_) promisedSlots += slotsPromisedTo(each.search.usage, each.slots);
     const auto fits = [&](const ResourceUsage& usage) {
         gap = std::ranges::find_if(free, [&](const Gap& each) { return each.size >= usage.recordUnits; });
-        return gap != free.end() && usage_.sentences < maxSentences && hasRoomFor(usage) &&
+        return gap != free.end() && usage_.sentences < maxSentences && hasRoomFor(usage, promisedSlots) &&
                rows < limits_.encoderRows * 5 / 4 && rows + usage.sourceTokens <= memory_.capacity().rows;
     };
     std::vector<int> opened;
@@ -99,11 +113,13 @@ void Batch::admit(Index maxSentences) {
         Sentence& sentence = sentences_.emplace_back(Sentence{std::move(*next), gap->start});
         const ResourceUsage& usage = sentence.search.usage;
         sentence.size = format_.write(sentence.search, rows, units_);
+        sentence.rows = usage.rows;
         memory_.put(units_, sentence.start);
-        memory_.network().expectShortlistOf(reinterpret_cast<SearchRecord*>(units_.data())->shortlist.count);
+        memory_.network().expectShortlistOf(std::ssize(sentence.search.shortlist));
         opened.push_back(static_cast<int>(sentence.start));
         *gap = {gap->start + sentence.size, gap->size - sentence.size};
         usage_.add(usage);
+        promisedSlots += slotsPromisedTo(usage, 0);
         freshPrefillRows_ += usage.prefillRows;
         rows += usage.sourceTokens;
     }
@@ -119,14 +135,52 @@ void Batch::admit(Index maxSentences) {
     encoderRows_ = rows;
 }
 
+void Batch::preempt() {
+    if (usage_.slots <= memory_.capacity().slots) return;
+    Index needed = 0;
+    for (const Sentence& each : sentences_) needed += slotsAtNextSync(each.search.usage, each.slots);
+    std::vector<int> closed;
+    // The oldest always stays, since any search fits alone.
+    while (needed > memory_.capacity().slots) {
+        needed -= slotsAtNextSync(sentences_.back().search.usage, sentences_.back().slots);
+        closed.push_back(static_cast<int>(sentences_.back().start));
+        requeueNewest();
+    }
+    if (closed.empty()) return;
+    isListed_ = false;
+    slotMargin_ *= slotMarginFactor;
+    memory_.close(closed);
+}
+
+void Batch::requeueNewest() {
+    Search& search = sentences_.back().search;
+    usage_.add(search.usage, -1);
+    queue_.finish(search);
+    queue_.add(std::move(search), true);
+    sentences_.pop_back();
+}
+
+Index Batch::rowsForSteps() const {
+    if (!limits_.padsSteps || usage_.rows <= maxUntrimmedRows) return usage_.rows;
+    // A pruned beam may widen again. A search that then finds no room waits for a later step.
+    Index live = 0;
+    Index widest = 0;
+    for (const Sentence& each : sentences_) {
+        live += each.rows;
+        widest = std::max(widest, each.search.usage.rows + each.search.usage.prefillRows);
+    }
+    return std::max(std::min(live + live / 8, usage_.rows), widest);
+}
+
 void Batch::takeSteps() {
     const int beam = std::ranges::max(
         sentences_ | std::views::transform([](const Sentence& each) { return each.search.beam; }));
     // Only one of a row's extensions can be an end.
     const int best = beam == 1 ? 1 : beam + 1;
+    const Index usualRows = rowsForSteps();
     for (int i = 0, steps = sentences_.front().search.onState ? 1 : limits_.stepsPerSync; i < steps; ++i) {
-        const Index rows = memory_.roundedRows(usage_.rows + std::exchange(freshPrefillRows_, 0));
-        if (!std::exchange(isListed_, true)) {
+        const Index rows = memory_.roundedRows(usualRows + std::exchange(freshPrefillRows_, 0));
+        if (!std::exchange(isListed_, true) || rows > std::ssize(starts_)) {
             starts_.assign(rows, -1);
             std::ranges::transform(sentences_, starts_.begin(),
                                    [](const Sentence& each) { return static_cast<int>(each.start); });
@@ -136,6 +190,10 @@ void Batch::takeSteps() {
     }
     statuses_.resize(sentences_.size());
     memory_.downloadStatuses(statuses_);
+    for (std::size_t i = 0; i < sentences_.size(); ++i) {
+        sentences_[i].rows = statuses_[i].rows;
+        sentences_[i].slots = statuses_[i].slots;
+    }
 }
 
 void Batch::reportStates() {

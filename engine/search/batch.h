@@ -28,6 +28,8 @@ private:
         Search search;
         Index start = 0;  // of its record
         Index size = 0;
+        Index rows = 0;   // that its last step wanted
+        Index slots = 0;  // that it holds
     };
     /// A stretch of the records' memory that is free.
     struct Gap {
@@ -36,8 +38,16 @@ private:
     };
 
     std::vector<Gap> gaps() const;
-    bool hasRoomFor(const ResourceUsage& usage) const;
+    /// The most that a search which holds so many slots can have at the next look at its status.
+    Index slotsAtNextSync(const ResourceUsage& usage, Index held) const;
+    /// What is kept free for it when others ask to join.
+    Index slotsPromisedTo(const ResourceUsage& usage, Index held) const;
+    bool hasRoomFor(const ResourceUsage& usage, Index promisedSlots) const;
     void admit(Index maxSentences);
+    /// Puts the newest searches back in the queue until the others have slots enough.
+    void preempt();
+    void requeueNewest();
+    Index rowsForSteps() const;
     void takeSteps();
     void reportStates();
     std::vector<FinishedSearch> collectFinished();
@@ -48,6 +58,7 @@ private:
     RecordFormat format_;
     BatchLimits limits_;
     Index maxUsualSlots_;
+    double slotMargin_;  // what is promised for each usual slot
     ResourceUsage usage_;
     std::optional<Index> refillAt_;  // source tokens, if it was full
     Index encoderRows_ = 0;          // of the pass that is under way

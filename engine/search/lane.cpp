@@ -68,7 +68,10 @@ std::vector<FinishedSearch> Lane::advance(const Admission& admission) {
 }
 
 Capacity Lane::wantedFor(const SearchQueue::Demand& demand, const Admission& admission) const {
-    const Capacity share = combined(capacityFor(demand.unfinished), smallest, [&](Index all, Index floor) {
+    Capacity needed = capacityFor(demand.unfinished);
+    if (backend_->batchLimits().overcommitsSlots)
+        needed.slots = std::min(needed.slots, demand.unfinished.usualSlots * 3 / 2);
+    const Capacity share = combined(needed, smallest, [&](Index all, Index floor) {
         return std::max(static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(all / admission.lanes))),
                         floor);
     });

@@ -85,6 +85,11 @@ void requireValid(const SearchRequest& request, const ModelSpec& spec) {
         throw Error("a token is outside the model's vocabulary");
 }
 
+Tokens joined(Tokens first, const Tokens& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
 int beamOf(const Search& search) {
     return search.request.onlyScores() ? 1 : search.beam;
 }
@@ -111,30 +116,33 @@ std::vector<TokenId> consideredTokens(const ModelSpec& spec, const SearchRequest
     return tokens;
 }
 
-ResourceUsage RecordFormat::usageOf(const Search& search) const {
+void RecordFormat::prepare(Search& search) const {
     const SearchRequest& request = search.request;
     if (search.beam < 1 || search.beam > maxBeamSize)
         throw Error("the beam must be from 1 to {} wide", maxBeamSize);
     requireValid(request, spec_);
+    if (options_.shortlist)
+        search.shortlist = options_.shortlist->candidatesFor(
+            request.source, joined(joined(request.forced, request.decoderPrefix), {spec_.endToken}));
     const Index source = std::ssize(request.source);
     const Index prefix = std::ssize(request.decoderPrefix);
     Index given = unitsPer<SearchRecord> + source + (1 + prefix) + std::ssize(request.forced) +
-                  (std::ssize(spec_.bannedTokens) + 1) + (1 + source) +
-                  (options_.shortlist ? spec_.decoder.vocabulary : 0);
+                  (std::ssize(spec_.bannedTokens) + 1) + (1 + source) + std::ssize(search.shortlist);
     for (const Hypothesis& draft : request.drafts) given += std::ssize(draft.tokens) * unitsPer<DraftToken>;
     SearchRecord record{.beam = beamOf(search), .maxTokens = request.maxTokens};
     const Index units = layOutRoom(record, source, prefix, std::ssize(options_.watchedHeads), given);
     if (units > std::numeric_limits<int>::max())
         throw Error("a sentence is too long for the attention of {} heads to be kept",
                     options_.watchedHeads.size());
-    return {1,
-            record.beam,
-            source,
-            rowsOf(search),
-            prefix,
-            source + record.slots.count,
-            source * (1 + record.beam),
-            units};
+    const Index usualLength = std::max({source, Index{request.minTokens}, std::ssize(request.forced)});
+    search.usage = {1,
+                    record.beam,
+                    source,
+                    rowsOf(search),
+                    prefix,
+                    source + record.slots.count,
+                    source + record.beam * usualLength,
+                    units};
 }
 
 Index RecordFormat::write(const Search& search, Index firstEncoderRow, std::vector<RecordUnit>& units) const {
@@ -149,10 +157,6 @@ Index RecordFormat::write(const Search& search, Index firstEncoderRow, std::vect
                         // Someone who wants several results wants those that are behind.
                         .prunes = options_.prune && search.results == 1,
                         .status = {.firstRow = static_cast<int>(firstEncoderRow)}};
-    const auto joined = [](Tokens first, const Tokens& second) {
-        first.insert(first.end(), second.begin(), second.end());
-        return first;
-    };
     units.resize(unitsPer<SearchRecord>);
     record.source = append(request.source, units);
     record.prefill = append(joined({spec_.startToken}, request.decoderPrefix), units);
@@ -160,10 +164,7 @@ Index RecordFormat::write(const Search& search, Index firstEncoderRow, std::vect
     record.banned = append(joined(spec_.bannedTokens, {spec_.endToken}), units);
     record.considered = append(consideredTokens(spec_, request), units);
     record.drafts = append(flattened(request.drafts), units);
-    if (options_.shortlist) {
-        const Tokens needed = joined(joined(request.forced, request.decoderPrefix), {spec_.endToken});
-        record.shortlist = append(options_.shortlist->candidatesFor(request.source, needed), units);
-    }
+    record.shortlist = append(search.shortlist, units);
     const Index size = layOutRoom(record, record.source.count, record.prefixLength(),
                                   std::ssize(options_.watchedHeads), std::ssize(units));
     std::memcpy(units.data(), &record, sizeof record);

@@ -19,8 +19,9 @@ public:
     /// Both must outlive it.
     RecordFormat(const ModelSpec& spec, const SearchOptions& options) : spec_(spec), options_(options) {}
 
-    /// Throws if the model cannot run the search.
-    ResourceUsage usageOf(const Search& search) const;
+    /// Does what can be done before a search joins a queue, so that no lane has to. Throws if the model
+    /// cannot run it.
+    void prepare(Search& search) const;
     /// Puts the start of a record in `units`, and returns the size of all of it.
     Index write(const Search& search, Index firstEncoderRow, std::vector<RecordUnit>& units) const;
     /// Best first.

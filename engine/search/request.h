@@ -36,7 +36,7 @@ struct ResourceUsage {
     Index rows = 0;         // of a step
     Index prefillRows = 0;  // that the first step has as well
     Index slots = 0;        // of the KV cache
-    Index usualSlots = 0;   // if the result is as long as the source
+    Index usualSlots = 0;   // if the result is as long as the source, or as it is made to be
     Index recordUnits = 0;  // of records
 
     void add(const ResourceUsage& other, int sign = 1);
@@ -53,6 +53,8 @@ struct Search {
     std::function<void(std::vector<Hypothesis> results)> onResult;
     /// Optional, and slow: the state that the output layer saw, for each row of each step.
     std::function<void(std::span<const float> state)> onState;
+    // RecordFormat::prepare() gives these.
+    Tokens shortlist;
     ResourceUsage usage;
 };
 

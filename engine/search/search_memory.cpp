@@ -55,9 +55,15 @@ void SearchMemory::open(Index count, Index sourceTokens) {
     backend_.openSearches(opFor(count, sourceTokens, 1));
 }
 
+void SearchMemory::close(std::span<const int> starts) {
+    list(starts);
+    backend_.closeSearches(opFor(std::ssize(starts), 0, 1));
+}
+
 Index SearchMemory::roundedRows(Index rows) const {
     const auto power = static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(rows)));
-    return std::min(power > 16 && rows <= power / 4 * 3 ? power / 4 * 3 : power, capacity_.rows);
+    const Index step = power <= 16 ? power : std::max(std::min<Index>(power / 4, 64), power / 16);
+    return std::min(roundUp(rows, step), capacity_.rows);
 }
 
 void SearchMemory::step(Index rows, int best, const LowRankShortlist* lowRank) {
@@ -68,7 +74,9 @@ void SearchMemory::step(Index rows, int best, const LowRankShortlist* lowRank) {
                         {lowRank, best, op.predictions.first(count * best)});
         backend_.advanceSearches(op);
     };
-    backend_.replay(graphs_[{rows, best, lowRank}], std::cref(issue));
+    const StepKind kind = backend_.replay(graphs_[{rows, best, lowRank}], std::cref(issue));
+    StepCounts& steps = network_.clock().steps();
+    ++(kind == StepKind::Graph ? steps.graph : kind == StepKind::Plain ? steps.plain : steps.uncaptured);
 }
 
 }  // namespace dragoman

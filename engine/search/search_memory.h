@@ -36,6 +36,8 @@ public:
 
     /// Opens the first `count` searches of the list.
     void open(Index count, Index sourceTokens);
+    /// Gives up the searches with these records, which then are the list.
+    void close(std::span<const int> starts);
     /// As Network::encode(), for the sources of those.
     bool encode(Index sourceTokens, int layer) {
         return network_.encode(op_.rows.first(sourceTokens), layer);

@@ -64,7 +64,7 @@ bool Searcher::makeDoWithLess(const Weights& onDevice) {
 
 void Searcher::run(std::vector<Search> searches, const SearchOptions& options) {
     options_ = options;
-    for (Search& search : searches) search.usage = RecordFormat(weights().spec, options_).usageOf(search);
+    for (Search& search : searches) RecordFormat(weights().spec, options_).prepare(search);
     // The longest go first, so that the run ends on short ones and no lane is left working alone.
     std::ranges::stable_sort(searches, std::greater(),
                              [](const Search& each) { return each.usage.sourceTokens; });

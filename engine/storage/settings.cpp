@@ -61,7 +61,8 @@ Json asJson(const Settings& settings) {
             {"allowed_origins", settings.allowedOrigins},
             {"keep_history", settings.keepsHistory},
             {"theme", nameIn(themesByName(), settings.theme)},
-            {"text_zoom", settings.textZoom}};
+            {"text_zoom", settings.textZoom},
+            {"int8_on_gpu", settings.int8OnGpu}};
 }
 
 void write(const Folders& folders, const Json& values, const Json& before) {
@@ -109,7 +110,8 @@ Settings Settings::load(const Folders& folders) {
         .allowedOrigins = file.get("allowed_origins", defaults.allowedOrigins),
         .keepsHistory = file.get("keep_history", defaults.keepsHistory),
         .theme = choice(file, "theme", themesByName(), defaults.theme),
-        .textZoom = file.integer("text_zoom", minZoom, maxZoom, defaults.textZoom)};
+        .textZoom = file.integer("text_zoom", minZoom, maxZoom, defaults.textZoom),
+        .int8OnGpu = file.get("int8_on_gpu", defaults.int8OnGpu)};
 }
 
 Settings Settings::salvage(const Folders& folders) {

@@ -36,7 +36,8 @@ struct Settings {
     std::vector<std::string> allowedOrigins;  // of web pages that may call the server
     bool keepsHistory = true;                 // and the text that is in the window
     Theme theme = Theme::System;
-    int textZoom = 100;  // percent
+    int textZoom = 100;      // percent
+    bool int8OnGpu = false;  // where the CPU has int8
 
     const DeviceChoice& deviceFor(const std::string& name) const {
         return modelDevices.contains(name) ? modelDevices.at(name) : device;

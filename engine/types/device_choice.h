@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/types/precision.h"
 #include "kernels/gpu_card.h"
 
 namespace dragoman {
@@ -29,10 +30,12 @@ struct DeviceChoice {
 struct DevicesUsed {
     std::vector<GpuCard> cards;
     bool hasCpu = false;
+    Precision gpuPrecision = Precision::Float16;  // of the first model that is on a card
 
     /// Those of one more model, or with none the CPU.
-    void add(const std::vector<GpuCard>& more) {
+    void add(const std::vector<GpuCard>& more, Precision precision) {
         hasCpu |= more.empty();
+        if (cards.empty()) gpuPrecision = precision;
         for (const GpuCard& card : more)
             if (std::ranges::count(cards, card.index, &GpuCard::index) == 0) cards.push_back(card);
     }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstdint>
 #include <utility>
 
 namespace dragoman {
@@ -18,14 +19,24 @@ enum class Stage {
 inline constexpr std::array stageNames{"encoder_products",  "encoder_attention", "decoder_products",
                                        "decoder_attention", "output_layer",      "search"};
 
+/// How decoding steps ran.
+struct StepCounts {
+    std::int64_t graph = 0;       // as one launch of a CUDA graph
+    std::int64_t plain = 0;       // op by op, as the first of each size does
+    std::int64_t uncaptured = 0;  // op by op, since no graph could be made
+};
+
 /// Where a network's time went. Lanes add up, so the total can exceed the time that passed.
 struct Profile {
     std::array<double, stageNames.size()> seconds{};
     double multiplyAdds = 0;  // in products with weights
+    StepCounts steps;
 
     void add(const Profile& other) {
         for (std::size_t i = 0; i < seconds.size(); ++i) seconds[i] += other.seconds[i];
         multiplyAdds += other.multiplyAdds;
+        steps = {steps.graph + other.steps.graph, steps.plain + other.steps.plain,
+                 steps.uncaptured + other.steps.uncaptured};
     }
 };
 
@@ -41,6 +52,8 @@ public:
         profile_.multiplyAdds += multiplyAdds;
         last_ = now;
     }
+
+    StepCounts& steps() { return profile_.steps; }
 
     /// What was charged since the last call.
     Profile take() { return std::exchange(profile_, {}); }

@@ -5,6 +5,7 @@ namespace {
 
 // Neighbouring rows mostly see the same keys, which they then find in their block's cache.
 constexpr int rowsPerBlock = 4;
+constexpr int lanesPerValue = 8;
 
 struct AttendArguments {
     const float* queries;
@@ -25,88 +26,131 @@ struct AttendArguments {
     const int* planes;  // optional, with the next two
     const int* recordStarts;
     float* recorded;
-    float* output;
+    void* output;
+    Format outputFormat;
     int outputStride;
     int longest;
 };
 
-/// The widest load there is.
-template <class T>
-struct alignas(16) Chunk {
-    static constexpr int size = 16 / sizeof(T);
-    T values[size];
-};
-
-template <class T>
+template <int N, class T>
 __device__ float dot(const float* query, const T* key, int size) {
     float sum = 0;
-    if (size % Chunk<T>::size != 0) {
-        for (int i = 0; i < size; ++i) sum += query[i] * toFloat(key[i]);
-        return sum;
-    }
-    // Each key starts at a multiple of the head's size.
-    for (int first = 0; first < size; first += Chunk<T>::size) {
-        const Chunk<T> chunk = *reinterpret_cast<const Chunk<T>*>(key + first);
+#pragma unroll 4
+    for (int first = 0; first < size; first += N) {
+        const Floats<N> left = load<N>(query + first);
+        const Pack<T, N> right = load<N>(key + first);
 #pragma unroll
-        for (int i = 0; i < Chunk<T>::size; ++i) sum += query[first + i] * toFloat(chunk.values[i]);
+        for (int i = 0; i < N; ++i) sum += left[i] * toFloat(right[i]);
     }
     return sum;
+}
+
+template <class T, int N>
+__device__ void addWeighted(float weight, const T* values, Floats<N>& sums) {
+    const Pack<T, N> pack = load<N>(values);
+#pragma unroll
+    for (int i = 0; i < N; ++i) sums[i] += weight * toFloat(pack[i]);
 }
 
 __device__ int placeOfDistance(int distance, int reach) {
     return reach + (distance < -reach ? -reach : distance > reach ? reach : distance);
 }
 
-/// A warp for each row and head. Its lanes share out first the keys, and then the columns of the values.
-template <class T>
-__global__ void attendKernel(AttendArguments a) {
-    const int lane = threadIdx.x % warpLanes;
-    const int warp = threadIdx.x / warpLanes;
-    const Index row = Index{blockIdx.x} * rowsPerBlock + warp;
-    const int head = blockIdx.y;
-    if (row >= a.rows) return;
-    const int count = a.keys[row].count;
-    const KvSlot* slots = a.slots + a.keys[row].first;
-    const float* query = a.queries + row * a.queryStride + head * a.headSize;
-    const T* keys = static_cast<const T*>(a.cache) + head * a.headSize;
-    const int position = a.distanceBias != nullptr || a.distanceKeys != nullptr ? a.positions[row] : 0;
-    float* weights = blockMemory + warp * a.longest;
+/// What one warp works on.
+struct Query {
+    Index row;
+    int head;
+    int position;
+    int keyCount;
+    const KvSlot* slots;
+    float* weights;  // one for each key, in shared memory
+};
 
+/// Each lane takes whole keys.
+template <class T, int N>
+__device__ void weighKeys(const AttendArguments& a, const Query& query) {
+    const int lane = threadIdx.x % warpLanes;
+    const float* vector = a.queries + query.row * a.queryStride + query.head * a.headSize;
+    const T* keys = static_cast<const T*>(a.cache) + query.head * a.headSize;
     float peak = -FLT_MAX;
-    for (int key = lane; key < count; key += warpLanes) {
-        float score = dot(query, keys + Index{slots[key]} * a.cacheStride, a.headSize);
+    for (int key = lane; key < query.keyCount; key += warpLanes) {
+        const int distance = key - query.position;
+        float score = dot<N>(vector, keys + Index{query.slots[key]} * a.cacheStride, a.headSize);
         if (a.distanceKeys != nullptr)
-            score += dot(query, a.distanceKeys + placeOfDistance(key - position, a.vectorReach) * a.headSize,
-                         a.headSize);
+            score += dot<N>(vector, a.distanceKeys + placeOfDistance(distance, a.vectorReach) * a.headSize,
+                            a.headSize);
         score *= a.scale;
         if (a.distanceBias != nullptr)
             score +=
-                a.distanceBias[head * (2 * a.biasReach + 1) + placeOfDistance(key - position, a.biasReach)];
-        weights[key] = score;
+                a.distanceBias[query.head * (2 * a.biasReach + 1) + placeOfDistance(distance, a.biasReach)];
+        query.weights[key] = score;
         peak = fmaxf(peak, score);
     }
-    peak = acrossWarp(peak, Largest());
+    peak = acrossLanes(peak, Largest());
     float total = 0;
-    for (int key = lane; key < count; key += warpLanes) total += expf(weights[key] - peak);
-    total = acrossWarp(total, Sum());
-    const bool records = a.planes != nullptr && a.planes[head] >= 0 && a.recordStarts[row] >= 0;
-    for (int key = lane; key < count; key += warpLanes) {
-        weights[key] = expf(weights[key] - peak) / total;
-        if (records) a.recorded[a.recordStarts[row] + a.planes[head] * count + key] = weights[key];
+    for (int key = lane; key < query.keyCount; key += warpLanes)
+        total += query.weights[key] = expf(query.weights[key] - peak);
+    total = acrossLanes(total, Sum());
+    const bool records = a.planes != nullptr && a.planes[query.head] >= 0 && a.recordStarts[query.row] >= 0;
+    for (int key = lane; key < query.keyCount; key += warpLanes) {
+        query.weights[key] /= total;
+        if (records)
+            a.recorded[a.recordStarts[query.row] + a.planes[query.head] * query.keyCount + key] =
+                query.weights[key];
     }
-    __syncwarp();
+}
 
-    const T* values = keys + a.cacheStride / 2;
-    for (int column = lane; column < a.headSize; column += warpLanes) {
-        float sum = 0;
-#pragma unroll 8
-        for (int key = 0; key < count; ++key)
-            sum += weights[key] * toFloat(values[Index{slots[key]} * a.cacheStride + column]);
-        for (int key = 0; a.distanceValues != nullptr && key < count; ++key)
-            sum += weights[key] *
-                   a.distanceValues[placeOfDistance(key - position, a.vectorReach) * a.headSize + column];
-        a.output[row * a.outputStride + head * a.headSize + column] = sum;
+/// Groups of lanes take turns at the values, and each lane of a group has N columns.
+template <class T, int N>
+__device__ void sumValues(const AttendArguments& a, const Query& query) {
+    const int lane = threadIdx.x % warpLanes;
+    const int group = lane / lanesPerValue;
+    const T* values = static_cast<const T*>(a.cache) + a.cacheStride / 2 + query.head * a.headSize;
+    for (int first = 0; first < a.headSize; first += lanesPerValue * N) {
+        const int column = first + lane % lanesPerValue * N;
+        const int count = column < a.headSize ? query.keyCount : 0;
+        Floats<N> sums{};
+#pragma unroll 4
+        for (int key = group; key < count; key += warpLanes / lanesPerValue)
+            addWeighted(query.weights[key], values + Index{query.slots[key]} * a.cacheStride + column, sums);
+        for (int key = group; a.distanceValues != nullptr && key < count; key += warpLanes / lanesPerValue)
+            addWeighted(
+                query.weights[key],
+                a.distanceValues + placeOfDistance(key - query.position, a.vectorReach) * a.headSize + column,
+                sums);
+#pragma unroll
+        for (int i = 0; i < N; ++i)
+            for (int distance = lanesPerValue; distance < warpLanes; distance *= 2)
+                sums[i] += __shfl_xor_sync(allLanes, sums[i], distance);
+        if (group > 0 || column >= a.headSize) continue;
+        const Index place = query.row * a.outputStride + query.head * a.headSize + column;
+        if (a.outputFormat == Format::Float16)
+            store(sums, static_cast<__half*>(a.output) + place);
+        else
+            store(sums, static_cast<float*>(a.output) + place);
     }
+}
+
+/// A warp for each row and head.
+template <class T, int N>
+__global__ void attendKernel(AttendArguments a) {
+    const int warp = threadIdx.x / warpLanes;
+    const Index row = Index{blockIdx.x} * rowsPerBlock + warp;
+    if (row >= a.rows) return;
+    const Query query{row,
+                      static_cast<int>(blockIdx.y),
+                      a.distanceBias != nullptr || a.distanceKeys != nullptr ? a.positions[row] : 0,
+                      a.keys[row].count,
+                      a.slots + a.keys[row].first,
+                      blockMemory + warp * a.longest};
+    weighKeys<T, N>(a, query);
+    __syncwarp();
+    sumValues<T, N>(a, query);
+}
+
+template <int N>
+auto attendKernelFor(Format cache) {
+    return cache == Format::Float16 ? attendKernel<__half, N> : attendKernel<float, N>;
 }
 
 }  // namespace
@@ -115,7 +159,8 @@ void attend(const Stream& stream, const AttendOp& op) {
     const AttentionRecord record = op.record != nullptr ? *op.record : AttentionRecord{};
     const DistanceVectors vectors = op.distanceVectors != nullptr ? *op.distanceVectors : DistanceVectors{};
     const auto rows = static_cast<int>(op.keys.size());
-    launch(stream, op.cache.format == Format::Float16 ? attendKernel<__half> : attendKernel<float>,
+    const bool isAligned = (op.headSize | op.queries.columns | op.output.columns) % 8 == 0;
+    launch(stream, isAligned ? attendKernelFor<8>(op.cache.format) : attendKernelFor<1>(op.cache.format),
            {grid(divideUp(rows, rowsPerBlock), op.heads), rowsPerBlock * warpLanes,
             static_cast<std::size_t>(rowsPerBlock * op.longest)},
            {.queries = op.queries.data(),
@@ -137,6 +182,7 @@ void attend(const Stream& stream, const AttendOp& op) {
             .recordStarts = record.starts.data(),
             .recorded = record.weights.data(),
             .output = op.output.data(),
+            .outputFormat = op.output.format,
             .outputStride = static_cast<int>(op.output.columns),
             .longest = op.longest});
 }

@@ -92,16 +92,21 @@ void Blas::destroy(cublasHandle_t handle) {
 
 void Blas::multiply(const MatrixProduct& product) const {
     select(stream_.device());
-    // cuBLAS is column-major, so it sees each matrix transposed, and computes products' = weights * inputs'.
-    // A capture takes the two scalars by value. CUBLAS_COMPUTE_32F does not round Float32 factors to TF32.
-    const cudaDataType type = product.format == Format::Float16 ? CUDA_R_16F : CUDA_R_32F;
-    const float one = 1;
-    const float zero = 0;
-    checkBlas(
-        blas()->gemm(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, product.outputs, product.rows, product.depth,
-                     &one, product.weights, type, product.depth, product.inputs, type, product.depth, &zero,
-                     product.products, CUDA_R_32F, product.outputs, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
-        stream_.device());
+    const auto gemm = [&]<class Scalar>(cudaDataType factors, cudaDataType sums, cublasComputeType_t compute,
+                                        Scalar scale) {
+        // cuBLAS is column-major, so it sees each matrix transposed, and computes sums' = weights * inputs'.
+        // A capture takes the two scalars by value.
+        const Scalar zero = 0;
+        checkBlas(blas()->gemm(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, product.outputs, product.rows,
+                               product.depth, &scale, product.weights, factors, product.depth, product.inputs,
+                               factors, product.depth, &zero, product.sums, sums, product.outputs, compute,
+                               CUBLAS_GEMM_DEFAULT),
+                  stream_.device());
+    };
+    if (product.format == Format::Int8Rows) return gemm(CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I, 1);
+    // CUBLAS_COMPUTE_32F does not round Float32 factors to TF32.
+    gemm(product.format == Format::Float16 ? CUDA_R_16F : CUDA_R_32F,
+         product.hasHalfSums ? CUDA_R_16F : CUDA_R_32F, CUBLAS_COMPUTE_32F, product.scale);
 }
 
 }  // namespace dragoman::cuda

@@ -11,13 +11,16 @@ std::string loadBlas();
 /// The file that loadBlas() looks for.
 std::string blasFileName();
 
-/// products[row, output] = sum over i of inputs[row, i] * weights[output, i], in float32. All are row-major
-/// with no gaps, and the two factors have the same format.
+/// sums[row, output] = scale * the sum over i of inputs[row, i] * weights[output, i]. All are row-major with
+/// no gaps, and the two factors have the same format. Floats are added in float32. Int8 gives int32, with no
+/// scale.
 struct MatrixProduct {
     Format format = Format::Float32;
     const void* inputs = nullptr;
     const void* weights = nullptr;
-    float* products = nullptr;
+    void* sums = nullptr;
+    bool hasHalfSums = false;  // they are stored as float16
+    float scale = 1;
     int rows = 0;
     int outputs = 0;
     int depth = 0;

@@ -1,123 +1,135 @@
-#include "kernels/cuda/device_code.h"
+#include <algorithm>
+
+#include "kernels/cuda/row_stages.h"
 
 namespace dragoman::cuda {
 namespace {
 
-// One row has too many logits for one block, so each segment is summed up apart, and then they are merged.
-constexpr int tokensPerLane = segmentTokens / warpLanes;
-constexpr int segmentsPerBlock = 4;
+constexpr int maxPickThreads = 512;
+constexpr int packTokens = 8;
 
 struct PickArguments {
-    Products logits;
+    ScaledMatrix logits;
     int vocabulary;
-    int segments;
     const TokenConstraint* constraints;
     int best;
-    Partials partials;
     ScoredToken* results;
 };
 
-// Every real token ranks between these two.
-__device__ ScoredToken aboveAll() {
-    return {noToken, INFINITY};
-}
+/// The tokens that a row may give, by their places: in its shortlist, or else in the vocabulary. Those that
+/// are banned, or lie beyond the end, score minus infinity.
+template <class T>
+struct Candidates {
+    MatrixRow logits;
+    TokenConstraint constraint;
+    int count;
+
+    __device__ TokenId tokenAt(int place) const {
+        return constraint.shortlist.empty() ? place : constraint.shortlist[place];
+    }
+
+    __device__ bool mayWin(int place) const {
+        return constraint.forced == noToken || tokenAt(place) == constraint.forced;
+    }
+
+    __device__ float scoreAt(int place) const {
+        if (place >= count) return -INFINITY;
+        const TokenId token = tokenAt(place);
+        for (const TokenId banned : constraint.banned)
+            if (token == banned) return -INFINITY;
+        return logits.readAs<T, 1>(token)[0];
+    }
+
+    __device__ Floats<packTokens> scoresFrom(int first) const {
+        bool isPlain = constraint.shortlist.empty() && first + packTokens <= count;
+        for (const TokenId banned : constraint.banned)
+            isPlain = isPlain && (banned < first || banned >= first + packTokens);
+        if (isPlain) return logits.readAs<T, packTokens>(first);
+        Floats<packTokens> scores;
+#pragma unroll
+        for (int i = 0; i < packTokens; ++i) scores[i] = scoreAt(first + i);
+        return scores;
+    }
+};
+
+// Here a ScoredToken holds a place, which ranks as its token does.
 __device__ ScoredToken belowAll() {
     return {noToken, -INFINITY};
 }
 
-__device__ void keepIfNext(ScoredToken candidate, ScoredToken last, ScoredToken& next) {
-    if (ranksBefore(last, candidate) && ranksBefore(candidate, next)) next = candidate;
+__device__ ScoredToken bestOfBlock(ScoredToken own) {
+    const float score = wholeBlock().fold(own.score, Largest());
+    return {wholeBlock().fold(own.score == score ? own.token : INT_MAX, Smallest()), score};
 }
 
-__device__ ScoredToken bestOfWarp(ScoredToken own) {
-    for (int distance = warpLanes / 2; distance > 0; distance /= 2) {
-        const ScoredToken other{__shfl_xor_sync(allLanes, own.token, distance),
-                                __shfl_xor_sync(allLanes, own.score, distance)};
-        if (ranksBefore(other, own)) own = other;
+/// The best after `last` among the places of the thread that had it. The whole block looks at those again.
+template <class T>
+__device__ ScoredToken nextOfOwner(const Candidates<T>& candidates, int owner, ScoredToken last) {
+    ScoredToken next = belowAll();
+    for (int i = threadIdx.x;; i += blockDim.x) {
+        const int place = (i / packTokens * blockDim.x + owner) * packTokens + i % packTokens;
+        if (place >= candidates.count) break;
+        const ScoredToken each{place, candidates.scoreAt(place)};
+        if (ranksBefore(last, each) && ranksBefore(each, next) && candidates.mayWin(place)) next = each;
     }
-    return own;
+    return bestOfBlock(next);
 }
 
-/// A warp for each row and segment, with the logits in registers. A shortlist takes the vocabulary's place.
-__global__ void segmentKernel(PickArguments a) {
-    const int lane = threadIdx.x % warpLanes;
-    const int segment = blockIdx.y * segmentsPerBlock + threadIdx.x / warpLanes;
-    if (segment >= a.segments) return;
-    const TokenConstraint constraint = a.constraints[blockIdx.x];
-    const bool isListed = !constraint.shortlist.empty();
-    const int count = isListed ? static_cast<int>(constraint.shortlist.size()) : a.vocabulary;
-
-    ScoredToken own[tokensPerLane];
-#pragma unroll
-    for (int i = 0; i < tokensPerLane; ++i) {
-        const int place = segment * segmentTokens + i * warpLanes + lane;
-        own[i] = belowAll();
-        if (place >= count) continue;
-        own[i].token = isListed ? constraint.shortlist[place] : place;
-        own[i].score = sumAt(a.logits, blockIdx.x, own[i].token);
-    }
-    for (const TokenId banned : constraint.banned) {
-#pragma unroll
-        for (ScoredToken& each : own)
-            if (each.token == banned) each = belowAll();
-    }
-
-    SegmentMass mass{-FLT_MAX, 0};
-#pragma unroll
-    for (const ScoredToken& each : own) mass.peak = fmaxf(mass.peak, each.score);
-    mass.peak = acrossWarp(mass.peak, Largest());
-#pragma unroll
-    for (const ScoredToken& each : own) mass.sum += expf(each.score - mass.peak);
-    mass.sum = acrossWarp(mass.sum, Sum());
-    const Index partial = Index{blockIdx.x} * a.segments + segment;
-    if (lane == 0) a.partials.masses[partial] = mass;
-
-    ScoredToken last = aboveAll();
-    for (int rank = 0; rank < a.best; ++rank) {
-        ScoredToken next = belowAll();
-#pragma unroll
-        for (const ScoredToken& each : own)
-            if (constraint.forced == noToken || each.token == constraint.forced) keepIfNext(each, last, next);
-        last = bestOfWarp(next);
-        if (lane == 0) a.partials.tokens[partial * a.best + rank] = last;
-    }
-}
-
-/// A warp for each row.
-__global__ void mergeKernel(PickArguments a) {
-    const int lane = threadIdx.x;
+/// A block for each row. It reads the logits once, and each thread keeps only its best and its sum.
+template <class T>
+__global__ void __launch_bounds__(maxPickThreads, 1) topKKernel(PickArguments a) {
     const Index row = blockIdx.x;
-    const SegmentMass* masses = a.partials.masses + row * a.segments;
-    float peak = -FLT_MAX;
-    for (int i = lane; i < a.segments; i += warpLanes) peak = fmaxf(peak, masses[i].peak);
-    peak = acrossWarp(peak, Largest());
-    float sum = 0;
-    for (int i = lane; i < a.segments; i += warpLanes) sum += masses[i].sum * expf(masses[i].peak - peak);
-    const float logSum = logf(acrossWarp(sum, Sum()));
+    const TokenConstraint constraint = a.constraints[row];
+    if (constraint.isBlank) return;
+    const Candidates<T> candidates{
+        {a.logits, row},
+        constraint,
+        constraint.shortlist.empty() ? a.vocabulary : static_cast<int>(constraint.shortlist.size())};
 
-    const ScoredToken* candidates = a.partials.tokens + row * a.segments * a.best;
-    ScoredToken last = aboveAll();
-    for (int rank = 0; rank < a.best; ++rank) {
-        ScoredToken next = belowAll();
-        for (int i = lane; i < a.segments * a.best; i += warpLanes) keepIfNext(candidates[i], last, next);
-        last = bestOfWarp(next);
-        if (lane == 0)
-            a.results[row * a.best + rank] = {last.token,
-                                              last.token == noToken ? 0 : last.score - peak - logSum};
+    ScoredToken own = belowAll();
+    float peak = -FLT_MAX;
+    float sum = 0;  // of exp(score - peak)
+    for (int first = threadIdx.x * packTokens; first < candidates.count; first += blockDim.x * packTokens) {
+        const Floats<packTokens> scores = candidates.scoresFrom(first);
+        const float before = peak;
+#pragma unroll
+        for (int i = 0; i < packTokens; ++i) {
+            peak = fmaxf(peak, scores[i]);
+            if (scores[i] > own.score && candidates.mayWin(first + i)) own = {first + i, scores[i]};
+        }
+        sum *= expf(before - peak);
+#pragma unroll
+        for (int i = 0; i < packTokens; ++i) sum += expf(scores[i] - peak);
+    }
+    const float rowPeak = wholeBlock().fold(peak, Largest());
+    const float logSum = logf(wholeBlock().fold(sum * expf(peak - rowPeak), Sum()));
+
+    for (int rank = 0;; ++rank) {
+        const ScoredToken found = bestOfBlock(own);
+        if (threadIdx.x == 0)
+            a.results[row * a.best + rank] =
+                found.token == noToken
+                    ? ScoredToken()
+                    : ScoredToken{candidates.tokenAt(found.token), found.score - rowPeak - logSum};
+        if (rank + 1 == a.best) return;
+        const unsigned owner = found.token / packTokens % blockDim.x;
+        const ScoredToken next = nextOfOwner(candidates, owner, found);
+        if (threadIdx.x == owner) own = next;
     }
 }
 
 }  // namespace
 
-void pickTokens(const Stream& stream, const PredictOp& op, const Products& logits, const Partials& partials) {
-    const Index rows = std::ssize(op.constraints);
+void pickTokens(const Stream& stream, const PredictOp& op, const ScaledMatrix& logits) {
     const auto vocabulary = static_cast<int>(op.projection.weights.rows);
-    const auto segments = static_cast<int>(divideUp(vocabulary, segmentTokens));
-    const PickArguments arguments{logits,  vocabulary, segments,         op.constraints.data(),
-                                  op.best, partials,   op.results.data()};
-    launch(stream, segmentKernel,
-           {grid(rows, divideUp(segments, segmentsPerBlock)), segmentsPerBlock * warpLanes}, arguments);
-    launch(stream, mergeKernel, {grid(rows), warpLanes}, arguments);
+    const auto threads =
+        std::min<Index>(roundUp(divideUp(vocabulary, 4 * packTokens), warpLanes), maxPickThreads);
+    launch(stream,
+           logits.element == Element::Int32     ? topKKernel<int>
+           : logits.element == Element::Float16 ? topKKernel<__half>
+                                                : topKKernel<float>,
+           {grid(std::ssize(op.constraints)), static_cast<int>(threads), foldFloats},
+           {logits, vocabulary, op.constraints.data(), op.best, op.results.data()});
 }
 
 }  // namespace dragoman::cuda

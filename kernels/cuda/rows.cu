@@ -4,7 +4,7 @@ namespace dragoman::cuda {
 namespace {
 
 struct EmbedArguments {
-    const void* table;
+    DeviceWeights table;
     int width;
     const TokenId* tokens;
     float scale;
@@ -19,27 +19,14 @@ __global__ void embedKernel(EmbedArguments a) {
     const int column = columnOfThread();
     if (column >= a.width) return;
     const Index token = a.tokens[row];
-    float value =
-        token == noToken ? 0 : a.scale * toFloat(static_cast<const T*>(a.table)[token * a.width + column]);
+    float value = 0;
+    if (token != noToken) {
+        value = toFloat(static_cast<const T*>(a.table.values)[token * a.table.stride + column]);
+        if constexpr (std::is_same_v<T, std::int8_t>) value *= a.table.scaling.scales[token];
+        value *= a.scale;
+    }
     if (a.positionTable != nullptr) value += a.positionTable[Index{a.positions[row]} * a.width + column];
     a.output[row * a.width + column] = value;
-}
-
-struct StoreArguments {
-    const float* source;
-    int sourceStride;
-    const KvSlot* slots;
-    void* cache;
-    int width;
-};
-
-template <class T>
-__global__ void storeKernel(StoreArguments a) {
-    const Index row = blockIdx.x;
-    const Index slot = a.slots[row];
-    const int column = columnOfThread();
-    if (column >= a.width || slot == noKvSlot) return;
-    put(static_cast<T*>(a.cache)[slot * a.width + column], a.source[row * a.sourceStride + column]);
 }
 
 struct RecurArguments {
@@ -74,18 +61,13 @@ __global__ void recurKernel(RecurArguments a) {
 
 void embed(const Stream& stream, const EmbedOp& op) {
     const auto width = static_cast<int>(op.table.columns);
-    launch(stream, op.table.format == Format::Float16 ? embedKernel<__half> : embedKernel<float>,
+    launch(stream,
+           op.table.format == Format::Int8Rows  ? embedKernel<std::int8_t>
+           : op.table.format == Format::Float16 ? embedKernel<__half>
+                                                : embedKernel<float>,
            overColumns(std::ssize(op.tokens), width),
-           {op.table.data(), width, op.tokens.data(), op.scale, op.positionTable.data(), op.positions.data(),
-            op.output.data()});
-}
-
-void writeKvCache(const Stream& stream, const KvCacheWriteOp& op) {
-    const auto width = static_cast<int>(op.cache.columns);
-    launch(stream, op.cache.format == Format::Float16 ? storeKernel<__half> : storeKernel<float>,
-           overColumns(std::ssize(op.slots), width),
-           {op.source.data() + op.firstColumn, static_cast<int>(op.source.columns), op.slots.data(),
-            op.cache.data(), width});
+           {DeviceWeights(op.table), width, op.tokens.data(), op.scale, op.positionTable.data(),
+            op.positions.data(), op.output.data()});
 }
 
 void recur(const Stream& stream, const RecurOp& op) {

@@ -1,12 +1,15 @@
 #include "kernels/cuda/stream.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 
 namespace dragoman::cuda {
 namespace {
 
 constexpr std::size_t stagingBytes = 4 << 20;
+// One sentence's steps are over within this time, and waking a thread would add much to them.
+constexpr std::chrono::milliseconds maxPolling(1);
 
 }  // namespace
 
@@ -16,6 +19,9 @@ Stream::Stream(int device) : device_(device) {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), device);
     stream_.reset(stream);
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming), device);
+    drained_.reset(event);
     void* staging = nullptr;
     check(cudaMallocHost(&staging, stagingBytes), device);
     staging_.reset(staging);
@@ -32,7 +38,12 @@ cudaStream_t Stream::handle() const {
 }
 
 void Stream::wait() {
-    check(cudaStreamSynchronize(handle()), device_);
+    check(cudaEventRecord(drained_.get(), handle()), device_);
+    const auto end = std::chrono::steady_clock::now() + maxPolling;
+    cudaError_t status = cudaErrorNotReady;
+    while (status == cudaErrorNotReady && std::chrono::steady_clock::now() < end)
+        status = cudaEventQuery(drained_.get());
+    check(status == cudaErrorNotReady ? cudaEventSynchronize(drained_.get()) : status, device_);
     staged_ = 0;
 }
 

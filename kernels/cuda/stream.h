@@ -36,6 +36,7 @@ private:
 
     int device_;
     Owned<cudaStream_t, cudaStreamDestroy> stream_;
+    Owned<cudaEvent_t, cudaEventDestroy> drained_;
     /// Page-locked, since a copy to or from other memory may block.
     Owned<void*, cudaFreeHost> staging_;
     std::size_t staged_ = 0;  // the bytes that copies may still be using

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <optional>
 
+#include "kernels/op_table/fusion_cases.h"
 #include "kernels/op_table/operands.h"
 
 namespace dragoman {
@@ -74,12 +75,12 @@ void addInt8Cases(std::vector<OpCase>& cases) {
 }
 
 void addLinearCases(std::vector<OpCase>& cases, Format compact) {
+    // A GPU scales a sum and adds its bias with one rounding.
     const float exact = compact == Int8Panels ? 0 : 1e-4F;
     for (const Index rows : {1, 2, 3, 5, 6, 7, 13, 70}) {
         for (const auto& [outputs, inputs] : {std::pair<Index, Index>{1, 1}, {67, 45}, {580, 192}}) {
             const std::string shape = fmt::format("{}x{}x{}", rows, outputs, inputs);
-            if (compact == Int8Panels)
-                cases.push_back({"int8 " + shape, 0, LinearCase{{Int8Panels, outputs, inputs}, rows}});
+            cases.push_back({"int8 " + shape, exact, LinearCase{{Int8Panels, outputs, inputs}, rows}});
             cases.push_back({"sparse " + shape, exact,
                              LinearCase{.weights = {compact, outputs, inputs},
                                         .rows = rows,
@@ -104,6 +105,19 @@ void addLinearCases(std::vector<OpCase>& cases, Format compact) {
                                                  : 2e-2F,
                              LinearCase{.weights = {format, 70, 100}, .rows = 20, .norm = kind}});
     }
+}
+
+/// The depths at which rows stop fitting a block's shared memory, and a shape for cuBLAS's larger kernels.
+void addLargeLinearCases(std::vector<OpCase>& cases) {
+    cases.push_back({"huge inputs", 1e-4F * 0x1p20F,
+                     LinearCase{.weights = {Float16, 9, 1104}, .rows = 3, .reshape = huge}});
+    for (const Format format : {Float32, Float16, Int8Panels}) {
+        for (const Index depth : {6200, 12400})
+            cases.push_back({fmt::format("depth {}", depth), 1e-3F, LinearCase{{format, 20, depth}, 7}});
+        cases.push_back({"many outputs", 1e-4F, LinearCase{{format, 16500, 8}, 2}});
+    }
+    for (const Format format : {Float16, Int8Panels})
+        cases.push_back({"512 rows", 2e-4F, LinearCase{{format, 1024, 256}, 512}});
 }
 
 OpCase attentionCase(Format format, int heads, int headSize, Index reach, bool isEncoder) {
@@ -175,7 +189,8 @@ OpCase recurrenceCase(Index width) {
         }};
 }
 
-/// A blank row between two others must write no slot, and must not make a value that is not a number.
+/// A blank row between two others must write no slot and no result, and must not make a value that is not a
+/// number.
 OpCase blankRowCase() {
     return {"blank rows", 1e-5F, [](Backend& backend) {
                 Operands make(backend);
@@ -196,7 +211,12 @@ OpCase blankRowCase() {
                                 {},
                                 output});
                 backend.recur({input, make.array<KvSlot>({2, noKvSlot, noKvSlot}), slots, cells, output});
-                return make.read({cache, cells, output});
+                const auto results = make.array(std::vector<ScoredToken>(3));
+                backend.predict({output, make.projection({Float32, 40, 8}), nullptr,
+                                 make.array<TokenConstraint>({{}, {.isBlank = true}, {}}), 1, results});
+                Values found = make.read({cache, cells, output});
+                std::ranges::copy(make.read(results), std::back_inserter(found));
+                return found;
             }};
 }
 
@@ -215,10 +235,21 @@ OpCase clampCase() {
             }};
 }
 
+/// The output layer's weights and `rows` of its input. For Float16 they are so coarse that each sum is exact
+/// in float16, which therefore reorders no tokens.
+std::pair<Values, Values> outputOperands(Operands& make, const Layout& weights, Index rows) {
+    std::pair operands{make.values(weights.rows * weights.columns, 0.4F),
+                       make.values(rows * weights.columns)};
+    if (weights.format != Float16) return operands;
+    for (float& weight : operands.first) weight = std::round(16 * weight) / 16;
+    for (float& input : operands.second) input = std::round(input);
+    return operands;
+}
+
 OpCase shortlistCase(Format format, int best, Index rows = 6, Index vocabulary = 300) {
     return {fmt::format("best {} of a shortlist of {}", best, vocabulary), 1e-4F, [=](Backend& backend) {
-                Operands make(backend, format);
-                const Values matrix = make.values(vocabulary * 70, 0.4F);
+                Operands make(backend);
+                const auto [matrix, input] = outputOperands(make, {format, vocabulary, 70}, rows);
                 const Projection output{make.packed({format, vocabulary, 70}, matrix),
                                         make.tensor({Float32, vocabulary, 1})};
                 const Tensor weightRows =
@@ -232,8 +263,8 @@ OpCase shortlistCase(Format format, int best, Index rows = 6, Index vocabulary =
                     constraints.push_back({banned, {}, row == 2 ? 51 : noToken, make.array(lists[row])});
                 }
                 const auto results = make.array(std::vector<ScoredToken>(rows * best));
-                backend.predict({make.tensor({Float32, rows, 70}), output, nullptr, make.array(constraints),
-                                 best, results, &weightRows});
+                backend.predict({make.packed({Float32, rows, 70}, input), output, nullptr,
+                                 make.array(constraints), best, results, &weightRows});
                 return make.read(results);
             }};
 }
@@ -242,10 +273,10 @@ OpCase predictionCase(Format format, Index vocabulary, int best, float margin) {
     return {
         fmt::format("prediction {} of {}, margin {}", best, vocabulary, margin), 1e-4F,
         [=](Backend& backend) {
-            Operands make(backend, format);
+            Operands make(backend);
             const Index rows = vocabulary >= 10000 ? 3 : margin > 0 ? 67 : 23;
             constexpr Index width = 64;
-            const Values matrix = make.values(vocabulary * width, 0.4F);
+            const auto [matrix, input] = outputOperands(make, {format, vocabulary, width}, rows);
             const Projection output{make.packed({format, vocabulary, width}, matrix),
                                     make.tensor({Float32, vocabulary, 1})};
             LowRankShortlist lowRank;
@@ -266,8 +297,8 @@ OpCase predictionCase(Format format, Index vocabulary, int best, float margin) {
                 constraints[row].forced = row == 0 ? 0 : make.below(vocabulary);
 
             const auto results = make.array(std::vector<ScoredToken>(rows * best));
-            backend.predict({make.tensor({Float32, rows, width}), output, margin > 0 ? &lowRank : nullptr,
-                             make.array(constraints), best, results});
+            backend.predict({make.packed({Float32, rows, width}, input), output,
+                             margin > 0 ? &lowRank : nullptr, make.array(constraints), best, results});
             return make.read(results);
         }};
 }
@@ -303,28 +334,36 @@ std::string OpCase::faultOn(Backend& backend, const Values& expected) const {
                        *got, *wanted);
 }
 
-std::vector<OpCase> opCases(Format compact) {
-    const bool isInt8 = compact == Int8Panels;
-    std::vector cases{embeddingCase(Float32), embeddingCase(isInt8 ? Int8Rows : compact), clampCase()};
+std::vector<OpCase> opCases(OpTable table) {
+    const bool isCpu = table == OpTable::Cpu;
+    std::vector formats{Float32, Int8Panels};
+    if (!isCpu) formats.push_back(Float16);
+    std::vector cases{clampCase()};
+    for (const Format format : formats)
+        cases.push_back(embeddingCase(format == Int8Panels ? Int8Rows : format));
     for (const NormKind kind : {NormKind::Layer, NormKind::RootMeanSquare})
         for (const Index width : {3, 64, 77, 1030}) cases.push_back(normCase(kind, width));
-    addLinearCases(cases, compact);
-    isInt8 ? addInt8Cases(cases) : cases.push_back(blankRowCase());
+    addLinearCases(cases, formats.back());
+    isCpu ? addInt8Cases(cases) : cases.push_back(blankRowCase());
     for (const Index width : {3, 64, 77, 300}) cases.push_back(recurrenceCase(width));
-    addAttentionCases(cases, isInt8);
-    for (const Format format : {Float32, compact}) {
+    addAttentionCases(cases, isCpu);
+    for (const Format format : formats) {
+        const bool isCpuInt8 = isCpu && format == Int8Panels;
         for (const int best : {1, 5}) cases.push_back(shortlistCase(format, best));
-        if (format == Int8Panels) cases.push_back(shortlistCase(format, 1, 130, 9000));
+        if (isCpuInt8) cases.push_back(shortlistCase(format, 1, 130, 9000));
         cases.push_back(predictionCase(format, 20011, 9, 0));
         for (const Index vocabulary : {5, 1300}) {
             for (const int best : {1, 5, maxBeamSize + 1}) {
                 cases.push_back(predictionCase(format, vocabulary, best, 0));
-                if (format != Int8Panels) continue;
+                if (!isCpuInt8) continue;
                 for (const float margin : {2.0F, 5.0F, 30.0F})
                     cases.push_back(predictionCase(format, vocabulary, best, margin));
             }
         }
     }
+    if (isCpu) return cases;
+    addFusionCases(cases);
+    addLargeLinearCases(cases);
     return cases;
 }
 

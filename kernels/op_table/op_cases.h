@@ -18,8 +18,10 @@ struct OpCase {
     std::string faultOn(Backend& backend, const std::vector<float>& expected) const;
 };
 
-/// The table that every backend must pass, for Float32 weights and for its own compact ones: Int8Panels, with
-/// which come low-rank shortlists, or Float16, with which come blank rows.
-std::vector<OpCase> opCases(Format compact);
+/// Both have Float32 and int8 weights. A CPU's has low-rank shortlists and an int8 KV cache. A GPU's has
+/// Float16 for all weights, blank rows, and the runs of ops that it fuses.
+enum class OpTable { Cpu, Gpu };
+
+std::vector<OpCase> opCases(OpTable table);
 
 }  // namespace dragoman

@@ -184,7 +184,10 @@ void attendOneHead(const AttendOp& op, Index row, Index head) {
         double sum = 0;
         for (std::size_t key = 0; key < entries.size(); ++key)
             sum += std::exp(scores[key] - total) * entries[key][op.cache.columns / 2 + i];
-        hostRow(op.output, row)[i] = static_cast<float>(sum);
+        if (op.output.format == Format::Float16)
+            hostRow<std::uint16_t>(op.output, row)[i] = floatToHalf(static_cast<float>(sum));
+        else
+            hostRow(op.output, row)[i] = static_cast<float>(sum);
     }
 }
 
@@ -253,6 +256,7 @@ public:
     void predict(const PredictOp& op) override {
         for (Index row = 0; row < std::ssize(op.constraints); ++row) {
             const TokenConstraint& constraint = op.constraints[row];
+            if (constraint.isBlank) continue;
             const Row input = readRow(op.input, row);
             auto tokens = ranked(projected(input, op.projection), constraint);
             auto logits = op.lowRank ? applyLowRank(op, input, constraint, tokens) : std::vector<double>();

@@ -12,7 +12,7 @@ public:
     DRAGOMAN_ANY_DEVICE explicit BeamSearch(const SearchView& view) : SearchView(view) {}
 
     DRAGOMAN_ANY_DEVICE void plan() const {
-        beginStep(record.liveCount, record.fedCount + record.liveCount);
+        if (!beginStep(record.liveCount, record.fedCount + record.liveCount)) return;
         const int prefix = record.prefixLength();
         const int keys = prefix + record.length + 1;
         const std::span<const KvSlot> slots = record[record.slots];

@@ -18,7 +18,7 @@ public:
         const int done = record.length;
         const int guessed = done < record.forced.count ? record.forced.count - done : continueDraft();
         const int count = std::min(std::min(guessed + 1, record.maxRows), record.maxTokens - done);
-        beginStep(count, done + count);
+        if (!beginStep(count, done + count)) return;
         for (int i = 0; i < count; ++i)
             addRow(i, i == 0 ? node(done).token : guess(done, i - 1), done + i, record.slots.first, done + i);
     }

@@ -30,14 +30,17 @@ struct Rows {
 /// The unit in which records are laid out. A list of slots in one is then a KeyRange as it stands.
 using RecordUnit = KvSlot;
 
+inline constexpr int noRow = -1;
+
 enum class SearchState { Running, Finished, GotNoNumber };
 
 /// All that the host learns of a search until it is over.
 struct SearchStatus {
     SearchState state = SearchState::Running;
     int usedUnits = 0;  // of its record
+    int slots = 0;      // that it holds
     // Of the last step, without any that only fed the decoder prefix.
-    int firstRow = 0;
+    int firstRow = 0;  // noRow if the step had no room for them, and the search waited
     int rows = 0;
 };
 

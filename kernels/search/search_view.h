@@ -38,21 +38,24 @@ struct SearchView {
     }
 
     /// Claims `count` rows, and slots for the first `fed` nodes. In the first step, rows that only feed the
-    /// decoder prefix go just before them.
-    DRAGOMAN_ANY_DEVICE void beginStep(int count, int fed) const {
+    /// decoder prefix go just before them. False if the step has too few rows left.
+    DRAGOMAN_ANY_DEVICE bool beginStep(int count, int fed) const {
+        const int prefilled = record.length == 0 ? record.prefixLength() : 0;
+        const int first = claim(op.counters->rows, prefilled + count);
+        const bool fits = first + prefilled + count <= op.rows.size();
+        record.status.firstRow = fits ? first + prefilled : noRow;
+        record.status.rows = count;
+        if (!fits) return false;
         if (const int lacking = record.prefixLength() + fed - record.slotsTaken; lacking > 0) {
             takeSlots(record[record.slots].subspan(record.slotsTaken, lacking));
             record.slotsTaken += lacking;
         }
-        const int prefilled = record.length == 0 ? record.prefixLength() : 0;
-        const int first = claim(op.counters->rows, prefilled + count);
-        record.status.firstRow = first + prefilled;
-        record.status.rows = count;
         for (int i = 0; i < prefilled; ++i) {
             feed(first + i, record[record.prefill][i], {record.slots.first, i + 1});
             op.rows.attentionStarts[first + i] = -1;
             op.rows.constraints[first + i] = {{}, {}, noToken, record[record.shortlist]};
         }
+        return true;
     }
 
     /// Makes `row` of this search's step predict the result's token number `position`.

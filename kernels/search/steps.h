@@ -45,22 +45,33 @@ DRAGOMAN_ANY_DEVICE inline bool gotNumbers(const SearchView& search) {
     return true;
 }
 
+DRAGOMAN_ANY_DEVICE inline void closeSearch(const SearchOp& op, int index) {
+    const SearchView search(op, op.starts[index]);
+    SearchRecord& record = search.record;
+    search.returnSlots(record[record.slots].first(record.slotsTaken));
+    search.returnSlots(record[record.sourceSlots]);
+}
+
+DRAGOMAN_ANY_DEVICE inline SearchState stateAfterStep(const SearchView& search) {
+    if (search.record.status.firstRow == noRow) return SearchState::Running;
+    if (!gotNumbers(search)) return SearchState::GotNoNumber;
+    const bool isOver =
+        search.record.beam > 1 ? BeamSearch(search).advance() : GreedySearch(search).advance();
+    return isOver ? SearchState::Finished : SearchState::Running;
+}
+
 DRAGOMAN_ANY_DEVICE inline void advanceSearch(const SearchOp& op, int index) {
     if (op.starts[index] < 0) return;
     const SearchView search(op, op.starts[index]);
     SearchRecord& record = search.record;
-    if (record.status.state != SearchState::Running) return;
-    if (!gotNumbers(search)) {
-        record.status.state = SearchState::GotNoNumber;
-    } else if (record.beam > 1 ? BeamSearch(search).advance() : GreedySearch(search).advance()) {
-        record.status.state = SearchState::Finished;
-        record.status.usedUnits = record.attention.first + record.fedCount * record.attentionWidth;
-    }
-    if (record.status.state != SearchState::Running) {
-        search.returnSlots(record[record.slots].first(record.slotsTaken));
-        search.returnSlots(record[record.sourceSlots]);
-    }
-    op.statuses[index] = record.status;
+    SearchStatus& status = record.status;
+    if (status.state != SearchState::Running) return;
+    status.state = stateAfterStep(search);
+    status.slots = record.sourceSlots.count + record.slotsTaken;
+    if (status.state == SearchState::Finished)
+        status.usedUnits = record.attention.first + record.fedCount * record.attentionWidth;
+    if (status.state != SearchState::Running) closeSearch(op, index);
+    op.statuses[index] = status;
 }
 
 }  // namespace dragoman

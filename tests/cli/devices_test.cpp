@@ -69,12 +69,17 @@ TEST_F(Devices, AreListedTestedAndChosen) {
           {" --device cuda:0 --precision float32", "GPU 0 (Emulated GPU), float32"},
           {" --precision float16", "GPU 0 (Emulated GPU), float16"},
           {" --precision int8", "CPU ("},
+          {" --precision int8 --device auto", "CPU ("},
+          {" --precision int8 --device cuda", "GPU 0 (Emulated GPU), int8"},
           {" --device cpu", "CPU ("}})
         EXPECT_TRUE(ends(runOn("", translate + options), 0, where));
     const Result fallback = runOn("faulting_kernel=90", translate);
     EXPECT_TRUE(ends(fallback, 0, "the CPU goes on"));
     EXPECT_TRUE(ends(fallback, 0, "GPU 0 (Emulated GPU), float16, then CPU ("));
     writeFile(scratch / "line", "Snow.\n");
+    EXPECT_EQ(Json::parse(runOn("spoilt_captures=9", "bench -m acme/tiny --raw --fixed-length 4 --json line")
+                              .output)["steps"],
+              Json::parse(R"({"graph": 0, "plain": 0, "uncaptured": 4})"));
     EXPECT_TRUE(ends(runOn("faulting_kernel=700", "bench -m acme/tiny --raw --fixed-length 4 line"), 1,
                      "the device changed"));
     EXPECT_EQ(fallback.output, runOn("", translate + " --device cpu").output);
@@ -82,8 +87,7 @@ TEST_F(Devices, AreListedTestedAndChosen) {
     writeModel(scratch / "other", {Family::T5});
     EXPECT_TRUE(ends(runOn("percent_wrong=30", "translate -m ./other --raw"), 0, "--self-test"));
     EXPECT_THAT(runOn("", "devices").output, HasSubstr("failed its test with other"));
-    for (const char* options :
-         {" --device cuda --precision int8", " --device cpu --precision float16", " --device cuda:0,0"})
+    for (const char* options : {" --device cpu --precision float16", " --device cuda:0,0"})
         EXPECT_EQ(runOn("", translate + options).status, 2) << options;
 }
 

@@ -216,6 +216,38 @@ TEST_F(GpuJobs, AModelThatIsTooLargeRunsOnTheCpuAndSaysSo) {
     EXPECT_TRUE(failsSaying([&] { load("cuda"); }, {"the model needs"}));
 }
 
+TEST_F(GpuJobs, AModelThatIsTooLargeInFloat16RunsInInt8AndSaysSo) {
+    ModelRequest request = requestOn("cuda", folder, Precision::Int8);
+    const std::shared_ptr<const Model> roomy = Model::load(request);
+    request.gpuPrecision = Precision::Int8;
+    EXPECT_NE(Model::load(request)->identity(), roomy->identity());
+    // Only what the card says of itself is to be small.
+    restart();
+    machine.cards[0].memory = memoryFor(roomy->weights().spec, Precision::Float16) * 5 / 4;
+    gpus->survey();
+    machine.cards[0] = {};
+    request.gpus = gpus;
+    request.gpuPrecision = Precision::Float16;
+    EXPECT_EQ(Model::load(request)->devicePlan().precision(), Precision::Float16);
+    request.gpuPrecision.reset();
+    const JobReport report = ModelRunner().translate(jobFor(Model::load(request), 2)).report;
+    EXPECT_EQ(report.precision, Precision::Int8);
+    EXPECT_EQ(report.used.cards.size(), 1);
+    EXPECT_THAT(report.notices, ElementsAre(HasSubstr("runs in int8")));
+}
+
+TEST_F(GpuJobs, CountAndTellOfStepsThatCannotBecomeGraphs) {
+    TextJob job = jobFor(load("cuda"), 2);
+    job.options.fixedLength = 8;
+    const StepCounts sound = expectRight(job).profile.steps;
+    EXPECT_EQ(std::tuple(sound.graph, sound.plain, sound.uncaptured), std::tuple(7, 1, 0));
+    machine.spoiltCaptures = 1000;
+    const JobReport report = expectRight(job);
+    const StepCounts& spoilt = report.profile.steps;
+    EXPECT_EQ(std::tuple(spoilt.graph, spoilt.plain, spoilt.uncaptured), std::tuple(0, 2, 6));
+    EXPECT_THAT(report.notices, ElementsAre(HasSubstr("without a CUDA graph")));
+}
+
 TEST_F(GpuJobs, AnotherModelMakesRoom) {
     const auto first = load("cuda");
     const auto second = Model::load(requestOn("cuda", writeModel(scratch / "other", {Family::T5})));
@@ -284,6 +316,7 @@ TEST_F(GpuJobs, ACardIsTestedOnceForEachDriverAndNotUsedIfItFails) {
     EXPECT_EQ(loadUntested("auto")->devicePlan().cards().size(), 1);
     EXPECT_GT(counts.kernels, 1000);
     EXPECT_GT(counts.graphLaunches, 0);
+    EXPECT_GT(counts.graphThreads.size(), 1) << "no second lane ran";
     restart();
     EXPECT_EQ(loadUntested("auto")->devicePlan().cards().size(), 1);
     EXPECT_EQ(counts.kernels + counts.allocations, 0);

@@ -14,7 +14,7 @@ protected:
     /// Blank if the whole op table passes.
     std::string firstFault() const {
         try {
-            return testOps(*openCard(), Format::Float16, {});
+            return testOps(*openCard(), OpTable::Gpu, {});
         } catch (const DeviceError& error) {
             return error.what();
         }
@@ -32,7 +32,7 @@ TEST_F(GpuKernels, PassTheOpTableInReverseOrder) {
 
 TEST_F(GpuKernels, FailItWithoutAnyOneBarrier) {
     ASSERT_EQ(firstFault(), "");
-    ASSERT_GE(emulation::barriers().size(), 3);
+    ASSERT_GE(emulation::barriers().size(), 4);
     for (const std::string& barrier : emulation::barriers()) {
         for (const bool reversed : {false, true}) {
             machine = {.reversed = reversed, .skippedBarrier = barrier};
@@ -49,6 +49,56 @@ TEST_F(GpuKernels, FailItWithABrokenIndex) {
         EXPECT_THAT(firstFault(), HasSubstr(fault));
     }
     restart();
+}
+
+TEST_F(GpuKernels, GiveARowTheSameFusedAsThroughCublas) {
+    const auto card = openCard();
+    Operands make(*card);
+    const Tensor input = make.tensor({Format::Float32, 9, 520}, 300);
+    for (const Format format : {Format::Float32, Format::Float16, Format::Int8Panels}) {
+        const Projection projection = make.projection({format, 77, 520});
+        const auto firstRowsOf = [&](Index rows, long kernels) {
+            const Tensor output = card->allocate({Format::Float32, 9, 77});
+            counts = {};
+            card->linear({input, rows, nullptr, projection, Activation::Swish, Combine::Assign, output});
+            std::vector<float> values = make.read({output});
+            EXPECT_EQ(counts.kernels, kernels);
+            values.resize(8 * 77);
+            return values;
+        };
+        EXPECT_THAT(firstRowsOf(8, 1),
+                    ::testing::Pointwise(::testing::FloatNear(format == Format::Int8Panels ? 0 : 1e-3F),
+                                         firstRowsOf(9, 3)));
+    }
+}
+
+TEST_F(GpuKernels, LetNoValueThatIsNotANumberPassForOne) {
+    const auto card = openCard();
+    Operands make(*card);
+    std::vector<float> values = make.values(9 * 64);
+    values[5] = std::nanf("");
+    const Tensor input = make.packed({Format::Float32, 9, 64}, values);
+    for (const Format format : {Format::Float32, Format::Float16, Format::Int8Panels}) {
+        for (const Index rows : {1, 9}) {
+            const auto results = make.array(std::vector<ScoredToken>(rows));
+            card->predict({input, make.projection({format, 300, 64}), nullptr,
+                           make.array(std::vector<TokenConstraint>(rows)), 1, results});
+            const std::vector<float> found = make.read(results);
+            EXPECT_TRUE(found[0] == noToken || !std::isfinite(found[1])) << rows;
+        }
+    }
+}
+
+TEST_F(GpuKernels, AreWaitedForAsleepOnlyIfTheyTakeLong) {
+    const auto card = openCard();
+    Operands make(*card);
+    const Tensor values = make.tensor({Format::Float32, 1, 8});
+    for (const bool isSlow : {false, true}) {
+        machine.isSlow = isSlow;
+        card->normalize({make.norm(NormKind::Layer, 8), values, 1});
+        make.read({values});
+        EXPECT_EQ(counts.blockingWaits, isSlow ? 1 : 0);
+    }
 }
 
 TEST_F(GpuKernels, PredictMoreRowsThanTheirLogitsHaveRoomFor) {
@@ -104,6 +154,7 @@ TEST_F(Emulation, RefusesAnotherCardsMemory) {
         const auto second = openCard(1);
         const Tensor values = Operands(*second).tensor({Format::Float32, 1, 8});
         first->normalize({Operands(*first).norm(NormKind::Layer, 8), values, 1});
+        EXPECT_THROW(first->download({}), DeviceError);
     }
     EXPECT_THAT(emulation::misuses(), ::testing::ElementsAre(HasSubstr("outside the card's")));
     restart();
@@ -144,6 +195,14 @@ TEST_F(Emulation, HoldsProductsToTheRulesOfCublas) {
     EXPECT_EQ(multiply(3, CUDA_R_16F, 512), CUBLAS_STATUS_INVALID_VALUE);
     EXPECT_EQ(multiply(4, CUDA_R_32F, 512), CUBLAS_STATUS_NOT_SUPPORTED);
     EXPECT_EQ(multiply(4, CUDA_R_16F, 514), CUBLAS_STATUS_INVALID_VALUE);
+    for (const auto& [outputs, status] :
+         {std::pair{4, CUBLAS_STATUS_SUCCESS}, {6, CUBLAS_STATUS_NOT_SUPPORTED}}) {
+        const int scalar = 0;
+        EXPECT_EQ(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, outputs, 3, 4, &scalar, bytes, CUDA_R_8I, 4,
+                               bytes, CUDA_R_8I, 4, &scalar, bytes + 512, CUDA_R_32I, outputs,
+                               CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT),
+                  status);
+    }
     EXPECT_EQ(cublasSetWorkspace_v2(handle, bytes + 128, 128), CUBLAS_STATUS_INVALID_VALUE);
     EXPECT_EQ(multiply(4, CUDA_R_16F, 1000), CUBLAS_STATUS_SUCCESS);
     EXPECT_EQ(cudaStreamSynchronize(stream), cudaSuccess);

@@ -130,12 +130,15 @@ protected:
                     "The house is wonderful.\n\nThe driver is in the garage.\n\nSee " + span + " today."};
         job.options.glossary = std::make_shared<Glossary>(std::vector<Term>{{"driver", "Treiber"}}, "en");
         const TranslatedText expected = ModelRunner().translate(job);
-        request.precision = precision;
+        if (precision != Precision::Float32) {
+            request.precision = Precision::Int8;
+            request.gpuPrecision = precision;
+        }
         request.device = *DeviceChoice::parse("cuda");
         request.gpus = gpus;
         job.model = Model::load(request);
         const TranslatedText found = ModelRunner().translate(job);
-        EXPECT_EQ(found.report.precision, precisionOnGpu(precision));
+        EXPECT_EQ(found.report.precision, precision);
         EXPECT_THAT(found.sentences.at(1)->text, ::testing::HasSubstr("Treiber"));
         EXPECT_THAT(found.sentences.at(2)->text, ::testing::HasSubstr(span));
         return {expected, found};
@@ -158,13 +161,42 @@ protected:
 // Float16 uses the calibration of int8, which may pick other heads and another placeholder. So its span is
 // one that the model is shown.
 TEST_F(GpuRealModel, InFloat16MatchesTheCpusFloat32InForwardOrder) {
-    expectLikeTheCpu("anna@example.org", Precision::Int8, 0.02F);
+    expectLikeTheCpu("anna@example.org", Precision::Float16, 0.02F);
 }
 
 TEST_F(GpuRealModel, InFloat16MatchesTheCpusFloat32InReverseOrder) {
     machine.reversed = true;
-    expectLikeTheCpu("anna@example.org", Precision::Int8, 0.02F);
+    expectLikeTheCpu("anna@example.org", Precision::Float16, 0.02F);
 }
+
+class GpuInt8 : public EmulatedGpus, public ::testing::WithParamInterface<std::tuple<bool, bool>> {};
+
+TEST_P(GpuInt8, TranslatesAsTheCpuDoesWithPublishedWeights) {
+    SKIP_WITHOUT_TEST_DATA();
+    SKIP_WITHOUT_REAL_MODEL();
+    const auto [isT5, reversed] = GetParam();
+    machine.reversed = reversed;
+    ModelRequest request = requestOn(
+        "cuda", isT5 ? realModelFolders().models / "t5-small" : modelFile("firefox-en-pt"), Precision::Int8);
+    request.cacheFolder = realModelFolders().cache;
+    request.direction = {"en", isT5 ? "de" : "pt"};
+    request.gpuPrecision = Precision::Int8;
+    const auto model = Model::load(request);
+    const std::vector requests{requestFor(*model, "The house is wonderful."),
+                               requestFor(*model, "Save the file")};
+    OnCard card(*model);
+    EXPECT_LT(emulation::bytesInUse(0), model->prepared().bytes() + 20'000'000);
+    const SearchOptions options{.shortlist = model->shortlist()};
+    const Results found = card.searcher.runAll(requests, options);
+    const Results expected = Searcher(model->weights(), makeCpuBackend()).runAll(requests, options);
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        EXPECT_EQ(found[i][0].tokens, expected[i][0].tokens);
+        EXPECT_NEAR(found[i][0].mean(), expected[i][0].mean(), 0.05);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(BothFamiliesAndOrders, GpuInt8,
+                         ::testing::Combine(::testing::Bool(), ::testing::Bool()));
 
 TEST_F(GpuRealModel, InFloat32AlsoAlignsAndPlacesPlaceholdersAlike) {
     expectLikeTheCpu("https://example.org/a?b=1", Precision::Float32, 1e-3F);
@@ -193,9 +225,138 @@ TEST_F(GpuSteps, AreOneGraphLaunchEachWithOneCopyAndOneWaitInFour) {
         EXPECT_EQ(many.graphLaunches - few.graphLaunches, 20);
         EXPECT_EQ(many.copies - few.copies, 20 / 4);
         EXPECT_EQ(many.waits - few.waits, 20 / 4);
-        constexpr int layers = 2;
-        EXPECT_EQ(many.kernels - few.kernels, 20 * (9 + 21 * layers));
     }
+}
+
+TEST_F(GpuSteps, TakeEightKernelsALayerForFewRowsAndFourteenForMany) {
+    constexpr int layers = 2;
+    for (const Family family : {Family::Marian, Family::T5}) {
+        ModelRequest request = requestOn(
+            "cuda", writeModel(scratch / std::to_string(family == Family::T5), {family}), Precision::Int8);
+        for (const Precision precision : {Precision::Float16, Precision::Int8}) {
+            request.gpuPrecision = precision;
+            const auto model = Model::load(request);
+            OnCard card(*model);
+            const auto kernelsOfAStep = [&](int rows) {
+                std::vector requests(rows, requestFor(*model, "Snow."));
+                std::array<long, 2> kernels{};
+                for (const int rounds : {0, 1}) {
+                    for (SearchRequest& each : requests) each.minTokens = each.maxTokens = 4 + 4 * rounds;
+                    counts = {};
+                    card.searcher.runAll(requests, {});
+                    kernels[rounds] = counts.kernels;
+                }
+                return (kernels[1] - kernels[0]) / 4;
+            };
+            for (const int rows : {1, 8}) EXPECT_EQ(kernelsOfAStep(rows), 5 + 8 * layers);
+            // In int8, attention's output has to be converted too.
+            EXPECT_EQ(kernelsOfAStep(9), 7 + (precision == Precision::Int8 ? 16 : 14) * layers);
+        }
+    }
+}
+
+class GpuBatches : public EmulatedGpus {
+protected:
+    /// As a lane would, in so much memory.
+    Results runIn(const Capacity& capacity, const std::vector<SearchRequest>& requests,
+                  const SearchOptions& options) {
+        const auto card = openCard();
+        const Weights weights = model->devicePlan().upload(model->weights().spec, *card);
+        SearchMemory memory(weights, *card, capacity);
+        SearchQueue queue;
+        Results all(requests.size());
+        for (std::size_t i = 0; i < requests.size(); ++i) {
+            Search search{.request = requests[i], .beam = options.beam, .onResult = [&all, i](auto found) {
+                              all[i] = std::move(found);
+                          }};
+            RecordFormat(weights.spec, options).prepare(search);
+            queue.add(std::move(search), false);
+        }
+        counts = {};
+        for (Batch batch(memory, queue, options); queue.demand().unfinished.sentences > 0;) {
+            const Index waiting = queue.demand().waiting;
+            for (auto& [search, results] : batch.advance(512)) search.onResult(std::move(results));
+            preemptions += queue.demand().waiting > waiting ? 1 : 0;
+            maxInFlight = std::max(maxInFlight, queue.demand().unfinished.sentences - queue.demand().waiting);
+        }
+        return all;
+    }
+
+    std::vector<SearchRequest> requestsOf(int count, int maxTokens) const {
+        std::vector<SearchRequest> requests;
+        for (int i = 0; i < count; ++i) {
+            requests.push_back(requestFor(*model, fmt::format("{} {}", static_cast<char>('a' + i % 26), i)));
+            requests.back().maxTokens = maxTokens;
+        }
+        return requests;
+    }
+
+    Results onCpu(const std::vector<SearchRequest>& requests, const SearchOptions& options) const {
+        return Searcher(model->weights(), makeCpuBackend()).runAll(requests, options);
+    }
+
+    std::shared_ptr<const Model> model = Model::load(requestOn("cuda", writeModel(scratch / "model")));
+    int preemptions = 0;
+    Index maxInFlight = 0;
+};
+
+TEST_F(GpuBatches, HoldMoreSearchesThanTheirWorstCaseAndPreemptSomeIfThatComes) {
+    // A seeded model seldom ends before its limit.
+    const std::vector<SearchRequest> requests = requestsOf(12, 40);
+    for (const int beam : {1, 3}) {
+        preemptions = 0;
+        maxInFlight = 0;
+        const SearchOptions options{.beam = beam};
+        expectAlike(runIn({64, Index{beam} * 150, 1 << 20}, requests, options), onCpu(requests, options));
+        EXPECT_GT(maxInFlight, 2 * 150 / 40);
+        EXPECT_GT(preemptions, 0);
+    }
+}
+
+TEST_F(GpuBatches, ComputeNoRowsForWhatPruningHasDropped) {
+    const std::vector<SearchRequest> requests = requestsOf(16, 24);
+    std::array<long, 2> rows{};
+    for (const bool prunes : {false, true}) {
+        const SearchOptions options{.beam = 16, .prune = prunes};
+        machine.reversed = prunes;
+        expectAlike(runIn({512, 8192, 1 << 20}, requests, options), onCpu(requests, options));
+        rows[prunes ? 1 : 0] = counts.productRows;
+    }
+    EXPECT_LT(rows[1], rows[0] * 3 / 4);
+}
+
+TEST_F(GpuBatches, LetASearchWaitIfAStepHasNoRoomForIt) {
+    const auto card = openCard();
+    const Weights weights = model->devicePlan().upload(model->weights().spec, *card);
+    SearchMemory memory(weights, *card, {64, 512, 1 << 16});
+    const std::vector<SearchRequest> requests = requestsOf(3, 5);
+    const SearchOptions options{.beam = 3};
+    const RecordFormat format(weights.spec, options);
+    std::vector<RecordUnit> units;
+    const std::vector starts{0, 1 << 14, 2 << 14, -1};
+    Index sourceTokens = 0;
+    memory.reset();
+    memory.network().watch({});
+    for (std::size_t i = 0; i < requests.size(); sourceTokens += std::ssize(requests[i++].source)) {
+        format.write({.request = requests[i], .beam = 3}, sourceTokens, units);
+        memory.put(units, starts[i]);
+    }
+    memory.list(starts);
+    memory.open(3, sourceTokens);
+    for (int layer = 0; !memory.encode(sourceTokens, layer);) ++layer;
+    // Four rows have room for one beam at a time.
+    std::vector<SearchStatus> statuses(3);
+    for (int step = 0; step < 2; ++step) memory.step(4, 4, nullptr);
+    memory.downloadStatuses(statuses);
+    EXPECT_EQ(std::ranges::count(statuses, noRow, &SearchStatus::firstRow), 2);
+    for (int step = 0; step < 11; ++step) memory.step(4, 4, nullptr);
+    Results found;
+    units.resize(1 << 14);
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        download(*card, memory.records().subspan(starts[i]), units);
+        found.push_back(RecordFormat::read({}, units.data()));
+    }
+    expectAlike(found, onCpu(requests, options));
 }
 
 TEST_F(GpuSteps, GoOnIfACaptureIsSpoilt) {
@@ -204,7 +365,7 @@ TEST_F(GpuSteps, GoOnIfACaptureIsSpoilt) {
     requests[0].minTokens = requests[0].maxTokens = 8;
     OnCard card(*model);
     counts = {};
-    machine.spoiltCapture = 1;
+    machine.spoiltCaptures = 1;
     expectAlike(card.searcher.runAll(requests, {}),
                 Searcher(model->weights(), makeCpuBackend()).runAll(requests, {}));
     EXPECT_EQ(counts.captures, 2);

@@ -124,7 +124,7 @@ TEST(MixedPrecision, KeysWithALargeBiasKeepTheKvCacheInFloat16) {
     EXPECT_GT(mixture.int8Error, maxInt8Error);
     EXPECT_LE(mixture.error, maxInt8Error);
     EXPECT_FALSE(model->weights().hasInt8KvCache);
-    EXPECT_TRUE(mixture.needsFloat16KvCache);
+    EXPECT_FALSE(mixture.weights.hasInt8KvCache);
     EXPECT_TRUE(mixture.float16Layers.empty());
     EXPECT_TRUE(loadModel(writeModel(scratch / "plain"))->weights().hasInt8KvCache);
 }

@@ -43,7 +43,7 @@ protected:
         };
         int steps = 0;
         for (Search& search : searches) {
-            search.usage = RecordFormat(model->weights().spec, options).usageOf(search);
+            RecordFormat(model->weights().spec, options).prepare(search);
             searcher.queue().add(search, false);
             for (int i = 0; i <= layers; ++i) advance();
             ++steps;

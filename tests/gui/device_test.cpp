@@ -83,6 +83,27 @@ TEST_F(DevicePickers, TellOfACardThatFailsAndOfferAWayOut) {
     EXPECT_EQ(Settings::load(folders).deviceFor("any model").text(), "auto");
 }
 
+TEST_F(DevicePickers, TestACardAgainAndUseItOnceItPasses) {
+    const Verdicts verdicts(folders.cache, gpus->setupOf(gpus->survey().cards.at(0)));
+    verdicts.forget();
+    verdicts.findOrReach({}, [] { return "it was too hot"; });
+    Settings{.search = SearchMode::Greedy, .int8OnGpu = true}.save(folders);
+    open();
+    paste("Snow.");
+    translation();
+    EXPECT_TRUE(comesToShow("CPU"));
+    Q_EMIT button().menu()->aboutToShow();
+    auto& retest = find<QPushButton>("retestGpus");
+    ASSERT_TRUE(eventually([&] { return retest.isEnabled(); }));
+    EXPECT_TRUE(entry("GPU support")->text().contains("GPU 0 failed its self-test: it was too hot"));
+    retest.click();
+    EXPECT_FALSE(retest.isEnabled());
+    ASSERT_TRUE(QTest::qWaitFor([&] { return retest.isEnabled(); }, 1'000'000));
+    EXPECT_TRUE(entry("GPU support")->text().contains("GPU 0 passed its self-test"));
+    EXPECT_TRUE(comesToShow("GPU 0 · Emulated GPU · int8"));
+    EXPECT_NE(translation(), "");
+}
+
 TEST_F(DevicePickers, ShowBothDevicesOfAChainAndLetGoOfAChosenCardThatDies) {
     writeModel(scratch / "hub/acme/french", {.from = "fr", .to = "en"});
     Installer(folders, Hub(hub.options())).install("acme/french", {});

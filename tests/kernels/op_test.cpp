@@ -19,7 +19,7 @@ void expectLikeReference(CpuOptions options) {
     const auto alone = makeCpuBackend(options);
     options.threads = 3;
     const auto shared = makeCpuBackend(options);
-    for (const OpCase& each : opCases(Format::Int8Panels)) {
+    for (const OpCase& each : opCases(OpTable::Cpu)) {
         const std::vector<float> expected = each.run(*reference);
         for (Backend* backend : {alone.get(), shared.get()})
             EXPECT_EQ(each.faultOn(*backend, expected), "") << backend->description();

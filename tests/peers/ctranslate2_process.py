@@ -24,7 +24,7 @@ class Settings(NamedTuple):
 
 
 def run(settings: Settings, lines: list[str]) -> dict[str, Any]:
-    request = json.dumps([settings, lines])
+    request = json.dumps([settings._asdict(), lines])
     figures: dict[str, Any] = json.loads(
         subprocess.check_output([sys.executable, __file__], input=request, text=True)
     )
@@ -81,4 +81,4 @@ def serve(settings: Settings, lines: list[str]) -> dict[str, Any]:
 
 if __name__ == "__main__":
     given, text = json.load(sys.stdin)
-    json.dump(serve(Settings(*given), text), sys.stdout)
+    json.dump(serve(Settings(**given), text), sys.stdout)

@@ -92,7 +92,7 @@ void ColumnCard::fillMenu() {
                 edited.device = option.choice;
             })->setEnabled(option.isUsable);
     menu.addSeparator();
-    add(choice_.device.kind == DeviceChoice::Kind::Gpu ? tr("Fast (float16)") : tr("Fast (int8)"),
+    add(choice_.device.kind == DeviceChoice::Kind::Gpu ? tr("Fast") : tr("Fast (int8)"),
         [](ColumnChoice& edited) { edited.precision = Precision::Int8; });
     add(tr("Full (float32)"), [](ColumnChoice& edited) { edited.precision = Precision::Float32; });
     menu.addSeparator();

@@ -5,6 +5,7 @@
 #include <QEvent>
 #include <QGridLayout>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QSpinBox>
 #include <QStandardItemModel>
 
@@ -91,7 +92,18 @@ void addDeviceRow(QGridLayout& form, SettingsStore& settings, DeviceList& device
     auto* box = new QComboBox;
     QLabel* help = addRow(form, SettingsPage::tr("Device"), box, {});
     box->setObjectName("defaultDevice");
-    const auto fill = [box, help, &settings, &devices] {
+    auto* retest = new QPushButton(SettingsPage::tr("Test the GPUs again"));
+    retest->setObjectName("retestGpus");
+    QObject::connect(retest, &QPushButton::clicked, &devices, &DeviceList::retest);
+    auto* controls = new QHBoxLayout;
+    const int row = form.rowCount() - 2;
+    form.removeWidget(box);
+    controls->addWidget(box);
+    controls->addWidget(retest);
+    controls->addStretch();
+    form.addLayout(controls, row, 1);
+    const auto fill = [box, help, retest, &settings, &devices] {
+        retest->setEnabled(devices.canRetest());
         const Settings& current = settings.current();
         box->clear();
         for (const DeviceList::Option& option : devices.options(current.device)) {
@@ -189,8 +201,11 @@ SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const L
     addDeviceRow(*form, settings, devices);
     addRow(*form, tr("Precision"),
            choiceOf(settings, &Settings::precision, {tr("Fast"), tr("Full (float32)")}),
-           tr("Fast is int8 on the CPU and float16 on a GPU. Full is slower, takes up to four times the "
-              "memory, and seldom gives better wordings."));
+           tr("Fast is int8 on the CPU. Full is slower, takes up to four times the memory, and seldom gives "
+              "better wordings."));
+    addRow(*form, tr("Fast on a GPU"),
+           choiceOf(settings, &Settings::int8OnGpu, {tr("float16, if it fits"), tr("int8")}),
+           tr("int8 takes half the memory, and is as exact as on the CPU."));
     QSpinBox* threads = numberOf(settings, &Settings::threads, 0, maxThreads);
     threads->setSpecialValueText(tr("Automatic (%1)").arg(usableCores()));
     addRow(*form, tr("Threads"), threads, tr("Fewer threads leave more of the computer to other programs."));

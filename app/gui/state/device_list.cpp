@@ -1,23 +1,59 @@
 #include "app/gui/state/device_list.h"
 
 #include "app/gui/parts/wording.h"
+#include "engine/devices/self_test.h"
 
 namespace dragoman::gui {
+namespace {
 
 using Kind = DeviceChoice::Kind;
 
-void DeviceList::refresh() {
+QStringList verdictsOn(Gpus& gpus, const GpuCard& card, const fs::path& cacheFolder) {
+    if (!card.problem.empty())
+        return {DeviceList::tr("GPU %1 cannot be used: %2.").arg(card.index).arg(textOf(card.problem))};
+    const Verdicts verdicts(cacheFolder, gpus.setupOf(card));
+    QStringList sentences;
+    if (const auto fault = verdicts.find())
+        sentences +=
+            fault->empty()
+                ? DeviceList::tr("GPU %1 passed its self-test.").arg(card.index)
+                : DeviceList::tr("GPU %1 failed its self-test: %2.").arg(card.index).arg(textOf(*fault));
+    for (const std::string& fault : verdicts.modelFaults()) sentences += asSentence("but " + fault);
+    return sentences;
+}
+
+}  // namespace
+
+void DeviceList::survey(bool retests) {
+    if (isTesting_) return;
+    const auto show = [this](const GpuSurvey& found, const QStringList& verdicts) {
+        survey_ = found;
+        verdicts_ = verdicts;
+        const bool hasTested = std::exchange(isTesting_, false);
+        Q_EMIT changed();
+        if (hasTested) Q_EMIT retested();
+    };
     worker_.start(
-        [this](const Progress& /*progress*/) -> Worker::Continuation {
-            return [this, survey = gpus_->survey()] {
-                survey_ = survey;
-                Q_EMIT changed();
-            };
+        [this, retests, show](const Progress& progress) -> Worker::Continuation {
+            QStringList verdicts;
+            for (const GpuCard& card : gpus_->survey().cards) {
+                const std::string fault =
+                    retests && card.problem.empty() ? retestCard(*gpus_, card, cacheFolder_, progress) : "";
+                GpuCard tested = card;
+                // A card that fails outright, or is full, gets no verdict.
+                if (!fault.empty() && !Verdicts(cacheFolder_, gpus_->setupOf(card)).find())
+                    tested.problem = fault;
+                verdicts += verdictsOn(*gpus_, tested, cacheFolder_);
+            }
+            return std::bind_front(show, gpus_->survey(), verdicts);
         },
-        [this](const QString& message) {
-            survey_ = {.problem = message.toStdString()};
-            Q_EMIT changed();
-        });
+        [show](const QString& message) { show({.problem = message.toStdString()}, {}); });
+    isTesting_ = retests;
+    if (retests) Q_EMIT changed();
+}
+
+bool DeviceList::canRetest() const {
+    return !isTesting_ && survey_ && std::ranges::count(survey_->cards, "", &GpuCard::problem) > 0;
 }
 
 std::vector<DeviceList::Option> DeviceList::options(const DeviceChoice& chosen) const {
@@ -49,11 +85,8 @@ QString DeviceList::labelOf(const DeviceChoice& choice) const {
 QStringList DeviceList::remarks() const {
     if (!survey_) return {tr("Looking for GPUs…")};
     if (survey_->cards.empty()) return {tr("No GPU can be used: %1.").arg(textOf(survey_->problem))};
-    QStringList remarks{asSentence(std::string(gpuCaveat))};
-    for (const GpuCard& card : survey_->cards)
-        if (!card.problem.empty())
-            remarks += tr("GPU %1 cannot be used: %2.").arg(card.index).arg(textOf(card.problem));
-    return remarks;
+    return QStringList{asSentence(std::string(gpuCaveat))} +
+           (isTesting_ ? QStringList{tr("Testing the GPUs…")} : verdicts_);
 }
 
 }  // namespace dragoman::gui

@@ -16,6 +16,12 @@ LoadedModels::LoadedModels(const LibraryController& library, const SettingsStore
     connect(&library, &LibraryController::changed, this, &LoadedModels::follow);
     connect(&settings, &SettingsStore::changed, this, &LoadedModels::follow);
     connect(&worker_, &Worker::noticed, this, &LoadedModels::noticed);
+    // A model chooses its device when it loads.
+    connect(&devices, &DeviceList::retested, this, [this] {
+        for (const fs::path& folder : engine_.loadedFolders()) engine_.unload(folder);
+        preloaded_.clear();
+        follow();
+    });
 }
 
 ModelRequest LoadedModels::requestFor(const InstalledModel& model) const {
@@ -25,7 +31,8 @@ ModelRequest LoadedModels::requestFor(const InstalledModel& model) const {
             .precision = settings.precision,
             .threads = settings.threads,
             .device = settings.deviceFor(model.name),
-            .gpus = devices_.gpus()};
+            .gpus = devices_.gpus(),
+            .gpuPrecision = settings.int8OnGpu ? std::optional(Precision::Int8) : std::nullopt};
 }
 
 std::vector<ModelRequest> LoadedModels::requestsFor(const Route& route) const {

@@ -13,6 +13,10 @@ ModelController::ModelController(LibraryController& library, LoadedModels& loade
     connect(&settings, &SettingsStore::changed, this, &ModelController::choose);
     connect(&worker_, &Worker::progressed, this, &ModelController::progressed);
     connect(&worker_, &Worker::noticed, &loaded, &LoadedModels::noticed);
+    connect(&devices(), &DeviceList::retested, this, [this] {
+        requests_.clear();
+        choose();
+    });
     if (library.isKnown()) QTimer::singleShot(0, this, &ModelController::adoptLibrary);
 }
 

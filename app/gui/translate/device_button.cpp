@@ -77,7 +77,8 @@ void DeviceButton::showLabel() {
             : used_.cards.size() > 1
                 ? counted(std::ssize(used_.cards), Noun::Gpu)
                 : tr("GPU %1 · %2").arg(used_.cards[0].index).arg(textOf(used_.cards[0].name));
-        devices += cards + " · " + textOf(std::string(nameOf(precisionOnGpu(settings.precision))));
+        devices +=
+            used_.cards.empty() ? cards : cards + " · " + textOf(std::string(nameOf(used_.gpuPrecision)));
     }
     setText(devices.join(" + ").replace('&', "&&") + " ▾");
 }
@@ -104,7 +105,7 @@ void DeviceButton::fillMenu() {
     }
     menu()->addAction(remarkAction(devices_.remarks().join('\n'), menu()));
     menu()->addSeparator();
-    menu()->addAction(tr("Precision and threads…"), this, &DeviceButton::settingsWanted);
+    menu()->addAction(tr("Precision, threads and self-test…"), this, &DeviceButton::settingsWanted);
 }
 
 }  // namespace dragoman::gui

@@ -2,6 +2,7 @@
 
 #include <set>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace emulation {
@@ -21,10 +22,12 @@ struct Machine {
     std::string skippedBarrier;  // as barriers() names it
     float productError = 0;      // a share that is added to each of cuBLAS's results
 
+    bool isSlow = false;  // no kernel ends while the host only polls
+
     /// The next wait for kernels lasts until this many streams have some, as it might on a slow card.
     int gatheredStreams = 0;
 
-    long spoiltCapture = 0;
+    long spoiltCaptures = 0;  // from the first on
     long failingAllocation = 0;
     int failingCard = 0;      // for the next two: at the first event on it from that number on
     long refusedLaunch = 0;   // the call reports it
@@ -32,14 +35,17 @@ struct Machine {
 };
 
 struct Counts {
-    long allocations = 0;  // of any kind: memory, streams, graphs and cuBLAS handles
+    long allocations = 0;  // of any kind: memory, streams, events, graphs and cuBLAS handles
     long launches = 0;     // calls that queue a kernel, a product or a graph
     long graphLaunches = 0;
+    std::set<std::thread::id> graphThreads;  // that made those
     long captures = 0;
     long copies = 0;
     long uploadedBytes = 0;
     long waits = 0;
-    long kernels = 0;  // that ran, with products
+    long blockingWaits = 0;  // among those, in which the thread sleeps
+    long kernels = 0;        // that ran, with products
+    long productRows = 0;    // of the inputs of those products
 };
 
 /// No other thread may be using the emulation while these are.

@@ -23,6 +23,8 @@ void set(Machine& given, const std::string& key, long value) {
         given.cards.back().memory = value * 1'000'000;
     else if (key == "percent_wrong")
         given.productError = static_cast<float>(value) / 100;
+    else if (key == "spoilt_captures")
+        given.spoiltCaptures = value;
     else if (key == "faulting_kernel")
         given.faultingKernel = value;
     else

@@ -30,6 +30,12 @@ struct CUstream_st {
     std::thread::id capturer;
     bool isCaptureSpoilt = false;
 };
+
+struct CUevent_st {
+    int card = 0;
+    bool blocks = false;
+    cudaStream_t stream = nullptr;  // at whose end it was recorded
+};
 // NOLINTEND(readability-identifier-naming)
 
 namespace {
@@ -293,10 +299,41 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return drain(stream);
 }
 
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+    const auto lock = lockDriver();
+    if (const cudaError_t status = beginAllocation()) return status;
+    *event = new CUevent_st{current, (flags & cudaEventBlockingSync) != 0};
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    delete event;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    const auto lock = lockDriver();
+    if (event->card != stream->card)
+        return misuse(cudaErrorInvalidResourceHandle, "an event of another card");
+    event->stream = stream;
+    return queue(stream, [] { return cudaSuccess; });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    if (const auto lock = lockDriver(); machine().isSlow && event->stream->hasKernels)
+        return cudaErrorNotReady;
+    return cudaStreamSynchronize(event->stream);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    if (const auto lock = lockDriver(); event->blocks) ++counts().blockingWaits;
+    return cudaStreamSynchronize(event->stream);
+}
+
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
     const auto lock = lockDriver();
     if (stream->capture) return misuse(cudaErrorIllegalState, "a capture within a capture");
-    stream->isCaptureSpoilt = ++counts().captures == machine().spoiltCapture;
+    stream->isCaptureSpoilt = ++counts().captures <= machine().spoiltCaptures;
     stream->capture = std::make_unique<CUgraph_st>(CUgraph_st{stream->card});
     stream->capturer = std::this_thread::get_id();
     return cudaSuccess;
@@ -322,6 +359,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream) {
     const auto lock = lockDriver();
     if (ready->graph.card != stream->card) return misuse(cudaErrorInvalidValue, "a graph of another card");
     ++counts().graphLaunches;
+    counts().graphThreads.insert(std::this_thread::get_id());
     return queueLaunch(stream, [nodes = ready->graph.nodes] {
         for (const Work& node : nodes)
             if (const cudaError_t status = node()) return status;

@@ -16,6 +16,7 @@
 dim3 threadIdx;
 dim3 blockIdx;
 dim3 blockDim;
+dim3 gridDim;
 alignas(16) float blockMemory[emulation::maxSharedBytes / sizeof(float)];
 
 namespace emulation {
@@ -130,6 +131,7 @@ cudaError_t runGrid(int card, const cudaLaunchConfig_t& config, Kernel kernel,
                     std::span<const std::byte> argument) {
     grid = {card, config, kernel, argument};
     blockDim = config.blockDim;
+    gridDim = config.gridDim;
     const unsigned blocks = config.gridDim.x * config.gridDim.y;
     for (unsigned i = 0; i < blocks && grid.fault == cudaSuccess; ++i) {
         blockIdx = {inOrder(i, blocks) % config.gridDim.x, inOrder(i, blocks) / config.gridDim.x};
@@ -144,7 +146,7 @@ void checkAccess(const void* start, std::size_t size) {
         isWithin(start, size, blockMemory, grid.config.dynamicSmemBytes) ||
         isWithin(start, size, grid.argument.data(), grid.argument.size()))
         return;
-    for (const dim3* builtIn : {&threadIdx, &blockIdx, &blockDim})
+    for (const dim3* builtIn : {&threadIdx, &blockIdx, &blockDim, &gridDim})
         if (isWithin(start, size, builtIn, sizeof(dim3))) return;
     faultInKernel(cudaErrorIllegalAddress, "an access outside the card's allocations and the block's memory");
 }

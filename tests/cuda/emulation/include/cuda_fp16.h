@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include "kernels/half.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -7,8 +9,25 @@ struct __half {
     std::uint16_t bits;
 };
 
+struct __half2 {
+    __half x;
+    __half y;
+};
+
+inline __half __ushort_as_half(unsigned short bits) {
+    return {bits};
+}
+
+inline __half2 __halves2half2(__half low, __half high) {
+    return {low, high};
+}
+
 inline float __half2float(__half value) {
     return dragoman::halfToFloat(value.bits);
+}
+
+inline float2 __half22float2(__half2 pair) {
+    return {__half2float(pair.x), __half2float(pair.y)};
 }
 
 /// Unlike floatToHalf(), it overflows to infinity.

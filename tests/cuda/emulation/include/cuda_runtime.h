@@ -3,6 +3,7 @@
 // The part of CUDA's runtime and language that the plug-in uses, as plain C++.
 
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -13,6 +14,8 @@
 #define __global__
 #define __device__
 #define __shared__
+#define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
 
 enum cudaError_t {
     cudaSuccess = 0,
@@ -26,6 +29,7 @@ enum cudaError_t {
     cudaErrorUnsupportedPtxVersion = 222,
     cudaErrorInvalidResourceHandle = 400,
     cudaErrorIllegalState = 401,
+    cudaErrorNotReady = 600,
     cudaErrorIllegalAddress = 700,
     cudaErrorLaunchOutOfResources = 701,
     cudaErrorMisalignedAddress = 716,
@@ -38,8 +42,11 @@ enum cudaError_t {
 enum cudaMemcpyKind { cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost = 2 };
 enum cudaStreamCaptureMode { cudaStreamCaptureModeThreadLocal = 1 };
 inline constexpr unsigned cudaStreamNonBlocking = 1;
+inline constexpr unsigned cudaEventBlockingSync = 1;
+inline constexpr unsigned cudaEventDisableTiming = 2;
 
 using cudaStream_t = struct CUstream_st*;
+using cudaEvent_t = struct CUevent_st*;
 using cudaGraph_t = struct CUgraph_st*;
 using cudaGraphExec_t = struct CUgraphExec_st*;
 
@@ -47,6 +54,11 @@ struct dim3 {
     constexpr dim3(unsigned first = 1, unsigned second = 1) : x(first), y(second) {}
     unsigned x;
     unsigned y;
+};
+
+struct float2 {
+    float x;
+    float y;
 };
 
 struct cudaDeviceProp {
@@ -83,6 +95,11 @@ cudaError_t cudaMemsetAsync(void* start, int value, std::size_t size, cudaStream
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventQuery(cudaEvent_t event);
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* ready, cudaGraph_t graph, unsigned long long flags);
@@ -117,6 +134,7 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(
 extern dim3 threadIdx;
 extern dim3 blockIdx;
 extern dim3 blockDim;
+extern dim3 gridDim;
 
 void __syncthreads(std::source_location place = std::source_location::current());
 void __syncwarp(std::source_location place = std::source_location::current());
@@ -131,5 +149,18 @@ inline float __int_as_float(int bits) {
 }
 inline int __float_as_int(float value) {
     return std::bit_cast<int>(value);
+}
+inline int __float2int_rn(float value) {
+    return std::isnan(value) ? 0 : static_cast<int>(std::lrint(value));
+}
+
+inline int __dp4a(int a, int b, int sum) {
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += static_cast<std::int8_t>(a >> shift) * static_cast<std::int8_t>(b >> shift);
+    return sum;
+}
+
+inline int min(int a, int b) {
+    return a < b ? a : b;
 }
 // NOLINTEND(bugprone-reserved-identifier)
