@@ -9,8 +9,8 @@ namespace {
 // Each block prepares the inputs for itself, in shared memory. A group of its lanes then takes one output at
 // a time, and reads that output's weights once for all rows.
 constexpr int fusedThreads = 256;
-// More would only prepare the inputs more often.
-constexpr int maxFusedBlocks = 512;
+// So many run at once. More would only prepare the inputs more often.
+constexpr int blocksPerMultiprocessor = 3;
 constexpr int loadsInFlight = 4;  // of a lane
 constexpr int headerFloats = foldFloats + maxFusedRows * sizeof(RowScale) / sizeof(float);
 constexpr int maxInputBytes = maxSharedBytes - headerFloats * sizeof(float);
@@ -95,7 +95,8 @@ __device__ SumOf<T> sumOfOwnRow(const Chunk* weights, const Chunk* inputs, int c
 }
 
 template <class T>
-__global__ void __launch_bounds__(fusedThreads, 3) fusedProductKernel(FusedArguments a) {
+__global__ void __launch_bounds__(fusedThreads, blocksPerMultiprocessor)
+    fusedProductKernel(FusedArguments a) {
     const DeviceWeights& weights = a.product.weights;
     const int firstRow = blockIdx.y * a.rowsPerBlock;
     const int rows = min(a.rowsPerBlock, a.product.rows - firstRow);
@@ -142,7 +143,8 @@ void run(const Stream& stream, const FusedProduct& product) {
            weights.format == Format::Int8Rows  ? fusedProductKernel<std::int8_t>
            : weights.format == Format::Float16 ? fusedProductKernel<__half>
                                                : fusedProductKernel<float>,
-           {grid(std::min<Index>(divideUp(weights.outputs, fusedThreads / lanes), maxFusedBlocks),
+           {grid(std::min<Index>(divideUp(weights.outputs, fusedThreads / lanes),
+                                 stream.multiprocessors() * blocksPerMultiprocessor),
                  divideUp(product.rows, rowsPerBlock)),
             fusedThreads, headerFloats + rowsPerBlock * rowBytes / sizeof(float)},
            {product, rowsPerBlock, lanes});

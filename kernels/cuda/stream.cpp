@@ -16,6 +16,7 @@ constexpr std::chrono::milliseconds maxPolling(1);
 Stream::Stream(int device) : device_(device) {
     const auto lock = excludeCaptures();
     select(device);
+    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device), device);
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), device);
     stream_.reset(stream);

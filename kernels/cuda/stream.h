@@ -15,6 +15,7 @@ public:
     ~Stream();
 
     int device() const { return device_; }
+    int multiprocessors() const { return multiprocessors_; }
     /// Selects the device as well, which whatever is queued with the handle needs.
     cudaStream_t handle() const;
 
@@ -35,6 +36,7 @@ private:
     std::span<std::byte> stage(std::size_t size);
 
     int device_;
+    int multiprocessors_ = 0;
     Owned<cudaStream_t, cudaStreamDestroy> stream_;
     Owned<cudaEvent_t, cudaEventDestroy> drained_;
     /// Page-locked, since a copy to or from other memory may block.

@@ -80,7 +80,7 @@ TEST_F(Devices, AreListedTestedAndChosen) {
     EXPECT_EQ(Json::parse(runOn("spoilt_captures=9", "bench -m acme/tiny --raw --fixed-length 4 --json line")
                               .output)["steps"],
               Json::parse(R"({"graph": 0, "plain": 0, "uncaptured": 4})"));
-    EXPECT_TRUE(ends(runOn("faulting_kernel=700", "bench -m acme/tiny --raw --fixed-length 4 line"), 1,
+    EXPECT_TRUE(ends(runOn("faulting_kernel=250", "bench -m acme/tiny --raw --fixed-length 4 line"), 1,
                      "the device changed"));
     EXPECT_EQ(fallback.output, runOn("", translate + " --device cpu").output);
     EXPECT_TRUE(ends(runOn("faulting_kernel=90", translate + " --device cuda"), 1, "a kernel failed"));

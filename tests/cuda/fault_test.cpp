@@ -204,7 +204,7 @@ TEST_F(GpuJobs, FailRatherThanUseTheCpuIfAGpuWasAskedFor) {
 }
 
 TEST_F(GpuJobs, LeaveACardThatGivesNoNumbers) {
-    const TextJob job = jobFor(load("auto"), 2);
+    const TextJob job = jobFor(load("auto"), 9);
     machine.productError = std::nanf("");
     EXPECT_THAT(expectRight(job).notices, ElementsAre(HasSubstr("not a number")));
 }
@@ -217,7 +217,7 @@ TEST_F(GpuJobs, AModelThatIsTooLargeRunsOnTheCpuAndSaysSo) {
 }
 
 TEST_F(GpuJobs, AModelThatIsTooLargeInFloat16RunsInInt8AndSaysSo) {
-    ModelRequest request = requestOn("cuda", folder, Precision::Int8);
+    ModelRequest request = requestOn("cuda", writeModel(scratch / "wide", {.width = 64}), Precision::Int8);
     const std::shared_ptr<const Model> roomy = Model::load(request);
     request.gpuPrecision = Precision::Int8;
     EXPECT_NE(Model::load(request)->identity(), roomy->identity());

@@ -93,9 +93,10 @@ TEST_F(GpuKernels, AreWaitedForAsleepOnlyIfTheyTakeLong) {
     const auto card = openCard();
     Operands make(*card);
     const Tensor values = make.tensor({Format::Float32, 1, 8});
+    const Norm norm = make.norm(NormKind::Layer, 8);
     for (const bool isSlow : {false, true}) {
         machine.isSlow = isSlow;
-        card->normalize({make.norm(NormKind::Layer, 8), values, 1});
+        card->normalize({norm, values, 1});
         make.read({values});
         EXPECT_EQ(counts.blockingWaits, isSlow ? 1 : 0);
     }

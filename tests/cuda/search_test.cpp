@@ -126,8 +126,7 @@ protected:
                              realModelFolders().cache,
                              {"en", "de"},
                              Precision::Float32};
-        TextJob job{Model::load(request),
-                    "The house is wonderful.\n\nThe driver is in the garage.\n\nSee " + span + " today."};
+        TextJob job{Model::load(request), "The driver is here.\n\nSee " + span + "."};
         job.options.glossary = std::make_shared<Glossary>(std::vector<Term>{{"driver", "Treiber"}}, "en");
         const TranslatedText expected = ModelRunner().translate(job);
         if (precision != Precision::Float32) {
@@ -139,8 +138,8 @@ protected:
         job.model = Model::load(request);
         const TranslatedText found = ModelRunner().translate(job);
         EXPECT_EQ(found.report.precision, precision);
-        EXPECT_THAT(found.sentences.at(1)->text, ::testing::HasSubstr("Treiber"));
-        EXPECT_THAT(found.sentences.at(2)->text, ::testing::HasSubstr(span));
+        EXPECT_THAT(found.sentences.at(0)->text, ::testing::HasSubstr("Treiber"));
+        EXPECT_THAT(found.sentences.at(1)->text, ::testing::HasSubstr(span));
         return {expected, found};
     }
 
@@ -160,12 +159,7 @@ protected:
 
 // Float16 uses the calibration of int8, which may pick other heads and another placeholder. So its span is
 // one that the model is shown.
-TEST_F(GpuRealModel, InFloat16MatchesTheCpusFloat32InForwardOrder) {
-    expectLikeTheCpu("anna@example.org", Precision::Float16, 0.02F);
-}
-
-TEST_F(GpuRealModel, InFloat16MatchesTheCpusFloat32InReverseOrder) {
-    machine.reversed = true;
+TEST_F(GpuRealModel, InFloat16MatchesTheCpusFloat32) {
     expectLikeTheCpu("anna@example.org", Precision::Float16, 0.02F);
 }
 
@@ -198,7 +192,8 @@ TEST_P(GpuInt8, TranslatesAsTheCpuDoesWithPublishedWeights) {
 INSTANTIATE_TEST_SUITE_P(BothFamiliesAndOrders, GpuInt8,
                          ::testing::Combine(::testing::Bool(), ::testing::Bool()));
 
-TEST_F(GpuRealModel, InFloat32AlsoAlignsAndPlacesPlaceholdersAlike) {
+TEST_F(GpuRealModel, InFloat32AlsoAlignsAndPlacesPlaceholdersAlikeInReverseOrder) {
+    machine.reversed = true;
     expectLikeTheCpu("https://example.org/a?b=1", Precision::Float32, 1e-3F);
 }
 
