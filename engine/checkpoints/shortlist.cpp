@@ -1,6 +1,6 @@
 #include "engine/checkpoints/shortlist.h"
 
-#include <boost/dynamic_bitset.hpp>
+#include <bit>
 #include <charconv>
 #include <cstring>
 #include <numeric>
@@ -134,10 +134,10 @@ Shortlist Shortlist::readVocabularyMap(const fs::path& file, const Sides& sides)
 
 Tokens Shortlist::candidatesFor(std::span<const TokenId> source, std::span<const TokenId> needed) const {
     // A set of bits puts a thousand tokens in order far sooner than sorting does.
-    boost::dynamic_bitset<> chosen(vocabulary_);
+    std::vector<std::uint64_t> chosen(divideUp(vocabulary_, 64));
     const auto choose = [&](std::span<const TokenId> some) {
         for (const TokenId token : some)
-            if (token < vocabulary_) chosen.set(token);
+            if (token < vocabulary_) chosen[token >> 6] |= std::uint64_t{1} << (token & 63);
     };
     choose(always_);
     choose(needed);
@@ -151,8 +151,11 @@ Tokens Shortlist::candidatesFor(std::span<const TokenId> source, std::span<const
                 choose(found->second);
     }
     Tokens tokens;
-    for (auto token = chosen.find_first(); token < chosen.size(); token = chosen.find_next(token))
-        tokens.push_back(static_cast<TokenId>(token));
+    tokens.reserve(std::transform_reduce(chosen.begin(), chosen.end(), multiple_, std::plus(),
+                                         std::popcount<std::uint64_t>));
+    for (TokenId word = 0; word < std::ssize(chosen); ++word)
+        for (std::uint64_t bits = chosen[word]; bits != 0; bits &= bits - 1)
+            tokens.push_back(64 * word + std::countr_zero(bits));
     for (TokenId token = 0; tokens.size() % multiple_ != 0 && token < vocabulary_; ++token)
         if (token == std::ssize(tokens) || tokens[token] != token)
             tokens.insert(tokens.begin() + token, token);

@@ -1,6 +1,7 @@
 #include "engine/quality/checks.h"
 
 #include <functional>
+#include <memory_resource>
 #include <unordered_set>
 #include <utility>
 
@@ -34,7 +35,8 @@ bool differInLength(std::string_view source, std::string_view target) {
 
 /// The share of a text that repeats an earlier stretch of it.
 double repeatedShare(std::string_view text) {
-    std::unordered_set<std::string_view> seen;
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_set<std::string_view> seen(text.size(), &memory);
     double stretches = 0;
     double repeats = 0;
     double weight = 0;
@@ -64,11 +66,13 @@ int maxStutterLength(std::string_view text) {
 }
 
 bool repeatsItself(std::string_view source, std::string_view target) {
-    const std::string lowerSource = lowerCase(source);
     const std::string lowerTarget = lowerCase(target);
+    const double inTarget = repeatedShare(lowerTarget);
+    const int stutter = maxStutterLength(lowerTarget);
+    if (inTarget <= maxRepeats && stutter == 1) return false;
+    const std::string lowerSource = lowerCase(source);
     const double inSource = repeatedShare(lowerSource);
-    return repeatedShare(lowerTarget) > inSource + maxRepeats ||
-           (maxStutterLength(lowerTarget) > maxStutterLength(lowerSource) && inSource == 0);
+    return inTarget > inSource + maxRepeats || (stutter > maxStutterLength(lowerSource) && inSource == 0);
 }
 
 /// From the first word that repeats the one before it, or an earlier two, to the last.

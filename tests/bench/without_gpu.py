@@ -16,7 +16,9 @@ CORES = 2
 def host() -> None:
     dragoman("models", "install", "t5-small")
     models = {shared("model-files/firefox-en-pt"): "pt", SCRATCH / "home/models/t5-small": "de"}
-    print(f"| Model | Tokens/s for each core (aim: {MIN_TOKENS_PER_CORE:,}) | On {CORES} cores |\n|---|--:|--:|")
+    print(
+        f"| Model | Tokens/s for each core (aim: {MIN_TOKENS_PER_CORE:,}) | On {CORES} cores |\n|---|--:|--:|"
+    )
     for model, target in models.items():
         output = subprocess.check_output(
             [BINARIES / "instant-gpu", model, target, shared("ntrex/eng.txt"), str(CORES)],
@@ -24,7 +26,8 @@ def host() -> None:
         )
         runs = list(map(json.loads, output.splitlines()))
         each, together = (
-            statistics.median(run["tokens"] / run[key] for run in runs) for key in ("processor_seconds", "seconds")
+            statistics.median(run["tokens"] / run[key] for run in runs)
+            for key in ("processor_seconds", "seconds")
         )
         print(f"| {model.name} | {each:,.0f} | {together:,.0f} |", flush=True)
 

@@ -35,7 +35,7 @@ def self_test(kit: Kit, figures: Figures) -> None:
 
 
 def quality(kit: Kit, figures: Figures) -> None:
-    reference = kit.as_file("reference.txt", kit.news("por"))
+    reference = kit.as_file("reference.txt", kit.news("por-BR"))
 
     def chrf(*options: str) -> float:
         model = kit.folder / "data/firefox-en-pt"
@@ -62,7 +62,10 @@ def sanitizers(kit: Kit, figures: Figures) -> None:
         try:
             done = kit.run(sanitizer, *options, kit.cli, "devices", "--self-test", home=f"home-{name}")
             # With no card it would find no fault either.
-            figures[name] = {"passed": done.returncode == 0 and "cuda:0" in done.stdout, "output": done.stdout}
+            figures[name] = {
+                "passed": done.returncode == 0 and "cuda:0" in done.stdout,
+                "output": done.stdout,
+            }
         except subprocess.TimeoutExpired:
             figures[name] = {"passed": False, "problem": "its time ran out"}
         figures[name]["log"] = log.read_text(errors="replace")[:4000] if log.exists() else ""

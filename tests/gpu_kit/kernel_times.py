@@ -45,7 +45,14 @@ def kernel_times(race: Race, kit: Kit, figures: Figures) -> None:
 
     def profile(precision: str, lines: int, launches: int) -> Figures:
         file = kit.as_file("short.txt", ["It rains."] * (min(lines, 9) if kit.is_rehearsal else lines))
-        model = "-m", race.model, "--from=en", f"--to={race.target}", "--device=cuda:0", f"--precision={precision}"
+        model = (
+            "-m",
+            race.model,
+            "--from=en",
+            f"--to={race.target}",
+            "--device=cuda:0",
+            f"--precision={precision}",
+        )
         command = kit.cli, "bench", *model, "--raw", "--exact", "--singles=0", "--fixed-length=4", file
         # The model's own test must not be among the launches.
         kit.records(*command)

@@ -72,7 +72,9 @@ class Kit:
 
         if not self.is_rehearsal:
             return read(language)
-        return [own for own, english in zip(read(language), read("eng"), strict=True) if len(english) < 30][:2]
+        return [own for own, english in zip(read(language), read("eng"), strict=True) if len(english) < 30][
+            :2
+        ]
 
     def as_file(self, name: str, lines: list[str]) -> Path:
         (self.folder / name).write_text("".join(line + "\n" for line in lines), encoding="utf-8")
@@ -131,14 +133,20 @@ class Kit:
             raise Failed(f"status {done.returncode}: {done.stderr.strip()[-1500:]}")
         return [json.loads(line) for line in done.stdout.split("\n") if line.startswith("{")]
 
-    def script(self, name: str, *arguments: object, given: Any = None, deadline: float | None = None) -> Figures:
+    def script(
+        self, name: str, *arguments: object, given: Any = None, deadline: float | None = None
+    ) -> Figures:
         file = PACKED / "gpu_kit" / name
-        return self.records(sys.executable, "-B", file, *arguments, text=json.dumps(given), deadline=deadline)[-1]
+        return self.records(
+            sys.executable, "-B", file, *arguments, text=json.dumps(given), deadline=deadline
+        )[-1]
 
     def bench(self, model: Path, target: str, lines: list[str], *options: str) -> Figures:
         file = self.as_file("source.txt", lines)
         languages = "--from=en", f"--to={target}"
-        return self.records(self.cli, "bench", "--json", "-m", model, *languages, "--lines", *options, file)[0]
+        return self.records(self.cli, "bench", "--json", "-m", model, *languages, "--lines", *options, file)[
+            0
+        ]
 
 
 def attempt(figures: Figures, key: str, work: Any) -> None:

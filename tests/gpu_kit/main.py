@@ -35,7 +35,9 @@ def stages_of(race: Race) -> dict[str, tuple[Stage, int]]:
 
 
 def all_passed(figures: Any) -> bool:
-    return not isinstance(figures, dict) or (figures.get("passed", True) and all(map(all_passed, figures.values())))
+    return not isinstance(figures, dict) or (
+        figures.get("passed", True) and all(map(all_passed, figures.values()))
+    )
 
 
 def run_stage(stage: Stage, kit: Kit) -> Figures:
@@ -58,7 +60,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="run", description=__doc__)
     parser.add_argument("--report", type=Path, default=Path("gpu-report.json"), help="default: %(default)s")
     parser.add_argument("--seconds", type=float, default=560, help="the most that it takes (default: 560)")
-    parser.add_argument("--stages", nargs="+", metavar="NAME", help="only these, by their names in the report")
+    parser.add_argument(
+        "--stages", nargs="+", metavar="NAME", help="only these, by their names in the report"
+    )
     parser.add_argument(
         "--model", type=Path, help="a published CTranslate2 model with source.spm, in place of the seeded one"
     )
@@ -87,10 +91,15 @@ def main() -> int:
             if "ctranslate2_check" in wanted:
                 race.warm_up()
             for name, (stage, share) in stages.items():
-                kit.deadline = deadline = deadline + arguments.seconds * share / sum(n for _, n in stages.values())
+                kit.deadline = deadline = deadline + arguments.seconds * share / sum(
+                    n for _, n in stages.values()
+                )
                 result = report["stages"][name] = run_stage(stage, kit)
                 arguments.report.write_text(json.dumps(report, indent=2) + "\n")
-                print(f"{name}: {result['status']} in {result['seconds']} s. {result.get('problem', '')}", flush=True)
+                print(
+                    f"{name}: {result['status']} in {result['seconds']} s. {result.get('problem', '')}",
+                    flush=True,
+                )
         finally:
             kit.close()
     print(f"The report is in {arguments.report}")

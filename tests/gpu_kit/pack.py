@@ -34,7 +34,9 @@ def needed_by(*files: Path) -> Files:
 
 def libraries() -> Files:
     # It is loaded only when it is needed, so ldd does not list it.
-    name, onednn = re.findall(r"(libdnnl\.so\.\d+) \(.*x86-64.* => (.+)", output_of("/sbin/ldconfig", "-p"))[0]
+    name, onednn = re.findall(r"(libdnnl\.so\.\d+) \(.*x86-64.* => (.+)", output_of("/sbin/ldconfig", "-p"))[
+        0
+    ]
     return needed_by(BINARIES / "dragoman-cli", Path(onednn)) | {f"lib/{name}": Path(onednn)}
 
 
@@ -48,19 +50,34 @@ def programs(scratch: Path) -> Files:
 
 
 def data() -> Files:
-    files = {f"data/{language}.txt": shared(f"ntrex/{language}.txt") for language in ("eng", "por")}
-    files |= {f"data/firefox-en-pt/{each.name}": each for each in shared("model-files/firefox-en-pt").iterdir()}
+    files = {f"data/{language}.txt": shared(f"ntrex/{language}.txt") for language in ("eng", "por-BR")}
+    files |= {
+        f"data/firefox-en-pt/{each.name}": each for each in shared("model-files/firefox-en-pt").iterdir()
+    }
     tokenizer = shared("model-files/opus-mt-en-mg")
     return files | {f"data/{name}": tokenizer / name for name in ("source.spm", "target.spm", "vocab.json")}
 
 
 def ctranslate2(python: str) -> Files:
-    pinned = next(line for line in (ROOT / "tests/requirements.txt").read_text().split() if "ctranslate2" in line)
+    pinned = next(
+        line for line in (ROOT / "tests/requirements.txt").read_text().split() if "ctranslate2" in line
+    )
     folder = PARTS / f"{pinned}-python{python}"
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=PARTS) as scratch:
             options = ["--no-deps", "--only-binary=:all:", "--platform=manylinux_2_28_x86_64", "--quiet"]
-            output_of(sys.executable, "-m", "pip", "download", *options, "--python-version", python, "-d", scratch, pinned)
+            output_of(
+                sys.executable,
+                "-m",
+                "pip",
+                "download",
+                *options,
+                "--python-version",
+                python,
+                "-d",
+                scratch,
+                pinned,
+            )
             with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
                 wheel.extractall(Path(scratch) / "unpacked")
             (Path(scratch) / "unpacked").rename(folder)

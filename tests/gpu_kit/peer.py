@@ -35,9 +35,13 @@ def seed(folder: str, data: str, size: str) -> dict[str, Any]:
     def fill(linear: Any, outputs: int, inputs: int, gain: float = 1) -> None:
         linear.weight, linear.bias = noise(outputs, inputs, spread=gain / inputs**0.5), noise(outputs)
 
-    spec = TransformerSpec.from_config(shape["layers"], shape["heads"], pre_norm=False, activation=Activation.SWISH)
+    spec = TransformerSpec.from_config(
+        shape["layers"], shape["heads"], pre_norm=False, activation=Activation.SWISH
+    )
     table = noise(len(pieces), width, spread=width**-0.5)
-    spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = spec.decoder.projection.weight = table
+    spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = spec.decoder.projection.weight = (
+        table
+    )
     spec.decoder.projection.bias = noise(len(pieces))
     spec.decoder.start_from_zero_embedding = True
     for layer in (*spec.encoder.layer, *spec.decoder.layer):
@@ -71,7 +75,9 @@ def check(folder: str, device: str) -> dict[str, Any]:
     import sentencepiece
 
     pieces = sentencepiece.SentencePieceProcessor(f"{folder}/source.spm")
-    sources = [[*pieces.encode(text, out_type=str), "</s>"] for text in ("It rains.", "Where is the old house?")]
+    sources = [
+        [*pieces.encode(text, out_type=str), "</s>"] for text in ("It rains.", "Where is the old house?")
+    ]
     tried = ctranslate2.Translator(folder, device, compute_type="float16" if device == "cuda" else "float32")
     for beam in (1, 4):
         found = tried.translate_batch(sources, beam_size=beam, min_decoding_length=8, max_decoding_length=8)
@@ -81,7 +87,11 @@ def check(folder: str, device: str) -> dict[str, Any]:
         for translator in (tried, ctranslate2.Translator(folder, compute_type="float32"))
     )
     error = statistics.fmean(abs(a - b) for a, b in zip(ours, expected, strict=True))
-    return {"version": ctranslate2.__version__, "score_error": repr(error), "passed": error <= MAX_SCORE_ERROR}
+    return {
+        "version": ctranslate2.__version__,
+        "score_error": repr(error),
+        "passed": error <= MAX_SCORE_ERROR,
+    }
 
 
 def with_transformers(folder: str, device: str) -> dict[str, Any]:
@@ -111,7 +121,9 @@ def with_transformers(folder: str, device: str) -> dict[str, Any]:
         rows = [torch.tensor([*ids, 0]) for ids in pieces.encode(lines)]
         ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=pad).to(device)
         lengths = {"min_new_tokens": given["length"], "max_new_tokens": given["length"]}
-        model.generate(ids, attention_mask=ids != pad, num_beams=given["beam"], do_sample=False, **lengths).tolist()
+        model.generate(
+            ids, attention_mask=ids != pad, num_beams=given["beam"], do_sample=False, **lengths
+        ).tolist()
         return time.perf_counter() - start
 
     lines, size = sorted(given["lines"], key=len), given["batch"]

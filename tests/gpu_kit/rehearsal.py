@@ -81,7 +81,16 @@ def run_kit(*options: str, machine: str | None = "", seconds: float = 3000) -> d
         variables += ["DRAGOMAN_CUDA_PLUGIN=/emulation/lib/plugin.so", "LD_LIBRARY_PATH=/emulation/lib"]
         variables += [f"DRAGOMAN_EMULATION={machine}"]
     mounts = 'mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"; mount --bind "$1" "$0/python"'
-    enter = "unshare", "--mount", "--net", "sh", "-ec", f'{mounts}; shift; exec chroot "$0" "$@"', HOME, PYTHON
+    enter = (
+        "unshare",
+        "--mount",
+        "--net",
+        "sh",
+        "-ec",
+        f'{mounts}; shift; exec chroot "$0" "$@"',
+        HOME,
+        PYTHON,
+    )
     kit = "/the kit/run", "--rehearsal", f"--seconds={seconds}", *options
     done = subprocess.run([*enter, "/usr/bin/env", "-i", *variables, *kit], check=False)
     stages: dict[str, Any] = json.loads((HOME / "gpu-report.json").read_text())["stages"]
@@ -101,7 +110,11 @@ def test_every_stage_passes() -> None:
     assert stages["speed"]["figures"]["float16"]["default"]["steps"]["graph"] > 0
     race = stages["beside_peer"]["figures"]
     assert race["peer"] == "CTranslate2"
-    assert [race[name]["float16"]["target"] for name in ("default", "raw_beam_4", "one_sentence")] == [2, 3, 4]
+    assert [race[name]["float16"]["target"] for name in ("default", "raw_beam_4", "one_sentence")] == [
+        2,
+        3,
+        4,
+    ]
     step = stages["kernel_times"]["figures"]["int8"]["many_rows"]
     assert (step["rows"], step["kernels"], step["by_kernel"]["gemm"]["microseconds"]) == (512, 4, 5)
 

@@ -55,7 +55,11 @@ def speed(kit: Kit, figures: Figures) -> None:
     for precision in ("float16", "int8"):
         figures[precision] = {}
         for name, work in WORKS.items():
-            attempt(figures[precision], name, partial(time_ours, kit, model, "pt", work, f"--precision={precision}"))
+            attempt(
+                figures[precision],
+                name,
+                partial(time_ours, kit, model, "pt", work, f"--precision={precision}"),
+            )
 
 
 class Race:
@@ -107,7 +111,9 @@ class Race:
             found = self.kit.script("ctranslate2_process.py", given=[settings, lines])
             return {work.key: found[work.key], "workers": workers, "batch": batch}
 
-        return best_of([partial(run, *each) for each in (LAYOUTS if work.key == SPEED else [(1, 0)])], work.key)
+        return best_of(
+            [partial(run, *each) for each in (LAYOUTS if work.key == SPEED else [(1, 0)])], work.key
+        )
 
     def run(self, _kit: Kit, figures: Figures) -> None:
         self.written.result(0)
@@ -127,7 +133,9 @@ class Race:
         attempt(figures, precision, lambda: best_of([ours] * runs, work.key))
         if (work.beam, work.key) not in self.peer_figures:
             attempt(figures, "peer", partial(self.time_peer, work))
-        theirs = figures["peer"] = self.peer_figures.setdefault((work.beam, work.key), figures.get("peer", {}))
+        theirs = figures["peer"] = self.peer_figures.setdefault(
+            (work.beam, work.key), figures.get("peer", {})
+        )
         if work.key in theirs and work.key in figures[precision]:
             ratio = (figures[precision][work.key] / theirs[work.key]) ** (1 if work.key == SPEED else -1)
             figures[precision]["ratio"] = ratio
