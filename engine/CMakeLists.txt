@@ -35,13 +35,13 @@ function(add_part name)
 endfunction()
 
 # The core is all that translating text needs. Its base, which has no network, is also that of the file readers.
-add_part(dragoman_base support types text language numbers segmentation quality bitext checkpoints)
+add_part(dragoman_base support types text language numbers segmentation quality bitext tokenizer checkpoints)
 target_sources(dragoman_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp)
 target_include_directories(dragoman_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(dragoman_base
     PUBLIC dragoman_kernels nlohmann_json::nlohmann_json
     PRIVATE ICU::uc ICU::i18n PkgConfig::RE2 ${CLD2_LIBRARY} ${SENTENCEPIECE_LIBRARY} PkgConfig::ZIP
-        ZLIB::ZLIB PkgConfig::ZSTD PkgConfig::YAML pugixml::pugixml)
+        ZLIB::ZLIB PkgConfig::ZSTD PkgConfig::YAML pugixml::pugixml LibArchive::LibArchive)
 add_part(dragoman_core network sentence search library api preparation devices model pipeline scheduler facade)
 target_link_libraries(dragoman_core PUBLIC dragoman_base PRIVATE Eigen3::Eigen OpenSSL::Crypto LibArchive::LibArchive)
 

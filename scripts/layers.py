@@ -13,7 +13,7 @@ LAYERS = [
     ["engine/types", "engine/language"],
     ["engine/numbers"],
     ["engine/segmentation"],
-    ["engine/quality"],
+    ["engine/quality", "engine/tokenizer"],
     ["engine/bitext", "engine/checkpoints", "engine/metrics"],
     ["engine/network", "engine/sentence", "engine/documents"],
     ["engine/search", "engine/library"],

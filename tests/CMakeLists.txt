@@ -127,6 +127,9 @@ target_link_libraries(fuzz_readers PRIVATE dragoman_engine)
 add_executable(print-metrics support/print_metrics.cpp)
 target_link_libraries(print-metrics PRIVATE dragoman_engine)
 
+add_executable(print-tokens support/print_tokens.cpp)
+target_link_libraries(print-tokens PRIVATE dragoman_engine)
+
 add_executable(review-answers bench/review_answers.cpp)
 target_link_libraries(review-answers PRIVATE dragoman_engine)
 

@@ -10,10 +10,13 @@
 namespace dragoman::cli {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> remedies{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 10> remedies{
     {{remedy::listModels, "dragoman-cli models list"},
      {remedy::importArchive, "dragoman-cli models import"},
-     {remedy::nameTokenizers, "--source-spm and --target-spm"},
+     {remedy::nameTokenizers, "--source-subwords and --target-subwords"},
+     {remedy::nameDictionaries, "--source-dictionary and --target-dictionary"},
+     {remedy::nameLanguages, "--from and --to"},
+     {remedy::namePrompt, "--prompt"},
      {remedy::testGpus, "dragoman-cli devices --self-test"},
      {remedy::readAsText, "--format text"},
      {remedy::chooseColumns, "--columns"},

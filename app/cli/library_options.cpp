@@ -63,19 +63,29 @@ void LibraryOptions::addTo(CLI::App& models, ExitStatus& status) {
 void LibraryOptions::addImport(CLI::App& models, ExitStatus& status) {
     CLI::App& command =
         *models.add_subcommand("import", "Copy a model from a folder, a file or an archive into the library");
-    command
-        .add_option("PATH", import_.path, "A folder, a model's file, or a .zip, .argosmodel or .tar archive")
-        ->required();
+    command.add_option("PATH", import_.path, "A folder, a model's file, or an archive")->required();
     command.add_option("--name", import_.name,
                        "Its name in the library (default: after its metadata, or the path)");
     command.add_option("--from", import_.hints.direction.from,
                        "Its source language, if its files do not say");
     command.add_option("--to", import_.hints.direction.to, "Its target language, likewise");
     command.add_option("--prompt", import_.hints.prompt, "Text that it needs before each sentence");
-    CLI::Option* source = command.add_option("--source-spm", import_.pieces.source,
-                                             "A SentencePiece model that lies elsewhere");
-    command.add_option("--target-spm", import_.pieces.target, "That of the target, if it is another")
-        ->needs(source);
+    Hints& hints = import_.hints;
+    CLI::Option* subwords = command.add_option("--source-subwords,--source-spm", hints.source.subwords,
+                                               "A SentencePiece model, or BPE codes, that lie elsewhere");
+    command
+        .add_option("--target-subwords,--target-spm", hints.target.subwords,
+                    "Those of the target, if they are others")
+        ->needs(subwords);
+    CLI::Option* dictionary = command.add_option("--source-dictionary", hints.source.dictionary,
+                                                 "A fairseq dictionary that lies elsewhere");
+    command
+        .add_option("--target-dictionary", hints.target.dictionary, "That of the target, if it is another")
+        ->needs(dictionary);
+    command.add_option(
+        "--words", hints.source.words,
+        "How its text was split into words: none, moses, aggressive, conservative, or the options of "
+        "OpenNMT's tokenizer in JSON (default: as its files show)");
     command.callback([this, &status] { status = importModel(import_); });
 }
 

@@ -98,11 +98,14 @@ void serveUntil(const StopSignals& signals, server::Server& server, Preloading& 
 
 void ServeCommand::addTo(CLI::App& program, EngineOptions& engine) {
     CLI::App& command = *program.add_subcommand(
-        "serve", "Answer LibreTranslate and Microsoft Translator clients over local HTTP");
+        "serve", "Answer LibreTranslate, Microsoft Translator and OpenNMT clients over local HTTP");
     command.add_option("--port", port_, "Default: 5000. 0 takes a free one")->check(CLI::Range(0, maxPort));
     command.add_option("--host", address_,
                        "The address to listen on (default: 127.0.0.1). Any but loopback needs an API key");
-    command.add_option("--config", config_, "A JSON file of models, limits and access");
+    command.add_option("--config", config_,
+                       "A JSON file of models, limits and access, or OpenNMT-py's conf.json");
+    command.add_option("--url-root,--url_root", urlRoot_,
+                       "What OpenNMT's routes start with (default: /translator)");
     command
         .add_option(
             "-m,--model", models_,
@@ -130,6 +133,8 @@ void ServeCommand::run(const EngineOptions& flags) const {
     server::ServerOptions& options = config.options;
     if (!address_.empty()) options.http.address = server::addressMeant(address_);
     if (options.http.address.empty()) throw UsageError("--host must be an IP address, such as 127.0.0.1");
+    if (urlRoot_ && !options.openNmtRoot) throw UsageError("--url-root needs a --config in OpenNMT's form");
+    if (urlRoot_) options.openNmtRoot = server::urlRootMeant(*urlRoot_);
     options.http.port = port_.value_or(options.http.port);
     options.gate.apiKey = environment({"DRAGOMAN_API_KEY"}, options.gate.apiKey);
     std::ranges::transform(origins_, std::back_inserter(options.gate.allowedOrigins), server::originMeant);

@@ -15,6 +15,7 @@ private:
     std::string config_;
     std::vector<std::string> models_;
     std::string address_;
+    std::optional<std::string> urlRoot_;
     std::optional<int> port_;
     std::optional<int> memoryMegabytes_;
     std::vector<std::string> origins_;

@@ -10,6 +10,8 @@ add_library(dragoman_server STATIC
     microsoft_translator.cpp
     model_host.cpp
     model_routes.cpp
+    opennmt_config.cpp
+    opennmt_routes.cpp
     server.cpp
     server_config.cpp
     text_service.cpp)

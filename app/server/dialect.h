@@ -12,6 +12,7 @@ struct Call {
     const Gate& gate;
     TextService& service;
     ModelHost& host;
+    std::string_view route;  // the path, without the dialect's root
     double engineSeconds = 0;
 
     /// Throws Refusal if the body is not JSON.
@@ -41,6 +42,8 @@ struct Dialect {
 
 const Dialect& libreTranslate();
 const Dialect& microsoftTranslator();
+/// That of OpenNMT-py's REST server.
+const Dialect& openNmt();
 /// Our own, under /models.
 const Dialect& modelRoutes();
 

@@ -47,6 +47,17 @@ void Gate::admit(const HttpRequest& request) const {
         throw Refusal(Forbidden, "a web page must name its origin");
 }
 
+void Gate::refuseWebPages(const HttpRequest& request) const {
+    if (allows(valueOf(request.headers, "origin")) && request.headers.contains("origin")) return;
+    // A browser says "none" of what its user typed, but says nothing to an address that it does not trust.
+    const std::string agent = valueOf(request.headers, "user-agent");
+    const bool isBrowser = request.headers.contains("referer") ||
+                           request.headers.contains("sec-fetch-site") ||
+                           (agent.starts_with("Mozilla/") && agent.find("PowerShell") == std::string::npos);
+    if (isBrowser && valueOf(request.headers, "sec-fetch-site") != "none")
+        throw Refusal(Forbidden, "a web page must name its origin");
+}
+
 Fields Gate::headersFor(const HttpRequest& request) const {
     const std::string origin = valueOf(request.headers, "origin");
     if (origin.empty() || !allows(origin)) return {};

@@ -14,6 +14,9 @@ struct Gate {
 
     /// Throws Refusal for a host that is not ours, and for a web page that is not allowed.
     void admit(const HttpRequest& request) const;
+    /// For a GET that changes something, which any page can have a browser send. Throws Refusal if one may
+    /// have.
+    void refuseWebPages(const HttpRequest& request) const;
     /// What lets an admitted page or extension read the answer.
     Fields headersFor(const HttpRequest& request) const;
 

@@ -7,6 +7,8 @@
 
 namespace dragoman::server {
 
+struct OpenNmtEntry;
+
 /// A model as the server offers it.
 struct ServedModel {
     enum class WhenIdle { Unload, MoveToCpu };
@@ -25,6 +27,8 @@ struct ServedModel {
     bool preloads = false;
     std::chrono::milliseconds idleTime{};  // 0 is never
     WhenIdle whenIdle = WhenIdle::Unload;
+    /// If it comes from OpenNMT's conf.json. Its name is then its id.
+    std::shared_ptr<const OpenNmtEntry> openNmt;
 };
 
 }  // namespace dragoman::server

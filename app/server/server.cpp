@@ -9,13 +9,6 @@ namespace {
 // Where Microsoft's clients look on a server that is not Microsoft's own.
 constexpr std::string_view microsoftPrefix = "/translator/text/v3.0";
 
-const Dialect& dialectOf(const HttpRequest& request) {
-    if (request.path.starts_with("/models")) return modelRoutes();
-    return request.query.contains("api-version") || request.path.starts_with(microsoftPrefix)
-               ? microsoftTranslator()
-               : libreTranslate();
-}
-
 bool matches(std::string_view pattern, std::string_view path) {
     const std::size_t star = pattern.find('*');
     if (star == std::string_view::npos) return pattern == path;
@@ -26,7 +19,6 @@ bool matches(std::string_view pattern, std::string_view path) {
 /// With the slips forgiven that come of joining a base address and a route.
 std::string_view routeIn(std::string_view path) {
     while (path.starts_with("//")) path.remove_prefix(1);
-    if (path.starts_with(microsoftPrefix)) path.remove_prefix(microsoftPrefix.size());
     if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
     return path;
 }
@@ -50,7 +42,10 @@ Record answerWithNewestModels(const Endpoint& endpoint, Call& call) {
 
 Server::Server(const ServerOptions& options, Engine& engine, const Folders& folders,
                const std::vector<ServedModel>& models)
-    : gate_(options.gate), host_(engine, folders, options.isGuest), service_(host_, options.maxRequests) {
+    : gate_(options.gate),
+      openNmtRoot_(options.openNmtRoot),
+      host_(engine, folders, options.isGuest),
+      service_(host_, options.maxRequests) {
     if (!isLoopback(options.http.address) && gate_.apiKey.empty())
         throw Error(
             "other computers could reach {}, so it needs an API key: set DRAGOMAN_API_KEY, or \"api_key\" in "
@@ -61,16 +56,33 @@ Server::Server(const ServerOptions& options, Engine& engine, const Folders& fold
                                                                     std::bind_front(&Server::refuse, this)});
 }
 
+std::pair<const Dialect&, std::string_view> Server::dialectOf(const HttpRequest& request) const {
+    const std::string_view path = routeIn(request.path);
+    if (path.starts_with(microsoftPrefix))
+        return {microsoftTranslator(), path.substr(microsoftPrefix.size())};
+    const bool isForMicrosoft = request.query.contains("api-version");
+    if (openNmtRoot_ && !isForMicrosoft && path.starts_with(*openNmtRoot_ + "/")) {
+        const std::string_view route = path.substr(openNmtRoot_->size());
+        // With no root of its own, it takes only its own routes from the others.
+        const auto isOwn = [&](const Endpoint& endpoint) { return matches(endpoint.path, route); };
+        if (!openNmtRoot_->empty() || std::ranges::any_of(openNmt().endpoints, isOwn))
+            return {openNmt(), route};
+    }
+    if (request.path.starts_with("/models")) return {modelRoutes(), path};
+    return {isForMicrosoft ? microsoftTranslator() : libreTranslate(), path};
+}
+
 HttpResponse Server::answer(const HttpRequest& request) {
     try {
         gate_.admit(request);
         if (request.method == "OPTIONS") return {NoContent, {}, gate_.headersFor(request)};
         std::string methods;
-        for (const Endpoint& endpoint : dialectOf(request).endpoints) {
-            if (!matches(endpoint.path, routeIn(request.path))) continue;
+        const auto [dialect, route] = dialectOf(request);
+        for (const Endpoint& endpoint : dialect.endpoints) {
+            if (!matches(endpoint.path, route)) continue;
             methods.append(methods.empty() ? "" : ", ").append(endpoint.method);
             if (endpoint.method != (request.method == "HEAD" ? "GET" : request.method)) continue;
-            Call call{request, gate_, service_, host_};
+            Call call{request, gate_, service_, host_, route};
             HttpResponse response = responseOf(request, Ok, answerWithNewestModels(endpoint, call));
             if (call.engineSeconds > 0)
                 response.headers.emplace("Server-Timing",
@@ -98,7 +110,7 @@ HttpResponse Server::answer(const HttpRequest& request) {
 }
 
 HttpResponse Server::refuse(const HttpRequest& request, const Refusal& refusal) const {
-    HttpResponse response = responseOf(request, refusal.status(), dialectOf(request).errorOf(refusal));
+    HttpResponse response = responseOf(request, refusal.status(), dialectOf(request).first.errorOf(refusal));
     if (refusal.status() == TooMany || refusal.status() == Unavailable)
         response.headers.emplace("Retry-After", "1");
     if (refusal.status() == Unauthorized) response.headers.emplace("WWW-Authenticate", "Bearer");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/server/opennmt_config.h"
 #include "engine/bitext/glossary_files.h"
 #include "engine/checkpoints/checkpoint.h"
 #include "engine/devices/precision_choice.h"
@@ -136,6 +137,32 @@ ServedModel readModel(const JsonFile& entry, const ServedModel& usual, const Fol
     return served;
 }
 
+void requireNoClash(const ServedModel& served, std::span<const ServedModel> earlier,
+                    const std::string& place) {
+    const ModelRequest& own = served.request;
+    for (const ServedModel& other : earlier) {
+        if (other.model.name == served.model.name)
+            throw FileError(place, "{} is there already; give this one a \"name\"", served.model.name);
+        if (other.request.folder != own.folder) continue;
+        if (other.request.precision != own.precision ||
+            other.request.precisionOnGpu() != own.precisionOnGpu() || other.request.device != own.device)
+            throw FileError(place, "{} must be those of {}, whose weights it shares",
+                            served.openNmt ? "its GPUs" : R"("device" and "precision")", other.model.name);
+        if (other.request.hints != own.hints)
+            throw FileError(place, "its tokenizers must be those of {}, whose weights it shares",
+                            other.model.name);
+    }
+}
+
+ServerConfig readOpenNmtConfig(const JsonFile& root, const ServedModel& usual) {
+    ServerConfig config{.options = {.http = {.port = usualPort}, .openNmtRoot = "/translator"},
+                        .models = readOpenNmtModels(root, usual)};
+    for (std::size_t i = 0; i < config.models.size(); ++i)
+        requireNoClash(config.models[i], std::span(config.models).first(i),
+                       fmt::format("{}: models[{}]", root.path().string(), i));
+    return config;
+}
+
 ServerOptions readOptions(const JsonFile& file) {
     ServerOptions options;
     options.http.address = addressMeant(file.get("host", options.http.address));
@@ -167,6 +194,11 @@ std::string addressMeant(const std::string& host) {
     return isAddress(host) ? host : "";
 }
 
+std::string urlRootMeant(std::string_view given) {
+    given.remove_prefix(std::min(given.find_first_not_of('/'), given.size()));
+    return given.empty() ? "" : "/" + std::string(given.substr(0, given.find_last_not_of('/') + 1));
+}
+
 ServedModel servedModelNamed(const std::string& name, ServedModel usual, const Folders& folders,
                              const fs::path& base) {
     if (auto installed = installedModelMeant(name, folders, base)) {
@@ -183,6 +215,7 @@ ServedModel servedModelNamed(const std::string& name, ServedModel usual, const F
 
 ServerConfig readServerConfig(const fs::path& file, const ServedModel& usual, const Folders& folders) {
     const JsonFile root(file);
+    if (isOpenNmtConfig(root)) return readOpenNmtConfig(root, usual);
     if (root.has("version")) root.requireVersion(formatVersion);
     requireKnownKeys(root, {"version", "host", "port", "api_key", "allowed_origins", "allowed_hosts",
                             "threads", "memory_megabytes", "max_request_bytes", "max_queue", "models"});
@@ -195,17 +228,7 @@ ServerConfig readServerConfig(const fs::path& file, const ServedModel& usual, co
         const std::string place = fmt::format("{}: models[{}]", file.string(), i);
         if (!entries[i].is_object()) throw FileError(place, "must be an object with a \"model\"");
         ServedModel served = readModel({place, entries[i]}, usual, folders, file.parent_path());
-        for (const ServedModel& other : config.models) {
-            if (other.model.name == served.model.name)
-                throw FileError(place, "{} is there already; give this one a \"name\"", served.model.name);
-            if (other.request.folder == served.request.folder &&
-                (other.request.precision != served.request.precision ||
-                 other.request.precisionOnGpu() != served.request.precisionOnGpu() ||
-                 other.request.device != served.request.device))
-                throw FileError(place,
-                                "\"device\" and \"precision\" must be those of {}, whose weights it shares",
-                                other.model.name);
-        }
+        requireNoClash(served, config.models, place);
         served.rank = static_cast<int>(i);
         config.models.push_back(std::move(served));
     }

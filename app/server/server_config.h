@@ -20,6 +20,9 @@ ServerConfig readServerConfig(const fs::path& file, const ServedModel& usual, co
 /// The IP address for what a user gave as the host. Blank if that is none.
 std::string addressMeant(const std::string& host);
 
+/// With a slash before it and none after it. "/" gives a blank one.
+std::string urlRootMeant(std::string_view given);
+
 /// The installed model of that name, or else the one at that path, which starts from `base`.
 ServedModel servedModelNamed(const std::string& name, ServedModel usual, const Folders& folders,
                              const fs::path& base = {});

@@ -19,6 +19,7 @@ struct SegmentInput {
     std::vector<Term> terms;
     /// In a raw job: a translation to score instead of searching for one.
     std::optional<std::string> target;
+    std::string prefix;        // in a raw job: what the translation is to start with
     std::size_t position = 0;  // among the segments of its text; Translator::submit() sets it
 };
 

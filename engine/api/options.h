@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "engine/checkpoints/hints.h"
 #include "engine/numbers/number_style.h"
 #include "engine/quality/glossary.h"
 #include "engine/segmentation/segments.h"
@@ -25,6 +26,9 @@ struct ModelRequest {
     /// card.
     std::optional<Precision> gpuPrecision;
 
+    /// For a model that is read where it lies. All who load one at the same time must give the same.
+    Hints hints;
+
     Precision precisionOnGpu() const {
         return precision == Precision::Int8 ? gpuPrecision.value_or(Precision::Float16) : precision;
     }
@@ -34,6 +38,19 @@ struct ModelRequest {
 
 /// Auto is greedy, and tries again with a beam and by clauses where the checks find fault.
 enum class SearchMode { Auto, Greedy, Beam };
+
+/// What only a raw job heeds.
+struct RawOptions {
+    // In tokens. Without a maximum, the length of the source gives one.
+    int minLength = 0;
+    int maxLength = 0;
+    /// Above 0, a translation has at most so many tokens for each of the source's, and five more.
+    double maxLengthRatio = 0;
+    /// The unknown token becomes the word of the source that it draws on most. The model must be calibrated.
+    bool replacesUnknown = false;
+
+    bool operator==(const RawOptions&) const = default;
+};
 
 struct TranslationOptions {
     SearchMode search = SearchMode::Auto;
@@ -49,9 +66,12 @@ struct TranslationOptions {
     std::shared_ptr<const Glossary> glossary;
     /// Of the whole text that the segments are from. It is found out unless the job is an excerpt.
     NumberStyle numberStyle;
+    RawOptions whenRaw;
 
     /// Whether the first search of a sentence is a beam.
     bool startsWithBeam() const { return search == SearchMode::Beam || alternatives > 0; }
+
+    bool needsAttention() const { return !raw || whenRaw.replacesUnknown; }
 
     bool operator==(const TranslationOptions&) const = default;
 };

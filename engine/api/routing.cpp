@@ -104,7 +104,7 @@ std::optional<Route> chooseRoute(const std::vector<InstalledModel>& models, cons
         if (!unnamed && only.problem.empty())
             throw NoRoute(fmt::format("{} does not translate {}; it has {}", only.name, inWords(wanted),
                                       only.languages.summary()));
-        routes.push_back({{{only, unnamed.value_or(wanted)}}});
+        routes.push_back({{{only, unnamed.value_or(wanted).orElse(wanted)}}});
     }
     if (routes.empty()) return {};
     const auto named = std::ranges::find(routes, choice.name, &Route::name);

@@ -11,7 +11,8 @@ namespace dragoman {
 
 struct Alternative {
     std::string text;
-    double score = 0;
+    double score = 0;        // the mean log-probability
+    std::size_t tokens = 0;  // in a raw job
 };
 
 /// One sentence's result.

@@ -5,6 +5,7 @@
 #include "engine/checkpoints/shortlist.h"
 #include "engine/checkpoints/stored_tensor.h"
 #include "engine/language/language_pairs.h"
+#include "engine/tokenizer/moses.h"
 
 namespace dragoman {
 
@@ -34,26 +35,28 @@ struct Checkpoint {
     LanguagePairs languages = LanguagePairs::of({});
     /// For a direction that `languages` gave.
     std::function<Prompt(const Direction&)> promptFor;
-    std::shared_ptr<const Tokenizer> sourceTokenizer;
-    std::shared_ptr<const Tokenizer> targetTokenizer;
+    // Without Moses.
+    SharedTokenizer sourceTokenizer;
+    SharedTokenizer targetTokenizer;
+    /// Optional: what Moses does on one side of a direction, if anything.
+    std::function<std::optional<MosesOptions>(const Direction&, ModelFiles::Side)> mosesFor;
     /// Called only when the model has to be prepared.
     std::function<WeightSources()> openWeights;
     /// Unset if it has none.
     std::function<Shortlist()> openShortlist;
-};
+    /// For those of `files` that hold much else, such as the state of training: the parts of one that will
+    /// do.
+    std::map<std::string, std::function<std::vector<Storage>()>> extracts;
+    Hints hints;
+    bool takesWordsHint = false;
 
-/// What a user has said of a model whose files do not. It lies beside them.
-struct Hints {
-    Direction direction;
-    std::string prompt;
-
-    bool empty() const { return direction == Direction{} && prompt.empty(); }
-    void save(const fs::path& folder) const;
+    /// With Moses, whose rules are the language's.
+    SharedTokenizer tokenizerFor(const Direction& direction, ModelFiles::Side side) const;
 };
 
 /// Recognises the model in a folder, or the one that a file belongs to. Throws an error that names the file
 /// if one is missing, wrong, or of a kind that Dragoman does not run.
-Checkpoint openCheckpoint(const fs::path& path, const PieceFiles& pieces = {});
+Checkpoint openCheckpoint(const fs::path& path, const Hints& hints = {});
 
 /// Of the files that a published model has, those that Dragoman reads.
 struct FilesToRead {

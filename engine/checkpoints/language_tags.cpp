@@ -1,27 +1,11 @@
 #include "engine/checkpoints/language_tags.h"
 
-#include <re2/re2.h>
 #include <sstream>
 
 #include "engine/support/resources.h"
 
 namespace dragoman {
 namespace {
-
-constexpr std::array allStyles{TagStyle::Opus, TagStyle::Madlad, TagStyle::M2m, TagStyle::Nllb,
-                               TagStyle::Mbart};
-
-/// The code inside a tag.
-std::string codeIn(const std::string& piece, TagStyle style) {
-    static const std::array<RE2, allStyles.size()> forms{
-        RE2(">>([A-Za-z][A-Za-z0-9_-]*)<<"), RE2("<2([a-z]{2,3}(?:_[A-Z][a-z]{3})?(?:_[A-Z]{2})?)>"),
-        RE2("__([a-z]{2,3})__"), RE2("([a-z]{3}_[A-Z][a-z]{3})"), RE2("([a-z]{2})_[A-Z]{2}")};
-    std::string code;
-    // Nearly every piece is ruled out by this alone.
-    if (style != TagStyle::None && piece.size() > 4 && piece.find_first_of("_<") != std::string::npos)
-        RE2::FullMatch(piece, forms.at(static_cast<std::size_t>(style) - 1), &code);
-    return code;
-}
 
 struct Tags {
     std::vector<std::string> languages;
@@ -38,7 +22,7 @@ Tags tagsOf(const Tokenizer& tokenizer, TagStyle style) {
         if (language.empty()) continue;
         const auto [entry, isNew] = tags.byLanguage.emplace(language, piece);
         if (isNew) tags.languages.push_back(language);
-        if (const std::string code = codeIn(piece, style); code == language || code == "cmn_Hans")
+        if (const std::string code = codeInTag(piece, style); code == language || code == "cmn_Hans")
             entry->second = piece;
     }
     return tags;
@@ -50,24 +34,15 @@ Tokens endOfSource(const Tokenizer& source, const ModelSpec& spec) {
 
 }  // namespace
 
-bool isLanguageTag(const std::string& piece) {
-    return std::ranges::any_of(allStyles, [&](TagStyle style) { return !codeIn(piece, style).empty(); });
-}
-
-std::string languageOfTag(const std::string& piece, TagStyle style) {
-    const std::string code = codeIn(piece, style);
-    return code.empty() ? code : canonicalLanguage(code);
-}
-
 TagStyle tagStyleOf(const Tokenizer& tokenizer) {
     std::map<TagStyle, int> counts;
     for (TokenId token = 0; token < tokenizer.size(); ++token) {
         const std::string piece = tokenizer.piece(token);
-        for (const TagStyle style : allStyles) counts[style] += codeIn(piece, style).empty() ? 0 : 1;
+        for (const TagStyle style : allTagStyles) counts[style] += codeInTag(piece, style).empty() ? 0 : 1;
     }
     // An ordinary piece, such as en_US, can look like a tag of the others.
     constexpr int minTags = 8;
-    for (const TagStyle style : allStyles)
+    for (const TagStyle style : allTagStyles)
         if (counts[style] >= (style == TagStyle::Opus ? 1 : minTags)) return style;
     return TagStyle::None;
 }
@@ -83,7 +58,9 @@ std::vector<std::string> usualTags(TagStyle style) {
 
 void setPrompts(Checkpoint& checkpoint, const Prompting& prompting) {
     const TagStyle style = prompting.style;
-    const bool tagsBothSides = style >= TagStyle::M2m;
+    using Tag = TagPlaces::Tag;
+    const TagPlaces places =
+        prompting.places.value_or(style >= TagStyle::M2m ? TagPlaces{Tag::Source, true} : TagPlaces());
     const auto source = checkpoint.sourceTokenizer;
     const auto target = checkpoint.targetTokenizer;
     const Tags tags = tagsOf(*source, style);
@@ -99,10 +76,12 @@ void setPrompts(Checkpoint& checkpoint, const Prompting& prompting) {
     checkpoint.promptFor = [=, byLanguage = tags.byLanguage](const Direction& direction) {
         Prompt prompt = plain;
         if (byLanguage.empty()) return prompt;
-        const std::string& tag = byLanguage.at(tagsBothSides ? direction.from : direction.to);
+        if (places.leadsDecoder) prompt.decoderPrefix = {target->require(byLanguage.at(direction.to))};
+        if (places.beforeSource == Tag::None) return prompt;
+        const std::string& tag =
+            byLanguage.at(places.beforeSource == Tag::Source ? direction.from : direction.to);
         // MADLAD was trained with its tag as text, which puts a space piece before it.
         prompt.before = style == TagStyle::Madlad ? source->encode(tag) : Tokens{source->require(tag)};
-        if (tagsBothSides) prompt.decoderPrefix = {target->require(byLanguage.at(direction.to))};
         return prompt;
     };
 }

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "engine/support/remedies.h"
+#include "engine/support/unpacker.h"
+#include "engine/tokenizer/sentence_piece.h"
 
 namespace dragoman {
 namespace {
@@ -14,11 +16,16 @@ std::string unpackedName(const fs::path& file) {
 
 }  // namespace
 
-ModelFiles::ModelFiles(const fs::path& path, PieceFiles given) : folder_(path), given_(std::move(given)) {
+ModelFiles::ModelFiles(const fs::path& path, const Hints& given) : folder_(path), hints_(given) {
     if (!fs::exists(path)) throw FileError(path, "does not exist");
-    if (fs::is_directory(path)) return;
-    folder_ = path.has_parent_path() ? path.parent_path() : ".";
-    chosen_ = unpackedName(path);
+    if (!fs::is_directory(path)) {
+        folder_ = path.has_parent_path() ? path.parent_path() : ".";
+        chosen_ = unpackedName(path);
+    }
+    if (has(hintsName)) hints_ = given.withSaved(use(hintsName));
+    if (hints_.target.subwords.empty() && !hints_.isComplete) hints_.target.subwords = hints_.source.subwords;
+    if (hints_.target.dictionary.empty()) hints_.target.dictionary = hints_.source.dictionary;
+    if (hints_.target.words.empty()) hints_.target.words = hints_.source.words;
 }
 
 fs::path ModelFiles::locate(const std::string& name) const {
@@ -44,13 +51,13 @@ fs::path ModelFiles::use(const std::string& name) {
     return path;
 }
 
-fs::path ModelFiles::findPieces(Side side, std::vector<std::string> names) {
-    const bool isTarget = side == Side::Target;
-    if (isTarget && !given_.target.empty() && given_.target != given_.source)
-        return used_["target.spm"] = given_.target;
-    if (!given_.source.empty()) return used_[isTarget ? "target.spm" : "source.spm"] = given_.source;
-    names.emplace_back(isTarget ? "target.spm" : "source.spm");
-    for (const std::string& name : names)
+fs::path ModelFiles::findPieces(Side side, const std::vector<std::string>& names) {
+    const std::string own = side == Side::Source ? "source" : "target";
+    if (const fs::path& given = hintsFor(side).subwords; !given.empty())
+        return useAs(own + (SentencePieceModel::recognizes(Unpacker(given).next()) ? ".spm" : ".bpe"), given);
+    std::vector<std::string> all = names;
+    all.insert(all.end(), {own + ".spm", own + ".bpe"});
+    for (const std::string& name : all)
         if (has(name)) return use(name);
     return {};
 }
@@ -58,7 +65,7 @@ fs::path ModelFiles::findPieces(Side side, std::vector<std::string> names) {
 fs::path ModelFiles::pieces(Side side, const std::vector<std::string>& names) {
     if (fs::path found = findPieces(side, names); !found.empty()) return found;
     throw PiecesMissing(folder_ / names.front(),
-                        "is missing. If the model's SentencePiece file lies elsewhere, {}",
+                        "is missing. If the model's SentencePiece file or BPE codes lie elsewhere, {}",
                         remedy::nameTokenizers);
 }
 

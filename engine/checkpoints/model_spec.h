@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "engine/types/tokens.h"
 #include "kernels/ops.h"
 
 namespace dragoman {
@@ -11,7 +12,6 @@ namespace dragoman {
 inline constexpr int maxWidth = 65536;
 inline constexpr int maxLayers = 256;
 inline constexpr int maxHeads = 256;
-inline constexpr int maxVocabulary = 4'000'000;
 inline constexpr int maxPositions = maxKeys;
 // For a model with no hard limit: about the most that any was trained on.
 inline constexpr int usualPositions = 512;
@@ -37,6 +37,7 @@ struct ModelSpec {
     StackSpec encoder;
     StackSpec decoder;
     DecoderMemory decoderMemory = DecoderMemory::SelfAttention;
+    bool hasCausalEncoder = false;  // a source token sees none after it
 
     NormKind normKind = NormKind::Layer;
     NormPlacement normPlacement = NormPlacement::AfterResidual;

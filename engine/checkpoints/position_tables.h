@@ -15,6 +15,9 @@ struct Sinusoids {
     int firstPosition = 0;
 };
 
+// fairseq counts positions on from the id of its padding token.
+inline constexpr int fairseqFirstPosition = 2;
+
 /// Sines, then cosines, of falling frequencies.
 StoredTensor sinusoidTable(const ModelSpec& spec, const Sinusoids& kind);
 

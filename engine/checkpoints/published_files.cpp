@@ -15,7 +15,7 @@ FilesToRead filesToRead(const std::vector<std::string>& published, const std::st
     };
     const auto has = [&](const std::string& pattern) { return !matching(pattern).empty(); };
     std::string description =
-        R"((generation_|tokenizer_)?config\.json|(target_)?vocab\.json|(metadata|added_tokens)\.json|.*\.(spm|model))";
+        R"((generation_|tokenizer_)?config\.json|(target_)?vocab\.json|(metadata|added_tokens)\.json|.*\.(spm|model|bpe)|vocab-(src|tgt)\.json|merges\.txt)";
     // It lists the language tags where no vocabulary file does.
     if (has(R"(sentencepiece\.bpe\.model)") && !has(R"(vocab\.json|model\.bin)"))
         description += R"(|tokenizer\.json)";
@@ -32,9 +32,14 @@ FilesToRead filesToRead(const std::vector<std::string>& published, const std::st
     if (has(R"(.*\.npz|model.*\.bin(\.gz|\.zst)?)"))
         return {
             {},
-            matching(R"((.*\.(npz|spm|yml)|(model|lex).*\.bin)(\.gz|\.zst)?|README\.md|model_info\.json)")};
+            matching(
+                R"((.*\.(npz|spm|bpe|yml)|(model|lex).*\.bin)(\.gz|\.zst)?|README\.md|model_info\.json)")};
+    if (matching(R"(.*\.nemo)").size() == 1) return {{}, matching(R"(.*\.nemo)")};
+    if (matching(R"(.*\.pt)").size() == 1)
+        return {{}, matching(R"(.*\.(pt|spm|model|bpe)|.*(dict.*\.txt|codes?))")};
     throw Error(
-        "{}: the weights are missing: there is no model.safetensors, pytorch_model.bin, model.bin or .npz "
+        "{}: the weights are missing: there is no model.safetensors, pytorch_model.bin, model.bin, .npz, "
+        ".nemo or single .pt "
         "file",
         model);
 }

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/checkpoints/tokenizer.h"
+#include "engine/tokenizer/tokenizer.h"
 
 namespace dragoman {
 

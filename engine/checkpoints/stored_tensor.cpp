@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "engine/support/unpacker.h"
 #include "kernels/half.h"
 #include "platform/error.h"
 
@@ -39,6 +40,14 @@ Storage Storage::holding(std::filesystem::path origin, std::string bytes) {
     return {std::move(origin), held->size(), [held](std::uint64_t at, std::span<std::byte> into) {
                 held->copy(reinterpret_cast<char*>(into.data()), into.size(), at);
             }};
+}
+
+Storage Storage::ofFile(const fs::path& path) {
+    // Only small models are published compressed. Importing a larger one unpacks it to the disk.
+    constexpr std::uint64_t maxUnpackedBytes = 256'000'000;
+    if (Unpacker(path).isCompressed()) return holding(path, readUnpacked(path, maxUnpackedBytes));
+    const auto file = std::make_shared<const File>(path);
+    return {path, file->size(), std::bind_front(&File::read, file)};
 }
 
 Storage Storage::part(std::uint64_t start, std::uint64_t count) const {
@@ -95,6 +104,32 @@ StoredTensor StoredTensor::computed(std::string name, Index columns, std::vector
         std::memcpy(bytes.data(), std::as_bytes(std::span(held)).subspan(at).data(), bytes.size());
     };
     return {.name = std::move(name), .storage = storage, .shape = {rows, columns}, .strides = {columns, 1}};
+}
+
+StoredTensor StoredTensor::joinedByColumns(std::vector<StoredTensor> parts) {
+    const StoredTensor first = parts.front();
+    Index width = 0;
+    for (const StoredTensor& part : parts) {
+        if (part.rows() != first.rows())
+            throw FileError(first.storage->file, "is damaged: the parts of {} do not fit together",
+                            first.name);
+        width += part.columns();
+    }
+    const auto rowBytes = static_cast<std::uint64_t>(width) * sizeof(float);
+    // readRows() asks only for whole rows.
+    const auto read = [parts = std::move(parts), rowBytes](std::uint64_t at, std::span<std::byte> bytes) {
+        std::size_t start = 0;
+        for (const StoredTensor& part : parts) {
+            std::vector<float> values(bytes.size() / rowBytes * part.columns());
+            part.readRows(static_cast<Index>(at / rowBytes), values);
+            const std::size_t size = part.columns() * sizeof(float);
+            for (std::size_t row = 0; row < bytes.size() / rowBytes; ++row)
+                std::memcpy(&bytes[row * rowBytes + start], &values[row * part.columns()], size);
+            start += size;
+        }
+    };
+    return dense(first.name, {first.storage->file, first.rows() * rowBytes, read}, ElementType::Float32,
+                 {first.rows(), width});
 }
 
 void StoredTensor::requireReadable() const {
@@ -159,6 +194,12 @@ std::optional<std::vector<Index>> denseStrides(const std::vector<Index>& shape) 
             return {};
     }
     return strides;
+}
+
+int TensorFile::countLayers(const std::string& before, const std::string& after) const {
+    int count = 0;
+    while (has(fmt::format("{}{}{}", before, count, after))) ++count;
+    return count;
 }
 
 const StoredTensor& TensorFile::first(const std::vector<std::string>& names) const {

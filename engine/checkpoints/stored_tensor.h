@@ -28,6 +28,8 @@ struct Storage {
     std::function<void(std::uint64_t offset, std::span<std::byte> bytes)> read;
 
     static Storage holding(std::filesystem::path origin, std::string bytes);
+    /// A whole file. One that is compressed is held in memory.
+    static Storage ofFile(const std::filesystem::path& path);
     /// Throws if it does not lie inside.
     Storage part(std::uint64_t start, std::uint64_t count) const;
     /// The first bytes, or all if there are fewer.
@@ -50,6 +52,9 @@ struct StoredTensor {
     static StoredTensor zeros(Index count);
     /// A matrix that a reader computes.
     static StoredTensor computed(std::string name, Index columns, std::vector<float> values);
+
+    /// Readable matrices side by side. Throws unless they have the same rows.
+    static StoredTensor joinedByColumns(std::vector<StoredTensor> parts);
 
     // A vector counts as one column.
     Index rows() const { return shape.empty() ? 1 : shape[0]; }
@@ -80,6 +85,8 @@ struct TensorFile {
     mutable std::set<std::string> used;  // what first() and at() have given out
 
     bool has(const std::string& name) const { return tensors.contains(name); }
+    /// How many layers have a tensor that is named `before`, the layer's number from 0, and `after`.
+    int countLayers(const std::string& before, const std::string& after) const;
     /// The first of these names that is present, checked to be readable.
     const StoredTensor& first(const std::vector<std::string>& names) const;
     const StoredTensor& at(const std::string& name) const { return first({name}); }

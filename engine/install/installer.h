@@ -10,7 +10,6 @@ namespace dragoman {
 struct ImportRequest {
     fs::path path;     // a folder, a model's file or an archive
     std::string name;  // blank: after the model's own metadata, or else the path
-    PieceFiles pieces;
     Hints hints;
     bool needsLanguages = false;  // throw LanguagesMissing if neither the files nor the hints name them
 };

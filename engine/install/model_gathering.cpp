@@ -47,16 +47,24 @@ InstalledModel gatherModel(const ImportRequest& request, const fs::path& folder,
         if (isPacked) unpackArchive(request.path, scratch, progress);
         const fs::path root = innermost(isPacked ? scratch : request.path);
         if (fs::is_directory(root)) model = exportedIn(root, progress);
-        const Checkpoint checkpoint = openCheckpoint(root, request.pieces);
-        if (request.needsLanguages && request.hints.empty() && !checkpoint.languages.names({}))
+        const Checkpoint checkpoint = openCheckpoint(root, request.hints);
+        if (request.needsLanguages && request.hints.direction == Direction() &&
+            !checkpoint.languages.names({}))
             throw LanguagesMissing("{} does not say which languages it translates",
                                    request.path.filename().string());
         for (const auto& [name, file] : checkpoint.files) {
             fs::remove(folder / name);
+            if (const auto extract = checkpoint.extracts.find(name); extract != checkpoint.extracts.end()) {
+                File output = File::forAppending(folder / name);
+                appendStorages(output, extract->second(), "Copying " + name, progress);
+                output.flushToDisk();
+                continue;
+            }
             const bool isOwn =
                 staysInside(file.lexically_relative(scratch)) && file.filename() == fs::path(name).filename();
             isOwn ? linkOrCopy(file, folder / name, progress) : copyUnpacked(file, folder / name, progress);
         }
+        checkpoint.hints.save(folder);
     } catch (const FileError& error) {
         const std::string fault = faultOfModel(error, scratch, request.path.string());
         if (fault.empty()) throw;
@@ -66,7 +74,6 @@ InstalledModel gatherModel(const ImportRequest& request, const fs::path& folder,
         throw FileError(fault.substr(0, colon), "{}", fault.substr(colon + 2));
     }
     fs::remove_all(scratch);
-    if (!request.hints.empty()) request.hints.save(folder);
     return model;
 }
 

@@ -1,5 +1,6 @@
 #include "engine/language/language_rules.h"
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -27,10 +28,16 @@ LanguageRules parse(std::string_view file) {
             pairs.emplace_back(rule.substr(0, rule.find('>')), rule.substr(rule.find('>') + 1));
         return pairs;
     };
+    LanguageRules::Words& prefixes = lists["prefixes:"];
+    std::ranges::set_difference(lists["titles:"], lists["no-prefixes:"],
+                                std::inserter(prefixes, prefixes.end()));
     return {.titles = lists["titles:"],
             .abbreviations = lists["abbreviations:"],
             .starters = lists["starters:"],
             .dotsOrdinals = lists["ordinals:"].contains("dot"),
+            .prefixes = prefixes,
+            .numberedPrefixes = lists["numbered-prefixes:"],
+            .dotsSmallLetters = lists["small-letters:"].contains("dot"),
             .plurals = pairsOf("plurals:"),
             .smallWords = lists["small-words:"],
             .conjunctions = lists["conjunctions:"],
@@ -60,6 +67,8 @@ const LanguageRules& LanguageRules::of(const std::string& language) {
         const LanguageRules english = parse(resource("resources/languages/en.txt"));
         rules.titles = english.titles;
         rules.abbreviations = english.abbreviations;
+        rules.prefixes = english.prefixes;
+        rules.numberedPrefixes = english.numberedPrefixes;
         if (rules.starters.empty()) rules.starters = english.starters;
         return rules;
     });

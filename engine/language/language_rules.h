@@ -15,6 +15,10 @@ struct LanguageRules {
     Words abbreviations;  // those that end one only before a starter
     Words starters;       // words that are capitalised only at the start of a sentence
     bool dotsOrdinals = false;
+    // For Moses, which keeps a dot with a single capital, and with these.
+    Words prefixes;          // most titles are among them
+    Words numberedPrefixes;  // only before a digit
+    bool dotsSmallLetters = false;
     /// Endings of a singular, each with what replaces it in the plural.
     Pairs plurals;
     Words smallWords;    // the commonest, which tell one language from another

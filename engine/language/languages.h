@@ -10,6 +10,11 @@ struct Direction {
     std::string from;
     std::string to;
 
+    /// With each blank side taken from `other`.
+    Direction orElse(const Direction& other) const {
+        return {from.empty() ? other.from : from, to.empty() ? other.to : to};
+    }
+
     auto operator<=>(const Direction&) const = default;
 };
 

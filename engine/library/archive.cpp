@@ -2,20 +2,17 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <array>
 
+#include "engine/checkpoints/containers/tar_reader.h"
 #include "engine/checkpoints/containers/zip_archive.h"
+#include "engine/checkpoints/model_file_kinds.h"
 #include "engine/library/file_copy.h"
-#include "engine/support/unpacker.h"
 #include "platform/error.h"
 
 namespace dragoman {
 namespace {
 
-constexpr std::array<std::string_view, 6> endings{".zip",    ".argosmodel", ".tar",
-                                                  ".tar.gz", ".tgz",        ".tar.zst"};
 constexpr std::size_t maxEntries = 10000;
-constexpr std::size_t archiveBlockBytes = 1 << 20;
 
 using Archive = std::unique_ptr<archive, int (*)(archive*)>;
 
@@ -51,80 +48,31 @@ private:
 void unpackZip(const fs::path& file, Destination& destination, const Progress& progress) {
     const auto entries = readZipEntries(file);
     for (const auto& [name, entry] : entries) destination.admit(name);
-    std::vector<std::byte> block;
     for (const auto& [name, entry] : entries) {
         if (name.ends_with('/')) continue;
         File output = destination.create(name);
-        for (std::uint64_t offset = 0; offset < entry.size; offset += block.size()) {
-            progress.step("Unpacking " + file.filename().string(),
-                          static_cast<double>(offset) / static_cast<double>(entry.size));
-            block.resize(std::min<std::uint64_t>(archiveBlockBytes, entry.size - offset));
-            entry.read(offset, block);
-            appendWithin(output, block);
-        }
+        appendStorages(output, {entry}, "Unpacking " + file.filename().string(), progress);
     }
 }
 
-/// libarchive gets the bytes unpacked, because its own gzip reader ignores the checksum.
-struct TarSource {
-    Unpacker unpacker;
-    std::exception_ptr failure;
-
-    static la_ssize_t read(archive* /*handle*/, void* context, const void** data) {
-        auto& source = *static_cast<TarSource*>(context);
-        try {
-            const std::string_view bytes = source.unpacker.next();
-            *data = bytes.data();
-            return std::ssize(bytes);
-        } catch (...) {
-            source.failure = std::current_exception();
-            return -1;
-        }
-    }
-};
-
 void unpackTar(const fs::path& file, Destination& destination, const Progress& progress) {
-    TarSource source{Unpacker(file)};
-    const Archive tar(archive_read_new(), archive_read_free);
-    const auto checked = [&](auto status) {
-        if (source.failure) std::rethrow_exception(source.failure);
-        if (status < 0 && status != ARCHIVE_WARN)
-            throw FileError(file, "is damaged, or is not a tar file: {}", reasonOf(tar));
-        return status;
-    };
-    archive_read_support_format_tar(tar.get());
-    checked(archive_read_open(tar.get(), &source, nullptr, TarSource::read, nullptr));
-    std::vector<std::byte> block(archiveBlockBytes);
-    for (archive_entry* entry = nullptr;
-         checked(archive_read_next_header(tar.get(), &entry)) != ARCHIVE_EOF;) {
-        const std::string name =
-            archive_entry_pathname(entry) != nullptr ? archive_entry_pathname(entry) : "";
-        destination.admit(name);
-        // A sparse file could stand for any number of zeros.
-        if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr ||
-            archive_entry_sparse_count(entry) > 0)
-            continue;
-        File output = destination.create(name);
-        for (la_ssize_t count = 0;
-             (count = checked(archive_read_data(tar.get(), block.data(), block.size()))) > 0;) {
-            progress.step("Unpacking " + file.filename().string(), source.unpacker.fraction());
-            appendWithin(output, std::span(block).first(count));
+    TarReader tar(file);
+    while (const auto entry = tar.next()) {
+        destination.admit(entry->name);
+        if (!entry->isPlainFile) continue;
+        File output = destination.create(entry->name);
+        for (std::string_view bytes = tar.read(); !bytes.empty(); bytes = tar.read()) {
+            progress.step("Unpacking " + file.filename().string(), tar.fraction());
+            appendWithin(output, std::as_bytes(std::span(bytes)));
         }
     }
-    while (!source.unpacker.next().empty()) continue;
 }
 
 }  // namespace
 
-std::string archiveStem(const fs::path& file) {
-    std::string name = file.filename().string();
-    for (const std::string_view ending : endings)
-        if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
-    return name;
-}
-
 bool isArchive(const fs::path& file) {
-    return archiveStem(file) != file.filename().string() && !fs::is_directory(file);
+    const ModelFileKind* kind = modelFileKindOf(file.filename().string());
+    return kind != nullptr && kind->isArchive() && !fs::is_directory(file);
 }
 
 void unpackArchive(const fs::path& file, const fs::path& folder, const Progress& progress) {

@@ -6,10 +6,8 @@
 
 namespace dragoman {
 
-/// By its name: a zip file, an Argos package, or a tar file that may be compressed with gzip or zstd.
+/// By its name: a zip file, an Argos package, a .nemo file, or a tar file that may be compressed.
 bool isArchive(const fs::path& file);
-/// Its name without those endings.
-std::string archiveStem(const fs::path& file);
 
 /// Writes the regular files of an archive under `folder`, and no links or devices. Throws if a name leads
 /// outside.

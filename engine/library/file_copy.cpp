@@ -38,6 +38,21 @@ void appendWithin(File& file, std::span<const std::byte> bytes) {
     file.append(bytes);
 }
 
+void appendStorages(File& file, const std::vector<Storage>& parts, const std::string& activity,
+                    const Progress& progress) {
+    double total = 0;
+    for (const Storage& part : parts) total += static_cast<double>(part.size);
+    std::vector<std::byte> block;
+    for (const Storage& part : parts) {
+        for (std::uint64_t offset = 0; offset < part.size; offset += block.size()) {
+            progress.step(activity, static_cast<double>(file.size()) / total);
+            block.resize(std::min(blockBytes, part.size - offset));
+            part.read(offset, block);
+            appendWithin(file, block);
+        }
+    }
+}
+
 void copyUnpacked(const fs::path& from, const fs::path& to, const Progress& progress) {
     if (from.extension() != ".gz" && from.extension() != ".zst") return copy(from, to, progress);
     Unpacker unpacker(from);

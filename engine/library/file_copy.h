@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/checkpoints/stored_tensor.h"
 #include "engine/support/progress.h"
 #include "platform/files.h"
 
@@ -19,5 +20,8 @@ void readInBlocks(const fs::path& path, const std::string& activity, const Progr
 
 /// Adds to a file whose size is not known beforehand, and throws before the disk is full.
 void appendWithin(File& file, std::span<const std::byte> bytes);
+/// The same with all the bytes of some storages.
+void appendStorages(File& file, const std::vector<Storage>& parts, const std::string& activity,
+                    const Progress& progress);
 
 }  // namespace dragoman

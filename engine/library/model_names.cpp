@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "engine/checkpoints/model_file_kinds.h"
 #include "engine/library/archive.h"
 #include "engine/text/unicode.h"
 
@@ -33,13 +34,14 @@ void requireModelName(const std::string& name) {
 std::string nameAfterPath(const fs::path& path) {
     const fs::path whole = fs::absolute(path).lexically_normal();
     const fs::path own = whole.has_filename() ? whole : whole.parent_path();
-    std::string name = archiveStem(own);
+    std::string name = own.filename().string();
+    if (!fs::is_directory(own)) name = modelFileStem(name);
     // The hub's cache keeps a model in models--OWNER--NAME/snapshots/COMMIT.
     if (own.parent_path().filename() == "snapshots")
         RE2::PartialMatch(own.parent_path().parent_path().string(), "models--[^/]*--([^/]*)$", &name);
     if (fs::is_regular_file(own) && !isArchive(own)) {
-        RE2::Replace(&name, R"((\.intgemm.*|\.npz.*|\.bin.*|\.yml|\.json|\.safetensors)$)", "");
-        if (RE2::FullMatch(name, "model|decoder|config.*|pytorch_model"))
+        RE2::Replace(&name, R"((\.intgemm.*|\.npz.*|\.json)$)", "");
+        if (RE2::FullMatch(name, R"(model\d?|decoder|config.*|pytorch_model|checkpoint.*)"))
             name = own.parent_path().filename().string();
     }
     return plainName(name).empty() ? "model" : plainName(name);

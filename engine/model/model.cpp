@@ -1,8 +1,24 @@
 #include "engine/model/model.h"
 
+#include "engine/support/remedies.h"
 #include "kernels/cpu/cpu_backend.h"
 
 namespace dragoman {
+namespace {
+
+/// Moses splits each language its own way, so a model that names none must be told.
+Direction directionOf(const PreparedModel& model, const Direction& wanted) {
+    const Direction own = model.directionFor(wanted);
+    const auto& mosesFor = model.checkpoint().mosesFor;
+    if (!mosesFor || !mosesFor(own, ModelFiles::Side::Source)) return own;
+    const Direction told = own.orElse(canonicalDirection(wanted));
+    if (told.from.empty() || told.to.empty())
+        throw Error("{} splits text by the rules of its languages, and does not say which they are; {}",
+                    model.name(), remedy::nameLanguages);
+    return told;
+}
+
+}  // namespace
 
 std::shared_ptr<const Model> Model::load(const ModelRequest& request, const Progress& progress) {
     return std::make_shared<Model>(PreparedModel::open(request, progress), request, progress);
@@ -11,9 +27,11 @@ std::shared_ptr<const Model> Model::load(const ModelRequest& request, const Prog
 Model::Model(std::shared_ptr<const PreparedModel> prepared, const ModelRequest& request,
              const Progress& progress)
     : prepared_(std::move(prepared)),
-      direction_(prepared_->directionFor(request.direction)),
+      direction_(directionOf(*prepared_, request.direction)),
       plan_(prepared_->planDevices(request, progress)),
       prompt_(prepared_->checkpoint().promptFor(direction_)),
+      sourceTokenizer_(prepared_->checkpoint().tokenizerFor(direction_, ModelFiles::Side::Source)),
+      targetTokenizer_(prepared_->checkpoint().tokenizerFor(direction_, ModelFiles::Side::Target)),
       shortlist_(request.exact ? nullptr : prepared_->shortlist()),
       sourceLexicon_(sourceTokenizer(), direction_.from),
       targetLexicon_(targetTokenizer(), direction_.to),

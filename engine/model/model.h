@@ -23,8 +23,8 @@ public:
     const DevicePlan& devicePlan() const { return plan_; }
     /// For the CPU, which also takes over if a GPU fails.
     const Weights& weights() const { return prepared_->weights(); }
-    const Tokenizer& sourceTokenizer() const { return *prepared_->checkpoint().sourceTokenizer; }
-    const Tokenizer& targetTokenizer() const { return *prepared_->checkpoint().targetTokenizer; }
+    const Tokenizer& sourceTokenizer() const { return *sourceTokenizer_; }
+    const Tokenizer& targetTokenizer() const { return *targetTokenizer_; }
     const Lexicon& sourceLexicon() const { return sourceLexicon_; }
     const Lexicon& targetLexicon() const { return targetLexicon_; }
     const LetterGuesser& letters() const { return letters_; }
@@ -49,6 +49,8 @@ private:
     Direction direction_;
     DevicePlan plan_;
     Prompt prompt_;
+    SharedTokenizer sourceTokenizer_;
+    SharedTokenizer targetTokenizer_;
     const Shortlist* shortlist_ = nullptr;
     PreparedLowRank lowRank_;
     Lexicon sourceLexicon_;

@@ -17,7 +17,8 @@ constexpr Index maxComparedTokens = 24;
 std::vector<SearchRequest> sentencesToCompare(const Checkpoint& checkpoint) {
     const Direction direction = trialDirectionOf(checkpoint.languages);
     const Prompt prompt = checkpoint.promptFor(direction);
-    const Tokenizer& tokenizer = *checkpoint.sourceTokenizer;
+    const SharedTokenizer source = checkpoint.tokenizerFor(direction, ModelFiles::Side::Source);
+    const Tokenizer& tokenizer = *source;
     auto [texts, frames, shortStrings] = calibrationTextsFor(direction.from, tokenizer);
     texts.push_back(sampleSentenceIn(direction.from));
     for (const std::string& frame : frames)
@@ -59,7 +60,7 @@ std::shared_ptr<const PreparedModel> PreparedModel::open(
     WeightCache::ReadAhead ahead =
         WeightCache::readAhead(request.cacheFolder, request.folder, request.precision);
     requireWholeIfInstalled(request.folder, FilesToCheck::Quick, progress);
-    Checkpoint checkpoint = openCheckpoint(request.folder);
+    Checkpoint checkpoint = openCheckpoint(request.folder, request.hints);
     // The published weights are read only to prepare others from them.
     checkpoint.openWeights = [open = std::move(checkpoint.openWeights), folder = request.folder,
                               isChecked = std::make_shared<std::atomic<bool>>()] {

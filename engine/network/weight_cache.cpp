@@ -66,7 +66,8 @@ bool WeightCache::isKnownWhole() const {
 }
 
 std::string WeightCache::keyOf(const Checkpoint& checkpoint) {
-    std::string listing;
+    // How text is split changes what calibration finds.
+    std::string listing = checkpoint.hints.source.words + checkpoint.hints.target.words;
     for (const auto& [name, file] : checkpoint.files) {
         const auto [id, stamp, modified] = fileStatusOf(file);
         constexpr long perSecond = 1'000'000'000;

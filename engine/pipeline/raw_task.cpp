@@ -1,5 +1,6 @@
 #include "engine/api/errors.h"
 #include "engine/pipeline/segment_task.h"
+#include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
@@ -29,7 +30,14 @@ public:
             request.maxTokens = static_cast<int>(request.forced.size());
         } else if (options.fixedLength > 0) {
             request.minTokens = request.maxTokens = options.fixedLength;
+        } else {
+            limitLength(options.whenRaw, request);
+            request.forced = model.targetTokenizer().find(segment.prefix)
+                                 ? model.targetTokenizer().encodePrompt(segment.prefix)
+                                 : encode(model.targetTokenizer(), segment.prefix, "prefix");
+            request.forced.resize(std::min<std::size_t>(request.forced.size(), request.maxTokens - 1));
         }
+        if (options.whenRaw.replacesUnknown) source_ = model.sourceTokenizer().encodeWithSpans(segment.text);
         translation_.sourceTokens = std::ssize(request.source);
         searches_.push_back(
             {std::move(request), options.startsWithBeam() ? std::max(options.beam, results) : 1, results});
@@ -39,18 +47,48 @@ public:
 
     void take(std::vector<std::vector<Hypothesis>> results) override {
         searches_.clear();
-        const Tokenizer& tokenizer = model_.targetTokenizer();
         translation_.hypothesis = std::move(results.front().front());
-        translation_.text = tokenizer.decode(translation_.hypothesis.tokens);
+        translation_.text = textOf(translation_.hypothesis);
+        translation_.hypothesis.attention = {};
         for (const Hypothesis& other : std::span(results.front()).subspan(1))
-            translation_.alternatives.push_back({tokenizer.decode(other.tokens), other.mean()});
+            translation_.alternatives.push_back({textOf(other), other.mean(), other.tokens.size()});
     }
 
     Translation& translation() override { return translation_; }
     const Hypothesis& draft() const override { return translation_.hypothesis; }
 
 private:
+    void limitLength(const RawOptions& options, SearchRequest& request) const {
+        const int room = model_.weights().spec.maxTokens - static_cast<int>(request.decoderPrefix.size());
+        const auto byRatio =
+            static_cast<int>(options.maxLengthRatio * static_cast<double>(request.source.size())) + 5;
+        if (options.maxLength > 0) request.maxTokens = options.maxLength;
+        if (options.maxLengthRatio > 0) request.maxTokens = std::min(request.maxTokens, byRatio);
+        request.maxTokens = std::min(std::max(request.maxTokens, options.minLength), room);
+        request.minTokens = std::min(options.minLength, request.maxTokens);
+    }
+
+    std::string textOf(const Hypothesis& hypothesis) const {
+        const Tokenizer& tokenizer = model_.targetTokenizer();
+        TokenizedText answer = tokenizer.decodeWithSpans(hypothesis.tokens);
+        if (source_.tokens.empty()) return std::move(answer.text);
+        const Attention attention(
+            hypothesis.attention,
+            {model_.calibration().heads.size(), static_cast<std::size_t>(translation_.sourceTokens),
+             model_.promptTokens(), hypothesis.tokens.size()},
+            source_.spans);
+        std::string text;
+        for (std::size_t i = 0; i < answer.tokens.size(); ++i) {
+            const std::string_view own = answer.spans[i].in(answer.text);
+            text += answer.tokens[i] == tokenizer.unknownToken()
+                        ? replaced(own, unknownMark, trimmed(attention.strongest(i).in(source_.text)))
+                        : own;
+        }
+        return text;
+    }
+
     const Model& model_;
+    TokenizedText source_;  // only to replace unknown tokens from
     std::vector<Search> searches_;
     Translation translation_;
 };

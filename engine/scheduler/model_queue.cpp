@@ -18,14 +18,16 @@ ModelQueue::ModelQueue(const ActiveJob& first, std::shared_ptr<ModelRuntime> run
       priority_(first.job.priority),
       options_{.raw = first.job.options.raw,
                .threads = first.job.options.threads,
-               .batch = first.job.options.batch},
+               .batch = first.job.options.batch,
+               .whenRaw = first.job.options.whenRaw},
       cache_(cache),
       runtime_(std::move(runtime)) {}
 
 bool ModelQueue::takes(const ActiveJob& job) const {
     const TranslationOptions& options = job.job.options;
     return model_.lock() == job.model && job.job.priority == priority_ && options.raw == options_.raw &&
-           options.threads == options_.threads && options.batch == options_.batch;
+           options.needsAttention() == options_.needsAttention() && options.threads == options_.threads &&
+           options.batch == options_.batch;
 }
 
 void ModelQueue::add(std::shared_ptr<ActiveJob> job) {
@@ -42,7 +44,7 @@ SearchOptions ModelQueue::optionsFor(const Model& model) const {
             .lowRank = runtime_->isOnGpu() ? nullptr : model.lowRank(),
             .shortlist = model.shortlist(),
             .batch = options_.batch,
-            .watchedHeads = options_.raw ? std::span<const int>() : model.calibration().heads};
+            .watchedHeads = options_.needsAttention() ? model.calibration().heads : std::span<const int>()};
 }
 
 std::optional<Task> ModelQueue::nextEnding() {

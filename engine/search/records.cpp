@@ -156,6 +156,7 @@ Index RecordFormat::write(const Search& search, Index firstEncoderRow, std::vect
                         .shrinksBeam = spec_.shrinksBeam,
                         // Someone who wants several results wants those that are behind.
                         .prunes = options_.prune && search.results == 1,
+                        .hasCausalEncoder = spec_.hasCausalEncoder,
                         .status = {.firstRow = static_cast<int>(firstEncoderRow)}};
     units.resize(unitsPer<SearchRecord>);
     record.source = append(request.source, units);

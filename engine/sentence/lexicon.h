@@ -3,7 +3,7 @@
 #include <bitset>
 #include <optional>
 
-#include "engine/checkpoints/tokenizer.h"
+#include "engine/tokenizer/tokenizer.h"
 
 namespace dragoman {
 

@@ -8,7 +8,10 @@ namespace dragoman::remedy {
 
 inline constexpr std::string_view listModels = "see the list of models";
 inline constexpr std::string_view importArchive = "import it first";
-inline constexpr std::string_view nameTokenizers = "name it when you import the model";
+inline constexpr std::string_view nameTokenizers = "name the file when you import the model";
+inline constexpr std::string_view nameDictionaries = "name the dictionaries when you import the model";
+inline constexpr std::string_view nameLanguages = "name both languages";
+inline constexpr std::string_view namePrompt = "give its prompt when you import it";
 inline constexpr std::string_view testGpus = "the GPUs are tested again";
 inline constexpr std::string_view readAsText = "read it as plain text";
 inline constexpr std::string_view chooseColumns = "columns can be chosen";

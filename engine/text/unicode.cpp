@@ -124,6 +124,14 @@ bool isLower(char32_t character) {
     return u_islower(static_cast<UChar32>(character)) != 0;
 }
 
+bool isCombiningMark(char32_t character) {
+    return (U_GET_GC_MASK(static_cast<UChar32>(character)) & U_GC_M_MASK) != 0;
+}
+
+bool isNumeral(char32_t character) {
+    return (U_GET_GC_MASK(static_cast<UChar32>(character)) & U_GC_N_MASK) != 0;
+}
+
 bool isWordPart(char32_t character) {
     return (U_GET_GC_MASK(static_cast<UChar32>(character)) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_ND_MASK)) !=
                0 &&
@@ -154,6 +162,13 @@ bool isPictograph(char32_t character) {
 std::string_view trimmed(std::string_view text) {
     text.remove_prefix(skipForward(text, 0, isSpace));
     return text.substr(0, skipBack(text, text.size(), isSpace));
+}
+
+std::vector<TextSpan> splitAtSpaces(std::string_view text) {
+    std::vector<TextSpan> parts;
+    for (std::size_t at = 0; (at = skipForward(text, at, isSpace)) < text.size(); at = parts.back().end)
+        parts.push_back({at, skipForward(text, at, [](char32_t each) { return !isSpace(each); })});
+    return parts;
 }
 
 std::vector<TextSpan> wordsOf(std::string_view text) {

@@ -57,6 +57,9 @@ bool isLetter(char32_t character);
 bool isDigit(char32_t character);
 bool isUpper(char32_t character);
 bool isLower(char32_t character);
+bool isCombiningMark(char32_t character);
+/// A digit, or a sign such as ² or ½.
+bool isNumeral(char32_t character);
 /// A letter, a digit or a combining mark.
 bool isWordPart(char32_t character);
 /// Of a script that puts no spaces between words, such as Chinese or Thai, or its full-width punctuation.
@@ -79,6 +82,8 @@ inline bool hasLetter(std::string_view text) {
 /// Without the white space at either end.
 std::string_view trimmed(std::string_view text);
 
+/// What white space parts.
+std::vector<TextSpan> splitAtSpaces(std::string_view text);
 /// Runs of word parts. In a script without spaces, a run holds many words.
 std::vector<TextSpan> wordsOf(std::string_view text);
 /// `span` grown to whole words, in scripts that have spaces.

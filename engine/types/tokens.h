@@ -11,6 +11,7 @@ namespace dragoman {
 
 /// Numbers of pieces in a model's vocabulary.
 using Tokens = std::vector<std::int32_t>;
+inline constexpr int maxVocabulary = 4'000'000;
 
 struct TokenizedText {
     std::string text;

@@ -50,6 +50,7 @@ struct SearchRecord {
     bool onlyScores = false;
     bool shrinksBeam = false;
     bool prunes = false;
+    bool hasCausalEncoder = false;
     RecordPart<TokenId> source;
     RecordPart<TokenId> prefill;  // the start token and the decoder prefix
     RecordPart<TokenId> forced;

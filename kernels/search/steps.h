@@ -20,7 +20,7 @@ DRAGOMAN_ANY_DEVICE inline void openSearch(const SearchOp& op, int index) {
         op.rows.positions[row] = i;
         op.rows.slots[row] = row;
         op.rows.linkedSlots[row] = record[record.sourceSlots][i];
-        op.rows.selfKeys[row] = keys;
+        op.rows.selfKeys[row] = {keys.first, record.hasCausalEncoder ? i + 1 : keys.count};
     }
     search.node(0) = {-1, record[record.prefill].back()};
     record.nodeCount = record.liveCount = 1;

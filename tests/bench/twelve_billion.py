@@ -1,9 +1,7 @@
 """Prepares and times a seeded float16 model of M2M-100 12B's shape, and then deletes it."""
 
 import json
-import os
 import shutil
-import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +11,7 @@ from safetensors.numpy import save_file
 from sentencepiece import sentencepiece_model_pb2
 
 from peers.families import fairseq_pieces, write_vocabulary
-from peers.workspace import BINARIES, SCRATCH, as_file, news
+from peers.workspace import SCRATCH, as_file, news, with_private_gigabytes
 
 WIDTH, FEED_FORWARD, LAYERS, HEADS, VOCABULARY = 4096, 16384, 24, 16, 128112
 DISK_BYTES = 40e9
@@ -84,20 +82,7 @@ def write_description() -> None:
 
 
 def watched(*arguments: object) -> tuple[str, float]:
-    """The output of a command, and the most private memory that it had, in GB."""
-    command = [
-        str(each) for each in (BINARIES / "dragoman-cli", *arguments, "--from=en", "--to=de", "--json")
-    ]
-    environment = os.environ | {"DRAGOMAN_HOME": str(FOLDER / "home")}
-    private = 0
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
-        while process.poll() is None:
-            words = Path(f"/proc/{process.pid}/status").read_text().split()
-            private = max(private, int(words[words.index("RssAnon:") + 1]) if "RssAnon:" in words else 0)
-            time.sleep(0.02)
-        if process.returncode != 0:
-            raise SystemExit("dragoman-cli failed")
-        return process.communicate()[0], private * 1024 / 1e9
+    return with_private_gigabytes(FOLDER / "home", *arguments, "--from=en", "--to=de", "--json")
 
 
 def prepare() -> None:

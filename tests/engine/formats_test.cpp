@@ -1,5 +1,6 @@
 #include "engine/install/installer.h"
 #include "engine/support/unpacker.h"
+#include "engine/tokenizer/sentence_piece.h"
 #include "tests/support/loaded_model.h"
 
 namespace dragoman::testing {
@@ -137,7 +138,9 @@ TEST_F(Formats, ARecurrentDecoderGivesTheSameInAnyBatchAndWithDrafts) {
 }
 
 TEST_F(Formats, ARealShortlistFitsItsVocabularyAndNoOther) {
-    const Tokenizer pieces(Tokenizer::Pieces::read(modelFile("firefox/vocab.deen.spm.gz")), nullptr, 32000);
+    const auto tokenizer =
+        SentencePieceModel::read(modelFile("firefox/vocab.deen.spm.gz")).tokenizer(nullptr, 32000);
+    const Tokenizer& pieces = *tokenizer;
     const Tokens candidates =
         Shortlist::readLexical(modelFile("firefox/lex.50.50.ende.s2t.bin.gz"), {pieces, pieces}, {})
             .candidatesFor(pieces.encode("house"), {});
@@ -176,7 +179,8 @@ TEST_F(Formats, AVocabularyThatAnEditorSavedHasTheSamePieces) {
 
 TEST_F(Formats, AnOpusMtZipImportsWithItsLanguages) {
     const fs::path folder = copyOf(modelFile("marian-tiny"), scratch / "release");
-    const Tokenizer pieces(Tokenizer::Pieces::read(folder / "vocab.spm"), nullptr, 256);
+    const auto tokenizer = SentencePieceModel::read(folder / "vocab.spm").tokenizer(nullptr, 256);
+    const Tokenizer& pieces = *tokenizer;
     std::string vocabulary;
     for (TokenId token = 0; token < pieces.size(); ++token)
         vocabulary += fmt::format("{}: {}\n", Json(pieces.piece(token)).dump(), token);
@@ -247,7 +251,7 @@ TEST_F(Formats, AnArgosPackageImportsAndAVocabularyMapNarrowsIt) {
                   text);
     }
     replaceIn(model / "source_vocabulary.txt", "ي\n", "ي@@\n");
-    EXPECT_TRUE(failsSaying([&] { load(model.parent_path()); }, {"subword-nmt"}));
+    EXPECT_TRUE(failsSaying([&] { load(model.parent_path()); }, {"BPE codes"}));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "engine/library/archive.h"
 #include "engine/support/folders.h"
 #include "engine/support/unpacker.h"
+#include "engine/tokenizer/word_tokenizer.h"
 
 namespace dragoman {
 namespace {
@@ -32,13 +33,14 @@ void readCTranslate2(const fs::path& file) {
 }
 
 void readTables(const fs::path& file) {
-    static const Tokenizer tokenizer = [] {
+    static const SharedTokenizer words = [] {
         auto vocabulary = std::make_shared<Vocabulary>();
         vocabulary->add("<unk>");
         while (vocabulary->pieces.size() < 256)
             vocabulary->add(std::string(1, static_cast<char>(vocabulary->pieces.size())));
-        return Tokenizer({}, vocabulary, 256);
+        return makeWordTokenizer(vocabulary);
     }();
+    const Tokenizer& tokenizer = *words;
     const Tokens source{0, 97, 98, 255};
     const std::array<std::function<void()>, 4> readers{
         [&] {

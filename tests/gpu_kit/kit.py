@@ -16,6 +16,7 @@ from typing import Any
 
 PACKED = Path(__file__).resolve().parents[1]
 TOOLKIT = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
+REHEARSED_LINE = "It is very bad."
 Figures = dict[str, Any]
 
 
@@ -70,11 +71,7 @@ class Kit:
         def read(name: str) -> list[str]:
             return (self.folder / f"data/{name}.txt").read_text(encoding="utf-8").rstrip("\n").split("\n")
 
-        if not self.is_rehearsal:
-            return read(language)
-        return [own for own, english in zip(read(language), read("eng"), strict=True) if len(english) < 30][
-            :2
-        ]
+        return [read(language)[read("eng").index(REHEARSED_LINE)]] if self.is_rehearsal else read(language)
 
     def as_file(self, name: str, lines: list[str]) -> Path:
         (self.folder / name).write_text("".join(line + "\n" for line in lines), encoding="utf-8")

@@ -44,7 +44,7 @@ def programs(scratch: Path) -> Files:
     files = {f"bin/{name}": scratch / name for name in ("dragoman-cli", "libdragoman-cuda.so")}
     for copy in files.values():
         output_of("strip", "-o", copy, BINARIES / copy.name)
-    # An RPATH also serves the libraries' own needs. LD_LIBRARY_PATH would reach the sanitizer and profiler too.
+    # An RPATH also serves the libraries' own needs. LD_LIBRARY_PATH would reach NVIDIA's tools too.
     output_of("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", files["bin/dragoman-cli"])
     return files
 

@@ -48,8 +48,7 @@ def copy_into_root(file: Path, place: str = "") -> None:
     shutil.copy(file, copy)
 
 
-@pytest.fixture(scope="module", autouse=True)
-def root() -> None:
+def setup_module() -> None:
     if os.geteuid() != 0 or not shutil.which("micromamba"):
         pytest.fail("the rehearsal needs root, for chroot, and micromamba, for Python 3.12")
     if not PYTHON.exists():

@@ -79,7 +79,7 @@ class Race:
         self.peer_figures: dict[tuple[int, str], Figures] = {}
 
     def warm_up(self) -> None:
-        """Beside the stages that time nothing, since the driver may need minutes to compile the peer's code."""
+        """Beside the stages that time nothing, since compiling the peer for the card may take minutes."""
         script = partial(self.kit.script, "peer.py", deadline=time.monotonic() + MAX_WARM_UP_SECONDS)
         one_thread = ThreadPoolExecutor(1)
         size = "small" if self.kit.is_rehearsal else "full"

@@ -23,10 +23,10 @@ class Server:
 
 
 @contextmanager
-def serving(config: dict[str, Any]) -> Iterator[Server]:
+def serving(config: dict[str, Any], *options: str) -> Iterator[Server]:
     """It must end well on SIGTERM, and have said nothing more."""
     file = as_file("server.json", [json.dumps(config, default=str)])
-    command = [str(BINARIES / "dragoman-cli"), "serve", "--port=0", f"--config={file}"]
+    command = [str(BINARIES / "dragoman-cli"), "serve", "--port=0", f"--config={file}", *options]
     environment = os.environ | {"DRAGOMAN_HOME": str(SCRATCH / "home"), "CUDA_VISIBLE_DEVICES": ""}
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
@@ -47,8 +47,15 @@ class Client:
         self.connection = http.client.HTTPConnection("127.0.0.1", server.port)
         self.engine_seconds = 0.0
 
+    def get(self, path: str) -> Any:
+        self.connection.request("GET", path)
+        return self.answer()
+
     def post(self, path: str, body: object) -> Any:
         self.connection.request("POST", path, json.dumps(body).encode(), {"Content-Type": "application/json"})
+        return self.answer()
+
+    def answer(self) -> Any:
         response = self.connection.getresponse()
         answer = json.load(response)
         assert response.status == 200, answer

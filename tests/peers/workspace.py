@@ -69,6 +69,28 @@ def dragoman(
     return done.stdout.split("\n")[:-1]
 
 
+def tokens_of(model: Path, *arguments: object, given: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """What print-tokens makes of some texts or pieces."""
+    command = [str(each) for each in (BINARIES / "print-tokens", model, *arguments)]
+    output = subprocess.check_output(command, input="".join(json.dumps(each) + "\n" for each in given).encode())
+    return list(map(json.loads, output.split(b"\n")[:-1]))
+
+
+def with_private_gigabytes(home: Path, *arguments: object) -> tuple[str, float]:
+    """The output of a command, and the most private memory that it had."""
+    command = [str(each) for each in (BINARIES / "dragoman-cli", *arguments)]
+    environment = os.environ | {"DRAGOMAN_HOME": str(home)}
+    private = 0
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        while process.poll() is None:
+            words = Path(f"/proc/{process.pid}/status").read_text().split()
+            private = max(private, int(words[words.index("RssAnon:") + 1]) if "RssAnon:" in words else 0)
+            time.sleep(0.02)
+        if process.returncode != 0:
+            raise SystemExit("dragoman-cli failed")
+        return process.communicate()[0], private * 1024 / 1e9
+
+
 def private_megabytes(process: int, minutes: float) -> list[int]:
     """The median of each tenth of the time. Mapped weights, which come and go with a model, are left out."""
 

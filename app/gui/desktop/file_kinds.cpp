@@ -1,31 +1,15 @@
 #include "app/gui/desktop/file_kinds.h"
 
-#include <QDir>
-
 #include "app/gui/parts/wording.h"
+#include "engine/checkpoints/model_file_kinds.h"
 #include "engine/documents/formats.h"
 #include "engine/documents/other_formats.h"
-#include "engine/library/archive.h"
 
 namespace dragoman::gui {
-namespace {
 
-bool hasModelEnding(const QFileInfo& file) {
-    static const QStringList endings{"npz",         "bin", "gz",   "zst",  "yml",
-                                     "safetensors", "pt",  "gguf", "onnx", "spm"};
-    return endings.contains(file.suffix()) || isArchive(pathOf(file.filePath()));
-}
-
-}  // namespace
-
-/// A folder of documents may hold an archive or a YAML file too, so only weights make it a model's.
 bool mayBeModel(const QFileInfo& file) {
-    if (!file.isDir()) return formatByExtension(pathOf(file.filePath())) == nullptr && hasModelEnding(file);
-    const QDir folder(file.filePath());
-    const QStringList weights{"*.npz",         "*.npz.gz", "*model*.bin", "*model*.bin.gz", "*model*.bin.zst",
-                              "*.safetensors", "*.gguf",   "*.onnx",      "*.spm",          "spiece.model"};
-    return !folder.entryList(weights, QDir::Files).empty() || folder.exists("model/model.bin") ||
-           folder.exists("snapshots");
+    const fs::path path = pathOf(file.filePath());
+    return (file.isDir() || formatByExtension(path) == nullptr) && looksLikeModel(path);
 }
 
 bool isTranslationMemory(const QString& file) {
@@ -38,7 +22,7 @@ bool isPlainText(const QString& file) {
     const DocumentFormat* named = formatByExtension(path);
     if (named != nullptr) return named->name == "text";
     return !isOldOfficeName(path) && !namesOtherFormat(path) && !isTranslationMemory(file) &&
-           !hasModelEnding(QFileInfo(file));
+           !looksLikeModel(path);
 }
 
 }  // namespace dragoman::gui

@@ -49,7 +49,7 @@ void ImportPanel::ask(const ImportRequest& request, LibraryController::Lack lack
     const QString name = textOf(request.path.filename());
     question_->setText(lacksLanguages
                            ? tr("Which languages does %1 translate?").arg(name)
-                           : tr("%1 has no SentencePiece file, which turns text into its tokens.").arg(name));
+                           : tr("%1 lacks its subword file, which turns text into its tokens.").arg(name));
     answer_->setText(lacksLanguages ? tr("Import") : tr("Choose it…"));
     answer_->setEnabled(!lacksLanguages);
     for (LanguagePicker* picker : {from_, to_}) {
@@ -64,14 +64,16 @@ void ImportPanel::goOn() {
     if (from_->isVisible()) {
         request_.hints.direction = {from_->code(), to_->code()};
     } else {
-        const QString kinds = tr("SentencePiece models (*.spm *.model *.gz);;All files (*)");
-        const QString source = QFileDialog::getOpenFileName(
-            this, tr("The SentencePiece file of the source language"), {}, kinds);
+        const QString kinds =
+            tr("SentencePiece models and BPE codes (*.spm *.model *.bpe *code* *.gz);;All files (*)");
+        const QString source =
+            QFileDialog::getOpenFileName(this, tr("The subword file of the source language"), {}, kinds);
         if (source.isEmpty()) return;
         const QString target = QFileDialog::getOpenFileName(
             this, tr("That of the target language, which may be the same"), source, kinds);
         if (target.isEmpty()) return;
-        request_.pieces = {pathOf(source), pathOf(target)};
+        request_.hints.source.subwords = pathOf(source);
+        request_.hints.target.subwords = pathOf(target);
     }
     library_.import(request_);
     askNext();

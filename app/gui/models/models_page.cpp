@@ -11,6 +11,7 @@
 #include "app/gui/models/installed_tab.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
+#include "engine/checkpoints/model_file_kinds.h"
 
 namespace dragoman::gui {
 namespace {
@@ -27,8 +28,7 @@ QPushButton* importButton(QWidget* page, LibraryController& library) {
     menu->addAction(ModelsPage::tr("An archive or a file…"), [=] {
         import(QFileDialog::getOpenFileName(
             page, ModelsPage::tr("Import a model"), {},
-            ModelsPage::tr(
-                "Models (*.zip *.argosmodel *.tar *.tgz *.gz *.zst *.npz *.bin *.yml);;All files (*)")));
+            ModelsPage::tr("Models (%1);;All files (*)").arg(textOf(modelFilePatterns()))));
     });
     button->setMenu(menu);
     return button;

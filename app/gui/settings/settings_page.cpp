@@ -96,6 +96,7 @@ void addDeviceRow(QGridLayout& form, SettingsStore& settings, DeviceList& device
     retest->setObjectName("retestGpus");
     QObject::connect(retest, &QPushButton::clicked, &devices, &DeviceList::retest);
     auto* controls = new QHBoxLayout;
+    controls->setSpacing(8);
     const int row = form.rowCount() - 2;
     form.removeWidget(box);
     controls->addWidget(box);

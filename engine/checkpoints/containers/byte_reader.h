@@ -8,8 +8,7 @@ namespace dragoman {
 class ByteReader {
 public:
     explicit ByteReader(Storage storage) : storage_(std::move(storage)) {}
-    /// A whole file. One that is compressed is held in memory.
-    static ByteReader open(const std::filesystem::path& path);
+    static ByteReader open(const std::filesystem::path& path) { return ByteReader(Storage::ofFile(path)); }
 
     std::uint64_t left() const { return storage_.size - position_; }
 

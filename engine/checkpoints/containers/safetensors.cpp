@@ -1,4 +1,4 @@
-#include "engine/checkpoints/containers/file_storage.h"
+#include "engine/checkpoints/containers/byte_reader.h"
 #include "engine/support/json_file.h"
 
 namespace dragoman {
@@ -14,14 +14,13 @@ ElementType typeNamed(const std::string& name) {
 
 }  // namespace
 
-TensorFile readSafetensors(const fs::path& path) {
-    const auto file = std::make_shared<const File>(path);
-    const std::uint64_t headerSize = readCount(*file, 0);
+TensorFile readSafetensors(const std::filesystem::path& path) {
+    const Storage file = Storage::ofFile(path);
+    const auto headerSize = ByteReader(file).number<std::uint64_t>();
     if (headerSize > maxHeaderBytes) throw FileError(path, "is not a safetensors file");
     const std::uint64_t dataStart = 8 + headerSize;
-    if (dataStart > file->size()) throw FileError(path, "is truncated inside its header");
-    std::string text(headerSize, '\0');
-    file->read(8, std::as_writable_bytes(std::span(text)));
+    if (dataStart > file.size) throw FileError(path, "is truncated inside its header");
+    const std::string text = file.part(8, headerSize).start(headerSize);
     const Json header = parseJsonObject(text, path);
 
     TensorFile result{.path = path};
@@ -44,7 +43,7 @@ TensorFile readSafetensors(const fs::path& path) {
         if (!strides || end < begin || (tensor.type != ElementType::Unsupported && end - begin != bytes))
             throw FileError(path, "is damaged: the size of tensor {} does not match its shape", name);
         tensor.strides = *strides;
-        tensor.storage = std::make_shared<Storage>(storageIn(file, dataStart + begin, end - begin));
+        tensor.storage = std::make_shared<Storage>(file.part(dataStart + begin, end - begin));
         result.tensors.emplace(name, std::move(tensor));
     }
 
@@ -54,7 +53,7 @@ TensorFile readSafetensors(const fs::path& path) {
         if (begin != covered) throw FileError(path, "is damaged: its tensors overlap or leave a hole");
         covered = end;
     }
-    const std::uint64_t present = file->size() - dataStart;
+    const std::uint64_t present = file.size - dataStart;
     if (covered != present)
         throw FileError(path, "is {}: it has {} bytes of data, and its header lists {}",
                         covered > present ? "truncated" : "damaged", present, covered);

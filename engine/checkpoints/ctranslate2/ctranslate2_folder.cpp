@@ -2,6 +2,7 @@
 #include "engine/checkpoints/ctranslate2/ctranslate2_network.h"
 #include "engine/checkpoints/language_tags.h"
 #include "engine/checkpoints/readers.h"
+#include "engine/checkpoints/tokenizer_choice.h"
 
 namespace dragoman {
 namespace {
@@ -51,23 +52,15 @@ TokenizerFiles tokenizerFilesOf(ModelFiles& files, Side side, std::shared_ptr<co
     if (std::ssize(vocabulary->pieces) != size)
         throw FileError(vocabulary->file, "does not match the model: it has {} pieces, and the model has {}",
                         vocabulary->pieces.size(), size);
-    std::vector<std::string> names{word + ".spm", word + ".model",
-                                   side == Side::Source ? "src.spm.model" : "tgt.spm.model"};
-    if (const auto others = files.matching(R"(.*\.(model|spm))");
-        others.size() == 1 && others[0] != "bpe.model" && others[0] != "source.spm")
-        names.push_back(others[0]);
-    fs::path pieces = files.findPieces(side, names);
-    const auto hasPiece = [&](const auto& test) { return std::ranges::any_of(vocabulary->pieces, test); };
-    if (pieces.empty() &&
-        hasPiece([](const std::string& each) { return each.ends_with("@@") || each.ends_with("\uFFED"); }))
-        throw FileError(files.folder(),
-                        "the model needs Moses and subword-nmt or OpenNMT's tokenizer, which Dragoman does "
-                        "not implement");
-    // One file often serves both sides.
-    if (pieces.empty() && side == Side::Target) pieces = files.findPieces(Side::Source, {});
-    if (pieces.empty() && hasPiece([](const std::string& each) { return each.starts_with("\u2581"); }))
-        files.pieces(side, names);
-    return {pieces, std::move(vocabulary)};
+    TokenizerClues clues{
+        std::move(vocabulary),
+        {word + ".spm", word + ".model", side == Side::Source ? "src.spm.model" : "tgt.spm.model"}};
+    clues.leavesWordsToUser = true;
+    if (isArgos(files) && files.has("bpe.model") && !files.has("sentencepiece.model")) {
+        clues.names = {"bpe.model"};
+        clues.moses = {.normalizer = MosesOptions::Normalizer::Plain, .escapes = true};
+    }
+    return findTokenizer(files, side, clues);
 }
 
 /// The converter drops T5's prompts, so its original vocabulary stands for them.
@@ -87,7 +80,9 @@ void readPrompts(ModelFiles& files, const JsonFile& settings, Checkpoint& checkp
     // Where a model came from Transformers, the caller is to add the end token. The files do not say so, but
     // show it.
     prompting.endsSource = settings.get("add_source_eos", false);
-    if (isArgos(files)) {
+    if (files.hints().isComplete) {
+        prompting.style = TagStyle::None;
+    } else if (isArgos(files)) {
         prompting.style = TagStyle::None;
         const auto prefix = files.optionalJson("metadata.json").get<std::string>("target_prefix", "");
         if (!prefix.empty()) prompting.decoderPrefix = {checkpoint.targetTokenizer->require(prefix)};

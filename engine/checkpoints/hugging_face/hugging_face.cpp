@@ -69,14 +69,16 @@ std::function<TensorFile()> weightsOf(ModelFiles& files) {
 
 Checkpoint openHuggingFace(ModelFiles& files) {
     static const std::map<std::string, decltype(&openT5)> readers{
-        {"m2m_100", openM2m}, {"marian", openMarian}, {"mbart", openMbart}, {"mt5", openT5}, {"t5", openT5}};
+        {"fsmt", openFsmt},   {"m2m_100", openM2m}, {"marian", openMarian},
+        {"mbart", openMbart}, {"mt5", openT5},      {"t5", openT5}};
     const Configuration configuration(files);
     const JsonFile& config = configuration.model;
     const auto family = config.get<std::string>("model_type");
     if (!readers.contains(family))
-        throw FileError(config.path(),
-                        "the model type is \"{}\", and Dragoman runs only marian, m2m_100, mbart, t5 and mt5",
-                        printable(family));
+        throw FileError(
+            config.path(),
+            "the model type is \"{}\", and Dragoman runs only marian, fsmt, m2m_100, mbart, t5 and mt5",
+            printable(family));
     if (config.has("quantization_config"))
         throw FileError(config.path(),
                         "the model is quantised for another program; use the one that it was made from");

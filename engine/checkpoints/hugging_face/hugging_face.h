@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/checkpoints/readers.h"
+#include "engine/checkpoints/tokenizer_choice.h"
 
 namespace dragoman {
 
@@ -30,6 +31,8 @@ Checkpoint openMarian(ModelFiles& files, const Configuration& configuration);
 /// M2M-100 and NLLB.
 Checkpoint openM2m(ModelFiles& files, const Configuration& configuration);
 Checkpoint openMbart(ModelFiles& files, const Configuration& configuration);
+/// fairseq's WMT19 models.
+Checkpoint openFsmt(ModelFiles& files, const Configuration& configuration);
 
 /// The configuration keys and tensor names that Marian shares with the BART family. Position tables are left
 /// to the caller.

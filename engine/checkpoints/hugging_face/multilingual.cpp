@@ -8,8 +8,6 @@
 namespace dragoman {
 namespace {
 
-// fairseq counts positions on from the id of its padding token.
-constexpr int firstPosition = 2;
 constexpr std::uint64_t maxAddedTokenBytes = 1'000'000;
 
 using AddedTokens = std::map<std::string, std::uint64_t>;
@@ -59,7 +57,7 @@ Checkpoint openTagged(ModelFiles& files, const Configuration& configuration, Tag
     spec.normalizesStacks = true;
 
     const auto pieces =
-        Tokenizer::Pieces::read(files.pieces(ModelFiles::Side::Source, {"sentencepiece.bpe.model"}));
+        SentencePieceModel::read(files.pieces(ModelFiles::Side::Source, {"sentencepiece.bpe.model"}));
     Vocabulary vocabulary =
         style == TagStyle::M2m ? Vocabulary::readJson(files.use("vocab.json")) : pieces.fairseqVocabulary();
     const bool isWmt21 =
@@ -69,8 +67,8 @@ Checkpoint openTagged(ModelFiles& files, const Configuration& configuration, Tag
                                                "__zh__", "__de__"}
                     : usualTags(style),
             style == TagStyle::M2m ? AddedTokens() : addedTokensOf(files, configuration.tokenizer));
-    const auto tokenizer = std::make_shared<Tokenizer>(
-        pieces, std::make_shared<Vocabulary>(std::move(vocabulary)), spec.decoder.vocabulary);
+    const auto tokenizer =
+        pieces.tokenizer(std::make_shared<Vocabulary>(std::move(vocabulary)), spec.decoder.vocabulary);
     checkpoint.sourceTokenizer = checkpoint.targetTokenizer = tokenizer;
     if (tokenizer->piece(spec.endToken) != "</s>" || spec.startToken != spec.endToken)
         throw FileError(
@@ -103,7 +101,7 @@ Checkpoint openM2m(ModelFiles& files, const Configuration& configuration) {
     checkpoint.openWeights = [open = weightsOf(files), spec = checkpoint.spec] {
         WeightSources sources = bartLayoutWeights(open(), spec);
         sources["encoder.positions"] =
-            sources["decoder.positions"] = {{sinusoidTable(spec, {.firstPosition = firstPosition})}};
+            sources["decoder.positions"] = {{sinusoidTable(spec, {.firstPosition = fairseqFirstPosition})}};
         return sources;
     };
     return checkpoint;
@@ -124,7 +122,7 @@ Checkpoint openMbart(ModelFiles& files, const Configuration& configuration) {
         WeightSources sources = bartLayoutWeights(file, spec);
         for (const std::string stack : {"encoder", "decoder"})
             sources[stack + ".positions"] = {{file.at("model." + stack + ".embed_positions.weight")
-                                                  .rowsFrom(firstPosition, spec.maxTokens)}};
+                                                  .rowsFrom(fairseqFirstPosition, spec.maxTokens)}};
         return sources;
     };
     return checkpoint;

@@ -3,6 +3,7 @@
 #include "engine/checkpoints/language_tags.h"
 #include "engine/checkpoints/marian/marian_network.h"
 #include "engine/checkpoints/readers.h"
+#include "engine/checkpoints/tokenizer_choice.h"
 #include "engine/support/unpacker.h"
 #include "engine/support/yaml.h"
 
@@ -110,17 +111,18 @@ TokenizerFiles tokenizerFilesOf(ModelFiles& files, const std::string& name, Side
     if (name.ends_with(".spm")) return {files.pieces(side, {name})};
     if (name.ends_with(".fsv"))
         throw FileError(files.locate(name), "is a factored vocabulary, which Dragoman does not implement");
-    const char* piecesName = side == Side::Source ? "source.spm" : "target.spm";
-    if (files.findPieces(side, {piecesName}).empty() && files.has("source.bpe"))
-        throw FileError(files.locate("source.bpe"),
-                        "is for Moses and subword-nmt, which Dragoman does not implement; use a release of "
-                        "the model that has source.spm");
     const fs::path file = files.use(name);
     const auto read = name.ends_with(".yml") || name.ends_with(".yaml") ? Vocabulary::readYaml
                       : name.ends_with(".json")                         ? Vocabulary::readJson
                                                                         : Vocabulary::readLines;
-    return {files.pieces(side, {piecesName}),
-            known && known->file == file ? known : std::make_shared<Vocabulary>(read(file))};
+    TokenizerClues clues{
+        .vocabulary = known && known->file == file ? known : std::make_shared<Vocabulary>(read(file)),
+        .names = {side == Side::Source ? "source.spm" : "target.spm"},
+        .needsPieces = true};
+    TokenizerFiles found = findTokenizer(files, side, clues);
+    // OPUS-MT's scripts also normalize punctuation.
+    if (found.moses) found.moses->normalizer = MosesOptions::Normalizer::Full;
+    return found;
 }
 
 }  // namespace

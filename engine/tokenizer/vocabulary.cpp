@@ -1,13 +1,13 @@
-#include "engine/checkpoints/vocabulary.h"
+#include "engine/tokenizer/vocabulary.h"
 
 #include <charconv>
 
-#include "engine/checkpoints/model_spec.h"
 #include "engine/segmentation/layout.h"
 #include "engine/support/json_file.h"
 #include "engine/support/unpacker.h"
 #include "engine/text/encodings.h"
 #include "engine/text/unicode.h"
+#include "engine/types/tokens.h"
 
 namespace dragoman {
 namespace {
@@ -62,6 +62,16 @@ std::optional<std::string> unquoted(std::string_view key) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> entryLines(std::string_view text, const fs::path& origin) {
+    if (std::ranges::count(text, '\n') > maxVocabulary) throw FileError(origin, "has too many pieces");
+    text = withoutByteOrderMark(text);
+    std::vector<std::string_view> lines;
+    // Spaces part tokens, so no piece has one.
+    for (const TextSpan& line : splitLines(text)) lines.push_back(withoutSpaces(line.in(text)));
+    while (!lines.empty() && lines.back().empty()) lines.pop_back();
+    return lines;
+}
 
 std::vector<std::pair<std::string, std::uint64_t>> parseYamlVocabulary(std::string_view text,
                                                                        const fs::path& origin) {
@@ -118,12 +128,26 @@ Vocabulary Vocabulary::readJson(const fs::path& file) {
 
 Vocabulary Vocabulary::readLines(const fs::path& file) {
     const std::string text = textOf(file);
-    if (std::ranges::count(text, '\n') > maxVocabulary) throw FileError(file, "has too many pieces");
-    std::vector<TextSpan> lines = splitLines(text);
-    while (!lines.empty() && withoutSpaces(lines.back().in(text)).empty()) lines.pop_back();
     Vocabulary vocabulary{.file = file};
-    // Spaces part tokens, so no piece has one.
-    for (const TextSpan& line : lines) vocabulary.add(std::string(withoutSpaces(line.in(text))));
+    for (const std::string_view line : entryLines(text, file)) vocabulary.add(std::string(line));
+    return vocabulary;
+}
+
+Vocabulary Vocabulary::readFairseq(const fs::path& file) {
+    const std::string text = textOf(file);
+    Vocabulary vocabulary{.file = file};
+    for (const char* control : fairseqControls) vocabulary.add(control);
+    for (std::string_view line : entryLines(text, file)) {
+        constexpr std::string_view overwrite = " #fairseq:overwrite";
+        if (line.ends_with(overwrite)) line.remove_suffix(overwrite.size());
+        const auto space = line.rfind(' ');
+        if (std::int64_t count = 0;
+            space == std::string_view::npos || !parseWhole(line.substr(space + 1), count))
+            throw FileError(file, "is not a fairseq dictionary: line {} is not a piece and its count",
+                            vocabulary.pieces.size() - fairseqControls.size() + 1);
+        vocabulary.place(std::string(line.substr(0, space)), vocabulary.pieces.size(),
+                         vocabulary.pieces.size());
+    }
     return vocabulary;
 }
 
