@@ -64,7 +64,7 @@ if(DRAGOMAN_FUZZ)
     # The readers use none of the rest, which would take far longer to instrument.
     set_property(DIRECTORY engine PROPERTY EXCLUDE_FROM_ALL ON)
     set_target_properties(dragoman_kernels PROPERTIES SOURCES packing.cpp)
-    add_executable(fuzz-readers tests/fuzz/fuzz_readers.cpp
+    add_executable(fuzz-readers tests/fuzz/fuzz_readers.cpp app/server/opennmt_config.cpp
         engine/library/archive.cpp engine/library/file_copy.cpp engine/library/installed_model.cpp)
     target_link_libraries(fuzz-readers PRIVATE dragoman_base archive)
     add_executable(fuzz-documents tests/fuzz/fuzz_documents.cpp tests/support/made_up_translation.cpp)

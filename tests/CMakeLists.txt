@@ -10,7 +10,8 @@ include(GoogleTest)
 # Tests spend their time in the product, so their own code need not be fast, only quick to build.
 add_compile_options(-O0)
 
-add_library(test_support STATIC support/fake_hub.cpp support/fixtures.cpp support/http_client.cpp support/tiny_model.cpp)
+add_library(test_support STATIC support/fake_hub.cpp support/fixtures.cpp support/http_client.cpp support/tiny_model.cpp
+    support/toolkit_files.cpp)
 target_link_libraries(test_support
     PUBLIC dragoman_engine GTest::gmock
     PRIVATE PkgConfig::HTTPLIB PkgConfig::RE2 OpenSSL::Crypto)
@@ -53,6 +54,7 @@ add_suite(engine_tests
     engine/scheduler_test.cpp
     engine/settings_test.cpp
     engine/text_test.cpp
+    engine/toolkits_test.cpp
     engine/torch_file_test.cpp)
 target_link_libraries(engine_tests PRIVATE PkgConfig::ZIP)
 add_suite(library_tests library/catalogue_test.cpp library/download_test.cpp library/integrity_test.cpp library/library_test.cpp)
@@ -63,7 +65,8 @@ add_suite(text_tests
     text/numbers_test.cpp
     text/pipeline_test.cpp
     text/retry_test.cpp
-    text/segments_test.cpp)
+    text/segments_test.cpp
+    text/tokenizers_test.cpp)
 add_suite(compare_tests compare/comparing_test.cpp compare/metrics_test.cpp compare/references_test.cpp)
 target_link_libraries(compare_tests PRIVATE pugixml::pugixml)
 add_suite(document_tests
@@ -81,7 +84,8 @@ add_suite(server_tests
     server/access_test.cpp
     server/config_test.cpp
     server/dialects_test.cpp
-    server/lifetime_test.cpp)
+    server/lifetime_test.cpp
+    server/opennmt_test.cpp)
 target_link_libraries(server_tests PRIVATE dragoman_server)
 add_suite(allocation_tests engine/allocation_test.cpp)
 

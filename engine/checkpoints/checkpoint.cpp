@@ -28,7 +28,8 @@ Checkpoint openAnyFormat(ModelFiles& files) {
     if (hasConfig && files.has("model.00.safetensors"))
         throw FileError(files.folder(),
                         "is a model of Eole, which Dragoman does not read; convert it for CTranslate2");
-    if (hasConfig) return openHuggingFace(files);
+    if (hasConfig || files.has("model.safetensors") || files.has("pytorch_model.bin"))
+        return openHuggingFace(files);
     if (files.chosen().empty()) {
         for (const std::string& name : files.matching(".*")) refuseByName(files, name);
         for (const fs::directory_entry& entry : fs::directory_iterator(files.folder()))

@@ -50,9 +50,7 @@ TEST_F(Checkpoints, ShardsGiveTheSameNetworkAndStayInTheirFolder) {
 }
 
 TEST_F(Checkpoints, WhatIsNotImplementedIsRefusedByName) {
-    for (const auto& [name, message] : {std::pair{"checkpoint_best.pt", "ct2-fairseq-converter"},
-                                        {"step_1000.pt", "ct2-opennmt-py-converter"},
-                                        {"model.gguf", "GGUF"},
+    for (const auto& [name, message] : {std::pair{"model.gguf", "GGUF"},
                                         {"encoder.onnx", "ONNX"},
                                         {"model.argosmodel", "import it first"},
                                         {"notes.txt", "not a model"}}) {

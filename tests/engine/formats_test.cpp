@@ -2,6 +2,7 @@
 #include "engine/support/unpacker.h"
 #include "engine/tokenizer/sentence_piece.h"
 #include "tests/support/loaded_model.h"
+#include "tests/support/toolkit_files.h"
 
 namespace dragoman::testing {
 namespace {
@@ -252,6 +253,21 @@ TEST_F(Formats, AnArgosPackageImportsAndAVocabularyMapNarrowsIt) {
     }
     replaceIn(model / "source_vocabulary.txt", "ي\n", "ي@@\n");
     EXPECT_TRUE(failsSaying([&] { load(model.parent_path()); }, {"BPE codes"}));
+}
+
+TEST(OpusZips, MayUseMosesAndBpe) {
+    SKIP_WITHOUT_TEST_DATA();
+    const ScratchFolder scratch;
+    fs::copy(modelFile("marian-tiny/model.npz"), scratch / "opus.npz");
+    std::string vocabulary = "</s>: 0\n<unk>: 1\n";
+    for (int id = 2; const std::string& piece : bpePieces(254))
+        vocabulary += fmt::format("{}: {}\n", Json(piece).dump(), id++);
+    writeFile(scratch / "opus.vocab.yml", vocabulary);
+    writeFile(scratch / "decoder.yml", "models: [opus.npz]\nvocabs: [opus.vocab.yml, opus.vocab.yml]");
+    for (const char* name : {"source.bpe", "target.bpe"}) writeFile(scratch / name, bpeCodes);
+    const auto model = Model::load({scratch.path(), scratch / "cache", {"en", "de"}, Precision::Float32});
+    EXPECT_EQ(model->sourceTokenizer().encode("“the-is”"), Tokens({6, 2, 5, 3, 6}));
+    EXPECT_EQ(model->targetTokenizer().decode(Tokens{6, 4, 3, 5, 2, 6, 0}), "\"this-the\"");
 }
 
 }  // namespace

@@ -1,10 +1,14 @@
+#include "app/server/opennmt_config.h"
 #include "engine/bitext/tmx.h"
 #include "engine/checkpoints/ctranslate2/ctranslate2_network.h"
 #include "engine/checkpoints/marian/marian_network.h"
 #include "engine/library/archive.h"
 #include "engine/support/folders.h"
 #include "engine/support/unpacker.h"
+#include "engine/text/unicode.h"
+#include "engine/tokenizer/opennmt.h"
 #include "engine/tokenizer/word_tokenizer.h"
+#include "engine/tokenizer/you_token_to_me.h"
 
 namespace dragoman {
 namespace {
@@ -32,6 +36,16 @@ void readCTranslate2(const fs::path& file) {
     readSome(readCTranslate2Weights(binary, readCTranslate2Spec(binary)));
 }
 
+void tryEach(std::initializer_list<std::function<void()>> readers) {
+    for (const auto& read : readers) {
+        try {
+            read();
+        } catch (const Error&) {
+            continue;
+        }
+    }
+}
+
 void readTables(const fs::path& file) {
     static const SharedTokenizer words = [] {
         auto vocabulary = std::make_shared<Vocabulary>();
@@ -42,21 +56,44 @@ void readTables(const fs::path& file) {
     }();
     const Tokenizer& tokenizer = *words;
     const Tokens source{0, 97, 98, 255};
-    const std::array<std::function<void()>, 4> readers{
-        [&] {
-            Shortlist::readLexical(file, {tokenizer, tokenizer}, {}).candidatesFor(source, source);
-        },
-        [&] {
-            Shortlist::readVocabularyMap(file, {tokenizer, tokenizer}).candidatesFor(source, source);
-        },
-        [&] { Vocabulary::readYaml(file); }, [&] { Vocabulary::readLines(file); }};
-    for (const auto& read : readers) {
-        try {
-            read();
-        } catch (const Error&) {
-            continue;
-        }
-    }
+    tryEach({[&] {
+                 Shortlist::readLexical(file, {tokenizer, tokenizer}, {}).candidatesFor(source, source);
+             },
+             [&] {
+                 Shortlist::readVocabularyMap(file, {tokenizer, tokenizer}).candidatesFor(source, source);
+             },
+             [&] { Vocabulary::readYaml(file); }, [&] { Vocabulary::readLines(file); }});
+}
+
+void roundTrip(const Tokenizer& tokenizer, std::string_view text) {
+    tokenizer.decode(tokenizer.encode(text));
+    Tokens all(std::min(tokenizer.size(), 200));
+    std::iota(all.begin(), all.end(), 0);
+    tokenizer.decode(all);
+}
+
+/// The file is each kind of subword model, and also the text and its words are the vocabulary.
+void readSubwords(const fs::path& file) {
+    const std::string bytes = readFile(file, maxVocabularyBytes);
+    const std::string text = isUtf8(bytes.substr(0, 2000)) ? bytes.substr(0, 2000) : "It's “so”, l'eau.";
+    const auto words = std::make_shared<Vocabulary>();
+    words->add("<unk>");
+    for (const TextSpan& word : splitAtSpaces(text)) words->add(std::string(word.in(text)));
+    const MosesOptions moses{MosesOptions::Normalizer::Full, true, true, true};
+    const std::size_t choice = bytes.size();
+    const OpenNmtOptions options{.mode = static_cast<OpenNmtOptions::Mode>(choice % 5),
+                                 .joinerAnnotate = choice % 2 == 0,
+                                 .spacerAnnotate = choice % 2 != 0,
+                                 .caseMarkup = true,
+                                 .softCaseRegions = true,
+                                 .segmentCase = true};
+    tryEach({[&] {
+                 roundTrip(*withMoses(makeBpeTokenizer(words, {bytes, file}), moses, "fr"), text);
+             },
+             [&] { roundTrip(*withMoses(makeYouTokenToMe(bytes, file), moses, "de"), text); },
+             [&] { roundTrip(*withMoses(makeWordTokenizer(words), moses, "en"), text); },
+             [&] { roundTrip(*makeOpenNmtTokenizer(words, options, BpeCodes("a b\nab c</w>", file)), text); },
+             [&] { Vocabulary::readFairseq(file); }});
 }
 
 /// The readers of references and of memories go by a file's name.
@@ -64,6 +101,24 @@ fs::path namedAs(const fs::path& file, const char* ending) {
     fs::path named = fs::path(file) += ending;
     if (!fs::exists(named)) fs::create_hard_link(file, named);
     return named;
+}
+
+/// tests/fuzz/toolkit_seeds.py has put the side files beside it.
+void readCheckpoint(const fs::path& file) {
+    const Checkpoint checkpoint = openCheckpoint(file);
+    const Direction direction = checkpoint.languages.match({}).value();
+    checkpoint.promptFor(direction);
+    roundTrip(*checkpoint.tokenizerFor(direction, ModelFiles::Side::Source), "a b, ab");
+    readSome(checkpoint.openWeights());
+    for (const auto& [name, extract] : checkpoint.extracts)
+        for (const Storage& part : extract()) part.start(1 << 16);
+}
+
+void readOpenNmtConfig(const fs::path& file) {
+    fs::current_path(file.parent_path());
+    // Its paths must not lead the fuzzer to the machine's own files.
+    if (readFile(file, 1 << 20).find_first_of("/\\") != std::string::npos) return;
+    server::readOpenNmtModels(JsonFile(file), {.request = {.gpus = nullptr}});
 }
 
 void readMemory(const fs::path& file) {
@@ -87,6 +142,10 @@ void fuzz(std::span<const std::byte> input) {
         {"marian", [](const fs::path& file) { readSome(readMarianNetwork(file).openWeights()); }},
         {"ctranslate2", readCTranslate2},
         {"tables", readTables},
+        {"subwords", readSubwords},
+        {"checkpoint", [](const fs::path& file) { readCheckpoint(namedAs(file, ".pt")); }},
+        {"nemo", [](const fs::path& file) { readCheckpoint(namedAs(file, ".nemo")); }},
+        {"conf", readOpenNmtConfig},
         {"pairs",
          [](const fs::path& file) {
              readReferences(namedAs(file, ".tsv"), {"en", "de"});

@@ -14,12 +14,13 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from fuzz import document_seeds
+from fuzz import document_seeds, toolkit_seeds
 from peers import marian, opennmt
 from peers.workspace import ROOT, shared
 
 WORK = ROOT / "build/fuzz"
 READERS = ["safetensors", "torch", "npz", "marian", "ctranslate2", "tables", "pairs", "tmx", "archive"]
+READERS += toolkit_seeds.READERS
 
 
 def seed(reader: str, name: str) -> Path:
@@ -70,6 +71,7 @@ def write_seeds() -> None:
 def fuzz(reader: str, seconds: int) -> bool:
     limits = f"-max_total_time={seconds} -timeout=20 -malloc_limit_mb=512 -max_len=40000 -print_final_stats=1"
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        toolkit_seeds.write_side_files(Path(folder))
         done = subprocess.run(
             [
                 WORK / ("bin/fuzz-readers" if reader in READERS else "bin/fuzz-documents"),
@@ -99,8 +101,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if set(arguments.readers) & set(READERS) and not (WORK / "corpus/archive").exists():
         write_seeds()
-    for reader in set(arguments.readers) & set(document_seeds.FORMATS):
-        for number, data in enumerate(document_seeds.seeds(reader)):
+    for reader in set(arguments.readers) & {*document_seeds.FORMATS, *toolkit_seeds.READERS}:
+        for number, data in enumerate((toolkit_seeds if reader in READERS else document_seeds).seeds(reader)):
             seed(reader, f"sample-{number}").write_bytes(data)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         passed = list(pool.map(lambda reader: fuzz(reader, arguments.seconds), arguments.readers))

@@ -36,11 +36,13 @@ TEST_F(Keeping, PiecesAndLanguagesCanComeFromOutside) {
     fs::rename(published / "target.spm", scratch / "german.model");
     fs::remove(published / "tokenizer_config.json");
     EXPECT_THROW(import({published}), PiecesMissing);
-    ImportRequest request{.path = published,
-                          .pieces = {scratch / "english.model", scratch / "german.model"},
-                          .needsLanguages = true};
+    ImportRequest request{
+        .path = published,
+        .hints = {.source = {scratch / "english.model"}, .target = {scratch / "german.model"}},
+        .needsLanguages = true};
     EXPECT_THROW(import(request), LanguagesMissing);
-    request.hints = {{"eng", "nor"}, "a b"};
+    request.hints.direction = {"eng", "nor"};
+    request.hints.prompt = "a b";
     const InstalledModel model = import(request);
     fs::remove(scratch / "english.model");
     const Checkpoint checkpoint = openCheckpoint(model.folder);

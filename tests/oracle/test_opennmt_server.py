@@ -23,9 +23,9 @@ def config_for(toolkit):
     models.append({"id": 2, "model": f"{other.parent.name}/{other.name}", "opt": usual | {"beam_size": "1"}})
     if toolkit == "opennmt3":
         third = Path(saved_by(toolkit, "joiners")["model"])
-        options = {key: value for key, value in MARKUP.items() if key != "mode"} | {"bpe_model_path": "learned"}
+        options = {key: value for key, value in MARKUP.items() if key != "mode"} | {"bpe_model_path": f"{third.parent.name}/learned"}
         tokenizer = {"type": "pyonmttok", "mode": "aggressive", "params": options}
-        models.append({"id": 3, "model_root": str(third.parent), "models": [third.name], "tokenizer": tokenizer, "opt": usual | {"beam_size": 1}})
+        models.append({"id": 3, "models": [f"{third.parent.name}/{third.name}"], "tokenizer": tokenizer, "opt": usual | {"beam_size": 1}})
     return {"models_root": str(model.parents[1]), "models": models}
 
 

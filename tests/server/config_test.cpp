@@ -21,7 +21,7 @@ TEST_F(Config, EachKeyTakesEffect) {
         {"model": "en-de", "device": "cpu", "precision": "float32", "beam": 2, "exact": true, "lines": true, "preload": true,
          "idle_seconds": 5, "when_idle": "cpu"},
         {"model": "./many", "name": "legal", "from": "English", "to": "de", "search": "auto", "glossary": "terms.csv"}]})");
-    const auto& [http, gate, maxRequests, isGuest] = config.options;
+    const auto& [http, gate, maxRequests, isGuest, openNmtRoot] = config.options;
     EXPECT_EQ(std::tuple(http.address, http.port, http.maxBodyBytes, maxRequests, config.threads,
                          config.memoryMegabytes),
               std::tuple("::1", 81, 99, 7, 3, 900));
