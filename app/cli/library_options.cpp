@@ -67,7 +67,7 @@ void LibraryOptions::addImport(CLI::App& models, ExitStatus& status) {
     command.add_option("--name", import_.name,
                        "Its name in the library (default: after its metadata, or the path)");
     command.add_option("--from", import_.hints.direction.from,
-                       "Its source language, if its files do not say");
+                       "Its source language, in place of what its files say");
     command.add_option("--to", import_.hints.direction.to, "Its target language, likewise");
     command.add_option("--prompt", import_.hints.prompt, "Text that it needs before each sentence");
     Hints& hints = import_.hints;

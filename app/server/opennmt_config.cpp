@@ -41,6 +41,7 @@ JsonFile searchOptionsOf(const JsonFile& entry) {
                                 {"random_sampling_temp", 1},
                                 {"phrase_table", ""},
                                 {"dump_beam", ""},
+                                {"ignore_when_blocking", Json::array()},
                                 {"world_size", 1}};
     const JsonFile given = sectionOf(entry, "opt");
     Json options = Json::object();
@@ -48,7 +49,8 @@ JsonFile searchOptionsOf(const JsonFile& entry) {
         const Json number =
             value.is_string() ? Json::parse(value.get<std::string>(), nullptr, false) : Json();
         options[key] = number.is_number() ? number : value;
-        if (!honoured.contains(key) && !changesNoResult.contains(key) &&
+        const bool takesBest = key == "random_sampling_topk" && options[key] == 1;
+        if (!honoured.contains(key) && !changesNoResult.contains(key) && !takesBest &&
             (!doNothing.contains(key) || doNothing[key] != options[key]))
             cannotHonour(given, key);
     }
@@ -119,6 +121,10 @@ OpenNmtEntry searchOf(const JsonFile& search, const std::string& format) {
                        search.integer("max_length", 1, maxTokensAsked, isOld ? 100 : 250),
                        std::clamp(search.get("max_length_ratio", 0.0), 0.0, 100.0),
                        search.has("replace_unk")};
+    if (options.whenRaw.minLength > options.whenRaw.maxLength)
+        cannotHonour(search, "min_length", "it is more than \"max_length\"");
+    if (options.beam > 1 && search.get("random_sampling_topk", 0) == 1)
+        cannotHonour(search, "random_sampling_topk");
     return entry;
 }
 
@@ -142,11 +148,25 @@ void readIdleTime(const JsonFile& entry, ServedModel& served) {
     served.whenIdle = then == "unload" ? ServedModel::WhenIdle::Unload : ServedModel::WhenIdle::MoveToCpu;
 }
 
-ServedModel readEntry(const JsonFile& entry, int id, const std::string& usualRoot, ServedModel served) {
-    for (const char* key : {"preprocess", "postprocess"})
-        if (entry.has(key))
+/// OpenNMT passes over any other key, which is harmless only for a label.
+void checkSections(const JsonFile& entry) {
+    static const Keys honoured{"models", "opt", "tokenizer", "ct2_translator_args",
+                               "ct2_translate_batch_args"};
+    for (const auto& [key, value] : entry.root().items()) {
+        if (!value.is_structured() || value.empty() || honoured.contains(key)) continue;
+        if (key.ends_with("process"))
             cannotHonour(entry, key, "it names Python functions, and Dragoman runs no Python");
-    if (entry.has("features")) cannotHonour(entry, "features");
+        cannotHonour(entry, key);
+    }
+}
+
+DeviceChoice deviceOf(const JsonFile& search) {
+    const int card = search.integer("gpu", -1, 1000, -1);
+    return card < 0 ? DeviceChoice{DeviceChoice::Kind::Cpu} : DeviceChoice{DeviceChoice::Kind::Gpu, {card}};
+}
+
+ServedModel readEntry(const JsonFile& entry, int id, const std::string& usualRoot, ServedModel served) {
+    checkSections(entry);
     const fs::path root = entry.get("model_root", usualRoot);
     const JsonFile search = searchOptionsOf(entry);
     checkCTranslate2Arguments(entry, search);
@@ -155,9 +175,7 @@ ServedModel readEntry(const JsonFile& entry, int id, const std::string& usualRoo
     request.folder = fs::weakly_canonical(
         fs::absolute(entry.has("ct2_model") ? root / entry.get<std::string>("ct2_model") : file));
     request.hints = hintsOf(entry, root);
-    if (const int card = search.integer("gpu", -1, 1000, -1); request.device.kind == DeviceChoice::Kind::Auto)
-        request.device =
-            card < 0 ? DeviceChoice{DeviceChoice::Kind::Cpu} : DeviceChoice{DeviceChoice::Kind::Gpu, {card}};
+    if (request.device.kind == DeviceChoice::Kind::Auto) request.device = deviceOf(search);
     const Checkpoint checkpoint = [&] {
         try {
             return openCheckpoint(request.folder, request.hints);

@@ -18,6 +18,10 @@ void refuseByName(const ModelFiles& files, const std::string& name) {
 
 Checkpoint openAnyFormat(ModelFiles& files) {
     refuseByName(files, files.chosen());
+    if (holdsNemo(files) && holdsTrainingCheckpoint(files) && files.chosen().empty() &&
+        !files.matching(R"(.*\.nemo)").empty())
+        throw FileError(files.folder(),
+                        "has a .nemo file and another checkpoint; name the file that you mean");
     if (holdsNemo(files)) return openNemo(files);
     if (holdsCTranslate2(files)) return openCTranslate2(files);
     if (holdsTrainingCheckpoint(files)) return openTrainingCheckpoint(files);
@@ -50,6 +54,8 @@ void applyHints(const ModelFiles& files, Checkpoint& checkpoint) {
     if (!hints.source.words.empty() && !checkpoint.takesWordsHint)
         throw FileError(files.folder(), "a model of this format ({}) says itself how its text is split",
                         checkpoint.format);
+    if (!hints.target.dictionary.empty() && checkpoint.format != "fairseq")
+        throw FileError(files.folder(), "a model of this format ({}) takes no dictionary", checkpoint.format);
     if (hints.direction == Direction() && hints.prompt.empty()) return;
     const Direction said = canonicalDirection(hints.direction);
     const Tokens prompt = checkpoint.sourceTokenizer->encodePrompt(hints.prompt);

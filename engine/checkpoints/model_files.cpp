@@ -53,13 +53,17 @@ fs::path ModelFiles::use(const std::string& name) {
 
 fs::path ModelFiles::findPieces(Side side, const std::vector<std::string>& names) {
     const std::string own = side == Side::Source ? "source" : "target";
-    if (const fs::path& given = hintsFor(side).subwords; !given.empty())
-        return useAs(own + (SentencePieceModel::recognizes(Unpacker(given).next()) ? ".spm" : ".bpe"), given);
     std::vector<std::string> all = names;
     all.insert(all.end(), {own + ".spm", own + ".bpe"});
-    for (const std::string& name : all)
-        if (has(name)) return use(name);
-    return {};
+    fs::path found;
+    if (const fs::path& given = hintsFor(side).subwords; !given.empty())
+        found =
+            useAs(own + (SentencePieceModel::recognizes(Unpacker(given).next()) ? ".spm" : ".bpe"), given);
+    else if (const auto name = std::ranges::find_if(all, std::bind_front(&ModelFiles::has, this));
+             name != all.end())
+        found = use(*name);
+    if (side == Side::Source) sourcePieces_ = found;
+    return found;
 }
 
 fs::path ModelFiles::pieces(Side side, const std::vector<std::string>& names) {

@@ -48,11 +48,14 @@ public:
     fs::path findPieces(Side side, const std::vector<std::string>& names);
     /// As findPieces(), but it throws if there is none.
     fs::path pieces(Side side, const std::vector<std::string>& names);
+    /// What findPieces() last gave for the source.
+    const fs::path& sourcePieces() const { return sourcePieces_; }
 
 private:
     fs::path folder_;
     std::string chosen_;
     Hints hints_;
+    fs::path sourcePieces_;
     std::map<std::string, fs::path> used_;
 };
 

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 #include <future>
 
+#include "engine/support/remedies.h"
 #include "engine/support/unpacker.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
@@ -78,14 +79,66 @@ bool isSentencePiece(const fs::path& file) {
     return SentencePieceModel::recognizes(Unpacker(file).next());
 }
 
-/// The subword models of the folder that the marks allow, if their names leave no doubt which is meant.
+SubwordModel readSubwords(const TokenizerFiles& side) {
+    if (side.pieces.empty()) return {};
+    const std::string bytes = readUnpacked(side.pieces, maxVocabularyBytes);
+    if (!side.vocabulary || SentencePieceModel::recognizes(bytes))
+        return SentencePieceModel(bytes, side.pieces);
+    return BpeCodes(bytes, side.pieces);
+}
+
+/// Whether it can give a fair share of the vocabulary's pieces. One vocabulary may serve two subword models.
+bool fits(const SubwordModel& subwords, const Vocabulary& vocabulary) {
+    static const RE2 marked("(?:\u2581|\uFFED)?(\\pL{2,})(?:@@|\uFFED)?");
+    const auto* pieces = std::get_if<SentencePieceModel>(&subwords);
+    const auto* codes = std::get_if<BpeCodes>(&subwords);
+    if (pieces == nullptr && codes == nullptr) return true;
+    constexpr std::size_t samples = 500;
+    int all = 0;
+    int known = 0;
+    for (std::size_t i = 0; i < vocabulary.pieces.size(); i += vocabulary.pieces.size() / samples + 1) {
+        std::string letters;
+        if (!RE2::FullMatch(vocabulary.pieces[i], marked, &letters)) continue;
+        ++all;
+        known += (codes != nullptr ? codes->gives(letters) : pieces->gives(letters)) ? 1 : 0;
+    }
+    return 5 * known >= 2 * all;
+}
+
+bool haveSameBytes(const fs::path& a, const fs::path& b) {
+    return a == b || (!a.empty() && !b.empty() && fs::file_size(a) == fs::file_size(b) &&
+                      readUnpacked(a, maxVocabularyBytes) == readUnpacked(b, maxVocabularyBytes));
+}
+
+/// Without copies, and without the scripts and corpora that only have such a name.
+std::vector<std::string> thoseThatFit(const ModelFiles& files, const std::vector<std::string>& names,
+                                      const SharedVocabulary& vocabulary) {
+    std::vector<std::string> fitting;
+    for (const std::string& name : names) {
+        const fs::path file = files.locate(name);
+        const auto isSame = [&](const std::string& other) {
+            return haveSameBytes(file, files.locate(other));
+        };
+        try {
+            if (std::ranges::none_of(fitting, isSame) && fits(readSubwords({file, vocabulary}), *vocabulary))
+                fitting.push_back(name);
+        } catch (const FileError&) {
+            continue;
+        }
+    }
+    return fitting;
+}
+
+/// The subword models of the folder that may be meant.
 std::vector<std::string> namesInFolder(const ModelFiles& files, ModelFiles::Side side,
-                                       const std::string& language, Marks marks) {
-    std::vector<std::string> all = files.matching(R"(.*\.(model|spm|bpe)|(.*[._-])?(bpe)?codes?([._-].*)?)");
+                                       const TokenizerClues& clues, Marks marks) {
+    std::vector<std::string> all =
+        files.matching(R"(.*\.(model|spm|bpe)|bpe[._-]?\d+k?|merges\.txt|(.*[._-])?(bpe)?codes?([._-].*)?)");
     std::erase_if(all, [&](const std::string& name) {
         return marks != Marks::Joiners &&
                isSentencePiece(files.locate(name)) != (marks != Marks::Continuations);
     });
+    if (all.size() > 1) all = thoseThatFit(files, all, clues.vocabulary);
     const bool isSource = side == ModelFiles::Side::Source;
     const auto namedFor = [](const std::string& words) {
         return [form = std::make_shared<RE2>(fmt::format(R"((^|[._])({})(\d+k?)?($|[._]))", words))](
@@ -94,40 +147,54 @@ std::vector<std::string> namesInFolder(const ModelFiles& files, ModelFiles::Side
     std::vector<std::string> own;
     std::ranges::copy_if(all, std::back_inserter(own),
                          namedFor((isSource ? "source|src" : "target|tgt|trg") +
-                                  (language.empty() ? "" : "|" + RE2::QuoteMeta(language))));
-    if (own.size() == 1) return own;
-    if (isSource) std::erase_if(all, namedFor("target|tgt|trg"));
-    return all.size() == 1 ? all : std::vector<std::string>();
+                                  (clues.language.empty() ? "" : "|" + RE2::QuoteMeta(clues.language))));
+    if (isSource && all.size() > 1) std::erase_if(all, namedFor("target|tgt|trg"));
+    return own.empty() ? all : own;
 }
 
-SharedTokenizer makeTokenizer(const TokenizerFiles& side, int size) {
-    SubwordModel subwords;
-    if (!side.pieces.empty()) {
-        const std::string bytes = readUnpacked(side.pieces, maxVocabularyBytes);
-        if (!side.vocabulary || SentencePieceModel::recognizes(bytes))
-            subwords.emplace<SentencePieceModel>(bytes, side.pieces);
-        else
-            subwords.emplace<BpeCodes>(bytes, side.pieces);
+fs::path findSubwords(ModelFiles& files, ModelFiles::Side side, const TokenizerClues& clues, Marks marks) {
+    fs::path found = files.findPieces(side, clues.names);
+    if (found.empty() && (marks != Marks::None || clues.leavesWordsToUser)) {
+        const std::vector<std::string> names = namesInFolder(files, side, clues, marks);
+        if (names.size() > 1)
+            throw PiecesMissing(files.folder(), "has both {} and {}. Remove one, or {}", names[0], names[1],
+                                remedy::nameTokenizers);
+        found = files.findPieces(side, names);
     }
+    // One file often serves both sides.
+    if (found.empty() && side == ModelFiles::Side::Target) found = files.sourcePieces();
+    // Joiners on signs alone need no subwords.
+    const bool cutsWords = marks == Marks::Joiners ? countPieces(*clues.vocabulary, "\\p{Ll}\uFFED$") >
+                                                         std::ssize(clues.vocabulary->pieces) / 50
+                                                   : marks != Marks::None;
+    if (!found.empty() || !(clues.needsPieces || cutsWords)) return found;
+    return files.pieces(side, {!clues.names.empty()      ? clues.names.front()
+                               : marks == Marks::Spacers ? "sentencepiece.model"
+                                                         : "bpe.codes"});
+}
+
+SharedTokenizer makeTokenizer(const TokenizerFiles& side, int size, bool isSource) {
+    SubwordModel subwords = readSubwords(side);
     const auto* pieces = std::get_if<SentencePieceModel>(&subwords);
     auto* codes = std::get_if<BpeCodes>(&subwords);
     if (pieces != nullptr && (!side.openNmt || (side.openNmt->mode == OpenNmtOptions::Mode::None &&
                                                 !side.openNmt->joinerAnnotate)))
         return pieces->tokenizer(side.vocabulary, size);
     if (codes != nullptr && !side.openNmt && marksOf(*side.vocabulary) != Marks::Continuations)
-        throw FileError(side.pieces, "does not match the model, whose pieces do not end in {}",
-                        continuationMark);
+        throw FileError(
+            side.pieces,
+            "needs OpenNMT's tokenizer to split the words, as the model's pieces do not end in {}",
+            continuationMark);
+    // WMT19's models come with the source's codes alone, as the target is only joined.
+    if (isSource && !fits(subwords, *side.vocabulary))
+        throw FileError(side.pieces,
+                        "does not match the model: it cannot give most of the vocabulary's pieces");
     SharedTokenizer made = side.openNmt
                                ? makeOpenNmtTokenizer(side.vocabulary, *side.openNmt, std::move(subwords))
                            : codes != nullptr ? makeBpeTokenizer(side.vocabulary, std::move(*codes))
                                               : makeWordTokenizer(side.vocabulary);
     made->requireSize(size);
     return made;
-}
-
-bool haveSameBytes(const fs::path& a, const fs::path& b) {
-    return a == b || (!a.empty() && !b.empty() && fs::file_size(a) == fs::file_size(b) &&
-                      readUnpacked(a, maxVocabularyBytes) == readUnpacked(b, maxVocabularyBytes));
 }
 
 }  // namespace
@@ -137,24 +204,8 @@ TokenizerFiles findTokenizer(ModelFiles& files, ModelFiles::Side side, const Tok
     const Marks marks = marksOf(vocabulary);
     TokenizerFiles chosen{{}, clues.vocabulary, clues.moses, clues.openNmt, true};
     const Hints::Side& hints = files.hintsFor(side);
-    if (files.hints().isComplete) {
-        if (!hints.subwords.empty()) chosen.pieces = files.findPieces(side, {});
-    } else {
-        chosen.pieces = files.findPieces(side, clues.names);
-        if (chosen.pieces.empty() && (marks != Marks::None || clues.leavesWordsToUser))
-            chosen.pieces = files.findPieces(side, namesInFolder(files, side, clues.language, marks));
-        // One file often serves both sides.
-        if (chosen.pieces.empty() && side == ModelFiles::Side::Target)
-            chosen.pieces = files.findPieces(ModelFiles::Side::Source, {});
-        // Joiners on signs alone need no subwords.
-        const bool cutsWords = marks == Marks::Joiners ? countPieces(vocabulary, "\\p{Ll}\uFFED$") >
-                                                             std::ssize(vocabulary.pieces) / 50
-                                                       : marks != Marks::None;
-        if (chosen.pieces.empty() && (clues.needsPieces || cutsWords))
-            files.pieces(side, {!clues.names.empty()      ? clues.names.front()
-                                : marks == Marks::Spacers ? "sentencepiece.model"
-                                                          : "bpe.codes"});
-    }
+    if (!files.hints().isComplete || !hints.subwords.empty())
+        chosen.pieces = findSubwords(files, side, clues, marks);
     if (!hints.words.empty()) {
         takeWordsHint(hints.words, files.folder(), marks, chosen);
     } else if (!chosen.moses && !chosen.openNmt) {
@@ -175,8 +226,8 @@ void setTokenizers(Checkpoint& checkpoint, const TokenizerFiles& source, const T
                           spec.encoder.vocabulary == spec.decoder.vocabulary &&
                           haveSameBytes(source.pieces, target.pieces);
     auto other = std::async(isShared ? std::launch::deferred : std::launch::async, makeTokenizer, target,
-                            spec.decoder.vocabulary);
-    checkpoint.sourceTokenizer = makeTokenizer(source, spec.encoder.vocabulary);
+                            spec.decoder.vocabulary, false);
+    checkpoint.sourceTokenizer = makeTokenizer(source, spec.encoder.vocabulary, true);
     checkpoint.targetTokenizer = isShared ? checkpoint.sourceTokenizer : other.get();
     checkpoint.mosesFor = [first = source.moses, second = target.moses](const Direction& /*direction*/,
                                                                         ModelFiles::Side side) {

@@ -3,6 +3,7 @@
 #include "engine/library/archive.h"
 #include "engine/library/checksum.h"
 #include "engine/library/file_copy.h"
+#include "engine/support/remedies.h"
 
 namespace dragoman {
 namespace {
@@ -52,6 +53,11 @@ InstalledModel gatherModel(const ImportRequest& request, const fs::path& folder,
             !checkpoint.languages.names({}))
             throw LanguagesMissing("{} does not say which languages it translates",
                                    request.path.filename().string());
+        if (checkpoint.mosesFor && checkpoint.mosesFor({}, ModelFiles::Side::Source) &&
+            !checkpoint.languages.names({}))
+            throw LanguagesMissing(
+                "{} splits text by the rules of its languages, and does not say which they are; {}",
+                request.path.filename().string(), remedy::nameLanguages);
         for (const auto& [name, file] : checkpoint.files) {
             fs::remove(folder / name);
             if (const auto extract = checkpoint.extracts.find(name); extract != checkpoint.extracts.end()) {

@@ -34,7 +34,7 @@ BpeCodes::BpeCodes(std::string_view text, const std::filesystem::path& file) {
         endIsSymbol_ |= right == endOfWord;
         const int first = intern(left);
         const int second = intern(right);
-        merges_.add(first, second, intern(left + right));
+        merges_.add(first, second, *merged_.insert(intern(left + right)).first);
     }
     if (symbols_.empty()) throw FileError(file, "has no BPE codes");
 }
@@ -42,6 +42,10 @@ BpeCodes::BpeCodes(std::string_view text, const std::filesystem::path& file) {
 int BpeCodes::symbolOf(const std::string& spelling) const {
     const auto found = symbols_.find(spelling);
     return found == symbols_.end() ? -1 : found->second;
+}
+
+bool BpeCodes::gives(const std::string& piece) const {
+    return merged_.contains(symbolOf(piece)) || merged_.contains(symbolOf(piece + endOfWord));
 }
 
 std::vector<TextSpan> BpeCodes::split(std::string_view word, Marks marks) const {

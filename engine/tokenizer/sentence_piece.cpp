@@ -140,6 +140,11 @@ Vocabulary SentencePieceModel::ownVocabulary() const {
     return vocabulary;
 }
 
+bool SentencePieceModel::gives(const std::string& piece) const {
+    return processor_->PieceToId(piece) != processor_->unk_id() ||
+           processor_->PieceToId(std::string(spaceMark) + piece) != processor_->unk_id();
+}
+
 Vocabulary SentencePieceModel::fairseqVocabulary() const {
     Vocabulary vocabulary{.file = file_};
     vocabulary.ids.reserve(processor_->GetPieceSize() + maxFillerTokens);

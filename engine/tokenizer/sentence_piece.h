@@ -17,6 +17,8 @@ public:
     static bool recognizes(std::string_view bytes);
 
     const sentencepiece::SentencePieceProcessor& processor() const { return *processor_; }
+    /// Whether it has this piece, at a word's start or elsewhere.
+    bool gives(const std::string& piece) const;
     Vocabulary ownVocabulary() const;
     /// As fairseq numbers them: its four control tokens, and then the ordinary pieces.
     Vocabulary fairseqVocabulary() const;

@@ -34,20 +34,35 @@ def pipeline_weights() -> dict[str, Any]:
     for stack, own in ("encoder", layers[:LAYERS]), ("decoder", layers[len(layers) // 2 :][:LAYERS]):
         modules += [table, *(module(shapes, f"model.{stack}.layers.{i}.") for i, shapes in enumerate(own))]
         modules.append(module(ends, f"model.{stack}.") | (table if stack == "decoder" else {}))
-    return {f"model.partitions.{i // 2}.{i}.{name}": values for i, each in enumerate(modules) for name, values in each.items()}
+    return {
+        f"model.partitions.{i // 2}.{i}.{name}": values
+        for i, each in enumerate(modules)
+        for name, values in each.items()
+    }
 
 
 def write_pipeline(folder: Path) -> Path:
     pieces = sentencepiece_model_pb2.ModelProto.FromString(Path(fairseq_pieces()).read_bytes())
     del pieces.pieces[128003:]
     (folder / "spm.128k.model").write_bytes(pieces.SerializeToString())
-    entries = [*(each.piece for each in pieces.pieces[3:]), *(ROOT / "resources/tags/m2m.txt").read_text().split()]
+    entries = [
+        *(each.piece for each in pieces.pieces[3:]),
+        *(ROOT / "resources/tags/m2m.txt").read_text().split(),
+    ]
     entries += [f"madeupword{i:04}" for i in range(VOCABULARY - 4 - len(entries))]
     (folder / "model_dict.128k.txt").write_text("".join(f"{each} 1\n" for each in entries))
-    options = {f"{stack}_{key}": value for stack in ("encoder", "decoder") for key, value in [("attention_heads", HEADS), ("normalize_before", True)]}
+    options = {
+        f"{stack}_{key}": value
+        for stack in ("encoder", "decoder")
+        for key, value in [("attention_heads", HEADS), ("normalize_before", True)]
+    }
     state = {"state": {0: {"exp_avg": torch.zeros(400_000_000)}}}
     file = folder / "12b_last_chk_4_gpus.pt"
-    whole = {"args": argparse.Namespace(**options), "model": pipeline_weights(), "last_optimizer_state": state}
+    whole = {
+        "args": argparse.Namespace(**options),
+        "model": pipeline_weights(),
+        "last_optimizer_state": state,
+    }
     torch.save(whole, file, _use_new_zipfile_serialization=False)
     return file
 
@@ -61,8 +76,8 @@ def large_import() -> None:
         private = with_private_gigabytes(folder / "home", "models", "import", file, "--name=large")[1]
         kept = (folder / "home/models/large" / file.name).stat().st_size
         print(
-            f"Imported {file.stat().st_size / 1e9:.1f} GB in {time.perf_counter() - start:.0f} s with {private:.2f} GB"
-            f" of private memory, and kept {kept / 1e9:.1f} GB"
+            f"Imported {file.stat().st_size / 1e9:.1f} GB in {time.perf_counter() - start:.0f} s"
+            f" with {private:.2f} GB of private memory, and kept {kept / 1e9:.1f} GB"
         )
     finally:
         shutil.rmtree(folder)
@@ -73,8 +88,19 @@ def one_sentence() -> None:
     model = Path(saved_by("opennmt3", "base")["model"])
     print("| Beam | OpenNMT-py, ms | Dragoman, ms | Ratio |\n|--:|--:|--:|--:|")
     for beam in 1, 5:
-        options = {"beam_size": beam, "min_length": 25, "max_length": 25, "max_length_ratio": 0, "self_attn_type": "scaled-dot"}
-        entry = {"model": model.name, "load": True, "opt": options, "tokenizer": {"type": "sentencepiece", "model": "learned"}}
+        options = {
+            "beam_size": beam,
+            "min_length": 25,
+            "max_length": 25,
+            "max_length_ratio": 0,
+            "self_attn_type": "scaled-dot",
+        }
+        entry = {
+            "model": model.name,
+            "load": True,
+            "opt": options,
+            "tokenizer": {"type": "sentencepiece", "model": "learned"},
+        }
         config = {"models_root": str(model.parent), "models": [entry]}
         with opennmt_serving("opennmt3", config) as other, serving(config, "--exact") as own:
             clients = Client(other), Client(own)

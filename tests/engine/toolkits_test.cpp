@@ -120,6 +120,20 @@ TEST_F(Toolkits, AnImportLeavesTheOptimizerBehindAndTakesSideFilesFromAnywhere) 
     EXPECT_EQ(scoreOf(imported.folder), expected);
 }
 
+TEST_F(Toolkits, CodesAreChosenAndCheckedByWhatTheyGive) {
+    const double expected = scoreOf(writeFairseq(folder));
+    const std::string codes = readFile(folder / "bpecodes", maxVocabularyBytes);
+    fs::rename(folder / "bpecodes", folder / "bpe.codes");
+    writeFile(folder / "bpecodes.bak", codes);
+    writeFile(folder / "make_codes.py", "import os");
+    writeFile(folder / "train.bpe", "a whole sentence of a corpus");
+    EXPECT_EQ(scoreOf(folder), expected);
+    EXPECT_TRUE(failsSaying([&] { openCheckpoint(folder, {.source = {.subwords = folder / "dict.en.txt"}}); },
+                            {"dict.en.txt", "does not match"}));
+    writeFile(folder / "bpecodes.bak", codes + "q q\n");
+    EXPECT_TRUE(isRefused(folder, {"both bpe.codes and bpecodes.bak"}));
+}
+
 TEST_F(Toolkits, AMultilingualFairseqModelGetsItsTagsFromItsTaskOrItsDictionary) {
     const auto write = [&](const Json& options, std::size_t pieces, const std::string& tags) {
         Training training = fairseqTraining();
@@ -152,6 +166,9 @@ TEST_F(Toolkits, OpenNmtsPrefixesAndTokenizersAreThoseOfItsTraining) {
     EXPECT_THAT(piecesOf(checkpoint, checkpoint.promptFor({}).before), ElementsAre("w200", "w201"));
     EXPECT_THAT(piecesOf(checkpoint, checkpoint.promptFor({}).after), ElementsAre("</s>"));
     EXPECT_TRUE(failsSaying([&] { loadModel(folder); }, {"does not say which they are"}));
+    EXPECT_THROW(import({folder}), LanguagesMissing);
+    EXPECT_TRUE(failsSaying([&] { openCheckpoint(folder, {.source = {.dictionary = "dict.txt"}}); },
+                            {"no dictionary"}));
     const auto model = loadModel(folder, Precision::Float32, {"en", "de"});
     EXPECT_THAT(piecesOf(checkpoint, model->sourceTokenizer().encode("the-is,")),
                 ElementsAre("the", "@-@", "is", ","));

@@ -17,7 +17,9 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize(("toolkit", "case"), [(toolkit, case) for toolkit in CASES for case in CASES[toolkit]])
+@pytest.mark.parametrize(
+    ("toolkit", "case"), [(toolkit, case) for toolkit in CASES for case in CASES[toolkit]]
+)
 def test_where_it_lies_and_imported(toolkit, case):
     theirs = saved_by(toolkit, case)
     source, target = theirs["languages"]
@@ -25,7 +27,9 @@ def test_where_it_lies_and_imported(toolkit, case):
     name = f"{toolkit}-{case}"
     if (SCRATCH / "home/models" / name).exists():
         dragoman("models", "remove", name)
-    dragoman("models", "import", theirs["model"], "--name", name, *(languages if "opennmt" in toolkit else ()))
+    dragoman(
+        "models", "import", theirs["model"], "--name", name, *(languages if "opennmt" in toolkit else ())
+    )
     assert theirs["peak"] > 2
 
     for model in Path(theirs["model"]), SCRATCH / "home/models" / name:

@@ -72,7 +72,9 @@ def dragoman(
 def tokens_of(model: Path, *arguments: object, given: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """What print-tokens makes of some texts or pieces."""
     command = [str(each) for each in (BINARIES / "print-tokens", model, *arguments)]
-    output = subprocess.check_output(command, input="".join(json.dumps(each) + "\n" for each in given).encode())
+    output = subprocess.check_output(
+        command, input="".join(json.dumps(each) + "\n" for each in given).encode()
+    )
     return list(map(json.loads, output.split(b"\n")[:-1]))
 
 

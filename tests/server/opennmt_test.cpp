@@ -87,6 +87,8 @@ TEST_F(OpenNmtServer, LetsNoWebPageOrStrangerUnloadAModel) {
 TEST_F(OpenNmtServer, RefusesAtTheStartWhatItCannotHonour) {
     for (const auto& [more, message] :
          {std::pair{R"({"preprocess": ["my.clean"]})", "Python"},
+          {R"({"tokeniser": {"type": "sentencepiece"}})", "tokeniser"},
+          {R"({"opt": {"min_length": 10, "max_length": 6}})", "min_length"},
           {R"({"models": ["a.pt", "b.pt"]})", "ensembles"},
           {R"({"opt": {"report_align": false}})", "report_align"},
           {R"({"opt": {"block_ngram_repeat": 3}})", "block_ngram_repeat"},
@@ -97,7 +99,8 @@ TEST_F(OpenNmtServer, RefusesAtTheStartWhatItCannotHonour) {
            "case_feature"}})
         EXPECT_TRUE(failsSaying([&, given = more] { read(given); }, {"models[0]", message}));
     usual.request.device = {DeviceChoice::Kind::Auto};
-    read(R"({"opt": {"block_ngram_repeat": 0, "batch_size": 8, "gpu": 1}, "device": "passed over"})");
+    read(
+        R"({"opt": {"block_ngram_repeat": 0, "batch_size": 8, "gpu": 1}, "preprocess": [], "device": "passed over"})");
     EXPECT_EQ(models.at(0).request.device.text(), "cuda:1");
 }
 

@@ -32,7 +32,12 @@ struct Item {
 
 std::vector<Item> readItems(ByteReader& reader, const std::filesystem::path& path) {
     const auto notMarian = [&] { return FileError(path, "is damaged, or is not a Marian model"); };
-    if (reader.number<std::uint64_t>() != 1) throw notMarian();
+    const auto version = reader.number<std::uint64_t>();
+    // As a zip file and a pickle start.
+    if (const std::uint64_t start = version & 0xFFFFU; start == 0x4B50 || start == 0x0280)
+        throw FileError(path,
+                        "is not a Marian model. If it is from fairseq or OpenNMT-py, end its name in .pt");
+    if (version != 1) throw notMarian();
     const auto count = reader.number<std::uint64_t>();
     if (count > maxItems) throw notMarian();
     std::vector<Item> items(count);

@@ -130,8 +130,9 @@ std::vector<fs::path> safetensorsBeside(ModelFiles& files, const TorchFile& file
     for (const std::string& name : files.matching(RE2::QuoteMeta(stem) + R"((\.\d+)?\.safetensors)"))
         shards.push_back(files.use(name));
     if (shards.empty())
-        throw FileError(files.locate(stem + ".safetensors"),
-                        "is missing, and the checkpoint has no weights of its own");
+        throw FileError(
+            files.locate(stem + ".00.safetensors"),
+            "is missing. The checkpoint has no weights of its own, and theirs must be named as it is");
     return shards;
 }
 

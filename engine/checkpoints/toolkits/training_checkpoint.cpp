@@ -15,8 +15,16 @@ std::vector<std::string> checkpointsIn(const ModelFiles& files) {
     return names;
 }
 
+/// OpenNMT-py may keep the weights apart, and the user may name those.
+std::string chosenCheckpoint(const ModelFiles& files) {
+    std::string stem;
+    if (RE2::FullMatch(files.chosen(), R"((.*)\.\d+\.safetensors)", &stem) && files.has(stem + ".pt"))
+        return stem + ".pt";
+    return RE2::FullMatch(files.chosen(), checkpointPattern) ? files.chosen() : "";
+}
+
 std::string checkpointMeant(const ModelFiles& files) {
-    if (!files.chosen().empty()) return files.chosen();
+    if (!files.chosen().empty()) return chosenCheckpoint(files);
     const std::vector<std::string> names = checkpointsIn(files);
     // The second is the first of an ensemble, any of which translates by itself.
     for (const char* usual : {"checkpoint_best.pt", "model1.pt"})
@@ -38,7 +46,7 @@ Checkpoint openEither(ModelFiles& files, TorchFile& file, const fs::path& path) 
 }  // namespace
 
 bool holdsTrainingCheckpoint(const ModelFiles& files) {
-    if (!files.chosen().empty()) return RE2::FullMatch(files.chosen(), checkpointPattern);
+    if (!files.chosen().empty()) return !chosenCheckpoint(files).empty();
     // Other formats' folders may hold the state of an optimizer.
     return files.matching(R"(config\.json|.*\.npz|.*model.*\.bin)").empty() && !checkpointsIn(files).empty();
 }

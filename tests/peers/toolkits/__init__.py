@@ -34,7 +34,16 @@ def installed(name: str) -> Path:
     folder = ROOT / "build/toolkits" / name
     note = folder / "installed.txt"
     if not note.exists() or note.read_text() != PACKAGES[name]:
-        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--upgrade", f"--target={folder}"]
+        pip = [
+            sys.executable,
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--no-deps",
+            "--upgrade",
+            f"--target={folder}",
+        ]
         subprocess.run([*pip, "--no-build-isolation", *PACKAGES[name].split()], check=True)
         if name == "fairseq":
             subprocess.run([*pip, *FAIRSEQ.split()], check=True)
@@ -47,7 +56,10 @@ def command_of(toolkit: str, *arguments: object) -> dict[str, Any]:
     folders = installed(toolkit), installed("common"), ROOT / "tests"
     module = f"peers.toolkits.with_{toolkit.rstrip('23')}"
     variables = {"PYTHONPATH": os.pathsep.join(map(str, folders)), "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1"}
-    return {"args": [sys.executable, "-W", "ignore", "-m", module, *map(str, arguments)], "env": os.environ | variables}
+    return {
+        "args": [sys.executable, "-W", "ignore", "-m", module, *map(str, arguments)],
+        "env": os.environ | variables,
+    }
 
 
 @contextmanager
@@ -55,7 +67,9 @@ def opennmt_serving(toolkit: str, config: dict[str, Any]) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = command_of(toolkit, "serve", as_file("conf.json", [json.dumps(config)]), port)
-    with subprocess.Popen(**command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, text=True) as process:
+    with subprocess.Popen(
+        **command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, text=True
+    ) as process:
         try:
             while process.poll() is None:
                 with socket.socket() as probe:
@@ -71,7 +85,9 @@ def opennmt_serving(toolkit: str, config: dict[str, Any]) -> Iterator[Server]:
 def saved_by(toolkit: str, case: str) -> dict[str, Any]:
     """Has the toolkit save a seeded model, and gives what it makes of some sentences with it."""
     folder = SCRATCH / "toolkits" / f"{toolkit}-{case}"
-    done = subprocess.run(**command_of(toolkit, "save", case, folder), capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        **command_of(toolkit, "save", case, folder), capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         raise RuntimeError(done.stderr[-4000:])
     answers: dict[str, Any] = json.loads((folder / "answers.json").read_text())

@@ -27,7 +27,7 @@ def fresh(folder: str) -> Path:
     return Path(folder)
 
 
-@torch.no_grad()
+@torch.no_grad()  # type: ignore[untyped-decorator]
 def seed(model: Any, controls: list[int]) -> None:
     """With peaked attention, and with `controls` never the likeliest."""
     torch.manual_seed(7)
@@ -35,7 +35,9 @@ def seed(model: Any, controls: list[int]) -> None:
         if values.dim() == 1:
             values.normal_(1 if name.endswith("weight") else 0, 0.1)
         else:
-            gain = 2 if re.search("[qk]_proj|query|key", name) else 0.4 if re.search("out_proj|fc2", name) else 1
+            gain = (
+                2 if re.search("[qk]_proj|query|key", name) else 0.4 if re.search("out_proj|fc2", name) else 1
+            )
             values.normal_(0, gain / values.shape[-1] ** 0.5)
         if len(values) > 500:
             values[controls] = -20 if values.dim() == 1 else 0
@@ -79,7 +81,7 @@ class Answering:
     prompt_tokens: int
     mistakes: dict[str, Callable[[], AbstractContextManager[None]]]
 
-    @torch.no_grad()
+    @torch.no_grad()  # type: ignore[untyped-decorator]
     def save(self, folder: Path, model: Path, source: str, target: str) -> None:
         sources, targets = (news(CORPORA[each], SENTENCES) for each in (source, target))
         pairs = [(self.source_ids(a), self.target_ids(b)) for a, b in zip(sources, targets, strict=True)]
@@ -103,7 +105,9 @@ def watching_softmax(peaks: list[float]) -> Iterator[None]:
     """Notes how many times its even share the strongest key of each attention gets, on average."""
 
     class Watch(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
-        def __torch_function__(self, function: Any, _types: Any, arguments: Any = (), named: Any = None) -> Any:
+        def __torch_function__(
+            self, function: Any, _types: Any, arguments: Any = (), named: Any = None
+        ) -> Any:
             result = function(*arguments, **(named or {}))
             name = getattr(function, "__name__", "")
             weights = result if name == "softmax" else None

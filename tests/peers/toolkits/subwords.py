@@ -15,7 +15,9 @@ sys.path.append(str(installed("common")))
 
 MERGES = 1500
 # The options of OpenNMT's tokenizer in its own recipes.
-MARKUP = {"mode": "aggressive"} | dict.fromkeys(["joiner_annotate", "case_markup", "soft_case_regions", "preserve_segmented_tokens"], True)
+MARKUP = {"mode": "aggressive"} | dict.fromkeys(
+    ["joiner_annotate", "case_markup", "soft_case_regions", "preserve_segmented_tokens"], True
+)
 
 
 def sentence_pieces(path: Path, lines: list[str], **options: Any) -> Any:

@@ -28,11 +28,12 @@ MANY = (
 M2M = f"{MANY} --lang-pairs th-id --fixed-dictionary {{0}}/model_dict.128k.txt"
 CASES = {
     "wmt19": "--arch transformer -s en -t de --share-decoder-input-output-embed",
-    "learned": "--arch transformer -s en -t de --encoder-learned-pos --decoder-learned-pos --layernorm-embedding"
-    " --no-scale-embedding --activation-fn gelu",
+    "learned": "--arch transformer -s en -t de --encoder-learned-pos --decoder-learned-pos"
+    " --layernorm-embedding --no-scale-embedding --activation-fn gelu",
     "m2m": f"--arch transformer {M2M}",
     "pipeline": f"--arch transformer {M2M}",
-    "nllb": f"--arch transformer {MANY} --lang-pairs tha_Thai-ind_Latn --langs {{1}} --fixed-dictionary {{0}}/dictionary.txt",
+    "nllb": f"--arch transformer {MANY} --lang-pairs tha_Thai-ind_Latn --langs {{1}}"
+    f" --fixed-dictionary {{0}}/dictionary.txt",
 }
 
 
@@ -51,7 +52,14 @@ def import_fairseq() -> Any:
     vars(dataclasses)["dataclass"] = hashable
     vars(torch.jit)["script"] = lambda function: function
     sys.modules["fairseq.data.data_utils_fast"] = types.ModuleType("data_utils_fast")
-    for name in ("options", "trainer", "checkpoint_utils", "sequence_generator", "dataclass.utils", "model_parallel"):
+    for name in (
+        "options",
+        "trainer",
+        "checkpoint_utils",
+        "sequence_generator",
+        "dataclass.utils",
+        "model_parallel",
+    ):
         importlib.import_module(f"fairseq.{name}")
     return sys.modules["fairseq"]
 
@@ -71,7 +79,10 @@ def write_dictionary(file: Path, lines: list[str], more: list[str]) -> None:
 def write_side_files(case: str, folder: Path) -> tuple[Callable[[str, str], str], Callable[[str], str]]:
     """Gives what splits a text of a language, and what joins one of the target."""
     if case in ("wmt19", "learned"):
-        words = {each: partial(MosesTokenizer(each).tokenize, aggressive_dash_splits=True, return_str=True) for each in ("en", "de")}
+        words = {
+            each: partial(MosesTokenizer(each).tokenize, aggressive_dash_splits=True, return_str=True)
+            for each in ("en", "de")
+        }
         lines = {each: list(map(words[each], corpus(each))) for each in words}
         codes = subwords.fast_bpe(folder / "bpecodes", lines["en"] + lines["de"])
         for each in words:
@@ -88,22 +99,29 @@ def write_side_files(case: str, folder: Path) -> tuple[Callable[[str, str], str]
     else:
         write_dictionary(folder / "model_dict.128k.txt", split, [*tags_of("m2m"), "madeupwordforbt"])
         write_dictionary(folder / "data_dict.128k.txt", split, [])
-    return lambda text, language: " ".join(model.encode(text, out_type=str)), lambda text: text.replace(" ", "").replace("▁", " ").strip()
+    return lambda text, language: " ".join(
+        model.encode(text, out_type=str)
+    ), lambda text: text.replace(" ", "").replace("▁", " ").strip()
 
 
 def as_pipeline(arguments: Any, task: Any, plain: Any) -> Any:
-    """With the plain model's weights, in partitions of the 12B files' kind. There are more than ten modules."""
+    """With the plain model's weights, in more than ten partitions of the 12B files' kind."""
     module = importlib.import_module("fairseq.model_parallel.models.pipeline_parallel_transformer.model")
     kind = module.PipelineParallelTransformerModel
     arguments.num_embedding_chunks, arguments.pipeline_encoder_balance = 2, None
     arguments.pipeline_decoder_balance = None
     encoder, decoder = kind.build_model_base(arguments, task)
-    for ours, theirs in ((encoder.encoder_layers, plain.encoder.layers), (decoder.decoder_layers, plain.decoder.layers)):
+    for ours, theirs in (
+        (encoder.encoder_layers, plain.encoder.layers),
+        (decoder.decoder_layers, plain.decoder.layers),
+    ):
         for layer, own in zip(ours, theirs, strict=True):
             assert not layer.load_state_dict(own.state_dict(), strict=False).missing_keys
     encoder.final_layer_norm.layer_norm.load_state_dict(plain.encoder.layer_norm.state_dict())
     decoder.decoder_output_layer.layer_norm.load_state_dict(plain.decoder.layer_norm.state_dict())
-    for chunk, columns in zip(encoder.embedding_layer.embed_tokens, plain.encoder.embed_tokens.weight.chunk(2, 1), strict=True):
+    for chunk, columns in zip(
+        encoder.embedding_layer.embed_tokens, plain.encoder.embed_tokens.weight.chunk(2, 1), strict=True
+    ):
         chunk.weight.data = columns.data.clone()
     return kind(encoder, decoder, [1] * 11 + [4], ["cpu"] * 12, 1, "never")
 
@@ -112,7 +130,9 @@ def save(case: str, place: str) -> None:
     folder = fresh(place)
     split, join = write_side_files(case, folder)
     flags = CASES[case].format(folder, ",".join(tags_of("nllb")))
-    arguments = fairseq.options.parse_args_and_arch(fairseq.options.get_training_parser(), f"{folder} {SHAPE} {flags}".split())
+    arguments = fairseq.options.parse_args_and_arch(
+        fairseq.options.get_training_parser(), f"{folder} {SHAPE} {flags}".split()
+    )
     config = fairseq.dataclass.utils.convert_namespace_to_omegaconf(arguments)
     task = fairseq.tasks.setup_task(config.task)
     model = task.build_model(config.model)
@@ -131,10 +151,13 @@ def save(case: str, place: str) -> None:
     languages = ("en", "de") if case in ("wmt19", "learned") else ("th", "id")
     names = {"nllb": ("tha_Thai", "ind_Latn"), "wmt19": (), "learned": ()}.get(case, languages)
     tags = [dictionary.index(f"__{each}__") for each in names]
-    answering_of(model.eval(), saved.eval(), task, (partial(split, language=each) for each in languages), join, tags).save(folder, file, *languages)
+    splitters = (partial(split, language=each) for each in languages)  # type: ignore[call-arg]
+    answering_of(model.eval(), saved.eval(), task, splitters, join, tags).save(folder, file, *languages)
 
 
-def answering_of(model: Any, saved: Any, task: Any, splits: Any, join: Callable[[str], str], tags: list[int]) -> Answering:
+def answering_of(
+    model: Any, saved: Any, task: Any, splits: Any, join: Callable[[str], str], tags: list[int]
+) -> Answering:
     first, second = splits
     dictionary = task.target_dictionary
 
@@ -151,10 +174,16 @@ def answering_of(model: Any, saved: Any, task: Any, splits: Any, join: Callable[
         return list(logits[0, len(tags[1:]) :].log_softmax(-1)[range(len(target)), target].tolist())
 
     def greedy(text: str, limit: int) -> str:
-        generator = fairseq.sequence_generator.SequenceGenerator([model], dictionary, 1, 0, limit + len(tags[1:]), min_len=0)
+        generator = fairseq.sequence_generator.SequenceGenerator(
+            [model], dictionary, 1, 0, limit + len(tags[1:]), min_len=0
+        )
         ids = torch.tensor([source_ids(text)])
         lead = torch.tensor([tags[1:]]) if tags else None
-        found = generator.generate([model], {"net_input": {"src_tokens": ids, "src_lengths": ids.new([ids.numel()])}}, prefix_tokens=lead)
+        found = generator.generate(
+            [model],
+            {"net_input": {"src_tokens": ids, "src_lengths": ids.new([ids.numel()])}},
+            prefix_tokens=lead,
+        )
         controls = [i for i, each in enumerate(dictionary.symbols) if each.startswith(("__", "madeup"))]
         return join(dictionary.string(found[0][0]["tokens"], extra_symbols_to_ignore=controls))
 
@@ -162,11 +191,20 @@ def answering_of(model: Any, saved: Any, task: Any, splits: Any, join: Callable[
     positions = encoder.embed_positions
     table = positions.weights if hasattr(positions, "weights") else positions.weight
     mistakes: dict[str, Any] = {"offset": partial(shifted, table), "rule": partial(reordered, table)}
-    mistakes["order"] = partial(swapped, model.encoder.layers if saved is model else saved.model.partitions, 1)
+    mistakes["order"] = partial(
+        swapped, model.encoder.layers if saved is model else saved.model.partitions, 1
+    )
     for attention in (*model.modules(), *saved.modules()):
         # So that its softmax can be watched.
         attention.onnx_trace = type(attention).__name__ == "MultiheadAttention"
-    return Answering(source_ids, lambda text: dictionary.encode_line(second(text), str.split, False).tolist(), log_probabilities, greedy, 1 + len(tags[:1]), mistakes)
+    return Answering(
+        source_ids,
+        lambda text: dictionary.encode_line(second(text), str.split, False).tolist(),
+        log_probabilities,
+        greedy,
+        1 + len(tags[:1]),
+        mistakes,
+    )
 
 
 if __name__ == "__main__":

@@ -20,19 +20,30 @@ from peers.toolkits.answers import Answering, corpus, fresh, reordered, seed, sh
 
 UNUSED = "onnx numba sklearn sklearn.metrics attr pandas jieba opencc pangu webdataset braceexpand"
 UNUSED_COLLECTIONS = (
-    "common.data common.callbacks common.callbacks.callbacks nlp.data nlp.parts nlp.parts.nlp_overrides nlp.parts.utils_funcs"
-    " nlp.modules.common.megatron nlp.modules.common.huggingface nlp.modules.common.transformer.text_generation"
+    "common.data common.callbacks common.callbacks.callbacks nlp.data nlp.parts nlp.parts.nlp_overrides"
+    " nlp.parts.utils_funcs nlp.modules.common.megatron nlp.modules.common.huggingface"
+    " nlp.modules.common.transformer.text_generation"
 )
 CASES: dict[str, dict[str, Any]] = {
     "bilingual": {"from": "en", "to": "de", "stack": {"mask_future": False}},
     "into-many": {
         "from": "en",
         "to": ["de", "es", "fr"],
-        "stack": {"mask_future": False, "pre_ln": True, "pre_ln_final_layer_norm": True, "hidden_act": "gelu"},
+        "stack": {
+            "mask_future": False,
+            "pre_ln": True,
+            "pre_ln_final_layer_norm": True,
+            "hidden_act": "gelu",
+        },
         "tokenizer": {"library": "sentencepiece", "sentencepiece_legacy": True},
     },
     # With a causal encoder, which is the default, and compressed as by NeMo 1.0.
-    "from-many": {"from": ["de", "fr"], "to": "en", "stack": {"learn_positional_encodings": True, "pre_ln": True}, "tokenizer": {"library": "sentencepiece"}},
+    "from-many": {
+        "from": ["de", "fr"],
+        "to": "en",
+        "stack": {"learn_positional_encodings": True, "pre_ln": True},
+        "tokenizer": {"library": "sentencepiece"},
+    },
 }
 
 
@@ -63,9 +74,15 @@ def model_class() -> Any:
         package.__path__ = [str(installed("nemo") / "nemo/collections" / name.replace(".", "/"))]
     common = "nemo.collections.nlp.modules.common"
     for package_name in (common, common.rpartition(".")[0]):
-        vars(sys.modules[package_name])["BertModule"] = importlib.import_module(f"{common}.bert_module").BertModule
-    vars(sys.modules[common])["TokenClassifier"] = importlib.import_module(f"{common}.token_classifier").TokenClassifier
-    return importlib.import_module("nemo.collections.nlp.models.machine_translation.mt_enc_dec_model").MTEncDecModel
+        vars(sys.modules[package_name])["BertModule"] = importlib.import_module(
+            f"{common}.bert_module"
+        ).BertModule
+    vars(sys.modules[common])["TokenClassifier"] = importlib.import_module(
+        f"{common}.token_classifier"
+    ).TokenClassifier
+    return importlib.import_module(
+        "nemo.collections.nlp.models.machine_translation.mt_enc_dec_model"
+    ).MTEncDecModel
 
 
 def config_of(case: dict[str, Any], pieces: Path) -> Any:
@@ -98,13 +115,17 @@ def save(name: str, place: str) -> None:
     ]
     pieces = folder / "tokenizer.1500.BPE.model"
     if "tokenizer" in case:
-        subwords.sentence_pieces(pieces, lines, pad_id=-1 if "sentencepiece_legacy" in case["tokenizer"] else 3)
+        subwords.sentence_pieces(
+            pieces, lines, pad_id=-1 if "sentencepiece_legacy" in case["tokenizer"] else 3
+        )
     else:
         subwords.you_token_to_me(pieces, lines)
     built = kind(config_of(case, pieces))
     tokenizer = built.decoder_tokenizer
     seed(built, [tokenizer.pad_id, tokenizer.bos_id, tokenizer.unk_id, *filter(None, built.multilingual_ids)])
-    built._save_restore_connector = importlib.import_module("nemo.core.connectors.save_restore_connector").SaveRestoreConnector()
+    built._save_restore_connector = importlib.import_module(
+        "nemo.core.connectors.save_restore_connector"
+    ).SaveRestoreConnector()
     file = folder / "model.nemo"
     built.save_to(str(file))
     pieces.unlink()
@@ -120,11 +141,16 @@ def answering_of(model: Any, source: str, target: str) -> Answering:
 
     def ids_of(text: str, is_target: bool) -> list[int]:
         tokenizers = model.encoder_tokenizer, model.decoder_tokenizer
-        ids = model.prepare_inference_batch([text], [] if is_target else tag, is_target, *processors, *tokenizers)
+        ids = model.prepare_inference_batch(
+            [text], [] if is_target else tag, is_target, *processors, *tokenizers
+        )
         return list(ids[0][0].tolist()[1 if is_target else 0 :])
 
     def log_probabilities(source_ids: list[int], target_ids: list[int]) -> list[float]:
-        given, fed = torch.tensor([source_ids]), torch.tensor([[model.decoder_tokenizer.bos_id, *target_ids[:-1]]])
+        given, fed = (
+            torch.tensor([source_ids]),
+            torch.tensor([[model.decoder_tokenizer.bos_id, *target_ids[:-1]]]),
+        )
         scores = model(given, torch.ones_like(given).float(), fed, torch.ones_like(fed).float())
         return list(scores[0, range(len(target_ids)), target_ids].tolist())
 

@@ -47,7 +47,9 @@ def pieces_for(case: str, folder: Path) -> Pieces:
     lines = corpus("en", "de")
     if case == "moses":
         words = {each: partial(MosesTokenizer(each).tokenize, return_str=True) for each in ("en", "de")}
-        codes = subwords.subword_nmt(folder / "bpe.codes", [words[each](line) for each in words for line in corpus(each)])
+        codes = subwords.subword_nmt(
+            folder / "bpe.codes", [words[each](line) for each in words for line in corpus(each)]
+        )
 
         def join(pieces: list[str]) -> str:
             return str(MosesDetokenizer("de").detokenize(" ".join([*pieces, ""]).replace("@@ ", "").split()))
@@ -57,12 +59,20 @@ def pieces_for(case: str, folder: Path) -> Pieces:
     settings: dict[str, Any] = {f"{side}_subword_model": f"/training/{file.name}" for side in ("src", "tgt")}
     if case != "joiners":
         model = subwords.sentence_pieces(file, lines)
-        return Pieces(lambda text, _: model.encode(text, out_type=str), model.decode, settings | {"transforms": ["sentencepiece"]})
+        return Pieces(
+            lambda text, _: model.encode(text, out_type=str),
+            model.decode,
+            settings | {"transforms": ["sentencepiece"]},
+        )
     learner = pyonmttok.BPELearner(pyonmttok.Tokenizer(**subwords.MARKUP), subwords.MERGES)
     for line in lines:
         learner.ingest(line)
     tokenizer = learner.learn(str(file))
-    settings |= {f"{side}_{key}": value for side in ("src", "tgt") for key, value in [("subword_type", "bpe"), ("onmttok_kwargs", repr(subwords.MARKUP))]}
+    settings |= {
+        f"{side}_{key}": value
+        for side in ("src", "tgt")
+        for key, value in [("subword_type", "bpe"), ("onmttok_kwargs", repr(subwords.MARKUP))]
+    }
     steps = ["onmt_tokenize", "prefix", "suffix"]
     settings["data"] = {"news": {"transforms": steps, "src_prefix": "<formal>", "src_suffix": "</s>"}}
     return Pieces(lambda text, _: tokenizer(text), tokenizer.detokenize, settings, ("<formal>",), ("</s>",))
@@ -72,7 +82,8 @@ def options_of(case: str, settings: dict[str, Any]) -> Any:
     parser = onmt.utils.parse.ArgumentParser()
     onmt.opts.train_opts(parser)
     flags = CASES[case].format("rnn_size" if IS_OLD else "hidden_size")
-    usual = "-encoder_type transformer -decoder_type transformer -self_attn_type scaled-dot -data x -src_vocab x -optim adam"
+    usual = "-encoder_type transformer -decoder_type transformer -self_attn_type scaled-dot"
+    usual += " -data x -src_vocab x -optim adam"
     options = parser.parse_args(f"{usual} {flags}".split())
     parser.update_model_opts(options)
     vars(options).update(settings)
@@ -96,7 +107,9 @@ def save(case: str, place: str) -> None:
     pieces = pieces_for(case, folder)
     options = options_of(case, pieces.settings)
     counts = {
-        side: Counter(dict(subwords.counted(" ".join(pieces.split(line, language)) for line in corpus(language))))
+        side: Counter(
+            dict(subwords.counted(" ".join(pieces.split(line, language)) for line in corpus(language)))
+        )
         for side, language in (("src", "en"), ("tgt", "de"))
     }
     counts["src"].update(pieces.before)
@@ -107,7 +120,9 @@ def save(case: str, place: str) -> None:
     seed(model, [0, 1, 2])
     optimizer = onmt.utils.optimizers.Optimizer.from_opt(model, options)
     more = () if IS_OLD else (-1, options.save_format)
-    onmt.models.model_saver.ModelSaver(str(folder / "model"), model, options, vocabularies, optimizer, *more).save(7)
+    onmt.models.model_saver.ModelSaver(
+        str(folder / "model"), model, options, vocabularies, optimizer, *more
+    ).save(7)
     file = folder / "model_step_7.pt"
     # Its loader looks only for numbered shards.
     for weights in folder.glob("*.safetensors"):
@@ -120,7 +135,9 @@ def save(case: str, place: str) -> None:
 
 def answering_of(file: Path, pieces: Pieces) -> Answering:
     """With the model as its server loads it."""
-    settings = {"models": [str(file)], "beam_size": 1} | ({} if IS_OLD else {"max_length_ratio": 0, "self_attn_type": "scaled-dot"})
+    settings = {"models": [str(file)], "beam_size": 1} | (
+        {} if IS_OLD else {"max_length_ratio": 0, "self_attn_type": "scaled-dot"}
+    )
     served = importlib.import_module("onmt.translate.translation_server").ServerModel(settings, 0, load=True)
     translator = served.translator
     model = translator.model
@@ -134,7 +151,9 @@ def answering_of(file: Path, pieces: Pieces) -> Answering:
 
     def log_probabilities(source_ids: list[int], target_ids: list[int]) -> list[float]:
         shape = (-1, 1, 1) if IS_OLD else (1, -1, 1)
-        given, fed = (torch.tensor(each).view(shape) for each in (source_ids, [*ids_of("tgt", ["<s>"]), *target_ids]))
+        given, fed = (
+            torch.tensor(each).view(shape) for each in (source_ids, [*ids_of("tgt", ["<s>"]), *target_ids])
+        )
         states = model(given, fed, torch.tensor([len(source_ids)]))[0].reshape(len(target_ids), -1)
         return list(model.generator(states).log_softmax(-1)[range(len(target_ids)), target_ids].tolist())
 
@@ -159,7 +178,9 @@ def answering_of(file: Path, pieces: Pieces) -> Answering:
 
 
 def serve(config: str, port: str) -> None:
-    importlib.import_module("onmt.bin.server").start(config, url_root="/translator", host="127.0.0.1", port=int(port))
+    importlib.import_module("onmt.bin.server").start(
+        config, url_root="/translator", host="127.0.0.1", port=int(port)
+    )
 
 
 if __name__ == "__main__":
