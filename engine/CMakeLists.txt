@@ -62,5 +62,5 @@ add_library(dragoman_engine INTERFACE)
 target_link_libraries(dragoman_engine INTERFACE dragoman_storage dragoman_install dragoman_compare)
 
 # Every weight of a model passes through these files.
-set_source_files_properties(checkpoints/stored_tensor.cpp support/fast_hash.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(checkpoints/stored_tensor.cpp checkpoints/containers/ggml_blocks.cpp support/fast_hash.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 leave_unsanitized(preparation/low_rank.cpp)

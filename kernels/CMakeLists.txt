@@ -3,6 +3,7 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.h REQUIRED)
 
 add_library(dragoman_kernels STATIC
+    block_packing.cpp
     host_backend.cpp
     packing.cpp
     op_table/fusion_cases.cpp

@@ -1,6 +1,7 @@
 #include "kernels/host_backend.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/packing.h"
 #include "kernels/search/steps.h"
@@ -15,6 +16,14 @@ struct HostBuffer : Buffer {
           owner(std::move(memory)) {}
     std::shared_ptr<const std::byte> owner;
 };
+
+void normalizeHead(const Norm& norm, std::span<float> head) {
+    if (!norm.gain) return;
+    const float squares = std::inner_product(head.begin(), head.end(), head.begin(), 0.0F);
+    const float factor = 1 / std::sqrt(squares / static_cast<float>(head.size()) + norm.epsilon);
+    std::ranges::transform(head, std::span(hostData(norm.gain), head.size()), head.begin(),
+                           [factor](float value, float gain) { return value * factor * gain; });
+}
 
 }  // namespace
 
@@ -46,6 +55,28 @@ void HostBackend::embed(const EmbedOp& op) {
         if (!op.positionTable) continue;
         const float* position = hostRow(op.positionTable, op.positions[row]);
         for (Index i = 0; i < width; ++i) output[i] += position[i];
+    }
+}
+
+void HostBackend::rotate(const RotaryOp& op) {
+    const Index size = op.table.columns;
+    const Index step = op.pairsNeighbours ? 2 : 1;
+    const Index toPartner = op.pairsNeighbours ? 1 : size / 2;
+    for (Index row = 0; row < std::ssize(op.positions); ++row) {
+        const float* cosines = hostRow(op.table, op.positions[row]);
+        const float* sines = cosines + size / 2;
+        for (Index head = 0; head < op.heads + op.kvHeads; ++head) {
+            float* values = hostRow(op.values, row) + head * size;
+            const Norm& norm = head < op.heads ? op.queryNorm : op.keyNorm;
+            if (op.normalizesFirst) normalizeHead(norm, std::span(values, size));
+            for (Index i = 0; i < size / 2; ++i) {
+                const float first = values[i * step];
+                const float second = values[i * step + toPartner];
+                values[i * step] = first * cosines[i] - second * sines[i];
+                values[i * step + toPartner] = second * cosines[i] + first * sines[i];
+            }
+            if (!op.normalizesFirst) normalizeHead(norm, std::span(values, size));
+        }
     }
 }
 

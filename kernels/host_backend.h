@@ -18,10 +18,14 @@ T* hostRow(const Tensor& tensor, Index row) {
     return tensor.data<T>() + row * tensor.columns;
 }
 
+inline Index recordedKeys(const AttendOp& op, Index row) {
+    return (op.record->keys.empty() ? op.keys : op.record->keys)[row].count;
+}
+
 /// Where a head's attention weights go, or null if they are not wanted.
 inline float* recordedWeights(const AttendOp& op, Index row, Index head) {
     if (op.record == nullptr || op.record->planes[head] < 0 || op.record->starts[row] < 0) return nullptr;
-    return &op.record->weights[op.record->starts[row] + op.record->planes[head] * op.keys[row].count];
+    return &op.record->weights[op.record->starts[row] + op.record->planes[head] * recordedKeys(op, row)];
 }
 
 /// The row of the distance vectors that a query uses for one of its keys.
@@ -46,6 +50,7 @@ public:
         return StepKind::Plain;
     }
     void embed(const EmbedOp& op) override;
+    void rotate(const RotaryOp& op) override;
     void openSearches(const SearchOp& op) override;
     Index planSearches(const SearchOp& op) override;
     void advanceSearches(const SearchOp& op) override;

@@ -4,7 +4,7 @@
 
 // The operands of each op of the network. All live in the backend's memory. Activations are Float32, and an
 // op uses their first rows. A blank row has noToken, noKvSlot and no keys; only a backend that
-// pads its steps meets one.
+// pads its steps meets one. What is marked "host" is for decoder-only models, which no GPU's backend runs.
 namespace dragoman {
 
 using TokenId = std::int32_t;
@@ -29,13 +29,13 @@ struct Norm {
 };
 
 struct Projection {
-    Tensor weights;  // [outputs, inputs], Float32, Float16 or Int8Panels
+    Tensor weights;  // [outputs, inputs], Float32, Float16, Int8Panels or blocks
     Tensor bias;     // optional
 };
 
 /// output[i] = scale * table[tokens[i]] + positionTable[positions[i]]. The row of noToken is zero.
 struct EmbedOp {
-    const Tensor& table;  // Float32, Float16 or Int8Rows
+    const Tensor& table;  // Float32, Float16, Int8Rows or blocks
     DeviceSpan<const TokenId> tokens;
     float scale = 1;
     const Tensor& positionTable;  // optional
@@ -48,6 +48,7 @@ struct NormOp {
     const Norm& norm;
     const Tensor& values;
     Index rows = 0;
+    const Tensor* sum = nullptr;  // host: the result is also added to it
 };
 
 /// output = combine(output, activation(norm(input) * weights' + bias))
@@ -61,6 +62,22 @@ struct LinearOp {
     const Tensor& output;
     /// Only the next op reads the output. It need not be stored, and Float16 weights may give Float16 sums.
     bool isTemporary = false;
+    Index firstColumn = 0;  // host: of the output
+};
+
+/// Host: rotary position embedding (RoPE) of the queries and keys at the start of each row, in place.
+struct RotaryOp {
+    const Tensor& values;
+    DeviceSpan<const int> positions;
+    int heads = 0;
+    int kvHeads = 0;
+    const Tensor& table;  // [positions, head size]: the cosines, then the sines
+    /// Whether columns 2i and 2i + 1 of a head turn together, and not i and i + head size / 2.
+    bool pairsNeighbours = false;
+    // Each is over one head, and has no gain if there is none.
+    const Norm& queryNorm;
+    const Norm& keyNorm;
+    bool normalizesFirst = false;
 };
 
 /// cache[slots[i]] = source[i] from firstColumn on. A Float16 cache clamps what it cannot hold.
@@ -88,6 +105,7 @@ struct AttentionRecord {
     DeviceSpan<const int> planes;  // by head; negative for one that is not wanted
     DeviceSpan<const int> starts;  // by row; likewise
     DeviceSpan<float> weights;
+    DeviceSpan<const KeyRange> keys;  // host: if given, only so many of each row's first keys count
 };
 
 /// Added to each head's key and value by (key index - query position), clamped to ±reach. Both are Float32
@@ -116,6 +134,10 @@ struct AttendOp {
     const Tensor* scales = nullptr;  // as in KvCacheWriteOp
     /// Rows with the same keys are many and always come together, so sums may take another order.
     bool isEncoder = false;
+    // Host, and not with an Int8 cache.
+    int groupSize = 1;  // the query heads that share a key and a value
+    int window = 0;     // above 0, only so many of the last keys count
+    float softCap = 0;  // above 0, a score becomes softCap * tanh(score / softCap)
 };
 
 /// A simple recurrent unit: cell = gate * previous cell + (1 - gate) * candidate, and output += relu(cell).
@@ -177,6 +199,7 @@ struct PredictOp {
     int best = 1;
     DeviceSpan<ScoredToken> results;
     const Tensor* weightRows = nullptr;  // for shortlists: the projection's weights as Float32 or Int8Rows
+    float softCap = 0;                   // host, and with no shortlist: as in AttendOp, for the logits
 };
 
 }  // namespace dragoman

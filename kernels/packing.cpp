@@ -5,6 +5,7 @@
 #include <cstring>
 #include <vector>
 
+#include "kernels/block_packing.h"
 #include "kernels/half.h"
 
 namespace dragoman {
@@ -37,6 +38,16 @@ void packRows(const Layout& layout, Index firstRow, std::span<const float> value
     if (layout.format == Format::Float16) {
         std::ranges::transform(values, reinterpret_cast<std::uint16_t*>(matrix) + firstRow * layout.columns,
                                [](float value) { return floatToHalf(value); });
+        return;
+    }
+    if (layout.format == Format::Blocks8) {
+        const BlockPlaces places(layout);
+        for (Index row = 0; row < std::ssize(values) / layout.columns; ++row)
+            for (Index first = 0; first < layout.columns; first += blockColumns)
+                packBlock(places, firstRow + row, first / blockColumns,
+                          eightBitBlockOf(values.subspan(row * layout.columns + first,
+                                                         std::min(blockColumns, layout.columns - first))),
+                          matrix);
         return;
     }
     const Int8Matrix parts(layout, matrix);
@@ -72,6 +83,8 @@ void unpackRow(const Layout& layout, const std::byte* matrix, Index row, float* 
         std::transform(halves, halves + layout.columns, values, halfToFloat);
         return;
     }
+    if (hasBlocks(layout.format))
+        return unpackBlocks(BlockPlaces(layout), matrix, row, std::span(values, layout.columns));
     const Int8Matrix parts(layout, matrix);
     for (Index column = 0; column < layout.columns; ++column)
         values[column] = parts.scales[row] * static_cast<float>(parts.weights[parts.offset(row, column)]);

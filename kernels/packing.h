@@ -20,6 +20,7 @@
 namespace dragoman {
 
 inline constexpr Index int8Block = 64;
+inline constexpr Index blockColumns = 32;
 inline constexpr Index panelRows = 16;
 inline constexpr Index quadColumns = 4;
 inline constexpr float maxHalf = 65504;
@@ -29,10 +30,14 @@ constexpr Index byteSize(const Layout& layout) {
     if (layout.format == Format::Float32) return layout.rows * layout.columns * 4;
     if (layout.format == Format::Float16) return layout.rows * layout.columns * 2;
     if (layout.format == Format::Int8) return layout.rows * layout.columns;
+    if (hasBlocks(layout.format))
+        return roundUp(layout.rows, int8Block) * roundUp(layout.columns, int8Block) / blockColumns *
+               (layout.format == Format::Blocks8 ? blockColumns + 2 : blockColumns / 2 + 4);
     return roundUp(layout.rows, int8Block) * (roundUp(layout.columns, int8Block) + 8);
 }
 
-/// Writes whole rows, from `firstRow` on, into a matrix whose bytes start out zeroed.
+/// Writes whole rows, from `firstRow` on, into a matrix whose bytes start out zeroed. Nothing is ever
+/// rounded to Blocks4.
 void packRows(const Layout& layout, Index firstRow, std::span<const float> values, std::byte* matrix);
 
 /// The values that one row of a matrix stands for.

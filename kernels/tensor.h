@@ -16,8 +16,12 @@ constexpr Index roundUp(Index value, Index step) {
     return divideUp(value, step) * step;
 }
 
-/// How a matrix lies in memory. packing.h defines the int8 forms.
-enum class Format { Float32, Float16, Int8Panels, Int8Rows, Int8 };
+/// How a matrix lies in memory. packing.h defines the int8 forms, and block_packing.h those of blocks.
+enum class Format { Float32, Float16, Int8Panels, Int8Rows, Int8, Blocks8, Blocks4 };
+
+constexpr bool hasBlocks(Format format) {
+    return format == Format::Blocks8 || format == Format::Blocks4;
+}
 
 struct Layout {
     Format format = Format::Float32;

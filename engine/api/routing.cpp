@@ -18,6 +18,7 @@ auto meritOf(const Route& route) {
     return std::tuple(all([](const InstalledModel& model) { return model.problem.empty(); }),
                       route.namesLanguages(),
                       all([](const InstalledModel& model) { return model.suspicion.empty(); }),
+                      all([](const InstalledModel& model) { return !model.isDecoderOnly(); }),
                       route.legs.size() == 1, first.languages.isBilingual(), first.bytes());
 }
 

@@ -28,8 +28,8 @@ struct Route {
 /// The best first. A blank side of `wanted` is left open. A model that names no target is no route to any.
 ///
 /// A usable model comes before a damaged one, one that names its languages before one that does not, and a
-/// sound one before a suspect one. Then one model comes before two, one made for the two languages before a
-/// multilingual one, and a larger before a smaller.
+/// sound one before a suspect one. Then any come before a decoder-only model, which is slow. Then one model
+/// comes before two, one made for the two languages before a multilingual one, and a larger before a smaller.
 std::vector<Route> routesFor(const std::vector<InstalledModel>& models, const Direction& wanted);
 
 /// What the user has said about which model to take.

@@ -18,6 +18,7 @@ void refuseByName(const ModelFiles& files, const std::string& name) {
 
 Checkpoint openAnyFormat(ModelFiles& files) {
     refuseByName(files, files.chosen());
+    if (holdsGguf(files)) return openGguf(files);
     if (holdsNemo(files) && holdsTrainingCheckpoint(files) && files.chosen().empty() &&
         !files.matching(R"(.*\.nemo)").empty())
         throw FileError(files.folder(),
@@ -51,6 +52,7 @@ Checkpoint openAnyFormat(ModelFiles& files) {
 
 void applyHints(const ModelFiles& files, Checkpoint& checkpoint) {
     const Hints& hints = checkpoint.hints = files.hints();
+    checkpoint.hints.recipe = checkpoint.recipe;
     if (!hints.source.words.empty() && !checkpoint.takesWordsHint)
         throw FileError(files.folder(), "a model of this format ({}) says itself how its text is split",
                         checkpoint.format);
@@ -58,7 +60,9 @@ void applyHints(const ModelFiles& files, Checkpoint& checkpoint) {
         throw FileError(files.folder(), "a model of this format ({}) takes no dictionary", checkpoint.format);
     if (hints.direction == Direction() && hints.prompt.empty()) return;
     const Direction said = canonicalDirection(hints.direction);
-    const Tokens prompt = checkpoint.sourceTokenizer->encodePrompt(hints.prompt);
+    // A decoder-only model has it in its frame already.
+    const Tokens prompt =
+        checkpoint.sourceTokenizer->encodePrompt(checkpoint.spec.isDecoderOnly ? "" : hints.prompt);
     const LanguagePairs own = checkpoint.languages;
     if (prompt.empty() && !own.serves(said) && own.sources().size() + own.targets().size() > 2)
         throw FileError(files.folder(), "the model does not translate {}; it has {}", describe({said}),

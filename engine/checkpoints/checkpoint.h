@@ -25,6 +25,9 @@ struct Prompt {
     Tokens decoderPrefix;  // what the decoder is fed before it writes
 };
 
+/// What the format of such a model ends in.
+inline constexpr std::string_view decoderOnlyMark = ", decoder-only";
+
 /// A model as it was published, in terms that do not depend on its family or file format.
 struct Checkpoint {
     fs::path path;                          // as it was given
@@ -47,6 +50,7 @@ struct Checkpoint {
     /// For those of `files` that hold much else, such as the state of training: the parts of one that will
     /// do.
     std::map<std::string, std::function<std::vector<Storage>()>> extracts;
+    std::string recipe;  // its entry in models/prompts.json, if it has one of its own
     Hints hints;
     bool takesWordsHint = false;
 

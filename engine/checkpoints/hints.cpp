@@ -10,9 +10,12 @@ constexpr int hintsVersion = 1;
 
 template <class SomeHints>
 auto savedFieldsOf(SomeHints& hints) {
-    return std::array{std::pair{"from", &hints.direction.from}, std::pair{"to", &hints.direction.to},
-                      std::pair{"prompt", &hints.prompt}, std::pair{"source_words", &hints.source.words},
-                      std::pair{"target_words", &hints.target.words}};
+    return std::array{std::pair{"from", &hints.direction.from},
+                      std::pair{"to", &hints.direction.to},
+                      std::pair{"prompt", &hints.prompt},
+                      std::pair{"source_words", &hints.source.words},
+                      std::pair{"target_words", &hints.target.words},
+                      std::pair{"recipe", &hints.recipe}};
 }
 
 }  // namespace

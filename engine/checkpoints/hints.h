@@ -25,6 +25,8 @@ struct Hints {
     Side target;
     /// As in OpenNMT's server: no tokenizer is looked for, and nothing is put around the text.
     bool isComplete = false;
+    /// As Checkpoint::recipe. It is known by a name, which an import may change.
+    std::string recipe;
 
     /// With the gaps filled from what an import left in `file`.
     Hints withSaved(const std::filesystem::path& file) const;

@@ -16,6 +16,7 @@ constexpr std::string_view training = "fairseq, OpenNMT-py";
 constexpr std::array<ModelFileKind, 22> kinds{{
     {".safetensors", Role::Weights, "Hugging Face"},
     {".bin", Role::Weights, "Hugging Face, CTranslate2, Marian, Bergamot"},
+    {".gguf", Role::Weights, "llama.cpp"},
     {".npz", Role::Weights, "Marian"},
     {".pt", Role::Weights, training},
     {".pth", Role::Weights, training},
@@ -29,7 +30,6 @@ constexpr std::array<ModelFileKind, 22> kinds{{
     {".tar.gz", Role::Archive},
     {".tgz", Role::Archive},
     {".tar.zst", Role::Archive},
-    {".gguf", Role::Unread, "GGUF"},
     {".onnx", Role::Unread, "ONNX"},
     {".ort", Role::Unread, "ONNX"},
     {".h5", Role::Unread, "TensorFlow"},

@@ -11,8 +11,8 @@ void ModelSpec::requireSound(const std::filesystem::path& origin) const {
     };
     require("width", width, hasPositionTable ? 4 : 1, maxWidth);
     if (hasPositionTable && width % 2 != 0) throw FileError(origin, "its width must be even");
-    require("length limit", maxTokens, 8, maxPositions);
-    for (const StackSpec& stack : {encoder, decoder}) {
+    require("length limit", maxTokens, 8, isDecoderOnly ? maxPromptTokens : maxPositions);
+    for (const StackSpec& stack : {isDecoderOnly ? decoder : encoder, decoder}) {
         require("vocabulary", stack.vocabulary, 2, maxVocabulary);
         require("number of layers", stack.layers, 1, maxLayers);
         require("number of heads", stack.heads, 1, maxHeads);

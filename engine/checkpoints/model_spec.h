@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "engine/types/tokens.h"
@@ -13,6 +15,7 @@ inline constexpr int maxWidth = 65536;
 inline constexpr int maxLayers = 256;
 inline constexpr int maxHeads = 256;
 inline constexpr int maxPositions = maxKeys;
+inline constexpr int maxPromptTokens = 4096;  // of a decoder-only model
 // For a model with no hard limit: about the most that any was trained on.
 inline constexpr int usualPositions = 512;
 
@@ -22,8 +25,10 @@ struct StackSpec {
     int heads = 0;
     int headSize = 0;
     int feedForward = 0;
+    int groupSize = 1;  // in grouped-query attention, the heads that share a key and a value
 
     int attentionWidth() const { return heads * headSize; }
+    int kvWidth() const { return attentionWidth() / groupSize; }
 };
 
 enum class NormPlacement { BeforeSublayer, AfterResidual };
@@ -31,7 +36,10 @@ enum class NormPlacement { BeforeSublayer, AfterResidual };
 /// How a decoder layer remembers the tokens before.
 enum class DecoderMemory { SelfAttention, Recurrent };
 
-/// Everything in which one encoder-decoder differs from another. Nothing after checkpoints/ knows more.
+/// Where each head's query and key are normalised.
+enum class QkNorm { None, BeforeRope, AfterRope };
+
+/// Everything in which one model differs from another. Nothing after checkpoints/ knows more.
 struct ModelSpec {
     int width = 0;
     StackSpec encoder;
@@ -61,6 +69,21 @@ struct ModelSpec {
     TokenId endToken = 0;
     std::vector<TokenId> bannedTokens;
     bool shrinksBeam = false;  // as Marian does: a finished hypothesis keeps its place
+
+    /// Then the encoder has only a vocabulary, the source starts the decoder's text, and positions are
+    /// rotary. What follows is for such models alone.
+    bool isDecoderOnly = false;
+    bool ropePairsNeighbours = false;
+    QkNorm qkNorm = QkNorm::None;
+    bool hasQkvBiases = false;
+    bool normalizesOutputs = false;  // of sublayers, before they are added to the residual stream
+    float attentionScale = 1;
+    float attentionCap = 0;
+    float logitCap = 0;
+    int window = 0;
+    std::set<int> windowedLayers;
+    Tokens otherEndTokens;  // a result has `endToken` in their place
+    std::set<std::string> fourBitWeights;
 
     /// Throws, naming the file that it came from, unless the network can have this shape.
     void requireSound(const std::filesystem::path& origin) const;

@@ -19,6 +19,9 @@ FilesToRead filesToRead(const std::vector<std::string>& published, const std::st
     // It lists the language tags where no vocabulary file does.
     if (has(R"(sentencepiece\.bpe\.model)") && !has(R"(vocab\.json|model\.bin)"))
         description += R"(|tokenizer\.json)";
+    // Decoder-only models have no other tokenizer that Dragoman reads.
+    if (!has(R"(.*\.spm|s.*piece.*\.model)"))
+        description += R"(|tokenizer\.json|chat_template\.(jinja|json))";
 
     for (const char* weights :
          {R"(model\.safetensors)", R"(model\.safetensors\.index\.json|model-\d+-of-\d+\.safetensors)",
@@ -34,6 +37,8 @@ FilesToRead filesToRead(const std::vector<std::string>& published, const std::st
             {},
             matching(
                 R"((.*\.(npz|spm|bpe|yml)|(model|lex).*\.bin)(\.gz|\.zst)?|README\.md|model_info\.json)")};
+    for (const char* gguf : {R"((?i).*q4_k_m\.gguf)", R"((?i).*q8_0\.gguf)", R"(.*\.gguf)"})
+        if (matching(gguf).size() == 1) return {{}, matching(gguf)};
     if (matching(R"(.*\.nemo)").size() == 1) return {{}, matching(R"(.*\.nemo)")};
     if (matching(R"(.*\.pt)").size() == 1)
         return {{}, matching(R"(.*\.(pt|spm|model|bpe)|.*(dict.*\.txt|codes?))")};

@@ -8,12 +8,14 @@ namespace dragoman {
 Checkpoint openHuggingFace(ModelFiles& files);
 Checkpoint openNativeMarian(ModelFiles& files);
 Checkpoint openCTranslate2(ModelFiles& files);
+Checkpoint openGguf(ModelFiles& files);
 Checkpoint openNemo(ModelFiles& files);
 /// Of fairseq or OpenNMT-py.
 Checkpoint openTrainingCheckpoint(ModelFiles& files);
 
 bool holdsNativeMarian(const ModelFiles& files);
 bool holdsCTranslate2(const ModelFiles& files);
+bool holdsGguf(const ModelFiles& files);
 bool holdsNemo(const ModelFiles& files);
 bool holdsTrainingCheckpoint(const ModelFiles& files);
 

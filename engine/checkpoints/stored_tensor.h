@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/tensor.h"
+#include "kernels/block_packing.h"
 
 namespace dragoman {
 
@@ -46,6 +46,8 @@ struct StoredTensor {
     std::vector<Index> strides;
     /// What integers are divided by: one value, or one for each row.
     std::shared_ptr<const StoredTensor> divisors;
+    /// Only if the file has it in blocks of four bits: those of some rows.
+    std::function<std::vector<WeightBlock>(Index first, Index count)> readFourBitRows;
 
     /// A dense tensor that fills the start of `storage`. Throws if its shape is absurd or does not fit.
     static StoredTensor dense(std::string name, Storage storage, ElementType type, std::vector<Index> shape);

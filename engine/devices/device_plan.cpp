@@ -43,7 +43,10 @@ DevicePlan::DevicePlan(const DeviceChoice& choice, std::shared_ptr<Gpus> gpus, c
     : gpus_(std::move(gpus)),
       allowsCpu_(choice.kind != DeviceChoice::Kind::Gpu),
       precision_(request.precision) {
-    if (choice.kind == DeviceChoice::Kind::Cpu) return;
+    const bool needsCpu = request.checkpoint.spec.isDecoderOnly;
+    if (needsCpu && !allowsCpu_)
+        throw Error("{} is a decoder-only model, and those run only on the CPU", request.name);
+    if (needsCpu || choice.kind == DeviceChoice::Kind::Cpu) return;
     const std::vector<GpuCard> candidates = candidatesFor(choice, gpus_->survey());
     for (const GpuCard& card : candidates) {
         // A card that could never be used is no news to someone who did not ask for it.

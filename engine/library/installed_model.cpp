@@ -1,5 +1,6 @@
 #include "engine/library/installed_model.h"
 
+#include "engine/checkpoints/checkpoint.h"
 #include "engine/support/json_file.h"
 #include "engine/text/unicode.h"
 #include "platform/files.h"
@@ -90,6 +91,10 @@ void InstalledModel::writeManifest() const {
     for (const auto& [file, stored] : files)
         manifest["files"][file] = {{"size", stored.size}, {"checksum", stored.checksum}};
     writeFile(folder / manifestName, manifest.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+bool InstalledModel::isDecoderOnly() const {
+    return format.ends_with(decoderOnlyMark);
 }
 
 std::uint64_t InstalledModel::bytes() const {

@@ -38,6 +38,7 @@ struct InstalledModel {
     static InstalledModel inspect(const std::filesystem::path& folder);
     void writeManifest() const;
 
+    bool isDecoderOnly() const;
     std::uint64_t bytes() const;
     /// For people: how much it says that verifying found no problem.
     const char* verdict() const;

@@ -59,14 +59,21 @@ public:
           progress_(progress),
           texts_(calibrationTextsFor(model.direction().from, model.sourceTokenizer())) {}
 
-    PackedFile::Facts measure() {
-        chooseHeads();
-        choosePlaceholder();
+    /// `like` is for another direction, whose heads and placeholder serve here too.
+    PackedFile::Facts measure(const Calibration* like) {
+        if (like != nullptr) {
+            adopt(*like);
+        } else {
+            chooseHeads();
+            choosePlaceholder();
+        }
         const auto greedy = translate(texts_.sentences, {.watchedHeads = heads_}, 0.6);
         facts_["usual_score"] = medianScoreOf(greedy);
         if (!greedy.empty()) measureSupport(texts_.sentences, greedy);
         facts_["usual_short_score"] = medianScoreOf(translate(texts_.shortStrings, {}, 0.7));
-        const auto beam = translate(texts_.sentences, {.beam = 4, .prune = true}, 0.75);
+        // A beam costs a language model too much to spend on mere doubt.
+        const auto beam = translate(model_.weights().spec.isDecoderOnly ? Sentences() : texts_.sentences,
+                                    {.beam = 4, .prune = true}, 0.75);
         double gain = 0;
         for (std::size_t i = 0; i < beam.size(); ++i)
             gain += beam[i].front().mean() - greedy[i].front().mean();
@@ -87,6 +94,18 @@ private:
         std::vector<double> scores;
         for (const auto& each : results) scores.push_back(each.front().mean());
         return quantileOf(std::move(scores), 0.5);
+    }
+
+    void adopt(const Calibration& other) {
+        heads_ = other.heads;
+        const auto form = std::ranges::find(placeholderStyles, other.placeholder.spell(0),
+                                            [](const PlaceholderStyle& each) { return each.spell(0); });
+        facts_ = {{"accuracy", other.alignmentAccuracy},
+                  {"heads", heads_.size()},
+                  {"stand_in", form - placeholderStyles.begin()},
+                  {"copied", other.placeholdersCopied},
+                  {"min_support", other.minSupport}};
+        for (std::size_t i = 0; i < heads_.size(); ++i) facts_[fmt::format("head {}", i)] = heads_[i];
     }
 
     void measureSupport(const Sentences& texts, const Results& results) {
@@ -240,7 +259,8 @@ std::string Calibration::summary() const {
         placeholder.spell(0), 100 * placeholdersCopied);
 }
 
-Calibration loadCalibration(const Model& model, int threads, const Progress& progress) {
+Calibration loadCalibration(const Model& model, int threads, const Progress& progress,
+                            const std::function<Calibration()>& usual) {
     const WeightCache& cache = model.prepared().cache();
     const std::hash<std::string_view> hash;
     const std::string variant =
@@ -249,7 +269,9 @@ Calibration loadCalibration(const Model& model, int threads, const Progress& pro
     const std::string key = fmt::format("{} {} {} {:x}", cache.key(), variant, calibrationVersion,
                                         hash(calibrationFileFor(model.direction().from)));
     const PackedFile packed = cache.openOrBuild(path, key, [&] {
-        PackedFile::write(path, key, {}, Calibrator(model, threads, progress).measure(),
+        const std::optional<Calibration> like = usual ? std::optional(usual()) : std::nullopt;
+        PackedFile::write(path, key, {},
+                          Calibrator(model, threads, progress).measure(like ? &*like : nullptr),
                           {.stop = progress.stop});
     });
     Calibration calibration{

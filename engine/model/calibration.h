@@ -36,7 +36,9 @@ struct Calibration {
     std::string summary() const;
 };
 
-/// Reads it from the model's cache, first measuring it if that has not been done.
-Calibration loadCalibration(const Model& model, int threads, const Progress& progress);
+/// Reads it from the model's cache, first measuring it if that has not been done. `usual` may give that
+/// of another direction, to take from it what does not depend on the languages.
+Calibration loadCalibration(const Model& model, int threads, const Progress& progress,
+                            const std::function<Calibration()>& usual = {});
 
 }  // namespace dragoman

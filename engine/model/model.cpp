@@ -1,5 +1,6 @@
 #include "engine/model/model.h"
 
+#include "engine/model/samples.h"
 #include "engine/support/remedies.h"
 #include "kernels/cpu/cpu_backend.h"
 
@@ -45,7 +46,13 @@ Model::Model(std::shared_ptr<const PreparedModel> prepared, const ModelRequest& 
         lowRank_ = loadLowRank({weights(), prompt_, pieces, request.threads}, prepared_->cache(),
                                *makeCpuBackend({.threads = 1}), progress);
     }
-    if (!request.onlyRaw) calibration_ = loadCalibration(*this, request.threads, progress);
+    if (request.onlyRaw) return;
+    ModelRequest trial = request;
+    trial.direction = trialDirectionOf(prepared_->checkpoint().languages);
+    std::function<Calibration()> usual;
+    if (weights().spec.isDecoderOnly && trial.direction != direction_)
+        usual = [&] { return Model(prepared_, trial, progress).calibration(); };
+    calibration_ = loadCalibration(*this, request.threads, progress, usual);
 }
 
 SearchRequest Model::requestFor(const Tokens& text) const {

@@ -44,7 +44,8 @@ PreparedModel::PreparedModel(Checkpoint checkpoint, const ModelRequest& request,
     directionFor(request.direction);
     requireMemoryFor(checkpoint_.spec, request.precision, name());
     const auto backend = makeCpuBackend({.threads = 1});
-    if (request.precision == Precision::Int8)
+    // With a scale for each block, no layer needs more.
+    if (request.precision == Precision::Int8 && !checkpoint_.spec.isDecoderOnly)
         mixed_ = loadMixedWeights(
             {checkpoint_, [this] { return sentencesToCompare(checkpoint_); }, request.threads}, cache_,
             *backend, progress);

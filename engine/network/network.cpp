@@ -38,7 +38,7 @@ Layout encoderCacheOf(const Weights& weights, Index rows) {
 
 Layout decoderCacheOf(const Weights& weights, Index slots) {
     return {weights.hasInt8KvCache ? Format::Int8 : encoderCacheOf(weights, slots).format, slots,
-            2 * weights.spec.decoder.attentionWidth()};
+            2 * weights.spec.decoder.kvWidth()};
 }
 
 Layout cacheScalesOf(const Weights& weights, Index slots) {
@@ -55,6 +55,7 @@ Network::Network(const Weights& weights, Backend& backend, Index rows, Index slo
     wide_ = backend.allocate({Format::Float32, rows, maxWidthOf(spec())});
     narrow_ = backend.allocate(attendedOf(weights, rows));
     memory_ = withColumns(wide_, 2 * decoder.attentionWidth());
+    if (spec().normalizesOutputs) outputs_ = backend.allocate(state_);
     encoderSpace_ = workspaceFor(spec().encoder);
     decoderSpace_ = workspaceFor(decoder);
     planes_ = arrays_.make<int>(Index{decoder.layers} * decoder.heads);
@@ -84,8 +85,8 @@ Index Network::slotBytes(const Weights& weights) {
 
 Network::Workspace Network::workspaceFor(const StackSpec& shape) const {
     const Index inner = shape.attentionWidth();
-    return {shape, withColumns(wide_, 3 * inner), withColumns(wide_, inner), withColumns(narrow_, inner),
-            withColumns(wide_, shape.feedForward)};
+    return {shape, withColumns(wide_, inner + 2 * shape.kvWidth()), withColumns(wide_, inner),
+            withColumns(narrow_, inner), withColumns(wide_, shape.feedForward)};
 }
 
 void Network::watch(std::span<const int> heads) {
@@ -94,9 +95,10 @@ void Network::watch(std::span<const int> heads) {
     upload(backend_, planes, planes_);
 }
 
-bool Network::encode(const Rows& rows, int layer) {
+bool Network::encode(const Rows& rows, DeviceSpan<RecordUnit> records, int layer) {
     clock_.charge(Stage::Search);
     decoding_ = false;
+    if (spec().isDecoderOnly) return prefill(rows, records, layer);
     const Stack& stack = weights_.encoder;
     if (layer == 0) embed(stack, rows);
     selfAttend(stack, stack.layers[layer].self, encoderSpace_, rows, rows.slots, encoderCache_);
@@ -114,21 +116,37 @@ bool Network::encode(const Rows& rows, int layer) {
     return true;
 }
 
+bool Network::prefill(const Rows& rows, DeviceSpan<RecordUnit> records, int layer) {
+    if (layer == 0) embed(weights_.decoder, rows);
+    projectRotary(layer, rows);
+    // These rows predict nothing, so only their keys and values are wanted.
+    if (layer + 1 == spec().decoder.layers) return true;
+    attendRotary(layer, rows, records);
+    feedForward(weights_.decoder.layers[layer].feedForward, decoderSpace_, rows.size());
+    return false;
+}
+
 void Network::decode(const Rows& rows, DeviceSpan<RecordUnit> records, const Predictions& wanted) {
     clock_.charge(Stage::Search);
     decoding_ = true;
     const Stack& stack = weights_.decoder;
     embed(stack, rows);
-    for (std::size_t i = 0; i < kvCache_.size(); ++i) {
-        cells_.empty() ? selfAttend(stack, stack.layers[i].self, decoderSpace_, rows, records, kvCache_[i])
-                       : recur(i, rows);
-        crossAttend(i, rows, records);
+    for (int i = 0; i < spec().decoder.layers; ++i) {
+        if (spec().isDecoderOnly) {
+            projectRotary(i, rows);
+            attendRotary(i, rows, records);
+        } else {
+            cells_.empty()
+                ? selfAttend(stack, stack.layers[i].self, decoderSpace_, rows, records, kvCache_[i])
+                : recur(i, rows);
+            crossAttend(i, rows, records);
+        }
         feedForward(stack.layers[i].feedForward, decoderSpace_, rows.size());
     }
     normalize(stack.finalNorm, rows.size());
     const LowRankShortlist* lowRank = wanted.lowRank;
     backend_.predict({state_, weights_.output, lowRank, rows.constraints, wanted.best, wanted.results,
-                      &weights_.outputRows});
+                      &weights_.outputRows, spec().logitCap});
     const Index perRow = shortlisted_ > 0 ? shortlisted_ * spec().width
                          : lowRank
                              ? sizeOf(lowRank->reduce) + sizeOf(lowRank->expand) +
@@ -145,7 +163,7 @@ void Network::linear(const LinearOp& op) {
 
 void Network::attend(AttendOp op, const KvCache& cache) {
     op.scales = cache.scalesIfAny();
-    op.isEncoder = !decoding_;
+    op.isEncoder = !decoding_ && !spec().isDecoderOnly;
     op.longest = spec().maxTokens;
     backend_.attend(op);
     clock_.charge(decoding_ ? Stage::DecoderAttention : Stage::EncoderAttention);
@@ -173,6 +191,58 @@ void Network::selfAttend(const Stack& stack, const Sublayer& weights, const Work
     addToState(weights, space.attended, rows.size());
 }
 
+void Network::projectRotary(int layer, const Rows& rows) {
+    const Stack& stack = weights_.decoder;
+    const Sublayer& weights = stack.layers[layer].self;
+    const StackSpec& shape = spec().decoder;
+    const Tensor& projected = decoderSpace_.projected;
+    linear({.input = state_,
+            .rows = rows.size(),
+            .norm = &weights.norm,
+            .projection = weights.input,
+            .output = projected});
+    linear({.input = state_,
+            .rows = rows.size(),
+            .norm = &weights.norm,
+            .projection = weights.values,
+            .output = projected,
+            .firstColumn = weights.input.weights.rows});
+    backend_.rotate({projected, rows.positions, shape.heads, shape.heads / shape.groupSize,
+                     spec().windowedLayers.contains(layer) ? stack.windowRope : stack.rope,
+                     spec().ropePairsNeighbours, weights.queryNorm, weights.keyNorm,
+                     spec().qkNorm == QkNorm::BeforeRope});
+    backend_.writeKvCache({projected, shape.attentionWidth(), rows.slots, kvCache_[layer].entries});
+}
+
+void Network::attendRotary(int layer, const Rows& rows, DeviceSpan<RecordUnit> records) {
+    const Workspace& space = decoderSpace_;
+    AttentionRecord record = recordOf(layer, rows, records);
+    record.keys = rows.sourceKeys;
+    const Tensor noBias;
+    attend({.queries = space.projected,
+            .keys = rows.selfKeys,
+            .slots = records,
+            .cache = kvCache_[layer].entries,
+            .heads = space.shape.heads,
+            .headSize = space.shape.headSize,
+            .scale = spec().attentionScale,
+            .distanceBias = noBias,
+            .output = space.attended,
+            .record = &record,
+            .groupSize = space.shape.groupSize,
+            .window = spec().windowedLayers.contains(layer) ? spec().window : 0,
+            .softCap = spec().attentionCap},
+           kvCache_[layer]);
+    addToState(weights_.decoder.layers[layer].self, space.attended, rows.size());
+}
+
+AttentionRecord Network::recordOf(std::size_t layer, const Rows& rows, DeviceSpan<RecordUnit> records) const {
+    const int heads = spec().decoder.heads;
+    return {planes_.subspan(layer * heads, heads),
+            rows.attentionStarts,
+            {reinterpret_cast<float*>(records.data()), records.size()}};
+}
+
 void Network::recur(std::size_t layer, const Rows& rows) {
     const Sublayer& weights = weights_.decoder.layers[layer].self;
     linear({.input = state_,
@@ -188,9 +258,7 @@ void Network::recur(std::size_t layer, const Rows& rows) {
 void Network::crossAttend(std::size_t layer, const Rows& rows, DeviceSpan<RecordUnit> records) {
     const Sublayer& weights = weights_.decoder.layers[layer].cross;
     const Workspace& space = decoderSpace_;
-    const AttentionRecord record{planes_.subspan(layer * space.shape.heads, space.shape.heads),
-                                 rows.attentionStarts,
-                                 {reinterpret_cast<float*>(records.data()), records.size()}};
+    const AttentionRecord record = recordOf(layer, rows, records);
     linear({.input = state_,
             .rows = rows.size(),
             .norm = normBefore(weights),
@@ -230,6 +298,10 @@ const Norm* Network::normBefore(const Sublayer& weights) const {
 }
 
 void Network::addToState(const Sublayer& weights, const Tensor& input, Index rows) {
+    if (spec().normalizesOutputs) {
+        linear({.input = input, .rows = rows, .projection = weights.output, .output = outputs_});
+        return backend_.normalize({weights.outputNorm, outputs_, rows, &state_});
+    }
     linear({.input = input,
             .rows = rows,
             .projection = weights.output,

@@ -13,7 +13,7 @@ struct Predictions {
     DeviceSpan<ScoredToken> results;
 };
 
-/// The Transformer encoder-decoder on one backend, with its activations and its KV cache.
+/// The Transformer, with or without an encoder, on one backend, with its activations and its KV cache.
 ///
 /// The KV cache is paged by token: a slot holds one token's keys and values, for every decoder layer, and
 /// source and target tokens draw on the same slots. A row lists the slots that it sees, so nothing is ever
@@ -34,12 +34,13 @@ public:
 
     /// Runs one layer of the encoder, counted from 0, and says whether it was the last. That one leaves what
     /// cross-attention needs in the rows' linked slots. No decode() may come between the layers.
-    bool encode(const Rows& rows, int layer);
+    /// Without an encoder it is the prefill: a layer of the decoder, whose rows' keys are in `records`.
+    bool encode(const Rows& rows, DeviceSpan<RecordUnit> records, int layer);
 
     /// Runs the decoder. The rows' keys and attention weights are in `records`.
     void decode(const Rows& rows, DeviceSpan<RecordUnit> records, const Predictions& wanted);
 
-    /// Makes decode() keep the cross-attention of these heads, which are counted through all layers.
+    /// Makes decode() keep the attention of these heads to the source, which are counted through all layers.
     void watch(std::span<const int> heads);
 
     /// What the last decode() fed to the output layer.
@@ -48,7 +49,7 @@ public:
 private:
     /// One layer's.
     struct KvCache {
-        Tensor entries;  // [slots, 2 * attention width]
+        Tensor entries;  // [slots, 2 * key width]
         Tensor scales;   // [slots, 2 * heads], for entries in int8
 
         const Tensor* scalesIfAny() const { return scales ? &scales : nullptr; }
@@ -68,6 +69,10 @@ private:
     void embed(const Stack& stack, const Rows& rows);
     void selfAttend(const Stack& stack, const Sublayer& weights, const Workspace& space, const Rows& rows,
                     DeviceSpan<const KvSlot> keys, const KvCache& cache);
+    bool prefill(const Rows& rows, DeviceSpan<RecordUnit> records, int layer);
+    void projectRotary(int layer, const Rows& rows);
+    void attendRotary(int layer, const Rows& rows, DeviceSpan<RecordUnit> records);
+    AttentionRecord recordOf(std::size_t layer, const Rows& rows, DeviceSpan<RecordUnit> records) const;
     void recur(std::size_t layer, const Rows& rows);
     void crossAttend(std::size_t layer, const Rows& rows, DeviceSpan<RecordUnit> records);
     void feedForward(const Sublayer& weights, const Workspace& space, Index rows);
@@ -78,10 +83,11 @@ private:
 
     const Weights& weights_;
     Backend& backend_;
-    Tensor state_;   // [rows, width]: the residual stream
-    Tensor wide_;    // [rows, the larger of 3 * attention width and feed-forward width]
-    Tensor narrow_;  // [rows, attention width]
-    Tensor memory_;  // [rows, 2 * attention width], a view of wide_
+    Tensor state_;    // [rows, width]: the residual stream
+    Tensor wide_;     // [rows, the larger of 3 * attention width and feed-forward width]
+    Tensor narrow_;   // [rows, attention width]
+    Tensor memory_;   // [rows, 2 * attention width], a view of wide_
+    Tensor outputs_;  // [rows, width], if sublayers' outputs are normalised
     Workspace encoderSpace_;
     Workspace decoderSpace_;
     KvCache encoderCache_;          // with a slot for each row

@@ -1,7 +1,7 @@
 #include "engine/network/packed_file.h"
 
 #include "engine/support/json_file.h"
-#include "kernels/packing.h"
+#include "kernels/block_packing.h"
 
 // The file is the tensors, each on a 64-byte boundary, then a JSON index, then a Trailer.
 namespace dragoman {
@@ -26,11 +26,28 @@ std::string indexName(const std::string& name, const Layout& layout) {
 void requireShape(const PackedFile::Entry& entry) {
     const auto& parts = entry.source.parts;
     const Index rows = entry.layout.rows / std::ssize(parts);
+    // Grouped keys are fewer than their queries.
+    Index all = 0;
+    for (const StoredTensor& part : parts) all += part.rows();
     for (const StoredTensor& part : parts)
-        if (part.rows() != rows || part.columns() != entry.layout.columns)
+        if ((all != entry.layout.rows && part.rows() * std::ssize(parts) != entry.layout.rows) ||
+            part.columns() != entry.layout.columns)
             throw FileError(part.storage->file,
                             "does not match the model's configuration: {} is {} x {}, not {} x {}", part.name,
                             part.rows(), part.columns(), rows, entry.layout.columns);
+}
+
+/// Four-bit weights keep their levels.
+void copyBlocks(const StoredTensor& part, const Layout& layout, Index firstRow, std::byte* matrix) {
+    const BlockPlaces places(layout);
+    const Index perRow = layout.columns / blockColumns;
+    const Index step = divideUp(floatsPerBlock, layout.columns);
+    for (Index row = 0; row < part.rows(); row += step)
+        for (Index i = 0;
+             const WeightBlock& block : part.readFourBitRows(row, std::min(step, part.rows() - row))) {
+            packBlock(places, firstRow + row + i / perRow, i % perRow, block, matrix);
+            ++i;
+        }
 }
 
 }  // namespace
@@ -46,7 +63,9 @@ std::vector<std::byte> PackedFile::Entry::pack() const {
     std::vector<float> values;
     Index firstRow = 0;
     for (const StoredTensor& part : source.parts) {
-        for (Index row = 0; row < part.rows(); row += rowsPerBlock) {
+        const bool isFourBit = layout.format == Format::Blocks4;
+        if (isFourBit) copyBlocks(part, layout, firstRow, bytes.data());
+        for (Index row = 0; !isFourBit && row < part.rows(); row += rowsPerBlock) {
             values.resize(std::min(rowsPerBlock, part.rows() - row) * part.columns());
             part.readRows(row, values);
             for (float& value : values) value *= source.scale;

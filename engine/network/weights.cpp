@@ -11,11 +11,11 @@ public:
         : spec_(spec), precision_(precision), resolve_(resolve) {}
 
     Tensor table(const std::string& name, Index rows) const {
-        return resolve_(name, {formatOr(Format::Int8Rows), rows, spec_.width});
+        return resolve_(name, {formatOf(name, Format::Int8Rows), rows, spec_.width});
     }
 
     Projection projection(const std::string& name, Index outputs, Index inputs) const {
-        return {resolve_(name + ".weight", {formatOr(Format::Int8Panels), outputs, inputs}),
+        return {resolve_(name + ".weight", {formatOf(name + ".weight", Format::Int8Panels), outputs, inputs}),
                 bias(name, outputs)};
     }
 
@@ -25,6 +25,9 @@ public:
             result.positions = floats(name + ".positions", spec_.maxTokens, spec_.width);
         if (spec_.distanceReach > 0)
             result.distanceBias = floats(name + ".distance_bias", shape.heads, 2 * spec_.distanceReach + 1);
+        if (spec_.isDecoderOnly) result.rope = floats(name + ".rope", 2 * spec_.maxTokens, shape.headSize);
+        if (!spec_.windowedLayers.empty())
+            result.windowRope = floats(name + ".window_rope", 2 * spec_.maxTokens, shape.headSize);
         if (spec_.normalizesEmbeddings) result.embeddingNorm = norm(name + ".embedding_norm");
         for (int i = 0; i < shape.layers; ++i)
             result.layers.push_back(layer(name + "." + std::to_string(i), shape, hasCrossAttention));
@@ -33,7 +36,9 @@ public:
     }
 
 private:
-    Format formatOr(Format int8) const {
+    Format formatOf(const std::string& name, Format int8) const {
+        if (spec_.isDecoderOnly)
+            int8 = spec_.fourBitWeights.contains(name) ? Format::Blocks4 : Format::Blocks8;
         return precision_ == Precision::Int8      ? int8
                : precision_ == Precision::Float16 ? Format::Float16
                                                   : Format::Float32;
@@ -47,18 +52,36 @@ private:
         return spec_.hasBiases ? floats(name + ".bias", size) : Tensor{};
     }
 
-    Norm norm(const std::string& name) const {
-        return {spec_.normKind, spec_.normEpsilon, floats(name + ".weight", spec_.width),
-                bias(name, spec_.width)};
+    Norm norm(const std::string& name, Index size) const {
+        return {spec_.normKind, spec_.normEpsilon, floats(name + ".weight", size), bias(name, size)};
     }
+
+    Norm norm(const std::string& name) const { return norm(name, spec_.width); }
 
     Sublayer sublayer(const std::string& name, Index inputWidth, Index innerWidth) const {
         return {.norm = norm(name + ".norm"),
                 .input = projection(name + ".input", inputWidth, spec_.width),
-                .output = projection(name + ".output", spec_.width, innerWidth)};
+                .output = projection(name + ".output", spec_.width, innerWidth),
+                .outputNorm = spec_.normalizesOutputs ? norm(name + ".output_norm") : Norm()};
+    }
+
+    Sublayer rotaryAttention(const std::string& name, const StackSpec& shape) const {
+        const Index queriesAndKeys = shape.attentionWidth() + shape.kvWidth();
+        Sublayer result = sublayer(name, queriesAndKeys, shape.attentionWidth());
+        result.values = projection(name + ".values", shape.kvWidth(), spec_.width);
+        if (spec_.hasQkvBiases) {
+            result.input.bias = floats(name + ".input.bias", queriesAndKeys);
+            result.values.bias = floats(name + ".values.bias", shape.kvWidth());
+        }
+        if (spec_.qkNorm != QkNorm::None) {
+            result.queryNorm = norm(name + ".query_norm", shape.headSize);
+            result.keyNorm = norm(name + ".key_norm", shape.headSize);
+        }
+        return result;
     }
 
     Sublayer selfAttention(const std::string& name, const StackSpec& shape) const {
+        if (spec_.isDecoderOnly) return rotaryAttention(name, shape);
         Sublayer result = sublayer(name, 3 * shape.attentionWidth(), shape.attentionWidth());
         if (const Index distances = 2 * spec_.vectorReach + 1; distances > 1)
             result.distanceVectors = {floats(name + ".distance_keys", distances, shape.headSize),
@@ -95,6 +118,11 @@ private:
 
 Weights bindWeights(const ModelSpec& spec, Precision precision, const WeightResolver& resolve) {
     const Binder binder(spec, precision, resolve);
+    if (spec.isDecoderOnly)
+        return {.spec = spec,
+                .precision = precision,
+                .decoder = binder.stack("decoder", spec.decoder, false),
+                .output = binder.projection("output", spec.decoder.vocabulary, spec.width)};
     return {.spec = spec,
             .precision = precision,
             .encoder = binder.stack("encoder", spec.encoder, false),
@@ -112,7 +140,7 @@ std::uint64_t memoryFor(const ModelSpec& spec, Precision precision) {
     });
     const Layout output{precision == Precision::Float16 ? Format::Float16 : Format::Float32,
                         spec.decoder.vocabulary, spec.width};
-    return precision == Precision::Int8 ? bytes : bytes - byteSize(output);
+    return precision == Precision::Int8 || spec.isDecoderOnly ? bytes : bytes - byteSize(output);
 }
 
 }  // namespace dragoman

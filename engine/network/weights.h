@@ -17,6 +17,11 @@ struct Sublayer {
     Projection upProjection;  // the linear half of a gated feed-forward
     Projection output;
     DistanceVectors distanceVectors;
+    // Of a decoder-only model.
+    Projection values;  // apart from `input`, since files often have them in more bits
+    Norm queryNorm;
+    Norm keyNorm;
+    Norm outputNorm;
 };
 
 struct Layer {
@@ -29,6 +34,8 @@ struct Stack {
     Tensor embedding;     // [vocabulary, width]
     Tensor positions;     // [max tokens, width], if positions are added
     Tensor distanceBias;  // [heads, 2 * reach + 1], if they are relative
+    Tensor rope;          // [2 * max tokens, head size], if they are rotary
+    Tensor windowRope;    // the same for layers with a window
     Norm embeddingNorm;
     Norm finalNorm;
     std::vector<Layer> layers;
@@ -42,7 +49,7 @@ struct Weights {
     Stack encoder;
     Stack decoder;
     Projection output;  // [vocabulary, width]
-    Tensor outputRows;  // the output weights again, laid out for looking up single tokens
+    Tensor outputRows;  // the output weights again, laid out for shortlists
 };
 
 using WeightResolver = std::function<Tensor(const std::string& name, const Layout& layout)>;

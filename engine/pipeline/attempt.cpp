@@ -230,7 +230,9 @@ bool Attempt::changesInputFor(const OutputConstraint& missing) {
 }
 
 bool Attempt::force(std::size_t constraint, std::size_t token, const Hypothesis& hypothesis) {
-    const Tokens written = model_.targetTokenizer().encode(input_.constraints[constraint].written);
+    const std::string& text = input_.constraints[constraint].written;
+    const Tokens written =
+        token == 0 ? model_.targetTokenizer().encode(text) : model_.targetTokenizer().encodeWord(text);
     if (std::cmp_greater_equal(token + written.size(), request_.maxTokens)) return false;
     request_.forced = hypothesis.tokens;
     request_.forced.resize(token);

@@ -150,7 +150,8 @@ void build(const LowRankRequest& request, const fs::path& path, const std::strin
 PreparedLowRank loadLowRank(const LowRankRequest& request, const WeightCache& cache, Backend& backend,
                             const Progress& progress) {
     const Weights& weights = request.weights;
-    if (weights.precision != Precision::Int8 || !savesEnough(weights.spec)) return {};
+    if (weights.precision != Precision::Int8 || weights.spec.isDecoderOnly || !savesEnough(weights.spec))
+        return {};
     // Where the decoder is told the target language, the source's matters little.
     const std::string prompt = fmt::to_string(fmt::join(
         request.prompt.decoderPrefix.empty() ? request.prompt.before : request.prompt.decoderPrefix, " "));

@@ -1,6 +1,7 @@
 #include "engine/scheduler/active_job.h"
 
 #include "engine/api/segment_translator.h"
+#include "engine/pipeline/chat_task.h"
 #include "engine/pipeline/sentence_task.h"
 #include "engine/search/records.h"
 
@@ -35,7 +36,8 @@ void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, Sentence
             translation = cache.find(cacheKey);
         }
         if (translation) return job.listener.onSegment(index, translation);
-        task = std::make_unique<SentenceTask>(input.text, model, own);
+        task = model.weights().spec.isDecoderOnly ? makeChatTask(input.text, model, own)
+                                                  : std::make_unique<SentenceTask>(input.text, model, own);
     }
 
     searches = task->searches();

@@ -14,6 +14,11 @@ constexpr double slotMarginFactor = 1.25;
 constexpr Index maxUntrimmedRows = 64;
 
 BatchLimits limitsFor(BatchLimits limits, const ModelSpec& spec) {
+    if (spec.isDecoderOnly) {
+        // Much of each source is the instruction, which is there only once.
+        limits.sourceTokens *= 4;
+        return limits;
+    }
     const StackSpec& encoder = spec.encoder;
     if (Index{encoder.layers} * spec.width *
             (4 * encoder.attentionWidth() + 2 * Index{encoder.feedForward}) <=
@@ -112,7 +117,8 @@ void Batch::admit(Index maxSentences) {
     while (std::optional<Search> next = queue_.takeIf(fits)) {
         Sentence& sentence = sentences_.emplace_back(Sentence{std::move(*next), gap->start});
         const ResourceUsage& usage = sentence.search.usage;
-        sentence.size = format_.write(sentence.search, rows, units_);
+        const SharedPrefix shared = memory_.shareInstruction(sentence.search.request, sentences_.size() == 1);
+        sentence.size = format_.write(sentence.search, rows, units_, shared);
         sentence.rows = usage.rows;
         memory_.put(units_, sentence.start);
         memory_.network().expectShortlistOf(std::ssize(sentence.search.shortlist));
@@ -121,7 +127,7 @@ void Batch::admit(Index maxSentences) {
         usage_.add(usage);
         promisedSlots += slotsPromisedTo(usage, 0);
         freshPrefillRows_ += usage.prefillRows;
-        rows += usage.sourceTokens;
+        rows += usage.sourceTokens - shared.cachedTokens;
     }
     if (opened.empty()) {
         if (waiting >= usage_.sentences / refillDivisor)

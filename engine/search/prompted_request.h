@@ -17,7 +17,8 @@ inline SearchRequest promptedRequest(const ModelSpec& spec, const Prompt& prompt
     SearchRequest request{
         .source = prompt.before,
         .decoderPrefix = prompt.decoderPrefix,
-        .maxTokens = std::min(maxTokens, spec.maxTokens - static_cast<int>(prompt.decoderPrefix.size()))};
+        .maxTokens = std::min(maxTokens, spec.maxTokens - static_cast<int>(prompt.decoderPrefix.size())),
+        .instructionTokens = static_cast<int>(prompt.before.size())};
     request.source.insert(request.source.end(), text.begin(), text.end());
     request.source.insert(request.source.end(), prompt.after.begin(), prompt.after.end());
     return request;

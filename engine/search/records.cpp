@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "engine/checkpoints/shortlist.h"
 #include "kernels/search/record.h"
@@ -35,7 +36,7 @@ Index layOutRoom(SearchRecord& record, Index sourceTokens, Index prefix, Index w
     };
     const Index fed = Index{record.beam} * record.maxTokens;
     record.attentionWidth = static_cast<int>(watchedHeads * sourceTokens);
-    place(record.sourceSlots, sourceTokens);
+    place(record.sourceSlots, record.isDecoderOnly ? 0 : sourceTokens);
     place(record.slots, prefix + fed);
     place(record.paths, record.beam > 1 ? record.beam * prefix + fed : 0);
     place(record.nodes, 1 + fed + 2 * record.beam);
@@ -64,7 +65,20 @@ Hypothesis hypothesisEndingIn(int leaf, SearchRecord& record) {
         std::copy_n(record[record.attention].data() + nodes[nodes[at].parent].fed * width, width,
                     hypothesis.attention.begin() + length * width);
     }
+    if (!record.onlyScores && record.isEnd(hypothesis.tokens.back()))
+        hypothesis.tokens.back() = record.endToken;
     return hypothesis;
+}
+
+/// Self-attention rests mostly on the instruction and on the answer so far. Without those it reads as
+/// cross-attention does.
+void focusOnText(const SearchRequest& request, std::span<float> attention) {
+    for (; !attention.empty(); attention = attention.subspan(request.source.size())) {
+        const std::span<float> row = attention.first(request.source.size());
+        std::ranges::fill(row.first(request.instructionTokens), 0.0F);
+        const float total = std::accumulate(row.begin(), row.end(), std::numeric_limits<float>::min());
+        for (float& weight : row) weight /= total;
+    }
 }
 
 void requireValid(const SearchRequest& request, const ModelSpec& spec) {
@@ -125,27 +139,31 @@ void RecordFormat::prepare(Search& search) const {
         search.shortlist = options_.shortlist->candidatesFor(
             request.source, joined(joined(request.forced, request.decoderPrefix), {spec_.endToken}));
     const Index source = std::ssize(request.source);
-    const Index prefix = std::ssize(request.decoderPrefix);
+    const Index prefix = std::ssize(request.decoderPrefix) + (spec_.isDecoderOnly ? source - 1 : 0);
     Index given = unitsPer<SearchRecord> + source + (1 + prefix) + std::ssize(request.forced) +
-                  (std::ssize(spec_.bannedTokens) + 1) + (1 + source) + std::ssize(search.shortlist);
+                  std::ssize(spec_.bannedTokens) + std::ssize(spec_.otherEndTokens) + 1 + (1 + source) +
+                  std::ssize(search.shortlist);
     for (const Hypothesis& draft : request.drafts) given += std::ssize(draft.tokens) * unitsPer<DraftToken>;
-    SearchRecord record{.beam = beamOf(search), .maxTokens = request.maxTokens};
+    SearchRecord record{
+        .beam = beamOf(search), .maxTokens = request.maxTokens, .isDecoderOnly = spec_.isDecoderOnly};
     const Index units = layOutRoom(record, source, prefix, std::ssize(options_.watchedHeads), given);
     if (units > std::numeric_limits<int>::max())
         throw Error("a sentence is too long for the attention of {} heads to be kept",
                     options_.watchedHeads.size());
-    const Index usualLength = std::max({source, Index{request.minTokens}, std::ssize(request.forced)});
+    const Index own = source - (spec_.isDecoderOnly ? request.instructionTokens : 0);
+    const Index usualLength = std::max({own, Index{request.minTokens}, std::ssize(request.forced)});
     search.usage = {1,
                     record.beam,
-                    source,
+                    spec_.isDecoderOnly ? prefix : source,
                     rowsOf(search),
-                    prefix,
-                    source + record.slots.count,
-                    source + record.beam * usualLength,
+                    spec_.isDecoderOnly ? 0 : prefix,
+                    record.sourceSlots.count + record.slots.count,
+                    own + record.beam * usualLength,
                     units};
 }
 
-Index RecordFormat::write(const Search& search, Index firstEncoderRow, std::vector<RecordUnit>& units) const {
+Index RecordFormat::write(const Search& search, Index firstEncoderRow, std::vector<RecordUnit>& units,
+                          SharedPrefix shared) const {
     const SearchRequest& request = search.request;
     SearchRecord record{.beam = beamOf(search),
                         .minTokens = request.minTokens,
@@ -157,12 +175,18 @@ Index RecordFormat::write(const Search& search, Index firstEncoderRow, std::vect
                         // Someone who wants several results wants those that are behind.
                         .prunes = options_.prune && search.results == 1,
                         .hasCausalEncoder = spec_.hasCausalEncoder,
+                        .isDecoderOnly = spec_.isDecoderOnly,
+                        .sharedSlots = shared.slots,
+                        .cachedTokens = shared.cachedTokens,
+                        .endTokens = 1 + static_cast<int>(spec_.otherEndTokens.size()),
                         .status = {.firstRow = static_cast<int>(firstEncoderRow)}};
     units.resize(unitsPer<SearchRecord>);
     record.source = append(request.source, units);
-    record.prefill = append(joined({spec_.startToken}, request.decoderPrefix), units);
+    record.prefill =
+        append(joined(spec_.isDecoderOnly ? request.source : Tokens{spec_.startToken}, request.decoderPrefix),
+               units);
     record.forced = append(request.forced, units);
-    record.banned = append(joined(spec_.bannedTokens, {spec_.endToken}), units);
+    record.banned = append(joined(joined(spec_.bannedTokens, spec_.otherEndTokens), {spec_.endToken}), units);
     record.considered = append(consideredTokens(spec_, request), units);
     record.drafts = append(flattened(request.drafts), units);
     record.shortlist = append(search.shortlist, units);
@@ -177,9 +201,11 @@ std::vector<Hypothesis> RecordFormat::read(const Search& search, RecordUnit* uni
     std::vector<Hypothesis> hypotheses;
     for (const int leaf : std::span(record.finished).first(record.finishedCount))
         hypotheses.push_back(hypothesisEndingIn(leaf, record));
+    if (record.isDecoderOnly)
+        for (Hypothesis& each : hypotheses) focusOnText(search.request, each.attention);
     // By mean log-probability. Other engines count the decoder prefix as tokens that cost nothing.
     std::ranges::stable_sort(hypotheses, std::greater(), [&](const Hypothesis& each) {
-        return each.total() / static_cast<double>(std::ssize(each.tokens) + record.prefixLength());
+        return each.total() / static_cast<double>(each.tokens.size() + search.request.decoderPrefix.size());
     });
     hypotheses.resize(std::min<std::size_t>(hypotheses.size(), search.results));
     return hypotheses;

@@ -13,6 +13,12 @@ inline constexpr int draftRows = 8;
 /// The tokens that are scored exactly even if a low-rank shortlist would drop them.
 std::vector<TokenId> consideredTokens(const ModelSpec& spec, const SearchRequest& request);
 
+/// How much of a decoder-only model's prompt lies in the slots that searches share.
+struct SharedPrefix {
+    int slots = 0;
+    int cachedTokens = 0;  // the rest are for this search to feed
+};
+
 /// Turns requests into the records that a backend searches in, and finished records into hypotheses.
 class RecordFormat {
 public:
@@ -23,7 +29,8 @@ public:
     /// cannot run it.
     void prepare(Search& search) const;
     /// Puts the start of a record in `units`, and returns the size of all of it.
-    Index write(const Search& search, Index firstEncoderRow, std::vector<RecordUnit>& units) const;
+    Index write(const Search& search, Index firstEncoderRow, std::vector<RecordUnit>& units,
+                SharedPrefix shared = {}) const;
     /// Best first.
     static std::vector<Hypothesis> read(const Search& search, RecordUnit* units);
 

@@ -24,6 +24,9 @@ struct SearchRequest {
     std::vector<Hypothesis> drafts;
     int minTokens = 0;  // the end token is banned before this many
     int maxTokens = 0;
+    /// How many of the source's first tokens are the same in other requests. A decoder-only model feeds them
+    /// once.
+    int instructionTokens = 0;
 
     bool onlyScores() const { return std::ssize(forced) == maxTokens; }
 };
@@ -73,7 +76,7 @@ struct SearchOptions {
     const LowRankShortlist* lowRank = nullptr;
     const Shortlist* shortlist = nullptr;  // a lexical one; not with the other
     int batch = 0;                         // the most sentences in flight; 0 leaves it to the engine
-    /// The cross-attention heads whose weights the results carry, counted through all layers.
+    /// The heads whose attention to the source the results carry, counted through all layers.
     std::span<const int> watchedHeads;
 };
 

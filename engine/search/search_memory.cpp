@@ -3,11 +3,17 @@
 #include <bit>
 
 namespace dragoman {
+namespace {
+
+constexpr Index maxSharedSlots = 256;
+
+}  // namespace
 
 SearchMemory::SearchMemory(const Weights& weights, Backend& backend, const Capacity& capacity)
     : backend_(backend),
       capacity_(capacity),
-      network_(weights, backend, capacity.rows, capacity.slots),
+      sharedSlots_(weights.spec.isDecoderOnly ? maxSharedSlots : 0),
+      network_(weights, backend, capacity.rows, sharedSlots_ + capacity.slots),
       arrays_(backend),
       starts_(arrays_.make<int>(capacity.rows)) {
     const Index rows = capacity.rows;
@@ -29,10 +35,22 @@ Index SearchMemory::bytesFor(const Weights& weights, const Capacity& capacity) {
 
 void SearchMemory::reset() {
     std::vector<KvSlot> lowestOnTop(capacity_.slots);
-    std::iota(lowestOnTop.rbegin(), lowestOnTop.rend(), 0);
+    std::iota(lowestOnTop.rbegin(), lowestOnTop.rend(), static_cast<KvSlot>(sharedSlots_));
+    instruction_.clear();
     upload(backend_, lowestOnTop, op_.freeSlots);
     const SearchCounters counters{.freeSlots = static_cast<int>(capacity_.slots)};
     upload(backend_, {&counters, 1}, DeviceSpan<SearchCounters>(op_.counters, 1));
+}
+
+SharedPrefix SearchMemory::shareInstruction(const SearchRequest& request, bool isAlone) {
+    const auto wanted = std::span(request.source)
+                            .first(std::min({Index{request.instructionTokens}, sharedSlots_,
+                                             std::ssize(request.source) - 1}));
+    const auto [own, held] = std::ranges::mismatch(wanted, instruction_);
+    const auto cached = static_cast<int>(own - wanted.begin());
+    if (own == wanted.end() || (held != instruction_.end() && !isAlone)) return {cached, cached};
+    instruction_.assign(wanted.begin(), wanted.end());
+    return {static_cast<int>(wanted.size()), cached};
 }
 
 void SearchMemory::put(std::span<const RecordUnit> record, Index start) {

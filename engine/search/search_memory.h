@@ -30,6 +30,9 @@ public:
 
     /// Forgets any searches.
     void reset();
+    /// The prefix cache. The request that first has an instruction feeds it, and later ones find it there.
+    /// Another takes its place only if `isAlone`.
+    SharedPrefix shareInstruction(const SearchRequest& request, bool isAlone);
     void put(std::span<const RecordUnit> record, Index start);
     /// Names the records that the next calls work on.
     void list(std::span<const int> starts);
@@ -40,7 +43,7 @@ public:
     void close(std::span<const int> starts);
     /// As Network::encode(), for the sources of those.
     bool encode(Index sourceTokens, int layer) {
-        return network_.encode(op_.rows.first(sourceTokens), layer);
+        return network_.encode(op_.rows.first(sourceTokens), op_.records, layer);
     }
     /// One step of each search, with `rows` as roundedRows() gives them. The list must be as long.
     void step(Index rows, int best, const LowRankShortlist* lowRank);
@@ -63,6 +66,8 @@ private:
 
     Backend& backend_;
     Capacity capacity_;
+    Index sharedSlots_;   // come before those of `capacity_`
+    Tokens instruction_;  // what they hold
     Network network_;
     DeviceArrays arrays_;
     DeviceSpan<int> starts_;

@@ -61,7 +61,7 @@ bool Lexicon::knows(std::string_view text) const {
 }
 
 bool Lexicon::isCommon(std::string_view word) const {
-    const Tokens tokens = tokenizer_.encode(word);
+    const Tokens tokens = tokenizer_.encodeWord(word);
     return tokens.size() == 1 && tokens.front() != tokenizer_.unknownToken();
 }
 

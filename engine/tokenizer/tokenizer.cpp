@@ -61,7 +61,7 @@ Tokens Tokenizer::encodePrompt(const std::string& prompt) const {
 /// Vocabularies list common pieces first, so Zipf's law gives a probability for each.
 double Tokenizer::likelihood(std::string_view text) const {
     double sum = 0;
-    for (const TokenId token : encode(text))
+    for (const TokenId token : encodeWord(text))
         sum += token == unknown_ ? unknownScore : -std::log(10.0 * (token + 1));
     return sum;
 }

@@ -23,12 +23,15 @@ public:
 
     virtual Tokens encode(std::string_view text) const { return encodeWithSpans(text).tokens; }
     virtual TokenizedText encodeWithSpans(std::string_view text) const = 0;
+    /// For the middle of a sentence.
+    virtual Tokens encodeWord(std::string_view word) const { return encode(word); }
     /// A language tag that is one piece of the vocabulary, or else ordinary text.
     Tokens encodePrompt(const std::string& prompt) const;
     /// Control tokens give nothing, and a space belongs to the token after it. The text has no line break,
     /// and no space at either end.
     virtual TokenizedText decodeWithSpans(std::span<const TokenId> tokens) const = 0;
     std::string decode(std::span<const TokenId> tokens) const { return decodeWithSpans(tokens).text; }
+    virtual bool breaksLine(TokenId /*token*/) const { return false; }
 
     /// How usual a text is, by its pieces: a log-probability, or something that ranks like one.
     virtual double likelihood(std::string_view text) const;

@@ -35,16 +35,23 @@ public:
 
     void normalize(const NormOp& op) override {
         pool_.divide(op.rows, rowGrain, [&](Share share) {
-            for (Index row = share.begin; row < share.end; ++row)
-                kernels_.normalize(hostRow(op.values, row), op.values.columns, op.norm,
-                                   hostRow(op.values, row));
+            for (Index row = share.begin; row < share.end; ++row) {
+                float* values = hostRow(op.values, row);
+                kernels_.normalize(values, op.values.columns, op.norm, values);
+                if (op.sum)
+                    kernels_.finish(values, 0,
+                                    {1,
+                                     0,
+                                     op.values.columns,
+                                     {.combine = Combine::Add, .output = hostRow(*op.sum, row)}});
+            }
         });
     }
 
     void linear(const LinearOp& op) override {
         multiplier_.setOperands(hostData(op.input), op.rows, op.norm, op.projection.weights);
-        multiplier_.computeAll({hostData(op.projection.bias), op.activation, op.combine, hostData(op.output),
-                                op.output.columns});
+        multiplier_.computeAll({hostData(op.projection.bias), op.activation, op.combine,
+                                hostData(op.output) + op.firstColumn, op.output.columns});
     }
 
     void writeKvCache(const KvCacheWriteOp& op) override {

@@ -2,9 +2,9 @@
 
 #include <limits>
 
+#include "kernels/block_packing.h"
 #include "kernels/cpu/instruction_set.h"
 #include "kernels/ops.h"
-#include "kernels/packing.h"
 
 namespace dragoman {
 
@@ -22,6 +22,16 @@ struct QuantizedRows {
     QuantizedRows from(Index row) const {
         return {bytes + row * stride, stride, scales + row, nonZeroQuads ? nonZeroQuads + row : nullptr};
     }
+};
+
+/// Rows of activations as signed bytes, with a scale for each block.
+struct BlockRows {
+    const std::int8_t* bytes = nullptr;
+    Index stride = 0;
+    const BlockScale* scales = nullptr;  // [blocks, rows]
+    Index rows = 0;
+
+    BlockRows from(Index row) const { return {bytes + row * stride, stride, scales + row, rows}; }
 };
 
 /// What happens to a product on its way out. `output` points at the first column being computed.
@@ -83,6 +93,10 @@ struct KernelTable {
     /// sums[rows, columns] = input[rows, depth] * weights[columns, depth]'
     void (*multiplyHalves)(const float* input, Index rows, const std::uint16_t* weights, Index columns,
                            Index depth, float* sums);
+    /// The scales are `stride` apart.
+    void (*quantizeBlocks)(const float* input, Index count, std::int8_t* bytes, BlockScale* scales,
+                           Index stride);
+    void (*multiplyBlocks)(const BlockRows& input, const Tensor& weights, const ProductBlock& block);
     /// Applies the epilogue to sums that were computed elsewhere.
     void (*finish)(const float* sums, Index stride, const ProductBlock& block);
 
@@ -90,6 +104,7 @@ struct KernelTable {
     /// One row of a RecurOp. `previous` may be null.
     void (*recur)(const float* input, Index width, const float* previous, float* cell, float* output);
 
+    void (*softCap)(float* values, Index count, float cap);
     float (*maximum)(const float* values, Index count);
     /// The sum of e^(value - shift).
     float (*sumExp)(const float* values, Index count, float shift);

@@ -17,6 +17,8 @@ void Multiplier::setOperands(const float* input, Index rows, const Norm* norm, c
     rows_ = rows;
     if (weights.format == Format::Float32 || weights.format == Format::Float16)
         prepareFloat(input, norm);
+    else if (hasBlocks(weights.format))
+        prepareBlocks(input, norm);
     else
         prepareInt8(input, norm);
 }
@@ -42,6 +44,23 @@ void Multiplier::prepareInt8(const float* input, const Norm* norm) {
         }
     });
     sparse_ = mayBeSparse && isSparse();
+}
+
+void Multiplier::prepareBlocks(const float* input, const Norm* norm) {
+    const Index depth = weights_->columns;
+    const Index padded = roundUp(depth, int8Block);
+    byteStride_ = padded + cacheLine;
+    auto* bytes = reinterpret_cast<std::int8_t*>(bytes_.reserve(rows_ * byteStride_));
+    BlockScale* scales = blockScales_.reserve(rows_ * padded / blockColumns);
+    float* normalized = normalized_.reserve(pool_.size() * padded);
+    pool_.divide(rows_, rowGrain, [&](Share share) {
+        float* own = normalized + share.part * padded;
+        for (Index row = share.begin; row < share.end; ++row) {
+            if (norm) kernels_.normalize(input + row * depth, depth, *norm, own);
+            kernels_.quantizeBlocks(norm ? own : input + row * depth, depth, bytes + row * byteStride_,
+                                    scales + row, rows_);
+        }
+    });
 }
 
 void Multiplier::listQuads(Index row) {
@@ -76,6 +95,10 @@ void Multiplier::prepareFloat(const float* input, const Norm* norm) {
 }
 
 void Multiplier::compute(const ProductBlock& block, int part) const {
+    if (hasBlocks(weights_->format))
+        return kernels_.multiplyBlocks(
+            {reinterpret_cast<const std::int8_t*>(bytes_.data()), byteStride_, blockScales_.data(), rows_},
+            *weights_, block);
     if (weights_->format == Format::Int8Panels) {
         const Int8Matrix panels(*weights_, hostData<std::byte>(*weights_));
         if (sparse_) return kernels_.multiplySparse(quantizedRows(), panels, block);

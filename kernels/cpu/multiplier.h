@@ -32,6 +32,7 @@ public:
 
 private:
     void prepareInt8(const float* input, const Norm* norm);
+    void prepareBlocks(const float* input, const Norm* norm);
     void prepareFloat(const float* input, const Norm* norm);
     void listQuads(Index row);
     bool isSparse() const;
@@ -45,6 +46,7 @@ private:
     Index byteStride_ = 0;
     Scratch<std::uint8_t> bytes_;
     Scratch<RowScale> scales_;
+    Scratch<BlockScale> blockScales_;
     bool sparse_ = false;
     Scratch<std::int32_t> quads_;
     Scratch<std::span<const std::int32_t>> quadLists_;

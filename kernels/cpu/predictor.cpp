@@ -49,9 +49,11 @@ void Predictor::scan(const PredictOp& op) {
         for (Index chunk = share.begin; chunk < share.end; ++chunk) {
             const Index count = std::min(chunkSize, vocabulary - chunk * chunkSize);
             states_.compute({rows, chunk * chunkSize, count, epilogue}, share.part);
-            for (Index row = 0; row < rows; ++row)
-                scanChunk(op.constraints[row], row, chunk,
-                          std::span(part.logits.data() + row * logitStride, count), part.rows[row]);
+            for (Index row = 0; row < rows; ++row) {
+                const std::span logits(part.logits.data() + row * logitStride, count);
+                if (op.softCap > 0) kernels_.softCap(logits.data(), count, op.softCap);
+                scanChunk(op.constraints[row], row, chunk, logits, part.rows[row]);
+            }
         }
     });
 }

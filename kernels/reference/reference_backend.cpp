@@ -62,10 +62,31 @@ Row int8Product(const Row& input, const Tensor& weights) {
     return output;
 }
 
+Row blockProduct(Row input, const Tensor& weights) {
+    for (Index first = 0; first < weights.columns; first += blockColumns) {
+        const auto block = std::span(input).subspan(first, std::min(blockColumns, weights.columns - first));
+        const auto [lowest, highest] = std::ranges::minmax(block);
+        const float scale = headScaleFor(std::max(-lowest, highest));
+        for (float& value : block) value = scale * std::rint(value * (1 / scale));
+    }
+    Row output(weights.rows);
+    Row values(weights.columns);
+    for (Index row = 0; row < weights.rows; ++row) {
+        unpackRow(weights, hostData<std::byte>(weights), row, values.data());
+        output[row] = static_cast<float>(std::inner_product(input.begin(), input.end(), values.begin(), 0.0));
+    }
+    return output;
+}
+
+double softCapped(double value, float cap) {
+    return cap > 0 ? cap * std::tanh(value / cap) : value;
+}
+
 Row projected(const Row& input, const Projection& projection) {
     const Tensor& weights = projection.weights;
-    Row output =
-        weights.format == Format::Int8Panels ? int8Product(input, weights) : floatProduct(input, weights);
+    Row output = weights.format == Format::Int8Panels ? int8Product(input, weights)
+                 : hasBlocks(weights.format)          ? blockProduct(input, weights)
+                                                      : floatProduct(input, weights);
     for (Index i = 0; projection.bias && i < weights.rows; ++i) output[i] += hostData(projection.bias)[i];
     return output;
 }
@@ -159,7 +180,8 @@ void writeInt8Entry(const KvCacheWriteOp& op, std::span<const float> source, KvS
 }
 
 void attendOneHead(const AttendOp& op, Index row, Index head) {
-    const Index first = head * op.headSize;
+    const Index first = head / op.groupSize * op.headSize;
+    const Index firstOfQuery = head * op.headSize;
     const Index reach = op.distanceBias.columns / 2;
     std::vector<Row> entries;
     std::vector<double> scores;
@@ -171,7 +193,10 @@ void attendOneHead(const AttendOp& op, Index row, Index head) {
             entry[op.cache.columns / 2 + first + i] += hostRow(op.distanceVectors->values, distance)[i];
         }
         double score = op.scale * std::inner_product(entry + first, entry + first + op.headSize,
-                                                     hostRow(op.queries, row) + first, 0.0);
+                                                     hostRow(op.queries, row) + firstOfQuery, 0.0);
+        score = softCapped(score, op.softCap);
+        if (op.window > 0 && key + op.window < op.keys[row].count)
+            score = -std::numeric_limits<double>::infinity();
         if (op.distanceBias)
             score +=
                 hostRow(op.distanceBias, head)[reach + std::clamp(key - op.positions[row], -reach, reach)];
@@ -179,15 +204,16 @@ void attendOneHead(const AttendOp& op, Index row, Index head) {
     }
     const double total = scores.empty() ? 0 : logSumExp(scores);
     if (float* weights = recordedWeights(op, row, head))
-        for (const double score : scores) *weights++ = static_cast<float>(std::exp(score - total));
-    for (Index i = first; i < first + op.headSize; ++i) {
+        for (const double score : std::span(scores).first(recordedKeys(op, row)))
+            *weights++ = static_cast<float>(std::exp(score - total));
+    for (Index i = 0; i < op.headSize; ++i) {
         double sum = 0;
         for (std::size_t key = 0; key < entries.size(); ++key)
-            sum += std::exp(scores[key] - total) * entries[key][op.cache.columns / 2 + i];
+            sum += std::exp(scores[key] - total) * entries[key][op.cache.columns / 2 + first + i];
         if (op.output.format == Format::Float16)
-            hostRow<std::uint16_t>(op.output, row)[i] = floatToHalf(static_cast<float>(sum));
+            hostRow<std::uint16_t>(op.output, row)[firstOfQuery + i] = floatToHalf(static_cast<float>(sum));
         else
-            hostRow(op.output, row)[i] = static_cast<float>(sum);
+            hostRow(op.output, row)[firstOfQuery + i] = static_cast<float>(sum);
     }
 }
 
@@ -204,12 +230,14 @@ public:
     void normalize(const NormOp& op) override {
         for (Index row = 0; row < op.rows; ++row)
             std::ranges::copy(normalized(readRow(op.values, row), op.norm), hostRow(op.values, row));
+        for (Index i = 0; op.sum && i < op.rows * op.values.columns; ++i)
+            hostData(*op.sum)[i] += hostData(op.values)[i];
     }
 
     void linear(const LinearOp& op) override {
         for (Index row = 0; row < op.rows; ++row) {
             const Row input = readRow(op.input, row);
-            float* output = hostRow(op.output, row);
+            float* output = hostRow(op.output, row) + op.firstColumn;
             for (const float sum : projected(op.norm ? normalized(input, *op.norm) : input, op.projection)) {
                 auto value = static_cast<float>(activated(sum, op.activation));
                 if (op.combine == Combine::Add) value += *output;
@@ -258,7 +286,9 @@ public:
             const TokenConstraint& constraint = op.constraints[row];
             if (constraint.isBlank) continue;
             const Row input = readRow(op.input, row);
-            auto tokens = ranked(projected(input, op.projection), constraint);
+            Row all = projected(input, op.projection);
+            for (float& logit : all) logit = static_cast<float>(softCapped(logit, op.softCap));
+            auto tokens = ranked(all, constraint);
             auto logits = op.lowRank ? applyLowRank(op, input, constraint, tokens) : std::vector<double>();
             for (const ScoredToken& each : tokens) logits.push_back(each.score);
             const double total = logSumExp(logits);

@@ -41,7 +41,7 @@ public:
             const SearchNode extension = nextExtension();
             if (extension.token == noToken) break;
             if (rank == 0) bestSum = extension.sum;
-            const bool ends = atLimit || extension.token == record.endToken;
+            const bool ends = atLimit || record.isEnd(extension.token);
             if (ends && rank >= record.beam) continue;
             if (!ends || record.shrinksBeam) --places;
             if (!ends && record.prunes && isHopeless(extension, bestSum)) continue;

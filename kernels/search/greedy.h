@@ -30,7 +30,7 @@ public:
             const ScoredToken found = prediction(i, 0);
             const int last = record.fedCount = ++record.length;
             node(last) = {last - 1, found.token, found.score, 0, last};
-            if (last == record.maxTokens || (found.token == record.endToken && !record.onlyScores)) {
+            if (last == record.maxTokens || (record.isEnd(found.token) && !record.onlyScores)) {
                 record.finished[record.finishedCount++] = last;
                 return true;
             }

@@ -51,10 +51,15 @@ struct SearchRecord {
     bool shrinksBeam = false;
     bool prunes = false;
     bool hasCausalEncoder = false;
+    /// Then `prefill` starts with the source, and is fed in the encoder's pass.
+    bool isDecoderOnly = false;
+    int sharedSlots = 0;   // so many of its first tokens have the slots from 0 on, which it does not own
+    int cachedTokens = 0;  // so many of those have been fed already
+    int endTokens = 1;     // the last of `banned`
     RecordPart<TokenId> source;
     RecordPart<TokenId> prefill;  // the start token and the decoder prefix
     RecordPart<TokenId> forced;
-    RecordPart<TokenId> banned;  // and then the end token
+    RecordPart<TokenId> banned;  // and then the end tokens
     RecordPart<TokenId> considered;
     RecordPart<TokenId> shortlist;
     RecordPart<DraftToken> drafts;
@@ -87,6 +92,12 @@ struct SearchRecord {
     DRAGOMAN_ANY_DEVICE std::span<T> operator[](RecordPart<T> part) {
         return {reinterpret_cast<T*>(reinterpret_cast<RecordUnit*>(this) + part.first),
                 static_cast<std::size_t>(part.count)};
+    }
+
+    DRAGOMAN_ANY_DEVICE bool isEnd(TokenId token) {
+        for (int i = banned.count - endTokens; i < banned.count; ++i)
+            if ((*this)[banned][i] == token) return true;
+        return false;
     }
 
     constexpr int prefixLength() const { return prefill.count - 1; }

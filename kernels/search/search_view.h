@@ -37,10 +37,22 @@ struct SearchView {
         for (const KvSlot slot : used) op.freeSlots[--top] = slot;
     }
 
+    /// Writes the rows of a decoder-only model's prompt, but for its last token and those that are cached.
+    DRAGOMAN_ANY_DEVICE void prefill() const {
+        const std::span<KvSlot> slots = record[record.slots].first(record.prefixLength());
+        for (int i = 0; i < record.sharedSlots; ++i) slots[i] = i;
+        takeSlots(slots.subspan(record.sharedSlots));
+        record.slotsTaken = record.prefixLength();
+        for (int i = record.cachedTokens, row = record.status.firstRow; i < record.slotsTaken; ++i, ++row) {
+            feed(row, record[record.prefill][i], {record.slots.first, i + 1});
+            op.rows.attentionStarts[row] = -1;
+        }
+    }
+
     /// Claims `count` rows, and slots for the first `fed` nodes. In the first step, rows that only feed the
     /// decoder prefix go just before them. False if the step has too few rows left.
     DRAGOMAN_ANY_DEVICE bool beginStep(int count, int fed) const {
-        const int prefilled = record.length == 0 ? record.prefixLength() : 0;
+        const int prefilled = record.length == 0 && !record.isDecoderOnly ? record.prefixLength() : 0;
         const int first = claim(op.counters->rows, prefilled + count);
         const bool fits = first + prefilled + count <= op.rows.size();
         record.status.firstRow = fits ? first + prefilled : noRow;
@@ -64,7 +76,8 @@ struct SearchView {
         feed(row, token, {firstKey, record.prefixLength() + position + 1});
         op.rows.attentionStarts[row] = start + record.attention.first + fed * record.attentionWidth;
         op.rows.constraints[row] = {
-            record[record.banned].first(record.banned.count - (position < record.minTokens ? 0 : 1)),
+            record[record.banned].first(record.banned.count -
+                                        (position < record.minTokens ? 0 : record.endTokens)),
             record[record.considered],
             position < record.forced.count ? record[record.forced][position] : noToken,
             record[record.shortlist]};
@@ -83,7 +96,7 @@ private:
         op.rows.slots[row] = op.records[last];
         op.rows.linkedSlots[row] = keys.count > 1 ? op.records[last - 1] : noKvSlot;
         op.rows.selfKeys[row] = {start + keys.first, keys.count};
-        op.rows.sourceKeys[row] = {start + record.sourceSlots.first, record.sourceSlots.count};
+        op.rows.sourceKeys[row] = {start + record.sourceSlots.first, record.source.count};
     }
 };
 

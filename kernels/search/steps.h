@@ -14,7 +14,8 @@ DRAGOMAN_ANY_DEVICE inline void openSearch(const SearchOp& op, int index) {
     const SearchView search(op, op.starts[index]);
     SearchRecord& record = search.record;
     search.takeSlots(record[record.sourceSlots]);
-    const KeyRange keys{record.status.firstRow, record.source.count};
+    if (record.isDecoderOnly) search.prefill();
+    const KeyRange keys{record.status.firstRow, record.sourceSlots.count};
     for (int i = 0, row = keys.first; i < keys.count; ++i, ++row) {
         op.rows.tokens[row] = record[record.source][i];
         op.rows.positions[row] = i;
@@ -48,7 +49,7 @@ DRAGOMAN_ANY_DEVICE inline bool gotNumbers(const SearchView& search) {
 DRAGOMAN_ANY_DEVICE inline void closeSearch(const SearchOp& op, int index) {
     const SearchView search(op, op.starts[index]);
     SearchRecord& record = search.record;
-    search.returnSlots(record[record.slots].first(record.slotsTaken));
+    search.returnSlots(record[record.slots].first(record.slotsTaken).subspan(record.sharedSlots));
     search.returnSlots(record[record.sourceSlots]);
 }
 

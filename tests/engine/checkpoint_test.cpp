@@ -50,7 +50,7 @@ TEST_F(Checkpoints, ShardsGiveTheSameNetworkAndStayInTheirFolder) {
 }
 
 TEST_F(Checkpoints, WhatIsNotImplementedIsRefusedByName) {
-    for (const auto& [name, message] : {std::pair{"model.gguf", "GGUF"},
+    for (const auto& [name, message] : {std::pair{"model.gguf", "not a GGUF file"},
                                         {"encoder.onnx", "ONNX"},
                                         {"model.argosmodel", "import it first"},
                                         {"notes.txt", "not a model"}}) {

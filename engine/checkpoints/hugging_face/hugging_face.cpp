@@ -1,5 +1,7 @@
 #include "engine/checkpoints/hugging_face/hugging_face.h"
 
+#include "engine/checkpoints/decoders/decoders.h"
+
 namespace dragoman {
 namespace {
 
@@ -74,15 +76,16 @@ Checkpoint openHuggingFace(ModelFiles& files) {
     const Configuration configuration(files);
     const JsonFile& config = configuration.model;
     const auto family = config.get<std::string>("model_type");
-    if (!readers.contains(family))
+    if (!readers.contains(family) && decoderArchitecture(family) == nullptr)
         throw FileError(
             config.path(),
-            "the model type is \"{}\", and Dragoman runs only marian, fsmt, m2m_100, mbart, t5 and mt5",
-            printable(family));
+            "the model type is \"{}\", and Dragoman runs only marian, fsmt, m2m_100, mbart, t5, mt5, {}",
+            printable(family), decoderArchitecturesInWords());
     if (config.has("quantization_config"))
         throw FileError(config.path(),
                         "the model is quantised for another program; use the one that it was made from");
-    Checkpoint checkpoint = readers.at(family)(files, configuration);
+    Checkpoint checkpoint =
+        (readers.contains(family) ? readers.at(family) : openDecoderOnly)(files, configuration);
     checkpoint.spec.requireSound(config.path());
     checkpoint.format = "Hugging Face " + checkpoint.format;
     return checkpoint;

@@ -31,6 +31,8 @@ Checkpoint openMarian(ModelFiles& files, const Configuration& configuration);
 /// M2M-100 and NLLB.
 Checkpoint openM2m(ModelFiles& files, const Configuration& configuration);
 Checkpoint openMbart(ModelFiles& files, const Configuration& configuration);
+/// Any that decoderArchitecture() knows.
+Checkpoint openDecoderOnly(ModelFiles& files, const Configuration& configuration);
 /// fairseq's WMT19 models.
 Checkpoint openFsmt(ModelFiles& files, const Configuration& configuration);
 

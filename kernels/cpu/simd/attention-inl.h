@@ -89,10 +89,10 @@ public:
 
     void beginHead(Index head) {
         head_ = head;
-        keys_.first = hostData<Element>(op_.cache) + head * size_;
+        keys_.first = hostData<Element>(op_.cache) + head / op_.groupSize * size_;
         // To the next head that is in another cache line, if there is one.
         const Index ahead = std::max<Index>(size_, cacheLine / sizeof(Element));
-        keys_.ahead = head * size_ + ahead < op_.cache.columns / 2 ? ahead : 0;
+        keys_.ahead = head / op_.groupSize * size_ + ahead < op_.cache.columns / 2 ? ahead : 0;
         // With the keys across the lanes, scores need no sums over lanes.
         if (!isInt8 && op_.isEncoder) transposeRows(keys_, count_, size_, transposed_);
     }
@@ -104,7 +104,7 @@ public:
         for (Index i = 0; i < rows; ++i) factors[i] = 1 / exponentiate(firstRow + i, scores_ + i * padded_);
         for (Index i = 0; op_.record && i < rows; ++i)
             if (float* weights = recordedWeights(op_, firstRow + i, head_))
-                for (Index key = 0; key < count_; ++key)
+                for (Index key = 0, kept = recordedKeys(op_, firstRow + i); key < kept; ++key)
                     weights[key] = scores_[i * padded_ + key] * factors[i];
         if constexpr (isInt8) scale(rows, op_.heads + head_, weights_);
         multiplyFloats(
@@ -137,9 +137,10 @@ private:
                 {{queryOf(firstRow), op_.queries.columns}, size_, padded_, ones.data(), scores_, padded_},
                 DenseRows{transposed_, padded_});
         } else {
-            const auto scoreRow = size_ == 64   ? scoreKeys<64, Element>
-                                  : size_ == 32 ? scoreKeys<32, Element>
-                                                : scoreKeys<0, Element>;
+            const auto scoreRow = size_ == 64    ? scoreKeys<64, Element>
+                                  : size_ == 32  ? scoreKeys<32, Element>
+                                  : size_ == 128 ? scoreKeys<128, Element>
+                                                 : scoreKeys<0, Element>;
             for (Index i = 0; i < rows; ++i)
                 scoreRow(queryOf(firstRow + i), keys_, count_, size_, scores_ + i * padded_);
         }
@@ -163,11 +164,16 @@ private:
     /// Turns a row's scores into unnormalised weights, and returns their sum.
     HWY_INLINE float exponentiate(Index row, float* scores) const {
         const Index count = count_;
+        const Index hidden = op_.window > 0 ? count - op_.window : 0;
         const Floats factor = splat(op_.scale);
         Floats highest = splat(minusInfinity);
         for (Index key = 0; key < count; key += lanes) {
             Floats score = load(scores + key) * factor;
             if (op_.distanceBias) score += distanceBias(key - op_.positions[row]);
+            if (op_.softCap > 0) score = softCapped(score, op_.softCap);
+            if (key < hidden)
+                score = hn::IfThenElse(hn::FirstN(floats, std::min(hidden - key, lanes)),
+                                       splat(minusInfinity), score);
             score =
                 hn::IfThenElse(hn::FirstN(floats, std::min(count - key, lanes)), score, splat(minusInfinity));
             store(score, scores + key);
@@ -215,7 +221,7 @@ HWY_INLINE void prefetchFirstHead(const AttendOp& op, Index row, Index head, Ind
     const Index half = op.cache.columns / 2;
     for (Index at = part * share; at < std::min<Index>((part + 1) * share, count); ++at) {
         const KvSlot slot = op.slots[first + at];
-        const Element* key = hostRow<Element>(op.cache, slot) + head * op.headSize;
+        const Element* key = hostRow<Element>(op.cache, slot) + head / op.groupSize * op.headSize;
         for (Index i = 0; i < op.headSize; i += cacheLine / Index{sizeof(Element)}) {
             __builtin_prefetch(key + i, 0, 2);
             __builtin_prefetch(key + half + i, 0, 2);

@@ -133,6 +133,11 @@ inline void recur(const float* input, Index width, const float* previous, float*
     }
 }
 
+inline void softCap(float* values, Index count, float cap) {
+    for (Index i = 0; i < count; i += lanes)
+        store(softCapped(load(values + i, count - i), cap), values + i, count - i);
+}
+
 inline float sumExp(const float* values, Index count, float shift) {
     Floats sum = splat(0);
     for (Index i = 0; i < count; i += lanes)

@@ -7,6 +7,7 @@
 #endif
 
 #include "kernels/cpu/simd/attention-inl.h"
+#include "kernels/cpu/simd/block_product-inl.h"
 #include "kernels/cpu/simd/byte_dot-inl.h"
 #include "kernels/cpu/simd/half_product-inl.h"
 #include "kernels/cpu/simd/int8_product-inl.h"
@@ -29,9 +30,12 @@ constexpr KernelTable table{.normalize = normalize,
                             .sparseBelow = Dot::sparseBelow,
                             .multiplyChosen = multiplyChosen<Dot>,
                             .multiplyHalves = multiplyHalves,
+                            .quantizeBlocks = quantizeBlocks,
+                            .multiplyBlocks = multiplyBlocks<Dot>,
                             .finish = finish,
                             .attend = attend,
                             .recur = recur,
+                            .softCap = softCap,
                             .maximum = maximum,
                             .sumExp = sumExp,
                             .findAtLeast = findAtLeast};

@@ -140,6 +140,12 @@ HWY_INLINE Floats exp(Floats x) {
     return expWithin(smaller(splat(87), larger(splat(-87), x)));
 }
 
+/// cap * tanh(x / cap)
+HWY_INLINE Floats softCapped(Floats x, float cap) {
+    const Floats power = exp(x * splat(2 / cap));
+    return splat(cap) * ((power - splat(1)) / (power + splat(1)));
+}
+
 }  // namespace dragoman::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
