@@ -6,6 +6,7 @@ add_library(dragoman_kernels STATIC
     block_packing.cpp
     host_backend.cpp
     packing.cpp
+    op_table/decoder_cases.cpp
     op_table/fusion_cases.cpp
     op_table/op_cases.cpp
     reference/reference_backend.cpp
@@ -21,7 +22,7 @@ add_library(dragoman_kernels STATIC
 target_include_directories(dragoman_kernels SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR} ${ONEDNN_INCLUDE_DIR})
 target_compile_options(dragoman_kernels PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno)
 target_link_libraries(dragoman_kernels PUBLIC dragoman_platform)
-set_source_files_properties(op_table/fusion_cases.cpp op_table/op_cases.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(op_table/decoder_cases.cpp op_table/fusion_cases.cpp op_table/op_cases.cpp PROPERTIES COMPILE_OPTIONS -O1)
 # On ARM, GCC would otherwise load weights so early that a tile's sums no longer fit the registers.
 set_source_files_properties(cpu/kernel_table.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns>)
 leave_unsanitized(cpu/kernel_table.cpp reference/reference_backend.cpp)

@@ -11,7 +11,7 @@ include(GoogleTest)
 add_compile_options(-O0)
 
 add_library(test_support STATIC support/fake_hub.cpp support/fixtures.cpp support/http_client.cpp support/tiny_model.cpp
-    support/toolkit_files.cpp)
+    support/tiny_decoder.cpp support/toolkit_files.cpp)
 target_link_libraries(test_support
     PUBLIC dragoman_engine GTest::gmock
     PRIVATE PkgConfig::HTTPLIB PkgConfig::RE2 OpenSSL::Crypto)
@@ -47,6 +47,7 @@ endif()
 
 add_suite(engine_tests
     engine/checkpoint_test.cpp
+    engine/decoders_test.cpp
     engine/formats_test.cpp
     engine/history_test.cpp
     engine/low_rank_test.cpp

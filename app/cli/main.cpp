@@ -75,6 +75,8 @@ private:
             .add_option("--alternatives", options_.given().options.alternatives,
                         "Other translations to list with --json")
             ->check(CLI::Range(0, maxBeamSize - 1));
+        command.add_option("--draft", options_.given().drafter,
+                           "A small model whose translation a large one checks, to be faster");
         command.add_flag("--json", translate_.json, "One JSON object a line for each sentence");
         command.add_flag("--strict", translate_.strict, "Exit with status 3 if a sentence is flagged");
         command.get_option("--strict")->excludes("--raw");

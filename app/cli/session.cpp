@@ -151,6 +151,14 @@ void Session::tellOf(const Route& route) const {
             tell(fmt::format("{} is suspect: {}", leg.model.name, leg.model.suspicion));
 }
 
+Translator Session::loadDrafter(const Direction& direction) {
+    ModelRequest request = requestFor(installedModelMeant(arguments_.drafter, folders_)
+                                          .value_or(InstalledModel{.folder = arguments_.drafter}));
+    request.direction = direction;
+    request.onlyRaw = true;
+    return engine_.load({request}, ConsoleProgress().progress());
+}
+
 void Session::load(const Direction& wanted) {
     const Route route = routeFor(wanted);
     requests_ = route.requests(std::bind_front(&Session::requestFor, this));
@@ -164,6 +172,7 @@ void Session::load(const Direction& wanted) {
     const Stopwatch stopwatch;
     translator_ = {};  // so that the engine can make room
     translator_ = engine_.load(requests_, ConsoleProgress().progress());
+    if (!arguments_.drafter.empty()) translator_ = translator_.withDraftsOf(loadDrafter(route.direction()));
     loadSeconds_ += stopwatch.seconds();
 }
 

@@ -11,6 +11,7 @@ namespace dragoman::cli {
 /// The options that the translating commands share.
 struct EngineArguments {
     std::string model;
+    std::string drafter;
     Direction direction;
     Precision precision = Precision::Int8;
     std::optional<Precision> gpuPrecision;
@@ -65,6 +66,7 @@ public:
 private:
     std::string adviceFor(const Direction& lacked) const;
     Route routeFor(const Direction& wanted) const;
+    Translator loadDrafter(const Direction& direction);
     void load(const Direction& wanted);
     void count(const JobReport& report);
     void tellOf(const Route& route) const;

@@ -12,6 +12,12 @@ std::string cacheKeyOf(const std::string& modelIdentity, const TranslationOption
                        options.numberStyle.identity(), options.glossary ? options.glossary->identity() : "");
 }
 
+bool Job::gainsByDrafts() const {
+    constexpr int maxAtOnce = 3;
+    return !segments.empty() && !segments.front().target && !options.startsWithBeam() &&
+           (segments.size() <= maxAtOnce || (options.batch > 0 && options.batch <= maxAtOnce));
+}
+
 void Job::add(std::string_view text, std::span<const Segment> spans) {
     for (const Segment& span : spans) segments.push_back({std::string(span.in(text))});
 }

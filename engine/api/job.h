@@ -21,6 +21,7 @@ struct SegmentInput {
     std::optional<std::string> target;
     std::string prefix;        // in a raw job: what the translation is to start with
     std::size_t position = 0;  // among the segments of its text; Translator::submit() sets it
+    std::string draft;         // another model's translation, which may make the search faster
 };
 
 /// Each overtakes those before it, at the next decoding step. The lower ones still get a share of the time.
@@ -41,6 +42,8 @@ struct Job {
     bool measuresGpuMemory = false;
     std::stop_token stop;  // cancels it
 
+    /// Whether so few segments are searched at once that a step has time for rows that may be wasted.
+    bool gainsByDrafts() const;
     void add(std::string_view text, std::span<const Segment> spans);
     std::shared_ptr<const Glossary> glossaryOf(const SegmentInput& segment,
                                                const std::string& language) const;

@@ -33,7 +33,7 @@ struct ModelFacts {
     std::string format;
     std::uint64_t memoryBytes = 0;
     // How far a token's log-probability is from that of float32, on average: all in int8, and as it runs.
-    double int8Error = 0;
+    std::optional<double> int8Error;  // not measured for a decoder-only model
     double error = 0;
     std::vector<std::string> float16Layers;
     bool needsFloat16KvCache = false;
@@ -72,5 +72,9 @@ using SharedSegmentTranslator = std::shared_ptr<const SegmentTranslator>;
 
 /// Translates into a third language with `first`, and from that with `onward`.
 SharedSegmentTranslator pivotOf(SharedSegmentTranslator first, SharedSegmentTranslator onward);
+
+/// Speculative decoding: `model` checks several tokens of the faster `drafter`'s translation at a step, and
+/// gives what it would give alone.
+SharedSegmentTranslator draftedBy(SharedSegmentTranslator model, SharedSegmentTranslator drafter);
 
 }  // namespace dragoman

@@ -19,6 +19,10 @@ public:
 
     explicit operator bool() const { return model_ != nullptr; }
     const SegmentTranslator& model() const { return *model_; }
+    /// As the free draftedBy().
+    Translator withDraftsOf(const Translator& drafter) const {
+        return Translator(draftedBy(model_, drafter.model_));
+    }
     const TranslatorInfo& info() const { return info_; }
     const Direction& direction() const { return info_.direction; }
 

@@ -23,7 +23,7 @@ constexpr std::array<FlagText, 14> flagTexts{{
     {"number", "A number, unit, time or date is missing or changed, or may be misread."},
     {"protected-span", "A link, code or symbol was kept, but may be in the wrong place."},
     {"glossary", "A glossary term did not fit and was left out, or may be in the wrong place."},
-    {"untranslated", "This sentence seems to be copied, not translated."},
+    {"untranslated", "This sentence seems to be copied, or left in another language."},
     {"addition", "The translation has words that the source does not account for."},
 }};
 

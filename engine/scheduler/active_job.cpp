@@ -12,6 +12,17 @@ namespace {
 constexpr Index maxTypedGroup = 256;
 constexpr Index maxGroup = 2048;
 
+// As the log-probability of each token. It sets how many are guessed after a match.
+constexpr float trustInDraft = -0.2F;
+constexpr float trustInSource = -0.6F;
+
+void addDraft(const std::string& text, float trust, const Model& model, std::vector<Hypothesis>& drafts) {
+    if (text.empty() || !fitsModel(text, model)) return;
+    Tokens tokens = model.targetTokenizer().encode(text);
+    tokens.push_back(model.weights().spec.endToken);
+    drafts.push_back({tokens, std::vector(tokens.size(), trust)});
+}
+
 }  // namespace
 
 void requireAnswer(const std::vector<Hypothesis>& results, const Model& model) {
@@ -23,6 +34,10 @@ void requireAnswer(const std::vector<Hypothesis>& results, const Model& model) {
 void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, SentenceCache& cache) {
     const Model& model = *job.model;
     const SegmentInput& input = job.job.segments[index];
+    if (!task) addDraft(input.draft, trustInDraft, model, drafts);
+    // Names and numbers are copied, and to a language model a row more costs little.
+    if (!task && model.weights().spec.isDecoderOnly && job.job.gainsByDrafts())
+        addDraft(input.text, trustInSource, model, drafts);
     if (task) {
         for (const auto& found : results) requireAnswer(found, model);
         task->take(std::move(results));

@@ -31,7 +31,8 @@ public:
             .direction = model_->direction(),
             .format = prepared.checkpoint().format,
             .memoryBytes = prepared.bytes(),
-            .int8Error = prepared.mixture().int8Error,
+            .int8Error =
+                weights.spec.isDecoderOnly ? std::nullopt : std::optional(prepared.mixture().int8Error),
             .error = prepared.mixture().error,
             .float16Layers = prepared.mixture().float16Layers,
             .needsFloat16KvCache = weights.precision == Precision::Int8 && !weights.hasInt8KvCache,

@@ -97,6 +97,8 @@ void requireValid(const SearchRequest& request, const ModelSpec& spec) {
         !within(request.decoderPrefix, spec.decoder.vocabulary) ||
         !within(request.forced, spec.decoder.vocabulary) || !std::ranges::all_of(request.drafts, isUsable))
         throw Error("a token is outside the model's vocabulary");
+    if (request.instructionTokens > std::ssize(request.source))
+        throw Error("the source is shorter than its instruction");
 }
 
 Tokens joined(Tokens first, const Tokens& second) {

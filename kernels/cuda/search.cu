@@ -38,7 +38,7 @@ __global__ void blankKernel(SearchOp op) {
 }
 
 /// Both in one block, with a warp for each search.
-__global__ void __launch_bounds__(maxFusedRows* warpLanes) planFewKernel(SearchOp op) {
+__global__ void __launch_bounds__(maxFusedRows* warpLanes, 1) planFewKernel(SearchOp op) {
     makeBlank(op, static_cast<int>(threadIdx.x));
     __syncthreads();
     if (threadIdx.x % warpLanes == 0) planSearch(op, static_cast<int>(threadIdx.x / warpLanes));

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <optional>
 
+#include "kernels/op_table/decoder_cases.h"
 #include "kernels/op_table/fusion_cases.h"
 #include "kernels/op_table/operands.h"
 
@@ -361,6 +362,7 @@ std::vector<OpCase> opCases(OpTable table) {
             }
         }
     }
+    if (isCpu) addDecoderCases(cases);
     if (isCpu) return cases;
     addFusionCases(cases);
     addLargeLinearCases(cases);

@@ -52,7 +52,7 @@ struct SearchView {
     /// Claims `count` rows, and slots for the first `fed` nodes. In the first step, rows that only feed the
     /// decoder prefix go just before them. False if the step has too few rows left.
     DRAGOMAN_ANY_DEVICE bool beginStep(int count, int fed) const {
-        const int prefilled = record.length == 0 && !record.isDecoderOnly ? record.prefixLength() : 0;
+        const int prefilled = record.slotsTaken == 0 ? record.prefixLength() : 0;
         const int first = claim(op.counters->rows, prefilled + count);
         const bool fits = first + prefilled + count <= op.rows.size();
         record.status.firstRow = fits ? first + prefilled : noRow;

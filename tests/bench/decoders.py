@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from peers import llama_cpp
-from peers.workspace import BINARIES, SCRATCH, as_file, dragoman_records, news, published, tokens_of
+from peers.workspace import BINARIES, SCRATCH, as_file, dragoman_records, news, published, shared, tokens_of
 
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-LANGUAGES = "--from=en", "--to=de"
-PARALLEL = 16, 32, 64
+LANGUAGES = "--from=en", "--to=pt"
+PARALLEL = 16, 48
 
 
 def files() -> dict[str, Path]:
@@ -31,14 +31,21 @@ def files() -> dict[str, Path]:
 
 
 def prompts_of(file: Path, sources: list[str]) -> list[list[int]]:
-    return [each["ids"] for each in tokens_of(file, "en", "de", given=[{"text": text} for text in sources])]
+    return [each["ids"] for each in tokens_of(file, "en", "pt", given=[{"text": text} for text in sources])]
 
 
 def finished(command: list[Any], given: str) -> tuple[str, float]:
     """All that it printed, and its peak memory in GB."""
     environment = os.environ | {"DRAGOMAN_HOME": str(SCRATCH / "home")}
     with as_file("given.txt", [given]).open() as source:
-        process = subprocess.Popen(command, stdin=source, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment)
+        process = subprocess.Popen(
+            command,
+            stdin=source,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            env=environment,
+        )
     assert process.stdout
     output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
@@ -49,7 +56,16 @@ def finished(command: list[Any], given: str) -> tuple[str, float]:
 
 def ours(file: Path, sources: list[str], *options: str) -> tuple[float, float, list[int]]:
     """The seconds, the memory, and the length of each answer."""
-    command = [BINARIES / "dragoman-cli", "translate", "-m", file, *LANGUAGES, "--raw", "--search=greedy", "--threads=2"]
+    command = [
+        BINARIES / "dragoman-cli",
+        "translate",
+        "-m",
+        file,
+        *LANGUAGES,
+        "--raw",
+        "--search=greedy",
+        "--threads=2",
+    ]
     output, memory = finished([*command, "--json", "--stats", *options], "\n".join(sources))
     lengths = [len(json.loads(line)["tokens"]) for line in output.split("\n") if line.startswith('{"')]
     return int(re.findall(r"translation (\d+) ms", output)[0]) / 1000, memory, lengths
@@ -72,16 +88,19 @@ def run_as_peer(sequences: int) -> None:
 
 def race(recipe: str, file: Path, count: int) -> None:
     sources = news("eng", count)
-    ours(file, sources[:1])
-    for name, work, options, settings in (
-        (f"{count} sentences", sources, [], PARALLEL),
-        ("8 sentences, one at a time", sources[:8], ["--batch=1"], (1,)),
-    ):
-        seconds, memory, lengths = ours(file, work, *options)
-        (best, their_memory), sequences = min((theirs(file, work, lengths, each), each) for each in settings)
-        print(
-            f"| {recipe} | {name} | {best:.1f} ({sequences}) | {seconds:.1f} | {best / seconds:.2f}× |"
-            f" {their_memory:.2f} | {memory:.2f} |", flush=True)
+    drafting = f"--draft={shared('model-files/firefox-en-pt')}"
+    ours(file, sources[:1], drafting)
+
+    def report(work: str, own: tuple[float, float, list[int]], peer: tuple[float, float]) -> None:
+        print(f"| {recipe} | {work} | {peer[0]:.1f} | {own[0]:.1f} | {peer[0] / own[0]:.2f}× |", end="")
+        print(f" {peer[1]:.2f} | {own[1]:.2f} |", flush=True)
+
+    own = ours(file, sources)
+    report(f"{count} sentences", own, min(theirs(file, sources, own[2], each) for each in PARALLEL))
+    own = ours(file, sources[:8], "--batch=1")
+    peer = theirs(file, sources[:8], own[2], 1)
+    report("8, one at a time", own, peer)
+    report("The same, with Firefox's model drafting", ours(file, sources[:8], "--batch=1", drafting), peer)
 
 
 def divergences(paths: dict[str, Path], count: int) -> None:
@@ -95,13 +114,20 @@ def divergences(paths: dict[str, Path], count: int) -> None:
     prompts = prompts_of(paths["Q8_0"], sources)
     torch.manual_seed(1)
     inputs = tokenizer.pad({"input_ids": prompts}, return_tensors="pt")
-    sampled = model.generate(**inputs, do_sample=True, top_k=0, max_new_tokens=40, return_dict_in_generate=True, output_logits=True)
+    sampled = model.generate(
+        **inputs, do_sample=True, top_k=0, max_new_tokens=40, return_dict_in_generate=True, output_logits=True
+    )
     answers = sampled.sequences[:, inputs["input_ids"].shape[1] :]
     exact = torch.stack(sampled.logits, 1).log_softmax(-1).gather(2, answers[..., None])[..., 0].tolist()
-    texts = [text.strip().split("\n")[0] or "." for text in tokenizer.batch_decode(answers, skip_special_tokens=True)]
+    texts = [
+        text.strip().split("\n")[0] or "."
+        for text in tokenizer.batch_decode(answers, skip_special_tokens=True)
+    ]
     for recipe, file in paths.items():
         engine = llama_cpp.Engine(file)
-        records = dragoman_records("score", "-m", file, *LANGUAGES, as_file("kl.en", sources), as_file("kl.de", texts))
+        records = dragoman_records(
+            "score", "-m", file, *LANGUAGES, as_file("kl.en", sources), as_file("kl.pt", texts)
+        )
         gaps: list[tuple[float, float]] = []
         for prompt, answer, truths, record in zip(prompts, answers.tolist(), exact, records, strict=True):
             peer = engine.scores(prompt, answer)
@@ -111,7 +137,9 @@ def divergences(paths: dict[str, Path], count: int) -> None:
                     break
                 gaps.append((their - truth, token["score"] - truth))
         engine.close()
-        their_kl, our_kl = (sum(math.expm1(gap) - gap for gap in side) / len(gaps) for side in zip(*gaps, strict=True))
+        their_kl, our_kl = (
+            sum(math.expm1(gap) - gap for gap in side) / len(gaps) for side in zip(*gaps, strict=True)
+        )
         print(f"{recipe}: KL {our_kl:.4f}, and llama.cpp's {their_kl:.4f}, on {len(gaps)} tokens", flush=True)
 
 
@@ -125,7 +153,7 @@ def main() -> None:
         return run_as_peer(arguments.as_peer)
     paths = files()
     if "speed" in arguments.parts:
-        print("| File | Work | llama.cpp, s (sequences) | Dragoman, s | Ratio | llama.cpp, GB | Dragoman, GB |")
+        print("| File | Work | llama.cpp, s | Dragoman, s | Ratio | llama.cpp, GB | Dragoman, GB |")
         print("|---|---|--:|--:|--:|--:|--:|")
         for recipe, file in paths.items():
             race(recipe, file, arguments.sentences)

@@ -96,7 +96,7 @@ TEST_F(Checkpoints, AConfigurationThatDoesNotFitIsRefused) {
         {R"("d_model":32)", R"("d_model":-1)", "d_model"},
         {R"("d_model":32)", R"("d_model":"wide")", "wrong type"},
         {"swish", "mish", "activation"},
-        {"marian", "llama", "model type"}};
+        {"marian", "mamba", "model type"}};
     for (const auto& [from, to, message] : changes) {
         replaceIn(folder / "config.json", from, to);
         EXPECT_TRUE(refusedSaying({message})) << to;

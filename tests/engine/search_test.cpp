@@ -32,7 +32,8 @@ protected:
     int stepsFor(std::vector<Search> searches) const {
         Searcher searcher(model->weights(), makeCpuBackend({.threads = 1}));
         const SearchOptions options;
-        const int layers = model->weights().spec.encoder.layers;
+        const ModelSpec& spec = model->weights().spec;
+        const int layers = (spec.isDecoderOnly ? spec.decoder : spec.encoder).layers;
         const auto advance = [&] {
             searcher.plansForWholeDevice(0);
             const auto claim = searcher.claim(true);
@@ -151,17 +152,18 @@ TEST_P(Searches, AStopTakesEffectAtTheNextStep) {
 }
 
 TEST_P(Searches, RequestsBeyondTheModelAreRefused) {
-    requests[0].source = {200};
+    requests[0].source = {model->weights().spec.encoder.vocabulary};
     EXPECT_TRUE(failsSaying([&] { run({}); }, {"vocabulary"}));
     requests[0].source = randomTokens(600);
     EXPECT_TRUE(failsSaying([&] { run({}); }, {"tokens"}));
 }
 
 std::string nameOfCase(const ::testing::TestParamInfo<Family>& each) {
-    return std::array{"Marian", "T5", "GatedT5"}[each.index];
+    return std::array{"Marian", "T5", "GatedT5", "Gemma"}[each.index];
 }
 
-INSTANTIATE_TEST_SUITE_P(Families, Searches, ::testing::Values(Family::Marian, Family::T5, Family::GatedT5),
+INSTANTIATE_TEST_SUITE_P(Families, Searches,
+                         ::testing::Values(Family::Marian, Family::T5, Family::GatedT5, Family::Gemma),
                          nameOfCase);
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "app/server/opennmt_config.h"
 #include "engine/bitext/tmx.h"
 #include "engine/checkpoints/ctranslate2/ctranslate2_network.h"
+#include "engine/checkpoints/decoders/decoders.h"
 #include "engine/checkpoints/marian/marian_network.h"
 #include "engine/library/archive.h"
 #include "engine/support/folders.h"
@@ -19,6 +20,7 @@ void readSome(const StoredTensor& tensor) {
     std::vector<float> row(std::min<Index>(tensor.columns(), 1 << 20));
     if (std::ssize(row) < tensor.columns()) return;
     for (const Index first : {Index{0}, tensor.rows() - 1}) tensor.readRows(first, row);
+    if (tensor.readFourBitRows) tensor.readFourBitRows(tensor.rows() - 1, 1);
 }
 
 void readSome(const TensorFile& file) {
@@ -145,6 +147,12 @@ void fuzz(std::span<const std::byte> input) {
         {"subwords", readSubwords},
         {"checkpoint", [](const fs::path& file) { readCheckpoint(namedAs(file, ".pt")); }},
         {"nemo", [](const fs::path& file) { readCheckpoint(namedAs(file, ".nemo")); }},
+        {"gguf", [](const fs::path& file) { readCheckpoint(namedAs(file, ".gguf")); }},
+        {"tokenizer",
+         [](const fs::path& file) {
+             roundTrip(*makeByteBpeTokenizer(readTokenizerJson(JsonFile(file)), true),
+                       "It's the 1,5 e\u0301\n\n 中 <s>");
+         }},
         {"conf", readOpenNmtConfig},
         {"pairs",
          [](const fs::path& file) {

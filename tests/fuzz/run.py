@@ -14,13 +14,13 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from fuzz import document_seeds, toolkit_seeds
+from fuzz import decoder_seeds, document_seeds, toolkit_seeds
 from peers import marian, opennmt
 from peers.workspace import ROOT, shared
 
 WORK = ROOT / "build/fuzz"
 READERS = ["safetensors", "torch", "npz", "marian", "ctranslate2", "tables", "pairs", "tmx", "archive"]
-READERS += toolkit_seeds.READERS
+READERS += toolkit_seeds.READERS + decoder_seeds.READERS
 
 
 def seed(reader: str, name: str) -> Path:
@@ -101,8 +101,13 @@ def main() -> None:
     arguments = parser.parse_args()
     if set(arguments.readers) & set(READERS) and not (WORK / "corpus/archive").exists():
         write_seeds()
-    for reader in set(arguments.readers) & {*document_seeds.FORMATS, *toolkit_seeds.READERS}:
-        for number, data in enumerate((toolkit_seeds if reader in READERS else document_seeds).seeds(reader)):
+    makers = {
+        **dict.fromkeys(document_seeds.FORMATS, document_seeds.seeds),
+        **dict.fromkeys(toolkit_seeds.READERS, toolkit_seeds.seeds),
+        **dict.fromkeys(decoder_seeds.READERS, decoder_seeds.seeds),
+    }
+    for reader in set(arguments.readers) & set(makers):
+        for number, data in enumerate(makers[reader](reader)):
             seed(reader, f"sample-{number}").write_bytes(data)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         passed = list(pool.map(lambda reader: fuzz(reader, arguments.seconds), arguments.readers))

@@ -7,7 +7,15 @@ import torch
 import transformers
 
 from peers import llama_cpp
-from peers.decoders import ARCHITECTURES, ONLY_IN_FOLDERS, SMALLEST, log_probabilities, prompts_for, seeded, tokenizer_of
+from peers.decoders import (
+    ARCHITECTURES,
+    ONLY_IN_FOLDERS,
+    SMALLEST,
+    log_probabilities,
+    prompts_for,
+    seeded,
+    tokenizer_of,
+)
 from peers.workspace import SCRATCH, as_file, dragoman_records, news, published, shared, tokens_of
 
 TOLERANCE = 1e-3
@@ -17,12 +25,16 @@ def errors_of(path, precision="float32", count=6):
     """A function that gives the differences of our log-probabilities from a model's."""
     sources, targets = news("eng", count), news("deu", count)
     files = as_file(f"{path.name}.en", sources), as_file(f"{path.name}.de", targets)
-    records = dragoman_records("score", "-m", path, f"--precision={precision}", "--from=en", "--to=de", *files)
+    records = dragoman_records(
+        "score", "-m", path, f"--precision={precision}", "--from=en", "--to=de", *files
+    )
     pairs = list(zip(prompts_for(path, sources), [each["tokens"] for each in records], strict=True))
     ours = torch.tensor([token["score"] for _, tokens in pairs for token in tokens])
 
     def against(model):
-        theirs = [log_probabilities(model, prompt, [each["id"] for each in tokens]) for prompt, tokens in pairs]
+        theirs = [
+            log_probabilities(model, prompt, [each["id"] for each in tokens]) for prompt, tokens in pairs
+        ]
         return (torch.cat(theirs) - ours).abs()
 
     return against
@@ -51,7 +63,14 @@ def test_seeded_from_a_folder_and_from_gguf(name, monkeypatch):
         # The same weights, with the norms on the other side of RoPE.
         other = "qwen3" if name != "qwen3" else "hunyuan_v1_dense"
         twin = transformers.AutoModelForCausalLM.from_config(
-            transformers.AutoConfig.for_model(other, **{key: value for key, value in model.config.to_dict().items() if key not in ("model_type", "rope_scaling")})
+            transformers.AutoConfig.for_model(
+                other,
+                **{
+                    key: value
+                    for key, value in model.config.to_dict().items()
+                    if key not in ("model_type", "rope_scaling")
+                },
+            )
         ).eval()
         twin.load_state_dict(dict(zip(twin.state_dict(), model.state_dict().values(), strict=True)))
         twin.model.rotary_emb = model.model.rotary_emb
@@ -91,7 +110,9 @@ def test_the_prompt_has_the_tokens_of_the_chat_template():
     sources, tokenizer = news("eng", 200), tokenizer_of("llama")
     for source, ours in zip(sources, prompts_for(published(SMALLEST), sources), strict=True):
         turn = tokenizer.decode(ours).removeprefix("<|im_start|>user\n").split("<|im_end|>")[0]
-        theirs = tokenizer.apply_chat_template([{"role": "user", "content": turn}], add_generation_prompt=True)
+        theirs = tokenizer.apply_chat_template(
+            [{"role": "user", "content": turn}], add_generation_prompt=True
+        )
         assert source in turn
         assert theirs[-len(ours) :] == ours
 
@@ -113,5 +134,7 @@ def test_token_ids_in_all_of_ntrex(name):
 def test_published_vocabularies_on_llama_cpps_own_cases(name):
     file = llama_cpp.vendored() / f"models/ggml-vocab-{name}.gguf"
     texts = file.with_suffix(".gguf.inp").read_bytes().decode().split("\n__ggml_vocab_test__\n")[:-1]
-    expected = [list(map(int, line.split())) for line in file.with_suffix(".gguf.out").read_text().splitlines()]
+    expected = [
+        list(map(int, line.split())) for line in file.with_suffix(".gguf.out").read_text().splitlines()
+    ]
     assert [each["ids"] for each in tokens_of(file, given=[{"text": text} for text in texts])] == expected

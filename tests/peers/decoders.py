@@ -13,7 +13,12 @@ from peers.workspace import SCRATCH, published, shared, tokens_of
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 LLAMA3_ROPE = {"rope_type": "llama3", "factor": 8.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0}
-SIZES = {"hidden_size": 256, "intermediate_size": 512, "num_hidden_layers": 3, "max_position_embeddings": 2048}
+SIZES = {
+    "hidden_size": 256,
+    "intermediate_size": 512,
+    "num_hidden_layers": 3,
+    "max_position_embeddings": 2048,
+}
 HEADS = {"num_attention_heads": 4, "num_key_value_heads": 2}
 GEMMA = {"head_dim": 32, "query_pre_attn_scalar": 32, "sliding_window": 12}
 ARCHITECTURES: dict[str, dict[str, Any]] = {
@@ -21,7 +26,11 @@ ARCHITECTURES: dict[str, dict[str, Any]] = {
     "mistral": {"sliding_window": None},
     "qwen2": {"tie_word_embeddings": True},
     "qwen3": {"head_dim": 128},
-    "hunyuan_v1_dense": {"head_dim": 64, "rope_scaling": {"type": "dynamic", "alpha": 1000.0, "factor": 1.0}},
+    "hunyuan_v1_dense": {
+        "head_dim": 64,
+        "max_position_embeddings": 32768,
+        "rope_scaling": {"type": "dynamic", "alpha": 1000.0, "factor": 1.0},
+    },
     "gemma2": GEMMA | {"attn_logit_softcapping": 3.0, "final_logit_softcapping": 5.0},
     "gemma3_text": GEMMA | {"num_hidden_layers": 7, "rope_scaling": {"rope_type": "linear", "factor": 8.0}},
 }
@@ -44,13 +53,20 @@ def tokenizer_of(kind: str) -> Any:
     gemma = {"pad_id": 0, "eos_id": 1, "bos_id": 2, "unk_id": 3, "bos_piece": "<bos>", "eos_piece": "<eos>"}
     sentencepiece.SentencePieceTrainer.train(
         input=[str(shared(f"ntrex/{language}.txt")) for language in ("eng", "deu")],
-        model_prefix=prefix, model_type="bpe", vocab_size=2000, byte_fallback=True, split_digits=True,
-        normalization_rule_name="identity", remove_extra_whitespaces=False, add_dummy_prefix=not is_gemma,
-        control_symbols=["<start_of_turn>", "<end_of_turn>"] if is_gemma else [], minloglevel=2,
+        model_prefix=prefix,
+        model_type="bpe",
+        vocab_size=2000,
+        byte_fallback=True,
+        split_digits=True,
+        normalization_rule_name="identity",
+        remove_extra_whitespaces=False,
+        add_dummy_prefix=not is_gemma,
+        control_symbols=["<start_of_turn>", "<end_of_turn>"] if is_gemma else [],
+        minloglevel=2,
         **(gemma if is_gemma else {}),
     )
     maker = transformers.GemmaTokenizerFast if is_gemma else transformers.LlamaTokenizerFast
-    return maker(vocab_file=f"{prefix}.model", from_slow=True, legacy=True)
+    return maker(vocab_file=f"{prefix}.model", from_slow=True, legacy=True, add_prefix_space=not is_gemma)
 
 
 def seeded(name: str, **changes: Any) -> tuple[Path, Any]:

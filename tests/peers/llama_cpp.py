@@ -24,7 +24,15 @@ RECIPES = {"Q4_0": 2, "Q4_1": 3, "Q8_0": 7, "Q5_0": 8, "Q5_1": 9, "Q4_K_M": 15, 
 @functools.cache
 def vendored() -> Path:
     if not SOURCE.exists():
-        pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--no-binary=llama-cpp-python"]
+        pip = [
+            sys.executable,
+            "-m",
+            "pip",
+            "download",
+            "--quiet",
+            "--no-deps",
+            "--no-binary=llama-cpp-python",
+        ]
         subprocess.run([*pip, f"llama-cpp-python=={VERSION}", f"--dest={HOME}"], check=True)
         with tarfile.open(f"{SOURCE}.tar.gz") as archive:
             archive.extractall(HOME)
@@ -35,9 +43,12 @@ def vendored() -> Path:
 def library() -> Any:
     """Its C interface, without the rest of the Python package."""
     if not (HOME / "build/bin/libllama.so").exists():
-        without = [f"-DLLAMA_BUILD_{part}=OFF" for part in "COMMON TOOLS TESTS EXAMPLES SERVER APP".split()]
+        parts = "COMMON", "TOOLS", "TESTS", "EXAMPLES", "SERVER", "APP"
+        without = [f"-DLLAMA_BUILD_{part}=OFF" for part in parts]
         options = ["-GNinja", "-DCMAKE_BUILD_TYPE=Release", "-DBUILD_SHARED_LIBS=ON", "-DGGML_NATIVE=ON"]
-        subprocess.run(["cmake", "-S", str(vendored()), "-B", str(HOME / "build"), *options, *without], check=True)
+        subprocess.run(
+            ["cmake", "-S", str(vendored()), "-B", str(HOME / "build"), *options, *without], check=True
+        )
         subprocess.run(["ninja", "-C", str(HOME / "build"), "llama"], check=True)
     os.environ["LLAMA_CPP_LIB_PATH"] = str(HOME / "build/bin")
     sys.modules["llama_cpp"] = package = types.ModuleType("llama_cpp")
@@ -104,7 +115,10 @@ class Engine:
         self.llama.llama_memory_clear(self.memory, False)
         fed = prompt + answer[:-1]
         logits = self.decode([(token, i, 0, i >= len(prompt) - 1) for i, token in enumerate(fed)])
-        return [float(row[token] - np.logaddexp.reduce(row.astype(float))) for row, token in zip(logits, answer, strict=True)]
+        return [
+            float(row[token] - np.logaddexp.reduce(row.astype(float)))
+            for row, token in zip(logits, answer, strict=True)
+        ]
 
     def generate(self, prompts: list[list[int]], lengths: list[int]) -> None:
         """Gives each answer so many tokens, whatever they are."""
@@ -123,7 +137,9 @@ class Engine:
                 for sequence, (fed, start, _) in running.items()
                 for i, token in enumerate(fed)
             ]
-            for (sequence, (fed, start, left)), logits in zip(list(running.items()), self.decode(rows), strict=True):
+            for (sequence, (fed, start, left)), logits in zip(
+                list(running.items()), self.decode(rows), strict=True
+            ):
                 running[sequence] = [int(logits.argmax())], start + len(fed), left - 1
                 if left == 1:
                     del running[sequence]

@@ -12,9 +12,11 @@ namespace dragoman {
 namespace {
 
 int printPlainIds(const fs::path& file) {
-    const auto bpe = file.extension() == ".json" ? readTokenizerJson(JsonFile(file))
-                                                 : readGgufTokenizer(readGguf(Storage::ofFile(file)).metadata);
-    const SharedTokenizer tokenizer = makeByteBpeTokenizer(bpe, bpe->spacePrefix != ByteBpe::SpacePrefix::None);
+    const auto bpe = file.extension() == ".json"
+                         ? readTokenizerJson(JsonFile(file))
+                         : readGgufTokenizer(readGguf(Storage::ofFile(file)).metadata);
+    const SharedTokenizer tokenizer =
+        makeByteBpeTokenizer(bpe, bpe->spacePrefix != ByteBpe::SpacePrefix::None);
     for (std::string line; std::getline(std::cin, line);) {
         Json record = Json::parse(line);
         const Tokens tokens = tokenizer->encode(record["text"].get<std::string>());

@@ -5,6 +5,7 @@
 #include "engine/support/json_file.h"
 #include "kernels/half.h"
 #include "platform/files.h"
+#include "tests/support/tiny_decoder.h"
 
 namespace dragoman::testing {
 namespace {
@@ -240,6 +241,7 @@ void shardWeights(const fs::path& folder, const std::map<std::string, PlainTenso
 }
 
 fs::path writeModel(const fs::path& folder, const TinyModel& model) {
+    if (model.family == Family::Gemma) return writeDecoder(folder);
     const std::vector<std::string> pieces = piecesOf(model);
     writeFile(folder / "config.json", configOf(model).dump());
     writeFile(folder / "model.safetensors", safetensorsOf(tensorsOf(model), "F32"));

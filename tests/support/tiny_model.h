@@ -8,7 +8,7 @@
 // Small models with seeded weights, in the files that Transformers writes.
 namespace dragoman::testing {
 
-enum class Family { Marian, T5, GatedT5, M2m, Nllb, Mbart };
+enum class Family { Marian, T5, GatedT5, M2m, Nllb, Mbart, Gemma };
 
 struct TinyModel {
     Family family = Family::Marian;

@@ -126,7 +126,7 @@ HWY_INLINE void sumBlock(const BlockRows& input, const BlockStrip& strip, Index 
 }
 
 template <class Sum, bool IsFourBit, int Rows>
-HWY_NOINLINE void multiplyBlockTile(const BlockRows input, const BlockStrip strip, float* products) {
+[[gnu::noinline]] void multiplyBlockTile(const BlockRows input, const BlockStrip strip, float* products) {
     constexpr int vectors = blockTileVectors;
     Floats totals[Rows][vectors];
 #pragma GCC unroll 16
