@@ -13,6 +13,7 @@ namespace dragoman {
 struct WeightSource {
     std::vector<StoredTensor> parts;
     float scale = 1;
+    bool hasUnequalParts = false;  // whose reader has checked each
 };
 
 /// By the names that network/weights.cpp uses.

@@ -1,6 +1,6 @@
 #include <re2/re2.h>
 
-#include "engine/checkpoints/checkpoint.h"
+#include "engine/checkpoints/readers.h"
 
 namespace dragoman {
 
@@ -37,8 +37,11 @@ FilesToRead filesToRead(const std::vector<std::string>& published, const std::st
             {},
             matching(
                 R"((.*\.(npz|spm|bpe|yml)|(model|lex).*\.bin)(\.gz|\.zst)?|README\.md|model_info\.json)")};
-    for (const char* gguf : {R"((?i).*q4_k_m\.gguf)", R"((?i).*q8_0\.gguf)", R"(.*\.gguf)"})
-        if (matching(gguf).size() == 1) return {{}, matching(gguf)};
+    for (const char* gguf : {R"((?i).*q4_k_m\.gguf)", R"((?i).*q8_0\.gguf)", R"(.*\.gguf)"}) {
+        std::vector<std::string> names = matching(gguf);
+        std::erase_if(names, isGgufForPictures);
+        if (names.size() == 1) return {{}, names};
+    }
     if (matching(R"(.*\.nemo)").size() == 1) return {{}, matching(R"(.*\.nemo)")};
     if (matching(R"(.*\.pt)").size() == 1)
         return {{}, matching(R"(.*\.(pt|spm|model|bpe)|.*(dict.*\.txt|codes?))")};

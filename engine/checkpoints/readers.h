@@ -15,6 +15,10 @@ Checkpoint openTrainingCheckpoint(ModelFiles& files);
 
 bool holdsNativeMarian(const ModelFiles& files);
 bool holdsCTranslate2(const ModelFiles& files);
+inline bool isGgufForPictures(const std::string& name) {
+    return name.find("mmproj") != std::string::npos;
+}
+
 bool holdsGguf(const ModelFiles& files);
 bool holdsNemo(const ModelFiles& files);
 bool holdsTrainingCheckpoint(const ModelFiles& files);

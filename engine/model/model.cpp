@@ -2,6 +2,7 @@
 
 #include "engine/model/samples.h"
 #include "engine/support/remedies.h"
+#include "engine/text/unicode.h"
 #include "kernels/cpu/cpu_backend.h"
 
 namespace dragoman {
@@ -9,14 +10,22 @@ namespace {
 
 /// Moses splits each language its own way, so a model that names none must be told.
 Direction directionOf(const PreparedModel& model, const Direction& wanted) {
-    const Direction own = model.directionFor(wanted);
+    Direction own = model.directionFor(wanted);
     const auto& mosesFor = model.checkpoint().mosesFor;
     if (!mosesFor || !mosesFor(own, ModelFiles::Side::Source)) return own;
-    const Direction told = own.orElse(canonicalDirection(wanted));
+    Direction told = own.orElse(canonicalDirection(wanted));
     if (told.from.empty() || told.to.empty())
         throw Error("{} splits text by the rules of its languages, and does not say which they are; {}",
                     model.name(), remedy::nameLanguages);
     return told;
+}
+
+/// How many tokens a translation may have for each of its source's. A language model may spell a script in
+/// bytes.
+int maxLengthRatioOf(const ModelSpec& spec, const std::string& target) {
+    if (!spec.isDecoderOnly) return 3;
+    const std::string sample = sampleSentenceIn(target);
+    return 2 * std::ranges::count_if(sample, isAscii) > std::ssize(sample) ? 4 : 12;
 }
 
 }  // namespace
@@ -31,6 +40,7 @@ Model::Model(std::shared_ptr<const PreparedModel> prepared, const ModelRequest& 
       direction_(directionOf(*prepared_, request.direction)),
       plan_(prepared_->planDevices(request, progress)),
       prompt_(prepared_->checkpoint().promptFor(direction_)),
+      maxLengthRatio_(maxLengthRatioOf(weights().spec, direction_.to)),
       sourceTokenizer_(prepared_->checkpoint().tokenizerFor(direction_, ModelFiles::Side::Source)),
       targetTokenizer_(prepared_->checkpoint().tokenizerFor(direction_, ModelFiles::Side::Target)),
       shortlist_(request.exact ? nullptr : prepared_->shortlist()),
@@ -57,7 +67,7 @@ Model::Model(std::shared_ptr<const PreparedModel> prepared, const ModelRequest& 
 
 SearchRequest Model::requestFor(const Tokens& text) const {
     SearchRequest request =
-        promptedRequest(weights().spec, prompt_, text, 3 * static_cast<int>(text.size()) + 24);
+        promptedRequest(weights().spec, prompt_, text, maxLengthRatio_ * static_cast<int>(text.size()) + 24);
     if (request.source.empty()) request.source.push_back(sourceTokenizer().unknownToken());
     return request;
 }

@@ -49,6 +49,7 @@ private:
     Direction direction_;
     DevicePlan plan_;
     Prompt prompt_;
+    int maxLengthRatio_;
     SharedTokenizer sourceTokenizer_;
     SharedTokenizer targetTokenizer_;
     const Shortlist* shortlist_ = nullptr;

@@ -26,12 +26,8 @@ std::string indexName(const std::string& name, const Layout& layout) {
 void requireShape(const PackedFile::Entry& entry) {
     const auto& parts = entry.source.parts;
     const Index rows = entry.layout.rows / std::ssize(parts);
-    // Grouped keys are fewer than their queries.
-    Index all = 0;
-    for (const StoredTensor& part : parts) all += part.rows();
     for (const StoredTensor& part : parts)
-        if ((all != entry.layout.rows && part.rows() * std::ssize(parts) != entry.layout.rows) ||
-            part.columns() != entry.layout.columns)
+        if ((part.rows() != rows && !entry.source.hasUnequalParts) || part.columns() != entry.layout.columns)
             throw FileError(part.storage->file,
                             "does not match the model's configuration: {} is {} x {}, not {} x {}", part.name,
                             part.rows(), part.columns(), rows, entry.layout.columns);

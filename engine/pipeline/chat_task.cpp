@@ -2,30 +2,27 @@
 
 #include "engine/language/language_detection.h"
 #include "engine/pipeline/sentence_task.h"
-#include "engine/text/replacing.h"
+#include "engine/sentence/output_constraints.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
-
-constexpr std::size_t minEchoedWords = 3;
 
 bool hasOneOf(std::string_view text, std::u32string_view signs) {
     return hasAny(text, [&](char32_t each) { return isOneOf(each, signs); });
 }
 
 /// The words of the answer that the instruction has in a row, and the source does not.
-TextSpan echoIn(std::string_view answer, std::string_view instruction, std::string_view source) {
+TextSpan echoIn(std::string_view answer, std::string_view instruction, std::string_view source,
+                const std::string& language) {
+    // Instructions are in English, so an English answer shares a few words by chance.
+    const std::size_t minWords = baseLanguage(language) == "en" ? 6 : 3;
     const std::vector<TextSpan> words = wordsOf(answer);
-    const std::string asked = lowerCase(instruction);
-    const std::string given = lowerCase(source);
     TextSpan echo;
-    for (std::size_t i = 0; i + minEchoedWords <= words.size(); ++i) {
-        const TextSpan run = words[i].with(words[i + minEchoedWords - 1]);
-        if (const std::string text = lowerCase(run.in(answer));
-            contains(asked, text) && !contains(given, text))
+    for (std::size_t i = 0; i + minWords <= words.size(); ++i)
+        if (const TextSpan run = words[i].with(words[i + minWords - 1]);
+            !findWord(instruction, run.in(answer)).empty() && findWord(source, run.in(answer)).empty())
             echo = echo.with(run);
-    }
     return echo;
 }
 
@@ -84,12 +81,13 @@ FlagSpans checkChatAnswer(std::string_view source, std::string_view answer,
     const auto add = [&](std::string_view part) {
         flags.push_back({Flag::Addition, {}, TextSpan::of(trimmed(part), answer)});
     };
-    const std::size_t colon = answer.find(": ");
+    const std::size_t colon = std::min(answer.find(": "), answer.find("："));
     if (colon != std::string_view::npos && !hasOneOf(source, U":：;–—\"“„«「"))
-        add(answer.substr(0, colon + 1));
+        add(answer.substr(0, colon + utf8Of(characterAt(answer, colon)).size()));
     else if (firstLine)
         add(answer.substr(*firstLine));
-    if (const TextSpan echo = echoIn(answer, instruction, source); !echo.empty()) add(echo.in(answer));
+    if (const TextSpan echo = echoIn(answer, instruction, source, direction.to); !echo.empty())
+        add(echo.in(answer));
     if (flags.empty() && answersQuestion(source, answer, direction.to)) add(answer);
     if (!otherLanguageOf(answer, direction.to).empty()) flags.push_back({Flag::Untranslated});
     return flags;

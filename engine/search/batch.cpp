@@ -181,7 +181,7 @@ Index Batch::rowsForSteps() const {
 void Batch::takeSteps() {
     const int beam = std::ranges::max(
         sentences_ | std::views::transform([](const Sentence& each) { return each.search.beam; }));
-    // Only one of a row's extensions can be an end.
+    // One of a row's extensions can be an end. Where two are, the beam is narrower for a step.
     const int best = beam == 1 ? 1 : beam + 1;
     const Index usualRows = rowsForSteps();
     for (int i = 0, steps = sentences_.front().search.onState ? 1 : limits_.stepsPerSync; i < steps; ++i) {

@@ -153,7 +153,7 @@ Vocabulary SentencePieceModel::fairseqVocabulary() const {
     return vocabulary;
 }
 
-SharedTokenizer SentencePieceModel::tokenizer(SharedVocabulary vocabulary, int modelVocabulary) const {
+SharedTokenizer SentencePieceModel::tokenizer(const SharedVocabulary& vocabulary, int modelVocabulary) const {
     auto made = vocabulary ? std::make_shared<SentencePieceTokenizer>(processor_, vocabulary)
                            : std::make_shared<SentencePieceTokenizer>(processor_, file_);
     made->requireSize(modelVocabulary);

@@ -25,7 +25,7 @@ public:
 
     /// With no vocabulary, the ids are SentencePiece's. Throws unless the two fit a model with
     /// `modelVocabulary` tokens.
-    SharedTokenizer tokenizer(SharedVocabulary vocabulary, int modelVocabulary) const;
+    SharedTokenizer tokenizer(const SharedVocabulary& vocabulary, int modelVocabulary) const;
 
 private:
     std::filesystem::path file_;

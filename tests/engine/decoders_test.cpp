@@ -102,6 +102,16 @@ TEST_F(Decoders, EitherEndTokenEndsAnAnswerAndBothAreHeldBack) {
     EXPECT_THROW(searcher.runAll({&request, 1}, {}), NotANumber);
 }
 
+TEST_F(Decoders, FilesAsTheyArePublishedOpenWithMistypedOrSurplusControlTokens) {
+    const Checkpoint expected = openCheckpoint(folder);
+    const Json allOrdinary{{"tokenizer.ggml.token_type", std::vector(expected.spec.decoder.vocabulary, 1)}};
+    EXPECT_EQ(openCheckpoint(writeDecoderAsGguf(scratch / "files/chat.gguf", allOrdinary)).spec.endToken,
+              expected.spec.endToken);
+    replaceIn(folder / "tokenizer.json", R"("added_tokens":[)",
+              R"("added_tokens":[{"id":265,"content":"<image>","special":true},)");
+    EXPECT_EQ(openCheckpoint(folder).sourceTokenizer->size(), expected.spec.decoder.vocabulary + 1);
+}
+
 TEST_F(Decoders, ThePrefixCacheChangesNoBitWhateverInstructionsMeetInIt) {
     const auto model = load(folder);
     std::vector<SearchRequest> requests;
@@ -178,6 +188,9 @@ TEST(ChatAnswers, AreFlaggedForWhatIsNoTranslation) {
     EXPECT_EQ(flagged("It is.", "Es ist. (Wörtlich.)", 8), "(Wörtlich.)");
     EXPECT_EQ(flagged("It is.", "Es ist. Write only the"), "Write only the");
     EXPECT_EQ(flagged("Where is it?", "In Paris."), "In Paris.");
+    EXPECT_TRUE(checkChatAnswer("Schreib nur die Zahl.", "Write only the number.", {},
+                                "Write only the translation.", {"de", "en"})
+                    .empty());
     EXPECT_EQ(flagged("It is late.",
                       "Il est déjà très tard, et nous devons tous rentrer à la maison avant la nuit."),
               "(language)");

@@ -124,6 +124,7 @@ private:
     static std::string filledIn(std::string text, const Direction& direction) {
         for (const auto& [side, code] : {std::pair{"source", direction.from}, {"target", direction.to}}) {
             text = replaced(text, fmt::format("{{{}}}", side), languageName(code));
+            text = replaced(text, fmt::format("{{{}_base}}", side), languageName(baseLanguage(code)));
             text = replaced(text, fmt::format("{{{}_code}}", side), code);
         }
         return text;
@@ -149,8 +150,8 @@ void setEndTokens(const Json& frame, const ChatClues& clues, const ByteBpe& bpe,
     Tokens ends;
     const auto add = [&](TokenId token) {
         // Some of Hunyuan's files name a piece of text as their end.
-        if (token >= 0 && token < std::ssize(bpe.isControl) && bpe.isControl[token] &&
-            std::ranges::count(ends, token) == 0)
+        if (token >= 0 && token < std::min<Index>(std::ssize(bpe.isControl), spec.decoder.vocabulary) &&
+            bpe.isControl[token] && std::ranges::count(ends, token) == 0)
             ends.push_back(token);
     };
     for (const std::string& piece : frame.value("stop", std::vector<std::string>()))
@@ -175,7 +176,10 @@ LanguagePairs askableLanguages() {
 void setChatPrompts(Checkpoint& checkpoint, const ModelFiles& files,
                     const std::shared_ptr<const ByteBpe>& bpe, const ChatClues& clues) {
     const SharedTokenizer plain = makeByteBpeTokenizer(bpe, false);
-    plain->requireSize(checkpoint.spec.decoder.vocabulary);
+    // Gemma 3 1B has a token for pictures beyond its weights.
+    const int size = checkpoint.spec.decoder.vocabulary;
+    if (size >= plain->size() || std::count(bpe->isControl.begin() + size, bpe->isControl.end(), false) > 0)
+        plain->requireSize(size);
     const Json& recipe = recipeFor(files, clues);
     const Json* frame = frameFor(recipe, *plain, clues.chatTemplate);
     const std::string& given = files.hints().prompt;

@@ -94,12 +94,12 @@ private:
         };
         sources_[own + "norm.weight"] = gain(inLayer("input_layernorm", "attn_norm"), spec_.width);
         sources_[own + "input.weight"] = {
-            {part("q", "weight", spec_.width), part("k", "weight", spec_.width)}};
+            {part("q", "weight", spec_.width), part("k", "weight", spec_.width)}, 1, true};
         sources_[own + "values.weight"] = {{part("v", "weight", spec_.width)}};
         sources_[own + "output.weight"] = {{matrix(inLayer("self_attn.o_proj", "attn_output") + ".weight",
                                                    spec_.width, stack.attentionWidth())}};
         if (spec_.hasQkvBiases) {
-            sources_[own + "input.bias"] = {{part("q", "bias", 1), part("k", "bias", 1)}};
+            sources_[own + "input.bias"] = {{part("q", "bias", 1), part("k", "bias", 1)}, 1, true};
             sources_[own + "values.bias"] = {{part("v", "bias", 1)}};
         }
         if (spec_.normalizesOutputs)

@@ -84,7 +84,7 @@ WeightSources ggufWeights(const GgufFile& file, const DecoderShape& shape) {
 
 std::vector<std::string> ggufModelsIn(const ModelFiles& files) {
     std::vector<std::string> names = files.matching(ggufPattern);
-    std::erase_if(names, [](const std::string& name) { return name.find("mmproj") != std::string::npos; });
+    std::erase_if(names, isGgufForPictures);
     return names;
 }
 

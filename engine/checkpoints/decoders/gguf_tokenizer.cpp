@@ -65,7 +65,11 @@ std::shared_ptr<const ByteBpe> readGgufTokenizer(const JsonFile& metadata) {
     const auto types = metadata.get<std::vector<int>>("tokenizer.ggml.token_type", {});
     for (std::string& piece : metadata.get<std::vector<std::string>>("tokenizer.ggml.tokens")) {
         const int type = bpe->isControl.size() < types.size() ? types[bpe->isControl.size()] : Normal;
-        bpe->isControl.push_back(type == UserDefined ? isSteering(piece) : type != Normal && type != Byte);
+        // Some files call the tokens around a turn ordinary.
+        const bool isMistyped = piece.size() > 6 && looksSpecial(piece) && isSteering(piece);
+        bpe->isControl.push_back(type == UserDefined ? isSteering(piece)
+                                 : type == Normal    ? isMistyped
+                                                     : type != Byte);
         // The converter writes added pieces with plain spaces.
         bpe->vocabulary.add(bpe->isByteLevel ? std::move(piece) : replaced(piece, " ", spaceMark));
     }

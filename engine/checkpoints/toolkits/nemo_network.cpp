@@ -51,7 +51,7 @@ void requireNemoTranslator(const JsonFile& config) {
 ModelSpec readNemoSpec(const JsonFile& config, int sourceVocabulary, int targetVocabulary) {
     const JsonFile encoder = nemoSection(config, "encoder");
     const JsonFile decoder = nemoSection(config, "decoder");
-    const auto inBoth = [&](const char* key, auto usual) {
+    const auto inBoth = [&](const char* key, const auto& usual) {
         auto value = encoder.get(key, usual);
         if (value != decoder.get(key, usual))
             refuseNetwork(config.path(), fmt::format("a different {} in each stack", key));

@@ -23,8 +23,8 @@ SharedVocabulary openNmtVocabulary(const Pickled& stored, const fs::path& path) 
     auto vocabulary = std::make_shared<Vocabulary>(Vocabulary{.file = path});
     std::uint64_t bytes = 0;
     for (const Pickled* piece : list->items) {
-        if ((bytes += piece->text.size() + 1) > maxVocabularyBytes ||
-            vocabulary->pieces.size() == maxVocabulary)
+        bytes += piece->text.size() + 1;
+        if (bytes > maxVocabularyBytes || vocabulary->pieces.size() == maxVocabulary)
             throw FileError(path, "has too many pieces");
         vocabulary->add(piece->text);
     }

@@ -14,7 +14,7 @@ struct TrainedNetwork {
 
 /// Each throws, naming what it is, for a network that Dragoman does not implement.
 TrainedNetwork readFairseqNetwork(TorchFile& file, const JsonFile& options);
-TrainedNetwork readOpenNmtNetwork(const TensorFile& file, const JsonFile& options);
+TrainedNetwork readOpenNmtNetwork(const TensorFile& stored, const JsonFile& options);
 
 /// Those of the model and of its task, as one object.
 JsonFile fairseqOptions(const TorchFile& file, const fs::path& origin);
