@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "engine/checkpoints/hugging_face/hugging_face.h"
+#include "engine/checkpoints/position_tables.h"
 #include "engine/checkpoints/torch_layout.h"
 
 namespace dragoman {
@@ -62,6 +63,15 @@ WeightSources bartLayoutWeights(const TensorFile& file, const ModelSpec& spec) {
     sources["output.bias"] = {{file.has("final_logits_bias") ? file.at("final_logits_bias").asVector()
                                                              : StoredTensor::zeros(spec.decoder.vocabulary)}};
     return sources;
+}
+
+std::function<WeightSources()> weightsWithFairseqPositions(ModelFiles& files, const ModelSpec& spec) {
+    return [open = weightsOf(files), spec] {
+        WeightSources sources = bartLayoutWeights(open(), spec);
+        sources["encoder.positions"] =
+            sources["decoder.positions"] = {{sinusoidTable(spec, {.firstPosition = fairseqFirstPosition})}};
+        return sources;
+    };
 }
 
 }  // namespace dragoman

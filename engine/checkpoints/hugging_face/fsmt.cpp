@@ -1,6 +1,5 @@
 #include "engine/checkpoints/hugging_face/hugging_face.h"
 #include "engine/checkpoints/language_tags.h"
-#include "engine/checkpoints/position_tables.h"
 #include "engine/tokenizer/word_tokenizer.h"
 
 namespace dragoman {
@@ -33,12 +32,7 @@ Checkpoint openFsmt(ModelFiles& files, const Configuration& configuration) {
         {files.pieces(Source, {"merges.txt"}), readFsmtVocabulary(files.use("vocab-src.json")), moses},
         {files.pieces(Target, {"merges.txt"}), readFsmtVocabulary(files.use("vocab-tgt.json")), moses});
     setPrompts(checkpoint, {.named = {{canonicalLanguage(languages[0])}, {canonicalLanguage(languages[1])}}});
-    checkpoint.openWeights = [open = weightsOf(files), spec = checkpoint.spec] {
-        WeightSources sources = bartLayoutWeights(open(), spec);
-        sources["encoder.positions"] =
-            sources["decoder.positions"] = {{sinusoidTable(spec, {.firstPosition = fairseqFirstPosition})}};
-        return sources;
-    };
+    checkpoint.openWeights = weightsWithFairseqPositions(files, checkpoint.spec);
     return checkpoint;
 }
 

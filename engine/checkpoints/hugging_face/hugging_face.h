@@ -40,5 +40,7 @@ Checkpoint openFsmt(ModelFiles& files, const Configuration& configuration);
 /// to the caller.
 ModelSpec bartLayoutSpec(const Configuration& configuration);
 WeightSources bartLayoutWeights(const TensorFile& file, const ModelSpec& spec);
+/// What opens those, with fairseq's sinusoids.
+std::function<WeightSources()> weightsWithFairseqPositions(ModelFiles& files, const ModelSpec& spec);
 
 }  // namespace dragoman

@@ -98,12 +98,7 @@ Checkpoint openM2m(ModelFiles& files, const Configuration& configuration) {
         !configuration.tokenizer.get<std::string>("tokenizer_class", "").starts_with("M2M100");
     Checkpoint checkpoint = openTagged(files, configuration, isNllb ? TagStyle::Nllb : TagStyle::M2m);
     checkpoint.format = isNllb ? "NLLB" : "M2M-100";
-    checkpoint.openWeights = [open = weightsOf(files), spec = checkpoint.spec] {
-        WeightSources sources = bartLayoutWeights(open(), spec);
-        sources["encoder.positions"] =
-            sources["decoder.positions"] = {{sinusoidTable(spec, {.firstPosition = fairseqFirstPosition})}};
-        return sources;
-    };
+    checkpoint.openWeights = weightsWithFairseqPositions(files, checkpoint.spec);
     return checkpoint;
 }
 
