@@ -51,7 +51,7 @@ TEST_F(Config, ABadKeyOrValueIsNamed) {
             failsSaying([&] { read("{" + pair + "}"); }, {"server.json", pair.substr(0, pair.find(':'))}));
     for (const std::string pair :
          {R"("preloaded": true)", R"("preload": "yes")", R"("device": "tpu")", R"("precision": "int4")",
-          R"("precision": "int8", "device": "cuda")", R"("search": "deep")", R"("beam": 0)",
+          R"("precision": "float16", "device": "cpu")", R"("search": "deep")", R"("beam": 0)",
           R"("beam": 2, "search": "greedy")", R"("glossary": "none.csv")", R"("idle_seconds": -1)",
           R"("when_idle": "sleep")", R"("to": "ja")", R"("from": "!")", R"("name": "a/b")"})
         EXPECT_TRUE(failsSaying([&] { read(R"({"models": [{"model": "en-de", )" + pair + "}]}"); },

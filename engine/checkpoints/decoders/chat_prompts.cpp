@@ -157,7 +157,8 @@ void setEndTokens(const Json& frame, const ChatClues& clues, const ByteBpe& bpe,
     for (const std::string& piece : frame.value("stop", std::vector<std::string>()))
         if (const auto found = bpe.vocabulary.ids.find(piece); found != bpe.vocabulary.ids.end())
             add(found->second);
-    std::ranges::for_each(clues.endTokens, add);
+    for (const double id : clues.endTokens)
+        add(static_cast<TokenId>(std::clamp<double>(id, noToken, maxVocabulary)));
     if (ends.empty()) throw FileError(bpe.vocabulary.file, "the model names no token that ends an answer");
     spec.endToken = ends.front();
     spec.otherEndTokens.assign(ends.begin() + 1, ends.end());

@@ -63,7 +63,7 @@ std::shared_ptr<const ByteBpe> readGgufTokenizer(const JsonFile& metadata);
 struct ChatClues {
     std::string name;  // its own, if it has one
     std::string chatTemplate;
-    Tokens endTokens;
+    std::vector<double> endTokens;  // not yet checked
 };
 
 /// Sets the tokenizers, end tokens, languages and prompts, by models/prompts.json.

@@ -23,7 +23,7 @@ RopeFrequencies ggufRope(const JsonFile& settings, const TensorFile& tensors, in
     if (scaling != "linear" && scaling != "none")
         throw FileError(settings.path(), "Dragoman does not implement the RoPE scaling \"{}\"",
                         printable(scaling));
-    if (settings.get("rope.dimension_count", headSize) != headSize)
+    if (settings.integer("rope.dimension_count", 0, maxWidth, headSize) != headSize)
         throw FileError(settings.path(), "Dragoman does not implement RoPE on a part of each head");
     if (!tensors.has("rope_freqs.weight")) return rope;
     const StoredTensor& divisors = tensors.at("rope_freqs.weight");
@@ -38,11 +38,11 @@ DecoderShape ggufShape(const GgufFile& file) {
     const auto name = file.metadata.get<std::string>("general.architecture");
     const DecoderArchitecture* architecture = decoderArchitecture(name);
     const JsonFile settings = ggufSettings(file.metadata, name);
-    if (architecture == nullptr || settings.get("expert_count", 0) > 0)
+    if (architecture == nullptr || settings.get("expert_count", 0.0) > 0)
         throw FileError(
             settings.path(), "the architecture is \"{}\"{}, and from GGUF files Dragoman runs only {}",
             printable(name), architecture != nullptr ? " with experts" : "", decoderArchitecturesInWords());
-    if (file.metadata.get("split.count", 1) > 1)
+    if (file.metadata.get("split.count", 1.0) > 1)
         throw FileError(settings.path(), "is one of several parts; join them with llama-gguf-split --merge");
     DecoderShape shape{*architecture};
     ModelSpec& spec = shape.spec;
@@ -114,7 +114,7 @@ Checkpoint openGguf(ModelFiles& files) {
     ChatClues clues{file.metadata.get<std::string>("general.name", "") + " " + names.front(),
                     file.metadata.get<std::string>("tokenizer.chat_template", "")};
     for (const char* key : {"tokenizer.ggml.eos_token_id", "tokenizer.ggml.eot_token_id"})
-        if (file.metadata.has(key)) clues.endTokens.push_back(file.metadata.get<TokenId>(key));
+        if (file.metadata.has(key)) clues.endTokens.push_back(file.metadata.get<double>(key));
     setChatPrompts(checkpoint, files, readGgufTokenizer(file.metadata), clues);
     checkpoint.openWeights = [path, shape] { return ggufWeights(readGguf(Storage::ofFile(path)), shape); };
     return checkpoint;

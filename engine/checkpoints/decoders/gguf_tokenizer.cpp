@@ -54,7 +54,9 @@ void addMergesByScore(const std::vector<float>& scores, ByteBpe& bpe) {
 }  // namespace
 
 std::shared_ptr<const ByteBpe> readGgufTokenizer(const JsonFile& metadata) {
-    enum PieceType : std::uint8_t { Normal = 1, UserDefined = 4, Byte = 6 };
+    constexpr double normal = 1;
+    constexpr double userDefined = 4;
+    constexpr double byte = 6;
     const auto bpe = std::make_shared<ByteBpe>();
     bpe->vocabulary.file = metadata.path();
     const auto model = metadata.get<std::string>("tokenizer.ggml.model");
@@ -62,14 +64,14 @@ std::shared_ptr<const ByteBpe> readGgufTokenizer(const JsonFile& metadata) {
         throw FileError(metadata.path(), "Dragoman does not implement the tokenizer \"{}\"",
                         printable(model));
     bpe->isByteLevel = model == "gpt2";
-    const auto types = metadata.get<std::vector<int>>("tokenizer.ggml.token_type", {});
+    const auto types = metadata.get<std::vector<double>>("tokenizer.ggml.token_type", {});
     for (std::string& piece : metadata.get<std::vector<std::string>>("tokenizer.ggml.tokens")) {
-        const int type = bpe->isControl.size() < types.size() ? types[bpe->isControl.size()] : Normal;
+        const double type = bpe->isControl.size() < types.size() ? types[bpe->isControl.size()] : normal;
         // Some files call the tokens around a turn ordinary.
         const bool isMistyped = piece.size() > 6 && looksSpecial(piece) && isSteering(piece);
-        bpe->isControl.push_back(type == UserDefined ? isSteering(piece)
-                                 : type == Normal    ? isMistyped
-                                                     : type != Byte);
+        bpe->isControl.push_back(type == userDefined ? isSteering(piece)
+                                 : type == normal    ? isMistyped
+                                                     : type != byte);
         // The converter writes added pieces with plain spaces.
         bpe->vocabulary.add(bpe->isByteLevel ? std::move(piece) : replaced(piece, " ", spaceMark));
     }

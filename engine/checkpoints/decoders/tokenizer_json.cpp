@@ -39,17 +39,21 @@ private:
                                              : std::vector<Json>(1, part);
     }
 
+    std::uint64_t idIn(const Json& id) const {
+        if (!id.is_number_unsigned())
+            throw FileError(file_.path(), "is damaged: a token's id is no whole number");
+        return id.get<std::uint64_t>();
+    }
+
     void readPieces(const Json& pieces, const Json& added) {
         const std::size_t size = pieces.size() + added.size();
-        for (const auto& [piece, id] : pieces.items())
-            bpe_.vocabulary.place(piece, id.get<std::uint64_t>(), size);
+        for (const auto& [piece, id] : pieces.items()) bpe_.vocabulary.place(piece, idIn(id), size);
         for (const Json& each : added)
-            bpe_.vocabulary.place(each.at("content").get<std::string>(), each.at("id").get<std::uint64_t>(),
-                                  size);
+            bpe_.vocabulary.place(each.at("content").get<std::string>(), idIn(each.at("id")), size);
         bpe_.isControl.resize(bpe_.vocabulary.pieces.size());
         // Some that steer a model, such as <think>, are not called special.
         for (const Json& each : added)
-            bpe_.isControl.at(each.at("id").get<std::size_t>()) =
+            bpe_.isControl.at(idIn(each.at("id"))) =
                 each.value("special", false) || isSteering(each.at("content").get<std::string>());
     }
 

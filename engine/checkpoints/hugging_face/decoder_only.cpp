@@ -85,7 +85,7 @@ std::set<int> windowedLayersOf(const JsonFile& config, const DecoderArchitecture
     for (int layer = 0; layer < layers; ++layer)
         if (layer < std::ssize(types) ? types[layer] == "sliding_attention"
             : architecture.isGemma()  ? (layer + 1) % period != 0
-            : isQwenWithWindow        ? layer >= config.get("max_window_layers", 28)
+            : isQwenWithWindow        ? layer >= config.get("max_window_layers", 28.0)
                                       : architecture.name == "mistral")
             windowed.insert(layer);
     return windowed;
@@ -143,8 +143,9 @@ Checkpoint openDecoderOnly(ModelFiles& files, const Configuration& configuration
                     chatTemplateOf(files, configuration.tokenizer)};
     const JsonFile& ends = configuration.holding("eos_token_id");
     if (ends.has("eos_token_id"))
-        clues.endTokens = ends.root()["eos_token_id"].is_array() ? ends.get<Tokens>("eos_token_id")
-                                                                 : Tokens{ends.get<TokenId>("eos_token_id")};
+        clues.endTokens = ends.root()["eos_token_id"].is_array()
+                              ? ends.get<std::vector<double>>("eos_token_id")
+                              : std::vector{ends.get<double>("eos_token_id")};
     setChatPrompts(checkpoint, files, readTokenizerJson(JsonFile(files.use("tokenizer.json"))), clues);
     checkpoint.openWeights = [open = weightsOf(files), shape,
                               isTied = config.get("tie_word_embeddings", false)] {
