@@ -16,7 +16,8 @@ from typing import Any
 
 PACKED = Path(__file__).resolve().parents[1]
 TOOLKIT = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
-REHEARSED_LINE = "It is very bad."
+# The model is sure of each word, so that no precision changes its chrF.
+REHEARSED_LINE = "Well, wait one minute."
 Figures = dict[str, Any]
 
 
