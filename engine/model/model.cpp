@@ -57,11 +57,13 @@ Model::Model(std::shared_ptr<const PreparedModel> prepared, const ModelRequest& 
                                *makeCpuBackend({.threads = 1}), progress);
     }
     if (request.onlyRaw) return;
-    ModelRequest trial = request;
-    trial.direction = trialDirectionOf(prepared_->checkpoint().languages);
     std::function<Calibration()> usual;
-    if (weights().spec.isDecoderOnly && trial.direction != direction_)
-        usual = [&] { return Model(prepared_, trial, progress).calibration(); };
+    if (weights().spec.isDecoderOnly) {
+        ModelRequest trial = request;
+        trial.direction = trialDirectionOf(prepared_->checkpoint().languages);
+        if (trial.direction != direction_)
+            usual = [this, trial, &progress] { return Model(prepared_, trial, progress).calibration(); };
+    }
     calibration_ = loadCalibration(*this, request.threads, progress, usual);
 }
 

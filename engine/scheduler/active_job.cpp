@@ -34,10 +34,7 @@ void requireAnswer(const std::vector<Hypothesis>& results, const Model& model) {
 void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, SentenceCache& cache) {
     const Model& model = *job.model;
     const SegmentInput& input = job.job.segments[index];
-    if (!task) addDraft(input.draft, trustInDraft, model, drafts);
-    // Names and numbers are copied, and to a language model a row more costs little.
-    if (!task && model.weights().spec.isDecoderOnly && job.job.gainsByDrafts())
-        addDraft(input.text, trustInSource, model, drafts);
+    const bool isNew = !task;
     if (task) {
         for (const auto& found : results) requireAnswer(found, model);
         task->take(std::move(results));
@@ -55,6 +52,12 @@ void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, Sentence
                                                   : std::make_unique<SentenceTask>(input.text, model, own);
     }
 
+    if (isNew) {
+        addDraft(input.draft, trustInDraft, model, drafts);
+        // Names and numbers are copied, and to a language model a row more costs little.
+        if (model.weights().spec.isDecoderOnly && job.job.gainsByDrafts())
+            addDraft(input.text, trustInSource, model, drafts);
+    }
     searches = task->searches();
     for (Search& search : searches) {
         search.request.drafts = drafts;

@@ -58,8 +58,9 @@ const Json* frameFor(const Json& recipe, const Tokenizer& tokenizer, const std::
 /// Turns a frame and an instruction into tokens. Only the frame can have control tokens.
 class PromptWriter {
 public:
-    PromptWriter(std::shared_ptr<const ByteBpe> bpe, const Json& frame, const std::string& instruction)
-        : bpe_(std::move(bpe)), plain_(makeByteBpeTokenizer(bpe_, false)) {
+    PromptWriter(std::shared_ptr<const ByteBpe> bpe, SharedTokenizer plain, const Json& frame,
+                 const std::string& instruction)
+        : bpe_(std::move(bpe)), plain_(std::move(plain)) {
         const std::size_t slot = instruction.find(textSlot);
         before_ = {{frame.value("start_token", true) ? bpe_->startToken : std::nullopt}};
         append(frame["before"], before_);
@@ -192,7 +193,7 @@ void setChatPrompts(Checkpoint& checkpoint, const ModelFiles& files,
                               remedy::namePrompt)
                 : "the model's chat template is of a kind that Dragoman does not know");
     if (frame == nullptr) frame = &knownPrompts()["frames"].back();
-    const PromptWriter writer(bpe, *frame,
+    const PromptWriter writer(bpe, plain, *frame,
                               given.empty()               ? recipe["prompt"].get<std::string>()
                               : contains(given, textSlot) ? given
                                                           : fmt::format("{}\n\n{}", given, textSlot));
