@@ -109,7 +109,7 @@ public:
     virtual void embed(const EmbedOp& op) = 0;
     virtual void normalize(const NormOp& op) = 0;
     virtual void linear(const LinearOp& op) = 0;
-    virtual void rotate(const RotaryOp& /*op*/) { throw std::logic_error("this backend has no RoPE"); }
+    virtual void rotate(const RotaryOp& op) = 0;
     virtual void writeKvCache(const KvCacheWriteOp& op) = 0;
     virtual void attend(const AttendOp& op) = 0;
     virtual void recur(const RecurOp& op) = 0;

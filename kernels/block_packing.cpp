@@ -7,8 +7,6 @@
 namespace dragoman {
 namespace {
 
-constexpr Index quadBytes = panelRows * quadColumns;
-
 float halfAt(const std::byte* bytes) {
     std::uint16_t half = 0;
     std::memcpy(&half, bytes, sizeof half);
@@ -42,25 +40,19 @@ void packBlock(const BlockPlaces& places, Index row, Index block, const WeightBl
     for (Index i = 0; places.isFourBit && i < blockColumns / 2; ++i)
         bytes[i] |= bytes[i + blockColumns / 2] << 4U;
     std::byte* levels = matrix + places.levels(row, block);
-    for (Index quad = 0; quad < places.blockBytes / quadBytes; ++quad)
-        std::memcpy(levels + quad * quadBytes, &bytes[quad * quadColumns], quadColumns);
+    for (Index quad = 0; quad < places.levelBytes() / stripQuadBytes; ++quad)
+        std::memcpy(levels + quad * stripQuadBytes, &bytes[quad * quadColumns], quadColumns);
     putHalf(weights.scale, matrix + places.scale(row, block));
     if (places.isFourBit) putHalf(weights.offset, matrix + places.offset(row, block));
 }
 
 void unpackBlocks(const BlockPlaces& places, const std::byte* matrix, Index row, std::span<float> values) {
-    const Index stored = places.blockBytes / panelRows;
     for (Index block = 0; block * blockColumns < std::ssize(values); ++block) {
-        const std::byte* levels = matrix + places.levels(row, block);
         const float scale = halfAt(matrix + places.scale(row, block));
         const float offset =
             places.isFourBit ? halfAt(matrix + places.offset(row, block)) : -levelOfZero * scale;
-        for (Index i = 0; i < std::min(blockColumns, std::ssize(values) - block * blockColumns); ++i) {
-            const auto byte =
-                std::to_integer<unsigned>(levels[i % stored / quadColumns * quadBytes + i % quadColumns]);
-            const unsigned level = !places.isFourBit ? byte : i < stored ? byte & 15U : byte >> 4U;
-            values[block * blockColumns + i] = scale * static_cast<float>(level) + offset;
-        }
+        for (Index i = block * blockColumns; i < std::min((block + 1) * blockColumns, std::ssize(values)); ++i)
+            values[i] = scale * static_cast<float>(places.levelIn(matrix, row, i)) + offset;
     }
 }
 

@@ -9,12 +9,15 @@
 //   Blocks8  weight = scale * (level - 128), with a byte for each level
 //   Blocks4  weight = scale * level + offset, with four bits for each
 //
-// Rows and columns are padded as in packing.h. A matrix holds the levels, then the scales, then any offsets,
-// each by panel and then by block. Scales and offsets are Float16, one for each row of the panel. The levels
-// of a block lie as in Int8Panels, and in Blocks4 its last 16 columns are in the high bits of its first 16.
+// Rows and columns are padded as in packing.h. A matrix is strips of 32 rows, and a strip is its blocks in
+// order. A block has 4 levels of each row, then the next 4, and so on; then a Float16 scale for each row; then
+// any offsets, likewise. In Blocks4 the last 16 columns are in the high bits of the first 16. A product so
+// reads one stream of memory, which a core fetches much faster than several.
 namespace dragoman {
 
 inline constexpr int levelOfZero = 128;  // in Blocks8
+inline constexpr Index stripRows = 32;
+inline constexpr Index stripQuadBytes = stripRows * quadColumns;
 
 /// 32 weights of one row.
 struct WeightBlock {
@@ -27,25 +30,32 @@ struct WeightBlock {
 struct BlockPlaces {
     explicit constexpr BlockPlaces(const Layout& layout)
         : isFourBit(layout.format == Format::Blocks4),
-          blocks(roundUp(layout.columns, int8Block) / blockColumns),
-          blockBytes(panelRows * blockColumns / (isFourBit ? 2 : 1)),
-          panels(roundUp(layout.rows, int8Block) / panelRows) {}
+          blocks(roundUp(layout.columns, int8Block) / blockColumns) {}
 
+    constexpr Index levelBytes() const { return stripRows * blockColumns / (isFourBit ? 2 : 1); }
+    constexpr Index blockBytes() const { return levelBytes() + stripRows * (isFourBit ? 4 : 2); }
+
+    constexpr Index start(Index row, Index block) const {
+        return (row / stripRows * blocks + block) * blockBytes();
+    }
     constexpr Index levels(Index row, Index block) const {
-        return (row / panelRows * blocks + block) * blockBytes + row % panelRows * quadColumns;
+        return start(row, block) + row % stripRows * quadColumns;
     }
     constexpr Index scale(Index row, Index block) const {
-        return panels * blocks * blockBytes +
-               2 * ((row / panelRows * blocks + block) * panelRows + row % panelRows);
+        return start(row, block) + levelBytes() + 2 * (row % stripRows);
     }
-    constexpr Index offset(Index row, Index block) const {
-        return scale(row, block) + 2 * panels * blocks * panelRows;
+    constexpr Index offset(Index row, Index block) const { return scale(row, block) + 2 * stripRows; }
+
+    constexpr int levelIn(const std::byte* matrix, Index row, Index column) const {
+        const Index stored = levelBytes() / stripRows;
+        const Index own = column % blockColumns;
+        const auto byte = static_cast<int>(matrix[levels(row, column / blockColumns) +
+                                                  own % stored / quadColumns * stripQuadBytes + own % quadColumns]);
+        return !isFourBit ? byte : own < stored ? byte & 15 : byte >> 4;
     }
 
     bool isFourBit;
-    Index blocks;      // of a row
-    Index blockBytes;  // the levels of a panel's block
-    Index panels;
+    Index blocks;  // of a row
 };
 
 /// How 32 activations map to signed bytes.

@@ -4,7 +4,7 @@
 
 // The operands of each op of the network. All live in the backend's memory. Activations are Float32, and an
 // op uses their first rows. A blank row has noToken, noKvSlot and no keys; only a backend that
-// pads its steps meets one. What is marked "host" is for decoder-only models, which no GPU's backend runs.
+// pads its steps meets one.
 namespace dragoman {
 
 using TokenId = std::int32_t;
@@ -48,7 +48,7 @@ struct NormOp {
     const Norm& norm;
     const Tensor& values;
     Index rows = 0;
-    const Tensor* sum = nullptr;  // host: the result is also added to it
+    const Tensor* sum = nullptr;  // the result is also added to it
 };
 
 /// output = combine(output, activation(norm(input) * weights' + bias))
@@ -62,10 +62,10 @@ struct LinearOp {
     const Tensor& output;
     /// Only the next op reads the output. It need not be stored, and Float16 weights may give Float16 sums.
     bool isTemporary = false;
-    Index firstColumn = 0;  // host: of the output
+    Index firstColumn = 0;  // of the output
 };
 
-/// Host: rotary position embedding (RoPE) of the queries and keys at the start of each row, in place.
+/// Rotary position embedding (RoPE) of the queries and keys at the start of each row, in place.
 struct RotaryOp {
     const Tensor& values;
     DeviceSpan<const int> positions;
@@ -105,7 +105,7 @@ struct AttentionRecord {
     DeviceSpan<const int> planes;  // by head; negative for one that is not wanted
     DeviceSpan<const int> starts;  // by row; likewise
     DeviceSpan<float> weights;
-    DeviceSpan<const KeyRange> keys;  // host: if given, only so many of each row's first keys count
+    DeviceSpan<const KeyRange> keys;  // if given, only so many of each row's first keys count
 };
 
 /// Added to each head's key and value by (key index - query position), clamped to ±reach. Both are Float32
@@ -130,11 +130,11 @@ struct AttendOp {
     const Tensor& output;  // on a GPU, it may be Float16
     const AttentionRecord* record = nullptr;
     const DistanceVectors* distanceVectors = nullptr;
-    int longest = maxKeys;           // no row has more keys
+    int longest = maxKeys;           // no row has more keys, but for a decoder-only model's
     const Tensor* scales = nullptr;  // as in KvCacheWriteOp
     /// Rows with the same keys are many and always come together, so sums may take another order.
     bool isEncoder = false;
-    // Host, and not with an Int8 cache.
+    // Not with an Int8 cache.
     int groupSize = 1;  // the query heads that share a key and a value
     int window = 0;     // above 0, only so many of the last keys count
     float softCap = 0;  // above 0, a score becomes softCap * tanh(score / softCap)
@@ -199,7 +199,7 @@ struct PredictOp {
     int best = 1;
     DeviceSpan<ScoredToken> results;
     const Tensor* weightRows = nullptr;  // for shortlists: the projection's weights as Float32 or Int8Rows
-    float softCap = 0;                   // host, and with no shortlist: as in AttendOp, for the logits
+    float softCap = 0;                   // with no shortlist: as in AttendOp, for the logits
 };
 
 }  // namespace dragoman

@@ -33,7 +33,8 @@ Precision precisionFor(const PlanRequest& request, std::span<const GpuCard> toge
     const bool isTooLarge = std::ranges::any_of(together, [&](const GpuCard& card) {
         return memoryFor(request.checkpoint.spec, Precision::Float16) > card.memoryBytes / 4 * 3;
     });
-    return request.mayUseInt8 && isTooLarge ? Precision::Int8 : request.precision;
+    // A language model waits on memory, and a four-bit one would grow fourfold.
+    return request.mayUseInt8 && (isTooLarge || request.checkpoint.spec.isDecoderOnly) ? Precision::Int8 : request.precision;
 }
 
 }  // namespace
@@ -43,10 +44,7 @@ DevicePlan::DevicePlan(const DeviceChoice& choice, std::shared_ptr<Gpus> gpus, c
     : gpus_(std::move(gpus)),
       allowsCpu_(choice.kind != DeviceChoice::Kind::Gpu),
       precision_(request.precision) {
-    const bool needsCpu = request.checkpoint.spec.isDecoderOnly;
-    if (needsCpu && !allowsCpu_)
-        throw Error("{} is a decoder-only model, and those run only on the CPU", request.name);
-    if (needsCpu || choice.kind == DeviceChoice::Kind::Cpu) return;
+    if (choice.kind == DeviceChoice::Kind::Cpu) return;
     const std::vector<GpuCard> candidates = candidatesFor(choice, gpus_->survey());
     for (const GpuCard& card : candidates) {
         // A card that could never be used is no news to someone who did not ask for it.
@@ -66,7 +64,7 @@ DevicePlan::DevicePlan(const DeviceChoice& choice, std::shared_ptr<Gpus> gpus, c
     }
     if (!cards_.empty() && precision_ == Precision::Int8) {
         identity_ += " int8";
-        if (request.precision != precision_)
+        if (request.precision != precision_ && !request.checkpoint.spec.isDecoderOnly)
             notices_.push_back(fmt::format("{} runs in int8, since the GPU has too little memory for float16",
                                            request.name));
     }

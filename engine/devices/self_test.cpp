@@ -13,6 +13,8 @@ namespace {
 using Results = std::vector<std::vector<Hypothesis>>;
 
 constexpr int verdictVersion = 1;
+// In the place of a measured error, which weights in blocks do not have.
+constexpr double usualBlockError = 0.1;
 
 /// The mean error in a token's log-probability that a precision may have. Float16 gets what the CPU's int8
 /// aims at. The seeded networks are shallow, and get a tenth.
@@ -79,12 +81,25 @@ std::vector<ModelSpec> smallNetworks() {
     ModelSpec likeFirefox = plain;
     likeFirefox.decoderMemory = DecoderMemory::Recurrent;
     likeFirefox.hasBiases = likeFirefox.hasPositionTable = true;
-    return {likeT5, likeFirefox};
+    ModelSpec likeGemma = likeT5;
+    likeGemma.isDecoderOnly = likeGemma.normalizesOutputs = true;
+    likeGemma.distanceReach = 0;
+    likeGemma.decoder.groupSize = 3;
+    likeGemma.qkNorm = QkNorm::BeforeRope;
+    likeGemma.attentionScale = 0.3F;
+    return {likeT5, likeFirefox, likeGemma};
 }
 
 Weights seededWeights(const ModelSpec& spec, Precision precision, Backend& backend) {
     Operands make(backend, Format::Float16);
-    return bindWeights(spec, precision, [&](const std::string& /*name*/, const Layout& layout) {
+    return bindWeights(spec, precision, [&](const std::string& name, const Layout& layout) {
+        // A table that only turns, and does not stretch.
+        if (name.ends_with("rope")) {
+            Operands::Values table(layout.rows * layout.columns);
+            for (Index i = 0; i < std::ssize(table); ++i)
+                table[i] = (i % layout.columns < layout.columns / 2) == (i / layout.columns % 2 == 0) ? 0.6F : 0.8F;
+            return make.packed(layout, table);
+        }
         return make.tensor(layout, layout.columns == 1 ? 1 : 0.25F);
     });
 }
@@ -177,8 +192,9 @@ std::string testModel(std::unique_ptr<Backend> card, const ModelTrial& trial, co
     sentence.maxTokens = std::min(sentence.maxTokens, forcedRows);
     // One sentence can be well off the mean that the CPU has measured.
     const Precision precision = trial.weights.precision;
+    const double int8Error = trial.weights.spec.isDecoderOnly ? usualBlockError : trial.int8Error;
     return compare(gpu, cpu, {sentence}, {},
-                   toleranceFor(precision) + (precision == Precision::Int8 ? 3 * trial.int8Error : 0));
+                   toleranceFor(precision) + (precision == Precision::Int8 ? 3 * int8Error : 0));
 }
 
 Verdicts::Verdicts(const fs::path& cacheFolder, const std::string& setup)

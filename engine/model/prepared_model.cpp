@@ -45,13 +45,17 @@ PreparedModel::PreparedModel(Checkpoint checkpoint, const ModelRequest& request,
     requireMemoryFor(checkpoint_.spec, request.precision, name());
     const auto backend = makeCpuBackend({.threads = 1});
     // With a scale for each block, no layer needs more.
-    if (request.precision == Precision::Int8 && !checkpoint_.spec.isDecoderOnly)
+    if (request.precision == Precision::Int8 && !checkpoint_.spec.isDecoderOnly) {
         mixed_ = loadMixedWeights(
             {checkpoint_, [this] { return sentencesToCompare(checkpoint_); }, request.threads}, cache_,
             *backend, progress);
-    else
+    } else {
+        const WeightResolver resolve = cache_.open(checkpoint_, request.precision, *backend, progress);
         mixed_.weights = bindWeights(checkpoint_.spec, request.precision,
-                                     cache_.open(checkpoint_, request.precision, *backend, progress));
+                                     [&](const std::string& name, const Layout& layout) {
+                                         return mixed_.tensors[name] = resolve(name, layout);
+                                     });
+    }
     bytes_ += mixed_.extraBytes;
 }
 

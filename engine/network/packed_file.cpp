@@ -8,7 +8,7 @@ namespace dragoman {
 namespace {
 
 // Raise this with any change to a layout, or to what is computed when packing.
-constexpr std::uint64_t formatVersion = 2;
+constexpr std::uint64_t formatVersion = 3;
 constexpr std::uint64_t maxIndexBytes = 16'000'000;
 constexpr Index alignment = 64;
 constexpr Index floatsPerBlock = 1 << 20;

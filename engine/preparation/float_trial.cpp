@@ -38,7 +38,7 @@ void FloatTrial::linear(const LinearOp& op) {
         deviation = std::max(deviation, sum / static_cast<double>(outputs));
     }
     inner_.linear(
-        {op.input, op.rows, op.norm, published, op.activation, op.combine, op.output, op.isTemporary});
+        {op.input, op.rows, op.norm, published, op.activation, op.combine, op.output, op.isTemporary, op.firstColumn});
 }
 
 }  // namespace dragoman

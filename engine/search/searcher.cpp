@@ -26,8 +26,8 @@ bool Searcher::plansForWholeDevice(Index upcoming) {
         !isBusy(whole_) && std::ranges::none_of(lanes_, [this](const Lane& each) { return isBusy(each); });
     // To change over, the batches have to drain, so lanes that are at work are kept for less.
     const Index slack = isShared_ && !isIdle ? 2 : 1;
-    // A language model's weights are too large for each lane to read them.
-    const bool shares = !weights().spec.isDecoderOnly && lanes > 1 && slack * sentences >= 2 * lanes &&
+    // A language model's weights are too large for each lane of one device to read them.
+    const bool shares = (!weights().spec.isDecoderOnly || devices_ > 1) && lanes > 1 && slack * sentences >= 2 * lanes &&
                         slack * hypotheses >= lanes * limits.minRowsPerLane;
     if (isIdle) isShared_ = shares;
     admission_ = {shares != isShared_ ? 0

@@ -89,6 +89,7 @@ public:
     void embed(const EmbedOp& op) override { cuda::embed(flushed(), op); }
     void normalize(const NormOp& op) override { products_.normalize(op); }
     void linear(const LinearOp& op) override { products_.linear(op); }
+    void rotate(const RotaryOp& op) override { cuda::rotate(flushed(), op); }
     void writeKvCache(const KvCacheWriteOp& op) override { products_.writeKvCache(op); }
     void attend(const AttendOp& op) override { cuda::attend(flushed(), op); }
     void recur(const RecurOp& op) override { cuda::recur(flushed(), op); }

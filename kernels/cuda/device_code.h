@@ -71,6 +71,15 @@ __device__ inline float2 unpackHalves(int bits) {
         __halves2half2(__ushort_as_half(bits & 0xFFFF), __ushort_as_half(bits >> 16 & 0xFFFF)));
 }
 
+__device__ inline float halfAt(const std::byte* place) {
+    return toFloat(*reinterpret_cast<const __half*>(place));
+}
+
+/// As AttendOp::softCap says.
+__device__ inline float softCapped(float value, float cap) {
+    return cap > 0 ? cap * tanhf(value / cap) : value;
+}
+
 /// Values that move to and from memory in the widest loads and stores there are.
 template <class T, int N>
 struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) Pack {

@@ -74,11 +74,21 @@ struct FusedProduct {
 };
 bool canFuse(Index rows, const DeviceWeights& weights);
 
+/// A product with weights in blocks. The inputs are spoiled: they are quantized where they lie.
+struct BlockProduct {
+    float* inputs = nullptr;  // with the weights' stride
+    int rows = 0;
+    DeviceWeights weights;
+    float* sums = nullptr;  // for the weights' padded outputs
+};
+
 // Each function queues kernels on the stream, and returns at once.
 
 void embed(const Stream& stream, const EmbedOp& op);
 void run(const Stream& stream, const RowPass& pass);
 void run(const Stream& stream, const FusedProduct& product);
+void run(const Stream& stream, const BlockProduct& product);
+void rotate(const Stream& stream, const RotaryOp& op);
 void recur(const Stream& stream, const RecurOp& op);
 void attend(const Stream& stream, const AttendOp& op);
 /// The rest of the op, once the output layer's sums are there.

@@ -14,6 +14,7 @@ struct PickArguments {
     const TokenConstraint* constraints;
     int best;
     ScoredToken* results;
+    float softCap;
 };
 
 /// The tokens that a row may give, by their places: in its shortlist, or else in the vocabulary. Those that
@@ -23,6 +24,7 @@ struct Candidates {
     MatrixRow logits;
     TokenConstraint constraint;
     int count;
+    float softCap;
 
     __device__ TokenId tokenAt(int place) const {
         return constraint.shortlist.empty() ? place : constraint.shortlist[place];
@@ -37,11 +39,11 @@ struct Candidates {
         const TokenId token = tokenAt(place);
         for (const TokenId banned : constraint.banned)
             if (token == banned) return -INFINITY;
-        return logits.readAs<T, 1>(token)[0];
+        return softCapped(logits.readAs<T, 1>(token)[0], softCap);
     }
 
     __device__ Floats<packTokens> scoresFrom(int first) const {
-        bool isPlain = constraint.shortlist.empty() && first + packTokens <= count;
+        bool isPlain = softCap == 0 && constraint.shortlist.empty() && first + packTokens <= count;
         for (const TokenId banned : constraint.banned)
             isPlain = isPlain && (banned < first || banned >= first + packTokens);
         if (isPlain) return logits.readAs<T, packTokens>(first);
@@ -84,7 +86,7 @@ __global__ void __launch_bounds__(maxPickThreads, 1) topKKernel(PickArguments a)
     const Candidates<T> candidates{
         {a.logits, row},
         constraint,
-        constraint.shortlist.empty() ? a.vocabulary : static_cast<int>(constraint.shortlist.size())};
+        constraint.shortlist.empty() ? a.vocabulary : static_cast<int>(constraint.shortlist.size()), a.softCap};
 
     ScoredToken own = belowAll();
     float peak = -FLT_MAX;
@@ -129,7 +131,7 @@ void pickTokens(const Stream& stream, const PredictOp& op, const ScaledMatrix& l
            : logits.element == Element::Float16 ? topKKernel<__half>
                                                 : topKKernel<float>,
            {grid(std::ssize(op.constraints)), static_cast<int>(threads), foldFloats},
-           {logits, vocabulary, op.constraints.data(), op.best, op.results.data()});
+           {logits, vocabulary, op.constraints.data(), op.best, op.results.data(), op.softCap});
 }
 
 }  // namespace dragoman::cuda

@@ -93,6 +93,12 @@ void ProductQueue::normalize(const NormOp& op) {
     launchPending();
     pass.norm = rowNormOf(op.norm, op.values.data());
     pending_ = {pass, firstRowsOf(op.values, op.rows)};
+    if (op.sum == nullptr) return;
+    launchPending();
+    hold({*op.sum});
+    RowPass adding = passOver(op.values, op.rows);
+    adding.epilogue = {Activation::None, Combine::Add, op.sum->data(), op.sum->data(), adding.width};
+    pending_ = {adding, firstRowsOf(*op.sum, op.rows)};
 }
 
 RowPass ProductQueue::passTo(const Tensor& input, Index firstRow, Index rows, const Norm* norm,
@@ -113,9 +119,19 @@ RowPass ProductQueue::passTo(const Tensor& input, Index firstRow, Index rows, co
     return pass;
 }
 
+RowPass ProductQueue::multiplyBlocks(RowPass input, const DeviceWeights& weights) {
+    auto* inputs = grow<float>(space_.inputs, Index{input.rows} * weights.stride);
+    input.next = {Format::Float32, inputs, weights.stride};
+    run(stream_, input);
+    auto* sums = grow<float>(space_.sums, Index{input.rows} * weights.paddedOutputs);
+    run(stream_, BlockProduct{inputs, input.rows, weights, sums});
+    return {{.values = sums, .stride = weights.paddedOutputs, .columns = weights.scaling}, input.rows, weights.outputs};
+}
+
 ProductQueue::Kernel ProductQueue::multiply(RowPass input, const DeviceWeights& weights,
                                             bool allowsHalfSums) {
     if (canFuse(input.rows, weights)) return FusedProduct{input.source, input.rows, input.norm, weights};
+    if (hasBlocks(weights.format)) return multiplyBlocks(input, weights);
     const bool isHalf = weights.format == Format::Float16;
     const bool isReady =
         isHalf && input.source.element == Element::Float16 && !input.source.rowScales && !input.norm.gain;
@@ -154,7 +170,8 @@ void ProductQueue::linear(const LinearOp& op) {
     const DeviceWeights weights(op.projection.weights, op.projection.bias);
     Kernel last =
         multiply(passTo(op.input, 0, op.rows, op.norm, canFuse(op.rows, weights)), weights, op.isTemporary);
-    epilogueOf(last) = {op.activation, op.combine, op.output.data(), op.output.data(),
+    float* output = op.output.data() + op.firstColumn;
+    epilogueOf(last) = {op.activation, op.combine, output, output,
                         static_cast<int>(op.output.columns)};
     pending_ = {last, firstRowsOf(op.output, op.rows), op.isTemporary};
     // No other op can join a product that makes only some of the columns.

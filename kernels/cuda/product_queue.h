@@ -50,6 +50,7 @@ private:
     Kind* pendingMakerOf(const Tensor& tensor, Index rows);
     /// A pass that gives the normalized input. It has not been launched, and may be the one that was pending.
     RowPass passTo(const Tensor& input, Index firstRow, Index rows, const Norm* norm, bool isForFused);
+    RowPass multiplyBlocks(RowPass input, const DeviceWeights& weights);
     /// Does all of a product but its last kernel, which lacks the epilogue.
     Kernel multiply(RowPass input, const DeviceWeights& weights, bool allowsHalfSums);
 

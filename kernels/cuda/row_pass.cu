@@ -48,7 +48,8 @@ void run(const Stream& stream, const RowPass& pass) {
     const Epilogue& epilogue = pass.epilogue;
     const int sizes =
         pass.width | pass.source.stride | epilogue.stride | epilogue.cacheWidth | epilogue.firstCachedColumn;
-    sizes % 4 == 0 ? launchPass<4>(stream, pass) : launchPass<1>(stream, pass);
+    const bool isAligned = reinterpret_cast<std::uintptr_t>(epilogue.output) % sizeof(Floats<4>) == 0;
+    sizes % 4 == 0 && isAligned ? launchPass<4>(stream, pass) : launchPass<1>(stream, pass);
 }
 
 }  // namespace dragoman::cuda

@@ -6,7 +6,7 @@ namespace dragoman::cuda {
 namespace {
 
 Index paddedRows(const Layout& layout) {
-    return roundUp(layout.rows, layout.format == Format::Int8Rows ? int8Block : 8);
+    return roundUp(layout.rows, layout.format == Format::Int8Rows || hasBlocks(layout.format) ? int8Block : 8);
 }
 
 std::vector<std::byte> rowsOfPanels(const Layout& layout, const std::byte* bytes) {
@@ -28,6 +28,7 @@ DeviceWeights::DeviceWeights(const Tensor& weights, const Tensor& bias)
       depth(static_cast<int>(weights.columns)),
       stride(depth),
       scaling{.bias = bias.data()} {
+    if (hasBlocks(format)) stride = static_cast<int>(roundUp(depth, int8Block));
     if (format != Format::Int8Rows) return;
     const Int8Matrix parts(weights, weights.data<std::byte>());
     stride = static_cast<int>(parts.depth);

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "kernels/cuda/stream.h"
-#include "kernels/packing.h"
+#include "kernels/block_packing.h"
 
 // On a card a matrix lies row after row. Tensor cores want a multiple of 8 outputs, which a vocabulary seldom
-// is, so weights get rows of zeros. Int8Rows has enough of those already.
+// is, so weights get rows of zeros. Int8Rows has enough of those already. Blocks lie as on the host, where a
+// strip's rows are just a warp's lanes.
 namespace dragoman::cuda {
 
 /// What a product's sums need for each output.
@@ -18,7 +19,9 @@ struct DeviceWeights {
     DeviceWeights() = default;
     explicit DeviceWeights(const Tensor& weights, const Tensor& bias = {});
 
-    Format format = Format::Float32;  // or Float16, or Int8Rows
+    constexpr BlockPlaces blocks() const { return BlockPlaces({format, outputs, depth}); }
+
+    Format format = Format::Float32;  // any but Int8Panels
     const void* values = nullptr;
     int outputs = 0;
     int paddedOutputs = 0;

@@ -342,6 +342,7 @@ std::vector<OpCase> opCases(OpTable table) {
     std::vector cases{clampCase()};
     for (const Format format : formats)
         cases.push_back(embeddingCase(format == Int8Panels ? Int8Rows : format));
+    cases.push_back(embeddingCase(Format::Blocks8));
     for (const NormKind kind : {NormKind::Layer, NormKind::RootMeanSquare})
         for (const Index width : {3, 64, 77, 1030}) cases.push_back(normCase(kind, width));
     addLinearCases(cases, formats.back());
@@ -362,7 +363,7 @@ std::vector<OpCase> opCases(OpTable table) {
             }
         }
     }
-    if (isCpu) addDecoderCases(cases);
+    addDecoderCases(cases);
     if (isCpu) return cases;
     addFusionCases(cases);
     addLargeLinearCases(cases);

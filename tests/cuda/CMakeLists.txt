@@ -58,7 +58,7 @@ endfunction()
 add_custom_target(emulated_plugins)
 add_emulated_plugin(emulated_plugin)
 add_emulated_plugin(one_too_far FILE rows.cu FROM "column >= a.width" TO "column > a.width")
-add_emulated_plugin(wrong_key FILE attention.cu FROM "values + Index{query.slots[key]}" TO "values + Index{query.slots[0]}")
+add_emulated_plugin(wrong_key FILE attention.cu FROM "values + Index{slots_[key]}" TO "values + Index{slots_[0]}")
 add_emulated_plugin(misaligned FILE attention.cu FROM "columns) % 8 == 0" TO "columns) % 4 == 0")
 
 # What a test needs to load them.

@@ -1,6 +1,7 @@
 #include "engine/api/translator.h"
 #include "engine/support/json_file.h"
 #include "tests/cuda/emulated_gpus.h"
+#include "tests/support/tiny_decoder.h"
 
 namespace dragoman::testing {
 namespace {
@@ -71,6 +72,42 @@ INSTANTIATE_TEST_SUITE_P(All, GpuFamilies,
                          ::testing::Values(Family::Marian, Family::T5, Family::GatedT5, Family::M2m,
                                            Family::Nllb, Family::Mbart),
                          nameOfCase);
+
+using GpuDecoders = EmulatedGpus;
+
+TEST_F(GpuDecoders, SearchAsOnTheCpuWithASharedInstruction) {
+    ModelRequest request = requestOn("cuda", writeDecoder(scratch / "model", {{"final_logit_softcapping", 9}}));
+    request.direction = {"en", "de"};
+    request.hints.prompt = "Say {text}";
+    const auto model = Model::load(request);
+    std::vector<SearchRequest> requests;
+    for (const char* text : {"A fox.", "Snow", "No"}) {
+        requests.push_back(requestFor(*model, text));
+        requests.back().maxTokens = 2 + static_cast<int>(requests.size());
+    }
+    Searcher cpu(model->weights(), makeCpuBackend());
+    OnCard card(*model);
+    const std::vector heads{6, 1};
+    for (SearchOptions options : {SearchOptions{}, {.beam = 2, .results = 2, .batch = 2}}) {
+        options.watchedHeads = heads;
+        machine.reversed = !machine.reversed;
+        expectAlike(card.searcher.runAll(requests, options), cpu.runAll(requests, options));
+    }
+}
+
+TEST_F(GpuDecoders, KeepFourBitsOnTheCard) {
+    ModelRequest request = requestOn("cuda", writeDecoderAsGguf(scratch / "model.gguf"), Precision::Int8);
+    request.hints.prompt = "Say {text}";
+    const auto model = Model::load(request);
+    EXPECT_THAT(model->devicePlan().notices(), ::testing::IsEmpty());
+    OnCard card(*model);
+    EXPECT_EQ(card.weights.decoder.layers[0].self.input.weights.format, Format::Blocks4);
+    SearchRequest scored = requestFor(*model, "A fox.");
+    scored.forced = model->targetTokenizer().encode("Ein Fuchs.");
+    scored.maxTokens = static_cast<int>(scored.forced.size());
+    EXPECT_NEAR(card.searcher.runAll({&scored, 1}, {})[0][0].total(),
+                Searcher(model->weights(), makeCpuBackend()).runAll({&scored, 1}, {})[0][0].total(), 0.3);
+}
 
 class GpuToyModels : public EmulatedGpus,
                      public ::testing::WithParamInterface<std::tuple<const char*, bool>> {};

@@ -164,13 +164,6 @@ TEST_F(Decoders, WhatIsNotImplementedOrIsDamagedIsRefusedByName) {
         fs::resize_file(file, size);
         EXPECT_TRUE(isRefused(file, "truncated"));
     }
-    EXPECT_TRUE(failsSaying(
-        [&] {
-            Model::load({.folder = writeDecoder(folder),
-                         .cacheFolder = scratch / "cache",
-                         .device = {DeviceChoice::Kind::Gpu}});
-        },
-        {"only on the CPU"}));
 }
 
 TEST(ChatAnswers, AreFlaggedForWhatIsNoTranslation) {

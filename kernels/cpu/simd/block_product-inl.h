@@ -8,6 +8,7 @@
 
 #include "kernels/cpu/simd/byte_dot-inl.h"
 #include "kernels/cpu/simd/int8_product-inl.h"
+#include "kernels/cpu/simd/neon_dot-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace dragoman::HWY_NAMESPACE {
@@ -66,51 +67,52 @@ struct BlockSum<PairDot, IsFourBit> {
 
 template <bool IsFourBit>
 struct BlockSum<ShiftDot, IsFourBit> : BlockSum<PairDot, IsFourBit> {};
+#elif HWY_TARGET == HWY_NEON
+/// Without i8mm both factors are signed. A four-bit level already is.
+template <class Dot, bool IsFourBit>
+    requires requires { &Dot::addSigned; }
+struct BlockSum<Dot, IsFourBit> {
+    static HWY_INLINE Ints start(const BlockScale& /*row*/) { return hn::Zero(ints); }
+
+    static HWY_INLINE Ints add(Ints sum, Ints levels, Ints bytes) {
+        const int8x16_t weights = vreinterpretq_s8_s32(levels.raw);
+        return Ints(Dot::addSigned(sum.raw, IsFourBit ? weights : veorq_s8(weights, vdupq_n_s8(-levelOfZero)),
+                                   vreinterpretq_s8_s32(bytes.raw)));
+    }
+
+    static HWY_INLINE Ints total(Ints sum) { return sum; }
+};
 #endif
 
 inline constexpr int blockTileRows = lanes == 16 ? 6 : 4;
-inline constexpr int blockTileVectors = 2;
+inline constexpr int blockTileVectors = lanes == 4 ? 4 : 2;
 
 /// The weights of a tile's columns, from their first block on.
 struct BlockStrip {
-    std::array<const std::byte*, blockTileVectors> levels;
-    std::array<const hwy::float16_t*, blockTileVectors> scales;
-    Index toOffsets;  // from the scales
+    const std::byte* levels;
+    const std::byte* scales;
     Index blocks;
-    /// The tiles of a strip take turns to fetch the blocks of the next.
-    Index tile;
+    /// The tiles of a strip each fetch a stretch of the next: a block for every `tiles` of their own.
+    const std::byte* ahead;
     Index tiles;
 };
 
 template <bool IsFourBit>
-inline constexpr Index levelBytes = panelRows* blockColumns / (IsFourBit ? 2 : 1);
-
-template <bool IsFourBit>
-HWY_INLINE void prefetchBlock(const BlockStrip& strip, Index block) {
-    constexpr Index panels = divideUp(blockTileVectors * lanes, panelRows);
-    block += panels * strip.blocks;
-    for (int v = 0; v < panels; ++v) {
-#pragma GCC unroll 8
-        for (Index at = 0; at < levelBytes<IsFourBit>; at += cacheLine)
-            __builtin_prefetch(strip.levels[v] + block * levelBytes<IsFourBit> + at, 0, 2);
-        __builtin_prefetch(strip.scales[v] + block * panelRows, 0, 2);
-        if (IsFourBit) __builtin_prefetch(strip.scales[v] + strip.toOffsets + block * panelRows, 0, 2);
-    }
-}
+inline constexpr BlockPlaces placesOf({IsFourBit ? Format::Blocks4 : Format::Blocks8});
 
 template <class Sum, bool IsFourBit, int Rows>
 HWY_INLINE void sumBlock(const BlockRows& input, const BlockStrip& strip, Index block,
                          Ints (&sums)[Rows][blockTileVectors]) {
-    constexpr int storedQuads = levelBytes<IsFourBit> / cacheLine;
+    constexpr int storedQuads = placesOf<IsFourBit>.levelBytes() / stripQuadBytes;
+    const std::byte* stored = strip.levels + block * placesOf<IsFourBit>.blockBytes();
 #pragma GCC unroll 8
     for (int step = 0; step < blockColumns / quadColumns; ++step) {
         // Both halves of four-bit bytes in turn.
         const int quad = IsFourBit ? step / 2 + step % 2 * storedQuads : step;
         Ints levels[blockTileVectors];
-#pragma GCC unroll 2
+#pragma GCC unroll 4
         for (int v = 0; v < blockTileVectors; ++v) {
-            levels[v] =
-                loadQuads(strip.levels[v] + block * levelBytes<IsFourBit> + quad % storedQuads * cacheLine);
+            levels[v] = loadQuads(stored + quad % storedQuads * stripQuadBytes + v * lanes * quadColumns);
             if (quad >= storedQuads) levels[v] = hn::ShiftRight<4>(levels[v]);
             if (IsFourBit) levels[v] = hn::And(levels[v], hn::Set(ints, 0x0F0F0F0F));
         }
@@ -118,7 +120,7 @@ HWY_INLINE void sumBlock(const BlockRows& input, const BlockStrip& strip, Index 
         for (int row = 0; row < Rows; ++row) {
             const Ints bytes = broadcastQuad(reinterpret_cast<const std::uint8_t*>(input.bytes) +
                                              row * input.stride + block * blockColumns + quad * quadColumns);
-#pragma GCC unroll 2
+#pragma GCC unroll 4
             for (int v = 0; v < blockTileVectors; ++v)
                 sums[row][v] = Sum::add(sums[row][v], levels[v], bytes);
         }
@@ -131,9 +133,13 @@ template <class Sum, bool IsFourBit, int Rows>
     Floats totals[Rows][vectors];
 #pragma GCC unroll 16
     for (int i = 0; i < Rows * vectors; ++i) totals[i / vectors][i % vectors] = splat(0);
-    for (Index block = 0, turn = strip.tile; block < strip.blocks; ++block) {
+    constexpr Index blockBytes = placesOf<IsFourBit>.blockBytes();
+    const std::byte* ahead = strip.ahead;
+    for (Index block = 0, turn = 0; block < strip.blocks; ++block) {
         if (block == turn) {
-            prefetchBlock<IsFourBit>(strip, block);
+#pragma GCC unroll 17
+            for (Index at = 0; at < blockBytes; at += cacheLine) __builtin_prefetch(ahead + at, 0, 2);
+            ahead += blockBytes;
             turn += strip.tiles;
         }
         const BlockScale* rowScales = input.scales + block * input.rows;
@@ -142,11 +148,11 @@ template <class Sum, bool IsFourBit, int Rows>
         for (int i = 0; i < Rows * vectors; ++i)
             sums[i / vectors][i % vectors] = Sum::start(rowScales[i / vectors]);
         sumBlock<Sum, IsFourBit>(input, strip, block, sums);
-#pragma GCC unroll 2
+#pragma GCC unroll 4
         for (int v = 0; v < vectors; ++v) {
-            const Floats scales = load(strip.scales[v] + block * panelRows);
-            const Floats offsets =
-                IsFourBit ? load(strip.scales[v] + strip.toOffsets + block * panelRows) : scales;
+            const auto* stored = reinterpret_cast<const hwy::float16_t*>(strip.scales + block * blockBytes);
+            const Floats scales = load(stored + v * lanes);
+            const Floats offsets = IsFourBit ? load(stored + stripRows + v * lanes) : scales;
 #pragma GCC unroll 8
             for (int row = 0; row < Rows; ++row) {
                 Floats& total = totals[row][v];
@@ -163,9 +169,7 @@ template <class Sum, bool IsFourBit, int Rows>
 
 template <class Dot, bool IsFourBit, int Rows = blockTileRows, class... Arguments>
 HWY_INLINE void multiplyBlockTileOf(Index rows, const Arguments&... arguments) {
-    // ARM's own dot products are exact only for the weights of packRows().
-    using Sum = BlockSum<std::conditional_t<SumsPanels<Dot>, PortableDot, Dot>, IsFourBit>;
-    if (rows == Rows) return multiplyBlockTile<Sum, IsFourBit, Rows>(arguments...);
+    if (rows == Rows) return multiplyBlockTile<BlockSum<Dot, IsFourBit>, IsFourBit, Rows>(arguments...);
     if constexpr (Rows > 1) multiplyBlockTileOf<Dot, IsFourBit, Rows - 1>(rows, arguments...);
 }
 
@@ -180,14 +184,13 @@ void multiplyBlocks(const BlockRows& input, const Tensor& weights, const Product
     for (Index done = 0; done < block.columns; done += width) {
         ProductBlock tile{0, block.firstColumn + done, std::min(width, block.columns - done), block.epilogue};
         tile.epilogue.output += done;
-        BlockStrip strip{{}, {}, (places.offset(0, 0) - places.scale(0, 0)) / 2, places.blocks, 0, tiles};
-        for (int v = 0; v < blockTileVectors; ++v) {
-            const Index column = tile.firstColumn + v * lanes;
-            strip.levels[v] = matrix + places.levels(column, 0);
-            strip.scales[v] = reinterpret_cast<const hwy::float16_t*>(matrix + places.scale(column, 0));
-        }
-        for (Index row = 0; strip.tile < tiles; ++strip.tile, row += tile.rows) {
-            tile.rows = minRows + (strip.tile < tallerTiles ? 1 : 0);
+        const Index column = tile.firstColumn;
+        BlockStrip strip{matrix + places.levels(column, 0), matrix + places.scale(column, 0), places.blocks,
+                         nullptr, tiles * (stripRows / width)};
+        for (Index i = 0, row = 0; i < tiles; ++i, row += tile.rows) {
+            const Index turn = column % stripRows / width * tiles + i;
+            strip.ahead = matrix + places.start(column + stripRows, turn * places.blocks / strip.tiles);
+            tile.rows = minRows + (i < tallerTiles ? 1 : 0);
             if (places.isFourBit)
                 multiplyBlockTileOf<Dot, true>(tile.rows, input.from(row), strip, products.data());
             else

@@ -47,6 +47,11 @@ struct NeonDot {
         return Ints(vpadalq_s16(sum.raw, vpaddq_s16(low, high)));
     }
 
+    /// Exact unless both factors are -128.
+    static HWY_INLINE int32x4_t addSigned(int32x4_t sum, int8x16_t a, int8x16_t b) {
+        return vpadalq_s16(sum, vpaddq_s16(vmull_s8(vget_low_s8(a), vget_low_s8(b)), vmull_high_s8(a, b)));
+    }
+
     template <int Rows>
     static HWY_INLINE void sumPanel(const QuantizedRows& input, const Panel& panel, Ints (&sums)[Rows][4]) {
         startFlipped(panel, sums);
@@ -121,6 +126,11 @@ struct DotprodDot {
             "sdot %0.4s, %1.16b, %2.16b; sdot %0.4s, %1.16b, %2.16b; sdot %0.4s, %1.16b, %3.16b"
             : "+&w"(sum.raw)
             : "w"(weights.raw), "w"(vshrq_n_u8(x, 1)), "w"(vandq_u8(x, vdupq_n_u8(1))));
+        return sum;
+    }
+
+    static HWY_INLINE int32x4_t addSigned(int32x4_t sum, int8x16_t a, int8x16_t b) {
+        asm(".arch armv8.2-a+dotprod\n sdot %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(a), "w"(b));
         return sum;
     }
 
