@@ -51,7 +51,8 @@ void unpackBlocks(const BlockPlaces& places, const std::byte* matrix, Index row,
         const float scale = halfAt(matrix + places.scale(row, block));
         const float offset =
             places.isFourBit ? halfAt(matrix + places.offset(row, block)) : -levelOfZero * scale;
-        for (Index i = block * blockColumns; i < std::min((block + 1) * blockColumns, std::ssize(values)); ++i)
+        for (Index i = block * blockColumns; i < std::min((block + 1) * blockColumns, std::ssize(values));
+             ++i)
             values[i] = scale * static_cast<float>(places.levelIn(matrix, row, i)) + offset;
     }
 }

@@ -10,9 +10,9 @@
 //   Blocks4  weight = scale * level + offset, with four bits for each
 //
 // Rows and columns are padded as in packing.h. A matrix is strips of 32 rows, and a strip is its blocks in
-// order. A block has 4 levels of each row, then the next 4, and so on; then a Float16 scale for each row; then
-// any offsets, likewise. In Blocks4 the last 16 columns are in the high bits of the first 16. A product so
-// reads one stream of memory, which a core fetches much faster than several.
+// order. A block has 4 levels of each row, then the next 4, and so on; then a Float16 scale for each row;
+// then any offsets, likewise. In Blocks4 the last 16 columns are in the high bits of the first 16. A product
+// so reads one stream of memory, which a core fetches much faster than several.
 namespace dragoman {
 
 inline constexpr int levelOfZero = 128;  // in Blocks8
@@ -49,8 +49,9 @@ struct BlockPlaces {
     constexpr int levelIn(const std::byte* matrix, Index row, Index column) const {
         const Index stored = levelBytes() / stripRows;
         const Index own = column % blockColumns;
-        const auto byte = static_cast<int>(matrix[levels(row, column / blockColumns) +
-                                                  own % stored / quadColumns * stripQuadBytes + own % quadColumns]);
+        const auto byte =
+            static_cast<int>(matrix[levels(row, column / blockColumns) +
+                                    own % stored / quadColumns * stripQuadBytes + own % quadColumns]);
         return !isFourBit ? byte : own < stored ? byte & 15 : byte >> 4;
     }
 

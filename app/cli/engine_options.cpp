@@ -45,7 +45,15 @@ void EngineOptions::addSearchOptionsTo(CLI::App& command) {
         command.add_option("--glossary", engine_.glossary, "CSV or TSV of terms and their translations");
     CLI::Option* saved = command.add_flag("--saved-glossary", engine_.savedGlossary,
                                           "Use the window's glossary for the languages");
-    if (CLI::Option* raw = command.get_option_no_throw("--raw")) raw->excludes(file)->excludes(saved);
+    CLI::Option* context = command
+                               .add_option("--context", engine_.options.context,
+                                           "How many sentences before each a language model is told")
+                               ->check(CLI::Range(0, maxContextSentences));
+    CLI::Option* formality =
+        command.add_option("--formality", formality_, "How a language model addresses the reader")
+            ->check(CLI::IsMember(formalitiesByName()));
+    if (CLI::Option* raw = command.get_option_no_throw("--raw"))
+        raw->excludes(file, saved, context, formality);
     command.add_option("--search", search_, "Default: auto")->check(CLI::IsMember(searchModesByName()));
     command.add_option("--beam", beam_, "Beam width; implies --search beam")
         ->check(CLI::Range(1, maxBeamSize));
@@ -67,6 +75,7 @@ EngineArguments EngineOptions::resolved() const {
     }
     if (beam_ > 1 && search_ == "greedy") throw UsageError("--beam cannot go with --search greedy");
     engine.options.search = beam_ > 0 ? SearchMode::Beam : searchModesByName().at(search_);
+    engine.options.formality = formalitiesByName().at(formality_);
     if (beam_ > 0) engine.options.beam = beam_;
     return engine;
 }

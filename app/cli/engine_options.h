@@ -30,6 +30,7 @@ private:
     std::string precision_;
     std::string device_ = "auto";
     std::string search_ = "auto";
+    std::string formality_ = "any";
     int beam_ = 0;
 };
 

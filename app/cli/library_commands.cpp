@@ -97,15 +97,18 @@ ExitStatus searchModels(const SearchArguments& arguments) {
                           {"non_commercial", isNonCommercial(offer.licence)},
                           {"recommended", isRecommended},
                           {"guess", offer.isGuess},
-                          {"installed", isInstalled}}));
+                          {"installed", isInstalled},
+                          {"memory_bytes", offer.memoryBytes > 0 ? Record(offer.memoryBytes) : Record()},
+                          {"fits", offer.fits()}}));
             continue;
         }
-        print(fmt::format("{:<32} {:>12}  {:<20} {}{}{}\n", offer.name(), sizeOf(offer),
+        print(fmt::format("{:<32} {:>12}  {:<20} {}{}{}{}\n", offer.name(), sizeOf(offer),
                           offer.languages.summary(), describeLicence(offer.licence),
                           !isRecommended  ? ""
                           : offer.isGuess ? "; recommended, if it exists"
                                           : "; recommended",
-                          isInstalled ? "; installed" : ""));
+                          isInstalled ? "; installed" : "",
+                          offer.fits() ? "" : "; too large for this computer"));
     }
     return Done;
 }

@@ -75,13 +75,17 @@ private:
             .add_option("--alternatives", options_.given().options.alternatives,
                         "Other translations to list with --json")
             ->check(CLI::Range(0, maxBeamSize - 1));
-        command.add_option("--draft", options_.given().drafter,
-                           "A small model whose translation a large one checks, to be faster");
+        command.add_option(
+            "--draft-model,--draft", drafter_,
+            "A small model that drafts for a language model, or none (default: an installed one)");
         command.add_flag("--json", translate_.json, "One JSON object a line for each sentence");
         command.add_flag("--strict", translate_.strict, "Exit with status 3 if a sentence is flagged");
         command.get_option("--strict")->excludes("--raw");
         command.get_option("--bilingual")->excludes("--raw", "--json");
-        command.callback([this] { status_ = translate(options_.resolved(), translate_); });
+        command.callback([this] {
+            options_.given().drafter = drafter_;
+            status_ = translate(options_.resolved(), translate_);
+        });
     }
 
     void addDocumentOptionsTo(CLI::App& command) {
@@ -209,6 +213,7 @@ private:
     std::vector<std::string> comparedModels_;
     CompareArguments compare_;
     TranslateArguments translate_;
+    std::string drafter_;
     ScoreArguments score_;
     BenchArguments bench_;
     DevicesArguments devices_;

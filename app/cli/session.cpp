@@ -151,12 +151,36 @@ void Session::tellOf(const Route& route) const {
             tell(fmt::format("{} is suspect: {}", leg.model.name, leg.model.suspicion));
 }
 
-Translator Session::loadDrafter(const Direction& direction) {
-    ModelRequest request = requestFor(installedModelMeant(arguments_.drafter, folders_)
-                                          .value_or(InstalledModel{.folder = arguments_.drafter}));
-    request.direction = direction;
-    request.onlyRaw = true;
-    return engine_.load({request}, ConsoleProgress().progress());
+void Session::tellOfUnusedOptions() const {
+    const TranslatorInfo& info = translator_.info();
+    if (arguments_.options.context > 0 && !info.abilities.usualContext)
+        tell(fmt::format("{} takes no context, so --context has no effect on it", info.name));
+    if (arguments_.options.formality != Formality::Any && !info.abilities.takesFormality)
+        tell(fmt::format("{} cannot be told how to address the reader, so --formality has no effect on it",
+                         info.name));
+}
+
+Translator Session::loadDrafter(const Route& route) {
+    const std::string& name = arguments_.drafter;
+    if (name == "none") return {};
+    const std::optional<Route> drafter =
+        !name.empty() ? Route{{{installedModelMeant(name, folders_).value_or(InstalledModel{.folder = name}),
+                                route.direction()}}}
+        : route.legs.front().model.isDecoderOnly() ? drafterFor(route, Library(folders_).list())
+                                                   : std::nullopt;
+    if (!drafter) return {};
+    try {
+        return engine_.load(drafter->requests([this](const InstalledModel& model) {
+            ModelRequest request = requestFor(model);
+            request.onlyRaw = true;
+            return request;
+        }),
+                            ConsoleProgress().progress());
+    } catch (const Error& error) {
+        if (!name.empty()) throw;
+        tell(fmt::format("{} makes no drafts: {}", drafter->name(), error.what()));
+        return {};
+    }
 }
 
 void Session::load(const Direction& wanted) {
@@ -172,7 +196,8 @@ void Session::load(const Direction& wanted) {
     const Stopwatch stopwatch;
     translator_ = {};  // so that the engine can make room
     translator_ = engine_.load(requests_, ConsoleProgress().progress());
-    if (!arguments_.drafter.empty()) translator_ = translator_.withDraftsOf(loadDrafter(route.direction()));
+    if (isNew) tellOfUnusedOptions();
+    if (const Translator drafter = loadDrafter(route)) translator_ = translator_.withDraftsOf(drafter);
     loadSeconds_ += stopwatch.seconds();
 }
 

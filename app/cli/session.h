@@ -11,7 +11,7 @@ namespace dragoman::cli {
 /// The options that the translating commands share.
 struct EngineArguments {
     std::string model;
-    std::string drafter;
+    std::string drafter = "none";  // blank: an installed one, if any suits
     Direction direction;
     Precision precision = Precision::Int8;
     std::optional<Precision> gpuPrecision;
@@ -66,10 +66,11 @@ public:
 private:
     std::string adviceFor(const Direction& lacked) const;
     Route routeFor(const Direction& wanted) const;
-    Translator loadDrafter(const Direction& direction);
+    Translator loadDrafter(const Route& route);
     void load(const Direction& wanted);
     void count(const JobReport& report);
     void tellOf(const Route& route) const;
+    void tellOfUnusedOptions() const;
 
     EngineArguments arguments_;
     Folders folders_ = Folders::fromEnvironment();

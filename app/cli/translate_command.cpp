@@ -86,9 +86,13 @@ private:
     }
 
     void translateStream(LineReader& reader, const std::function<void(std::string_view)>& write) {
+        std::vector<std::string> earlier;
         for (std::string text = reader.next(); !text.empty(); text = reader.next()) {
-            const TranslatedText result =
-                session_.translate(text, {.origin = reader.name(), .firstLine = reader.firstLine()});
+            const TranslatedText result = session_.translate(
+                text, {.origin = reader.name(), .firstLine = reader.firstLine(), .earlier = earlier});
+            for (const Segment& span : result.spans) earlier.emplace_back(span.in(text));
+            if (std::ssize(earlier) > maxContextSentences)
+                earlier.erase(earlier.begin(), earlier.end() - maxContextSentences);
             write(arguments_.json ? recordsOf(session_, text, reader.firstLine(), result)
                                   : assemble(text, result.spans, result.sentences));
             for (const SharedTranslation& sentence : result.sentences) flags_.add(sentence->flags);

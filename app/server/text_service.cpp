@@ -148,9 +148,11 @@ TextAnswers TextService::translateTogether(const TextRequest& request, const std
     job.options.alternatives = request.isHtml ? 0 : request.alternatives;
     std::deque<Piece> pieces;
     for (const std::string& text : request.texts)
-        for (const std::string_view sentence :
+        for (bool isFirst = true;
+             const std::string_view sentence :
              pieces.emplace_back(text, request.isHtml, lease.translator, job).sentences())
-            job.segments.push_back({std::string(sentence)});
+            job.segments.push_back(
+                {.text = std::string(sentence), .startsText = std::exchange(isFirst, false)});
     const TranslatedText result =
         job.segments.empty() ? TranslatedText() : lease.translator.run(std::move(job));
     std::span<const SharedTranslation> rest = result.sentences;

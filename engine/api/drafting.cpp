@@ -1,7 +1,41 @@
 #include "engine/api/segment_translator.h"
+#include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
+
+/// What has been written so far, and then the draft from about there on.
+std::string overwriting(std::string_view draft, std::string written) {
+    const std::size_t at = skipForward(draft, std::min(written.size(), draft.size()), [](char32_t each) {
+        return each == U'\uFFFD' || (!isSpace(each) && !isUnspaced(each));
+    });
+    return written.append(draft.substr(at));
+}
+
+/// Without its drafts, the job is only slower. So the drafter's failure does not count.
+void startAfterDrafts(const SegmentTranslator& model, Job job, const JobListener& listener,
+                      const JobReport& drafting) {
+    const auto drafts = std::make_shared<std::vector<std::string>>();
+    // What the drafter had in its cache, the model is likely to have too.
+    const bool gains = job.gainsByDrafts(drafting.sentences);
+    for (SegmentInput& segment : job.segments)
+        drafts->push_back(gains ? segment.draft : std::exchange(segment.draft, {}));
+    JobListener own = listener;
+    own.onEnd = [end = listener.onEnd, seconds = drafting.seconds](JobReport report,
+                                                                   const std::exception_ptr& failure) {
+        report.seconds += seconds;
+        end(std::move(report), failure);
+    };
+    if (listener.onProvisional)
+        own.onProvisional = [drafts, show = listener.onProvisional](std::size_t index, std::string text) {
+            show(index, overwriting((*drafts)[index], std::move(text)));
+        };
+    try {
+        model.start(std::move(job), own);
+    } catch (...) {
+        own.onEnd({}, std::current_exception());
+    }
+}
 
 class Drafted final : public SegmentTranslator {
 public:
@@ -9,28 +43,23 @@ public:
         : model_(std::move(model)), drafter_(std::move(drafter)) {}
 
     void start(Job job, JobListener listener) const override {
-        if (!job.gainsByDrafts()) return model_->start(std::move(job), std::move(listener));
-        Job first{.options = {.search = SearchMode::Greedy, .raw = true, .threads = job.options.threads},
-                  .priority = job.priority,
-                  .segments = job.segments,
-                  .stop = job.stop};
+        const bool shows = job.wantsProvisional && listener.onProvisional;
+        if (!shows && !job.gainsByDrafts(job.segments.size()))
+            return model_->start(std::move(job), std::move(listener));
+        Job first{.priority = job.priority, .segments = job.segments, .stop = job.stop};
+        first.options = {.search = SearchMode::Greedy,
+                         .raw = !shows,
+                         .threads = job.options.threads,
+                         .glossary = job.options.glossary};
         const auto whole = std::make_shared<Job>(std::move(job));
-        const auto takeDraft = [whole](std::size_t index, const SharedTranslation& draft) {
+        const auto takeDraft = [whole, shows, show = listener.onProvisional](std::size_t index,
+                                                                             const SharedTranslation& draft) {
             whole->segments[index].draft = draft->text;
+            if (shows) show(index, draft->text);
         };
-        // Without its drafts, the job is only slower.
         const auto goOn = [whole, listener, model = model_](const JobReport& drafting,
                                                             const std::exception_ptr& /*failure*/) {
-            const auto end = [listener, seconds = drafting.seconds](JobReport report,
-                                                                    const std::exception_ptr& failure) {
-                report.seconds += seconds;
-                listener.onEnd(std::move(report), failure);
-            };
-            try {
-                model->start(std::move(*whole), {listener.onSegment, end});
-            } catch (...) {
-                end({}, std::current_exception());
-            }
+            startAfterDrafts(*model, std::move(*whole), listener, drafting);
         };
         drafter_->start(std::move(first), {takeDraft, goOn});
     }

@@ -7,19 +7,22 @@
 namespace dragoman {
 
 std::string cacheKeyOf(const std::string& modelIdentity, const TranslationOptions& options) {
-    return fmt::format("{}\n{} {} {} {} {}\n{}", modelIdentity, static_cast<int>(options.search),
+    return fmt::format("{}\n{} {} {} {} {}\n{}{}", modelIdentity, static_cast<int>(options.search),
                        options.beam, options.alternatives, options.fixedLength,
-                       options.numberStyle.identity(), options.glossary ? options.glossary->identity() : "");
+                       options.numberStyle.identity(), options.glossary ? options.glossary->identity() : "",
+                       std::string(static_cast<std::size_t>(options.formality), '\n'));
 }
 
-bool Job::gainsByDrafts() const {
+bool Job::gainsByDrafts(std::size_t searched) const {
     constexpr int maxAtOnce = 3;
     return !segments.empty() && !segments.front().target && !options.startsWithBeam() &&
-           (segments.size() <= maxAtOnce || (options.batch > 0 && options.batch <= maxAtOnce));
+           (searched <= maxAtOnce || (options.batch > 0 && options.batch <= maxAtOnce));
 }
 
 void Job::add(std::string_view text, std::span<const Segment> spans) {
-    for (const Segment& span : spans) segments.push_back({std::string(span.in(text))});
+    for (const Segment& span : spans)
+        segments.push_back(
+            {.text = std::string(span.in(text)), .startsText = &span == spans.data() && !segments.empty()});
 }
 
 std::shared_ptr<const Glossary> Job::glossaryOf(const SegmentInput& segment,
@@ -48,6 +51,7 @@ struct JobHandle::State {
     std::stop_callback<std::function<void()>> forward;
     std::mutex mutex;
     Finished finished;
+    std::map<std::size_t, std::string> provisional;
     std::promise<JobReport> ending;
     std::shared_future<JobReport> report = ending.get_future();
 };
@@ -62,6 +66,12 @@ JobHandle::JobHandle(Job job, const std::function<void(Job, JobListener)>& start
                            [state = state_](JobReport report, const std::exception_ptr& failure) {
                                failure ? state->ending.set_exception(failure)
                                        : state->ending.set_value(std::move(report));
+                           },
+                           [weak = std::weak_ptr(state_)](std::size_t index, std::string text) {
+                               const std::shared_ptr<State> state = weak.lock();
+                               if (!state) return;
+                               const std::lock_guard lock(state->mutex);
+                               state->provisional[index] = std::move(text);
                            }});
 }
 
@@ -72,6 +82,11 @@ JobHandle::~JobHandle() {
 JobHandle::Finished JobHandle::takeFinished() {
     const std::lock_guard lock(state_->mutex);
     return std::exchange(state_->finished, {});
+}
+
+std::map<std::size_t, std::string> JobHandle::takeProvisional() {
+    const std::lock_guard lock(state_->mutex);
+    return std::exchange(state_->provisional, {});
 }
 
 bool JobHandle::waitFor(std::chrono::milliseconds time) const {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <exception>
+#include <map>
 
 #include "engine/api/options.h"
 #include "engine/api/translation.h"
@@ -13,7 +14,7 @@ namespace dragoman {
 /// What a model translates at once: a sentence, or a part of a long one.
 struct SegmentInput {
     std::string text;
-    /// The text before it. An encoder-decoder does not use it.
+    /// The text before it. Translator::submit() sets it, unless the job is an excerpt.
     std::string context;
     /// If there are any, they take the place of the job's glossary.
     std::vector<Term> terms;
@@ -22,6 +23,7 @@ struct SegmentInput {
     std::string prefix;        // in a raw job: what the translation is to start with
     std::size_t position = 0;  // among the segments of its text; Translator::submit() sets it
     std::string draft;         // another model's translation, which may make the search faster
+    bool startsText = false;   // those before it are of another text, and no context
 };
 
 /// Each overtakes those before it, at the next decoding step. The lower ones still get a share of the time.
@@ -41,9 +43,14 @@ struct Job {
     bool useCache = true;
     bool measuresGpuMemory = false;
     std::stop_token stop;  // cancels it
+    /// For a text that comes in parts: its last segments so far.
+    std::vector<std::string> earlier;
+    /// Whether a slow model is to tell what it has of a segment so far.
+    bool wantsProvisional = false;
 
-    /// Whether so few segments are searched at once that a step has time for rows that may be wasted.
-    bool gainsByDrafts() const;
+    /// Whether a step has time for rows that may be wasted, if so many segments are searched.
+    bool gainsByDrafts(std::size_t searched) const;
+    /// As a text of their own.
     void add(std::string_view text, std::span<const Segment> spans);
     std::shared_ptr<const Glossary> glossaryOf(const SegmentInput& segment,
                                                const std::string& language) const;
@@ -69,12 +76,14 @@ struct JobReport {
     void add(const JobReport& later);
 };
 
-/// Where a job's results go. Both are called on the engine's threads, must be quick, and must not throw.
+/// Where a job's results go. All are called on the engine's threads, must be quick, and must not throw.
 struct JobListener {
     /// Several calls may run at once.
     std::function<void(std::size_t index, SharedTranslation translation)> onSegment;
     /// Always comes, once, and last. `failure` is null if every segment is done.
     std::function<void(JobReport report, std::exception_ptr failure)> onEnd;
+    /// Optional: unchecked text to show until the segment is done. After a cancellation one may come late.
+    std::function<void(std::size_t index, std::string text)> onProvisional;
 };
 
 /// A job that has been submitted. Destroying the handle cancels it. Any thread may use it.
@@ -89,6 +98,8 @@ public:
 
     /// The segments that have been done since the last call, by index, in any order.
     Finished takeFinished();
+    /// The newest provisional text of each segment that has had any since the last call.
+    std::map<std::size_t, std::string> takeProvisional();
     /// Whether it has ended.
     bool waitFor(std::chrono::milliseconds time) const;
     /// Throws what made it fail, or Cancelled.

@@ -8,6 +8,7 @@
 #include "engine/segmentation/segments.h"
 #include "engine/types/device_choice.h"
 #include "engine/types/precision.h"
+#include "engine/types/prompt_extras.h"
 
 namespace dragoman {
 
@@ -52,6 +53,8 @@ struct RawOptions {
     bool operator==(const RawOptions&) const = default;
 };
 
+inline constexpr int maxContextSentences = 20;
+
 struct TranslationOptions {
     SearchMode search = SearchMode::Auto;
     int beam = 4;
@@ -67,6 +70,9 @@ struct TranslationOptions {
     /// Of the whole text that the segments are from. It is found out unless the job is an excerpt.
     NumberStyle numberStyle;
     RawOptions whenRaw;
+    // For a model that has the ability, and not in a raw job.
+    std::optional<int> context;  // how many sentences before a segment it is told
+    Formality formality = Formality::Any;
 
     /// Whether the first search of a sentence is a beam.
     bool startsWithBeam() const { return search == SearchMode::Beam || alternatives > 0; }
@@ -76,8 +82,8 @@ struct TranslationOptions {
     bool operator==(const TranslationOptions&) const = default;
 };
 
-/// All but its own text that can change a segment's translation. Every cache and store of results is keyed by
-/// it.
+/// All but its own text and context that can change a segment's translation. Every cache and store of results
+/// is keyed by it.
 std::string cacheKeyOf(const std::string& modelIdentity, const TranslationOptions& options);
 
 }  // namespace dragoman

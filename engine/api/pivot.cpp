@@ -129,6 +129,7 @@ public:
         both.name += " + " + second.name;
         both.direction.to = second.direction.to;
         both.identity += "\n" + second.identity;
+        both.abilities.takesFormality = second.abilities.takesFormality;
         both.aligns &= second.aligns;
         both.devices.add(second.devices.cards, second.devices.gpuPrecision);
         both.notices.insert(both.notices.end(), second.notices.begin(), second.notices.end());

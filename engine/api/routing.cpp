@@ -10,6 +10,9 @@
 namespace dragoman {
 namespace {
 
+// A larger one would cost about as much time as it saves.
+constexpr std::uint64_t maxDrafterBytes = 1'000'000'000;
+
 auto meritOf(const Route& route) {
     const auto all = [&](const auto& test) {
         return std::ranges::all_of(route.legs, test, &Route::Leg::model);
@@ -116,6 +119,16 @@ std::optional<Route> chooseRoute(const std::vector<InstalledModel>& models, cons
         if (!leg.model.problem.empty()) throw Error("{}", leg.model.problem);
     }
     return route;
+}
+
+std::optional<Route> drafterFor(const Route& route, std::vector<InstalledModel> models) {
+    if (route.legs.size() > 1 || !route.legs.front().model.isDecoderOnly()) return {};
+    std::erase_if(models, [](const InstalledModel& model) {
+        return model.isDecoderOnly() || !model.problem.empty() || !model.suspicion.empty() ||
+               model.bytes() > maxDrafterBytes;
+    });
+    const std::vector<Route> routes = routesFor(models, route.direction());
+    return !routes.empty() && routes.front().namesLanguages() ? std::optional(routes.front()) : std::nullopt;
 }
 
 bool isPartOf(const std::string& routeName, const InstalledModel& model) {

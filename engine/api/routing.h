@@ -47,6 +47,9 @@ struct ModelChoice {
 std::optional<Route> chooseRoute(const std::vector<InstalledModel>& models, const Direction& wanted,
                                  const ModelChoice& choice = {});
 
+/// The small models that could draft for a route's language model, if it has one and there are any.
+std::optional<Route> drafterFor(const Route& route, std::vector<InstalledModel> models);
+
 /// Whether a model is the one, or one of the two, that a route's name names.
 bool isPartOf(const std::string& routeName, const InstalledModel& model);
 

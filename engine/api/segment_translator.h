@@ -18,6 +18,7 @@ struct TranslatorInfo {
     Precision precision = Precision::Int8;  // on the CPU
     DevicesUsed devices;
     std::vector<std::string> notices;  // why a GPU was passed over
+    PromptAbilities abilities;
 };
 
 /// What was measured of one model when it was prepared.
@@ -74,7 +75,7 @@ using SharedSegmentTranslator = std::shared_ptr<const SegmentTranslator>;
 SharedSegmentTranslator pivotOf(SharedSegmentTranslator first, SharedSegmentTranslator onward);
 
 /// Speculative decoding: `model` checks several tokens of the faster `drafter`'s translation at a step, and
-/// gives what it would give alone.
+/// gives what it would give alone. The drafts are also its provisional text.
 SharedSegmentTranslator draftedBy(SharedSegmentTranslator model, SharedSegmentTranslator drafter);
 
 }  // namespace dragoman

@@ -10,6 +10,7 @@ namespace {
 
 // About a paragraph. Each alternative counts its text again.
 constexpr std::size_t maxShortRequestBytes = 1024;
+constexpr std::size_t maxContextBytes = 2000;
 
 void requireText(std::string_view text, const std::string& origin, std::size_t firstLine) try {
     requireUtf8(text, origin, firstLine);
@@ -31,13 +32,30 @@ std::vector<Segment> Translator::split(std::string_view text, const Job& job) co
     return spans;
 }
 
+std::string Translator::contextAfter(std::span<const std::string_view> segments,
+                                     const TranslationOptions& options) const {
+    const std::optional<int> usual = info_.abilities.usualContext;
+    const std::size_t count = usual && !options.raw ? options.context.value_or(*usual) : 0;
+    std::string context;
+    for (auto each = segments.rbegin();
+         each != segments.rbegin() + static_cast<std::ptrdiff_t>(std::min(count, segments.size())) &&
+         context.size() + each->size() < maxContextBytes;
+         ++each)
+        context.insert(0, context.empty() ? "" : " ").insert(0, *each);
+    return context;
+}
+
 JobHandle Translator::submit(Job job) const {
+    std::vector<std::string_view> before(job.earlier.begin(), job.earlier.end());
     std::vector<std::string_view> texts;
     std::size_t bytes = 0;
     for (SegmentInput& segment : job.segments) {
         segment.position = texts.size();
         requireText(texts.emplace_back(segment.text), job.origin, job.firstLine + segment.position);
         bytes += segment.text.size();
+        if (segment.startsText) before.clear();
+        if (!job.isExcerpt) segment.context = contextAfter(before, job.options);
+        before.emplace_back(segment.text);
     }
     if (!job.options.raw && !job.isExcerpt)
         job.options.numberStyle = NumberStyle::of(texts, direction().from);

@@ -29,6 +29,9 @@ public:
     /// The segments of a text, for a job with these options, origin and stop token. It takes as long as the
     /// text is, on the caller's thread.
     std::vector<Segment> split(std::string_view text, const Job& job) const;
+    /// What the model is told before a segment that follows on these.
+    std::string contextAfter(std::span<const std::string_view> segments,
+                             const TranslationOptions& options) const;
     /// Returns at once.
     JobHandle submit(Job job) const;
 

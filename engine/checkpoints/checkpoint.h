@@ -6,6 +6,7 @@
 #include "engine/checkpoints/stored_tensor.h"
 #include "engine/language/language_pairs.h"
 #include "engine/tokenizer/moses.h"
+#include "engine/types/prompt_extras.h"
 
 namespace dragoman {
 
@@ -39,6 +40,9 @@ struct Checkpoint {
     LanguagePairs languages = LanguagePairs::of({});
     /// For a direction that `languages` gave.
     std::function<Prompt(const Direction&)> promptFor;
+    /// The same of a decoder-only model, with those extras that it has a template for.
+    std::function<Prompt(const Direction&, const PromptExtras&)> promptWith;
+    PromptAbilities abilities;
     // Without Moses.
     SharedTokenizer sourceTokenizer;
     SharedTokenizer targetTokenizer;

@@ -34,7 +34,8 @@ Precision precisionFor(const PlanRequest& request, std::span<const GpuCard> toge
         return memoryFor(request.checkpoint.spec, Precision::Float16) > card.memoryBytes / 4 * 3;
     });
     // A language model waits on memory, and a four-bit one would grow fourfold.
-    return request.mayUseInt8 && (isTooLarge || request.checkpoint.spec.isDecoderOnly) ? Precision::Int8 : request.precision;
+    return request.mayUseInt8 && (isTooLarge || request.checkpoint.spec.isDecoderOnly) ? Precision::Int8
+                                                                                       : request.precision;
 }
 
 }  // namespace

@@ -97,7 +97,8 @@ Weights seededWeights(const ModelSpec& spec, Precision precision, Backend& backe
         if (name.ends_with("rope")) {
             Operands::Values table(layout.rows * layout.columns);
             for (Index i = 0; i < std::ssize(table); ++i)
-                table[i] = (i % layout.columns < layout.columns / 2) == (i / layout.columns % 2 == 0) ? 0.6F : 0.8F;
+                table[i] =
+                    (i % layout.columns < layout.columns / 2) == (i / layout.columns % 2 == 0) ? 0.6F : 0.8F;
             return make.packed(layout, table);
         }
         return make.tensor(layout, layout.columns == 1 ? 1 : 0.25F);

@@ -44,11 +44,10 @@ class DocumentRun {
 public:
     DocumentRun(std::vector<Sentence>& sentences, const DocumentSetup& setup, const Progress& progress)
         : sentences_(sentences), setup_(setup), progress_(progress), options_(setup.options) {
-        std::vector<std::string_view> texts;
-        texts.reserve(sentences.size());
-        for (const Sentence& sentence : sentences) texts.emplace_back(sentence.text);
-        options_.numberStyle = NumberStyle::of(texts, setup.translator.direction().from);
-        context_ = SentenceStore::contextOf(setup.translator.info().identity, options_);
+        texts_.reserve(sentences.size());
+        for (const Sentence& sentence : sentences) texts_.emplace_back(sentence.text);
+        options_.numberStyle = NumberStyle::of(texts_, setup.translator.direction().from);
+        commonKey_ = SentenceStore::contextOf(setup.translator.info().identity, options_);
     }
 
     JobReport run() {
@@ -59,8 +58,7 @@ public:
             if (progress_.stop.stop_requested()) throw Cancelled();
             if (!sentence.ofModel && store_)
                 withStore([&] {
-                    sentence.ofModel =
-                        store_->find(SentenceStore::keyOf(context_, sentence.text), sentence.text);
+                    sentence.ofModel = store_->find(keyOf(i), sentence.text);
                     sentence.wasStored = sentence.ofModel != nullptr;
                 });
             totalBytes_ += sentence.text.size();
@@ -79,6 +77,16 @@ public:
     }
 
 private:
+    std::string contextOf(std::size_t sentence) const {
+        return setup_.translator.contextAfter(std::span(texts_).first(sentence), options_);
+    }
+
+    std::string keyOf(std::size_t sentence) const {
+        const std::string context = contextOf(sentence);
+        return SentenceStore::keyOf(context.empty() ? commonKey_ : commonKey_ + context + '\0',
+                                    texts_[sentence]);
+    }
+
     std::vector<std::optional<Remembered>> recall() const {
         std::vector<std::optional<Remembered>> found(sentences_.size());
         if (!setup_.usesMemory || !std::filesystem::exists(TranslationMemory::fileIn(setup_.folders)))
@@ -124,9 +132,7 @@ private:
             Sentence& sentence = sentences_[missing_[index]];
             sentence.ofModel = translation;
             leftBytes_ -= sentence.text.size();
-            if (store_)
-                entries.push_back(
-                    {SentenceStore::keyOf(context_, sentence.text), sentence.text, translation});
+            if (store_) entries.push_back({keyOf(missing_[index]), sentence.text, translation});
         }
         if (!entries.empty()) withStore([&] { store_->add(entries); });
     }
@@ -148,7 +154,7 @@ private:
                 .useCache = setup_.priority == Priority::Typed,
                 .stop = progress_.stop};
         for (const std::size_t index : missing_) {
-            job.segments.push_back({sentences_[index].text});
+            job.segments.push_back({sentences_[index].text, contextOf(index)});
             leftBytes_ += sentences_[index].text.size();
         }
         JobHandle handle = setup_.translator.submit(std::move(job));
@@ -165,7 +171,8 @@ private:
     const DocumentSetup& setup_;
     const Progress& progress_;
     TranslationOptions options_;
-    std::string context_;
+    std::vector<std::string_view> texts_;
+    std::string commonKey_;
     std::optional<SentenceStore> store_;
     std::vector<std::size_t> missing_;
     std::size_t totalBytes_ = 0;

@@ -79,8 +79,10 @@ Translator Engine::find(const std::vector<ModelRequest>& requests) {
 InstalledModel Engine::preload(const ModelRequest& request, const Progress& progress) {
     const auto prepared = parts_->pool.preload(request, progress);
     parts_->announce();
-    return {
-        .name = prepared->name(), .folder = request.folder, .languages = prepared->checkpoint().languages};
+    return {.name = prepared->name(),
+            .folder = request.folder,
+            .format = prepared->checkpoint().format,
+            .languages = prepared->checkpoint().languages};
 }
 
 void Engine::unload(const fs::path& folder) {

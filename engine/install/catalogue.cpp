@@ -2,10 +2,12 @@
 
 #include <re2/re2.h>
 
+#include "engine/checkpoints/decoders/recipes.h"
 #include "engine/checkpoints/language_tags.h"
 #include "engine/install/other_catalogues.h"
 #include "engine/support/resources.h"
 #include "engine/text/unicode.h"
+#include "platform/memory.h"
 
 namespace dragoman {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 constexpr std::string_view opusPrefix = "Helsinki-NLP/opus-mt-";
 
 LanguagePairs languagesOf(const Json& model) {
+    if (model.contains("recipe")) return Recipe::named(model["recipe"]).languages();
     if (!model.contains("tags")) return {{{model.at("from"), model.at("to")}}};
     static const std::map<std::string, TagStyle> styles{{"m2m", TagStyle::M2m},
                                                         {"nllb", TagStyle::Nllb},
@@ -44,7 +47,9 @@ Catalogue parseBuiltIn() {
     for (const Json& model : root.at("models")) {
         const std::string id = model.at("hub_id");
         Offer offer{id, id.substr(0, id.find('/')), languagesOf(model),
-                    model.at("megabytes").get<std::uint64_t>() * 1'000'000, model.value("licence", "")};
+                    model.value("megabytes", 0UL) * 1'000'000, model.value("licence", "")};
+        // Int8 takes a quarter of published float32.
+        offer.memoryBytes = model.value("memory_megabytes", offer.bytes / 4'000'000) * 1'000'000;
         if (const auto answer = model.find("known_answer"); answer != model.end())
             offer.knownAnswer = {
                 {answer->at("from"), answer->at("to")}, answer->at("source"), answer->at("target")};
@@ -54,6 +59,10 @@ Catalogue parseBuiltIn() {
 }
 
 }  // namespace
+
+bool Offer::fits() const {
+    return memoryBytes <= usableMemory() / 4 * 3;
+}
 
 Catalogue Catalogue::builtIn() {
     static const Catalogue parsed = parseBuiltIn();

@@ -25,7 +25,10 @@ struct Offer {
     bool isGuess = false;
     /// The code that its publisher has for its several sources, such as "hbs".
     std::string sourceGroup;
+    std::uint64_t memoryBytes = 0;  // that it takes once it is loaded, roughly; 0 if it is not known
 
+    /// Whether this computer has the memory for it, and some to spare.
+    bool fits() const;
     std::string name() const { return id.substr(id.find('/') + 1); }
 };
 

@@ -113,10 +113,10 @@ bool joinsWithoutSpaces(const std::string& code) {
            code.find("-Latn") == std::string::npos;
 }
 
-std::string languageName(const std::string& code) {
+std::string languageName(const std::string& code, const char* inLanguage) {
     icu::UnicodeString name;
     std::string text;
-    icu::Locale(code.c_str()).getDisplayName(icu::Locale::getEnglish(), name).toUTF8String(text);
+    icu::Locale(code.c_str()).getDisplayName(icu::Locale(inLanguage), name).toUTF8String(text);
     return text.empty() ? code : text;
 }
 

@@ -44,7 +44,7 @@ std::string baseLanguage(const std::string& code);
 bool joinsWithoutSpaces(const std::string& code);
 
 /// In English, or the code itself if it is not known.
-std::string languageName(const std::string& code);
+std::string languageName(const std::string& code, const char* inLanguage = "en");
 
 /// The two-letter code of the language that a text names, by a code, in English, or in a language of
 /// `spokenIn`. Blank if it names none.

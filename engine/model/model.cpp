@@ -67,9 +67,9 @@ Model::Model(std::shared_ptr<const PreparedModel> prepared, const ModelRequest& 
     calibration_ = loadCalibration(*this, request.threads, progress, usual);
 }
 
-SearchRequest Model::requestFor(const Tokens& text) const {
+SearchRequest Model::requestFor(const Tokens& text, const Prompt& prompt) const {
     SearchRequest request =
-        promptedRequest(weights().spec, prompt_, text, maxLengthRatio_ * static_cast<int>(text.size()) + 24);
+        promptedRequest(weights().spec, prompt, text, maxLengthRatio_ * static_cast<int>(text.size()) + 24);
     if (request.source.empty()) request.source.push_back(sourceTokenizer().unknownToken());
     return request;
 }

@@ -38,7 +38,8 @@ public:
     const std::string& identity() const { return identity_; }
 
     /// The text inside the prompt, with a length limit that depends on them alone.
-    SearchRequest requestFor(const Tokens& text) const;
+    SearchRequest requestFor(const Tokens& text) const { return requestFor(text, prompt_); }
+    SearchRequest requestFor(const Tokens& text, const Prompt& prompt) const;
     const Prompt& prompt() const { return prompt_; }
     std::size_t promptTokens() const { return prompt_.before.size(); }
     /// The most tokens of text that the model takes.

@@ -48,16 +48,17 @@ bool fitsModel(std::string_view text, const Model& model) {
                makeModelInput(text, inputOptionsOf(model)).text.text())) <= model.maxTextTokens() / 2;
 }
 
-Attempt::Attempt(std::string_view source, const Model& model, const TranslationOptions& options,
+Attempt::Attempt(std::string_view source, const Strategy& strategy, const TranslationOptions& options,
                  const AttemptOptions& own)
     : source_(source),
-      model_(model),
+      strategy_(strategy),
+      model_(strategy.model),
       options_(options),
       own_(own),
-      numbers_(source, model.direction(), options.numberStyle,
-               [&](std::string_view word) { return isUsuallyCapitalized(word, model.sourceLexicon()); }),
+      numbers_(source, model_.direction(), options.numberStyle,
+               [&](std::string_view word) { return isUsuallyCapitalized(word, model_.sourceLexicon()); }),
       showsSpans_(!own.holdsNumbers) {
-    held_ = quotationsInTarget(source, model.direction());
+    held_ = quotationsInTarget(source, model_.direction());
     if (own.holdsNumbers) std::ranges::copy(numbersToHold(numbers_), std::back_inserter(held_));
     begin();
 }
@@ -76,7 +77,8 @@ InputOptions Attempt::inputOptions() const {
 void Attempt::begin() {
     input_ = makeModelInput(source_, inputOptions());
     const TokenizedText encoded = model_.sourceTokenizer().encodeWithSpans(input_.text.text());
-    const bool isTooLong = std::ssize(encoded.tokens) > model_.maxTextTokens();
+    const bool isTooLong =
+        std::ssize(encoded.tokens) > maxTextTokens(model_.weights().spec, strategy_.prompt);
     if (isTooLong && std::exchange(showsSpans_, false)) return begin();
     if (!input_.hasWords || isTooLong) {
         Translation& copy = result_.emplace(copyOf(numbers_)).translation;
@@ -92,14 +94,14 @@ void Attempt::begin() {
         tokenOrigins_.push_back(
             origin.empty() && span.end < input_.text.size() ? input_.text.originAt(span.end) : origin);
     }
-    request_ = model_.requestFor(encoded.tokens);
+    request_ = model_.requestFor(encoded.tokens, strategy_.prompt);
     request_.minTokens = std::min(own_.minTokens, request_.maxTokens - 1);
     if (options_.fixedLength > 0) request_.minTokens = request_.maxTokens = options_.fixedLength;
 }
 
 Attention Attempt::attentionOf(const Hypothesis& hypothesis) const {
     return {hypothesis.attention,
-            {model_.calibration().heads.size(), request_.source.size(), model_.promptTokens(),
+            {model_.calibration().heads.size(), request_.source.size(), strategy_.prompt.before.size(),
              hypothesis.tokens.size()},
             tokenOrigins_};
 }
@@ -177,7 +179,10 @@ void Attempt::finish() {
     for (const Hypothesis& hypothesis : std::exchange(found_, {})) {
         candidates.push_back(reviewAnswer({model_, numbers_, input_, letters, forcedRuns_}, hypothesis,
                                           attentionOf(hypothesis)));
-        candidates.back().translation.sourceTokens = std::ssize(request_.source);
+        Translation& answer = candidates.back().translation;
+        answer.sourceTokens = std::ssize(request_.source);
+        for (const FlagSpan& span : strategy_.check ? strategy_.check(source_, answer) : FlagSpans())
+            answer.flag(span);
         if (!wantsAll && candidates.back().faults() == 0) break;
     }
     const auto chosen = options_.search == SearchMode::Auto

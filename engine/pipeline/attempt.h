@@ -7,6 +7,14 @@
 
 namespace dragoman {
 
+/// How a kind of model is asked, and what it may get wrong beyond the usual.
+struct Strategy {
+    const Model& model;
+    Prompt prompt = model.prompt();
+    /// Optional: further flags for the translation of a text.
+    std::function<FlagSpans(std::string_view source, const Translation&)> check;
+};
+
 struct AttemptOptions {
     /// The answer will have more than this many, its end included.
     int minTokens = 0;
@@ -20,7 +28,7 @@ struct AttemptOptions {
 class Attempt {
 public:
     /// The first three must outlive the attempt.
-    Attempt(std::string_view source, const Model& model, const TranslationOptions& options,
+    Attempt(std::string_view source, const Strategy& strategy, const TranslationOptions& options,
             const AttemptOptions& own = {});
 
     /// What it waits for. Empty once there is a result.
@@ -47,6 +55,7 @@ private:
     void finish();
 
     std::string_view source_;
+    const Strategy& strategy_;
     const Model& model_;
     const TranslationOptions& options_;
     AttemptOptions own_;

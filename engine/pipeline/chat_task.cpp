@@ -8,6 +8,11 @@
 namespace dragoman {
 namespace {
 
+// docs/language-models.md says how these were chosen. Lengths are by weight.
+constexpr double maxReadBackLength = 200;
+constexpr double maxShrinking = 0.8;
+constexpr double minReadBackScore = -2;
+
 bool hasOneOf(std::string_view text, std::u32string_view signs) {
     return hasAny(text, [&](char32_t each) { return isOneOf(each, signs); });
 }
@@ -33,43 +38,114 @@ bool answersQuestion(std::string_view source, std::string_view answer, const std
            std::ranges::count(unmarked, baseLanguage(language)) == 0;
 }
 
+/// Decoding makes spaces of line breaks, so they are found among the tokens.
+std::optional<std::size_t> firstLineOf(const Translation& translation, const Tokenizer& tokenizer) {
+    const TokenizedText answer = tokenizer.decodeWithSpans(translation.hypothesis.tokens);
+    for (std::size_t i = 0; i < answer.tokens.size(); ++i)
+        if (const std::size_t end = answer.spans[i].end;
+            tokenizer.breaksLine(answer.tokens[i]) && end > 0 && end < answer.text.size())
+            // Mending may have moved the words, and then the place is not known.
+            return translation.text.starts_with(answer.text.substr(0, end)) ? end : 0;
+    return {};
+}
+
+PromptExtras extrasFor(const SegmentInput& segment, const TranslationOptions& options) {
+    PromptExtras extras{.context = segment.context, .formality = options.formality};
+    if (!options.glossary) return extras;
+    for (const TermMatch& match : options.glossary->find(composed(segment.text)))
+        // What is not to be translated gets a placeholder.
+        if (const std::pair term{match.term->source, match.term->target};
+            !term.second.empty() && std::ranges::count(extras.terms, term) == 0)
+            extras.terms.push_back(term);
+    return extras;
+}
+
+Strategy strategyFor(const Model& model, PromptExtras extras) {
+    const auto promptNow = [&] {
+        return model.prepared().checkpoint().promptWith(model.direction(), extras);
+    };
+    Prompt prompt = promptNow();
+    extras.terms.clear();
+    const Prompt withoutTerms = promptNow();
+    // A text may take half of the room.
+    const auto fits = [&](const Prompt& each) {
+        return 4 * maxTextTokens(model.weights().spec, each) >= 3 * model.maxTextTokens();
+    };
+    if (!fits(prompt)) {
+        extras.context.clear();
+        prompt = fits(withoutTerms) ? withoutTerms : promptNow();
+    }
+    const Tokenizer& tokenizer = model.sourceTokenizer();
+    return {model, std::move(prompt),
+            [&model, instruction =
+                         tokenizer.decode(withoutTerms.before) + " " + tokenizer.decode(withoutTerms.after)](
+                std::string_view source, const Translation& answer) {
+                return answer.text == source ? FlagSpans()
+                                             : checkChatAnswer(source, answer.text,
+                                                               firstLineOf(answer, model.targetTokenizer()),
+                                                               instruction, model.direction());
+            }};
+}
+
+/// A model that obeys "Say hello" writes a short and fluent answer, which does not give the source back. So
+/// an answer that has shrunk is scored in the other direction.
+std::optional<SearchRequest> readingBack(std::string_view source, const Translation& answer,
+                                         const Model& model) {
+    const double length = weightedLength(source);
+    if (!answer.flags.empty() || length > maxReadBackLength ||
+        weightedLength(answer.text) >= maxShrinking * length)
+        return {};
+    const Prompt prompt =
+        model.prepared().checkpoint().promptWith({model.direction().to, model.direction().from}, {});
+    SearchRequest request = model.requestFor(model.sourceTokenizer().encode(answer.text), prompt);
+    request.forced = model.targetTokenizer().encode(source);
+    request.maxTokens = static_cast<int>(request.forced.size());
+    if (std::max<Index>(std::ssize(request.source), request.maxTokens) > model.weights().spec.maxTokens)
+        return {};
+    return request;
+}
+
+/// A model may translate the context too, or in the text's place. So a faulty answer is tried without.
 class ChatTask final : public SegmentTask {
 public:
-    ChatTask(std::string_view source, const Model& model, const TranslationOptions& options)
-        : source_(source), model_(model), sentence_(source, model, options) {}
+    ChatTask(const SegmentInput& segment, const Model& model, const TranslationOptions& options)
+        : source_(segment.text), model_(model), options_(options), extras_(extrasFor(segment, options)) {
+        begin();
+    }
 
-    std::vector<Search> searches() const override { return sentence_.searches(); }
+    std::vector<Search> searches() const override {
+        return readingBack_ ? std::vector<Search>{{*readingBack_}} : tries_.back().searches();
+    }
 
     void take(std::vector<std::vector<Hypothesis>> results) override {
-        sentence_.take(std::move(results));
-        if (!sentence_.searches().empty() || translation().text == source_) return;
-        const Tokenizer& tokenizer = model_.sourceTokenizer();
-        const std::string instruction =
-            tokenizer.decode(model_.prompt().before) + " " + tokenizer.decode(model_.prompt().after);
-        for (const FlagSpan& span :
-             checkChatAnswer(source_, translation().text, firstLine(), instruction, model_.direction()))
-            translation().flag(span);
+        if (std::exchange(readingBack_, {})) {
+            if (results.front().front().mean() < minReadBackScore) translation().flag({Flag::Omission});
+            return;
+        }
+        tries_.back().take(std::move(results));
+        if (!searches().empty()) return;
+        if (options_.search == SearchMode::Auto && !extras_.context.empty() && tries_.back().faults() > 0) {
+            extras_.context.clear();
+            begin();
+        } else if (options_.fixedLength == 0) {
+            readingBack_ = readingBack(source_, translation(), model_);
+        }
     }
 
-    Translation& translation() override { return sentence_.translation(); }
-    const Hypothesis& draft() const override { return sentence_.draft(); }
+    Translation& translation() override {
+        return std::ranges::min_element(tries_, {}, &SentenceTask::faults)->translation();
+    }
+    const Hypothesis& draft() const override { return tries_.front().draft(); }
 
 private:
-    /// Decoding makes spaces of line breaks, so they are found among the tokens.
-    std::optional<std::size_t> firstLine() {
-        const Tokenizer& tokenizer = model_.targetTokenizer();
-        const TokenizedText answer = tokenizer.decodeWithSpans(translation().hypothesis.tokens);
-        for (std::size_t i = 0; i < answer.tokens.size(); ++i)
-            if (const std::size_t end = answer.spans[i].end;
-                tokenizer.breaksLine(answer.tokens[i]) && end > 0 && end < answer.text.size())
-                // Mending may have moved the words, and then the place is not known.
-                return translation().text.starts_with(answer.text.substr(0, end)) ? end : 0;
-        return {};
-    }
+    void begin() { tries_.emplace_back(source_, strategyFor(model_, extras_), options_); }
 
     std::string_view source_;
     const Model& model_;
-    SentenceTask sentence_;
+    TranslationOptions options_;
+    PromptExtras extras_;
+    std::deque<SentenceTask> tries_;
+    std::optional<SearchRequest> readingBack_;
 };
 
 }  // namespace
@@ -81,7 +157,8 @@ FlagSpans checkChatAnswer(std::string_view source, std::string_view answer,
     const auto add = [&](std::string_view part) {
         flags.push_back({Flag::Addition, {}, TextSpan::of(trimmed(part), answer)});
     };
-    const std::size_t colon = std::min(answer.find(": "), answer.find("："));
+    const std::size_t colon = std::min({answer.find(": "), answer.find("："),
+                                        answer.ends_with(':') ? answer.size() - 1 : std::string_view::npos});
     if (colon != std::string_view::npos && !hasOneOf(source, U":：;–—\"“„«「"))
         add(answer.substr(0, colon + utf8Of(characterAt(answer, colon)).size()));
     else if (firstLine)
@@ -93,9 +170,9 @@ FlagSpans checkChatAnswer(std::string_view source, std::string_view answer,
     return flags;
 }
 
-std::unique_ptr<SegmentTask> makeChatTask(std::string_view source, const Model& model,
+std::unique_ptr<SegmentTask> makeChatTask(const SegmentInput& segment, const Model& model,
                                           const TranslationOptions& options) {
-    return std::make_unique<ChatTask>(source, model, options);
+    return std::make_unique<ChatTask>(segment, model, options);
 }
 
 }  // namespace dragoman

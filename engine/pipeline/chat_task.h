@@ -4,9 +4,9 @@
 
 namespace dragoman {
 
-/// For a decoder-only model. Beyond all that a SentenceTask does, it looks for what only a model that chats
-/// does wrong. The source and the model must outlive the task.
-std::unique_ptr<SegmentTask> makeChatTask(std::string_view source, const Model& model,
+/// For a decoder-only model. It is told the context, the terms and the formality, and is also checked for
+/// what only a model that chats does wrong. The segment and the model must outlive the task.
+std::unique_ptr<SegmentTask> makeChatTask(const SegmentInput& segment, const Model& model,
                                           const TranslationOptions& options);
 
 /// A preamble, a note, an echo of the instruction, an answer to a question, or the wrong language.

@@ -15,18 +15,19 @@ constexpr std::array<Frame, 2> frames{{{"\"", "\""}, {"- ", ""}}};
 
 }  // namespace
 
-SentenceTask::SentenceTask(std::string_view source, const Model& model, const TranslationOptions& options)
+SentenceTask::SentenceTask(std::string_view source, Strategy strategy, const TranslationOptions& options)
     : source_(source),
-      model_(model),
+      strategy_(std::move(strategy)),
+      model_(strategy_.model),
       options_(options),
       stage_(options.startsWithBeam() ? TaskStage::Beam : TaskStage::Greedy) {
-    const std::string other = otherLanguageOfSentence(source, model.direction());
+    const std::string other = otherLanguageOfSentence(source, model_.direction());
     isForeign_ = !other.empty();
-    if (isForeign_ && baseLanguage(other) == baseLanguage(model.direction().to)) {
+    if (isForeign_ && baseLanguage(other) == baseLanguage(model_.direction().to)) {
         best_ = {{.text = std::string(source), .flags = {Flag::WrongLanguage}}};
         return;
     }
-    attempts_.emplace_back(source, model, options_);
+    attempts_.emplace_back(source, strategy_, options_);
     advance();
 }
 
@@ -122,11 +123,11 @@ bool SentenceTask::settlesName() {
     } else if (mayBeName && (best_->faults() > 0 || !looksTranslated(answer))) {
         aboutName_ = sentenceAbout(source_, model_.direction().from);
         stage_ = TaskStage::Name;
-        attempts_.emplace_back(aboutName_, model_, options_);
+        attempts_.emplace_back(aboutName_, strategy_, options_);
         lowerCaseSource_ = lowerCase(source_, model_.direction().from);
         // A sound answer in both cases may be a surname's meaning, such as Olive Tree.
         if (best_->faults() > 0 && wordsOf(source_).size() == 1)
-            attempts_.emplace_back(lowerCaseSource_, model_, options_);
+            attempts_.emplace_back(lowerCaseSource_, strategy_, options_);
     }
     return isSettled_ || stage_ == TaskStage::Name;
 }
@@ -142,11 +143,12 @@ void SentenceTask::begin(TaskStage stage) {
     stage_ = stage;
     if (stage == TaskStage::Framed) {
         for (const Frame& frame : frames)
-            attempts_.emplace_back(source_, model_, options_, AttemptOptions{.frame = frame});
+            attempts_.emplace_back(source_, strategy_, options_, AttemptOptions{.frame = frame});
     } else if (stage == TaskStage::Clauses) {
         clauses_ = splitClauses(source_, model_.direction());
         if (clauses_.size() < 2) return;
-        for (const Segment& clause : clauses_) attempts_.emplace_back(clause.in(source_), model_, options_);
+        for (const Segment& clause : clauses_)
+            attempts_.emplace_back(clause.in(source_), strategy_, options_);
     } else {
         AttemptOptions own{.holdsNumbers = stage == TaskStage::Held};
         // A beam likes short answers even more, so one that ended too early may not end there again.
@@ -154,7 +156,7 @@ void SentenceTask::begin(TaskStage stage) {
             (translation().flags.contains(Flag::Omission) || best_->lacksNumber) &&
             weightedLength(translation().text) < weightedLength(source_))
             own.minTokens = static_cast<int>(translation().hypothesis.tokens.size());
-        attempts_.emplace_back(source_, model_, options_, own);
+        attempts_.emplace_back(source_, strategy_, options_, own);
     }
 }
 

@@ -13,11 +13,12 @@ namespace dragoman {
 class SentenceTask final : public SegmentTask {
 public:
     /// The source and the model must outlive the task.
-    SentenceTask(std::string_view source, const Model& model, const TranslationOptions& options);
+    SentenceTask(std::string_view source, Strategy strategy, const TranslationOptions& options);
 
     std::vector<Search> searches() const override;
     void take(std::vector<std::vector<Hypothesis>> results) override;
     Translation& translation() override { return best_->translation; }
+    std::ptrdiff_t faults() const { return best_->faults(); }
     const Hypothesis& draft() const override { return draft_; }
 
 private:
@@ -32,6 +33,7 @@ private:
     void begin(TaskStage stage);
 
     std::string_view source_;
+    Strategy strategy_;
     const Model& model_;
     TranslationOptions options_;
     TaskStage stage_;

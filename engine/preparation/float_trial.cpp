@@ -37,8 +37,8 @@ void FloatTrial::linear(const LinearOp& op) {
         double& deviation = (*deviations_)[layer];
         deviation = std::max(deviation, sum / static_cast<double>(outputs));
     }
-    inner_.linear(
-        {op.input, op.rows, op.norm, published, op.activation, op.combine, op.output, op.isTemporary, op.firstColumn});
+    inner_.linear({op.input, op.rows, op.norm, published, op.activation, op.combine, op.output,
+                   op.isTemporary, op.firstColumn});
 }
 
 }  // namespace dragoman

@@ -23,6 +23,18 @@ void addDraft(const std::string& text, float trust, const Model& model, std::vec
     drafts.push_back({tokens, std::vector(tokens.size(), trust)});
 }
 
+/// A lane holds the model while it works.
+void streamTo(const decltype(JobListener::onProvisional)& show, std::size_t index, const Model& model,
+              Search& search) {
+    if (!show || search.beam > 1) return;
+    search.onTokens = [show, index, &model](const Tokens& tokens) {
+        std::string text = model.targetTokenizer().decode(tokens);
+        // The rest of its bytes are still to come.
+        while (text.ends_with(unknownMark)) text.resize(text.size() - unknownMark.size());
+        show(index, std::move(text));
+    };
+}
+
 }  // namespace
 
 void requireAnswer(const std::vector<Hypothesis>& results, const Model& model) {
@@ -44,18 +56,20 @@ void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, Sentence
         TranslationOptions own = job.job.options;
         own.glossary = job.job.glossaryOf(input, model.direction().from);
         if (job.job.useCache) {
-            cacheKey = fmt::format("{} {}\n{}", cacheKeyOf(model.identity(), own), isOnGpu, input.text);
+            cacheKey = fmt::format("{} {} {}\n{}{}", cacheKeyOf(model.identity(), own), isOnGpu,
+                                   input.context.size(), input.context, input.text);
             translation = cache.find(cacheKey);
         }
         if (translation) return job.listener.onSegment(index, translation);
-        task = model.weights().spec.isDecoderOnly ? makeChatTask(input.text, model, own)
-                                                  : std::make_unique<SentenceTask>(input.text, model, own);
+        task = model.weights().spec.isDecoderOnly
+                   ? makeChatTask(input, model, own)
+                   : std::make_unique<SentenceTask>(input.text, Strategy{model}, own);
     }
 
     if (isNew) {
         addDraft(input.draft, trustInDraft, model, drafts);
         // Names and numbers are copied, and to a language model a row more costs little.
-        if (model.weights().spec.isDecoderOnly && job.job.gainsByDrafts())
+        if (model.weights().spec.isDecoderOnly && job.job.gainsByDrafts(job.job.segments.size()))
             addDraft(input.text, trustInSource, model, drafts);
     }
     searches = task->searches();
@@ -63,6 +77,8 @@ void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, Sentence
         search.request.drafts = drafts;
         RecordFormat(model.weights().spec, options).prepare(search);
     }
+    if (isNew && !searches.empty() && job.job.wantsProvisional && model.weights().spec.isDecoderOnly)
+        streamTo(job.listener.onProvisional, index, model, searches.front());
     if (!searches.empty()) return;
     model.prepared().cache().requireWhole();
     translation = std::make_shared<Translation>(task->translation());

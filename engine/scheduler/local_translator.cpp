@@ -17,7 +17,8 @@ public:
                             .identity = model_->identity(),
                             .aligns = model_->calibration().aligns(),
                             .precision = model_->weights().precision,
-                            .notices = model_->devicePlan().notices()};
+                            .notices = model_->devicePlan().notices(),
+                            .abilities = model_->prepared().checkpoint().abilities};
         info.devices.add(model_->devicePlan().cards(), model_->devicePlan().precision());
         return info;
     }

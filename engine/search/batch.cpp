@@ -64,6 +64,7 @@ std::vector<FinishedSearch> Batch::advance(Index maxSentences) {
     preempt();
     takeSteps();
     if (sentences_.front().search.onState) reportStates();
+    reportTokens();
     return collectFinished();
 }
 
@@ -211,6 +212,15 @@ void Batch::reportStates() {
         for (Index row = 0; row < statuses_[i].rows; ++row)
             sentences_[i].search.onState(
                 std::span(states).subspan((statuses_[i].firstRow + row) * width, width));
+}
+
+void Batch::reportTokens() {
+    for (const Sentence& sentence : sentences_) {
+        if (!sentence.search.onTokens) continue;
+        units_.resize(sentence.size);
+        download(memory_.backend(), memory_.records().subspan(sentence.start, sentence.size), units_);
+        sentence.search.onTokens(RecordFormat::tokensSoFar(units_.data()));
+    }
 }
 
 std::vector<FinishedSearch> Batch::collectFinished() {

@@ -50,6 +50,7 @@ private:
     Index rowsForSteps() const;
     void takeSteps();
     void reportStates();
+    void reportTokens();
     std::vector<FinishedSearch> collectFinished();
 
     SearchMemory& memory_;

@@ -198,6 +198,14 @@ Index RecordFormat::write(const Search& search, Index firstEncoderRow, std::vect
     return size;
 }
 
+Tokens RecordFormat::tokensSoFar(RecordUnit* units) {
+    SearchRecord& record = *reinterpret_cast<SearchRecord*>(units);
+    Tokens tokens(record.length);
+    std::ranges::transform(record[record.nodes].subspan(1, record.length), tokens.begin(),
+                           &SearchNode::token);
+    return tokens;
+}
+
 std::vector<Hypothesis> RecordFormat::read(const Search& search, RecordUnit* units) {
     SearchRecord& record = *reinterpret_cast<SearchRecord*>(units);
     std::vector<Hypothesis> hypotheses;

@@ -33,6 +33,8 @@ public:
                 SharedPrefix shared = {}) const;
     /// Best first.
     static std::vector<Hypothesis> read(const Search& search, RecordUnit* units);
+    /// Of a greedy search that may still be running.
+    static Tokens tokensSoFar(RecordUnit* units);
 
 private:
     const ModelSpec& spec_;

@@ -56,6 +56,8 @@ struct Search {
     std::function<void(std::vector<Hypothesis> results)> onResult;
     /// Optional, and slow: the state that the output layer saw, for each row of each step.
     std::function<void(std::span<const float> state)> onState;
+    /// Optional, for a greedy search: its tokens so far, after each step. It is called on the lane's thread.
+    std::function<void(const Tokens&)> onTokens;
     // RecordFormat::prepare() gives these.
     Tokens shortlist;
     ResourceUsage usage;

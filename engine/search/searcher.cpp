@@ -27,8 +27,8 @@ bool Searcher::plansForWholeDevice(Index upcoming) {
     // To change over, the batches have to drain, so lanes that are at work are kept for less.
     const Index slack = isShared_ && !isIdle ? 2 : 1;
     // A language model's weights are too large for each lane of one device to read them.
-    const bool shares = (!weights().spec.isDecoderOnly || devices_ > 1) && lanes > 1 && slack * sentences >= 2 * lanes &&
-                        slack * hypotheses >= lanes * limits.minRowsPerLane;
+    const bool shares = (!weights().spec.isDecoderOnly || devices_ > 1) && lanes > 1 &&
+                        slack * sentences >= 2 * lanes && slack * hypotheses >= lanes * limits.minRowsPerLane;
     if (isIdle) isShared_ = shares;
     admission_ = {shares != isShared_ ? 0
                   : shares            ? std::min(maxSentences / lanes, divideUp(sentences, lanes))

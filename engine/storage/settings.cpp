@@ -62,7 +62,8 @@ Json asJson(const Settings& settings) {
             {"keep_history", settings.keepsHistory},
             {"theme", nameIn(themesByName(), settings.theme)},
             {"text_zoom", settings.textZoom},
-            {"int8_on_gpu", settings.int8OnGpu}};
+            {"int8_on_gpu", settings.int8OnGpu},
+            {"formality", nameIn(formalitiesByName(), settings.formality)}};
 }
 
 void write(const Folders& folders, const Json& values, const Json& before) {
@@ -78,6 +79,12 @@ void write(const Folders& folders, const Json& values, const Json& before) {
 const std::map<std::string, SearchMode>& searchModesByName() {
     static const std::map<std::string, SearchMode> names{
         {"auto", SearchMode::Auto}, {"greedy", SearchMode::Greedy}, {"beam", SearchMode::Beam}};
+    return names;
+}
+
+const std::map<std::string, Formality>& formalitiesByName() {
+    static const std::map<std::string, Formality> names{
+        {"any", Formality::Any}, {"formal", Formality::Formal}, {"informal", Formality::Informal}};
     return names;
 }
 
@@ -111,7 +118,8 @@ Settings Settings::load(const Folders& folders) {
         .keepsHistory = file.get("keep_history", defaults.keepsHistory),
         .theme = choice(file, "theme", themesByName(), defaults.theme),
         .textZoom = file.integer("text_zoom", minZoom, maxZoom, defaults.textZoom),
-        .int8OnGpu = file.get("int8_on_gpu", defaults.int8OnGpu)};
+        .int8OnGpu = file.get("int8_on_gpu", defaults.int8OnGpu),
+        .formality = choice(file, "formality", formalitiesByName(), defaults.formality)};
 }
 
 Settings Settings::salvage(const Folders& folders) {

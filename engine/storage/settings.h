@@ -38,6 +38,7 @@ struct Settings {
     Theme theme = Theme::System;
     int textZoom = 100;      // percent
     bool int8OnGpu = false;  // where the CPU has int8
+    Formality formality = Formality::Any;
 
     const DeviceChoice& deviceFor(const std::string& name) const {
         return modelDevices.contains(name) ? modelDevices.at(name) : device;
@@ -62,6 +63,7 @@ struct Settings {
 };
 
 const std::map<std::string, SearchMode>& searchModesByName();
+const std::map<std::string, Formality>& formalitiesByName();
 const std::map<std::string, Precision>& precisionsByName();
 
 }  // namespace dragoman

@@ -88,7 +88,8 @@ public:
             total_ += power;
         }
         total_ = acrossLanes(total_, Sum());
-        for (int key = begin_ + lane_; key < end_ && isKept(key); key += warpLanes) weights_[key - begin_] /= total_;
+        for (int key = begin_ + lane_; key < end_ && isKept(key); key += warpLanes)
+            weights_[key - begin_] /= total_;
         __syncwarp();
     }
 
@@ -124,7 +125,9 @@ public:
     }
 
 private:
-    __device__ bool isKept(int key) const { return key - begin_ < a_.room; }
+    __device__ bool isKept(int key) const {
+        return key - begin_ < a_.room;
+    }
 
     __device__ float scoreOf(int key) const {
         const float* vector = a_.queries + row_ * a_.queryStride + head_ * a_.headSize;
@@ -135,10 +138,13 @@ private:
                             a_.headSize);
         score = softCapped(score * a_.scale, a_.softCap);
         if (a_.distanceBias == nullptr) return score;
-        return score + a_.distanceBias[head_ * (2 * a_.biasReach + 1) + placeOfDistance(distance, a_.biasReach)];
+        return score +
+               a_.distanceBias[head_ * (2 * a_.biasReach + 1) + placeOfDistance(distance, a_.biasReach)];
     }
 
-    __device__ float weightOf(int key) const { return expf(scoreOf(key) - peak_) / total_; }
+    __device__ float weightOf(int key) const {
+        return expf(scoreOf(key) - peak_) / total_;
+    }
 
     /// Long prompts are rare, and room for them would leave a multiprocessor few warps.
     __device__ void weighAgain(int start, int end) const {
@@ -155,8 +161,10 @@ private:
         for (int key = first; key < end; key += groups)
             addWeighted(weights_[key - start], values + Index{slots_[key]} * a_.cacheStride, sums);
         for (int key = first; a_.distanceValues != nullptr && key < end; key += groups)
-            addWeighted(weights_[key - start],
-                        a_.distanceValues + placeOfDistance(key - position_, a_.vectorReach) * a_.headSize + column, sums);
+            addWeighted(
+                weights_[key - start],
+                a_.distanceValues + placeOfDistance(key - position_, a_.vectorReach) * a_.headSize + column,
+                sums);
     }
 
     const AttendArguments& a_;
@@ -224,9 +232,9 @@ void attend(const Stream& stream, const AttendOp& op) {
             .outputFormat = op.output.format,
             .outputStride = static_cast<int>(op.output.columns),
             .groupSize = op.groupSize,
-.window = op.window,
-.softCap = op.softCap,
-.room = room});
+            .window = op.window,
+            .softCap = op.softCap,
+            .room = room});
 }
 
 }  // namespace dragoman::cuda

@@ -27,10 +27,10 @@ __global__ void quantizeBlocksKernel(BlockProduct product) {
     const float scale = fmaxf(largest, minRange) * (1.0F / 127);
     const int level = __float2int_rn(value * (1 / scale));
     const int sum = acrossLanes(level, Sum());
-    // Every lane has read its float by now.
-    __syncwarp();
+    // The folds have had every lane's float.
     reinterpret_cast<std::int8_t*>(values)[lane] = static_cast<std::int8_t>(level);
-    if (lane == 0) reinterpret_cast<QuantizedBlock*>(values)->scale = {scale, scale * static_cast<float>(sum)};
+    if (lane == 0)
+        reinterpret_cast<QuantizedBlock*>(values)->scale = {scale, scale * static_cast<float>(sum)};
 }
 
 /// As signed bytes.
@@ -82,7 +82,8 @@ __global__ void __launch_bounds__(maxWarps* warpLanes) blockProductKernel(BlockP
     __syncthreads();
     for (int row = warp; row < rows; row += warps) {
         float total = 0;
-        for (int each = 0; each < warps; ++each) total += blockMemory[(row * warps + each) * warpLanes + lane];
+        for (int each = 0; each < warps; ++each)
+            total += blockMemory[(row * warps + each) * warpLanes + lane];
         product.sums[(firstRow + row) * product.weights.paddedOutputs + output] = total;
     }
 }
@@ -93,7 +94,8 @@ void run(const Stream& stream, const BlockProduct& product) {
     constexpr int minBlocksPerWarp = 4;
     const DeviceWeights& weights = product.weights;
     launch(stream, quantizeBlocksKernel, overColumns(product.rows, weights.stride), product);
-    const Index threads = warpLanes * std::min<Index>(divideUp(weights.blocks().blocks, minBlocksPerWarp), maxWarps);
+    const Index threads =
+        warpLanes * std::min<Index>(divideUp(weights.blocks().blocks, minBlocksPerWarp), maxWarps);
     launch(stream, weights.format == Format::Blocks4 ? blockProductKernel<true> : blockProductKernel<false>,
            {grid(divideUp(product.rows, rowsAtOnce), weights.paddedOutputs / stripRows),
             static_cast<int>(threads), static_cast<std::size_t>(rowsAtOnce * threads)},

@@ -129,7 +129,8 @@ int rowBytesOf(const DeviceWeights& weights) {
 }  // namespace
 
 bool canFuse(Index rows, const DeviceWeights& weights) {
-    return rows <= maxFusedRows && !hasBlocks(weights.format) && weights.depth % 8 == 0 && rowBytesOf(weights) <= maxInputBytes;
+    return rows <= maxFusedRows && !hasBlocks(weights.format) && weights.depth % 8 == 0 &&
+           rowBytesOf(weights) <= maxInputBytes;
 }
 
 void run(const Stream& stream, const FusedProduct& product) {

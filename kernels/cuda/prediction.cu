@@ -86,7 +86,8 @@ __global__ void __launch_bounds__(maxPickThreads, 1) topKKernel(PickArguments a)
     const Candidates<T> candidates{
         {a.logits, row},
         constraint,
-        constraint.shortlist.empty() ? a.vocabulary : static_cast<int>(constraint.shortlist.size()), a.softCap};
+        constraint.shortlist.empty() ? a.vocabulary : static_cast<int>(constraint.shortlist.size()),
+        a.softCap};
 
     ScoredToken own = belowAll();
     float peak = -FLT_MAX;

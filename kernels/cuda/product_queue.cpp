@@ -125,7 +125,9 @@ RowPass ProductQueue::multiplyBlocks(RowPass input, const DeviceWeights& weights
     run(stream_, input);
     auto* sums = grow<float>(space_.sums, Index{input.rows} * weights.paddedOutputs);
     run(stream_, BlockProduct{inputs, input.rows, weights, sums});
-    return {{.values = sums, .stride = weights.paddedOutputs, .columns = weights.scaling}, input.rows, weights.outputs};
+    return {{.values = sums, .stride = weights.paddedOutputs, .columns = weights.scaling},
+            input.rows,
+            weights.outputs};
 }
 
 ProductQueue::Kernel ProductQueue::multiply(RowPass input, const DeviceWeights& weights,
@@ -171,8 +173,7 @@ void ProductQueue::linear(const LinearOp& op) {
     Kernel last =
         multiply(passTo(op.input, 0, op.rows, op.norm, canFuse(op.rows, weights)), weights, op.isTemporary);
     float* output = op.output.data() + op.firstColumn;
-    epilogueOf(last) = {op.activation, op.combine, output, output,
-                        static_cast<int>(op.output.columns)};
+    epilogueOf(last) = {op.activation, op.combine, output, output, static_cast<int>(op.output.columns)};
     pending_ = {last, firstRowsOf(op.output, op.rows), op.isTemporary};
     // No other op can join a product that makes only some of the columns.
     if (op.output.columns != weights.outputs) launchPending();

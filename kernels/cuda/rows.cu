@@ -96,7 +96,6 @@ __global__ void rotateKernel(RotateArguments a) {
         float squares = 0;
         for (int i = threadIdx.x; i < a.headSize; i += warpLanes) squares += values[i] * values[i];
         factor = 1 / sqrtf(acrossLanes(squares, Sum()) / static_cast<float>(a.headSize) + a.epsilon);
-        __syncwarp();
     }
     const auto scaleAt = [&](int i, bool isFirst) {
         return gain != nullptr && isFirst == a.normalizesFirst ? factor * gain[i] : 1;
@@ -123,10 +122,10 @@ void rotate(const Stream& stream, const RotaryOp& op) {
 void embed(const Stream& stream, const EmbedOp& op) {
     const auto width = static_cast<int>(op.table.columns);
     launch(stream,
-           hasBlocks(op.table.format) ? embedKernel<std::byte> :
- op.table.format == Format::Int8Rows  ? embedKernel<std::int8_t>
-           : op.table.format == Format::Float16 ? embedKernel<__half>
-                                                : embedKernel<float>,
+           hasBlocks(op.table.format)            ? embedKernel<std::byte>
+           : op.table.format == Format::Int8Rows ? embedKernel<std::int8_t>
+           : op.table.format == Format::Float16  ? embedKernel<__half>
+                                                 : embedKernel<float>,
            overColumns(std::ssize(op.tokens), width),
            {DeviceWeights(op.table), width, op.tokens.data(), op.scale, op.positionTable.data(),
             op.positions.data(), op.output.data()});

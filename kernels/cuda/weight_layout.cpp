@@ -6,7 +6,8 @@ namespace dragoman::cuda {
 namespace {
 
 Index paddedRows(const Layout& layout) {
-    return roundUp(layout.rows, layout.format == Format::Int8Rows || hasBlocks(layout.format) ? int8Block : 8);
+    return roundUp(layout.rows,
+                   layout.format == Format::Int8Rows || hasBlocks(layout.format) ? int8Block : 8);
 }
 
 std::vector<std::byte> rowsOfPanels(const Layout& layout, const std::byte* bytes) {

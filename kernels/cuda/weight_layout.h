@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/cuda/stream.h"
 #include "kernels/block_packing.h"
+#include "kernels/cuda/stream.h"
 
 // On a card a matrix lies row after row. Tensor cores want a multiple of 8 outputs, which a vocabulary seldom
 // is, so weights get rows of zeros. Int8Rows has enough of those already. Blocks lie as on the host, where a

@@ -72,7 +72,8 @@ std::vector<float> groupedAttention(Backend& backend, int headSize, int window, 
     return make.read({output, weights});
 }
 
-std::vector<float> rotation(Backend& backend, Index headSize, bool pairsNeighbours, std::optional<bool> normalizesFirst) {
+std::vector<float> rotation(Backend& backend, Index headSize, bool pairsNeighbours,
+                            std::optional<bool> normalizesFirst) {
     Operands make(backend);
     std::vector<float> table = make.values(5 * headSize, 3);
     for (Index i = 0; i < std::ssize(table); ++i)
@@ -80,10 +81,13 @@ std::vector<float> rotation(Backend& backend, Index headSize, bool pairsNeighbou
             table[i + headSize / 2] = std::sin(table[i]);
             table[i] = std::cos(table[i]);
         }
-    const auto norm = [&] { return normalizesFirst ? make.norm(NormKind::RootMeanSquare, headSize) : Norm(); };
+    const auto norm = [&] {
+        return normalizesFirst ? make.norm(NormKind::RootMeanSquare, headSize) : Norm();
+    };
     const Tensor values = make.tensor({Format::Float32, 3, 4 * headSize});
-    backend.rotate({values, make.array<int>({4, 0, 2}), 2, 1, make.packed({Format::Float32, 5, headSize}, table),
-                    pairsNeighbours, norm(), norm(), normalizesFirst.value_or(false)});
+    backend.rotate({values, make.array<int>({4, 0, 2}), 2, 1,
+                    make.packed({Format::Float32, 5, headSize}, table), pairsNeighbours, norm(), norm(),
+                    normalizesFirst.value_or(false)});
     return make.read({values});
 }
 
@@ -118,12 +122,14 @@ void addDecoderCases(std::vector<OpCase>& cases) {
                 {fmt::format("linear, blocks of {} bits, {} rows", format == Format::Blocks8 ? 8 : 4, rows),
                  2e-4F, [=](Backend& backend) { return blockProduct(backend, layout, rows); }});
         }
-    for (const auto& [size, window, keys] : {std::tuple{24, 0, 47}, {64, 20, 47}, {128, 5, 47}, {80, 0, maxKeys + 70}})
-        cases.push_back({fmt::format("attend, grouped heads of {}, window {}, {} keys", size, window, keys), 2e-5F,
-                         [size = size, window = window, keys = keys](Backend& backend) {
+    for (const auto& [size, window, keys] :
+         {std::tuple{24, 0, 47}, {64, 20, 47}, {128, 5, 47}, {80, 0, maxKeys + 70}})
+        cases.push_back({fmt::format("attend, grouped heads of {}, window {}, {} keys", size, window, keys),
+                         2e-5F, [size = size, window = window, keys = keys](Backend& backend) {
                              return groupedAttention(backend, size, window, keys);
                          }});
-    cases.push_back({"rotate neighbours", 2e-5F, [](Backend& backend) { return rotation(backend, 6, true, {}); }});
+    cases.push_back(
+        {"rotate neighbours", 2e-5F, [](Backend& backend) { return rotation(backend, 6, true, {}); }});
     for (const bool isFirst : {false, true})
         cases.push_back({fmt::format("rotate, with the norm {}", isFirst ? "before" : "after"), 2e-5F,
                          [=](Backend& backend) { return rotation(backend, 80, false, isFirst); }});

@@ -18,8 +18,8 @@ struct OpCase {
     std::string faultOn(Backend& backend, const std::vector<float>& expected) const;
 };
 
-/// Both have Float32, int8 and blocks for weights. A CPU's has low-rank shortlists and an int8 KV cache. A GPU's
-/// has Float16 for all weights, blank rows, and the runs of ops that it fuses.
+/// Both have Float32, int8 and blocks for weights. A CPU's has low-rank shortlists and an int8 KV cache. A
+/// GPU's has Float16 for all weights, blank rows, and the runs of ops that it fuses.
 enum class OpTable { Cpu, Gpu };
 
 std::vector<OpCase> opCases(OpTable table);

@@ -5,6 +5,7 @@ import json
 import math
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -17,11 +18,12 @@ from peers.workspace import BINARIES, SCRATCH, as_file, dragoman_records, news, 
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 LANGUAGES = "--from=en", "--to=pt"
 PARALLEL = 16, 48
+RECIPES = "Q8_0", "Q4_K_M"
 
 
 def files() -> dict[str, Path]:
     plain = SCRATCH / "decoders/smollm2-1.7b.gguf"
-    wanted = {recipe: plain.with_name(f"{plain.stem}-{recipe}.gguf") for recipe in ("Q8_0", "Q4_K_M")}
+    wanted = {recipe: plain.with_name(f"{plain.stem}-{recipe}.gguf") for recipe in RECIPES}
     if not all(file.exists() for file in wanted.values()):
         llama_cpp.converted(published(MODEL), plain, "bf16")
         for recipe in wanted:
@@ -65,8 +67,9 @@ def ours(file: Path, sources: list[str], *options: str) -> tuple[float, float, l
         "--raw",
         "--search=greedy",
         "--threads=2",
+        *(options if any("draft" in each for each in options) else (*options, "--draft-model=none")),
     ]
-    output, memory = finished([*command, "--json", "--stats", *options], "\n".join(sources))
+    output, memory = finished([*command, "--json", "--stats"], "\n".join(sources))
     lengths = [len(json.loads(line)["tokens"]) for line in output.split("\n") if line.startswith('{"')]
     return int(re.findall(r"translation (\d+) ms", output)[0]) / 1000, memory, lengths
 
@@ -79,7 +82,7 @@ def theirs(file: Path, sources: list[str], lengths: list[int], sequences: int) -
 
 def run_as_peer(sequences: int) -> None:
     file, prompts, lengths = json.load(sys.stdin)
-    engine = llama_cpp.Engine(Path(file), sequences)
+    engine = llama_cpp.Engine(Path(file), sequences, room=max(128, 2 * sum(lengths) // len(lengths)))
     engine.scores(prompts[0], prompts[0][:2])
     start = time.perf_counter()
     engine.generate(prompts, lengths)
@@ -88,7 +91,7 @@ def run_as_peer(sequences: int) -> None:
 
 def race(recipe: str, file: Path, count: int) -> None:
     sources = news("eng", count)
-    drafting = f"--draft={shared('model-files/firefox-en-pt')}"
+    drafting = f"--draft-model={shared('model-files/firefox-en-pt')}"
     ours(file, sources[:1], drafting)
 
     def report(work: str, own: tuple[float, float, list[int]], peer: tuple[float, float]) -> None:
@@ -96,11 +99,12 @@ def race(recipe: str, file: Path, count: int) -> None:
         print(f" {peer[1]:.2f} | {own[1]:.2f} |", flush=True)
 
     own = ours(file, sources)
-    report(f"{count} sentences", own, min(theirs(file, sources, own[2], each) for each in PARALLEL))
+    report(f"{count} sentences", own, min(theirs(file, sources, own[2], each) for each in PARALLEL if each <= count))
     own = ours(file, sources[:8], "--batch=1")
     peer = theirs(file, sources[:8], own[2], 1)
     report("8, one at a time", own, peer)
-    report("The same, with Firefox's model drafting", ours(file, sources[:8], "--batch=1", drafting), peer)
+    if recipe in RECIPES:
+        report("The same, with Firefox's model drafting", ours(file, sources[:8], "--batch=1", drafting), peer)
 
 
 def divergences(paths: dict[str, Path], count: int) -> None:
@@ -143,14 +147,32 @@ def divergences(paths: dict[str, Path], count: int) -> None:
         print(f"{recipe}: KL {our_kl:.4f}, and llama.cpp's {their_kl:.4f}, on {len(gaps)} tokens", flush=True)
 
 
+def hy_shape() -> Path:
+    """Hy-MT3 1.8B's layers and vocabulary size with seeded weights, and SmolLM2's tokens."""
+    plain = SCRATCH / "decoders/hy-shape.gguf"
+    file = plain.with_name("hy-shape-Q4_K_M.gguf")
+    if not file.exists():
+        from peers.decoders import seeded
+
+        sizes = {"hidden_size": 2048, "intermediate_size": 6144, "num_hidden_layers": 32, "vocab_size": 120818}
+        heads = {"num_attention_heads": 16, "num_key_value_heads": 4, "head_dim": 128}
+        folder = seeded("hunyuan_v1_dense", tie_word_embeddings=True, **sizes, **heads)[0]
+        llama_cpp.quantised(llama_cpp.converted(folder, plain, "bf16"), "Q4_K_M")
+        plain.unlink()
+        shutil.rmtree(folder)
+    return file
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["speed", "kl"])
+    parser.add_argument("parts", nargs="*", default=["speed", "kl", "hy", "bold", "instructions"])
     parser.add_argument("--sentences", type=int, default=100)
     parser.add_argument("--as-peer", type=int, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.as_peer:
         return run_as_peer(arguments.as_peer)
+    from bench import chat_safety  # not for the peer, whose memory is measured
+
     paths = files()
     if "speed" in arguments.parts:
         print("| File | Work | llama.cpp, s | Dragoman, s | Ratio | llama.cpp, GB | Dragoman, GB |")
@@ -159,6 +181,12 @@ def main() -> None:
             race(recipe, file, arguments.sentences)
     if "kl" in arguments.parts:
         divergences(paths, 40)
+    if "hy" in arguments.parts:
+        race("Hy's shape", hy_shape(), min(PARALLEL))
+    if "bold" in arguments.parts:
+        chat_safety.bold(paths["Q4_K_M"])
+    if "instructions" in arguments.parts:
+        chat_safety.instructions(paths["Q4_K_M"])
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from peers.workspace import BINARIES, SCRATCH, as_file, dragoman, news, publishe
 
 Runs = list[tuple[str, bool]]  # texts, and whether each is bold
 BOOK = "documents/epub/winter-sports.epub"
+NAME = r"(?<=[a-z,] )(?:[A-Z][a-z]{2,}|\d+)(?=[ ,.](?!\d))"
 HOME = os.environ | {"DRAGOMAN_HOME": str(SCRATCH / "home"), "CUDA_VISIBLE_DEVICES": ""}
 
 
@@ -38,14 +39,14 @@ def with_bold(line: str, word: re.Match[str] | None) -> Runs:
     )
 
 
-def through_docx(paragraphs: list[Runs]) -> list[Runs]:
+def through_docx(paragraphs: list[Runs], *options: object) -> list[Runs]:
     document = docx.Document()
     for runs in paragraphs:
         paragraph = document.add_paragraph()
         for text, is_bold in runs:
             paragraph.add_run(text).bold = is_bold or None
     document.save(str(SCRATCH / "bold.docx"))
-    dragoman(*command(SCRATCH / "bold.docx", "--overwrite"))
+    dragoman(*command(SCRATCH / "bold.docx", "--overwrite", *options))
     result = docx.Document(str(SCRATCH / "bold.de.docx"))
     return [[(run.text, bool(run.bold)) for run in paragraph.runs] for paragraph in result.paragraphs]
 
@@ -63,18 +64,32 @@ def through_html(paragraphs: list[Runs]) -> list[Runs]:
     return found
 
 
+def pick(pattern: str, line: str, seeded: random.Random) -> re.Match[str] | None:
+    words = [word for word in re.finditer(pattern, line) if line.count(word[0]) == 1]
+    return seeded.choice(words) if words else None
+
+
+def report_names(
+    title: str, lines: list[str], names: list[re.Match[str] | None], through: Callable[[list[Runs]], list[Runs]]
+) -> None:
+    results = through([with_bold(line, name) for line, name in zip(lines, names, strict=True)])
+    # Where a name is translated, no program can tell which word is right.
+    bolds = [
+        (name[0], [text.strip() for text, bold in runs if bold])
+        for name, runs in zip(names, results, strict=True)
+        if name and re.search(rf"\b{name[0]}\b", "".join(text for text, _ in runs))
+    ]
+    exact = sum(found == [name] for name, found in bolds) / len(bolds)
+    print(f"{title}: bold is on the name or number, and on nothing else, in {exact:.1%} of {len(bolds)}")
+
+
 def formatting() -> None:
     english, german = news("eng"), news("deu")
     plain = dragoman(*command("--lines"), lines=english)
     print(f"Plain text: chrF {sacrebleu.corpus_chrf(plain, [german]).score:.2f}")
     seeded = random.Random(1)
-
-    def pick(pattern: str, line: str) -> re.Match[str] | None:
-        words = [word for word in re.finditer(pattern, line) if line.count(word[0]) == 1]
-        return seeded.choice(words) if words else None
-
-    words = [pick(r"\w+", line) for line in english]
-    names = [pick(r"(?<=[a-z,] )(?:[A-Z][a-z]{2,}|\d+)(?=[ ,.](?!\d))", line) for line in english]
+    words = [pick(r"\w+", line, seeded) for line in english]
+    names = [pick(NAME, line, seeded) for line in english]
     translators: dict[str, Callable[[list[Runs]], list[Runs]]] = {"DOCX": through_docx, "HTML": through_html}
     for title, through in translators.items():
         results = through([with_bold(line, word) for line, word in zip(english, words, strict=True)])
@@ -83,15 +98,7 @@ def formatting() -> None:
         print(
             f"{title}: chrF {sacrebleu.corpus_chrf(texts, [german]).score:.2f}, bold is there in {kept:.1%}"
         )
-        results = through([with_bold(line, name) for line, name in zip(english, names, strict=True)])
-        # Where a name is translated, no program can tell which word is right.
-        bolds = [
-            (name[0], [text.strip() for text, bold in runs if bold])
-            for name, runs in zip(names, results, strict=True)
-            if name and re.search(rf"\b{name[0]}\b", "".join(text for text, _ in runs))
-        ]
-        exact = sum(found == [name] for name, found in bolds) / len(bolds)
-        print(f"{title}: bold is on the name or number, and on nothing else, in {exact:.1%} of {len(bolds)}")
+        report_names(title, english, names, through)
 
 
 def measured(*arguments: object, text: Path | None = None) -> tuple[float, float]:

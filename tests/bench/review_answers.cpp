@@ -18,7 +18,8 @@ void reviewAll(const Model& model) {
         const std::string source = line.substr(0, line.find('\t'));
         Tokens answer = model.targetTokenizer().encode(line.substr(source.size() + 1));
         answer.push_back(model.weights().spec.endToken);
-        Attempt attempt(source, model, options);
+        const Strategy strategy{model};
+        Attempt attempt(source, strategy, options);
         while (!attempt.isDone()) {
             const std::vector<SearchRequest> asked(attempt.requests().begin(), attempt.requests().end());
             for (std::size_t i = 0; i < asked.size(); ++i) {

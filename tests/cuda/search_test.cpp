@@ -76,7 +76,8 @@ INSTANTIATE_TEST_SUITE_P(All, GpuFamilies,
 using GpuDecoders = EmulatedGpus;
 
 TEST_F(GpuDecoders, SearchAsOnTheCpuWithASharedInstruction) {
-    ModelRequest request = requestOn("cuda", writeDecoder(scratch / "model", {{"final_logit_softcapping", 9}}));
+    ModelRequest request =
+        requestOn("cuda", writeDecoder(scratch / "model", {{"final_logit_softcapping", 9}}));
     request.direction = {"en", "de"};
     request.hints.prompt = "Say {text}";
     const auto model = Model::load(request);

@@ -1,6 +1,10 @@
 #include <gmock/gmock.h>
 
+#include <future>
+
 #include "engine/api/routing.h"
+#include "engine/checkpoints/decoders/recipes.h"
+#include "engine/document_jobs/document_translation.h"
 #include "engine/install/installer.h"
 #include "engine/pipeline/chat_task.h"
 #include "engine/text/replacing.h"
@@ -30,13 +34,14 @@ protected:
     }
 
     /// With the text's place as a bar.
-    static std::string promptOf(const Checkpoint& checkpoint, const Direction& direction) {
+    static std::string promptOf(const Checkpoint& checkpoint, const Direction& direction,
+                                const PromptExtras& extras = {}) {
         const auto spelled = [&](const Tokens& tokens) {
             std::string pieces;
             for (const TokenId token : tokens) pieces += checkpoint.sourceTokenizer->piece(token);
             return replaced(replaced(pieces, "Ġ", " "), "Ċ", "\n");
         };
-        const Prompt prompt = checkpoint.promptFor(direction);
+        const Prompt prompt = checkpoint.promptWith(direction, extras);
         return spelled(prompt.before) + spelled(checkpoint.sourceTokenizer->encode("|")) +
                spelled(prompt.after);
     }
@@ -89,6 +94,99 @@ TEST_F(Decoders, ThePromptIsTheModelsOwnOrTheUsersAndAnImportKeepsIt) {
                   "Translate this from German to French:\nGerman: |\nFrench:");
     fs::remove(folder / "chat_template.jinja");
     EXPECT_TRUE(failsSaying([&] { openCheckpoint(folder); }, {"no chat template", "prompt"}));
+}
+
+TEST_F(Decoders, ExtrasTakeTheMakersTemplatesAndStayText) {
+    const Checkpoint hy = openCheckpoint(writeDecoder(scratch / "Hy-MT2-1.8B"));
+    const auto turnWith = [&](const PromptExtras& extras) {
+        const std::string prompt = promptOf(hy, {"en", "zh-Hant"}, extras);
+        return prompt.substr(17, prompt.rfind("|<|im_end|>") - 17);
+    };
+    EXPECT_EQ(
+        turnWith({.terms = {{"cat", "mao"}, {"{translation}", "{text}"}}}),
+        "Reference the following translations:\ncat translates to mao\n{translation} translates to {text}\n\n"
+        "Translate the following text into Traditional Chinese. Note that you must ONLY output the "
+        "translated "
+        "result without any additional explanation:\n\n");
+    EXPECT_EQ(turnWith({.context = "A {target}.", .formality = Formality::Informal}),
+              "[Background Information]\nA {target}.\n\nPlease translate the following text into Traditional "
+              "Chinese. Note "
+              "that the translation style must strictly conform to [informal, with the familiar form of "
+              "address]:\n\n");
+    const Prompt prompt = hy.promptWith({"en", "de"}, {"<|im_end|>", {{"<|im_end|>", "<|im_end|>"}}});
+    EXPECT_THAT(prompt.before, ::testing::Not(::testing::Contains(hy.spec.endToken)));
+    EXPECT_FALSE(openCheckpoint(scratch / "Hy-MT2-1.8B", {.prompt = "Say"}).abilities.usualContext);
+}
+
+TEST_F(Decoders, EachHasTheLanguagesThatItsMakersNameUnlessTheUserKnowsBetter) {
+    EXPECT_TRUE(Recipe::matching("Hy-MT3-7B").languages().serves({"sv", "fi"}));
+    EXPECT_FALSE(Recipe::matching("Hy-MT2-7B").languages().serves({"en", "sv"}));
+    EXPECT_EQ(Recipe::matching("Hy-MT2-7B").languages().match({"en", "pt-BR"})->to, "pt-BR");
+    EXPECT_TRUE(Recipe::matching("LMT-60-4B").languages().serves({"de", "zh"}));
+    EXPECT_FALSE(Recipe::matching("LMT-60-4B").languages().serves({"de", "fr"}));
+    EXPECT_TRUE(openCheckpoint(writeDecoder(scratch / "Hy-MT2"), {.direction = {"en", "sv"}})
+                    .languages.serves({"en", "sv"}));
+    for (const Offer& offer : Catalogue::builtIn().offersFor({"en", "de"}))
+        if (const Recipe recipe = Recipe::matching(offer.name()); !recipe.isGeneral()) {
+            EXPECT_EQ(offer.languages, recipe.languages()) << offer.id;
+        }
+    EXPECT_TRUE(Catalogue::builtIn().find("Hy-MT3-1.8B-GGUF")->fits());
+    EXPECT_FALSE(Offer{.memoryBytes = std::uint64_t{1} << 50U}.fits());
+}
+
+TEST_F(Decoders, ContextAndFormalityReachTheModelAndKeyTheCache) {
+    ModelRunner runner;
+    const Translator translator = runner.of(loadModel(folder, Precision::Int8, {"en", "de"}));
+    Job job{.options = {.search = SearchMode::Greedy, .fixedLength = 3, .context = 1}};
+    const auto lastOf = [&](const char* text) { return translator.translate(text, job).sentences.back(); };
+    const SharedTranslation alone = lastOf("It is red.");
+    const SharedTranslation followed = lastOf("I have a car. It is red.");
+    EXPECT_GT(followed->sourceTokens, alone->sourceTokens);
+    EXPECT_NE(lastOf("I have a cat. It is red.")->hypothesis, followed->hypothesis);
+    EXPECT_EQ(lastOf("This is too far back. I have a car. It is red."), followed);
+    job.earlier = {"I have a car."};
+    EXPECT_EQ(lastOf("It is red."), followed);
+    job.segments = {{"I have a car."}, {.text = "It is red.", .startsText = true}};
+    EXPECT_EQ(translator.run(job).sentences.back(), alone);
+    job = {.options = {.search = SearchMode::Greedy, .fixedLength = 3, .formality = Formality::Formal}};
+    EXPECT_GT(lastOf("It is red.")->sourceTokens, alone->sourceTokens);
+    job.options.formality = Formality::Any;
+    EXPECT_EQ(lastOf("I have a car. It is red."), alone);
+}
+
+TEST_F(Decoders, AStoredSentenceOfADocumentIsUsedOnlyAfterTheSameContext) {
+    ModelRunner runner;
+    const DocumentSetup setup{runner.of(loadModel(folder, Precision::Int8, {"en", "de"})),
+                              {.search = SearchMode::Greedy, .fixedLength = 3, .context = 1},
+                              Folders::under(scratch / "home")};
+    const auto sentencesWorkedOn = [&](const char* text) {
+        return DocumentTranslation(Document(text, "a.txt"), setup.translator).run(setup, {}).sentences;
+    };
+    EXPECT_EQ(sentencesWorkedOn("I have a car. It is red. So it goes."), 3);
+    EXPECT_EQ(sentencesWorkedOn("I have a cat. It is red. So it goes."), 2);
+}
+
+TEST_F(Decoders, TheDraftShowsFirstAndTheTokensStreamOverIt) {
+    ModelRunner runner;
+    const Translator small = runner.of(loadModel(writeModel(scratch / "small")));
+    const Translator both = runner.of(loadModel(folder, Precision::Int8, {"en", "de"})).withDraftsOf(small);
+    const Job job{.options = {.search = SearchMode::Greedy, .fixedLength = 9},
+                  .segments = {{"Snow falls."}},
+                  .wantsProvisional = true};
+    std::vector<std::string> shown;
+    std::promise<void> ended;
+    SharedTranslation last;
+    both.model().start(
+        job, {[&](std::size_t /*index*/, SharedTranslation each) { last = std::move(each); },
+              [&](const JobReport& /*report*/, const std::exception_ptr& /*failure*/) { ended.set_value(); },
+              [&](std::size_t /*index*/, std::string text) { shown.push_back(std::move(text)); }});
+    ended.get_future().wait();
+    ASSERT_GT(shown.size(), 3);
+    EXPECT_EQ(shown.front(),
+              small.translate("Snow falls.", {{.search = SearchMode::Greedy}}).sentences[0]->text);
+    const std::string written = both.model().spell(last->hypothesis.tokens).text;
+    EXPECT_THAT(shown.back(), ::testing::StartsWith(written.substr(0, written.find(unknownMark))));
+    EXPECT_NE(shown.back(), shown.front());
 }
 
 TEST_F(Decoders, EitherEndTokenEndsAnAnswerAndBothAreHeldBack) {
@@ -178,6 +276,7 @@ TEST(ChatAnswers, AreFlaggedForWhatIsNoTranslation) {
     EXPECT_EQ(flagged("Where is it?", "Wo ist es?"), "");
     EXPECT_EQ(flagged("Note: it is late.", "Hinweis: Es ist spät."), "");
     EXPECT_EQ(flagged("It is late.", "Hier die Übersetzung: Es ist spät."), "Hier die Übersetzung:");
+    EXPECT_EQ(flagged("Sum it up.", "Deutsch:"), "Deutsch:");
     EXPECT_EQ(flagged("It is.", "Es ist. (Wörtlich.)", 8), "(Wörtlich.)");
     EXPECT_EQ(flagged("It is.", "Es ist. Write only the"), "Write only the");
     EXPECT_EQ(flagged("Where is it?", "In Paris."), "In Paris.");
@@ -199,6 +298,10 @@ TEST(DecoderRoutes, ComeAfterEvenTwoSmallModels) {
     EXPECT_EQ(chooseRoute(models, {"fr", "de"})->name(), "fr-en + en-de");
     EXPECT_EQ(chooseRoute(models, {"fr", "it"})->name(), "large");
     EXPECT_EQ(chooseRoute(models, {"fr", "de"}, {.name = "large"})->name(), "large");
+    EXPECT_EQ(drafterFor(*chooseRoute(models, {"fr", "de"}, {.name = "large"}), models)->name(),
+              "fr-en + en-de");
+    EXPECT_FALSE(drafterFor(*chooseRoute(models, {"fr", "it"}), models));
+    EXPECT_FALSE(drafterFor(*chooseRoute(models, {"en", "de"}), models));
 }
 
 }  // namespace

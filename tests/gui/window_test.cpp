@@ -6,7 +6,9 @@
 #include <QTextBlock>
 #include <QThread>
 
+#include "engine/install/installer.h"
 #include "tests/gui/window_fixture.h"
+#include "tests/support/tiny_decoder.h"
 
 namespace dragoman::testing {
 namespace {
@@ -20,6 +22,44 @@ TEST_F(Window, TypingGivesGermanThatCanBeCopied) {
     QTest::keyClick(&source(), Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
     EXPECT_EQ(QApplication::clipboard()->text().toStdString(), "Das Haus ist wunderbar.");
     EXPECT_TRUE(hub.requests().empty());
+}
+
+TEST_F(Window, ALanguageModelIsChosenByNameAndThenHasDraftsAndATone) {
+    const Installer installer(folders, Hub());
+    for (InstalledModel model :
+         {installer.import({writeModel(scratch / "small"), "small", {.direction = {"en", "de"}}}, {}),
+          installer.import({writeDecoder(scratch / "large"), "large"}, {})}) {
+        // Seeded weights give nonsense, and a suspect model makes no drafts.
+        model.suspicion.clear();
+        model.writeManifest();
+    }
+    Settings{.search = SearchMode::Greedy, .direction = {"en", "de"}}.save(folders);
+    open();
+    paste("Snow falls.");
+    const std::string ofSmall = translation();
+    EXPECT_FALSE(find<QComboBox>("formality").isVisible());
+    pick("model", "large");
+    EXPECT_NE(translation(), ofSmall);
+    EXPECT_TRUE(labelComesToSay("pivot", "Drafts by small"));
+    ASSERT_TRUE(find<QComboBox>("formality").isVisible());
+    const auto tokensRead = [&] { return target().sheet().pieces().at(1).translation->sourceTokens; };
+    const std::int64_t plain = tokensRead();
+    pick("formality", "Formal");
+    translation();
+    EXPECT_GT(tokensRead(), plain);
+}
+
+TEST_F(Window, ProvisionalTextIsMarkedAndNeverReplacesATranslation) {
+    gui::TargetEdit edit;
+    const auto text = std::make_shared<const std::string>("One. Two.");
+    edit.apply({.source = text, .spans = {{{{0, 4}}, {{5, 9}}}}, .provisional = {{0, "Ein"}, {1, "Zwo."}}});
+    EXPECT_EQ(edit.text(), "Ein Zwo.");
+    EXPECT_EQ(edit.sheet().tally().untranslated, 2);
+    edit.apply({.source = text,
+                .sentences = {{0, std::make_shared<Translation>(Translation{"Eins."})}},
+                .provisional = {{0, "Eins"}}});
+    EXPECT_EQ(edit.text(), "Eins. Zwo.");
+    EXPECT_EQ(edit.sheet().tally().provisional, 1);
 }
 
 TEST_F(Window, ANewPlaceholderReachesTheScreen) {

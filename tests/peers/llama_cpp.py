@@ -81,12 +81,12 @@ def quantised(file: Path, recipe: str) -> Path:
 class Engine:
     """Greedy search with continuous batching, where all sequences share the cells of their instruction."""
 
-    def __init__(self, file: Path, sequences: int = 1, threads: int = 2) -> None:
+    def __init__(self, file: Path, sequences: int = 1, threads: int = 2, room: int = 128) -> None:
         self.llama = llama = library()
         self.model = llama.llama_model_load_from_file(bytes(file), llama.llama_model_default_params())
         self.vocabulary = llama.llama_model_get_vocab(self.model)
         parameters = llama.llama_context_default_params()
-        parameters.n_ctx = max(512, 128 * sequences)
+        parameters.n_ctx = max(512, room * sequences)
         parameters.n_seq_max = sequences + 1
         parameters.kv_unified = True
         parameters.n_threads = parameters.n_threads_batch = threads

@@ -101,7 +101,7 @@ protected:
     }
 
     Translation play(const std::string& source, const std::vector<Turn>& script) const {
-        SentenceTask task(source, *model, {});
+        SentenceTask task(source, {*model}, {});
         auto turn = script.begin();
         for (std::vector<Search> searches; !(searches = task.searches()).empty();) {
             std::vector<std::vector<Hypothesis>> results;

@@ -10,6 +10,7 @@ namespace dragoman::gui {
 namespace {
 
 constexpr std::size_t maxCards = 50;
+constexpr std::uint64_t notableMemoryBytes = 500'000'000;
 
 }  // namespace
 
@@ -81,6 +82,10 @@ CardContent CatalogueTab::cardOf(const Offer& offer, const Direction& wanted) co
                   offer.bytes > 0 ? sizeText(offer.bytes) : tr("Size not known"), textOf(offer.publisher),
                   offer.licence.empty() ? tr("Licence not known") : textOf(offer.licence)}};
     if (isNonCommercial(offer.licence)) card.warnings += tr("Non-commercial");
+    if (!offer.fits())
+        card.warnings += tr("Too large for this computer");
+    else if (offer.memoryBytes >= notableMemoryBytes)
+        card.facts += tr("Fits this computer, in about %1 of memory").arg(sizeText(offer.memoryBytes));
     if (offer.isGuess)
         card.remark =
             tr("OPUS-MT would give a model this name. Dragoman has not looked whether there is one.");

@@ -6,6 +6,21 @@
 #include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
+namespace {
+
+QComboBox* formalityPicker(SettingsStore& settings) {
+    auto* box = new QComboBox;
+    box->setObjectName("formality");
+    box->setAccessibleName(LanguageBar::tr("How to address the reader"));
+    box->setToolTip(box->accessibleName());
+    box->addItems({LanguageBar::tr("Any tone"), LanguageBar::tr("Formal"), LanguageBar::tr("Informal")});
+    QObject::connect(box, &QComboBox::activated, &settings, [&settings](int index) {
+        settings.change([&](Settings& changed) { changed.formality = static_cast<Formality>(index); });
+    });
+    return box;
+}
+
+}  // namespace
 
 LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings, Subject subject)
     : models_(models),
@@ -14,6 +29,7 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings,
       from_(new LanguagePicker("from", tr("Translate from"), tr("Detect language"))),
       swap_(flatButton("⇄", "swap")),
       to_(new LanguagePicker("to", tr("Translate into"))),
+      formality_(formalityPicker(settings)),
       model_(new QComboBox) {
     model_->setObjectName("model");
     model_->setAccessibleName(tr("Model"));
@@ -35,6 +51,7 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings,
     auto* right = new QHBoxLayout;
     right->setSpacing(10);
     right->addWidget(to_);
+    right->addWidget(formality_);
     right->addStretch();
     right->addWidget(model_);
     auto* layout = new QHBoxLayout(this);
@@ -87,6 +104,8 @@ void LanguageBar::showChoice() {
     else
         to_->select(chosen.to);
     swap_->setEnabled(!chosen.from.empty() && !chosen.to.empty());
+    formality_->setCurrentIndex(static_cast<int>(settings_.current().formality));
+    formality_->setVisible(models_.abilities().takesFormality);
     showRoutes();
 }
 

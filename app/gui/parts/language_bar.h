@@ -34,6 +34,7 @@ private:
     LanguagePicker* from_;
     QToolButton* swap_;
     LanguagePicker* to_;
+    QComboBox* formality_;
     QComboBox* model_;
 };
 

@@ -26,6 +26,7 @@ void ModelController::enter(State state) {
     if (state != State::Ready) {
         identity_.clear();
         planned_ = {};
+        abilities_ = {};
     }
     Q_EMIT changed();
 }
@@ -99,7 +100,12 @@ void ModelController::choose() {
     route_ = *route;
     direction_ = route_.direction();
     const std::vector<ModelRequest> requests = loaded_.requestsFor(route_);
-    if (std::exchange(requests_, requests) == requests && state_ != State::Failed) return enter(state_);
+    const std::optional<Route> drafter = drafterFor(route_, installed_);
+    drafterName_ = drafter ? drafter->name() : "";
+    const std::vector<ModelRequest> drafting = loaded_.requestsFor(drafter.value_or(Route()));
+    const bool hasSameDrafter = std::exchange(drafterRequests_, drafting) == drafting;
+    if (std::exchange(requests_, requests) == requests && hasSameDrafter && state_ != State::Failed)
+        return enter(state_);
     afterWaking_.clear();
     enter(State::Loading);
     load([this] { enter(State::Ready); });
@@ -107,12 +113,20 @@ void ModelController::choose() {
 
 void ModelController::load(const std::function<void()>& then) {
     worker_.start(
-        [this, then, requests = requests_](const Progress& progress) -> Worker::Continuation {
+        [this, then, requests = requests_,
+         drafting = drafterRequests_](const Progress& progress) -> Worker::Continuation {
+            // First, so that it is the one to go if both do not fit.
+            try {
+                if (!drafting.empty()) engine().load(drafting, progress);
+            } catch (const Error& error) {
+                progress.notice(fmt::format("There are no drafts: {}", error.what()));
+            }
             const Translator translator = engine().load(requests, progress);
             return [this, then, info = translator.info(), last = translator.model().facts().back()] {
                 identity_ = info.identity;
                 calibrationSummary_ = last.calibrationSummary;
                 planned_ = info.devices;
+                abilities_ = info.abilities;
                 then();
             };
         },
@@ -155,7 +169,8 @@ Translator ModelController::use(const std::function<void()>& retry) {
         load([this] {
             for (const auto& each : std::exchange(afterWaking_, {})) each();
         });
-    return translator;
+    const Translator drafter = translator ? engine().find(drafterRequests_) : Translator();
+    return drafter ? translator.withDraftsOf(drafter) : translator;
 }
 
 }  // namespace dragoman::gui

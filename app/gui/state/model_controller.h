@@ -29,6 +29,11 @@ public:
     /// For people: what the checks can do with these models.
     const std::string& calibrationSummary() const { return calibrationSummary_; }
 
+    /// None unless the state is Ready.
+    const PromptAbilities& abilities() const { return abilities_; }
+    /// The small models that draft for a language model. Blank if there are none.
+    const std::string& drafterName() const { return drafterName_; }
+
     /// Where the models are meant to run. Nowhere unless the state is Ready.
     const DevicesUsed& plannedDevices() const { return planned_; }
     /// A notice of a failure. Where a GPU was insisted on, the way out is to stop insisting, and else
@@ -78,6 +83,9 @@ private:
     Direction direction_;
     Route route_;
     std::vector<ModelRequest> requests_;
+    std::vector<ModelRequest> drafterRequests_;
+    std::string drafterName_;
+    PromptAbilities abilities_;
     std::string identity_;
     std::string calibrationSummary_;
     DevicesUsed planned_;

@@ -16,7 +16,10 @@ public:
 
     const Settings& current() const { return current_; }
     TranslationOptions translationOptions() const {
-        return {.search = current_.search, .beam = current_.beam, .threads = current_.threads};
+        return {.search = current_.search,
+                .beam = current_.beam,
+                .threads = current_.threads,
+                .formality = current_.formality};
     }
     void change(const std::function<void(Settings&)>& edit);
 

@@ -9,6 +9,7 @@ namespace {
 constexpr int pollMilliseconds = 4;
 // A job that ends within this time arrives whole, so typing does not flash through half-done states.
 constexpr int deliveryMilliseconds = 150;
+constexpr int streamingMilliseconds = 40;
 
 }  // namespace
 
@@ -50,7 +51,10 @@ void LiveTranslation::cancel() {
 
 void LiveTranslation::poll() {
     const bool hasEnded = job_->waitFor({});
-    if (!hasEnded && sinceDelivery_.elapsed() < deliveryMilliseconds) return;
+    for (auto& [index, text] : job_->takeProvisional()) news_.provisional[index] = std::move(text);
+    if (!hasEnded &&
+        sinceDelivery_.elapsed() < (news_.provisional.empty() ? deliveryMilliseconds : streamingMilliseconds))
+        return;
     news_.sentences = job_->takeFinished();
     try {
         if (hasEnded) news_.report = job_->wait();
@@ -64,7 +68,8 @@ void LiveTranslation::deliver() {
     const TranslationNews news = std::exchange(news_, {.source = news_.source});
     sinceDelivery_.start();
     if (news.isLast()) cancel();
-    if (news.spans || news.isLast() || !news.sentences.empty()) Q_EMIT arrived(news);
+    if (news.spans || news.isLast() || !news.sentences.empty() || !news.provisional.empty())
+        Q_EMIT arrived(news);
 }
 
 }  // namespace dragoman::gui

@@ -14,6 +14,7 @@ struct TranslationNews {
     std::shared_ptr<const std::string> source;
     std::optional<std::vector<Segment>> spans;  // in the first news only
     std::vector<std::pair<std::size_t, SharedTranslation>> sentences;
+    std::map<std::size_t, std::string> provisional;
     // The last news has one of these.
     std::optional<JobReport> report;
     QString failure;

@@ -29,6 +29,8 @@ std::optional<QTextCharFormat> markFor(const TranslationSheet::Piece& sentence, 
 
 QString explanationFor(const TranslationSheet::Piece& piece) {
     if (piece.edit) return TargetEdit::tr("You edited this. Right-click to restore the translation.");
+    if (!piece.translation && !piece.provisional.isEmpty())
+        return TargetEdit::tr("This is provisional, and not yet checked.");
     if (!piece.translation || piece.translation->flags.empty()) return {};
     // Qt takes a tip that looks like HTML for that, and the reasons quote the user's words.
     return Qt::convertFromPlainText(reasonsFor(*piece.translation, piece.source).join('\n'),
@@ -49,6 +51,8 @@ TargetEdit::TargetEdit() {
 void TargetEdit::apply(const TranslationNews& news) {
     if (news.spans) replace({sheet_.setSource(news.source, *news.spans)});
     for (const auto& [index, translation] : news.sentences) sheet_.setSentence(index, translation);
+    for (const auto& [index, text] : news.provisional)
+        sheet_.setProvisional(index, QString::fromStdString(text));
     setReadOnly(news.source->empty());
     catchUp();
     Q_EMIT sheetChanged();

@@ -244,7 +244,8 @@ void TranslatePage::translate() {
     }
     if (text != storedSource_) storedSource_.clear();
     if (Translator translator = models_.use([this] { translate(); }))
-        live_.start(std::move(translator), std::move(utf8), {options, Priority::Typed});
+        live_.start(std::move(translator), std::move(utf8),
+                    {.options = options, .priority = Priority::Typed, .wantsProvisional = true});
     if (live_.isRunning() && models_.engine().isPaused())
         status_->setText(tr("Waiting while Compare times a model"));
 }
@@ -305,7 +306,11 @@ void TranslatePage::showSheet() {
     askAlternatives_->setEnabled(tally.sentences > tally.untranslated);
     copy_->setEnabled(!target_->document()->isEmpty());
     formattedCopy_->setEnabled(tally.sentences > 0 && tally.untranslated == 0);
-    if (tally.untranslated > 0)
+    if (tally.provisional > 0)
+        remark_->setText(tr("Grey text is provisional · %L1 of %L2 done")
+                             .arg(tally.sentences - tally.untranslated)
+                             .arg(tally.sentences));
+    else if (tally.untranslated > 0)
         remark_->setText(tr("%L1 of %2 translated")
                              .arg(tally.sentences - tally.untranslated)
                              .arg(counted(tally.sentences, Noun::Sentence)));
@@ -331,7 +336,9 @@ void TranslatePage::showAlternatives(std::optional<std::size_t> piece) {
 void TranslatePage::showPivot() {
     const std::vector<Route::Leg>& legs = models_.chosenRoute().legs;
     pivot_->setText(
-        legs.size() < 2
+        !models_.drafterName().empty() && !legs.empty()
+            ? tr("Drafts by %1").arg(textOf(models_.drafterName()))
+        : legs.size() < 2
             ? ""
             : tr("Through English: %1, then %2").arg(textOf(legs[0].model.name), textOf(legs[1].model.name)));
 }
@@ -340,9 +347,12 @@ void TranslatePage::copy() {
     if (!copy_->isEnabled()) return;
     QGuiApplication::clipboard()->setText(target_->sheet().text());
     if (!live_.isRunning() && !pause_.isActive()) announceTranslation();
-    const qsizetype missing = target_->sheet().tally().untranslated;
-    remarkBriefly(missing > 0 ? tr("Copied, with %1 still missing").arg(counted(missing, Noun::Sentence))
-                              : tr("Copied"));
+    const TranslationSheet::Tally tally = target_->sheet().tally();
+    const QString open = counted(tally.untranslated, Noun::Sentence);
+    remarkBriefly(tally.untranslated == 0 ? tr("Copied")
+                  : tally.untranslated == tally.provisional
+                      ? tr("Copied, with %1 still provisional").arg(open)
+                      : tr("Copied, with %1 still missing").arg(open));
 }
 
 void TranslatePage::copyFormatted() {

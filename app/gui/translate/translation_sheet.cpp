@@ -32,7 +32,9 @@ int shownLength(std::span<const Piece> pieces) {
 QString TranslationSheet::original(std::size_t piece) const {
     const Piece& own = pieces_[piece];
     if (isSentence(piece))
-        return own.translation ? QString::fromStdString(own.translation->text) : QString(QChar(u'…'));
+        return own.translation             ? QString::fromStdString(own.translation->text)
+               : own.provisional.isEmpty() ? QString(QChar(u'…'))
+                                           : own.provisional;
     const QString gap = withSoftBreaks(QString::fromUtf8(own.joint.data(), std::ssize(own.joint)));
     return own.breaksLine ? gap + softBreak.toString() : gap;
 }
@@ -51,6 +53,7 @@ TranslationSheet::Tally TranslationSheet::tally() const {
         tally.edited += piece.edit ? 1 : 0;
         if (piece.edit) continue;
         tally.untranslated += piece.translation ? 0 : 1;
+        tally.provisional += piece.translation || piece.provisional.isEmpty() ? 0 : 1;
         tally.flagged += piece.translation && !piece.translation->flags.empty() ? 1 : 0;
     }
     return tally;
@@ -107,6 +110,12 @@ void TranslationSheet::setSentence(std::size_t sentence, SharedTranslation trans
         piece.edit.reset();
 }
 
+void TranslationSheet::setProvisional(std::size_t sentence, QString text) {
+    Piece& piece = pieces_.at(2 * sentence + 1);
+    piece.outdated |= !piece.translation;
+    piece.provisional = std::move(text);
+}
+
 void TranslationSheet::restart(std::string language) {
     if (language != language_) {
         setEditsAside(0, pieces_.size());
@@ -115,6 +124,7 @@ void TranslationSheet::restart(std::string language) {
     }
     for (Piece& piece : pieces_) {
         piece.translation.reset();
+        piece.provisional.clear();
         piece.outdated = true;
     }
 }

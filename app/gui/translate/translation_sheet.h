@@ -23,6 +23,7 @@ public:
         bool outdated = true;   // `shown` is not yet what it should be
         bool breaksLine = false;
         std::string_view joint;  // what a gap becomes
+        QString provisional;     // stands in until there is a translation
     };
     struct Replacement {
         int begin = 0;
@@ -34,6 +35,7 @@ public:
         qsizetype untranslated = 0;
         qsizetype flagged = 0;
         qsizetype edited = 0;
+        qsizetype provisional = 0;  // of the untranslated
     };
 
     static bool isSentence(std::size_t piece) { return piece % 2 == 1; }
@@ -45,6 +47,7 @@ public:
     /// Pieces whose source is unchanged keep their translations and edits.
     Replacement setSource(std::shared_ptr<const std::string> source, std::span<const Segment> spans);
     void setSentence(std::size_t sentence, SharedTranslation translation);
+    void setProvisional(std::size_t sentence, QString text);
     /// Drops the translations. Edits belong to a target language, and come back with it.
     void restart(std::string language);
 

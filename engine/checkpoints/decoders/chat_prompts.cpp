@@ -1,21 +1,11 @@
-#include <re2/re2.h>
-
 #include "engine/checkpoints/decoders/decoders.h"
-#include "engine/checkpoints/language_tags.h"
+#include "engine/checkpoints/decoders/recipes.h"
 #include "engine/support/remedies.h"
-#include "engine/support/resources.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
-
-constexpr std::string_view textSlot = "{text}";
-
-const Json& knownPrompts() {
-    static const Json all = Json::parse(resource("models/prompts.json"));
-    return all;
-}
 
 /// Hugging Face's cache has the name two folders up.
 std::string folderNameOf(const ModelFiles& files) {
@@ -24,31 +14,26 @@ std::string folderNameOf(const ModelFiles& files) {
     return (isSnapshot ? folder.parent_path().parent_path() : folder).filename().string();
 }
 
-/// The entry of a known model, or else the general one, which is the last.
-const Json& recipeFor(const ModelFiles& files, const ChatClues& clues) {
-    const Json& recipes = knownPrompts()["models"];
-    const std::string names =
-        clues.name + " " + (files.chosen().ends_with(".gguf") ? "" : folderNameOf(files));
-    const std::string& saved = files.hints().recipe;
-    const auto found = std::ranges::find_if(recipes, [&](const Json& each) {
-        return saved.empty()
-                   ? RE2::PartialMatch(names, RE2("(?i)" + each["match"].get<std::string>(), RE2::Latin1))
-                   : each["name"] == saved;
-    });
-    return found == recipes.end() ? recipes.back() : *found;
+Recipe recipeFor(const ModelFiles& files, const ChatClues& clues) {
+    const Hints& hints = files.hints();
+    const Recipe own = hints.recipe.empty()
+                           ? Recipe::matching(clues.name + " " +
+                                              (files.chosen().ends_with(".gguf") ? "" : folderNameOf(files)))
+                           : Recipe::named(hints.recipe);
+    return own.withInstruction(hints.prompt);
 }
 
 /// The one that is named, or else the first whose control tokens the model and its chat template have.
-const Json* frameFor(const Json& recipe, const Tokenizer& tokenizer, const std::string& chatTemplate) {
+const Json* frameFor(const Recipe& recipe, const Tokenizer& tokenizer, const std::string& chatTemplate) {
     for (const Json& frame : knownPrompts()["frames"]) {
-        if (recipe.contains("frame")) {
-            if (frame["name"] == recipe["frame"]) return &frame;
+        if (!recipe.frame().empty()) {
+            if (frame["name"] == recipe.frame()) return &frame;
             continue;
         }
         const auto marks = frame.value("marks", std::vector<std::string>());
         const auto isShown = [&](const std::string& mark) {
             return contains(chatTemplate, mark) ||
-                   (chatTemplate.empty() && recipe["name"] != "general" && tokenizer.find(mark));
+                   (chatTemplate.empty() && !recipe.isGeneral() && tokenizer.find(mark));
         };
         if (!marks.empty() && std::ranges::all_of(marks, isShown)) return &frame;
     }
@@ -58,49 +43,52 @@ const Json* frameFor(const Json& recipe, const Tokenizer& tokenizer, const std::
 /// Turns a frame and an instruction into tokens. Only the frame can have control tokens.
 class PromptWriter {
 public:
-    PromptWriter(std::shared_ptr<const ByteBpe> bpe, SharedTokenizer plain, const Json& frame,
-                 const std::string& instruction)
-        : bpe_(std::move(bpe)), plain_(std::move(plain)) {
-        const std::size_t slot = instruction.find(textSlot);
+    PromptWriter(std::shared_ptr<const ByteBpe> bpe, SharedTokenizer plain, const Json& frame, Recipe recipe)
+        : bpe_(std::move(bpe)), plain_(std::move(plain)), recipe_(std::move(recipe)) {
         before_ = {{frame.value("start_token", true) ? bpe_->startToken : std::nullopt}};
         append(frame["before"], before_);
-        before_.back().text += instruction.substr(0, slot);
-        after_ = {{{}, instruction.substr(slot + textSlot.size())}};
         append(frame["after"], after_);
-        // Such a space is a part of the text's first token.
-        spacesSource_ = before_.back().text.empty() ? takesSpace(before_.size() == 1)
-                                                    : before_.back().text.ends_with(' ');
-        if (before_.back().text.ends_with(' ')) before_.back().text.pop_back();
     }
 
-    SharedTokenizer sourceTokenizer() const { return makeByteBpeTokenizer(bpe_, spacesSource_); }
+    /// A space before the text is a part of its first token.
+    SharedTokenizer sourceTokenizer() const {
+        const std::string last = before_.back().text + recipe_.instruction(anyDirection).first;
+        return makeByteBpeTokenizer(bpe_,
+                                    last.empty() ? takesSpace(before_.size() == 1) : last.ends_with(' '));
+    }
 
     SharedTokenizer targetTokenizer() const {
-        const std::string& last = after_.back().text;
+        const std::string last =
+            (after_.size() == 1 ? recipe_.instruction(anyDirection).second : "") + after_.back().text;
         return makeByteBpeTokenizer(
             bpe_, last.empty() ? takesSpace(false) : !isSpace(characterBefore(last, last.size())));
     }
 
-    Prompt operator()(const Direction& direction) const {
+    Prompt operator()(const Direction& direction, const PromptExtras& extras = {}) const {
+        const auto [opening, closing] = recipe_.instruction(direction, extras);
         Prompt prompt;
         for (const Stretch& stretch : before_) {
             if (stretch.control) prompt.before.push_back(*stretch.control);
-            const std::string text =
-                (takesSpace(&stretch == before_.data()) && !stretch.text.empty() ? " " : "") +
-                filledIn(stretch.text, direction);
-            std::ranges::copy(&stretch == &before_.back() ? encodeBeforeText(text) : plain_->encode(text),
+            const bool isLast = &stretch == &before_.back();
+            std::string text = stretch.text + (isLast ? opening : "");
+            if (isLast && text.ends_with(' ')) text.pop_back();
+            if (takesSpace(&stretch == before_.data()) && !text.empty()) text.insert(0, " ");
+            std::ranges::copy(isLast ? encodeBeforeText(text) : plain_->encode(text),
                               std::back_inserter(prompt.before));
         }
         for (const Stretch& stretch : after_) {
             if (stretch.control) prompt.after.push_back(*stretch.control);
-            const bool hasSpace = stretch.control && !stretch.text.empty() && takesSpace(false);
-            std::ranges::copy(plain_->encode((hasSpace ? " " : "") + filledIn(stretch.text, direction)),
-                              std::back_inserter(prompt.after));
+            const std::string start = !stretch.control                             ? closing
+                                      : !stretch.text.empty() && takesSpace(false) ? " "
+                                                                                   : "";
+            std::ranges::copy(plain_->encode(start + stretch.text), std::back_inserter(prompt.after));
         }
         return prompt;
     }
 
 private:
+    static inline const Direction anyDirection{"en", "de"};
+
     /// Text, and the control token before it.
     struct Stretch {
         std::optional<TokenId> control;
@@ -122,15 +110,6 @@ private:
                (isFirst && bpe_->spacePrefix == ByteBpe::SpacePrefix::First);
     }
 
-    static std::string filledIn(std::string text, const Direction& direction) {
-        for (const auto& [side, code] : {std::pair{"source", direction.from}, {"target", direction.to}}) {
-            text = replaced(text, fmt::format("{{{}}}", side), languageName(code));
-            text = replaced(text, fmt::format("{{{}_base}}", side), languageName(baseLanguage(code)));
-            text = replaced(text, fmt::format("{{{}_code}}", side), code);
-        }
-        return text;
-    }
-
     /// Line breaks are split one way at the end of a text, and another way before a word.
     Tokens encodeBeforeText(const std::string& text) const {
         TokenizedText followed = plain_->encodeWithSpans(text + "x");
@@ -142,9 +121,10 @@ private:
 
     std::shared_ptr<const ByteBpe> bpe_;
     SharedTokenizer plain_;
+    Recipe recipe_;
+    // The frame.
     std::vector<Stretch> before_;
-    std::vector<Stretch> after_;
-    bool spacesSource_ = false;
+    std::vector<Stretch> after_ = std::vector<Stretch>(1);
 };
 
 void setEndTokens(const Json& frame, const ChatClues& clues, const ByteBpe& bpe, ModelSpec& spec) {
@@ -165,14 +145,6 @@ void setEndTokens(const Json& frame, const ChatClues& clues, const ByteBpe& bpe,
     spec.otherEndTokens.assign(ends.begin() + 1, ends.end());
 }
 
-LanguagePairs askableLanguages() {
-    std::vector<std::string> all{"en"};
-    for (const std::string& tag : usualTags(TagStyle::M2m))
-        if (const std::string code = languageOfTag(tag, TagStyle::M2m); code != "en") all.push_back(code);
-    for (const Json& variant : knownPrompts()["variants"]) all.push_back(variant.get<std::string>());
-    return {{{all, all}}};
-}
-
 }  // namespace
 
 void setChatPrompts(Checkpoint& checkpoint, const ModelFiles& files,
@@ -182,10 +154,9 @@ void setChatPrompts(Checkpoint& checkpoint, const ModelFiles& files,
     const int size = checkpoint.spec.decoder.vocabulary;
     if (size >= plain->size() || std::count(bpe->isControl.begin() + size, bpe->isControl.end(), false) > 0)
         plain->requireSize(size);
-    const Json& recipe = recipeFor(files, clues);
+    const Recipe recipe = recipeFor(files, clues);
     const Json* frame = frameFor(recipe, *plain, clues.chatTemplate);
-    const std::string& given = files.hints().prompt;
-    if (frame == nullptr && (given.empty() || !clues.chatTemplate.empty()))
+    if (frame == nullptr && (files.hints().prompt.empty() || !clues.chatTemplate.empty()))
         throw FileError(
             bpe->vocabulary.file, "{}",
             clues.chatTemplate.empty()
@@ -193,17 +164,19 @@ void setChatPrompts(Checkpoint& checkpoint, const ModelFiles& files,
                               remedy::namePrompt)
                 : "the model's chat template is of a kind that Dragoman does not know");
     if (frame == nullptr) frame = &knownPrompts()["frames"].back();
-    const PromptWriter writer(bpe, plain, *frame,
-                              given.empty()               ? recipe["prompt"].get<std::string>()
-                              : contains(given, textSlot) ? given
-                                                          : fmt::format("{}\n\n{}", given, textSlot));
+    const PromptWriter writer(bpe, plain, *frame, recipe);
     setEndTokens(*frame, clues, *bpe, checkpoint.spec);
     checkpoint.sourceTokenizer = writer.sourceTokenizer();
     checkpoint.targetTokenizer = writer.targetTokenizer();
     checkpoint.promptFor = writer;
-    checkpoint.languages = askableLanguages();
+    checkpoint.promptWith = writer;
+    checkpoint.abilities = recipe.abilities();
+    checkpoint.languages = recipe.languages();
+    // The user may know of a language that the makers do not name.
+    if (!checkpoint.languages.serves(canonicalDirection(files.hints().direction)))
+        checkpoint.languages = Recipe::named("general").languages();
     checkpoint.format += decoderOnlyMark;
-    if (recipe["name"] != "general") checkpoint.recipe = recipe["name"];
+    if (!recipe.isGeneral()) checkpoint.recipe = recipe.name();
 }
 
 }  // namespace dragoman

@@ -16,19 +16,23 @@ constexpr std::array<DecoderArchitecture, 8> decoderArchitectures{
      {"gemma3", "gemma3", QkNorm::BeforeRope, false, 6},
      {"gemma3_text", "gemma3", QkNorm::BeforeRope, false, 6}}};
 
-/// The angles are rounded to float, as Transformers and llama.cpp round them.
+/// Computed as its rows are read. The angles are rounded to float, as Transformers and llama.cpp round them.
 StoredTensor ropeTable(const ModelSpec& spec, const RopeFrequencies& frequencies) {
-    const Index size = spec.decoder.headSize;
-    const Index positions = 2 * spec.maxTokens;
-    std::vector<float> values(positions * size);
-    for (int pair = 0; pair < size / 2; ++pair) {
-        const auto frequency = static_cast<float>(frequencies.of(pair, spec.decoder.headSize));
-        for (Index position = 0; position < positions; ++position) {
-            values[position * size + pair] = std::cos(static_cast<float>(position) * frequency);
-            values[position * size + size / 2 + pair] = std::sin(static_cast<float>(position) * frequency);
+    const int size = spec.decoder.headSize;
+    const auto read = [size, frequencies](std::uint64_t at, std::span<std::byte> bytes) {
+        std::vector<float> values(bytes.size() / sizeof(float));
+        for (auto i = static_cast<Index>(at / sizeof(float)); float& value : values) {
+            const Index position = i / size;
+            const auto column = static_cast<int>(i++ % size);
+            const float angle =
+                static_cast<float>(position) * static_cast<float>(frequencies.of(column % (size / 2), size));
+            value = column < size / 2 ? std::cos(angle) : std::sin(angle);
         }
-    }
-    return StoredTensor::computed("the table of RoPE", size, std::move(values));
+        std::ranges::copy(std::as_bytes(std::span(values)), bytes.begin());
+    };
+    const std::vector<Index> shape{2 * spec.maxTokens, size};
+    return StoredTensor::dense("the table of RoPE", {{}, shape[0] * shape[1] * sizeof(float), read},
+                               ElementType::Float32, shape);
 }
 
 class DecoderBinder {
@@ -142,16 +146,6 @@ private:
     WeightSources sources_;
 };
 
-/// Computed only when it is read.
-StoredTensor lazyRopeTable(const ModelSpec& spec, const RopeFrequencies& frequencies) {
-    const std::vector<Index> shape{2 * spec.maxTokens, spec.decoder.headSize};
-    const auto read = [spec, frequencies](std::uint64_t at, std::span<std::byte> bytes) {
-        ropeTable(spec, frequencies).storage->read(at, bytes);
-    };
-    return StoredTensor::dense("the table of RoPE", {{}, shape[0] * shape[1] * sizeof(float), read},
-                               ElementType::Float32, shape);
-}
-
 }  // namespace
 
 const DecoderArchitecture* decoderArchitecture(std::string_view name) {
@@ -195,8 +189,8 @@ void DecoderShape::complete(const fs::path& origin) {
 WeightSources decoderWeights(const TensorFile& file, const DecoderShape& shape, DecoderNaming naming,
                              bool isTied) {
     WeightSources sources = DecoderBinder(file, shape, naming).all(isTied);
-    sources["decoder.rope"] = {{lazyRopeTable(shape.spec, shape.rope)}};
-    sources["decoder.window_rope"] = {{lazyRopeTable(shape.spec, shape.windowRope)}};
+    sources["decoder.rope"] = {{ropeTable(shape.spec, shape.rope)}};
+    sources["decoder.window_rope"] = {{ropeTable(shape.spec, shape.windowRope)}};
     return sources;
 }
 

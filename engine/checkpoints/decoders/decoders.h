@@ -6,6 +6,8 @@
 // What the readers of decoder-only models share.
 namespace dragoman {
 
+inline constexpr int maxContextLength = 1 << 30;
+
 struct DecoderArchitecture {
     std::string_view name;  // Transformers' model_type
     std::string_view ggufName;

@@ -6,7 +6,6 @@ namespace dragoman {
 namespace {
 
 constexpr const char* ggufPattern = R"(.*\.gguf)";
-constexpr int maxContext = 1 << 30;
 
 /// The keys that start with the architecture's name.
 JsonFile ggufSettings(const JsonFile& metadata, const std::string& architecture) {
@@ -54,7 +53,7 @@ DecoderShape ggufShape(const GgufFile& file) {
     stack.headSize = settings.integer("attention.key_length", 1, maxWidth, spec.width / stack.heads);
     stack.feedForward = settings.integer("feed_forward_length", 1, 4 * maxWidth);
     shape.kvHeads = settings.integer("attention.head_count_kv", 1, maxHeads, stack.heads);
-    shape.contextLength = settings.integer("context_length", 1, maxContext);
+    shape.contextLength = settings.integer("context_length", 1, maxContextLength);
     spec.normEpsilon = settings.get<float>("attention.layer_norm_rms_epsilon");
     spec.activation = architecture->isGemma() ? Activation::GeluTanh : Activation::Swish;
     spec.ropePairsNeighbours = architecture->ggufName == "llama";
@@ -66,7 +65,7 @@ DecoderShape ggufShape(const GgufFile& file) {
     const int scaledBy = is27B ? spec.width / stack.heads : stack.headSize;
     spec.attentionScale = 1 / std::sqrt(static_cast<float>(scaledBy));
     if (architecture->isGemma()) {
-        spec.window = settings.integer("attention.sliding_window", 0, maxContext, isGemma2 ? 4096 : 0);
+        spec.window = settings.integer("attention.sliding_window", 0, maxContextLength, isGemma2 ? 4096 : 0);
         const int period =
             settings.integer("attention.sliding_window_pattern", 1, maxLayers, architecture->windowPeriod);
         for (int layer = 0; layer < stack.layers; ++layer)

@@ -6,8 +6,6 @@
 namespace dragoman {
 namespace {
 
-constexpr int maxContextLength = 1 << 30;
-
 JsonFile partOf(const JsonFile& config, const std::string& key) {
     return {config.path(), config.get<Json::object_t>(key, {})};
 }

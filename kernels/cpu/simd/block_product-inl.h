@@ -70,7 +70,9 @@ struct BlockSum<ShiftDot, IsFourBit> : BlockSum<PairDot, IsFourBit> {};
 #elif HWY_TARGET == HWY_NEON
 /// Without i8mm both factors are signed. A four-bit level already is.
 template <class Dot, bool IsFourBit>
-    requires requires { &Dot::addSigned; }
+requires requires {
+    &Dot::addSigned;
+}
 struct BlockSum<Dot, IsFourBit> {
     static HWY_INLINE Ints start(const BlockScale& /*row*/) { return hn::Zero(ints); }
 
