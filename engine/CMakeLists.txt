@@ -42,7 +42,8 @@ target_link_libraries(dragoman_base
     PUBLIC dragoman_kernels nlohmann_json::nlohmann_json
     PRIVATE ICU::uc ICU::i18n PkgConfig::RE2 ${CLD2_LIBRARY} ${SENTENCEPIECE_LIBRARY} PkgConfig::ZIP
         ZLIB::ZLIB PkgConfig::ZSTD PkgConfig::YAML pugixml::pugixml LibArchive::LibArchive)
-add_part(dragoman_core network sentence search library api preparation devices model pipeline scheduler facade)
+add_part(dragoman_core http network sentence search library api remote preparation devices model pipeline scheduler facade)
+target_include_directories(dragoman_core SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 target_link_libraries(dragoman_core PUBLIC dragoman_base PRIVATE Eigen3::Eigen OpenSSL::Crypto LibArchive::LibArchive)
 
 # The optional parts.
@@ -53,7 +54,6 @@ target_link_libraries(dragoman_metrics PUBLIC dragoman_base)
 add_part(dragoman_storage storage document_jobs)
 target_link_libraries(dragoman_storage PUBLIC dragoman_core dragoman_documents dragoman_metrics PRIVATE SQLite::SQLite3)
 add_part(dragoman_install install)
-target_include_directories(dragoman_install SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 target_link_libraries(dragoman_install PUBLIC dragoman_core dragoman_metrics)
 add_part(dragoman_compare compare)
 target_link_libraries(dragoman_compare PUBLIC dragoman_core dragoman_metrics)

@@ -29,6 +29,21 @@ if(TARGET dragoman)
     install(FILES ../resources/icons/dragoman.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 endif()
 
+install(TARGETS dragoman_library EXPORT Dragoman LIBRARY COMPONENT library NAMELINK_COMPONENT development
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ../app/library/include/ TYPE INCLUDE COMPONENT development)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(DragomanConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+set(cmake_files ${CMAKE_INSTALL_LIBDIR}/cmake/Dragoman)
+install(EXPORT Dragoman NAMESPACE Dragoman:: FILE DragomanConfig.cmake DESTINATION ${cmake_files} COMPONENT development)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/DragomanConfigVersion.cmake DESTINATION ${cmake_files} COMPONENT development)
+file(RELATIVE_PATH includes_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(dragoman.pc.in dragoman.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/dragoman.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT development)
+
+# So PREFIX/lib can be Triton's backend directory.
+install(TARGETS triton_dragoman DESTINATION lib/dragoman COMPONENT triton)
+
 # The programs look for it there, from their own folder.
 if(TARGET dragoman-cuda)
     install(TARGETS dragoman-cuda DESTINATION lib/dragoman COMPONENT cuda)

@@ -9,7 +9,9 @@ write_archive() {
     local loaded_at_run_time=("$libraries"/lib{curl.so.4,dnnl.so.2})
     local fonts=(/usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf)
     local copied=("${loaded_at_run_time[@]}" "${fonts[@]}")
-    cmake --install "$root/build/release" --strip --prefix "$1" >/dev/null
+    for file in main cuda; do
+        cmake --install "$root/build/release" --strip --prefix "$1" --component "$file" >/dev/null
+    done
     mv "$1/bin" "$1/libexec"
     mkdir -p "$1/bin" "$1/lib" "$1/share/fonts"
     install -m 755 "$root/packaging/launcher" "$1/bin/dragoman"

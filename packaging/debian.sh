@@ -3,6 +3,8 @@
 # The package is of the build in $built, for the architecture $DEB_HOST_ARCH.
 : "${root:?}"
 maintainer=${DRAGOMAN_MAINTAINER:-"The Dragoman authors <dragoman@maintainer.invalid>"}
+# These are loaded at run time, so no tool finds them.
+run_time_packages="libcurl4 (>= 7.85), libdnnl2, ca-certificates"
 
 write_main_package() {
     local documents="$1/usr/share/doc/dragoman"
@@ -10,10 +12,9 @@ write_main_package() {
     mv "$1/usr/share/zsh/site-functions" "$1/usr/share/zsh/vendor-completions"
     rm "$documents/LICENSE"
     gzip -9n "$1"/usr/share/man/man1/*
-    # These are loaded at run time, so no tool finds them.
     write_package "$1" "$2" dragoman <<CONTROL
 Section: text
-Depends: $(libraries_of "$1"), libcurl4 (>= 7.85), libdnnl2, qt6-qpa-plugins, libqt6svg6, ca-certificates
+Depends: $(libraries_of "$1"), $run_time_packages, qt6-qpa-plugins, libqt6svg6
 Recommends: poppler-utils, qt6-wayland, fonts-noto-color-emoji
 Suggests: dragoman-cuda
 Description: offline translator for text and documents
@@ -28,10 +29,46 @@ write_cuda_package() {
     chmod 644 "$1"/usr/lib/dragoman/*
     write_package "$1" "$2" dragoman-cuda <<CONTROL
 Section: non-free/text
-Depends: $(libraries_of "$1"), dragoman (= $2)
+Depends: $(libraries_of "$1"), dragoman (= $2) | libdragoman1 (= $2) | dragoman-triton (= $2)
 Description: NVIDIA GPU plug-in for the Dragoman translator
  With it, Dragoman runs its models on NVIDIA cards. It needs NVIDIA's driver
  and cuBLAS; "dragoman-cli devices" says what is missing.
+CONTROL
+}
+
+write_library_package() {
+    cmake --install "${built:?}" --strip --prefix "$1/usr" --component library >/dev/null
+    mkdir "$1/DEBIAN"
+    echo "libdragoman 1 libdragoman1 (>= $2)" >"$1/DEBIAN/shlibs"
+    echo "activate-noawait ldconfig" >"$1/DEBIAN/triggers"
+    write_package "$1" "$2" libdragoman1 <<CONTROL
+Section: libs
+Depends: $(libraries_of "$1"), $run_time_packages
+Suggests: dragoman, poppler-utils
+Description: engine of the Dragoman translator, as a library
+ It translates text and documents offline, for other programs.
+CONTROL
+}
+
+write_development_package() {
+    cmake --install "${built:?}" --prefix "$1/usr" --component development >/dev/null
+    write_package "$1" "$2" libdragoman-dev <<CONTROL
+Section: libdevel
+Depends: libdragoman1 (= $2)
+Description: headers of the Dragoman translator's library
+ It has the headers for C and C++, and the files for CMake and pkg-config.
+CONTROL
+}
+
+write_triton_package() {
+    cmake --install "${built:?}" --strip --prefix "$1/usr" --component triton >/dev/null
+    write_package "$1" "$2" dragoman-triton <<CONTROL
+Section: text
+Depends: $(libraries_of "$1"), libdnnl2
+Suggests: dragoman, dragoman-cuda
+Description: backend of the Dragoman translator for Triton Inference Server
+ With it, NVIDIA's Triton serves any model that Dragoman opens, as text in
+ and text out.
 CONTROL
 }
 

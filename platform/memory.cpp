@@ -4,10 +4,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 
 namespace dragoman {
+namespace {
+
+std::atomic<bool> isHeapOurs = false;
+
+}  // namespace
 
 std::uint64_t usableMemory() {
     auto bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
@@ -25,19 +31,24 @@ std::uint64_t usableMemory() {
     return bytes;
 }
 
+void ownHeap() {
+    isHeapOurs = true;
+}
+
 void returnFreedMemory() {
-    malloc_trim(0);
+    if (isHeapOurs) malloc_trim(0);
 }
 
 void keepHeapsSmall() {
     constexpr int largeBytes = 4 << 20;
+    ownHeap();
     mallopt(M_ARENA_MAX, 4);
     mallopt(M_MMAP_THRESHOLD, largeBytes);
     mallopt(M_TRIM_THRESHOLD, largeBytes);
 }
 
 std::uint64_t residentMemory() {
-    returnFreedMemory();
+    malloc_trim(0);
     std::uint64_t size = 0;
     std::uint64_t pages = 0;
     std::ifstream("/proc/self/statm") >> size >> pages;

@@ -8,8 +8,11 @@ namespace dragoman {
 /// The computer's memory in bytes, or the process's share of it where a cgroup sets one.
 std::uint64_t usableMemory();
 
-/// Hands freed memory back to the system. The allocator would keep it in the heap of each thread that used
-/// it.
+/// Says that the process is ours. In another program's, the heap is left alone.
+void ownHeap();
+
+/// Hands freed memory back to the system, if the heap is ours. The allocator would keep it in the heap of
+/// each thread that used it.
 void returnFreedMemory();
 
 /// For a program that stays open all day, before its first thread. Otherwise threads that come and go start

@@ -1,5 +1,7 @@
 #include "platform/system.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <pwd.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
@@ -10,6 +12,7 @@
 #include <fstream>
 
 #include "platform/mapped_file.h"
+#include "platform/memory.h"
 
 namespace dragoman {
 namespace {
@@ -27,11 +30,18 @@ sigset_t stopSignals() {
 void prepareProcess() {
     std::signal(SIGXFSZ, SIG_IGN);
     surviveCutFiles();
+    ownHeap();
 }
 
 fs::path programFile() {
     std::error_code unknown;
-    return fs::read_symlink("/proc/self/exe", unknown);
+    Dl_info symbol{};
+    link_map* object = nullptr;
+    dladdr1(reinterpret_cast<void*>(&stopSignals), &symbol, reinterpret_cast<void**>(&object),
+            RTLD_DL_LINKMAP);
+    // The main program has no name there.
+    return object != nullptr && object->l_name[0] != '\0' ? fs::canonical(object->l_name, unknown)
+                                                          : fs::read_symlink("/proc/self/exe", unknown);
 }
 
 fs::path accountHomeFolder() {

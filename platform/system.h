@@ -10,6 +10,7 @@ namespace dragoman {
 /// and does not kill the process.
 void prepareProcess();
 
+/// The program, or the shared library, that holds this code.
 std::filesystem::path programFile();
 /// By the system's list of users.
 std::filesystem::path accountHomeFolder();

@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [
     ["platform"],
     ["kernels", "engine/support"],
-    ["engine/text"],
+    ["engine/text", "engine/http"],
     ["engine/types", "engine/language"],
     ["engine/numbers"],
     ["engine/segmentation"],
@@ -18,13 +18,14 @@ LAYERS = [
     ["engine/network", "engine/sentence", "engine/documents"],
     ["engine/search", "engine/library"],
     ["engine/api", "engine/preparation"],
+    ["engine/remote"],
     ["engine/devices", "engine/storage"],
     ["engine/model", "engine/document_jobs"],
     ["engine/pipeline"],
     ["engine/scheduler"],
     ["engine/facade", "engine/install", "engine/compare"],
     ["app/server"],
-    ["app/cli", "app/gui"],
+    ["app/cli", "app/gui", "app/library", "app/triton"],
 ]
 RANKS = {folder: rank for rank, layer in enumerate(LAYERS) for folder in layer}
 # What translates. The API's headers and its users may not reach these, even by way of another header.

@@ -16,6 +16,9 @@ target_link_libraries(test_support
     PUBLIC dragoman_engine GTest::gmock
     PRIVATE PkgConfig::HTTPLIB PkgConfig::RE2 OpenSSL::Crypto)
 
+add_library(fake_triton STATIC support/fake_triton.cpp)
+target_link_libraries(fake_triton PUBLIC test_support dragoman_serving PRIVATE PkgConfig::HTTPLIB)
+
 add_library(made_up_translation STATIC support/made_up_translation.cpp)
 target_link_libraries(made_up_translation PUBLIC dragoman_engine)
 
@@ -88,12 +91,19 @@ add_suite(server_tests
     server/lifetime_test.cpp
     server/opennmt_test.cpp)
 target_link_libraries(server_tests PRIVATE dragoman_server)
+add_suite(remote_tests remote/remote_test.cpp)
+target_link_libraries(remote_tests PRIVATE fake_triton)
+add_suite(embedding_tests embedding/library_test.cpp)
+target_link_libraries(embedding_tests PRIVATE dragoman_library)
+add_dependencies(embedding_tests triton_dragoman dragoman-cli)
+target_compile_definitions(embedding_tests PRIVATE BUILD_PATH="${PROJECT_BINARY_DIR}" SOURCE_PATH="${PROJECT_SOURCE_DIR}"
+    IS_SANITIZED=$<BOOL:${is_sanitized}>)
 add_suite(allocation_tests engine/allocation_test.cpp)
 
 add_subdirectory(cuda)
 
-add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/desktop_test.cpp cli/devices_test.cpp cli/documents_test.cpp cli/everyday_test.cpp cli/models_test.cpp cli/serve_test.cpp)
-target_link_libraries(cli_tests PRIVATE uses_emulation)
+add_suite(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/desktop_test.cpp cli/devices_test.cpp cli/documents_test.cpp cli/everyday_test.cpp cli/models_test.cpp cli/remote_test.cpp cli/serve_test.cpp)
+target_link_libraries(cli_tests PRIVATE uses_emulation fake_triton)
 if(TARGET dragoman-cuda)
     add_dependencies(cli_tests dragoman-cuda)
     target_compile_definitions(cli_tests PRIVATE HAS_CUDA_PLUGIN)
@@ -103,8 +113,8 @@ target_compile_definitions(cli_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cl
 
 if(DRAGOMAN_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
-    add_suite(gui_tests gui/compare_test.cpp gui/desktop_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/stored_work_test.cpp gui/window_test.cpp)
-    target_link_libraries(gui_tests PRIVATE dragoman_gui dragoman_server Qt6::Test uses_emulation cuda_emulation)
+    add_suite(gui_tests gui/compare_test.cpp gui/desktop_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/remote_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/stored_work_test.cpp gui/window_test.cpp)
+    target_link_libraries(gui_tests PRIVATE dragoman_gui dragoman_server fake_triton Qt6::Test uses_emulation cuda_emulation)
     add_dependencies(gui_tests dragoman-cli)
     target_compile_definitions(gui_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cli>")
     add_executable(window-at-work bench/window_at_work.cpp)

@@ -57,7 +57,8 @@ System systemOf(Session& session, ParallelText& text) {
     if (text.direction.from.empty()) text.direction.from = own.from;
     if (text.direction.to.empty()) text.direction.to = own.to;
     const TranslatorInfo& info = session.translator().info();
-    System system{info.name, session.requests(), session.arguments().options};
+    System system{info.hosts.empty() ? info.name : info.name + " on " + info.hosts, session.requests(),
+                  session.arguments().options};
     std::ranges::for_each(info.notices, tell);
     for (ModelRequest& request : system.models)
         if (request.device.kind == DeviceChoice::Kind::Auto)

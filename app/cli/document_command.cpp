@@ -27,13 +27,10 @@ Document open(const Input& input, const TranslateContext& context) {
     if (engine.options.lineBreaks == LineBreaks::Keep &&
         (arguments.format == "text" || (arguments.format.empty() && !isBinaryDocument(startOf(input.path)))))
         options.format = "lines";
-    const DocumentFormat* named =
-        context.destinations.isNamed() ? formatByExtension(arguments.output) : nullptr;
-    if (!arguments.pdfResult.empty())
-        options.pdfResult = arguments.pdfResult;
-    else if (arguments.output == "-" ||
-             (named != nullptr && (named->name == "html" || named->name == "text")))
-        options.pdfResult = named == nullptr ? "text" : named->name;
+    options.pdfResult = !arguments.pdfResult.empty() ? arguments.pdfResult
+                        : arguments.output == "-"
+                            ? "text"
+                            : pdfResultNamed(context.destinations.isNamed() ? arguments.output : "");
     if (!isStream(input.path)) return Document::open(input.path, options);
     InputStream stream(input.path);
     std::string bytes;
@@ -80,13 +77,6 @@ void noteResult(std::string_view bytes, const Folders& folders) {
     }
 }
 
-/// A name must not say that a result is what it is not.
-void requireFittingName(const fs::path& output, const DocumentFormat& format) {
-    const DocumentFormat* named = formatByExtension(output);
-    if (named != nullptr && named != &format && !(named->isText() && format.isText()))
-        throw UsageError("the result is {}, so {} is no name for it", format.title, output.string());
-}
-
 void tellOfReuse(const std::string& name, const DocumentTranslation& translation) {
     using enum DocumentTranslation::Origin;
     const auto count = [&](DocumentTranslation::Origin origin) {
@@ -128,7 +118,11 @@ const DocumentFormat& translateDocument(const Input& input, const TranslateConte
 
     const Folders folders = Folders::fromEnvironment();
     const fs::path output = context.destinations.take(input, context.target(), document.resultFormat());
-    requireFittingName(output, arguments.json ? formatNamed("text") : document.resultFormat());
+    try {
+        requireFittingName(output, arguments.json ? formatNamed("text") : document.resultFormat());
+    } catch (const BadInput& error) {
+        throw UsageError("{}", error.what());
+    }
     if (!isStream(output))
         requireWritable(output, input.path, replacingFor(input, output, document.format(), context, folders));
 

@@ -10,8 +10,9 @@
 namespace dragoman::cli {
 
 void EngineOptions::addModelOptionsTo(CLI::App& command) {
-    command.add_option("-m,--model", engine_.model,
-                       "An installed name or a folder (default: the best installed)");
+    command.add_option(
+        "-m,--model", engine_.model,
+        "An installed name, a folder, or triton://HOST:PORT/NAME (default: the best installed)");
     addRunOptionsTo(command);
     command.add_flag("--stats", engine_.stats, "Token counts and times on standard error");
 }

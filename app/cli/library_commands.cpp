@@ -4,6 +4,8 @@
 #include "app/cli/switches.h"
 #include "engine/install/other_catalogues.h"
 #include "engine/library/archive.h"
+#include "engine/remote/remote_model.h"
+#include "engine/remote/triton_repository.h"
 
 namespace dragoman::cli {
 namespace {
@@ -25,7 +27,9 @@ Record recordOf(const InstalledModel& model) {
                   {"format", model.format},
                   {"licence", model.licence},
                   {"non_commercial", isNonCommercial(model.licence)},
-                  {"suspicion", model.suspicion}};
+                  {"suspicion", model.suspicion},
+                  {"addresses", Record::array()}};
+    for (const TritonAddress& each : model.connection.addresses) record["addresses"].push_back(each.text());
     for (const Direction& each : model.languages.directions())
         record["directions"].push_back({{"from", each.from}, {"to", each.to}});
     return record;
@@ -34,8 +38,10 @@ Record recordOf(const InstalledModel& model) {
 std::string rowOf(const InstalledModel& model) {
     std::string about = model.languages.summary();
     if (isNonCommercial(model.licence)) about += "  " + describeLicence(model.licence);
+    if (model.isRemote()) about += "  on " + model.connection.hosts();
     if (!model.suspicion.empty()) about += "  suspect: " + model.suspicion;
-    return fmt::format("{:<24} {:>8}  {}\n", model.name, formatBytes(model.bytes()),
+    return fmt::format("{:<24} {:>8}  {}\n", model.name,
+                       model.isRemote() ? "remote" : formatBytes(model.bytes()),
                        model.problem.empty() ? about : "unusable: " + model.problem);
 }
 
@@ -137,9 +143,22 @@ ExitStatus importModel(ImportRequest request) {
         Installer(Folders::fromEnvironment(), Hub(), {}).import(request, ConsoleProgress().progress()));
 }
 
+ExitStatus connectModel(const ConnectArguments& arguments) {
+    Connection connection = Connection::of(arguments.urls, arguments.name);
+    connection.tokenFile = arguments.tokenFile;
+    connection.timeoutSeconds = arguments.timeoutSeconds;
+    print(rowOf(dragoman::connectModel(library(), arguments.name, connection, ConsoleProgress().progress())));
+    tell(fmt::format("text goes there only when you choose it, as with --model {}", arguments.name));
+    return Done;
+}
+
 ExitStatus exportModel(const ExportArguments& arguments) {
-    const auto& [name, file, replaces] = arguments;
+    const auto& [name, file, replaces, repository] = arguments;
     const InstalledModel model = library().at(name);
+    if (!repository.empty()) {
+        print(exportToTriton(model, repository, replaces, ConsoleProgress().progress()).string() + "\n");
+        return Done;
+    }
     const fs::path target = file.empty() || file.ends_with('/') || fs::is_directory(file)
                                 ? fs::path(file) / (model.name + ".tar")
                                 : fs::path(file);

@@ -30,11 +30,15 @@ void LibraryOptions::addTo(CLI::App& models, ExitStatus& status) {
     from->needs(install.add_option("--to", direction_.to, "Target language")->needs(from));
 
     addImport(models, status);
-    CLI::App& save = add("export", "Write a model as one file, to import on another computer",
+    addConnect(models, status);
+    CLI::App& save = add("export", "Write a model as one file, to import on another computer, or for Triton",
                          [this] { return exportModel(export_); });
-    save.add_flag("--force", export_.replaces, "Replace the file if it exists");
+    save.add_flag("--force", export_.replaces, "Replace the file if it exists, or add a version for Triton");
     save.add_option("NAME", export_.name, "An installed model")->required();
-    save.add_option("-o,--output,FILE", export_.file, "A .tar or .zip file, or a folder (default: NAME.tar)");
+    CLI::Option* file = save.add_option("-o,--output,FILE", export_.file,
+                                        "A .tar or .zip file, or a folder (default: NAME.tar)");
+    save.add_option("--triton", export_.repository, "Add it to this model repository of Triton's")
+        ->excludes(file);
 
     add("remove", "Delete installed models, or unfinished downloads", [this] { return removeModels(names_); })
         .add_option("NAME", names_, "An installed model")
@@ -58,6 +62,21 @@ void LibraryOptions::addTo(CLI::App& models, ExitStatus& status) {
     add("folder", "Show where the models are kept, or move them", [this] {
         return chooseFolder(place_);
     }).add_option("PATH", place_, "The folder to move them to");
+}
+
+void LibraryOptions::addConnect(CLI::App& models, ExitStatus& status) {
+    CLI::App& command = *models.add_subcommand("connect", "Add a model that Triton serves to the library");
+    command.add_option("NAME", connect_.name, "Its name in the library")->required();
+    command
+        .add_option("URL", connect_.urls,
+                    "triton://HOST:PORT/MODEL, or tritons:// for HTTPS; one for each server")
+        ->required();
+    command.add_option("--token-file", connect_.tokenFile,
+                       "A file with a bearer token (default: DRAGOMAN_TRITON_TOKEN)");
+    command
+        .add_option("--timeout", connect_.timeoutSeconds, "Seconds to wait for each answer (default: 120)")
+        ->check(CLI::Range(1, maxTimeoutSeconds));
+    command.callback([this, &status] { status = connectModel(connect_); });
 }
 
 void LibraryOptions::addImport(CLI::App& models, ExitStatus& status) {

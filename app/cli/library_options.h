@@ -13,6 +13,7 @@ public:
 
 private:
     void addImport(CLI::App& models, ExitStatus& status);
+    void addConnect(CLI::App& models, ExitStatus& status);
 
     bool json_ = false;
     std::string name_;
@@ -21,6 +22,7 @@ private:
     Direction direction_;
     ImportRequest import_;
     ExportArguments export_;
+    ConnectArguments connect_;
 };
 
 }  // namespace dragoman::cli

@@ -11,9 +11,6 @@
 namespace dragoman::cli {
 namespace {
 
-// With more targets than this, a model's first is unlikely to be the one that is wanted.
-constexpr std::size_t fewTargets = 8;
-
 [[noreturn]] void refuse(const std::vector<InstalledModel>& installed, const Direction& wanted,
                          const Folders& folders) {
     for (const InstalledModel& model : installed)
@@ -37,6 +34,7 @@ std::string lastTarget(const Folders& folders) {
 }
 
 std::string plannedDeviceOf(const TranslatorInfo& info) {
+    if (!info.hosts.empty()) return fmt::format("{}, {}", info.hosts, nameOf(info.precision));
     const std::vector<GpuCard>& cards = info.devices.cards;
     return fmt::format("{}, {}", cards.empty() ? "CPU" : nameOf(cards.front()),
                        nameOf(cards.empty() ? info.precision : info.devices.gpuPrecision));
@@ -57,14 +55,13 @@ Session::Session(const EngineArguments& arguments) : arguments_(arguments) {
     const std::string& name = arguments.model;
     if (name.empty()) {
         candidates_ = Library(folders_).list();
-    } else if (auto installed = installedModelMeant(name, folders_)) {
-        candidates_ = {std::move(*installed)};
+        std::erase_if(candidates_, std::mem_fn(&InstalledModel::isRemote));
     } else {
-        isInstalled_ = false;
         const Stopwatch stopwatch;
-        ModelRequest request = requestFor({.folder = name});
+        ModelRequest request = requestFor({});
         request.direction = wanted;
-        candidates_ = {engine_.preload(request, ConsoleProgress().progress())};
+        candidates_ = {engine_.modelMeant(name, folders_, request, ConsoleProgress().progress())};
+        isInstalled_ = !candidates_.front().files.empty();
         loadSeconds_ += stopwatch.seconds();
     }
     if (wanted.from.empty()) finder_ = {candidates_, wanted.to};
@@ -143,7 +140,7 @@ void Session::tellOf(const Route& route) const {
                          direction.from.empty() ? "languages" : "target"));
     else if (!wanted.from.empty() && direction.from.empty())
         tell(fmt::format("{} does not say that it reads {}", first.name, languageName(wanted.from)));
-    if (wanted.to.empty() && first.languages.targets().size() > fewTargets)
+    if (wanted.to.empty() && !first.languages.hasFewTargets())
         tell(fmt::format("translating into {}; choose another language with --to",
                          languageName(direction.to)));
     for (const Route::Leg& leg : route.legs)
@@ -153,6 +150,12 @@ void Session::tellOf(const Route& route) const {
 
 void Session::tellOfUnusedOptions() const {
     const TranslatorInfo& info = translator_.info();
+    if (!info.hosts.empty() &&
+        ((arguments_.precision != Precision::Int8 && arguments_.precision != info.precision) ||
+         arguments_.exact || arguments_.device.kind == DeviceChoice::Kind::Gpu))
+        tell(fmt::format(
+            "{} runs as its server is set up, in {}, whatever --device, --precision and --exact say",
+            info.name, nameOf(info.precision)));
     if (arguments_.options.context > 0 && !info.abilities.usualContext)
         tell(fmt::format("{} takes no context, so --context has no effect on it", info.name));
     if (arguments_.options.formality != Formality::Any && !info.abilities.takesFormality)

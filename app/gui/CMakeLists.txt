@@ -30,6 +30,7 @@ add_library(dragoman_gui STATIC
     history/history_page.cpp
     main_window.cpp
     models/catalogue_tab.cpp
+    models/connect_dialog.cpp
     models/import_panel.cpp
     models/installed_tab.cpp
     models/model_card.cpp

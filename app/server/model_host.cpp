@@ -94,7 +94,8 @@ std::vector<InstalledModel> ModelHost::candidates(const std::string& name) const
     for (const ServedModel& served : served_) {
         const InstalledModel& model = served.model;
         if (model.name == name && !model.problem.empty()) throw Error("{}", model.problem);
-        if (model.problem.empty() && (name.empty() || isPartOf(name, model))) models.push_back(model);
+        if (model.problem.empty() && (name.empty() ? !model.isRemote() : isPartOf(name, model)))
+            models.push_back(model);
     }
     if (models.empty() && !name.empty())
         throw Refusal(BadRequest, "no model named \"{}\" is served; see /models", printable(name));

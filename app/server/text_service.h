@@ -7,7 +7,6 @@
 namespace dragoman::server {
 
 inline constexpr std::size_t maxTexts = 10'000;
-inline constexpr int maxAlternatives = 10;
 
 struct TextRequest {
     std::vector<std::string> texts;

@@ -58,6 +58,10 @@ public:
     Translator find(const std::vector<ModelRequest>& requests);
     /// Loads a model's weights, in no direction yet, and gives its name, folder and languages.
     InstalledModel preload(const ModelRequest& request, const Progress& progress = {});
+    /// What a user means by a model: an installed one, a Triton address, or a path, which is loaded as
+    /// `usual` says.
+    InstalledModel modelMeant(const std::string& name, const Folders& folders, ModelRequest usual,
+                              const Progress& progress = {});
     /// A job or a translator that has the model goes on, and the next load() loads it again.
     void unload(const std::filesystem::path& folder);
 

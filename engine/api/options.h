@@ -6,6 +6,7 @@
 #include "engine/numbers/number_style.h"
 #include "engine/quality/glossary.h"
 #include "engine/segmentation/segments.h"
+#include "engine/types/connection.h"
 #include "engine/types/device_choice.h"
 #include "engine/types/precision.h"
 #include "engine/types/prompt_extras.h"
@@ -29,6 +30,8 @@ struct ModelRequest {
 
     /// For a model that is read where it lies. All who load one at the same time must give the same.
     Hints hints;
+    /// For a remote model, whose server settles all but the direction.
+    Connection connection;
 
     Precision precisionOnGpu() const {
         return precision == Precision::Int8 ? gpuPrecision.value_or(Precision::Float16) : precision;
@@ -54,6 +57,7 @@ struct RawOptions {
 };
 
 inline constexpr int maxContextSentences = 20;
+inline constexpr int maxAlternatives = 10;
 
 struct TranslationOptions {
     SearchMode search = SearchMode::Auto;

@@ -30,11 +30,12 @@ std::vector<Route> bestFirst(std::vector<Route> routes) {
     return routes;
 }
 
-std::vector<Route> directRoutes(const std::vector<InstalledModel>& models, const Direction& wanted) {
+std::vector<Route> directRoutes(const std::vector<InstalledModel>& models, const Direction& wanted,
+                                bool areRemote = false) {
     std::vector<Route> routes;
     for (const InstalledModel& model : models)
         if (const auto direction = model.languages.match(wanted);
-            direction && (wanted.to.empty() || !direction->to.empty()))
+            direction && model.isRemote() == areRemote && (wanted.to.empty() || !direction->to.empty()))
             routes.push_back({{{model, *direction}}});
     return bestFirst(std::move(routes));
 }
@@ -92,16 +93,28 @@ std::vector<Route> routesFor(const std::vector<InstalledModel>& models, const Di
     return bestFirst(std::move(routes));
 }
 
+std::vector<Route> routesToOffer(const std::vector<InstalledModel>& models, const Direction& wanted) {
+    std::vector<Route> routes = routesFor(models, wanted);
+    std::ranges::move(directRoutes(models, wanted, true), std::back_inserter(routes));
+    return routes;
+}
+
 std::vector<ModelRequest> Route::requests(
     const std::function<ModelRequest(const InstalledModel&)>& requestFor) const {
     std::vector<ModelRequest> all;
-    for (const Leg& leg : legs) all.emplace_back(requestFor(leg.model)).direction = leg.direction;
+    for (const Leg& leg : legs) {
+        ModelRequest& request = all.emplace_back(requestFor(leg.model));
+        request.direction = leg.direction;
+        request.connection = leg.model.connection;
+    }
     return all;
 }
 
 std::optional<Route> chooseRoute(const std::vector<InstalledModel>& models, const Direction& wanted,
                                  const ModelChoice& choice) {
-    std::vector<Route> routes = routesFor(models, wanted);
+    std::vector<Route> routes = routesToOffer(models, wanted);
+    std::erase_if(routes,
+                  [&](const Route& route) { return !route.hosts().empty() && route.name() != choice.name; });
     if (routes.empty() && choice.isInsistedOn && models.size() == 1) {
         const InstalledModel& only = models.front();
         const std::optional<Direction> unnamed = only.languages.match(wanted);

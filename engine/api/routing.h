@@ -18,6 +18,10 @@ struct Route {
 
     Direction direction() const { return {legs.front().direction.from, legs.back().direction.to}; }
     std::string name() const;
+    /// Where its text goes, if that leaves this computer. Otherwise blank.
+    std::string hosts() const { return legs.empty() ? "" : legs.front().model.connection.hosts(); }
+    /// Its name, with its hosts if it has any.
+    std::string label() const { return hosts().empty() ? name() : name() + " on " + hosts(); }
     /// Whether its models say that they have its languages, and are not only silent about them.
     bool namesLanguages() const;
     /// What to load for it, given how each model is to be loaded.
@@ -26,15 +30,20 @@ struct Route {
 };
 
 /// The best first. A blank side of `wanted` is left open. A model that names no target is no route to any.
+/// Nor is a remote model.
 ///
 /// A usable model comes before a damaged one, one that names its languages before one that does not, and a
 /// sound one before a suspect one. Then any come before a decoder-only model, which is slow. Then one model
 /// comes before two, one made for the two languages before a multilingual one, and a larger before a smaller.
 std::vector<Route> routesFor(const std::vector<InstalledModel>& models, const Direction& wanted);
 
+/// Those, and then the remote models, for the user to choose from.
+std::vector<Route> routesToOffer(const std::vector<InstalledModel>& models, const Direction& wanted);
+
 /// What the user has said about which model to take.
 struct ModelChoice {
-    /// A route's name. It is taken wherever it has the languages.
+    /// A route's name. It is taken wherever it has the languages. Only this, or insisting, gives a remote
+    /// model.
     std::string name;
     /// The user vouches for the one model that there is to choose from, if it is silent about its languages.
     bool isInsistedOn = false;

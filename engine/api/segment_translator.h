@@ -19,6 +19,7 @@ struct TranslatorInfo {
     DevicesUsed devices;
     std::vector<std::string> notices;  // why a GPU was passed over
     PromptAbilities abilities;
+    std::string hosts;  // where the text goes, if it leaves this computer
 };
 
 /// What was measured of one model when it was prepared.
@@ -46,9 +47,11 @@ struct ModelFacts {
     double placeholdersCopied = 0;
     std::optional<double> usualScore;
     std::string calibrationSummary;
+    int targetPieces = 0;
 };
 
-/// Whatever translates segments in one direction: a local model, or a pivot of two. Any thread may use it.
+/// Whatever translates segments in one direction: a local or remote model, or a pivot of two. Any thread may
+/// use it.
 class SegmentTranslator {
 public:
     SegmentTranslator() = default;

@@ -46,6 +46,10 @@ std::string Translator::contextAfter(std::span<const std::string_view> segments,
 }
 
 JobHandle Translator::submit(Job job) const {
+    return {std::move(job), std::bind_front(&Translator::start, this)};
+}
+
+void Translator::start(Job job, JobListener listener) const {
     std::vector<std::string_view> before(job.earlier.begin(), job.earlier.end());
     std::vector<std::string_view> texts;
     std::size_t bytes = 0;
@@ -61,7 +65,7 @@ JobHandle Translator::submit(Job job) const {
         job.options.numberStyle = NumberStyle::of(texts, direction().from);
     if (job.priority == Priority::Request && bytes * (1 + job.options.alternatives) > maxShortRequestBytes)
         job.priority = Priority::LongRequest;
-    return {std::move(job), std::bind_front(&SegmentTranslator::start, model_.get())};
+    model_->start(std::move(job), std::move(listener));
 }
 
 TranslatedText Translator::run(Job job) const {

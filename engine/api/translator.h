@@ -34,6 +34,8 @@ public:
                              const TranslationOptions& options) const;
     /// Returns at once.
     JobHandle submit(Job job) const;
+    /// The same for a caller that takes the results on the engine's threads.
+    void start(Job job, JobListener listener) const;
 
     /// Submits, and waits for all.
     TranslatedText run(Job job) const;

@@ -21,6 +21,7 @@ std::array<std::string, 3> System::settings() const {
                                                                                : "auto";
     if (models.empty()) return {"", "", search};
     const ModelRequest& model = models.front();
+    if (model.connection.isRemote()) return {"Remote", "as served", search};
     if (model.exact) search += " exact";
     const bool isGpu = model.device.kind == DeviceChoice::Kind::Gpu;
     return {!isGpu                       ? "CPU"
@@ -76,7 +77,7 @@ std::vector<System> systemsFor(const std::vector<Route>& routes, const Translati
     for (const Route& route : routes) {
         if (std::ranges::any_of(route.legs, [](const Route::Leg& leg) { return !leg.model.problem.empty(); }))
             continue;
-        systems.push_back({route.name(), route.requests(requestFor), options});
+        systems.push_back({route.label(), route.requests(requestFor), options});
     }
     return systems;
 }

@@ -16,6 +16,7 @@ struct System {
     TranslationOptions options;
     std::string problem;  // if it is known already that it cannot run
 
+    bool isRemote() const { return !models.empty() && models.front().connection.isRemote(); }
     /// Such as "CPU", "int8" and "beam 4", as they were asked for.
     std::array<std::string, 3> settings() const;
 

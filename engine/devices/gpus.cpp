@@ -16,9 +16,12 @@ fs::path pluginOfThisProgram() {
     std::error_code unknown;
     const fs::path folder = programFile().parent_path();
     const fs::path beside = folder / "libdragoman-cuda.so";
-    const fs::path installed = folder.parent_path() / "lib/dragoman" / beside.filename();
+    // Debian keeps libraries in a folder for each architecture, under lib.
+    const fs::path prefix =
+        folder.parent_path().filename() == "lib" ? folder.parent_path().parent_path() : folder.parent_path();
+    const fs::path installed = prefix / "lib/dragoman" / beside.filename();
     const bool isInstalled =
-        fs::exists(folder.parent_path() / "share/doc/dragoman", unknown) || fs::exists(installed, unknown);
+        fs::exists(prefix / "share/doc/dragoman", unknown) || fs::exists(installed, unknown);
     return isInstalled && !fs::exists(beside, unknown) ? installed : beside;
 }
 

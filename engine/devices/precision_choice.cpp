@@ -1,5 +1,6 @@
 #include "engine/devices/precision_choice.h"
 
+#include "engine/api/errors.h"
 #include "engine/devices/gpus.h"
 #include "platform/error.h"
 
@@ -19,6 +20,19 @@ DeviceAndPrecision deviceAndPrecisionFor(DeviceChoice device, const std::string&
         return {std::move(device), Precision::Int8, Precision::Float16};
     }
     return {std::move(device), precision == "float32" ? Precision::Float32 : Precision::Int8};
+}
+
+void setDevice(ModelRequest& request, const std::string& device, const std::string& precision) try {
+    const auto choice = DeviceChoice::parse(device.empty() ? "auto" : device);
+    if (!choice) throw Error("the device must be auto, cpu, cuda, or cuda: and the numbers of cards");
+    if (!precision.empty() && precision != "int8" && precision != "float16" && precision != "float32")
+        throw Error("the precision must be int8, float16 or float32");
+    const DeviceAndPrecision chosen = deviceAndPrecisionFor(*choice, precision);
+    request.device = chosen.device;
+    request.precision = chosen.precision;
+    request.gpuPrecision = chosen.gpuPrecision;
+} catch (const Error& error) {
+    throw BadInput(error.what());
 }
 
 }  // namespace dragoman

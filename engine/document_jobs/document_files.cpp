@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/api/errors.h"
 #include "engine/documents/document.h"
 #include "engine/documents/filters/filters.h"
 #include "engine/documents/markup/tag.h"
@@ -112,6 +113,19 @@ fs::path resultBeside(const fs::path& source, const std::string& to, const Docum
         if (fs::exists(stem.string() + extension)) stem = source;
     }
     return stem += "." + (to.empty() ? "translated" : to) + extension;
+}
+
+std::string pdfResultNamed(const fs::path& result) {
+    const DocumentFormat* named = formatByExtension(result);
+    return std::string(named != nullptr && (named->name == "html" || named->name == "text") ? named->name
+                                                                                            : "docx");
+}
+
+void requireFittingName(const fs::path& result, const DocumentFormat& format) {
+    const DocumentFormat* named = formatByExtension(result);
+    if (named != nullptr && named != &format && !(named->isText() && format.isText()))
+        throw BadInput(
+            fmt::format("the result is {}, so {} is no name for it", format.title, result.string()));
 }
 
 void requireWritable(const fs::path& result, const fs::path& source, Replacing replacing) {

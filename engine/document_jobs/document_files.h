@@ -24,6 +24,11 @@ FolderContents documentsIn(const fs::path& folder, const std::string& to = {});
 /// NAME.<to>.<ext>, beside the source.
 fs::path resultBeside(const fs::path& source, const std::string& to, const DocumentFormat& resultFormat);
 
+/// What a PDF is to become, by the name of its result.
+std::string pdfResultNamed(const fs::path& result);
+/// Throws BadInput if a name says that a result is what it is not.
+void requireFittingName(const fs::path& result, const DocumentFormat& format);
+
 class ResultExists : public FileError {
     using FileError::FileError;
 };

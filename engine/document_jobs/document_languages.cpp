@@ -8,7 +8,7 @@ Direction directionFor(const Document& document, const Direction& given, const D
     const Direction wanted{given.from.empty() && !declared.from.empty() ? declared.from : usual.from,
                            given.to.empty() && !declared.to.empty() ? declared.to : usual.to};
     const std::vector<Route> routes =
-        wanted == usual || wanted.from == wanted.to ? std::vector<Route>() : routesFor(models, wanted);
+        wanted == usual || wanted.from == wanted.to ? std::vector<Route>() : routesToOffer(models, wanted);
     return routes.empty() || !routes.front().namesLanguages() ? usual : routes.front().direction();
 }
 

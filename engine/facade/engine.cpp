@@ -1,7 +1,9 @@
 #include "engine/api/engine.h"
 
 #include "engine/bitext/glossary_files.h"
+#include "engine/library/given_model.h"
 #include "engine/model/model_pool.h"
+#include "engine/remote/remote_model.h"
 #include "engine/scheduler/local_translator.h"
 
 namespace dragoman {
@@ -10,6 +12,10 @@ namespace {
 constexpr std::chrono::milliseconds idleCheckInterval(500);
 // Working memory on the CPU otherwise stays as large as the largest job made it.
 constexpr std::chrono::seconds workingMemoryTime(3);
+
+bool isRemote(const std::vector<ModelRequest>& requests) {
+    return !requests.empty() && requests.front().connection.isRemote();
+}
 
 }  // namespace
 
@@ -20,14 +26,22 @@ struct Engine::Parts {
     };
 
     EngineSettings settings;
-    std::mutex mutex;  // for the next four
+    std::mutex mutex;  // for the next four, and the remote models
     std::set<std::string> logged;
     IdlePolicy usualPolicy;
     std::map<fs::path, IdlePolicy> policies;
     std::map<Direction, KnownGlossary> glossaries;
     ModelPool pool;
     Scheduler scheduler{settings.cachedSentences};
+    std::list<RemoteModel> remotes;
     std::jthread timer;
+
+    RemoteModel& remoteAt(const Connection& connection) {
+        const std::lock_guard lock(mutex);
+        const auto known = std::ranges::find(remotes, connection, &RemoteModel::connection);
+        return known != remotes.end() ? *known
+                                      : remotes.emplace_back(connection, std::bind_front(&Parts::log, this));
+    }
 
     void announce() {
         scheduler.freeIdle({});
@@ -67,22 +81,38 @@ Engine::~Engine() {
 
 Translator Engine::load(const std::vector<ModelRequest>& requests, const Progress& progress) {
     if (Translator known = find(requests)) return known;
+    if (isRemote(requests))
+        return Translator(
+            parts_->remoteAt(requests[0].connection).open(requests[0].direction, progress.stop));
     const ModelPool::Models models = parts_->pool.acquire(requests, progress);
     parts_->announce();
     return parts_->translatorOf(models);
 }
 
 Translator Engine::find(const std::vector<ModelRequest>& requests) {
-    return parts_->translatorOf(parts_->pool.find(requests));
+    if (!isRemote(requests)) return parts_->translatorOf(parts_->pool.find(requests));
+    SharedSegmentTranslator known = parts_->remoteAt(requests[0].connection).find(requests[0].direction);
+    return known ? Translator(std::move(known)) : Translator();
 }
 
 InstalledModel Engine::preload(const ModelRequest& request, const Progress& progress) {
+    if (request.connection.isRemote()) return parts_->remoteAt(request.connection).describe(progress.stop);
     const auto prepared = parts_->pool.preload(request, progress);
     parts_->announce();
     return {.name = prepared->name(),
             .folder = request.folder,
             .format = prepared->checkpoint().format,
             .languages = prepared->checkpoint().languages};
+}
+
+InstalledModel Engine::modelMeant(const std::string& name, const Folders& folders, ModelRequest usual,
+                                  const Progress& progress) {
+    if (TritonAddress::looksLikeOne(name))
+        usual.connection = Connection::of({name});
+    else if (auto installed = installedModelMeant(name, folders))
+        return std::move(*installed);
+    usual.folder = name;
+    return preload(usual, progress);
 }
 
 void Engine::unload(const fs::path& folder) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/install/http.h"
+#include "engine/http/http.h"
 #include "platform/files.h"
 
 namespace dragoman {

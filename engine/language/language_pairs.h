@@ -35,6 +35,8 @@ struct LanguagePairs {
     std::vector<Direction> directions() const;
     /// Whether it is made for one language, or its variants, on each side.
     bool isBilingual() const;
+    /// With more targets, its first is unlikely to be the one that is wanted.
+    bool hasFewTargets() const { return targets().size() <= 8; }
     /// Such as "en-de, en-fr" or "100 languages".
     std::string summary() const;
 

@@ -82,8 +82,13 @@ void unpackArchive(const fs::path& file, const fs::path& folder, const Progress&
                                                                     : unpackTar(file, destination, progress);
 }
 
-void exportModel(const InstalledModel& model, const fs::path& file, const Progress& progress) {
+void requireExportable(const InstalledModel& model) {
     if (!model.problem.empty()) throw Error("{}", model.problem);
+    if (model.isRemote()) throw Error("{} is a remote model, and has no files to export", model.name);
+}
+
+void exportModel(const InstalledModel& model, const fs::path& file, const Progress& progress) {
+    requireExportable(model);
     if (file.extension() != ".zip" && file.extension() != ".tar")
         throw FileError(file, "must end in .tar or .zip");
     requireSpace(fs::absolute(file).parent_path(), model.bytes());

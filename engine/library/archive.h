@@ -15,5 +15,6 @@ void unpackArchive(const fs::path& file, const fs::path& folder, const Progress&
 
 /// Writes a model with its manifest as a tar file, or as a zip file if the name ends in .zip.
 void exportModel(const InstalledModel& model, const fs::path& file, const Progress& progress);
+void requireExportable(const InstalledModel& model);
 
 }  // namespace dragoman

@@ -9,6 +9,8 @@ namespace dragoman {
 namespace {
 
 constexpr int formatVersion = 2;
+// It adds the connection. Earlier releases would take such a model for a local one.
+constexpr int remoteVersion = 3;
 
 using Codes = std::vector<std::string>;
 
@@ -45,9 +47,17 @@ void readVersionTwo(const JsonFile& manifest, InstalledModel& model) {
     model.damagedFile = manifest.get<std::string>("damaged_file", "");
 }
 
+Connection connectionIn(const JsonFile& manifest) {
+    Connection connection = Connection::of(manifest.get<std::vector<std::string>>("addresses"));
+    connection.tokenFile = manifest.get<std::string>("token_file", "");
+    connection.timeoutSeconds = manifest.integer("timeout_seconds", 1, maxTimeoutSeconds);
+    return connection;
+}
+
 void readManifest(InstalledModel& model) {
     const JsonFile manifest(model.folder / manifestName);
-    manifest.requireVersion(formatVersion);
+    manifest.requireVersion(remoteVersion);
+    if (manifest.get<int>("version") == remoteVersion) model.connection = connectionIn(manifest);
     model.source = manifest.get<std::string>("source");
     model.revision = manifest.get<std::string>("revision");
     manifest.get<int>("version") == 1 ? readVersionOne(manifest, model) : readVersionTwo(manifest, model);
@@ -86,6 +96,11 @@ void InstalledModel::writeManifest() const {
                   {"licence", licence},          {"suspicion", suspicion},
                   {"damaged_file", damagedFile}, {"files", Json::object()}};
     if (!alias.empty()) manifest["alias"] = alias;
+    if (isRemote())
+        manifest.update({{"version", remoteVersion},
+                         {"token_file", connection.tokenFile.string()},
+                         {"timeout_seconds", connection.timeoutSeconds}});
+    for (const TritonAddress& address : connection.addresses) manifest["addresses"].push_back(address.text());
     for (const LanguagePairs::Block& block : languages.blocks)
         manifest["languages"].push_back({{"from", block.from}, {"to", block.to}});
     for (const auto& [file, stored] : files)
@@ -104,6 +119,7 @@ std::uint64_t InstalledModel::bytes() const {
 }
 
 const char* InstalledModel::verdict() const {
+    if (isRemote()) return "it is a remote model, and has no files here";
     const bool hasChecksums =
         std::ranges::none_of(files, [](const auto& file) { return file.second.checksum.empty(); });
     return hasChecksums ? "every file is whole"

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/language/language_pairs.h"
+#include "engine/types/connection.h"
 
 namespace dragoman {
 
@@ -33,11 +34,13 @@ struct InstalledModel {
     std::string damagedFile;
     /// Why it cannot be used, if it cannot.
     std::string problem;
+    Connection connection;
 
     /// A folder that cannot be read has a problem. It throws only OutOfDescriptors.
     static InstalledModel inspect(const std::filesystem::path& folder);
     void writeManifest() const;
 
+    bool isRemote() const { return connection.isRemote(); }
     bool isDecoderOnly() const;
     std::uint64_t bytes() const;
     /// For people: how much it says that verifying found no problem.

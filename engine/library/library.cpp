@@ -148,8 +148,9 @@ void Library::moveTo(const fs::path& folder, const Progress& progress) {
     // A copy that an interrupted move left is as good as a new one.
     const auto isThere = [&](const InstalledModel& model) {
         const InstalledModel other = InstalledModel::inspect(target / model.name);
-        if (fs::exists(other.folder) && (other.files != model.files || other.files.empty() ||
-                                         other.problem.empty() != model.problem.empty()))
+        if (fs::exists(other.folder) &&
+            (other.files != model.files || (other.files.empty() && !other.isRemote()) ||
+             other.connection != model.connection || other.problem.empty() != model.problem.empty()))
             throw FileError(other.folder, "is in the way of the model of that name");
         return fs::exists(other.folder);
     };

@@ -39,6 +39,12 @@ std::string_view nameOf(Flag flag) {
     return flagTexts.at(static_cast<std::size_t>(flag)).name;
 }
 
+std::string listOf(const Flags& flags) {
+    std::string names;
+    for (const Flag flag : flags) names.append(names.empty() ? "" : ",").append(nameOf(flag));
+    return names;
+}
+
 std::string_view explanationOf(Flag flag) {
     return flagTexts.at(static_cast<std::size_t>(flag)).explanation;
 }

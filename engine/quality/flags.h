@@ -1,7 +1,7 @@
 #pragma once
 
 #include <set>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "engine/text/text_span.h"
@@ -44,6 +44,8 @@ Flags flagsOf(const FlagSpans& spans);
 
 /// The stable name that programs see.
 std::string_view nameOf(Flag flag);
+/// Their names, with commas between them.
+std::string listOf(const Flags& flags);
 /// A sentence for people.
 std::string_view explanationOf(Flag flag);
 

@@ -37,6 +37,8 @@ public:
     /// Differs between glossaries.
     const std::string& identity() const { return identity_; }
 
+    const std::vector<Term>& terms() const { return terms_; }
+
     /// Whole words, the longest first where terms overlap. A small letter of a term matches a capital, but
     /// not the other way round: "Apple" is not found in "an apple". Where all translated terms start with a
     /// capital, as in many spreadsheets, that one means nothing.

@@ -42,7 +42,8 @@ public:
             .placeholder = calibration.placeholder.spell(0),
             .placeholdersCopied = calibration.placeholdersCopied,
             .usualScore = calibration.usualScore,
-            .calibrationSummary = calibration.summary()};
+            .calibrationSummary = calibration.summary(),
+            .targetPieces = static_cast<int>(model_->targetTokenizer().size())};
         if (const LowRankShortlist* lowRank = model_->lowRank())
             facts.lowRank = {lowRank->reduce.weights.rows, lowRank->margin, model_->lowRankRecall()};
         return {facts};

@@ -13,6 +13,11 @@ inline bool isAscii(char byte) {
     return static_cast<unsigned char>(byte) < 0x80;
 }
 
+/// Whatever the locale, in which I may have another small letter.
+inline char asciiLower(char byte) {
+    return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+}
+
 bool isUtf8(std::string_view text);
 
 /// Decodes the character at `offset` and moves past it. Invalid bytes give U+FFFD.

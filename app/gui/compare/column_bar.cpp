@@ -40,7 +40,8 @@ ColumnChoice ColumnBar::nextAfter(const std::vector<ColumnChoice>& taken) const 
     }
     for (const System& system : systems_) {
         usual.model = system.name;
-        if (std::ranges::count(taken, system.name, &ColumnChoice::model) == 0) return usual;
+        if (!system.isRemote() && std::ranges::count(taken, system.name, &ColumnChoice::model) == 0)
+            return usual;
     }
     usual.model = systems_.front().name;
     for (const SearchMode search : {SearchMode::Beam, SearchMode::Auto, SearchMode::Greedy}) {
@@ -53,9 +54,13 @@ ColumnChoice ColumnBar::nextAfter(const std::vector<ColumnChoice>& taken) const 
 
 bool ColumnBar::follow(const Direction& direction, bool hasResults) {
     const std::vector<System> before =
-        std::exchange(systems_, systemsFor(routesFor(models_.installed(), direction),
+        std::exchange(systems_, systemsFor(routesToOffer(models_.installed(), direction),
                                            {.threads = settings_.current().threads},
                                            std::bind_front(&LoadedModels::requestFor, &loaded_)));
+    // A remote model never gets a column unasked, so with no other there is none.
+    if (const Route& chosen = models_.chosenRoute(); !systems_.empty() && systems_.front().isRemote())
+        std::erase_if(systems_,
+                      [&](const System& each) { return chosen.legs.empty() || each.name != chosen.label(); });
     const auto isGone = [&](const std::string& name) {
         return std::ranges::count(systems_, name, &System::name) == 0;
     };

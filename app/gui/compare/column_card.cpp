@@ -48,8 +48,9 @@ ColumnCard::ColumnCard(DeviceList& devices)
     layout->addStretch();
 
     connect(model_, &QComboBox::activated, this, [this] {
-        if (std::exchange(choice_.model, model_->currentText().toStdString()) != choice_.model)
-            Q_EMIT changed();
+        if (std::exchange(choice_.model, model_->currentText().toStdString()) == choice_.model) return;
+        showSettings();
+        Q_EMIT changed();
     });
     connect(remove_, &QToolButton::clicked, this, &ColumnCard::removalWanted);
     connect(settings_->menu(), &QMenu::aboutToShow, this, [this] {
@@ -61,15 +62,26 @@ ColumnCard::ColumnCard(DeviceList& devices)
 
 void ColumnCard::choose(const ColumnChoice& choice, const std::vector<System>& models) {
     choice_ = choice;
+    models_ = models;
     model_->clear();
     for (const System& each : models) model_->addItem(textOf(each.name));
     model_->setCurrentText(textOf(choice.model));
     showSettings();
 }
 
+const System* ColumnCard::remoteSystem() const {
+    const auto own = std::ranges::find(models_, choice_.model, &System::name);
+    return own != models_.end() && own->isRemote() ? &*own : nullptr;
+}
+
 void ColumnCard::showSettings() {
+    model_->setToolTip(textOf(choice_.model));
     const auto parts = choice_.appliedTo({.models = {{}}}).settings();
-    settings_->setText(tr("%1 · %2 · %3 ▾").arg(textOf(parts[0]), textOf(parts[1]), textOf(parts[2])));
+    const System* remote = remoteSystem();
+    settings_->setText(
+        remote != nullptr
+            ? tr("Sent to %1 · %2 ▾").arg(textOf(remote->models.front().connection.hosts()), textOf(parts[2]))
+            : tr("%1 · %2 · %3 ▾").arg(textOf(parts[0]), textOf(parts[1]), textOf(parts[2])));
 }
 
 void ColumnCard::fillMenu() {
@@ -95,6 +107,7 @@ void ColumnCard::fillMenu() {
     add(choice_.device.kind == DeviceChoice::Kind::Gpu ? tr("Fast") : tr("Fast (int8)"),
         [](ColumnChoice& edited) { edited.precision = Precision::Int8; });
     add(tr("Full (float32)"), [](ColumnChoice& edited) { edited.precision = Precision::Float32; });
+    if (remoteSystem() != nullptr) menu.clear();
     menu.addSeparator();
     add(tr("Automatic search"), [](ColumnChoice& edited) { edited.search = SearchMode::Auto; });
     add(tr("Greedy"), [](ColumnChoice& edited) { edited.search = SearchMode::Greedy; });

@@ -35,10 +35,12 @@ Q_SIGNALS:
 
 private:
     void fillMenu();
+    const System* remoteSystem() const;
     void showSettings();
 
     DeviceList& devices_;
     ColumnChoice choice_;
+    std::vector<System> models_;
     QComboBox* model_;
     QToolButton* remove_;
     QToolButton* settings_;

@@ -254,6 +254,7 @@ void DocumentQueue::translate(const Route& route, const QString& doubt) {
     own.languages = direction.to.empty()
                         ? textOf(route.name())
                         : tr("%1 → %2").arg(nameOfLanguage(direction.from), nameOfLanguage(direction.to));
+    if (!route.hosts().empty()) own.languages = tr("%1, on %2").arg(own.languages, textOf(route.hosts()));
     const DocumentSetup chosen{.options = settings_.translationOptions(),
                                .folders = models_.library().folders(),
                                .usesStore = settings_.current().storesSentences,

@@ -66,6 +66,11 @@ CardContent InstalledTab::cardOf(const InstalledModel& model) {
     CardContent card{.name = textOf(model.name),
                      .facts = {languagesText(model.languages), sizeText(model.bytes()), textOf(model.format),
                                textOf(model.licence)}};
+    if (model.isRemote()) {
+        card.badges += tr("Remote");
+        card.facts = {languagesText(model.languages), tr("On %1").arg(textOf(model.connection.hosts())),
+                      textOf(model.licence)};
+    }
     card.facts.removeAll("");
     const std::uint64_t memory = loaded_.bytesOf(model);
     if (memory > 0) card.badges += tr("Loaded · %1").arg(sizeText(memory));
@@ -79,12 +84,13 @@ CardContent InstalledTab::cardOf(const InstalledModel& model) {
             const std::string name = std::exchange(toRemove_, {});
             removes ? library_.remove(name) : showModels();
         };
-        card.remark = tr("Delete this model from the computer?");
+        card.remark = model.isRemote() ? tr("Delete this connection? The server keeps its model.")
+                                       : tr("Delete this model from the computer?");
         card.buttons = {{tr("Delete"), std::bind_front(answer, true)},
                         {tr("Keep"), std::bind_front(answer, false)}};
         return card;
     }
-    if (model.problem.empty())
+    if (model.problem.empty() && !model.isRemote())
         card.buttons = {{memory > 0 ? tr("Unload") : tr("Load"), [this, model, memory] {
                              memory > 0 ? loaded_.engine().unload(model.folder) : loaded_.load(model);
                          }}};
@@ -104,11 +110,14 @@ std::vector<CardContent::Action> InstalledTab::menuOf(const InstalledModel& mode
         toRemove_ = name;
         showModels();
     };
+    const CardContent::Action rename{tr("Rename…"), [this, name = model.name] {
+                                         QTimer::singleShot(0, this, [this, name] { renameModel(name); });
+                                     }};
+    if (model.isRemote()) return {rename, {tr("Remove"), askToRemove}};
     return {{tr("Load at the start, and keep loaded"), togglePreload,
              std::ranges::count(settings_.current().preloaded, model.name) > 0},
             {tr("Verify"), [this, name = model.name] { library_.verify(name); }},
-            {tr("Rename…"),
-             [this, name = model.name] { QTimer::singleShot(0, this, [this, name] { renameModel(name); }); }},
+            rename,
             {tr("Export…"),
              [this, name = model.name] { QTimer::singleShot(0, this, [this, name] { exportModel(name); }); }},
             {tr("Remove"), askToRemove}};

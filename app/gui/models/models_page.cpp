@@ -8,6 +8,7 @@
 #include <QStackedWidget>
 
 #include "app/gui/models/catalogue_tab.h"
+#include "app/gui/models/connect_dialog.h"
 #include "app/gui/models/installed_tab.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
@@ -30,6 +31,12 @@ QPushButton* importButton(QWidget* page, LibraryController& library) {
             page, ModelsPage::tr("Import a model"), {},
             ModelsPage::tr("Models (%1);;All files (*)").arg(textOf(modelFilePatterns()))));
     });
+    menu->addAction(ModelsPage::tr("A remote model…"),
+                    [page, &library] {
+                        auto* dialog = page->findChild<ConnectDialog*>();
+                        (dialog != nullptr ? dialog : new ConnectDialog(library, page))->open();
+                    })
+        ->setObjectName("connectModel");
     button->setMenu(menu);
     return button;
 }

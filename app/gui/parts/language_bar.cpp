@@ -30,7 +30,8 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings,
       swap_(flatButton("⇄", "swap")),
       to_(new LanguagePicker("to", tr("Translate into"))),
       formality_(formalityPicker(settings)),
-      model_(new QComboBox) {
+      model_(new QComboBox),
+      destination_(plainLabel()) {
     model_->setObjectName("model");
     model_->setAccessibleName(tr("Model"));
     model_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -54,11 +55,17 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings,
     right->addWidget(formality_);
     right->addStretch();
     right->addWidget(model_);
-    auto* layout = new QHBoxLayout(this);
+    auto* halves = new QHBoxLayout;
+    halves->setSpacing(32);
+    halves->addLayout(left, 1);
+    halves->addLayout(right, 1);
+    destination_->setObjectName("destination");
+    destination_->setProperty("look", "warning");
+    destination_->setWordWrap(true);
+    auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 8, 16, 8);
-    layout->setSpacing(32);
-    layout->addLayout(left, 1);
-    layout->addLayout(right, 1);
+    layout->addLayout(halves);
+    layout->addWidget(destination_);
 
     connect(from_, &QComboBox::activated, this, [this] {
         choose({from_->code(), from_->code() == to_->code() ? "" : to_->code()});
@@ -113,17 +120,21 @@ void LanguageBar::showRoutes() {
     const Route& chosen = models_.chosenRoute();
     model_->clear();
     const Direction& direction = models_.chosenDirection();
-    for (const Route& route : routesFor(models_.installed(), direction)) {
+    for (const Route& route : routesToOffer(models_.installed(), direction)) {
         const bool isSuspect = std::ranges::any_of(
             route.legs, [](const Route::Leg& leg) { return !leg.model.suspicion.empty(); });
         if (!route.direction().to.empty())
-            model_->addItem(textOf(route.name()) + (isSuspect ? tr(" (suspect)") : ""), textOf(route.name()));
+            model_->addItem(textOf(route.label()) + (isSuspect ? tr(" (suspect)") : ""),
+                            textOf(route.name()));
     }
     for (const InstalledModel& model : models_.installed())
         if (model.languages.targets().empty())
-            model_->addItem(tr("%1 (target not stated)").arg(textOf(model.name)), textOf(model.name));
+            model_->addItem(tr("%1 (target not stated)").arg(textOf(Route{{{model}}}.label())),
+                            textOf(model.name));
     model_->setCurrentIndex(chosen.legs.empty() ? -1 : model_->findData(textOf(chosen.name())));
     model_->setVisible(model_->count() > 0);
+    destination_->setText(tr("Your text leaves this computer, for %1.").arg(textOf(chosen.hosts())));
+    destination_->setVisible(!chosen.hosts().empty());
     model_->setToolTip(models_.state() == ModelController::State::Ready ? textOf(models_.calibrationSummary())
                                                                         : tr("Model"));
 }

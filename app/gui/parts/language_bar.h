@@ -7,6 +7,8 @@
 
 class QToolButton;
 
+class QLabel;
+
 namespace dragoman::gui {
 
 /// The pickers for the two languages and the model. The languages that installed models have come first.
@@ -36,6 +38,7 @@ private:
     LanguagePicker* to_;
     QComboBox* formality_;
     QComboBox* model_;
+    QLabel* destination_;
 };
 
 }  // namespace dragoman::gui

@@ -3,6 +3,7 @@
 #include "app/gui/parts/wording.h"
 #include "engine/install/other_catalogues.h"
 #include "engine/library/archive.h"
+#include "engine/remote/remote_model.h"
 
 namespace dragoman::gui {
 
@@ -190,6 +191,21 @@ void LibraryController::import(ImportRequest request) {
                      return lacking(Lack::Pieces);
                  }
              }});
+}
+
+void LibraryController::connectTo(const std::string& name, const Connection& connection) {
+    enqueue({.title = tr("Connecting %1").arg(textOf(name)),
+             .work =
+                 [this, name, connection](const Progress& progress) {
+                     connectModel(Library(folders_), name, connection, progress);
+                     return saying(
+                         tr("%1 is connected. Text goes there only when you choose it.").arg(textOf(name)));
+                 },
+             .onFailure =
+                 [this, name, connection](const QString& message) {
+                     Q_EMIT noticed({message, tr("Try again"),
+                                     [this, name, connection] { connectTo(name, connection); }});
+                 }});
 }
 
 void LibraryController::exportTo(const std::string& name, const fs::path& file) {

@@ -48,6 +48,7 @@ public:
     void fetchCatalogues();
 
     void import(ImportRequest request);
+    void connectTo(const std::string& name, const Connection& connection);
     void exportTo(const std::string& name, const fs::path& file);
     void verify(const std::string& name);
     /// `then` is called if it went well.

@@ -53,8 +53,8 @@ void LoadedModels::follow() {
     std::erase_if(preloaded_,
                   [&](const std::string& name) { return std::ranges::count(settings.preloaded, name) == 0; });
     for (const InstalledModel& model : installed)
-        if (model.problem.empty() && std::ranges::count(settings.preloaded, model.name) > 0 &&
-            preloaded_.insert(model.name).second)
+        if (model.problem.empty() && !model.isRemote() &&
+            std::ranges::count(settings.preloaded, model.name) > 0 && preloaded_.insert(model.name).second)
             load(model);
     Q_EMIT changed();
 }

@@ -75,7 +75,7 @@ Direction ModelController::wantedDirection() const {
     if (wanted.from == wanted.to) wanted.to.clear();
     if (wanted.from.empty() && !wanted.to.empty())
         if (const auto sources = sourceLanguagesOf(installed_, wanted.to);
-            !sources.empty() && routesFor(installed_, wanted).empty())
+            !sources.empty() && routesToOffer(installed_, wanted).empty())
             wanted.from = sources.front();
     const auto picked = std::ranges::find(installed_, settings_.current().model, &InstalledModel::name);
     if (wanted.to.empty() && (picked == installed_.end() || !picked->languages.targets().empty())) {

@@ -65,6 +65,9 @@ DeviceChoice DeviceButton::chosen() const {
 }
 
 void DeviceButton::showLabel() {
+    const std::string hosts = models_.chosenRoute().hosts();
+    setEnabled(hosts.empty());
+    if (!hosts.empty()) return setText(tr("Remote"));
     const Settings& settings = settings_.current();
     QStringList devices;
     if (used_.hasCpu || (used_.cards.empty() && chosen().kind != DeviceChoice::Kind::Gpu))

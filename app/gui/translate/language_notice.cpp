@@ -29,6 +29,9 @@ void LanguageNotice::showLack() {
     for (auto [side, other] : {std::pair(&wanted.from, &wanted.to), {&wanted.to, &wanted.from}})
         if (side->empty() && *other != pivotLanguage) *side = pivotLanguage;
     Notice notice = lack.isEmpty() ? Notice{} : models_.library().offering(lack, wanted);
+    if (models_.state() == ModelController::State::NoRoute &&
+        !routesToOffer(models_.installed(), models_.chosenDirection()).empty())
+        notice = {tr("Only a remote model has these languages. Choose it above to send your text there.")};
     if (const std::string& actual = models_.actualLanguage();
         !actual.empty() && baseLanguage(actual) != baseLanguage(models_.chosenDirection().from))
         notice = {tr("This looks like %1, not %2.")

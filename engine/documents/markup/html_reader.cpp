@@ -2,13 +2,14 @@
 
 #include "engine/documents/markup/html_elements.h"
 #include "engine/documents/markup/markup_tree.h"
+#include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
 
 std::string lowered(std::string_view name) {
     std::string lower(name);
-    for (char& each : lower) each = static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
+    for (char& each : lower) each = asciiLower(each);
     return lower;
 }
 
@@ -66,7 +67,8 @@ private:
             return addOther(at, end);
         }
         const bool isEnd = rest.starts_with("</");
-        if (rest.size() < 3 || std::isalpha(static_cast<unsigned char>(rest[isEnd ? 2 : 1])) == 0)
+        if (rest.size() < 3 || !isAscii(rest[isEnd ? 2 : 1]) ||
+            !isLetter(static_cast<char32_t>(rest[isEnd ? 2 : 1])))
             return at + 1;
         const Tag tag(rest.substr(isEnd ? 1 : 0));
         if (tag.size == 0) return addOther(at, source_.size());

@@ -1,6 +1,7 @@
 #include "engine/documents/markup/tag.h"
 
 #include "engine/documents/markup/references.h"
+#include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
@@ -55,9 +56,7 @@ std::string_view localName(std::string_view name) {
 }
 
 bool equalsIgnoringCase(std::string_view ours, std::string_view theirs) {
-    return std::ranges::equal(ours, theirs, [](unsigned char one, unsigned char other) {
-        return std::tolower(one) == std::tolower(other);
-    });
+    return std::ranges::equal(ours, theirs, {}, asciiLower, asciiLower);
 }
 
 bool isAmong(std::string_view name, std::string_view list) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 
 #include "engine/support/progress.h"
 #include "platform/error.h"
@@ -10,6 +11,10 @@ namespace dragoman {
 /// The connection failed; the server said nothing.
 class NetworkError : public Error {
     using Error::Error;
+};
+
+class NetworkTimeout : public NetworkError {
+    using NetworkError::NetworkError;
 };
 
 /// The next bytes of an answer.
@@ -37,5 +42,17 @@ struct HttpResponse {
 
 /// Follows redirects, and honours the proxy variables.
 HttpResponse httpGet(const HttpRequest& request);
+
+/// Keeps its connection open between requests. What it posts goes to the named host and no other, so it takes
+/// no proxy and follows no redirect. One thread at a time may use it.
+class HttpConnection {
+public:
+    HttpConnection();
+
+    HttpResponse postJson(const HttpRequest& request, std::string_view body, std::chrono::seconds timeout);
+
+private:
+    std::shared_ptr<void> connections_;
+};
 
 }  // namespace dragoman

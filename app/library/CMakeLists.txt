@@ -1,0 +1,6 @@
+add_library(dragoman_library SHARED opening.cpp results.cpp translating.cpp)
+target_include_directories(dragoman_library PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(dragoman_library PRIVATE dragoman_storage)
+set_target_properties(dragoman_library PROPERTIES OUTPUT_NAME dragoman EXPORT_NAME dragoman SOVERSION 1 VERSION 1.0.0)
+export_only(dragoman_library exports.map)
+compile_by_folder(dragoman_library)

@@ -1,0 +1,155 @@
+"""NVIDIA's Triton server on loopback, with our backend, and its own clients."""
+
+import functools
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from peers.workspace import BINARIES, SCRATCH
+
+FOLDER = SCRATCH / "triton"
+PACKAGES = FOLDER / "packages"
+SERVER = PACKAGES / "pytriton/tritonserver"
+REPOSITORY = FOLDER / "repository"
+
+
+@functools.cache
+def install() -> None:
+    """Apart from the other peers, whose versions of NumPy and protobuf it would change."""
+    if not (FOLDER / "backends").exists():
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", f"--target={PACKAGES}", "--no-deps"]
+        wanted = "nvidia-pytriton==0.7.0 tritonclient==2.51.0 python-rapidjson grpcio gevent geventhttpclient"
+        subprocess.run([*pip, *wanted.split(), "greenlet", "zope.event", "zope.interface", "brotli"], check=True)
+        for name in ("libb64.so.0d", "libcudart.so.12"):
+            (FOLDER / "libraries").mkdir(exist_ok=True)
+            own = next((PACKAGES / "nvidia_pytriton.libs").glob(name.split(".")[0] + "-*"))
+            shutil.copy(own, FOLDER / "libraries" / name)
+        (SERVER / "bin/tritonserver").chmod(0o755)
+        (FOLDER / "backends").mkdir()
+        (FOLDER / "backends/python").symlink_to(SERVER / "backends/python")
+        (FOLDER / "backends/dragoman").symlink_to(BINARIES)
+    sys.path.append(str(PACKAGES))
+
+
+def free_port() -> int:
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))
+        return int(own.getsockname()[1])
+
+
+@dataclass
+class Triton:
+    port: int
+    grpc_port: int
+    process: subprocess.Popen[bytes]
+
+    def url(self, model: str) -> str:
+        return f"triton://127.0.0.1:{self.port}/{model}"
+
+    def ask(self, path: str, body: object = None, headers: dict[str, str] | None = None) -> tuple[int, Any]:
+        data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
+        request = urllib.request.Request(f"http://127.0.0.1:{self.port}/v2{path}", data, headers or {})
+        try:
+            answer = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
+        except urllib.error.HTTPError as refusal:
+            answer = refusal
+        return answer.status, json.loads(answer.read() or "null")
+
+    def successes(self, model: str) -> int:
+        return int(self.ask(f"/models/{model}/stats")[1]["model_stats"][0]["inference_stats"]["success"]["count"])
+
+
+@contextmanager
+def serving(*models: str, port: int | None = None) -> Iterator[Triton]:
+    """Unless it was killed, it must end well on SIGTERM."""
+    port, grpc_port = port or free_port(), free_port()
+    command = [
+        str(SERVER / "bin/tritonserver"),
+        f"--model-repository={REPOSITORY}",
+        f"--backend-directory={FOLDER / 'backends'}",
+        "--http-address=127.0.0.1",
+        f"--http-port={port}",
+        "--grpc-address=127.0.0.1",
+        f"--grpc-port={grpc_port}",
+        "--allow-metrics=false",
+        "--model-control-mode=explicit",
+        *(f"--load-model={model}" for model in models),
+    ]
+    environment = os.environ | {
+        "DRAGOMAN_HOME": str(FOLDER / "home"),
+        "CUDA_VISIBLE_DEVICES": "",
+        "PYTHONPATH": os.pathsep.join(sys.path),
+    }
+    log = FOLDER / f"{port}.log"
+    with log.open("wb") as file, subprocess.Popen(command, env=environment, stdout=file, stderr=file) as process:
+        try:
+            while "Started HTTPService" not in log.read_text(errors="replace"):
+                assert process.poll() is None, log.read_text(errors="replace")
+                time.sleep(0.1)
+            yield Triton(port, grpc_port, process)
+        finally:
+            process.terminate()
+    assert process.returncode in (0, -9), log.read_text(errors="replace")
+    log.unlink()
+
+
+def infer(server: Triton, protocol: str, model: str, texts: list[str], **inputs: list[str]) -> dict[str, list[Any]]:
+    """The outputs by name, through tritonclient."""
+    client, api = client_of(server, protocol)
+    result = client.infer(model, tensors_of(api, text_input=texts, **inputs))
+    return {
+        name: [each.decode() if isinstance(each, bytes) else each for each in result.as_numpy(name).flatten()]
+        for name in ("text_output", "score", "flags")
+    }
+
+
+def client_of(server: Triton, protocol: str) -> tuple[Any, Any]:
+    from tritonclient import grpc, http
+
+    if protocol == "grpc":
+        return grpc.InferenceServerClient(f"127.0.0.1:{server.grpc_port}"), grpc
+    return http.InferenceServerClient(f"127.0.0.1:{server.port}", network_timeout=600), http
+
+
+def tensors_of(api: Any, **inputs: list[str]) -> list[Any]:
+    import numpy
+
+    tensors = []
+    for name, texts in inputs.items():
+        tensors.append(api.InferInput(name, [len(texts), 1], "BYTES"))
+        tensors[-1].set_data_from_numpy(numpy.array([[text.encode()] for text in texts], dtype=object))
+    return tensors
+
+
+def perf_analyzer(server: Triton, model: str, lines: list[str], concurrency: int) -> dict[str, float]:
+    """The columns of its report, for one request of each line."""
+    data, report = FOLDER / "requests.json", FOLDER / "report.csv"
+    data.write_text(json.dumps({"data": [{"text_input": [line]} for line in lines]}))
+    program = next(each for each in PACKAGES.rglob("perf_analyzer") if each.is_file())
+    options = [f"--concurrency-range={concurrency}", f"--request-count={len(lines)}", "--measurement-interval=100"]
+    subprocess.run(
+        [program, "-m", model, "-u", f"127.0.0.1:{server.port}", f"--input-data={data}", "-f", report, *options, "--verbose-csv"],
+        env=os.environ | {"LD_LIBRARY_PATH": str(FOLDER / "libraries")},
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
+    names, values = (line.split(",") for line in report.read_text().splitlines()[:2])
+    return {name: float(value) for name, value in zip(names, values, strict=False) if value}
+
+
+def write_model(name: str, config: str, files: dict[str, Path]) -> None:
+    (REPOSITORY / name / "1").mkdir(parents=True)
+    (REPOSITORY / name / "config.pbtxt").write_text(config)
+    for own, source in files.items():
+        shutil.copy(source, REPOSITORY / name / "1" / own)
