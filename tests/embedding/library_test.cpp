@@ -61,7 +61,7 @@ TEST_F(Embedding, AlignsWithAPublishedModel) {
     for (const dragoman_link& link : sentence.links)
         sources[sentence.text.substr(link.target_begin, link.target_end - link.target_begin)] =
             sentence.source.substr(link.source_begin, link.source_end - link.source_begin);
-    EXPECT_EQ(sources["vermelha"], "red");
+    EXPECT_EQ(sources["vê"], "sees");
 }
 
 TEST_F(Embedding, OpensALanguagePairAndNamesEachFailure) {
