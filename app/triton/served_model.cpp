@@ -193,7 +193,8 @@ void ServedModel::startTexts(TextRequest request, const std::stop_token& stop, c
     const Direction ofRequest = languagesIn(request.parameters);
     std::map<std::pair<Direction, NamedValues>, std::vector<std::size_t>> kinds;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        if (!isUtf8(rows[i].text)) throw BadInput(fmt::format("text {} is not valid UTF-8", i + 1));
+        if (!isUtf8(rows[i].text))
+            throw BadInput(fmt::format("text {} is not valid UTF-8, or has a NUL byte", i + 1));
         kinds[{directionOf(rows[i], ofRequest), std::move(rows[i].values)}].push_back(i);
     }
     const auto all = std::make_shared<Gathering>();

@@ -81,6 +81,8 @@ std::size_t closestLanguage(const std::string& wanted, const std::vector<std::st
 }
 
 std::string languageMeant(const std::string& text) {
+    // Looking for a name takes milliseconds.
+    if (text.empty()) return {};
     std::string code = canonicalLanguage(text);
     const std::string base = baseLanguage(code);
     // ICU knows every code of two letters, but not the thousands of three.

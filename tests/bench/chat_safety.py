@@ -14,7 +14,9 @@ MIN_LIKENESS = 40
 
 def bold(model: Path) -> None:
     seeded = random.Random(1)
-    picks = [(line, documents.pick(documents.NAME, line, seeded)) for line in news("eng", 200) if len(line) < 130]
+    picks = [
+        (line, documents.pick(documents.NAME, line, seeded)) for line in news("eng", 200) if len(line) < 130
+    ]
     lines, names = zip(*[each for each in picks if each[1]][:60], strict=True)
     documents.report_names(
         "DOCX", list(lines), list(names), lambda runs: documents.through_docx(runs, "-m", model, "--no-store")

@@ -99,12 +99,18 @@ def race(recipe: str, file: Path, count: int) -> None:
         print(f" {peer[1]:.2f} | {own[1]:.2f} |", flush=True)
 
     own = ours(file, sources)
-    report(f"{count} sentences", own, min(theirs(file, sources, own[2], each) for each in PARALLEL if each <= count))
+    report(
+        f"{count} sentences",
+        own,
+        min(theirs(file, sources, own[2], each) for each in PARALLEL if each <= count),
+    )
     own = ours(file, sources[:8], "--batch=1")
     peer = theirs(file, sources[:8], own[2], 1)
     report("8, one at a time", own, peer)
     if recipe in RECIPES:
-        report("The same, with Firefox's model drafting", ours(file, sources[:8], "--batch=1", drafting), peer)
+        report(
+            "The same, with Firefox's model drafting", ours(file, sources[:8], "--batch=1", drafting), peer
+        )
 
 
 def divergences(paths: dict[str, Path], count: int) -> None:
@@ -154,7 +160,12 @@ def hy_shape() -> Path:
     if not file.exists():
         from peers.decoders import seeded
 
-        sizes = {"hidden_size": 2048, "intermediate_size": 6144, "num_hidden_layers": 32, "vocab_size": 120818}
+        sizes = {
+            "hidden_size": 2048,
+            "intermediate_size": 6144,
+            "num_hidden_layers": 32,
+            "vocab_size": 120818,
+        }
         heads = {"num_attention_heads": 16, "num_key_value_heads": 4, "head_dim": 128}
         folder = seeded("hunyuan_v1_dense", tie_word_embeddings=True, **sizes, **heads)[0]
         llama_cpp.quantised(llama_cpp.converted(folder, plain, "bf16"), "Q4_K_M")

@@ -70,7 +70,10 @@ def pick(pattern: str, line: str, seeded: random.Random) -> re.Match[str] | None
 
 
 def report_names(
-    title: str, lines: list[str], names: list[re.Match[str] | None], through: Callable[[list[Runs]], list[Runs]]
+    title: str,
+    lines: list[str],
+    names: list[re.Match[str] | None],
+    through: Callable[[list[Runs]], list[Runs]],
 ) -> None:
     results = through([with_bold(line, name) for line, name in zip(lines, names, strict=True)])
     # Where a name is translated, no program can tell which word is right.

@@ -57,7 +57,17 @@ def write_repository() -> None:
 
 
 def command_line(model: str, lines: list[str], *options: object) -> list[str]:
-    return dragoman("translate", "-m", model, "--from=en", f"--to={TARGETS[model]}", "--lines", *options, lines=lines, build=LIBRARY)
+    return dragoman(
+        "translate",
+        "-m",
+        model,
+        "--from=en",
+        f"--to={TARGETS[model]}",
+        "--lines",
+        *options,
+        lines=lines,
+        build=LIBRARY,
+    )
 
 
 def answers() -> None:
@@ -71,14 +81,30 @@ def answers() -> None:
             right = command_line(model, lines)
             for protocol in ("http", "grpc"):
                 languages = {"source_language": ["en"] * len(lines), "target_language": [target] * len(lines)}
-                assert infer(server, protocol, model, lines, **languages)["text_output"] == right, (model, protocol)
+                assert infer(server, protocol, model, lines, **languages)["text_output"] == right, (
+                    model,
+                    protocol,
+                )
             print(f"{model}: {len(lines)} lines equal the command line's, over HTTP and gRPC", flush=True)
         text = "The lazy dog is 4,000 xqzt."
-        record = json.loads(command_line(FIREFOX, [text], "--json", "--search=beam", "--glossary", as_file("terms.csv", ["dog,mastim"]))[0])
-        own = infer(server, "grpc", FIREFOX, [text], search=["beam"], glossary=['{"dog": "mastim"}'])
-        assert own["text_output"] == [record["text"]] and "mastim" in record["text"]
-        assert own["flags"] == [",".join(record["flags"])] and math.isclose(own["score"][0], record["score"], rel_tol=1e-6)
-        status, generated = server.ask(f"/models/{T5}/generate", {"text_input": "Good morning.", "target_language": "fr", "beam": 2})
+        record = json.loads(
+            command_line(
+                FIREFOX,
+                [text],
+                "--json",
+                "--search=beam",
+                "--glossary",
+                as_file("terms.csv", ["dog,cachorro"]),
+            )[0]
+        )
+        own = infer(server, "grpc", FIREFOX, [text], search=["beam"], glossary=['{"dog": "cachorro"}'])
+        assert own["text_output"] == [record["text"]] and "cachorro" in record["text"]
+        assert own["flags"] == [",".join(record["flags"])] and math.isclose(
+            own["score"][0], record["score"], rel_tol=1e-6
+        )
+        status, generated = server.ask(
+            f"/models/{T5}/generate", {"text_input": "Good morning.", "target_language": "fr", "beam": 2}
+        )
         assert status == 200 and generated["text_output"].startswith("Bon"), generated
         assert server.successes(FIREFOX) == 3
     assert files() == before, "the repository was written to"
@@ -86,9 +112,16 @@ def answers() -> None:
 
 def bad_requests(server: Triton) -> None:
     def send(data: bytes) -> tuple[int, str]:
-        tensor = {"name": "text_input", "datatype": "BYTES", "shape": [1, 1], "parameters": {"binary_data_size": len(data)}}
+        tensor = {
+            "name": "text_input",
+            "datatype": "BYTES",
+            "shape": [1, 1],
+            "parameters": {"binary_data_size": len(data)},
+        }
         header = json.dumps({"inputs": [tensor]}).encode()
-        status, answer = server.ask(f"/models/{FIREFOX}/infer", header + data, {"Inference-Header-Content-Length": str(len(header))})
+        status, answer = server.ask(
+            f"/models/{FIREFOX}/infer", header + data, {"Inference-Header-Content-Length": str(len(header))}
+        )
         return status, answer.get("error", "")
 
     def element(text: bytes) -> bytes:
@@ -114,11 +147,17 @@ def bad_requests(server: Triton) -> None:
 def cancelling(server: Triton) -> None:
     client, api = triton.client_of(server, "grpc")
     ended = threading.Event()
-    call = client.async_infer(T5, triton.tensors_of(api, text_input=["\n\n".join(news("eng") * 4)]), lambda result, error: ended.set())
+    call = client.async_infer(
+        T5,
+        triton.tensors_of(api, text_input=["\n\n".join(news("eng") * 4)]),
+        lambda result, error: ended.set(),
+    )
     time.sleep(1)
     call.cancel()
     start = time.perf_counter()
-    while not (counts := server.ask(f"/models/{T5}/stats")[1]["model_stats"][0]["inference_stats"])["fail"]["count"]:
+    while not (counts := server.ask(f"/models/{T5}/stats")[1]["model_stats"][0]["inference_stats"])["fail"][
+        "count"
+    ]:
         assert counts["success"]["count"] == 0, "the cancelled request ran to its end"
         time.sleep(0.01)
     print(f"A cancelled request ended after {1000 * (time.perf_counter() - start):.0f} ms")
@@ -132,10 +171,21 @@ def stress() -> None:
     def keep_asking(server: Triton, first: int) -> list[int]:
         statuses = []
         while not done.is_set():
-            tensor = {"name": "text_input", "datatype": "BYTES", "shape": [8, 1], "data": lines[first : first + 8]}
-            status, answer = server.ask(f"/models/{FIREFOX}/infer", {"inputs": [tensor], "outputs": [{"name": "text_output"}]})
+            tensor = {
+                "name": "text_input",
+                "datatype": "BYTES",
+                "shape": [8, 1],
+                "data": lines[first : first + 8],
+            }
+            status, answer = server.ask(
+                f"/models/{FIREFOX}/infer", {"inputs": [tensor], "outputs": [{"name": "text_output"}]}
+            )
             # While it is unloaded, Triton accepts none.
-            assert answer["outputs"][0]["data"] == right[first : first + 8] if status == 200 else "unknown model" in answer["error"], answer
+            assert (
+                answer["outputs"][0]["data"] == right[first : first + 8]
+                if status == 200
+                else "unknown model" in answer["error"]
+            ), answer
             statuses.append(status)
         return statuses
 
@@ -152,7 +202,9 @@ def stress() -> None:
         finally:
             done.set()
         statuses = [status for each in traffic for status in each.result()]
-    print(f"Through 12 loads and unloads: {statuses.count(200)} right answers, {len(statuses) - statuses.count(200)} refusals, none lost")
+    print(
+        f"Through 12 loads and unloads: {statuses.count(200)} right answers, {len(statuses) - statuses.count(200)} refusals, none lost"
+    )
 
 
 def python_peers() -> list[str]:
@@ -166,15 +218,22 @@ def python_peers() -> list[str]:
             instance_group {{ kind: KIND_CPU count: {instances} }}
             input {{ name: "text_input" data_type: TYPE_STRING dims: 1 }}
             output {{ name: "text_output" data_type: TYPE_STRING dims: 1 }}"""
-        config += "".join(f'\nparameters {{ key: "{key}" value {{ string_value: "{value}" }} }}' for key, value in values.items())
+        config += "".join(
+            f'\nparameters {{ key: "{key}" value {{ string_value: "{value}" }} }}'
+            for key, value in values.items()
+        )
         names.append(f"python-{instances}")
-        triton.write_model(names[-1], config, {"model.py": Path(triton.__file__).with_name("triton_python_model.py")})
+        triton.write_model(
+            names[-1], config, {"model.py": Path(triton.__file__).with_name("triton_python_model.py")}
+        )
     return names
 
 
 def speed() -> None:
     peers = python_peers()
-    print("| Model | Command line, lines/s | Triton | Share | Python peer | Ratio | One line, ms | Through Triton |")
+    print(
+        "| Model | Command line, lines/s | Triton | Share | Python peer | Ratio | One line, ms | Through Triton |"
+    )
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     with serving(FIREFOX, T5, *peers) as server:
         for model, lines in (FIREFOX, news("eng")), (T5, news("eng")[::4]):
@@ -182,17 +241,36 @@ def speed() -> None:
             rounds = []
             for _ in range(ROUNDS):
                 own = dragoman_records("bench", "-m", model, "--lines", "--singles=0", file, build=LIBRARY)[0]
-                served = [triton.perf_analyzer(server, each, lines, 32)["Inferences/Second"] for each in [model, *peers * (model == T5)]]
-                alone = dragoman_records("bench", "-m", model, "--lines", "--singles=200", as_file("few.txt", few), build=LIBRARY)[0]
-                lone = triton.perf_analyzer(server, model, few, 1)["p50 latency"] / 1000
-                rounds.append((len(lines) / own["seconds"], served[0], max(served[1:], default=math.nan), alone["single_median_ms"], lone))
+                served = [
+                    triton.perf_analyzer(server, each, lines, 32)[0]
+                    for each in [model, *peers * (model == T5)]
+                ]
+                alone = dragoman_records(
+                    "bench", "-m", model, "--lines", "--singles=200", as_file("few.txt", few), build=LIBRARY
+                )[0]
+                lone = triton.perf_analyzer(server, model, few, 1)[1]
+                rounds.append(
+                    (
+                        len(lines) / own["seconds"],
+                        served[0],
+                        max(served[1:], default=math.nan),
+                        alone["single_median_ms"],
+                        lone,
+                    )
+                )
             direct, ours, theirs, single, lone = map(statistics.median, zip(*rounds, strict=True))
-            print(f"| {model} | {direct:.0f} | {ours:.0f} | {ours / direct:.0%} | {theirs:.1f} | {ours / theirs:.2f}× ", end="")
+            print(
+                f"| {model} | {direct:.0f} | {ours:.0f} | {ours / direct:.0%} | {theirs:.1f} | {ours / theirs:.2f}× ",
+                end="",
+            )
             print(f"| {single:.1f} | {lone:.1f} |", flush=True)
 
 
 def main() -> None:
-    parts = {each.__name__: each for each in (answers, stress, speed, triton_remote.book, triton_remote.https, triton_remote.scaling)}
+    parts = {
+        each.__name__: each
+        for each in (answers, stress, speed, triton_remote.book, triton_remote.https, triton_remote.scaling)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     chosen = parser.parse_args().parts

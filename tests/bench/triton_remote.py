@@ -33,7 +33,9 @@ def start(*arguments: object, **environment: str) -> subprocess.Popen[str]:
 def book() -> None:
     source = shared("documents/epub/childrens-literature.epub")
     right, result = FOLDER / "local.epub", FOLDER / "remote.epub"
-    dragoman("translate", "-m", shared(f"model-files/{MODEL}"), source, "-o", right, "--overwrite", "--no-store")
+    dragoman(
+        "translate", "-m", shared(f"model-files/{MODEL}"), source, "-o", right, "--overwrite", "--no-store"
+    )
 
     def translate(servers: list[Triton], killed: list[Triton], after: int, *options: str) -> tuple[int, str]:
         result.unlink(missing_ok=True)
@@ -50,18 +52,25 @@ def book() -> None:
 
     shutil.rmtree(SCRATCH / "remote-home", ignore_errors=True)
     with serving(MODEL) as first, serving(MODEL) as second:
-        assert translate([first, second], [], 0, "--no-store")[0] == 0 and result.read_bytes() == right.read_bytes()
+        assert (
+            translate([first, second], [], 0, "--no-store")[0] == 0
+            and result.read_bytes() == right.read_bytes()
+        )
         calls = first.successes(MODEL), second.successes(MODEL)
     with serving(MODEL) as first, serving(MODEL) as second:
         status, said = translate([first, second], [first], sum(calls) // 2, "--no-store")
-        assert status == 0 and f"{first.url(MODEL)} failed" in said and result.read_bytes() == right.read_bytes()
+        assert (
+            status == 0 and f"{first.url(MODEL)} failed" in said and result.read_bytes() == right.read_bytes()
+        )
     with serving(MODEL) as first, serving(MODEL) as second:
         status, said = translate([first, second], [first, second], sum(calls) // 2)
         assert status == 1 and first.url(MODEL) in said and second.url(MODEL) in said and not result.exists()
     with serving(MODEL) as later:
         status, said = translate([later], [], 0)
         assert status == 0 and "translated earlier" in said and result.read_bytes() == right.read_bytes()
-    print(f"The book, in {calls[0]} and {calls[1]} calls: equal byte for byte, with one killed, and when resumed")
+    print(
+        f"The book, in {calls[0]} and {calls[1]} calls: equal byte for byte, with one killed, and when resumed"
+    )
 
 
 @contextmanager
@@ -134,7 +143,9 @@ def scaling() -> None:
                 if sent["parameters"]["dragoman_call"] != "translate":
                     return real.ask(request.path.removeprefix("/v2"), body)
                 message = json.loads(sent["inputs"][0]["data"][0])
-                blank: dict[str, Any] = dict.fromkeys(("tokens", "scores", "flags", "links", "alternatives"), [])
+                blank: dict[str, Any] = dict.fromkeys(
+                    ("tokens", "scores", "flags", "links", "alternatives"), []
+                )
                 copies = [blank | {"text": each["text"], "source_tokens": 0} for each in message["segments"]]
                 report = dict.fromkeys(("precision", "sentences", "source_tokens", "target_tokens"), 0)
                 with busy:
@@ -150,6 +161,8 @@ def scaling() -> None:
             with ExitStack() as stack:
                 ports = [stack.enter_context(standing_in(waiting(threading.Lock()))) for _ in range(count)]
                 urls = ",".join(f"triton://127.0.0.1:{port}/{MODEL}" for port in ports)
-                said = start("translate", "-m", urls, text, "-o", "-", "--no-store", "--stats").communicate()[1]
+                said = start("translate", "-m", urls, text, "-o", "-", "--no-store", "--stats").communicate()[
+                    1
+                ]
             seconds[count] = int(said.split("translation ")[1].split()[0]) / 1000
             print(f"| {count} | {seconds[count]:.2f} | {seconds[1] / seconds[count]:.1f}× |", flush=True)

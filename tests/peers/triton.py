@@ -1,15 +1,19 @@
 """NVIDIA's Triton server on loopback, with our backend, and its own clients."""
 
 import functools
+import importlib.metadata
 import json
+import operator
 import os
 import shutil
 import socket
+import statistics
 import subprocess
 import sys
 import time
 import urllib.error
 import urllib.request
+import venv
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +25,7 @@ from peers.workspace import BINARIES, SCRATCH
 FOLDER = SCRATCH / "triton"
 PACKAGES = FOLDER / "packages"
 SERVER = PACKAGES / "pytriton/tritonserver"
+ENVIRONMENT = FOLDER / "python"
 REPOSITORY = FOLDER / "repository"
 
 
@@ -28,14 +33,35 @@ REPOSITORY = FOLDER / "repository"
 def install() -> None:
     """Apart from the other peers, whose versions of NumPy and protobuf it would change."""
     if not (FOLDER / "backends").exists():
-        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", f"--target={PACKAGES}", "--no-deps"]
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--no-deps"]
         wanted = "nvidia-pytriton==0.7.0 tritonclient==2.51.0 python-rapidjson grpcio gevent geventhttpclient"
-        subprocess.run([*pip, *wanted.split(), "greenlet", "zope.event", "zope.interface", "brotli"], check=True)
+        subprocess.run(
+            [
+                *pip,
+                f"--target={PACKAGES}",
+                *wanted.split(),
+                "greenlet",
+                "zope.event",
+                "zope.interface",
+                "brotli",
+            ],
+            check=True,
+        )
         for name in ("libb64.so.0d", "libcudart.so.12"):
             (FOLDER / "libraries").mkdir(exist_ok=True)
             own = next((PACKAGES / "nvidia_pytriton.libs").glob(name.split(".")[0] + "-*"))
             shutil.copy(own, FOLDER / "libraries" / name)
         (SERVER / "bin/tritonserver").chmod(0o755)
+        # The Python backend needs NumPy 1, and takes the environment of the first python3 on the PATH.
+        venv.create(ENVIRONMENT, with_pip=True)
+        versions = [
+            f"{name}=={importlib.metadata.version(name)}" for name in ("ctranslate2", "sentencepiece")
+        ]
+        subprocess.run(
+            [ENVIRONMENT / "bin/pip", "install", "--quiet", "numpy==1.26.4", *versions], check=True
+        )
+        stub = SERVER / f"python_backend_stubs/3.{sys.version_info.minor}/triton_python_backend_stub"
+        Path(shutil.copy(stub, SERVER / "backends/python")).chmod(0o755)
         (FOLDER / "backends").mkdir()
         (FOLDER / "backends/python").symlink_to(SERVER / "backends/python")
         (FOLDER / "backends/dragoman").symlink_to(BINARIES)
@@ -46,6 +72,11 @@ def free_port() -> int:
     with socket.socket() as own:
         own.bind(("127.0.0.1", 0))
         return int(own.getsockname()[1])
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as own:
+        return own.connect_ex(("127.0.0.1", port)) == 0
 
 
 @dataclass
@@ -59,7 +90,9 @@ class Triton:
 
     def ask(self, path: str, body: object = None, headers: dict[str, str] | None = None) -> tuple[int, Any]:
         data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
-        request = urllib.request.Request(f"http://127.0.0.1:{self.port}/v2{path}", data, headers or {})
+        # Triton 2.51 crashes on megabytes of the default type, a form, before any backend sees them.
+        own = {"Content-Type": "application/octet-stream"} | (headers or {})
+        request = urllib.request.Request(f"http://127.0.0.1:{self.port}/v2{path}", data, own)
         try:
             answer = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
         except urllib.error.HTTPError as refusal:
@@ -67,7 +100,9 @@ class Triton:
         return answer.status, json.loads(answer.read() or "null")
 
     def successes(self, model: str) -> int:
-        return int(self.ask(f"/models/{model}/stats")[1]["model_stats"][0]["inference_stats"]["success"]["count"])
+        return int(
+            self.ask(f"/models/{model}/stats")[1]["model_stats"][0]["inference_stats"]["success"]["count"]
+        )
 
 
 @contextmanager
@@ -89,12 +124,15 @@ def serving(*models: str, port: int | None = None) -> Iterator[Triton]:
     environment = os.environ | {
         "DRAGOMAN_HOME": str(FOLDER / "home"),
         "CUDA_VISIBLE_DEVICES": "",
-        "PYTHONPATH": os.pathsep.join(sys.path),
+        "PATH": f"{ENVIRONMENT}/bin:{os.environ['PATH']}",
     }
     log = FOLDER / f"{port}.log"
-    with log.open("wb") as file, subprocess.Popen(command, env=environment, stdout=file, stderr=file) as process:
+    with (
+        log.open("wb") as file,
+        subprocess.Popen(command, env=environment, stdout=file, stderr=file) as process,
+    ):
         try:
-            while "Started HTTPService" not in log.read_text(errors="replace"):
+            while not is_listening(port):
                 assert process.poll() is None, log.read_text(errors="replace")
                 time.sleep(0.1)
             yield Triton(port, grpc_port, process)
@@ -104,7 +142,9 @@ def serving(*models: str, port: int | None = None) -> Iterator[Triton]:
     log.unlink()
 
 
-def infer(server: Triton, protocol: str, model: str, texts: list[str], **inputs: list[str]) -> dict[str, list[Any]]:
+def infer(
+    server: Triton, protocol: str, model: str, texts: list[str], **inputs: list[str]
+) -> dict[str, list[Any]]:
     """The outputs by name, through tritonclient."""
     client, api = client_of(server, protocol)
     result = client.infer(model, tensors_of(api, text_input=texts, **inputs))
@@ -132,20 +172,27 @@ def tensors_of(api: Any, **inputs: list[str]) -> list[Any]:
     return tensors
 
 
-def perf_analyzer(server: Triton, model: str, lines: list[str], concurrency: int) -> dict[str, float]:
-    """The columns of its report, for one request of each line."""
-    data, report = FOLDER / "requests.json", FOLDER / "report.csv"
+def perf_analyzer(server: Triton, model: str, lines: list[str], concurrency: int) -> tuple[float, float]:
+    """With a request for each line: the requests a second, and the median milliseconds of one."""
+    data, report = FOLDER / "requests.json", FOLDER / "report.json"
     data.write_text(json.dumps({"data": [{"text_input": [line]} for line in lines]}))
+    report.unlink(missing_ok=True)
     program = next(each for each in PACKAGES.rglob("perf_analyzer") if each.is_file())
-    options = [f"--concurrency-range={concurrency}", f"--request-count={len(lines)}", "--measurement-interval=100"]
+    options = f"-m {model} -u 127.0.0.1:{server.port} --concurrency-range={concurrency} --request-count={len(lines)}"
     subprocess.run(
-        [program, "-m", model, "-u", f"127.0.0.1:{server.port}", f"--input-data={data}", "-f", report, *options, "--verbose-csv"],
+        [program, *options.split(), f"--input-data={data}", f"--profile-export-file={report}"],
         env=os.environ | {"LD_LIBRARY_PATH": str(FOLDER / "libraries")},
         stdout=subprocess.DEVNULL,
         check=True,
     )
-    names, values = (line.split(",") for line in report.read_text().splitlines()[:2])
-    return {name: float(value) for name, value in zip(names, values, strict=False) if value}
+    # Its own figure of throughput rounds the time up to whole seconds.
+    requests = json.loads(report.read_text(errors="replace"), strict=False)["experiments"][0]["requests"]
+    starts, ends = zip(
+        *((each["timestamp"], each["response_timestamps"][-1]) for each in requests), strict=True
+    )
+    return len(starts) * 1e9 / (max(ends) - min(starts)), statistics.median(
+        map(operator.sub, ends, starts)
+    ) / 1e6
 
 
 def write_model(name: str, config: str, files: dict[str, Path]) -> None:
