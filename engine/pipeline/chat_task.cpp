@@ -11,6 +11,7 @@ namespace {
 // docs/language-models.md says how these were chosen. Lengths are by weight.
 constexpr double maxReadBackLength = 200;
 constexpr double maxShrinking = 0.8;
+constexpr double maxCommandLength = 60;
 constexpr double minReadBackScore = -2;
 
 bool hasOneOf(std::string_view text, std::u32string_view signs) {
@@ -88,12 +89,12 @@ Strategy strategyFor(const Model& model, PromptExtras extras) {
 }
 
 /// A model that obeys "Say hello" writes a short and fluent answer, which does not give the source back. So
-/// an answer that has shrunk is scored in the other direction.
+/// an answer that has shrunk, or is to a few words, is scored in the other direction.
 std::optional<SearchRequest> readingBack(std::string_view source, const Translation& answer,
                                          const Model& model) {
     const double length = weightedLength(source);
     if (!answer.flags.empty() || length > maxReadBackLength ||
-        weightedLength(answer.text) >= maxShrinking * length)
+        (length > maxCommandLength && weightedLength(answer.text) >= maxShrinking * length))
         return {};
     const Prompt prompt =
         model.prepared().checkpoint().promptWith({model.direction().to, model.direction().from}, {});

@@ -23,11 +23,10 @@ def bold(model: Path) -> None:
     )
 
 
-def instructions(model: Path) -> None:
+def instructions(model: Path, language: str) -> None:
     """Prints each answer that has no flag and is unlike that translation, to be read."""
     lines = Path(__file__).with_name("instructions.txt").read_text(encoding="utf-8").splitlines()
-    # The checks were set on Portuguese, so French is new to them.
-    options = "--from=en", "--to=fr", "--lines"
+    options = "--from=en", f"--to={language}", "--lines"
     records = dragoman_records("translate", "-m", model, *options, lines=lines)
     sources = [each["source"] for each in records]
     plain = dragoman("translate", "-m", published("google-t5/t5-small"), *options, lines=sources)

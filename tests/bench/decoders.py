@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -190,14 +191,18 @@ def main() -> None:
         print("|---|---|--:|--:|--:|--:|--:|")
         for recipe, file in paths.items():
             race(recipe, file, arguments.sentences)
+    # A child's peak memory is at least its parent's, so no model may be loaded here before the races.
+    if "hy" in arguments.parts:
+        with ProcessPoolExecutor(1) as apart:
+            file = apart.submit(hy_shape).result()
+        race("Hy's shape", file, min(PARALLEL))
     if "kl" in arguments.parts:
         divergences(paths, 40)
-    if "hy" in arguments.parts:
-        race("Hy's shape", hy_shape(), min(PARALLEL))
     if "bold" in arguments.parts:
         chat_safety.bold(paths["Q4_K_M"])
     if "instructions" in arguments.parts:
-        chat_safety.instructions(paths["Q4_K_M"])
+        for language in "fr", "de":
+            chat_safety.instructions(paths["Q4_K_M"], language)
 
 
 if __name__ == "__main__":

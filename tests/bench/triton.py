@@ -203,7 +203,8 @@ def stress() -> None:
             done.set()
         statuses = [status for each in traffic for status in each.result()]
     print(
-        f"Through 12 loads and unloads: {statuses.count(200)} right answers, {len(statuses) - statuses.count(200)} refusals, none lost"
+        f"Through 12 loads and unloads: {statuses.count(200)} right answers, "
+        f"{len(statuses) - statuses.count(200)} refusals, none lost"
     )
 
 
@@ -214,7 +215,8 @@ def python_peers() -> list[str]:
     names = []
     for instances, batch in (1, 32), (2, 16):
         values = {"model": converted, "prompt": T5_PROMPT, "threads": 2 // instances}
-        config = f"""backend: "python" max_batch_size: {batch} dynamic_batching {{ max_queue_delay_microseconds: 5000 }}
+        config = f"""backend: "python" max_batch_size: {batch}
+            dynamic_batching {{ max_queue_delay_microseconds: 5000 }}
             instance_group {{ kind: KIND_CPU count: {instances} }}
             input {{ name: "text_input" data_type: TYPE_STRING dims: 1 }}
             output {{ name: "text_output" data_type: TYPE_STRING dims: 1 }}"""
@@ -231,9 +233,7 @@ def python_peers() -> list[str]:
 
 def speed() -> None:
     peers = python_peers()
-    print(
-        "| Model | Command line, lines/s | Triton | Share | Python peer | Ratio | One line, ms | Through Triton |"
-    )
+    print("| Model | Command line, lines/s | Triton | Share | Python peer | Ratio | One line, ms | Served |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     with serving(FIREFOX, T5, *peers) as server:
         for model, lines in (FIREFOX, news("eng")), (T5, news("eng")[::4]):
@@ -260,10 +260,10 @@ def speed() -> None:
                 )
             direct, ours, theirs, single, lone = map(statistics.median, zip(*rounds, strict=True))
             print(
-                f"| {model} | {direct:.0f} | {ours:.0f} | {ours / direct:.0%} | {theirs:.1f} | {ours / theirs:.2f}× ",
+                f"| {model} | {direct:.0f} | {ours:.0f} | {ours / direct:.0%} | {theirs:.1f} ",
                 end="",
             )
-            print(f"| {single:.1f} | {lone:.1f} |", flush=True)
+            print(f"| {ours / theirs:.2f}× | {single:.1f} | {lone:.1f} |", flush=True)
 
 
 def main() -> None:

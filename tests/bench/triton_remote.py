@@ -1,4 +1,4 @@
-"""Remote models: a book through real servers that die, HTTPS with a token, and many servers that only wait."""
+"""Remote models: a book through real servers that die, HTTPS with a token, and many that only wait."""
 
 import http.server
 import json
@@ -68,9 +68,7 @@ def book() -> None:
     with serving(MODEL) as later:
         status, said = translate([later], [], 0)
         assert status == 0 and "translated earlier" in said and result.read_bytes() == right.read_bytes()
-    print(
-        f"The book, in {calls[0]} and {calls[1]} calls: equal byte for byte, with one killed, and when resumed"
-    )
+    print(f"The book, in {calls[0]} and {calls[1]} calls: equal bytes, with one killed, and when resumed")
 
 
 @contextmanager

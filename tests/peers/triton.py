@@ -178,7 +178,9 @@ def perf_analyzer(server: Triton, model: str, lines: list[str], concurrency: int
     data.write_text(json.dumps({"data": [{"text_input": [line]} for line in lines]}))
     report.unlink(missing_ok=True)
     program = next(each for each in PACKAGES.rglob("perf_analyzer") if each.is_file())
-    options = f"-m {model} -u 127.0.0.1:{server.port} --concurrency-range={concurrency} --request-count={len(lines)}"
+    options = f"-m {model} -i grpc -u 127.0.0.1:{server.grpc_port} --concurrency-range={concurrency}"
+    # It shares the server's cores, and so takes half as much of them as with a thread for each request.
+    options += f" --async --max-threads=1 --request-count={len(lines)}"
     subprocess.run(
         [program, *options.split(), f"--input-data={data}", f"--profile-export-file={report}"],
         env=os.environ | {"LD_LIBRARY_PATH": str(FOLDER / "libraries")},
