@@ -7,6 +7,7 @@ add_custom_command(OUTPUT dragoman-cli.1 DEPENDS dragoman-cli COMMAND dragoman-c
 add_custom_target(man-page ALL DEPENDS dragoman-cli.1)
 
 install(TARGETS dragoman-cli)
+install(TARGETS dragoman-pdf DESTINATION lib/dragoman)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/dragoman-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion/bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME dragoman-cli)
 install(FILES completion/zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _dragoman-cli)

@@ -31,11 +31,12 @@ write_archive() {
         [[ $(package_of "$file") != libc6 ]] || continue
         cp "$file" "$1/lib"
         copied+=("$file")
-    done < <(ldd "$1"/libexec/dragoman* "$1"/lib/*.so* "$1"/plugins/*/* | awk '$2 == "=>" { print $3 }' | sort -u)
+    done < <(ldd "$1"/libexec/dragoman* "$1/lib/dragoman/dragoman-pdf" "$1"/lib/*.so* "$1"/plugins/*/* | awk '$2 == "=>" { print $3 }' | sort -u)
 
     # shellcheck disable=SC2016
     {
         patchelf --set-rpath '$ORIGIN/../lib' "$1"/libexec/dragoman*
+        patchelf --set-rpath '$ORIGIN/..' "$1/lib/dragoman/dragoman-pdf"
         patchelf --set-rpath '$ORIGIN' "$1"/lib/*.so*
         patchelf --set-rpath '$ORIGIN/../../lib' "$1"/plugins/*/*
     }

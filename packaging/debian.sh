@@ -15,8 +15,8 @@ write_main_package() {
     write_package "$1" "$2" dragoman <<CONTROL
 Section: text
 Depends: $(libraries_of "$1"), $run_time_packages, qt6-qpa-plugins, libqt6svg6
-Recommends: poppler-utils, qt6-wayland, fonts-noto-color-emoji
-Suggests: dragoman-cuda
+Recommends: poppler-utils, tesseract-ocr, fonts-liberation2, fonts-crosextra-carlito, fonts-noto-core, qt6-wayland, fonts-noto-color-emoji
+Suggests: dragoman-cuda, fonts-noto-cjk
 Description: offline translator for text and documents
  Dragoman translates as you type, and translates documents with their
  formatting. It has a window, a command line and a local HTTP server.

@@ -90,15 +90,19 @@ void fill(const Descriptor& file, std::string_view bytes) {
 }
 
 /// Nothing if there is no such program.
-std::optional<pid_t> spawn(std::vector<std::string>& command, const std::array<int, 3>& streams) {
+std::optional<pid_t> spawn(std::vector<std::string>& command, const std::array<int, 3>& streams, std::vector<std::string>& variables) {
     std::vector<char*> arguments(command.size() + 1);
     for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
+    std::vector<char*> environment(variables.size());
+    for (std::size_t i = 0; i < variables.size(); ++i) environment[i] = variables[i].data();
+    for (char** each = environ; each != nullptr && *each != nullptr; ++each) environment.push_back(*each);
+    environment.push_back(nullptr);
     posix_spawn_file_actions_t actions;
     int code = posix_spawn_file_actions_init(&actions);
     if (code != 0) fail(code);
     for (int i = 0; i < 3 && code == 0; ++i) code = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     pid_t id = 0;
-    if (code == 0) code = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environ);
+    if (code == 0) code = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environment.data());
     posix_spawn_file_actions_destroy(&actions);
     if (code == ENOENT) return std::nullopt;
     if (code != 0) fail(code);
@@ -117,14 +121,14 @@ void drain(pollfd& source, std::string& text, std::size_t maxBytes) {
 }  // namespace
 
 ChildResult runChild(std::vector<std::string> command, std::string_view input, const ChildLimits& limits,
-                     const std::stop_token& stop) {
+                     const std::stop_token& stop, std::vector<std::string> variables) {
     using End = ChildResult::End;
     // A file in memory: unlike a pipe it cannot raise SIGPIPE.
     const Descriptor file(memfd_create("input", MFD_CLOEXEC));
     fill(file, input);
     Pipe output = openPipe();
     Pipe complaints = openPipe();
-    const auto id = spawn(command, {file.number(), output.writer.number(), complaints.writer.number()});
+    const auto id = spawn(command, {file.number(), output.writer.number(), complaints.writer.number()}, variables);
     if (!id) return {End::NotInstalled};
     Child child(*id);
     output.writer.close();

@@ -22,8 +22,8 @@ struct ChildResult {
 };
 
 /// Runs a program from the PATH, with no shell. It finds `input` as a seekable file on its standard input.
-/// A stop kills it.
+/// A stop kills it. `variables`, each as NAME=VALUE, are added to its environment.
 ChildResult runChild(std::vector<std::string> command, std::string_view input, const ChildLimits& limits,
-                     const std::stop_token& stop);
+                     const std::stop_token& stop, std::vector<std::string> variables = {});
 
 }  // namespace dragoman

@@ -44,6 +44,19 @@ fs::path programFile() {
                                                           : fs::read_symlink("/proc/self/exe", unknown);
 }
 
+fs::path privateFile(const std::string& name) {
+    std::error_code unknown;
+    const fs::path folder = programFile().parent_path();
+    const fs::path beside = folder / name;
+    // Debian keeps libraries in a folder for each architecture, under lib.
+    const fs::path prefix =
+        folder.parent_path().filename() == "lib" ? folder.parent_path().parent_path() : folder.parent_path();
+    const fs::path installed = prefix / "lib/dragoman" / name;
+    const bool isInstalled =
+        fs::exists(prefix / "share/doc/dragoman", unknown) || fs::exists(installed, unknown);
+    return isInstalled && !fs::exists(beside, unknown) ? installed : beside;
+}
+
 fs::path accountHomeFolder() {
     const passwd* user = getpwuid(getuid());
     return user != nullptr ? user->pw_dir : "";

@@ -12,6 +12,8 @@ void prepareProcess();
 
 /// The program, or the shared library, that holds this code.
 std::filesystem::path programFile();
+/// A plug-in or a helper of ours: beside this code, or where it is or would be installed.
+std::filesystem::path privateFile(const std::string& name);
 /// By the system's list of users.
 std::filesystem::path accountHomeFolder();
 std::string processorName();

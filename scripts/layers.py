@@ -25,7 +25,7 @@ LAYERS = [
     ["engine/scheduler"],
     ["engine/facade", "engine/install", "engine/compare"],
     ["app/server"],
-    ["app/cli", "app/gui", "app/library", "app/triton"],
+    ["app/cli", "app/gui", "app/library", "app/pdf_tool", "app/triton"],
 ]
 RANKS = {folder: rank for rank, layer in enumerate(LAYERS) for folder in layer}
 # What translates. The API's headers and its users may not reach these, even by way of another header.

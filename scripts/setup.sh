@@ -9,7 +9,9 @@ product_packages=(
     libdnnl-dev libhwy-dev libeigen3-dev libsentencepiece-dev libicu-dev libre2-dev libcld2-dev libzip-dev
     nlohmann-json3-dev libcli11-dev libfmt-dev libboost-dev libcurl4-openssl-dev libssl-dev
     zlib1g-dev libzstd-dev libarchive-dev libyaml-cpp-dev libpugixml-dev
-    libexpat1-dev libsqlite3-dev libmd4c-dev libmd4c-html0-dev libxxhash-dev poppler-utils
+    libexpat1-dev libsqlite3-dev libmd4c-dev libmd4c-html0-dev libxxhash-dev
+    poppler-utils libqpdf-dev libpango1.0-dev tesseract-ocr tesseract-ocr-eng
+    fonts-liberation2 fonts-crosextra-carlito fonts-noto-core
 )
 
 say() { echo "dragoman: $*" >&2; }

@@ -10,11 +10,13 @@ include(GoogleTest)
 # Tests spend their time in the product, so their own code need not be fast, only quick to build.
 add_compile_options(-O0)
 
-add_library(test_support STATIC support/fake_hub.cpp support/fixtures.cpp support/http_client.cpp support/tiny_model.cpp
+add_library(test_support STATIC support/fake_hub.cpp support/fixtures.cpp support/http_client.cpp support/made_up_pdf.cpp support/tiny_model.cpp
     support/tiny_decoder.cpp support/toolkit_files.cpp)
 target_link_libraries(test_support
     PUBLIC dragoman_engine GTest::gmock
     PRIVATE PkgConfig::HTTPLIB PkgConfig::RE2 OpenSSL::Crypto)
+
+add_dependencies(test_support dragoman-pdf)
 
 add_library(fake_triton STATIC support/fake_triton.cpp)
 target_link_libraries(fake_triton PUBLIC test_support dragoman_serving PRIVATE PkgConfig::HTTPLIB)
@@ -79,11 +81,12 @@ add_suite(document_tests
     documents/markup_formats_test.cpp
     documents/messages_test.cpp
     documents/office_test.cpp
+    documents/pdf_layout_test.cpp
     documents/pdf_test.cpp
     documents/placement_test.cpp
     documents/subtitles_test.cpp
     documents/translation_test.cpp)
-target_link_libraries(document_tests PRIVATE made_up_translation)
+target_link_libraries(document_tests PRIVATE made_up_translation PkgConfig::RE2 pugixml::pugixml)
 add_suite(server_tests
     server/access_test.cpp
     server/config_test.cpp

@@ -10,7 +10,7 @@
 namespace dragoman::cli {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 10> remedies{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 12> remedies{
     {{remedy::listModels, "dragoman-cli models list"},
      {remedy::importArchive, "dragoman-cli models import"},
      {remedy::nameTokenizers, "--source-subwords and --target-subwords"},
@@ -20,6 +20,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 10> remedies
      {remedy::testGpus, "dragoman-cli devices --self-test"},
      {remedy::readAsText, "--format text"},
      {remedy::chooseColumns, "--columns"},
+     {remedy::keepLayout, "--pdf-as pdf"},
+     {remedy::nameSource, "--from"},
      {remedy::nameEncoding, "translate --encoding"}}};
 
 std::string withCommands(std::string message) {

@@ -31,7 +31,7 @@ Document open(const Input& input, const TranslateContext& context) {
                         : arguments.output == "-"
                             ? "text"
                             : pdfResultNamed(context.destinations.isNamed() ? arguments.output : "");
-    if (!isStream(input.path)) return Document::open(input.path, options);
+    if (!isStream(input.path)) return Document::open(input.path, options, ConsoleProgress(input.path).progress());
     InputStream stream(input.path);
     std::string bytes;
     stream.readRestInto(bytes, maxDocumentBytes);
@@ -135,6 +135,7 @@ const DocumentFormat& translateDocument(const Input& input, const TranslateConte
     const WrittenDocument result = arguments.json
                                        ? WrittenDocument{recordsOf(session, document, translation)}
                                        : translation.write(document, arguments.bilingual ? Both : Target);
+    translation.flagShrunk(result);
     if (isStream(output)) {
         redirectTo(output);
         print(result.bytes);

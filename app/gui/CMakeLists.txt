@@ -22,6 +22,7 @@ add_library(dragoman_gui STATIC
     documents/document_task.cpp
     documents/documents_page.cpp
     documents/memory_button.cpp
+    documents/page_preview.cpp
     documents/queue_painter.cpp
     documents/review_painter.cpp
     documents/review_panel.cpp
@@ -63,6 +64,7 @@ add_library(dragoman_gui STATIC
     translate/line_switch.cpp
     translate/live_translation.cpp
     translate/matching_words.cpp
+    translate/picture_reader.cpp
     translate/scroll_follower.cpp
     translate/source_edit.cpp
     translate/stored_translation.cpp

@@ -13,16 +13,7 @@ namespace {
 fs::path pluginOfThisProgram() {
     if (const std::string named = environment({"DRAGOMAN_CUDA_PLUGIN"}); !named.empty())
         return fs::absolute(named);
-    std::error_code unknown;
-    const fs::path folder = programFile().parent_path();
-    const fs::path beside = folder / "libdragoman-cuda.so";
-    // Debian keeps libraries in a folder for each architecture, under lib.
-    const fs::path prefix =
-        folder.parent_path().filename() == "lib" ? folder.parent_path().parent_path() : folder.parent_path();
-    const fs::path installed = prefix / "lib/dragoman" / beside.filename();
-    const bool isInstalled =
-        fs::exists(prefix / "share/doc/dragoman", unknown) || fs::exists(installed, unknown);
-    return isInstalled && !fs::exists(beside, unknown) ? installed : beside;
+    return privateFile("libdragoman-cuda.so");
 }
 
 }  // namespace

@@ -27,6 +27,8 @@ std::string languageOfResult(const fs::path& file, const std::set<fs::path>& sou
 /// Most JSON in a folder is a program's settings, so there it must prove to hold messages.
 bool isDocument(const fs::path& file) {
     const DocumentFormat* format = formatByExtension(file);
+    // Few of a folder's pictures are of text.
+    if (format != nullptr && format->name == "picture") return false;
     if (format == nullptr || format->name != "json") return format != nullptr || isOldOfficeName(file);
     try {
         return holdsJsonMessages(readFile(file, maxTextDocumentBytes));
@@ -117,8 +119,7 @@ fs::path resultBeside(const fs::path& source, const std::string& to, const Docum
 
 std::string pdfResultNamed(const fs::path& result) {
     const DocumentFormat* named = formatByExtension(result);
-    return std::string(named != nullptr && (named->name == "html" || named->name == "text") ? named->name
-                                                                                            : "docx");
+    return std::string(named != nullptr && isAmong(named->name, "pdf docx html text") ? named->name : "");
 }
 
 void requireFittingName(const fs::path& result, const DocumentFormat& format) {

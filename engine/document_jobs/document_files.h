@@ -24,7 +24,7 @@ FolderContents documentsIn(const fs::path& folder, const std::string& to = {});
 /// NAME.<to>.<ext>, beside the source.
 fs::path resultBeside(const fs::path& source, const std::string& to, const DocumentFormat& resultFormat);
 
-/// What a PDF is to become, by the name of its result.
+/// What a PDF is to become, by the name of its result. Blank if that does not say.
 std::string pdfResultNamed(const fs::path& result);
 /// Throws BadInput if a name says that a result is what it is not.
 void requireFittingName(const fs::path& result, const DocumentFormat& format);

@@ -2,15 +2,31 @@
 
 #include "engine/document_jobs/corrections.h"
 #include "engine/document_jobs/document_run.h"
+#include "engine/documents/filters/laid_out_pdf.h"
 #include "engine/library/checksum.h"
 #include "engine/storage/translation_record.h"
 #include "engine/support/json_file.h"
+#include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
 
 constexpr std::string_view unusableSnapshot =
     "its review cannot be opened any more. Add it again; your corrections are in the translation memory";
+
+void noteUnsureWords(DocumentTranslation::Sentence& sentence, const std::vector<std::string>& words) {
+    const std::string_view text = sentence.text;
+    for (std::string_view word : words) {
+        // It may be the first half of a word that a line break parted.
+        const bool isBroken = word.ends_with('-');
+        word.remove_suffix(isBroken ? 1 : 0);
+        for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + word.size()))
+            if (const TextSpan span{at, at + word.size()};
+                (isBroken || wholeWords(text, span).end == span.end) && (word.size() > 2 || wholeWords(text, span) == span) &&
+                std::ranges::count(sentence.unsure, span) == 0)
+                sentence.unsure.push_back(span);
+    }
+}
 
 }  // namespace
 
@@ -77,13 +93,14 @@ void DocumentTranslation::split(const Document& document,
                    : std::vector<Segment>()) {
             NumberedSentence numbered(segment.in(paragraph.text));
             const auto [found, isFirst] = known.try_emplace(numbered.text, sentences_.size());
-            if (isFirst) sentences_.push_back({std::move(numbered), index, paragraph.place});
+            if (isFirst) sentences_.push_back({std::move(numbered), index, paragraph.place, document.placeOf(paragraph)});
             own->second.push_back({segment, found->second});
         }
         if (stop.stop_requested()) throw Cancelled();
         for (const Occurrence& each : own->second) {
             ++sentences_[each.sentence].count;
             sentences_[each.sentence].isFormatted |= paragraph.isFormatted;
+            noteUnsureWords(sentences_[each.sentence], paragraph.unsureWords);
         }
     }
 }
@@ -95,7 +112,23 @@ std::size_t DocumentTranslation::flaggedCount() const {
 }
 
 JobReport DocumentTranslation::run(const DocumentSetup& setup, const Progress& progress) {
-    return runDocument(sentences_, setup, progress);
+    JobReport report = runDocument(sentences_, setup, progress);
+    for (Sentence& sentence : sentences_)
+        for (const TextSpan& span : sentence.unsure) flag(sentence, {Flag::UnsureReading, span});
+    return report;
+}
+
+void DocumentTranslation::flag(Sentence& sentence, const FlagSpan& span) {
+    const std::lock_guard lock(corrections_);
+    SharedTranslation& own = sentence.ofUser ? sentence.ofUser : sentence.ofModel;
+    if (std::ranges::count(own->flagSpans, span) > 0) return;
+    auto flagged = std::make_shared<Translation>(*own);
+    flagged->flag(span);
+    own = std::move(flagged);
+}
+
+void DocumentTranslation::flagShrunk(const WrittenDocument& written) {
+    for (const std::size_t sentence : written.shrunk) flag(sentences_[sentence], {Flag::Shrunk});
 }
 
 void DocumentTranslation::adopt(std::span<const SharedTranslation> translations) {
@@ -146,7 +179,11 @@ WrittenDocument DocumentTranslation::write(const Document& document, Languages l
     if (!aligns_ && std::ranges::any_of(sentences_, &Sentence::isFormatted))
         pass.notice(
             "the model cannot tell which words match, so formatting and links are placed by position");
-    return {std::move(bytes), std::move(pass.notices)};
+    WrittenDocument written{std::move(bytes), std::move(pass.notices)};
+    for (const auto& [text, scale] : pass.scales)
+        for (const Occurrence& each : splits_.at(text))
+            if (scale < minReadableScale) written.shrunk.insert(each.sentence);
+    return written;
 }
 
 }  // namespace dragoman

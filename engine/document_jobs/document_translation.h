@@ -25,6 +25,8 @@ struct DocumentSetup {
 struct WrittenDocument {
     std::string bytes;
     std::vector<std::string> notices;
+    /// The sentences that were set too small.
+    std::set<std::size_t> shrunk;
 };
 
 /// The sentences of a document, each once, and their translations so far. It holds neither the document nor
@@ -36,11 +38,13 @@ public:
     struct Sentence : NumberedSentence {
         std::size_t paragraph = 0;  // where it comes first
         std::string place;
+        PageBox onPage;  // as Document::placeOf() gives it
         std::size_t count = 0;
         bool isFormatted = false;
         SharedTranslation ofModel;
         SharedTranslation ofUser;
         bool wasStored = false;
+        std::vector<TextSpan> unsure;  // where OCR may have misread it
 
         const SharedTranslation& translation() const { return ofUser ? ofUser : ofModel; }
         Origin origin() const { return ofUser ? Origin::Memory : wasStored ? Origin::Store : Origin::Model; }
@@ -83,8 +87,11 @@ public:
     /// The document must be the one that this was made from.
     WrittenDocument write(const Document& document, Languages languages,
                           const std::stop_token& stop = {}) const;
+    /// Flags what a write() found.
+    void flagShrunk(const WrittenDocument& written);
 
 private:
+    void flag(Sentence& sentence, const FlagSpan& span);
     void split(const Document& document, const std::function<bool(const std::string&)>& fitsWhole,
                const std::stop_token& stop);
 

@@ -30,6 +30,8 @@ public:
         std::string languages;  // for people
         std::vector<std::string> notices;
         std::size_t flagged = 0;
+        /// Of what found its sentences. The first read only the text of a PDF.
+        int readerVersion = 2;
     };
 
     /// Nothing is written before the first entry.

@@ -1,9 +1,10 @@
 #include "engine/documents/document.h"
 
+#include "engine/documents/filters/laid_out_pdf.h"
 #include "engine/documents/filters/reflowed_pdf.h"
 #include "engine/documents/other_formats.h"
 #include "engine/documents/package.h"
-#include "engine/support/progress.h"
+#include "engine/documents/pdf/scans/ocr.h"
 #include "engine/support/remedies.h"
 #include "platform/error.h"
 #include "platform/files.h"
@@ -25,31 +26,46 @@ auto naming(const fs::path& file, const Work& work) {
 
 }  // namespace
 
-Document Document::open(const fs::path& file, const DocumentOptions& options, const std::stop_token& stop) {
+Document Document::open(const fs::path& file, const DocumentOptions& options, const Progress& progress) {
     const DocumentFormat* said =
         options.format.empty() ? formatByExtension(file) : &formatNamed(options.format);
     return {readFile(file, said != nullptr && said->isText() ? maxTextDocumentBytes : maxDocumentBytes), file,
-            options, stop};
+            options, progress};
 }
 
-Document::Document(std::string bytes, fs::path name, DocumentOptions options, const std::stop_token& stop)
+Document::Document(std::string bytes, fs::path name, DocumentOptions options, const Progress& progress)
     : bytes_(std::move(bytes)), name_(std::move(name)), options_(std::move(options)) {
     Pass pass([this](const Paragraph& paragraph) {
         paragraphs_.push_back(paragraph);
         return std::vector<TranslatedSegment>();
     });
-    pass.stop = stop;
+    pass.stop = progress.stop;
     naming(name_, [&] {
         format_ = &detectFormat(
             bytes_, options_.format.empty() ? formatByExtension(name_) : &formatNamed(options_.format));
         if (format_->isText() && bytes_.size() > maxTextDocumentBytes)
             throw Error("is {}, over the limit of {}", formatBytes(bytes_.size()),
                         formatBytes(maxTextDocumentBytes));
-        if (format_->name == "pdf") pdf_ = readPdf(bytes_, stop);
+        if (format_->hasFixedPages()) readPages(progress);
         pass.isDry = true;
         filter(pass);
     });
     declared_ = pass.declared;
+}
+
+void Document::readPages(const Progress& progress) {
+    if (format_->name == "picture") converted_ = pdf::pdfOfPicture(bytes_, progress.stop);
+    if (options_.pdfResult.empty()) options_.pdfResult = converted_.empty() ? "docx" : "pdf";
+    const PdfReading reading = options_.readsTextAlone ? PdfReading::TextAlone : options_.pdfResult == "pdf" ? PdfReading::Layout : PdfReading::Reflow;
+    pdf_ = std::make_shared<PdfText>(readPdf(asPdf(), reading, options_.language, progress));
+}
+
+PageBox Document::placeOf(const Paragraph& paragraph) const {
+    if (paragraph.boxes.empty() || pdf_->sheets.empty()) return {};
+    const PageBox& box = paragraph.boxes.front();
+    const pdf::Sheet& sheet = *pdf_->sheets.at(box.page - 1);
+    const pdf::Box page = sheet.toPage(sheet.visible);
+    return {box.page, (box.left - page.left) / page.width(), (box.top - page.top) / page.height(), box.width / page.width(), box.height / page.height()};
 }
 
 std::string Document::sample() const {
@@ -81,7 +97,8 @@ std::string Document::filter(Pass& pass) const {
     pass.columns = options_.columns;
     if (!pass.columns.empty() && !isAmong(format_->name, "csv tsv"))
         throw Error("is {}, and {} only in CSV and TSV", format_->title, remedy::chooseColumns);
-    if (format_->name == "pdf") return reflowed(pdf_, options_.pdfResult, pass);
+    if (pdf_ && options_.pdfResult == "pdf") return laidOut(asPdf(), *pdf_, !converted_.empty(), pass);
+    if (pdf_) return reflowed(asPdf(), *pdf_, options_.pdfResult, pass);
     if (format_->isText()) {
         const EncodedText text(bytes_, format_->declaration, options_.encoding);
         if (!text.notice().empty()) pass.notice(text.notice());

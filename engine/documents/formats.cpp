@@ -5,6 +5,7 @@
 #include <array>
 
 #include "engine/documents/filters/filters.h"
+#include "engine/documents/pdf/scans/picture_header.h"
 #include "engine/text/encodings.h"
 #include "engine/text/replacing.h"
 #include "engine/text/unicode.h"
@@ -18,7 +19,7 @@ using namespace std::string_view_literals;
 constexpr std::string_view compoundFile = "\xD0\xCF\x11\xE0";
 constexpr std::string_view zipSignature = "PK\3\4";
 
-constexpr std::array<DocumentFormat, 21> table{
+constexpr std::array<DocumentFormat, 22> table{
     {{"text", "plain text", "txt text", filterText},
      {"markdown", "Markdown", "md markdown mdown mdx qmd rmd", filterMarkdown},
      {"html", "an HTML page", "html htm", filterHtml, Declaration::Html},
@@ -39,6 +40,7 @@ constexpr std::array<DocumentFormat, 21> table{
      {"odp", "an OpenDocument presentation", "odp otp", nullptr, {}, filterOpenDocument},
      {"ods", "an OpenDocument spreadsheet", "ods ots", nullptr, {}, filterOpenDocument},
      {"pdf", "a PDF", "pdf"},
+     {"picture", "a picture", "png jpg jpeg tif tiff"},
      {"lines", "plain text", "", filterLines}}};
 
 bool isPdf(std::string_view bytes) {
@@ -82,9 +84,9 @@ const DocumentFormat* formatOfText(std::string_view bytes) {
     if (!wideEncodingOf(bytes).empty()) std::erase(start, '\0');
     start.erase(0, start.find_first_not_of("\xEF\xBB\xBF\xFF\xFE \t\r\n"));
     if (start.starts_with("{\\rtf")) throw Error("is in Rich Text Format; save it as DOCX or ODT first");
-    for (const std::string_view picture : {"\x89PNG"sv, "\xFF\xD8\xFF"sv, "GIF8"sv, "II*\0"sv, "MM\0*"sv})
-        if (bytes.starts_with(picture) && contains(bytes, "\0"sv))
-            throw Error("is a picture, and text in pictures is not read");
+    const bool isOtherPicture = bytes.starts_with("GIF8") || (bytes.starts_with("RIFF") && contains(start.substr(0, 12), "WEBP")) ||
+                                contains(start.substr(0, 12), "ftyphei");
+    if (isOtherPicture && contains(bytes, "\0"sv)) throw Error("is a kind of picture that is not read; save it as PNG or JPEG first");
     static const std::array<std::pair<RE2, const char*>, 6> starts{
         {{std::piecewise_construct, std::tuple(R"((?i)^\[Script Info\])", RE2::Latin1), std::tuple("ass")},
          {std::piecewise_construct, std::tuple("^WEBVTT", RE2::Latin1), std::tuple("vtt")},
@@ -127,13 +129,13 @@ bool isOldOfficeName(const std::filesystem::path& file) {
 }
 
 bool isBinaryDocument(std::string_view start) {
-    return start.starts_with(compoundFile) || start.starts_with(zipSignature) || isPdf(start);
+    return start.starts_with(compoundFile) || start.starts_with(zipSignature) || isPdf(start) || isPicture(start);
 }
 
 const DocumentFormat& detectFormat(std::string_view bytes, const DocumentFormat* said) {
     if (bytes.starts_with(compoundFile)) refuseCompoundFile(bytes);
     const DocumentFormat* found = bytes.starts_with(zipSignature) ? &formatOfPackage(bytes)
-                                  : isPdf(bytes)                  ? &formatNamed("pdf")
+                                  : isPdf(bytes)                  ? &formatNamed("pdf") : isPicture(bytes) ? &formatNamed("picture")
                                                                   : formatOfText(bytes);
     if (said == nullptr) return found != nullptr ? *found : formatNamed("text");
     const bool isText = found == nullptr || found->isText();

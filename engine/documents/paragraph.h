@@ -21,6 +21,7 @@ struct Paragraph {
     /// Whether it takes an alignment to write its translation.
     bool isFormatted = false;
     bool takesBareNumbers = false;  // as in SplitOptions
+    std::vector<std::string> unsureWords;  // which OCR may have misread
 };
 
 /// A sentence as models, people and translation memories see it, with {1}, {2} and so on for its objects.

@@ -34,6 +34,8 @@ public:
     /// The languages that a catalogue of messages says it is for.
     Direction declared;
     std::vector<std::string> notices;
+    /// In a PDF: the text of each paragraph that was replaced, and how much of its size that kept.
+    std::vector<std::pair<std::string, double>> scales;
 
     /// Nothing if no sentence of it has a translation. Throws Cancelled after a stop.
     std::optional<TextCells> translate(Passage& passage);

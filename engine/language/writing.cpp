@@ -27,6 +27,11 @@ std::string regionalLanguage(const std::string& language) {
     return region.size() == 2 ? baseLanguage(language) + "-" + region : language;
 }
 
+std::string threeLetterCode(const std::string& language) {
+    const std::string base = baseLanguage(language);
+    return base.size() == 3 ? base : icu::Locale(base.c_str()).getISO3Language();
+}
+
 std::string nativeLanguageName(const std::string& language) {
     const icu::Locale locale(language.c_str());
     icu::UnicodeString name;

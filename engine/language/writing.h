@@ -10,6 +10,9 @@ bool isRightToLeft(const std::string& language);
 /// With its likeliest region: "de" gives "de-DE".
 std::string regionalLanguage(const std::string& language);
 
+/// That of ISO 639-2, as "deu" for "de". Blank if there is none.
+std::string threeLetterCode(const std::string& language);
+
 /// As its own speakers write it, or else in English.
 std::string nativeLanguageName(const std::string& language);
 

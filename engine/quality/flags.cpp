@@ -10,7 +10,7 @@ struct FlagText {
     std::string_view explanation;
 };
 
-constexpr std::array<FlagText, 14> flagTexts{{
+constexpr std::array<FlagText, 16> flagTexts{{
     {"cut-off", "The model did not end this sentence, so it was cut off."},
     {"empty", "The model gave nothing for this sentence."},
     {"unknown-in-source", "The model cannot read this sentence, so it was copied."},
@@ -25,6 +25,8 @@ constexpr std::array<FlagText, 14> flagTexts{{
     {"glossary", "A glossary term did not fit and was left out, or may be in the wrong place."},
     {"untranslated", "This sentence seems to be copied, or left in another language."},
     {"addition", "The translation has words that the source does not account for."},
+    {"unsure-reading", "A word of the source was hard to read in its scan or picture."},
+    {"shrunk", "This was set much smaller than its source, to fit. A shorter wording would help."},
 }};
 
 }  // namespace

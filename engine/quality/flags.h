@@ -23,7 +23,9 @@ enum class Flag {
     ProtectedSpan,
     Glossary,
     Untranslated,
-    Addition
+    Addition,
+    UnsureReading,
+    Shrunk
 };
 
 using Flags = std::set<Flag>;

@@ -29,7 +29,7 @@ SharedTranslation translationIn(const Json& record, std::string_view source) try
     bool isSound = isUtf8(translation.text) &&
                    translation.hypothesis.tokens.size() == translation.hypothesis.logProbabilities.size();
     const auto flagOf = [&](unsigned flag) {
-        isSound &= flag <= static_cast<unsigned>(Flag::Addition);
+        isSound &= flag <= static_cast<unsigned>(Flag::Shrunk);
         return static_cast<Flag>(flag);
     };
     const auto linkOf = [&](const Json& each) {

@@ -15,6 +15,8 @@ inline constexpr std::string_view namePrompt = "give its prompt when you import 
 inline constexpr std::string_view testGpus = "the GPUs are tested again";
 inline constexpr std::string_view readAsText = "read it as plain text";
 inline constexpr std::string_view chooseColumns = "columns can be chosen";
+inline constexpr std::string_view keepLayout = "choose PDF as the result";
+inline constexpr std::string_view nameSource = "name its language";
 inline constexpr std::string_view nameEncoding = "name its encoding";
 
 }  // namespace dragoman::remedy

@@ -5,6 +5,7 @@
 #include "engine/text/unicode.h"
 #include "platform/child_process.h"
 #include "tests/support/fixtures.h"
+#include "tests/support/made_up_pdf.h"
 
 namespace dragoman::testing {
 namespace {
@@ -60,30 +61,6 @@ private:
     std::string xml_;
     int fonts_ = 0;
 };
-
-/// A page for each content stream, with Helvetica as /F.
-std::string pdfOf(const Texts& streams, std::string_view trailer = "") {
-    Texts objects{"<< /Type /Catalog /Pages 2 0 R >>", ""};
-    std::string kids;
-    for (const std::string& stream : streams) {
-        objects.push_back(fmt::format("<< /Length {} >>\nstream\n{}\nendstream", stream.size(), stream));
-        objects.push_back(
-            fmt::format("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents {} 0 R /Resources << "
-                        "/Font << /F << "
-                        "/Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >> >>",
-                        objects.size()));
-        kids += fmt::format("{} 0 R ", objects.size());
-    }
-    objects[1] = fmt::format("<< /Type /Pages /Count {} /Kids [{}] >>", streams.size(), kids);
-    std::string file = "%PDF-1.4\n";
-    std::string table = fmt::format("xref\n0 {}\n0000000000 65535 f \n", objects.size() + 1);
-    for (std::size_t i = 0; i < objects.size(); ++i) {
-        table += fmt::format("{:010} 00000 n \n", file.size());
-        file += fmt::format("{} 0 obj\n{}\nendobj\n", i + 1, objects[i]);
-    }
-    return fmt::format("{}{}trailer\n<< /Size {} /Root 1 0 R {} >>\nstartxref\n{}\n%%EOF\n", file, table,
-                       objects.size() + 1, trailer, file.size());
-}
 
 const std::string greeting = "BT /F 12 Tf 100 500 Td (Good morning & <all>.) Tj ET";
 const std::string picture = "100 100 400 600 re f";
@@ -198,7 +175,7 @@ TEST(PdfLayout, NamesPagesThatHaveOnlyAStamp) {
     output.put(50, 300, {"The cover letter."}).put(50, 770, {"Exhibit A"}).page().put(50, 770, {"Exhibit A"});
     const PdfText text = output.read();
     EXPECT_EQ(paragraphTextsOf(text), Texts{"The cover letter."});
-    EXPECT_EQ(text.notices, Texts{"There is no text on page 2; a scanned page needs OCR first."});
+    EXPECT_EQ(text.notices, Texts{"No text was found on page 2."});
 }
 
 TEST(PdfLayout, JoinsUnspacedScriptsWithoutSpace) {
@@ -230,7 +207,7 @@ TEST(PdfLayout, RefusesFontsWithoutMapping) {
     for (const char* line :
          {"\uE001\uE002\uE003 \uE004", "!\"#$%#'()*+#$% !\"#$%#'()*+#$% !\"#$%#'()*+#$% 12"})
         EXPECT_TRUE(
-            failsSaying([&] { ToolOutput().put(50, 200, {line}).read(); }, {"Unicode mapping", "OCR"}));
+            failsSaying([&] { ToolOutput().put(50, 200, {line}).read(); }, {"Unicode mapping"}));
 }
 
 TEST(PdfLayout, GivesCleanTextForAnyBytes) {
@@ -257,15 +234,15 @@ TEST(Pdf, ReadsHiddenAndTurnedTextAndNamesPagesWithoutAny) {
     ASSERT_EQ(paragraphTextsOf(text), (Texts{"Good morning & <all>.", "From OCR.", "Up the side"}));
     EXPECT_EQ(text.paragraphs[1].boxes[0].page, 4);
     EXPECT_NEAR(text.paragraphs[1].boxes[0].top, 291, 3);
-    EXPECT_EQ(text.notices, Texts{"There is no text on pages 2-3; a scanned page needs OCR first."});
+    EXPECT_EQ(text.notices, Texts{"No text was found on pages 2-3."});
 }
 
 TEST(Pdf, SaysWhyItCannotBeRead) {
     const std::string key(64, 'a');
     const std::string locked = fmt::format(
         "/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{0}> /U <{0}> >>", key);
-    EXPECT_TRUE(failsSaying([&] { readPdf(pdfOf({greeting}, locked)); }, {"password"}));
-    EXPECT_TRUE(failsSaying([] { readPdf(pdfOf({picture})); }, {"scan", "OCR"}));
+    EXPECT_TRUE(failsSaying([&] { readPdf(pdfOf({greeting}, {.trailer = locked})); }, {"password"}));
+    EXPECT_TRUE(failsSaying([] { readPdf(pdfOf({picture})); }, {"has no text", "name its language"}));
     EXPECT_TRUE(failsSaying([] { readPdf(pdfOf({greeting}).substr(0, 150)); }, {"truncated"}));
     EXPECT_TRUE(failsSaying([] { readPdf("Dear reader"); }, {"not a PDF"}));
 }

@@ -1,5 +1,6 @@
 #include "engine/documents/package.h"
 #include "engine/documents/pdf/recovery.h"
+#include "engine/documents/pdf/scans/picture_header.h"
 #include "engine/support/folders.h"
 #include "engine/text/unicode.h"
 #include "platform/error.h"
@@ -26,7 +27,7 @@ void fuzz(const std::string& input) {
     std::optional<Document> document;
     try {
         if (format == "pdf") return static_cast<void>(pdf::recoverText(input));
-        if (input.starts_with("%PDF")) return;
+        if (input.starts_with("%PDF") || isPicture(input)) return;
         document.emplace(packageAround(format, input), "input",
                          DocumentOptions{format == "zip" ? "" : format});
     } catch (const Error& error) {

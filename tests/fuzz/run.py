@@ -14,7 +14,7 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from fuzz import decoder_seeds, document_seeds, toolkit_seeds
+from fuzz import decoder_seeds, document_seeds, pdf_seeds, toolkit_seeds
 from peers import marian, opennmt
 from peers.workspace import ROOT, shared
 
@@ -70,11 +70,12 @@ def write_seeds() -> None:
 
 def fuzz(reader: str, seconds: int) -> bool:
     limits = f"-max_total_time={seconds} -timeout=20 -malloc_limit_mb=512 -max_len=40000 -print_final_stats=1"
+    kind = "readers" if reader in READERS else "pdf" if reader in pdf_seeds.READERS else "documents"
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         toolkit_seeds.write_side_files(Path(folder))
         done = subprocess.run(
             [
-                WORK / ("bin/fuzz-readers" if reader in READERS else "bin/fuzz-documents"),
+                WORK / f"bin/fuzz-{kind}",
                 *limits.split(),
                 f"-artifact_prefix={WORK}/{reader}-",
                 seed(reader, ""),
@@ -95,7 +96,7 @@ def fuzz(reader: str, seconds: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("readers", nargs="*", default=READERS + document_seeds.FORMATS)
+    parser.add_argument("readers", nargs="*", default=READERS + document_seeds.FORMATS + pdf_seeds.READERS)
     parser.add_argument("--seconds", type=int, default=600)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
@@ -105,6 +106,7 @@ def main() -> None:
         **dict.fromkeys(document_seeds.FORMATS, document_seeds.seeds),
         **dict.fromkeys(toolkit_seeds.READERS, toolkit_seeds.seeds),
         **dict.fromkeys(decoder_seeds.READERS, decoder_seeds.seeds),
+        **dict.fromkeys(pdf_seeds.READERS, pdf_seeds.seeds),
     }
     for reader in set(arguments.readers) & set(makers):
         for number, data in enumerate(makers[reader](reader)):

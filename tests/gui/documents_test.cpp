@@ -5,10 +5,13 @@
 #include <QTableView>
 
 #include "app/gui/documents/documents_page.h"
+#include "app/gui/documents/page_preview.h"
 #include "app/gui/documents/review_table.h"
+#include "engine/documents/pdf/tools.h"
 #include "engine/storage/sentence_store.h"
 #include "engine/storage/translation_memory.h"
 #include "tests/gui/window_fixture.h"
+#include "tests/support/made_up_pdf.h"
 
 namespace dragoman::testing {
 namespace {
@@ -56,6 +59,43 @@ protected:
         QTest::keyClick(&editor, Qt::Key_Return);
     }
 };
+
+TEST_F(Documents, APdfKeepsItsLayoutAndACorrectionSetsItsPreviewAgain) {
+    add("a.pdf", pdfOf({linesAt(50, 100, {"The water is cold."})}));
+    ASSERT_TRUE(comesTo(0, State::Done));
+    std::vector<QImage> shown;
+    QObject::connect(&find<gui::PagePreview>("pagePreview"), &gui::PagePreview::pagesShown, window.get(),
+                     [&](int, const QImage& result) { shown.push_back(result); });
+    choose(0);
+    press("review");
+    ASSERT_TRUE(eventually([&] { return !shown.empty(); }));
+    correct(0, "Es ist eisig.");
+    EXPECT_TRUE(eventually([&] { return shown.back() != shown.front(); }));
+    EXPECT_EQ(Document::open(scratch / "a.de.pdf").paragraphs().at(0).text, "Es ist eisig.");
+}
+
+TEST_F(Documents, APictureThatIsPastedOrDroppedOnTranslateBecomesItsText) {
+    const auto pictureOf = [](const std::string& line) {
+        return pdf::rendered(pdfOf({linesAt(50, 100, {line}, "/F 14")}),
+                             {{1, 0, 50, 300, 100}, 96, pdf::Rendering::Format::Png}, {});
+    };
+    QApplication::clipboard()->setImage(
+        QImage::fromData(QByteArray::fromStdString(pictureOf("The water is cold."))));
+    QTest::keyClick(&source(), Qt::Key_V, Qt::ControlModifier);
+    EXPECT_TRUE(eventually([&] { return source().text() == "The water is cold."; }));
+
+    source().selectAll();
+    writeFile(scratch / "a.png", pictureOf("Good morning."));
+    drop(scratch / "a.png", source());
+    EXPECT_TRUE(eventually([&] { return source().text() == "Good morning."; }));
+    EXPECT_EQ(queue().rowCount(), 0);
+
+    window->launch({.wantsClipboard = true});
+    const QWidgetList windows = QApplication::topLevelWidgets();
+    const QWidget* popUp = *std::ranges::find(windows, "clipboardWindow", &QObject::objectName);
+    EXPECT_TRUE(
+        eventually([&] { return popUp->findChild<gui::SourceEdit*>()->text() == "The water is cold."; }));
+}
 
 TEST_F(Documents, MemoriesAmongTheFilesAreAllImported) {
     writeFile(scratch / "a.tmx",

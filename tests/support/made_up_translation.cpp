@@ -86,7 +86,7 @@ MadeUpDocument translatedBy(const SentenceRule& rule, const Document& document,
         options.direction);
     pass.isBilingual = options.isBilingual;
     std::string bytes = document.write(pass);
-    return {std::move(bytes), pass.notices};
+    return {std::move(bytes), pass.notices, pass.scales};
 }
 
 }  // namespace dragoman::testing

@@ -29,6 +29,7 @@ struct MadeUpOptions {
 struct MadeUpDocument {
     std::string bytes;
     std::vector<std::string> notices;
+    std::vector<std::pair<std::string, double>> scales;  // as in Pass
 };
 
 MadeUpDocument translatedBy(const SentenceRule& rule, const Document& document,

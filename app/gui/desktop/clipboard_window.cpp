@@ -96,11 +96,14 @@ void ClipboardWindow::take(QClipboard::Mode mode) {
     const QString copied = mode == QClipboard::Clipboard ? text : textIn(QClipboard::Clipboard);
     const QMimeData* content = QGuiApplication::clipboard()->mimeData(mode);
     isSecret_ = content != nullptr && content->hasFormat("x-kde-passwordManagerHint");
-    useClipboard_->setVisible(!copied.isEmpty() && copied != text);
-    origin_->setText(text.isEmpty()                  ? tr("No text is selected or copied")
+    const std::optional<Picture> picture = pictureIn(QGuiApplication::clipboard()->mimeData());
+    const bool takesPicture = picture && mode == QClipboard::Clipboard;
+    useClipboard_->setVisible(!takesPicture && (picture || (!copied.isEmpty() && copied != text)));
+    origin_->setText(takesPicture ? tr("From the picture on the clipboard") : text.isEmpty()                  ? tr("No text is selected or copied")
                      : mode == QClipboard::Selection ? tr("From the selection")
                                                      : tr("From the clipboard"));
-    page_->setSource(text);
+    page_->setSource(takesPicture ? "" : text);
+    if (takesPicture) page_->insertPicture(*picture);
 }
 
 bool ClipboardWindow::event(QEvent* event) {

@@ -241,7 +241,7 @@ void DocumentQueue::startNext() {
     worker_.start(
         [this, task = next->task,
          installed = models_.installed()](const Progress& progress) -> Worker::Continuation {
-            return [this, found = routeFor(task->open(progress.stop), task->choice(), installed)] {
+            return [this, found = routeFor(task->open(progress), task->choice(), installed)] {
                 translate(found.route, asSentence(found.doubt));
             };
         },

@@ -5,16 +5,18 @@
 
 namespace dragoman::gui {
 
-const Document& DocumentTask::open(const std::stop_token& stop) {
+const Document& DocumentTask::open(const Progress& progress) {
     if (!document_) {
         if (!outcome_) translation_.reset();
-        document_ = Document::open(source(), options(), stop);
+        record_.readerVersion = FinishedDocuments::Entry().readerVersion;
+        document_ = Document::open(source(), options(), progress);
     }
     return *document_;
 }
 
 void DocumentTask::reset() {
     document_.reset();
+    dropPages();
     translation_.reset();
     outcome_.reset();
 }
@@ -25,7 +27,7 @@ std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Rep
         document_.reset();
         return *outcome_;
     }
-    const Document& document = open(progress.stop);
+    const Document& document = open(progress);
     record_.result = resultBeside(source(), setup.translator.direction().to, document.resultFormat());
     requireWritable(result(), source(), replacing);
     // The settings or the glossary may have changed during a pause.
@@ -42,7 +44,9 @@ std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Rep
         notices.push_back(tr("the earlier result is kept as %1")
                               .arg(keepCopyOf(result()).filename().c_str())
                               .toStdString());
-    std::ranges::copy(write(document, replacing, progress.stop), std::back_inserter(notices));
+    const WrittenDocument written = write(document, replacing, progress.stop);
+    translation_->flagShrunk(written);
+    std::ranges::copy(written.notices, std::back_inserter(notices));
     record_.sourceDigest = sha256OfBytes(document.bytes());
     document_.reset();
     outcome_ = notices;
@@ -50,38 +54,40 @@ std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Rep
     return notices;
 }
 
-std::vector<std::string> DocumentTask::write(const Document& document, Replacing replacing,
+WrittenDocument DocumentTask::write(const Document& document, Replacing replacing,
                                              const std::stop_token& stop) {
     using enum DocumentTranslation::Languages;
     WrittenDocument written = translation_->write(document, choice().isBilingual ? Both : Target, stop);
     saveResult(result(), written.bytes, source(), replacing);
     const std::lock_guard lock(storing_);
     record_.resultDigest = sha256OfBytes(written.bytes);
-    return std::move(written.notices);
+    return written;
 }
 
-Document DocumentTask::unchangedSource() const {
-    Document document = Document::open(source(), options());
-    if (sha256OfBytes(document.bytes()) != record_.sourceDigest)
+std::shared_ptr<const Document> DocumentTask::unchangedSource() {
+    if (sha256Of(source(), {}) != record_.sourceDigest)
         throw FileError(source().filename(), "{}",
                         tr("has changed since it was translated; add it again").toStdString());
+    std::shared_ptr<const Document> document = pages_;
+    if (!document) document = std::make_shared<Document>(Document::open(source(), options()));
+    if (document->format().hasFixedPages()) pages_ = document;
     return document;
 }
 
 fs::path DocumentTask::rewrite(Replacing replacing) {
     if (--plannedRewrites_ > 0 && replacing == Replacing::Refused) return {};
-    const Document document = unchangedSource();
+    const std::shared_ptr<const Document> document = unchangedSource();
     const bool isChanged = fs::exists(result()) && sha256Of(result(), {}) != record_.resultDigest;
     if (isChanged && replacing == Replacing::Refused)
         throw ResultExists(result().filename(), "{}", tr("was changed by another program").toStdString());
     fs::path copy = isChanged ? keepCopyOf(result()) : fs::path();
-    write(document, Replacing::Allowed, {});
+    write(*document, Replacing::Allowed, {});
     return copy;
 }
 
 void DocumentTask::reopen(const FinishedDocuments& finished) {
     if (isOpen_) return;
-    translation_.emplace(unchangedSource(), finished.snapshotOf(result()));
+    translation_.emplace(*unchangedSource(), finished.snapshotOf(result()));
     isOpen_ = true;
 }
 

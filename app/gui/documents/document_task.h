@@ -35,7 +35,7 @@ public:
     bool isResultOurs(const FinishedDocuments& finished) const;
 
     /// Reads the file, unless that has been done.
-    const Document& open(const std::stop_token& stop);
+    const Document& open(const Progress& progress);
     /// Goes on where it was stopped, writes the result, and lets go of the file. Returns what the user should
     /// know. A result that it replaces is kept as a copy, unless that is ours.
     std::vector<std::string> translate(const DocumentSetup& setup, Replacing replacing,
@@ -45,21 +45,23 @@ public:
     /// Writes the result again, with the corrections so far. Throws if the source has changed, and throws
     /// ResultExists if the result has, unless it may be replaced. Returns the copy that is then kept of it.
     fs::path rewrite(Replacing replacing);
+    /// A review keeps the pages of a PDF, which OCR may take long to read again. Any thread may let go of them.
+    void dropPages() { pages_.store(nullptr); }
     /// Forgets all but which file it is.
     void reset();
 
 private:
     DocumentOptions options() const {
-        return {.language = choice().direction.from, .pdfResult = choice().pdfResult};
+        return {.language = choice().direction.from, .pdfResult = choice().pdfResult, .readsTextAlone = record_.readerVersion == 1};
     }
-    Document unchangedSource() const;
-    std::vector<std::string> write(const Document& document, Replacing replacing,
-                                   const std::stop_token& stop);
+    std::shared_ptr<const Document> unchangedSource();
+    WrittenDocument write(const Document& document, Replacing replacing, const std::stop_token& stop);
 
     FinishedDocuments::Entry record_;
     std::atomic<bool> isOpen_ = false;
     std::mutex storing_;  // guards the result's digest
     std::optional<Document> document_;
+    std::atomic<std::shared_ptr<const Document>> pages_;
     std::optional<DocumentTranslation> translation_;
     std::string context_;  // what that was begun with
     /// Once the result is written. A pause may come too late to stop that, and yet keep it from being heard.

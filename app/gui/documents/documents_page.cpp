@@ -107,7 +107,7 @@ QWidget* DocumentsPage::makeInvitation() {
     for (QLabel* label :
          {headingLabel(tr("Drop documents here")),
           plainLabel(tr("Each comes back beside its source, translated and with its formatting.")),
-          quietLabel(tr("Word, PowerPoint, Excel, OpenDocument, PDF, EPUB, HTML,\nMarkdown, plain text, "
+          quietLabel(tr("Word, PowerPoint, Excel, OpenDocument, PDF, scans, pictures, EPUB,\nHTML, Markdown, plain text, "
                         "subtitles, CSV, JSON, PO and XLIFF"))}) {
         label->setAlignment(Qt::AlignCenter);
         layout->addWidget(label);
@@ -151,10 +151,11 @@ QWidget* DocumentsPage::makeDetails() {
 
 QLayout* DocumentsPage::makeChoices() {
     bilingual_->setObjectName("bilingual");
-    bilingual_->setToolTip(tr("Files that you add keep each paragraph's source above its translation"));
+    bilingual_->setToolTip(tr("Files that you add keep each paragraph's source above its translation, or each page of a PDF beside it"));
     pdfResult_->setObjectName("pdfResult");
     pdfResult_->setAccessibleName(tr("What a PDF becomes"));
-    pdfResult_->setToolTip(tr("The layout of a PDF is not kept"));
+    pdfResult_->setToolTip(tr("Only a PDF keeps the layout of a PDF or a picture"));
+    pdfResult_->addItem(tr("PDF to PDF"), "pdf");
     pdfResult_->addItem(tr("PDF to Word"), "docx");
     pdfResult_->addItem(tr("PDF to HTML"), "html");
     pdfResult_->addItem(tr("PDF to text"), "text");

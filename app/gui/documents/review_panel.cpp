@@ -5,7 +5,9 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QShortcut>
+#include <QSplitter>
 
+#include "app/gui/documents/page_preview.h"
 #include "app/gui/documents/review_painter.h"
 #include "app/gui/parts/fitted_table.h"
 #include "app/gui/parts/focus.h"
@@ -18,6 +20,7 @@ namespace dragoman::gui {
 ReviewPanel::ReviewPanel(const Folders& folders)
     : table_(folders),
       view_(new FittedTable(table_, tr("No sentence has these words"))),
+      preview_(new PagePreview),
       title_(plainLabel()),
       status_(quietLabel()),
       order_(new QComboBox),
@@ -57,7 +60,7 @@ ReviewPanel::ReviewPanel(const Folders& folders)
     layout->setSpacing(0);
     layout->addLayout(top);
     layout->addWidget(notice_);
-    layout->addWidget(view_, 1);
+    layout->addWidget(viewWithPreview(), 1);
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addLayout(bottom);
     startFocusAt(*this, view_);
@@ -112,7 +115,25 @@ void ReviewPanel::setUpView() {
     addUndoKeys(*this, [this]() -> QUndoStack& { return table_.changes(); });
 }
 
+QWidget* ReviewPanel::viewWithPreview() {
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(preview_);
+    splitter->addWidget(view_);
+    splitter->setCollapsible(1, false);
+    splitter->setSizes({1000, 1000});
+    connect(view_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
+        if (index.isValid() && !preview_->isHidden()) preview_->point(table_.sentenceAt(index.row()).onPage);
+    });
+    connect(&table_, &ReviewTable::written, this, [this] {
+        if (!preview_->isHidden()) preview_->reload();
+    });
+    return splitter;
+}
+
 void ReviewPanel::open(std::shared_ptr<DocumentTask> task) {
+    if (table_.task() && table_.task() != task) table_.task()->dropPages();
+    preview_->setVisible(formatByExtension(task->result()) == &formatNamed("pdf"));
+    if (!preview_->isHidden()) preview_->open(task->choice().isBilingual ? fs::path() : task->source(), task->result());
     title_->setText(textOf(task->source().filename().string()));
     status_->setText(
         tr("Click a translation to correct it. Enter saves it and goes on, and Ctrl+Z undoes it."));

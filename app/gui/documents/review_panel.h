@@ -10,6 +10,7 @@ class QLineEdit;
 namespace dragoman::gui {
 
 class FittedTable;
+class PagePreview;
 
 /// A document's sentences beside their translations, to be corrected.
 class ReviewPanel : public QWidget {
@@ -27,10 +28,13 @@ Q_SIGNALS:
 
 private:
     void setUpView();
+    /// The pages of a PDF, over the sentences.
+    QWidget* viewWithPreview();
     void arrange();
 
     ReviewTable table_;
     FittedTable* view_;
+    PagePreview* preview_;
     QLabel* title_;
     QLabel* status_;
     QComboBox* order_;

@@ -28,6 +28,7 @@ public:
     /// Rows keep their places until this is called again, so a corrected one does not jump.
     void arrange(Order order, const QString& search);
 
+    const DocumentTranslation::Sentence& sentenceAt(int row) const;
     bool canRestore(int row) const;
     /// Back to the model's wording, and out of the memory.
     void restore(int row);
@@ -51,7 +52,6 @@ Q_SIGNALS:
     void noticed(const dragoman::gui::Notice& notice);
 
 private:
-    const DocumentTranslation::Sentence& sentenceAt(int row) const;
     /// After a sentence has been changed from `before`.
     void keep(std::size_t sentence, const SharedTranslation& before);
     /// Returns its row, or -1 if the search hides it.

@@ -29,7 +29,12 @@ SourceEdit::SourceEdit() {
     connect(&feeder_, &QTimer::timeout, this, &SourceEdit::insertNextPart);
 }
 
+bool SourceEdit::canInsertFromMimeData(const QMimeData* content) const {
+    return content->hasImage() || TextEdit::canInsertFromMimeData(content);
+}
+
 void SourceEdit::insertFromMimeData(const QMimeData* content) {
+    if (const std::optional<Picture> picture = pictureIn(content)) return Q_EMIT picturePasted(*picture);
     if (!content->hasText()) return;
     Q_EMIT pasted(content->html(), content->text());
     insert(content->text());

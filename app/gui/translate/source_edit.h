@@ -3,6 +3,7 @@
 #include <QTimer>
 
 #include "app/gui/parts/wording.h"
+#include "app/gui/translate/picture_reader.h"
 #include "app/gui/translate/text_edit.h"
 
 namespace dragoman::gui {
@@ -35,8 +36,10 @@ Q_SIGNALS:
     void refused(const QString& reason);
     /// Comes before the text goes in. `html` is empty for plain text.
     void pasted(const QString& html, const QString& text);
+    void picturePasted(const dragoman::gui::Picture& picture);
 
 protected:
+    bool canInsertFromMimeData(const QMimeData* content) const override;
     void insertFromMimeData(const QMimeData* content) override;
 
 private:

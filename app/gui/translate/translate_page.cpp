@@ -75,6 +75,7 @@ TranslatePage::TranslatePage(ModelController& models, SettingsStore& settings, G
     new TextZoom(*this, settings, {source_, target_});
     new ScrollFollower(*this, *source_, *target_);
     connectActions(languages);
+    connectPictures();
     addShortcuts();
     pause_.setSingleShot(true);
     connect(&pause_, &QTimer::timeout, this, &TranslatePage::translate);
@@ -99,7 +100,7 @@ TranslatePage::TranslatePage(ModelController& models, SettingsStore& settings, G
 void TranslatePage::arrange(QWidget* languages, Form form) {
     source_->setObjectName("source");
     source_->setAccessibleName(tr("Text to translate"));
-    source_->setPlaceholderText(tr("Type or paste text"));
+    source_->setPlaceholderText(tr("Type or paste text, or a picture of it"));
     target_->setObjectName("target");
     target_->setAccessibleName(tr("Translation"));
     remark_->setObjectName("remark");
@@ -160,6 +161,24 @@ void TranslatePage::connectActions(const LanguageBar* languages) {
         target_->replaceSentence(pieceWithAlternatives_, text);
         target_->setFocus();
     });
+}
+
+void TranslatePage::connectPictures() {
+    connect(source_, &SourceEdit::picturePasted, this, &TranslatePage::insertPicture);
+    connect(&pictures_, &PictureReader::textRead, source_, &SourceEdit::insert);
+    connect(&pictures_, &PictureReader::noticed, this, &TranslatePage::noticed);
+    connect(&pictures_, &PictureReader::stateChanged, this, [this] {
+        length_->setText(pictures_.isReading() ? tr("Reading the picture…") : "");
+    });
+}
+
+void TranslatePage::setSource(const QString& text) {
+    pictures_.stop();
+    source_->replaceAll(text);
+}
+
+void TranslatePage::insertPicture(Picture picture) {
+    pictures_.read(std::move(picture), settings_.current().direction.from);
 }
 
 void TranslatePage::addShortcuts() {
@@ -251,6 +270,7 @@ void TranslatePage::translate() {
 }
 
 void TranslatePage::cancel() {
+    pictures_.stop();
     if (alternatives_->isVisible()) {
         alternatives_->dismiss();
         return target_->setFocus();

@@ -25,7 +25,9 @@ public:
     TranslatePage(ModelController& models, SettingsStore& settings, GlossaryTable& glossary,
                   Form form = Form::Full);
 
-    void setSource(const QString& text) { source_->replaceAll(text); }
+    void setSource(const QString& text) ;
+    /// Its text goes in at the cursor.
+    void insertPicture(Picture picture);
     /// With the translation that was stored, whatever the model would make of it now.
     void showStored(const History::Entry& entry);
     QString source() const { return source_->text(); }
@@ -44,6 +46,7 @@ Q_SIGNALS:
 private:
     void arrange(QWidget* languages, Form form);
     void connectActions(const LanguageBar* languages);
+    void connectPictures();
     void addShortcuts();
     void swapTexts();
     void sourceChanged();
@@ -64,6 +67,7 @@ private:
     GlossaryTable& glossary_;
     const SettingsStore& settings_;
     LiveTranslation live_;
+    PictureReader pictures_;
     QTimer pause_;
     bool stoppedWhileLoading_ = false;
     std::optional<History::Entry> toShow_;  // once its source is in the editor

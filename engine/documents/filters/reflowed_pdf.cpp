@@ -1,15 +1,28 @@
 #include "engine/documents/filters/reflowed_pdf.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
+
+#include <map>
 
 #include "engine/documents/filters/labels.h"
-#include "engine/documents/package.h"
+#include "engine/documents/filters/office/new_word_file.h"
+#include "engine/documents/pdf/tools.h"
+#include "engine/support/remedies.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
 namespace {
 
 using Role = PdfParagraph::Role;
+
+struct TableCell {
+    int column = 0;
+    int columnSpan = 1;
+    int rowSpan = 1;
+    bool isCovered = false;  // by the cell above it
+    std::vector<std::string> paragraphs;
+};
 
 /// How a format spells a reflowed document.
 struct Layout {
@@ -20,19 +33,25 @@ struct Layout {
     std::string rowStart;
     std::string rowEnd;
     std::string tableEnd;
+    std::function<std::string(const TableCell&)> cell;
+    std::function<std::string(const PdfFigure&)> figure = [](const PdfFigure&) { return ""; };
 };
 
 Layout textLayout() {
-    return {
-        .dialect = {.lineBreak = " / "},
-        .markOf = [](const PdfRun&) { return InlineStyle{}; },
-        .paragraph =
-            [](const PdfParagraph& own, const std::string& content) {
-                return own.role != Role::Cell ? content + "\n\n" : own.column > 0 ? "\t" + content : content;
-            },
-        .tableStart = [](int) { return ""; },
-        .rowEnd = "\n",
-        .tableEnd = "\n"};
+    return {.dialect = {.lineBreak = " / "},
+            .markOf = [](const PdfRun&) { return InlineStyle{}; },
+            .paragraph =
+                [](const PdfParagraph& own, const std::string& content) {
+                    return own.role != Role::Cell ? content + "\n\n" : content;
+                },
+            .tableStart = [](int) { return ""; },
+            .rowEnd = "\n",
+            .tableEnd = "\n",
+            .cell =
+                [](const TableCell& own) {
+                    return fmt::format("{}{}{}", own.column > 0 ? "\t" : "", fmt::join(own.paragraphs, " "),
+                                       std::string(own.columnSpan - 1, '\t'));
+                }};
 }
 
 Layout htmlLayout() {
@@ -46,16 +65,23 @@ Layout htmlLayout() {
         return inlineStyle;
     };
     const auto paragraph = [](const PdfParagraph& own, const std::string& content) {
-        const std::string name = own.role == Role::Heading ? fmt::format("h{}", own.level)
-                                 : own.role == Role::Cell  ? "td"
-                                                           : "p";
+        if (own.role == Role::Cell) return content;
+        const std::string name = own.role == Role::Heading ? fmt::format("h{}", own.level) : "p";
         const char* kind = own.role == Role::ListItem   ? " class=\"item\""
                            : own.role == Role::Footnote ? " class=\"note\""
                                                         : "";
         return fmt::format("<{0}{1}>{2}</{0}>\n", name, kind, content);
     };
-    return {xmlDialect("<br>"), markOf,    paragraph,   [](int) { return "<table>\n"; },
-            "<tr>\n",           "</tr>\n", "</table>\n"};
+    const auto cell = [](const TableCell& own) {
+        const auto span = [](const char* name, int count) {
+            return count > 1 ? fmt::format(" {}=\"{}\"", name, count) : "";
+        };
+        return own.isCovered ? ""
+                             : fmt::format("<td{}{}>{}</td>\n", span("colspan", own.columnSpan),
+                                           span("rowspan", own.rowSpan), fmt::join(own.paragraphs, "<br>"));
+    };
+    return {xmlDialect("<br>"), markOf,    paragraph,    [](int) { return "<table>\n"; },
+            "<tr>\n",           "</tr>\n", "</table>\n", cell};
 }
 
 Layout wordLayout(bool isRightToLeft) {
@@ -73,9 +99,15 @@ Layout wordLayout(bool isRightToLeft) {
                                   : own.role == Role::ListItem ? "List"
                                   : own.role == Role::Footnote ? "FootnoteText"
                                                                : "Normal";
-        const std::string markup = fmt::format("<w:p><w:pPr><w:pStyle w:val=\"{}\"/>{}</w:pPr>{}</w:p>",
-                                               style, isRightToLeft ? "<w:bidi/>" : "", content);
-        return own.role == Role::Cell ? "<w:tc>" + markup + "</w:tc>" : markup;
+        return fmt::format("<w:p><w:pPr><w:pStyle w:val=\"{}\"/>{}</w:pPr>{}</w:p>", style,
+                           isRightToLeft ? "<w:bidi/>" : "", content);
+    };
+    const auto cell = [](const TableCell& own) {
+        return fmt::format(R"(<w:tc><w:tcPr><w:gridSpan w:val="{}"/>{}</w:tcPr>{}{}</w:tc>)", own.columnSpan,
+                           own.isCovered     ? "<w:vMerge/>"
+                           : own.rowSpan > 1 ? R"(<w:vMerge w:val="restart"/>)"
+                                             : "",
+                           fmt::join(own.paragraphs, ""), own.paragraphs.empty() ? "<w:p/>" : "");
     };
     const auto tableStart = [](int columns) {
         constexpr int textWidth = 9000;  // in twentieths of a point
@@ -94,7 +126,8 @@ Layout wordLayout(bool isRightToLeft) {
                   tableStart,
                   "<w:tr>",
                   "</w:tr>",
-                  "</w:tbl><w:p/>"};
+                  "</w:tbl><w:p/>",
+                  cell};
     layout.dialect.bareText = markOf({});
     return layout;
 }
@@ -117,85 +150,78 @@ std::string contentOf(const PdfParagraph& paragraph, const Layout& layout, Pass&
     }
     Passage passage = builder.finish();
     passage.boxes = paragraph.boxes;
+    passage.unsureWords = paragraph.unsureWords;
     pass.place = paragraph.boxes.empty() ? "" : fmt::format("page {}", paragraph.boxes.front().page);
     return pass.rewrite(passage, layout.dialect).value_or(written(passage, passage.cells, layout.dialect));
 }
 
-std::string bodyOf(std::span<const PdfParagraph> paragraphs, const Layout& layout, Pass& pass) {
-    const auto goesOn = [&](std::size_t i) {
-        return i < paragraphs.size() && paragraphs[i].role == Role::Cell &&
-               (paragraphs[i].row > 0 || paragraphs[i].column > 0);
-    };
-    std::string body;
-    for (std::size_t i = 0; i < paragraphs.size(); ++i) {
-        const PdfParagraph& own = paragraphs[i];
-        const bool isCell = own.role == Role::Cell;
-        int columns = 1;
-        while (isCell && !goesOn(i) && goesOn(i + columns) && paragraphs[i + columns].row == 0) ++columns;
-        if (isCell && !goesOn(i)) body += layout.tableStart(columns);
-        if (isCell && own.column == 0) body += layout.rowStart;
-        body += layout.paragraph(own, contentOf(own, layout, pass));
-        if (isCell && (!goesOn(i + 1) || paragraphs[i + 1].column == 0)) body += layout.rowEnd;
-        if (isCell && !goesOn(i + 1)) body += layout.tableEnd;
+std::string tableOf(std::span<const PdfParagraph> paragraphs, const Layout& layout, Pass& pass) {
+    std::map<int, std::map<int, TableCell>> rows;
+    int columns = 1;
+    for (const PdfParagraph& own : paragraphs) {
+        for (int row = own.row; row < own.row + own.rowSpan; ++row)
+            rows[row].try_emplace(own.column,
+                                  TableCell{own.column, own.columnSpan, own.rowSpan, row > own.row});
+        rows[own.row][own.column].paragraphs.push_back(layout.paragraph(own, contentOf(own, layout, pass)));
+        columns = std::max(columns, own.column + own.columnSpan);
     }
-    return body;
+    std::string table = layout.tableStart(columns);
+    for (auto& [index, row] : rows) {
+        table += layout.rowStart;
+        for (int column = 0; column < columns; column += row[column].columnSpan)
+            table += layout.cell(row.try_emplace(column, TableCell{column}).first->second);
+        table += layout.rowEnd;
+    }
+    return table + layout.tableEnd;
 }
 
-std::string wordStyles(const std::string& language) {
-    std::string styles = fmt::format(
-        R"(<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Calibri" w:hAnsi="Calibri"/><w:sz w:val="22"/>{}</w:rPr></w:rPrDefault></w:docDefaults>)",
-        language.empty() ? "" : withAttribute("<w:lang/>", "w:val", language));
-    const auto add = [&](const std::string& id, const std::string& name, const std::string& paragraph,
-                         const std::string& run) {
-        styles += fmt::format(
-            R"(<w:style w:type="paragraph" w:styleId="{}"><w:name w:val="{}"/><w:qFormat/><w:pPr>{}</w:pPr><w:rPr>{}</w:rPr></w:style>)",
-            id, name, paragraph, run);
-    };
-    add("Normal", "Normal", R"(<w:spacing w:after="140" w:line="269" w:lineRule="auto"/>)", "");
-    add("List", "List", R"(<w:spacing w:after="80"/><w:ind w:left="567" w:hanging="227"/>)", "");
-    add("FootnoteText", "footnote text", R"(<w:spacing w:after="80"/>)", R"(<w:sz w:val="18"/>)");
-    for (int level = 1; level <= 3; ++level)
-        add(fmt::format("Heading{}", level), fmt::format("heading {}", level),
-            fmt::format(R"(<w:keepNext/><w:spacing w:before="280" w:after="100"/><w:outlineLvl w:val="{}"/>)",
-                        level - 1),
-            fmt::format(R"(<w:b/><w:sz w:val="{}"/>)", 38 - 5 * level));
-    return styles;
+std::string bodyOf(const PdfText& pdf, const Layout& layout, Pass& pass) {
+    const std::span<const PdfParagraph> paragraphs = pdf.paragraphs;
+    std::string body;
+    auto figure = pdf.figures.begin();
+    for (std::size_t first = 0, end = 1;; first = end++) {
+        for (; figure != pdf.figures.end() && figure->before <= first; ++figure)
+            body += layout.figure(*figure);
+        if (first == paragraphs.size()) return body;
+        const PdfParagraph& own = paragraphs[first];
+        while (own.role == Role::Cell && end < paragraphs.size() && paragraphs[end].table == own.table) ++end;
+        body += own.role == Role::Cell ? tableOf(paragraphs.subspan(first, end - first), layout, pass)
+                                       : layout.paragraph(own, contentOf(own, layout, pass));
+    }
 }
 
-std::string wordPackage(const std::string& body, const std::string& language) {
-    const std::string head = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
-    const std::string schemas = "http://schemas.openxmlformats.org/";
-    const auto relation = [&](const char* type, const char* target) {
-        return fmt::format(
-            R"({0}<Relationships xmlns="{1}package/2006/relationships"><Relationship Id="rId1" Type="{1}officeDocument/2006/relationships/{2}" Target="{3}"/></Relationships>)",
-            head, schemas, type, target);
-    };
-    const auto part = [&](const char* name, const std::string& content) {
-        return fmt::format(R"({0}<w:{1} xmlns:w="{2}wordprocessingml/2006/main">{3}</w:{1}>)", head, name,
-                           schemas, content);
-    };
-    const std::string types = fmt::format(
-        R"({0}<Types xmlns="{1}package/2006/content-types"><Default Extension="rels" ContentType="{2}package.relationships+xml"/>)"
-        R"(<Override PartName="/word/document.xml" ContentType="{2}officedocument.wordprocessingml.document.main+xml"/>)"
-        R"(<Override PartName="/word/styles.xml" ContentType="{2}officedocument.wordprocessingml.styles+xml"/></Types>)",
-        head, schemas, "application/vnd.openxmlformats-");
-    return Package::of({{"[Content_Types].xml", types},
-                        {"_rels/.rels", relation("officeDocument", "word/document.xml")},
-                        {"word/document.xml", part("document", "<w:body>" + body + "</w:body>")},
-                        {"word/_rels/document.xml.rels", relation("styles", "styles.xml")},
-                        {"word/styles.xml", part("styles", wordStyles(language))}});
+std::string wordFileOf(std::string_view bytes, const PdfText& pdf, bool isRightToLeft, Pass& pass) {
+    constexpr double dotsPerInch = 200;
+    constexpr double maxSide = 2400;  // in pixels
+    // A larger PNG is a photograph.
+    constexpr std::size_t maxLosslessBytes = 300'000;
+    NewWordFile file;
+    Layout layout = wordLayout(isRightToLeft);
+    if (!pass.isDry)
+        layout.figure = [&](const PdfFigure& figure) {
+            using Format = pdf::Rendering::Format;
+            const PageBox& box = figure.box;
+            const double resolution = std::min(dotsPerInch, 72 * maxSide / std::max(box.width, box.height));
+            std::string picture = pdf::rendered(bytes, {box, resolution, Format::Png}, pass.stop);
+            if (picture.size() <= maxLosslessBytes)
+                return file.addPicture(std::move(picture), "png", box.width, box.height);
+            return file.addPicture(pdf::rendered(bytes, {box, resolution, Format::Jpeg}, pass.stop), "jpeg",
+                                   box.width, box.height);
+        };
+    return file.finish(bodyOf(pdf, layout, pass), pass.retags() ? pass.regionalTarget() : "");
 }
 
 }  // namespace
 
-std::string reflowed(const PdfText& pdf, std::string_view format, Pass& pass) {
-    pass.notice("the layout of a PDF is not kept: its paragraphs follow one another, without its pictures");
+std::string reflowed(std::string_view bytes, const PdfText& pdf, std::string_view format, Pass& pass) {
+    if (format != "text" || pdf.sheets.empty() || !pdf.sheets.front()->isScan)
+        pass.notice(fmt::format("the layout of a PDF is not kept{}; to keep it, {}",
+                                format == "docx" || pdf.figures.empty() ? "" : ", nor are its pictures",
+                                remedy::keepLayout));
     for (const std::string& notice : pdf.notices) pass.notice(notice);
     const bool isRightToLeft = pass.retags() && pass.isIntoRightToLeft();
-    if (format == "text") return bodyOf(pdf.paragraphs, textLayout(), pass);
-    if (format == "docx")
-        return wordPackage(bodyOf(pdf.paragraphs, wordLayout(isRightToLeft), pass),
-                           pass.retags() ? pass.regionalTarget() : "");
+    if (format == "text") return bodyOf(pdf, textLayout(), pass);
+    if (format == "docx") return wordFileOf(bytes, pdf, isRightToLeft, pass);
     return fmt::format(
         "<!DOCTYPE html>\n<html lang=\"{}\"{}>\n<head>\n<meta "
         "charset=\"utf-8\">\n<title>Translation</title>\n"
@@ -205,7 +231,7 @@ std::string reflowed(const PdfText& pdf, std::string_view format, Pass& pass) {
         "padding: .3em }}</style>\n"
         "</head>\n<body>\n{}</body>\n</html>\n",
         escapedAttribute(pass.direction.to), isRightToLeft ? " dir=\"rtl\"" : "",
-        bodyOf(pdf.paragraphs, htmlLayout(), pass));
+        bodyOf(pdf, htmlLayout(), pass));
 }
 
 }  // namespace dragoman

@@ -6,6 +6,6 @@
 namespace dragoman {
 
 /// The paragraphs of a PDF, translated, as a new document whose format is "docx", "html" or "text".
-std::string reflowed(const PdfText& pdf, std::string_view format, Pass& pass);
+std::string reflowed(std::string_view bytes, const PdfText& pdf, std::string_view format, Pass& pass);
 
 }  // namespace dragoman

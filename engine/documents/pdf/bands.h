@@ -30,6 +30,8 @@ public:
     double widest() const;
     /// Counted from 0 at the left. A line that spans columns is in the first of them.
     std::size_t columnOf(const Line& line) const;
+    /// The left and right edge of its lines.
+    std::pair<double, double> extentOf(std::size_t column) const { return covered_[column]; }
     /// The lines of each column.
     std::vector<Band> split(const Band& band) const;
 

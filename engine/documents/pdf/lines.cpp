@@ -2,6 +2,7 @@
 #include <span>
 #include <utility>
 
+#include "engine/documents/pdf/inline_looks.h"
 #include "engine/documents/pdf/stages.h"
 #include "engine/documents/pdf/text_direction.h"
 
@@ -43,18 +44,36 @@ struct Row {
     std::vector<const Fragment*> fragments;
     Box box;
     const Fragment* last = nullptr;  // that is not blank
+    const Fragment* largest = nullptr;
     double maxGap = maxSpace;
+    Ink shadows;
 
     bool accepts(const Fragment& next) const {
         if (last == nullptr || last->isTurned || next.isTurned) return false;
+        const Sheet* sheet = next.ink.sheet;
+        if (sheet == nullptr) return adjoins(*last, next);
+        if (maxGap == maxSpace && !last->isMath && !next.isMath &&
+            last->ink.isTabbedFrom(next.ink, characterAt(next.runs.front().text, 0)))
+            return false;
+        const double from = std::min(box.right, next.ink.box().right);
+        const double to = std::max(box.left, next.ink.box().left);
+        if (to - from > narrowestSpace * next.size && sheet->hasShapeBetween(from, to, next.box.middle()))
+            return false;
+        // The two parts of a fraction share no height with each other.
+        return adjoins(*last, next) ||
+               (std::max(last->size, next.size) < largest->size && adjoins(*largest, next) &&
+                next.box.left > largest->box.left && largest->size < 2 * next.size);
+    }
+
+    bool adjoins(const Fragment& known, const Fragment& next) const {
         const double shared =
-            std::min(last->box.bottom, next.box.bottom) - std::max(last->box.top, next.box.top);
-        const double lower = std::min(last->box.bottom - last->box.top, next.box.bottom - next.box.top);
+            std::min(known.box.bottom, next.box.bottom) - std::max(known.box.top, next.box.top);
+        const double lower = std::min(known.box.height(), next.box.height());
         const Box ink = isBlank(next) ? next.box : inkOf(next);
-        const double size = std::min(std::max(last->size, next.size), 1.5 * std::min(last->size, next.size));
+        const double size = std::min(std::max(known.size, next.size), 1.5 * std::min(known.size, next.size));
         // A line under a large initial shares its height too, but starts anew.
         const bool goesBack = ink.right > box.left + size && ink.left < box.right - 2 * size &&
-                              std::abs(next.box.middle() - last->box.middle()) > 0.6 * size;
+                              std::abs(next.box.middle() - known.box.middle()) > 0.6 * size;
         return shared > 0.35 * lower && !goesBack &&
                std::max(ink.left - box.right, box.left - ink.right) < maxGap * size;
     }
@@ -72,6 +91,7 @@ struct Row {
         }
         box.add(inkOf(next));
         last = &next;
+        if (largest == nullptr || next.size >= largest->size) largest = &next;
     }
 };
 
@@ -102,7 +122,8 @@ std::vector<PdfRun> runsOf(std::span<const Fragment* const> fragments, const Fra
         for (const PdfRun& run : fragment->runs) {
             const PdfRun look{"", run.isBold, run.isItalic,
                               fragment->size < 0.86 * main.size &&
-                                  fragment->box.baseline() < main.box.baseline() - 0.15 * main.size};
+                                  fragment->box.baseline() < main.box.baseline() - 0.15 * main.size,
+                              run.look};
             for (std::string_view rest = run.text; !rest.empty();) {
                 const std::string_view word = firstWordOf(rest);
                 rest.remove_prefix(std::max<std::size_t>(word.size(), 1));
@@ -115,11 +136,18 @@ std::vector<PdfRun> runsOf(std::span<const Fragment* const> fragments, const Fra
     return runs;
 }
 
-void addLine(Row row, Page& page) {
+void addLine(Row row, Page& page, const LineOptions& options) {
     if (row.last == nullptr) return;
     std::ranges::stable_sort(row.fragments, {}, [](const Fragment* each) { return each->box.left; });
     const Fragment& main = mainFragmentOf(row);
-    Line line{.runs = inLogicalOrder(runsOf(row.fragments, main),
+    Ink ink = std::move(row.shadows);
+    for (const Fragment* each : row.fragments) ink.add(each->ink);
+    ink.baseline = main.ink.baseline;
+    ink.size = main.ink.size;
+    std::vector<PdfRun> runs = runsOf(row.fragments, main);
+    if (options.isForLayout && !ink.glyphs.empty() && !ink.sheet->isScan)
+        runs = withInlineLooks(runs, row.fragments, ink, options.keepsCode);
+    Line line{.runs = inLogicalOrder(std::move(runs),
                                      page.isMirrored ? Direction::RightToLeft : Direction::LeftToRight),
               .box = {row.box.left, main.box.top, row.box.right, main.box.bottom},
               .size = main.size,
@@ -127,7 +155,8 @@ void addLine(Row row, Page& page) {
                   row.fragments, [](const Fragment* each) { return each->isMonospaced || isBlank(*each); }),
               .isTurned = main.isTurned,
               .page = page.number,
-              .order = static_cast<int>(page.lines.size())};
+              .order = static_cast<int>(page.lines.size()),
+              .ink = std::move(ink)};
     line.text = textOf(line.runs);
     if (page.isMirrored) line.box = line.box.mirrored(page.width);
     if (!line.text.empty()) page.lines.push_back(std::move(line));
@@ -148,22 +177,23 @@ void restoreBullets(std::vector<Fragment>& fragments) {
 
 }  // namespace
 
-Page buildLines(SourcePage source) {
+Page buildLines(SourcePage source, const LineOptions& options) {
     std::ptrdiff_t lead = 0;
     for (const Fragment& fragment : source.fragments) lead += rightToLeftLead(textOf(fragment.runs));
-    Page page{source.number, source.width, source.height, lead > 0};
-    restoreBullets(source.fragments);
+    Page page{source.number, source.width, source.height, lead > 0, {}, source.sheet};
+    if (!options.isForLayout) restoreBullets(source.fragments);
     Row row;
     for (const Fragment& fragment : source.fragments) {
-        if (row.last != nullptr && isShadowOf(fragment, *row.last)) continue;
-        if (row.accepts(fragment)) {
+        if (row.last != nullptr && isShadowOf(fragment, *row.last)) {
+            row.shadows.add(fragment.ink);
+        } else if (row.accepts(fragment)) {
             row.add(fragment);
         } else if (!isBlank(fragment)) {
-            addLine(std::exchange(row, {}), page);
+            addLine(std::exchange(row, {}), page, options);
             row.add(fragment);
         }
     }
-    addLine(std::move(row), page);
+    addLine(std::move(row), page, options);
 
     return page;
 }

@@ -25,12 +25,50 @@ bool Line::endsSentence() const {
     return isOneOf(characterBefore(body, end), U".!?:…。！？：؟।");
 }
 
-void Line::append(const Line& other) {
-    appendText(runs, " ", {});
+void Line::append(const Line& other, std::string_view space) {
+    appendText(runs, space, {});
     for (const PdfRun& run : other.runs) appendText(runs, run.text, run);
     if (other.text.size() > text.size()) size = other.size;
-    text.append(" ").append(other.text);
+    text.append(space).append(other.text);
     box.add(other.box);
+    ink.add(other.ink);
+}
+
+void Ink::add(const Ink& other) {
+    if (other.glyphs.size() > glyphs.size()) {
+        sheet = other.sheet;
+        baseline = other.baseline;
+        size = other.size;
+    }
+    const auto extend = [](auto& own, const auto& more) {
+        return own.insert(own.end(), more.begin(), more.end());
+    };
+    const auto first = extend(glyphs, other.glyphs);
+    std::ranges::inplace_merge(glyphs, first, {}, &Glyph::x);
+    extend(rules, other.rules);
+    extend(patches, other.patches);
+    extend(unsureWords, other.unsureWords);
+}
+
+bool Ink::isTabbedFrom(const Ink& next, char32_t firstOfNext) const {
+    // In units of the font's size. The numbers of a table may be very close. Some programs leave out a space
+    // in prose, and Chinese has a gap around Latin letters.
+    constexpr double maxLetterGap = 0.08;
+    const bool isAfterIdeograph = !glyphs.empty() && glyphs.back().advance > 0.99 * glyphs.back().size;
+    const double minGap = isDigit(firstOfNext) && !isAfterIdeograph ? 0.16 : 0.7;
+    if (glyphs.empty() || next.glyphs.empty() || !sheet->drawsSpaces) return false;
+    const Glyph& first = next.glyphs.front();
+    // Letters may be spaced out.
+    const bool isTight =
+        (glyphs.size() > 1 && glyphs.back().x - glyphs.end()[-2].right() < maxLetterGap * size) ||
+        (next.glyphs.size() > 1 && next.glyphs[1].x - first.right() < maxLetterGap * size);
+    return isTight && first.followsSpace == 0 &&
+           first.x - glyphs.back().right() > minGap * std::max(size, next.size);
+}
+
+Box Ink::box() const {
+    return {glyphs.front().x, baseline - usualAscent * size,
+            std::ranges::max(glyphs, {}, &Glyph::right).right(), baseline + usualDescent * size};
 }
 
 std::string textOf(const std::vector<PdfRun>& runs) {
@@ -42,10 +80,8 @@ std::string textOf(const std::vector<PdfRun>& runs) {
 void appendText(std::vector<PdfRun>& runs, std::string_view text, const PdfRun& look) {
     if (text.empty()) return;
     // A space shows no weight or slant, and should not part a run.
-    const bool fits =
-        !runs.empty() && runs.back().isRaised == look.isRaised &&
-        (text == " " || (runs.back().isBold == look.isBold && runs.back().isItalic == look.isItalic));
-    if (!fits) runs.push_back({"", look.isBold, look.isItalic, look.isRaised});
+    if (runs.empty() || (text == " " ? runs.back().isRaised != look.isRaised : !runs.back().looksLike(look)))
+        runs.push_back({"", look.isBold, look.isItalic, look.isRaised, look.look, look.cutout});
     runs.back().text += text;
 }
 

@@ -9,26 +9,6 @@
 
 namespace dragoman::pdf {
 
-/// In points from the top left corner.
-struct Box {
-    double left = 0;
-    double top = 0;
-    double right = 0;
-    double bottom = 0;
-
-    double width() const { return right - left; }
-    double centre() const { return (left + right) / 2; }
-    double middle() const { return (top + bottom) / 2; }
-    /// The tool does not give it, but few fonts are far from this.
-    double baseline() const { return top + 0.8 * (bottom - top); }
-    bool sharesWidthWith(const Box& other) const { return left < other.right && other.left < right; }
-    Box mirrored(double pageWidth) const { return {pageWidth - right, top, pageWidth - left, bottom}; }
-    void add(const Box& other) {
-        *this = {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
-                 std::max(bottom, other.bottom)};
-    }
-};
-
 /// Text that was drawn in one go, from left to right whatever its script.
 struct Fragment {
     std::vector<PdfRun> runs;
@@ -37,6 +17,8 @@ struct Fragment {
     int font = 0;
     bool isMonospaced = false;
     bool isTurned = false;
+    bool isMath = false;  // or of a font of symbols
+    Ink ink;
 };
 
 struct SourcePage {
@@ -45,11 +27,23 @@ struct SourcePage {
     double height = 0;
     std::vector<Fragment> fragments;  // in the order of drawing
     std::size_t lostCharacters = 0;
+    /// Whether any was among other characters. A layout keeps the glyphs of the rest.
+    bool hasLossInText = false;
+    const Sheet* sheet = nullptr;
+    bool hasTurnedSheet = false;
+    bool hasTextThatStays = false;
 };
 
 struct Cell {
     int row = 0;
     int column = 0;
+    int table = 0;
+    int rowSpan = 1;
+    int columnSpan = 1;
+    bool isRuled = false;
+    /// How far its text could reach.
+    double left = 0;
+    double right = 0;
 };
 
 /// A line of one column or cell.
@@ -73,11 +67,14 @@ struct Line {
     double margin = 0;
     bool isJustified = false;
 
+    bool isRunningHead = false;
+    Ink ink;
+
     bool isBold() const;
     bool startsRaised() const { return !runs.empty() && runs.front().isRaised; }
     bool endsSentence() const;
     /// Adds what stands after it in the same row.
-    void append(const Line& other);
+    void append(const Line& other, std::string_view space);
 };
 
 struct Page {
@@ -87,6 +84,9 @@ struct Page {
     /// A page of right-to-left text is flipped, so that the same rules hold for it.
     bool isMirrored = false;
     std::vector<Line> lines;
+    const Sheet* sheet = nullptr;
+    /// With its page number and its running feet. They are no part of its lines.
+    std::vector<Line> runningHeads;
 };
 
 /// A paragraph, or so far only its part in one column.
@@ -94,8 +94,6 @@ struct Passage {
     std::vector<const Line*> lines;
     PdfParagraph::Role role = PdfParagraph::Role::Body;
     int level = 0;
-    int row = 0;
-    int column = 0;
 
     const Line& first() const { return *lines.front(); }
     const Line& last() const { return *lines.back(); }

@@ -105,8 +105,11 @@ public:
 
     bool continues(const Passage& passage, const Line& next) const {
         const Line& line = passage.last();
-        if (line.cell || next.cell) return line.flow == next.flow;
+        if (line.cell || next.cell)
+            return line.flow == next.flow &&
+                   (!line.cell || line.ink.sheet == nullptr || continuesInCell(passage, next));
         if (!isBelow(line, next) || startsItem(passage, next) || hasLeaders(line)) return false;
+        if (line.ink.sheet != nullptr && isInAddress(line, next)) return false;
         const bool isWrapped = isFull(line, next);
         // Formulas and tall letters push lines apart, and OCR is unsure of sizes.
         const double ratio = std::max(line.size, next.size) / std::min(line.size, next.size);
@@ -133,6 +136,28 @@ public:
     }
 
 private:
+    /// Short lines that are centred or end at the margin look full.
+    static bool isInAddress(const Line& line, const Line& next) {
+        if (next.isMonospaced && !line.isMonospaced && isCentredOn(line, next)) return true;
+        return std::abs(line.box.right - next.box.right) < 0.1 * line.size &&
+               std::abs(line.box.left - next.box.left) > 0.2 * line.size &&
+               line.box.left - line.columnLeft > line.box.width() && !isLower(characterAt(next.text, 0));
+    }
+
+    bool continuesInCell(const Passage& passage, const Line& next) const {
+        const Line& last = passage.last();
+        const double pitch = pitchOf(last, next);
+        if (pitch < 0.5 || pitch > 2 || !haveSameSize(last, next) || startsItem(passage, next)) return false;
+        // However it is aligned, it had the cell's width less its padding.
+        const Line line{.runs = last.runs,
+                        .text = last.text,
+                        .box = last.box,
+                        .size = last.size,
+                        .margin = last.box.left + last.columnRight - last.columnLeft -
+                                  (last.cell->isRuled ? last.size : 0)};
+        return isLower(characterAt(next.text, 0)) || (isFull(line, next) && pitches_.areClose(last, next));
+    }
+
     /// In a column of a few words, the longest looks full.
     static bool isLabel(const Line& line) {
         return line.margin - line.box.left < 10 * line.size && !endsInHyphen(line);
@@ -167,11 +192,11 @@ private:
 
 }  // namespace
 
-std::vector<Passage> findPassages(std::vector<Line>& lines, double bodySize) {
+std::vector<Passage> findPassages(std::span<Line> lines, double bodySize) {
     const Splitter splitter(lines, bodySize);
     for (std::size_t first = 0, end = 1; first < lines.size(); first = end++) {
         while (end < lines.size() && splitter.sharesBlock(lines[end - 1], lines[end])) ++end;
-        setMargins(std::span(lines).subspan(first, end - first));
+        setMargins(lines.subspan(first, end - first));
     }
     std::vector<Passage> passages;
     for (const Line& line : lines) {

@@ -1,3 +1,8 @@
+#include <deque>
+#include <map>
+#include <set>
+
+#include "engine/documents/pdf/ruled_tables.h"
 #include "engine/documents/pdf/stages.h"
 #include "engine/documents/pdf/tables.h"
 
@@ -8,6 +13,8 @@ namespace {
 constexpr int maxNesting = 5;
 // In units of the font's size. Texts in a row that are farther apart have nothing to do with each other.
 constexpr double maxGapInLine = 5;
+// In a layout, what is farther apart keeps its own place.
+constexpr double maxGapInLayout = 2;
 
 /// Bands that have a gutter in common.
 struct Zone {
@@ -66,8 +73,22 @@ bool opensGutter(std::span<const Band> bands, std::size_t i) {
 
 class Reader {
 public:
-    Reader(const Page& page, std::vector<Line>& output)
-        : isMirrored_(page.isMirrored), output_(output), flow_(output.empty() ? 0 : output.back().flow) {}
+    Reader(const Page& page, std::vector<Line>& output, PdfReading reading)
+        : isMirrored_(page.isMirrored),
+          maxGap_(reading == PdfReading::Layout ? maxGapInLayout : maxGapInLine),
+          output_(output),
+          flow_(output.empty() ? 0 : output.back().flow) {}
+
+    /// Returns a line that stands for the table among the others.
+    Line& standIn(RuledTable table) {
+        const auto filled =
+            std::ranges::find_if(table.cells, [](const auto& each) { return !each.lines.empty(); });
+        const Line& first = *filled->lines.front();
+        Line& line = standIns_.emplace_back(
+            Line{.box = table.box, .size = first.size, .page = first.page, .order = first.order});
+        ruled_[&line] = std::move(table);
+        return line;
+    }
 
     /// `frame` is the column that the lines are in.
     void readColumn(std::vector<Line*> lines, const Box& frame, int depth) {
@@ -125,27 +146,46 @@ private:
         }
     }
 
+    void readCell(const std::vector<Line*>& lines, const Cell& cell, const Box& frame, int page) {
+        ++flow_;
+        const std::size_t first = output_.size();
+        for (const Band& band : bandsOf(lines)) readRows(band, frame);
+        if (lines.empty()) output_.push_back({.box = frame, .size = 1, .page = page, .flow = flow_});
+        for (std::size_t i = first; i < output_.size(); ++i)
+            if (!output_[i].cell) output_[i].cell = cell;
+        ++flow_;
+    }
+
     void readTable(std::span<const Band> rows) {
-        Cell place;
-        for (std::vector<Band>& row : cellsOf(rows)) {
-            place.column = 0;
-            for (const Band& cell : row) {
-                ++flow_;
-                const std::size_t first = output_.size();
-                for (const Band& band : bandsOf(cell.lines)) readRows(band, cell.box);
-                if (cell.lines.empty()) {
-                    const Box& box = rows[place.row].box;
-                    output_.push_back({.box = {box.left, box.top, box.left, box.bottom},
-                                       .size = 1,
-                                       .page = rows[0].earliest->page,
-                                       .flow = flow_});
-                }
-                for (std::size_t i = first; i < output_.size(); ++i) output_[i].cell = place;
-                ++place.column;
+        const Gutters gutters = columnsOfTable(rows);
+        Cell place{.table = ++flow_};
+        for (const Band& row : rows) {
+            const std::vector<Band> cells = gutters.split(row);
+            for (place.column = 0; place.column < std::ssize(cells); place.column += place.columnSpan) {
+                const Band& cell = cells[place.column];
+                int last = place.column;
+                while (!cell.lines.empty() && last + 1 < std::ssize(cells) && cells[last + 1].lines.empty() &&
+                       cell.box.right > gutters.extentOf(last + 1).first)
+                    ++last;
+                place.columnSpan = last + 1 - place.column;
+                place.left = place.column > 0 ? gutters.extentOf(place.column - 1).second : 0;
+                place.right = last + 1 < std::ssize(cells) ? gutters.extentOf(last + 1).first
+                                                           : std::numeric_limits<float>::max();
+                readCell(cell.lines, place,
+                         cell.lines.empty() ? Box{row.box.left, row.box.top, row.box.left, row.box.bottom}
+                                            : cell.box,
+                         rows[0].earliest->page);
             }
             ++place.row;
         }
-        ++flow_;
+    }
+
+    void readTable(RuledTable& table, int page) {
+        const int id = ++flow_;
+        for (RuledTable::Member& each : table.cells) {
+            each.cell.table = id;
+            readCell(each.lines, each.cell, each.box, page);
+        }
     }
 
     /// A band that is not to be parted into columns.
@@ -161,15 +201,30 @@ private:
             emit(**first, frame);
             for (auto each = first + 1; each != end; ++each) {
                 const double gap = ((*each)->box.left - output_.back().box.right) / (*each)->size;
-                if (gap < maxGapInLine && gap > -1)
-                    output_.back().append(**each);
+                if (gap < maxGap_ && gap > -1 && output_.back().flow == flow_ && !ruled_.contains(*each) &&
+                    !isSetApart(**each))
+                    output_.back().append(**each, followsRunInHeading(**each, gap) ? "\t" : " ");
                 else
                     emit(**each, frame);
             }
         }
     }
 
+    bool followsRunInHeading(const Line& next, double gap) const {
+        return maxGap_ == maxGapInLayout && gap > 0.75 && output_.back().isBold() &&
+               !next.runs.front().isBold;
+    }
+
+    bool isSetApart(const Line& next) const {
+        const Ink& last = output_.back().ink;
+        return !last.glyphs.empty() && !next.ink.glyphs.empty() &&
+               (last.isTabbedFrom(next.ink, characterAt(next.text, 0)) ||
+                last.sheet->hasShapeBetween(last.box().right, next.ink.box().left, next.box.middle()));
+    }
+
     void emit(Line& line, const Box& frame) {
+        if (const auto table = ruled_.find(&line); table != ruled_.end())
+            return readTable(table->second, line.page);
         line.flow = flow_;
         line.columnLeft = frame.left;
         line.columnRight = frame.right;
@@ -177,6 +232,9 @@ private:
     }
 
     bool isMirrored_;
+    double maxGap_;
+    std::deque<Line> standIns_;
+    std::map<const Line*, RuledTable> ruled_;
     std::vector<Line>& output_;
     int flow_;
 };
@@ -192,15 +250,25 @@ Box frameOf(const Band& text, double pageWidth) {
 
 }  // namespace
 
-void appendInReadingOrder(Page& page, std::vector<Line>& lines) {
+void appendInReadingOrder(Page& page, std::vector<Line>& lines, PdfReading reading) {
+    Reader reader(page, lines, reading);
     Band upright;
+    std::set<const Line*> inTables;
+    for (RuledTable& table : ruledTablesOf(page)) {
+        for (const RuledTable::Member& each : table.cells)
+            inTables.insert(each.lines.begin(), each.lines.end());
+        upright.add(&reader.standIn(std::move(table)));
+    }
     for (Line& line : page.lines)
-        if (!line.isTurned) upright.add(&line);
-    Reader reader(page, lines);
+        if (!line.isTurned && !inTables.contains(&line)) upright.add(&line);
     reader.readColumn(upright.lines, frameOf(upright, page.width), 0);
     for (Line& line : page.lines)
         if (line.isTurned) reader.readAlone(line);
-    page.lines = {};
+    for (Line& line : page.runningHeads) {
+        line.columnLeft = std::min(line.box.left, upright.lines.empty() ? line.box.left : upright.box.left);
+        line.columnRight = std::max(line.box.right, page.width - line.columnLeft);
+    }
+    page.lines = std::vector<Line>();
 }
 
 }  // namespace dragoman::pdf

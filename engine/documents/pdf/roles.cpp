@@ -82,8 +82,6 @@ void assignRoles(std::vector<Passage>& passages, double bodySize) {
         const Line& first = passage.first();
         if (first.cell) {
             passage.role = Role::Cell;
-            passage.row = first.cell->row;
-            passage.column = first.cell->column;
         } else if (isHeading(passage, bodySize)) {
             passage.role = Role::Heading;
         } else if (markerOf(first.text) != Marker::None && !first.isMonospaced) {

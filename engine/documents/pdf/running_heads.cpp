@@ -140,7 +140,7 @@ void removeAtEdges(const std::vector<Edge>& edges, double bodySize) {
             }
             found.insert(found.end(), row.band.lines.begin(), row.band.lines.end());
             if (!row.standsApart) continue;
-            for (Line* line : found) line->runs.clear();
+            for (Line* line : found) line->isRunningHead = true;
         }
     }
 }
@@ -151,7 +151,7 @@ void removeChangingHeads(const std::vector<Edge>& tops, const std::vector<Page>&
     std::set<std::string> headings;
     for (const Page& page : pages)
         for (const Line& line : page.lines)
-            if (line.size > bodySize && !line.runs.empty()) headings.insert(lowerCase(line.text));
+            if (line.size > bodySize && !line.isRunningHead) headings.insert(lowerCase(line.text));
     const auto headOf = [&](std::size_t page) -> Line* {
         if (page >= tops.size() || tops[page].empty()) return nullptr;
         const EdgeRow& row = tops[page].front();
@@ -161,23 +161,23 @@ void removeChangingHeads(const std::vector<Edge>& tops, const std::vector<Page>&
     };
     for (std::size_t page = 0; page < tops.size(); ++page)
         if (Line* head = headOf(page); head != nullptr && headings.contains(lowerCase(head->text)))
-            head->runs.clear();
+            head->isRunningHead = true;
     for (std::size_t page = 1; page < tops.size(); ++page) {
         Line* head = headOf(page);
         if (head == nullptr) continue;
         const auto hasSuchHead = [&](std::size_t other) {
             const Line* known = headOf(other);
-            return known != nullptr && known->runs.empty() && known->size == head->size &&
+            return known != nullptr && known->isRunningHead && known->size == head->size &&
                    std::abs(known->box.top - head->box.top) < 1;
         };
         if (std::ranges::count_if(std::array{page - 2, page - 1, page + 1, page + 2}, hasSuchHead) >= 2)
-            head->runs.clear();
+            head->isRunningHead = true;
     }
 }
 
 }  // namespace
 
-void removeRunningHeads(std::vector<Page>& pages, double bodySize) {
+void setRunningHeadsAside(std::vector<Page>& pages, double bodySize) {
     std::vector<Edge> tops;
     std::vector<Edge> bottoms;
     for (Page& page : pages) {
@@ -192,13 +192,11 @@ void removeRunningHeads(std::vector<Page>& pages, double bodySize) {
     removeAtEdges(bottoms, bodySize);
     removeChangingHeads(tops, pages, bodySize);
     // Where nothing else is left, those lines were the text.
-    const auto isRemoved = [](const Line& line) { return line.runs.empty(); };
-    const bool isAllRemoved = std::ranges::all_of(
-        pages, [&](const Page& page) { return std::ranges::all_of(page.lines, isRemoved); });
+    if (std::ranges::all_of(pages, [](const Page& page) { return std::ranges::all_of(page.lines, &Line::isRunningHead); }))
+        return;
     for (Page& page : pages) {
-        if (isAllRemoved)
-            for (Line& line : page.lines) line.runs = {{line.text}};
-        std::erase_if(page.lines, isRemoved);
+        std::ranges::copy_if(page.lines, std::back_inserter(page.runningHeads), &Line::isRunningHead);
+        std::erase_if(page.lines, std::mem_fn(&Line::isRunningHead));
     }
 }
 

@@ -98,7 +98,7 @@ std::size_t countTableRows(std::span<const Band> slabs) {
     return isTable ? rows : 0;
 }
 
-std::vector<std::vector<Band>> cellsOf(std::span<const Band> rows) {
+Gutters columnsOfTable(std::span<const Band> rows) {
     // The rows with most cells show the columns. A cell that spans several would hide a gutter.
     std::vector<std::pair<std::size_t, const Band*>> byCells;
     for (const Band& row : rows) byCells.emplace_back(Gutters(row).count(), &row);
@@ -109,9 +109,7 @@ std::vector<std::vector<Band>> cellsOf(std::span<const Band> rows) {
         narrowed.add(*row);
         if (narrowed.count() >= gutters.count()) gutters = std::move(narrowed);
     }
-    std::vector<std::vector<Band>> cells;
-    for (const Band& row : rows) cells.push_back(gutters.split(row));
-    return cells;
+    return gutters;
 }
 
 }  // namespace dragoman::pdf

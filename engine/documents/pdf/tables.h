@@ -18,7 +18,6 @@ bool looksLikeColumns(const Band& band);
 /// How many of the slabs, from the first on, are the rows of a table. It is 0 or at least 2.
 std::size_t countTableRows(std::span<const Band> slabs);
 
-/// The cells row by row, each with its lines. Those of a row may be empty.
-std::vector<std::vector<Band>> cellsOf(std::span<const Band> rows);
+Gutters columnsOfTable(std::span<const Band> rows);
 
 }  // namespace dragoman::pdf

@@ -17,6 +17,8 @@ struct Font {
     bool isItalic = false;
     bool isMonospaced = false;
     bool isSymbolic = false;
+    bool isMath = false;
+    Look look;
 };
 
 double numberOf(const pugi::xml_node& node, const char* name) {
@@ -27,6 +29,14 @@ double numberOf(const pugi::xml_node& node, const char* name) {
     return std::isfinite(number) ? std::clamp(number, -farthest, farthest) : 0;
 }
 
+/// "TimesNewRomanPS-BoldMT" is of "TimesNewRoman", which Fontconfig finds without its spaces.
+std::string familyOf(std::string_view name) {
+    name = name.substr(0, name.find_first_of("-,"));
+    for (const std::string_view ending : {"MT", "PS"})
+        if (name.ends_with(ending)) name.remove_suffix(ending.size());
+    return printable(name);
+}
+
 /// The tool knows only the commonest names for weight and slant.
 Font fontOf(const pugi::xml_node& node) {
     const std::string_view family = node.attribute("family").value();
@@ -34,11 +44,28 @@ Font fontOf(const pugi::xml_node& node) {
     const auto has = [&](std::initializer_list<std::string_view> parts) {
         return std::ranges::any_of(parts, [&](auto part) { return name.find(part) != std::string::npos; });
     };
-    return {numberOf(node, "size"),
-            has({"bold", "black", "heavy", "demi", "l-medi", "cmbx", "cmb10", "ssbx", "sfbx", "-bd", "tb-"}),
-            has({"ital", "obli", "slant", "cmti", "cmsl", "bxti", "sfti", "-it"}),
-            has({"mono", "courier", "consol", "nimbusmon", "cmtt", "sftt", "menlo"}),
-            has({"symbol", "dings", "dingbats"})};
+    Font font{
+        numberOf(node, "size"),
+        has({"bold", "black", "heavy", "demi", "l-medi", "cmbx", "cmb10", "ssbx", "sfbx", "-bd", "tb-"}),
+        has({"ital", "obli", "slant", "cmti", "cmsl", "bxti", "sfti", "-it"}),
+        has({"mono", "courier", "consol", "nimbusmon", "cmtt", "sftt", "menlo"}),
+        has({"symbol", "dings", "dingbats"}),
+        has({"math", "cmmi", "cmsy", "cmex", "cmbsy", "msam", "msbm", "txmi", "txsy", "txex", "pxsy", "mtmi",
+             "mtsy", "rsfs", "eufm", "stmary", "mt-extra", "emoji", "standardsym"})};
+    const bool isSans =
+        has({"sans", "arial", "helvet", "calibri", "carlito", "aptos", "verdana", "tahoma", "segoe", "roboto",
+             "gothic", "cmss", "sfss", "sfsx", "nimbussan", "biolinum", "ubuntu", "lato"});
+    const bool isSerif = name.starts_with("cm") || name.starts_with("sf") ||
+                         has({"serif",    "times",    "roman",  "nimbusrom", "georgia", "cambria", "caladea",
+                              "garamond", "palatino", "pallad", "antiqua",   "bookman", "century", "minion",
+                              "libertin", "charter",  "termes", "pagella",   "utopia",  "baskerv", "caslon",
+                              "stix",     "mincho",   "song",   "simsun",    "batang"});
+    // A font of neither kind is left without a name, so that what the PDF says of it counts.
+    font.look = {isSans || isSerif || font.isMonospaced ? familyOf(family.substr(family.find('+') + 1)) : "",
+                 isSerif && !isSans, font.isMonospaced};
+    if (const std::string_view colour = node.attribute("color").value(); !colour.empty())
+        std::from_chars(colour.data() + 1, colour.data() + colour.size(), font.look.colour, 16);
+    return font;
 }
 
 bool isPrivate(char32_t character) {
@@ -104,10 +131,12 @@ void addFragment(const pugi::xml_node& start, const Font& font, SourcePage& page
     Fragment fragment{.box = {left + std::min(width, 0.0), top + std::min(height, 0.0),
                               left + std::max(width, 0.0), top + std::max(height, 0.0)},
                       .font = start.attribute("font").as_int(),
-                      .isMonospaced = font.isMonospaced};
+                      .isMonospaced = font.isMonospaced,
+                      .isMath = font.isMath || font.isSymbolic};
     // Bitmap fonts tell no true size.
     fragment.size = std::max(font.size > 2 ? font.size : std::abs(height), 1.0);
-    PdfRun look{"", font.isBold, font.isItalic};
+    const std::size_t lostBefore = page.lostCharacters;
+    PdfRun look{"", font.isBold, font.isItalic, false, font.look};
     for (pugi::xml_node node = start.next_sibling(); !node.empty(); node = node.next_sibling()) {
         const std::string_view name = node.name();
         if (name == "b" || name == "end-b") look.isBold = font.isBold || name == "b";
@@ -118,6 +147,7 @@ void addFragment(const pugi::xml_node& start, const Font& font, SourcePage& page
     // Text that runs up or down the page gets no width, and text upside down gets less.
     fragment.isTurned = width < 0.01 && hasLetter(text);
     const bool isBlank = trimmed(text).empty();
+    page.hasLossInText |= !isBlank && !font.isMath && page.lostCharacters > lostBefore;
     if (!isBlank || (!text.empty() && !page.fragments.empty())) page.fragments.push_back(std::move(fragment));
 }
 

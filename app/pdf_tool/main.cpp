@@ -1,0 +1,56 @@
+// dragoman-pdf reads and rewrites PDFs for the engine. It is a process of its own, so that a hostile file meets
+// limits of time and memory. It takes a message and a PDF on standard input.
+
+#include <cstdio>
+
+#include "app/pdf_tool/annotations.h"
+#include "app/pdf_tool/interpreter.h"
+#include "app/pdf_tool/properties.h"
+#include "app/pdf_tool/writing.h"
+#include "engine/documents/pdf/protocol/messages.h"
+#include "platform/error.h"
+#include "platform/streams.h"
+
+namespace dragoman::pdf {
+namespace {
+
+Drawing drawingOf(QPDF& file) {
+    Drawing drawing{.properties = propertiesOf(file)};
+    Interpreter interpreter(file);
+    for (const Object& page : file.getAllPages()) drawing.pages.push_back(interpreter.read(page));
+    Annotations(file.getAllPages()).addTo(drawing.pages);
+    return drawing;
+}
+
+std::string answerTo(std::string_view command, std::string_view input) {
+    QPDF file;
+    file.setSuppressWarnings(true);
+    const auto opened = [&]() -> QPDF& {
+        file.processMemoryFile("", input.data(), input.size());
+        return file;
+    };
+    if (command == "read") return encoded(drawingOf(opened()));
+    if (command == "turn") {
+        const auto pages = decoded<std::vector<TurnedPage>>(input);
+        return writtenTurned(opened(), pages);
+    }
+    const auto plan = decoded<Plan>(input);
+    return writtenByPlan(opened(), plan);
+}
+
+}  // namespace
+}  // namespace dragoman::pdf
+
+int main(int count, char** arguments) try {
+    using namespace dragoman;
+    const std::string_view command = count == 2 ? arguments[1] : "";
+    if (command != "read" && command != "turn" && command != "write")
+        throw Error("dragoman-pdf is run by Dragoman itself");
+    std::string input;
+    InputStream("-").readRestInto(input, input.max_size());
+    const std::string answer = pdf::answerTo(command, input);
+    return std::fwrite(answer.data(), 1, answer.size(), stdout) == answer.size() ? 0 : 1;
+} catch (const std::exception& error) {
+    std::fputs(dragoman::messageOf(error).c_str(), stderr);
+    return 1;
+}

@@ -1,0 +1,131 @@
+#include "engine/documents/pdf/scans/ocr.h"
+
+#include <array>
+#include <future>
+#include <iterator>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "engine/documents/pdf/recovery.h"
+#include "engine/documents/pdf/scans/picture_header.h"
+#include "engine/documents/pdf/tools.h"
+#include "engine/language/language_detection.h"
+#include "engine/language/writing.h"
+#include "platform/core_count.h"
+#include "platform/streams.h"
+
+namespace dragoman::pdf {
+namespace {
+
+constexpr double ocrDotsPerInch = 300;
+constexpr double maxOcrSide = 4200;  // in pixels
+constexpr int maxOcrProcesses = 4;
+// In letters. A page that has some text of its own is a scan only if it shows many more.
+constexpr double minLettersBesideText = 150;
+
+ChildResult runTesseract(std::vector<std::string> arguments, std::string_view input, const std::stop_token& stop) {
+    arguments.insert(arguments.begin(), "tesseract");
+    // Its own threads make it slower.
+    return runTool(std::move(arguments), "tesseract-ocr", input, stop, {"OMP_THREAD_LIMIT=1"});
+}
+
+/// Tesseract's name for it.
+std::string dataFor(const std::string& language) {
+    static const std::map<std::string, std::string> unusual{{"nob", "nor"}, {"nno", "nor"}, {"tgl", "fil"}, {"kur", "kmr"}};
+    const std::string code = threeLetterCode(language);
+    if (code == "zho" || code == "yue") return regionalLanguage(language) == "zh-CN" ? "chi_sim" : "chi_tra";
+    return unusual.contains(code) ? unusual.at(code) : code;
+}
+
+std::string adviceFor(const std::string& language) {
+    std::string package = "tesseract-ocr-" + dataFor(language);
+    std::ranges::replace(package, '_', '-');
+    return fmt::format("needs OCR in {}; install the package {}", languageName(language), package);
+}
+
+std::set<std::string> installedData(const std::stop_token& stop) {
+    std::istringstream list(runTesseract({"--list-langs"}, {}, stop).output);
+    return {std::istream_iterator<std::string>(list), {}};
+}
+
+struct Reading {
+    Raster raster;
+    Recognition recognition;
+    int turns = 0;
+};
+
+/// A page that reads badly is tried each other way up.
+Reading readingOf(std::string_view pdf, const SourcePage& page, const std::string& data, const std::stop_token& stop) {
+    const double resolution = std::min(ocrDotsPerInch, 72 * maxOcrSide / std::max({page.width, page.height, 1.0}));
+    const Raster upright(rendered(pdf, {{page.number}, resolution}, stop));
+    const auto readAfter = [&](int turns) {
+        Reading own{turns == 0 ? upright : upright.turned(turns), {}, turns};
+        const ChildResult result = runTesseract({standardInputPath, "stdout", "-l", data, "--dpi", "300", "-c", "tessedit_create_hocr=1"},
+                                                own.raster.file(), stop);
+        if (result.end != ChildResult::End::Succeeded)
+            throw Error("could not be read by OCR on page {} ({})", page.number, printable(result.complaints));
+        own.recognition = parseHocr(result.output);
+        return own;
+    };
+    Reading best = readAfter(0);
+    const bool isSideways = best.recognition.hasTurnedRows;
+    for (const int turns : isSideways ? std::array{1, 3, 2} : std::array{2, 1, 3}) {
+        const Recognition& known = best.recognition;
+        const double letters = weightedLength(known.text());
+        if (known.sureness() >= 0.4 * letters && !(known.hasTurnedRows && letters < minLettersBesideText)) break;
+        if (Reading other = readAfter(turns); other.recognition.sureness() > std::max(known.sureness(), 0.0)) best = std::move(other);
+    }
+    return best;
+}
+
+}  // namespace
+
+std::vector<std::string> recognise(std::string_view pdf, const std::vector<ScannedPage>& pages, const std::string& language,
+                                   const Progress& progress) {
+    if (pages.empty()) return {};
+    const std::set<std::string> installed = installedData(progress.stop);
+    std::string chosen = language.empty() ? "en" : language;
+    if (!installed.contains(dataFor(chosen))) throw MissingPackage("{}", adviceFor(chosen));
+    std::vector<std::string> notices;
+    std::vector<int> illegible;
+    bool isGuessed = language.empty();
+    for (std::size_t done = 0; done < pages.size();) {
+        progress.step("Reading scanned pages", static_cast<double>(done) / static_cast<double>(pages.size()));
+        std::vector<std::future<Reading>> batch(std::min<std::size_t>(pages.size() - done, std::min(usableCores(), maxOcrProcesses)));
+        for (std::size_t i = 0; i < batch.size(); ++i)
+            batch[i] = std::async(std::launch::async, readingOf, pdf, std::cref(pages[done + i].text), dataFor(chosen), progress.stop);
+        for (std::future<Reading>& future : batch) {
+            const Reading own = future.get();
+            const DetectedLanguage found = isGuessed ? detectLanguage(own.recognition.text(), {}) : DetectedLanguage();
+            isGuessed &= !found.isSure;
+            if (found.isSure && dataFor(found.code) != dataFor(chosen)) {
+                if (installed.contains(dataFor(found.code))) {
+                    chosen = found.code;
+                    break;
+                }
+                notices.push_back(fmt::format("It was read as English, so letters may be wrong: it {}.", adviceFor(found.code)));
+            }
+            const ScannedPage& page = pages[done++];
+            const double needed = page.text.fragments.empty() ? 0 : minLettersBesideText;
+            if (own.recognition.rows.empty() || (needed > 0 && own.recognition.sureness() < needed && !isUnreadable(page.text))) continue;
+            if (adopt(page, own.recognition, own.raster, own.turns)) illegible.push_back(page.text.number);
+        }
+    }
+    if (!illegible.empty()) notices.push_back(fmt::format("Some words on {} could not be read by OCR.", listOfPages(illegible)));
+    return notices;
+}
+
+std::string pdfOfPicture(std::string_view bytes, const std::stop_token& stop) {
+    requireReadablePicture(bytes);
+    const std::set<std::string> installed = installedData(stop);
+    if (!installed.contains("eng")) throw MissingPackage("{}", adviceFor("en"));
+    // Tesseract has the decoders. Taking each page for one character that it may not write spares its search.
+    ChildResult result = runTesseract({standardInputPath, "stdout", "--psm", "10", "-c", "tessedit_create_pdf=1", "-c", "tessedit_char_whitelist=\uE000"},
+                                      bytes, stop);
+    if (result.end != ChildResult::End::Succeeded || !result.output.starts_with("%PDF"))
+        throw Error("is damaged or truncated; get a new copy");
+    return std::move(result.output);
+}
+
+}  // namespace dragoman::pdf

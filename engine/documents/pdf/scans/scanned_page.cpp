@@ -1,0 +1,203 @@
+#include "engine/documents/pdf/scans/scanned_page.h"
+
+#include <map>
+#include <span>
+
+#include "engine/documents/pdf/text_direction.h"
+
+namespace dragoman::pdf {
+namespace {
+
+using Word = Recognition::Word;
+
+constexpr double minLegibleConfidence = 40;
+constexpr double minUnflaggedConfidence = 65;
+// In units of the font's size.
+constexpr double usualRowHeight = 0.91;
+constexpr double maxWordGap = 1.6;
+constexpr double patchMargin = 0.12;
+constexpr double maxSerifLetterWidth = 0.415;  // on average; Times has 0.40, and Helvetica 0.44
+// Sizes that differ by less are one.
+constexpr double sizeTolerance = 0.12;
+constexpr double minBoldStroke = 1.3;  // times the usual
+
+/// Of values with their weights.
+double weightedMedianOf(std::vector<std::pair<double, double>> values) {
+    std::ranges::sort(values);
+    double left = 0;
+    for (const auto& [value, weight] : values) left += weight / 2;
+    for (const auto& [value, weight] : values)
+        if ((left -= weight) <= 0) return value;
+    return 0;
+}
+
+double weightOf(const Recognition::Row& row) {
+    return static_cast<double>(row.words.size());
+}
+
+/// For each row. A row's own height is unsure, so it takes that of its paragraph or of a longer one.
+std::vector<double> heightsOf(const Recognition& recognition) {
+    std::map<int, std::vector<std::pair<double, double>>> paragraphs;
+    for (const Recognition::Row& row : recognition.rows)
+        paragraphs[row.paragraph].emplace_back(row.height, weightOf(row));
+    std::multimap<std::size_t, double, std::greater<>> byRows;
+    for (const auto& [id, rows] : paragraphs) byRows.emplace(rows.size(), weightedMedianOf(rows));
+    std::vector<double> heights;
+    for (const Recognition::Row& row : recognition.rows) {
+        const auto isNear = [](double one, double other, double tolerance) {
+            return std::abs(one - other) < tolerance * other;
+        };
+        const double ofParagraph = weightedMedianOf(paragraphs[row.paragraph]);
+        const double own = isNear(row.height, ofParagraph, 2 * sizeTolerance) ? ofParagraph : row.height;
+        const auto like = std::ranges::find_if(
+            byRows, [&](const auto& each) { return isNear(own, each.second, sizeTolerance); });
+        heights.push_back(like == byRows.end() ? own : like->second);
+    }
+    return heights;
+}
+
+bool isLegible(std::span<const Word> words) {
+    double sum = 0;
+    bool hasWord = false;
+    for (const Word& word : words) {
+        sum += word.confidence;
+        hasWord |= weightedLength(word.text) > 2 || word.confidence > minUnflaggedConfidence;
+    }
+    return hasWord && sum >= minLegibleConfidence * static_cast<double>(words.size());
+}
+
+std::vector<PdfRun> runsOf(std::span<const Word> words, Colour colour) {
+    std::string text;
+    for (const Word& word : words) {
+        if (!text.empty() &&
+            !(isUnspaced(characterBefore(text, text.size())) && isUnspaced(characterAt(word.text, 0))))
+            text += ' ';
+        text += word.text;
+    }
+    // A fragment is in the order of the page, and that reordering undoes itself.
+    return inLogicalOrder({{.text = text, .look = {.colour = colour}}},
+                          rightToLeftLead(text) > 0 ? Direction::RightToLeft : Direction::LeftToRight);
+}
+
+class ScanReader {
+public:
+    ScanReader(const ScannedPage& page, const Raster& raster, const Matrix& toSheet)
+        : page_(page), raster_(raster), toSheet_(toSheet), scale_(std::sqrt(toSheet.determinant())) {}
+
+    /// Upright, about the same centre.
+    Box onSheet(const Box& box) const {
+        return Box::at(toSheet_(Point{box.centre(), box.middle()}))
+            .grown(scale_ * box.width() / 2, scale_ * box.height() / 2);
+    }
+
+    void add(const Recognition::Row& row, double height) {
+        const double size = std::max(std::round(2 * scale_ * height / usualRowHeight) / 2, 1.0);
+        for (std::size_t first = 0, end = 1; first < row.words.size(); first = end++) {
+            for (; end < row.words.size(); ++end) {
+                const Box last = onSheet(row.words[end - 1].box);
+                const Box next = onSheet(row.words[end].box);
+                const double from = std::min(last.right, next.right);
+                const double to = std::max(last.left, next.left);
+                if (to - from > maxWordGap * size || page_.sheet.hasShapeBetween(from, to, next.middle()))
+                    break;
+            }
+            const auto words = std::span(row.words).subspan(first, end - first);
+            if (isLegible(words))
+                addFragment(words, row, size);
+            else
+                hasIllegible_ |= words.size() > 1;
+        }
+    }
+
+    /// Returns whether words were left out.
+    bool finish() {
+        const double usualStroke = weightedMedianOf(strokes_);
+        const bool isSerif = weightedMedianOf(letterWidths_) < maxSerifLetterWidth;
+        for (std::size_t i = 0; i < strokes_.size(); ++i)
+            for (PdfRun& run : page_.text.fragments[i].runs) {
+                run.isBold = strokes_[i].first > minBoldStroke * usualStroke && hasLetter(run.text);
+                run.look.isSerif = isSerif;
+            }
+        const int side = std::max(static_cast<int>(3 / scale_), 8);
+        for (const Box& mark : raster_.marksOutside(read_, side))
+            page_.sheet.shapes.push_back({onSheet(mark)});
+        return hasIllegible_;
+    }
+
+private:
+    void addFragment(std::span<const Word> words, const Recognition::Row& row, double size) {
+        Box pixels = words.front().box;
+        for (const Word& word : words) pixels.add(word.box);
+        const Raster::Print print = raster_.printIn(pixels.grown(2, 2));
+        const Point middle{pixels.centre(), row.start.y + row.slope * (pixels.centre() - row.start.x)};
+        Ink ink{.sheet = &page_.sheet, .baseline = toSheet_(middle).y, .size = size};
+        Box patch = onSheet(words.front().box);
+        for (const Word& word : words) {
+            const Box box = onSheet(word.box);
+            patch.add(box);
+            read_.push_back(word.box.grown(0.2 * size / scale_, 0.1 * size / scale_));
+            const std::size_t count = countCharacters(word.text);
+            const double advance = box.width() / static_cast<double>(count);
+            for (std::size_t i = 0; i < count; ++i)
+                ink.glyphs.push_back({.x = static_cast<float>(box.left + static_cast<double>(i) * advance),
+                                      .y = static_cast<float>(ink.baseline),
+                                      .advance = static_cast<float>(advance),
+                                      .size = static_cast<float>(size)});
+            if (word.confidence < minUnflaggedConfidence && hasAny(word.text, isWordPart))
+                ink.unsureWords.push_back(word.text);
+        }
+        std::ranges::sort(ink.glyphs, {}, &Glyph::x);
+        // A word's box may stray into the next row.
+        patch = patch.within(ink.box().grown(size, 0.3 * size));
+        ink.patches.push_back({patch.grown(patchMargin * size, patchMargin * size), print.paper});
+        const auto letters = static_cast<double>(ink.glyphs.size() + words.size() - 1);
+        strokes_.emplace_back(print.strokeWidth / size, letters);
+        letterWidths_.emplace_back(patch.width() / size / letters, letters);
+        page_.text.fragments.push_back(
+            {.runs = runsOf(words, print.ink),
+             .box = {patch.left, ink.baseline - 0.8 * size, patch.right, ink.baseline + 0.2 * size},
+             .size = size,
+             .ink = std::move(ink)});
+    }
+
+    const ScannedPage& page_;
+    const Raster& raster_;
+    Matrix toSheet_;
+    double scale_;
+    std::vector<Box> read_;  // in pixels
+    std::vector<std::pair<double, double>> strokes_;
+    std::vector<std::pair<double, double>> letterWidths_;
+    bool hasIllegible_ = false;
+};
+
+}  // namespace
+
+bool adopt(const ScannedPage& page, const Recognition& recognition, const Raster& raster, int turns) {
+    const Matrix turning = Matrix::turning(turns, page.text.width, page.text.height);
+    const Box whole = turning(Box{0, 0, page.text.width, page.text.height});
+    std::vector<std::pair<double, double>> slopes;
+    for (const Recognition::Row& row : recognition.rows) slopes.emplace_back(row.slope, weightOf(row));
+    const double skew = std::atan(weightedMedianOf(slopes));
+    const Matrix straightening = Matrix::shift(-whole.centre(), -whole.middle())
+                                     .then({std::cos(skew), -std::sin(skew), std::sin(skew), std::cos(skew)})
+                                     .then(Matrix::shift(whole.centre(), whole.middle()));
+    Sheet& sheet = page.sheet;
+    sheet = {sheet.index, sheet.page, turns, turning.then(straightening).inverse(), turning(sheet.visible),
+             true};
+    page.text = {
+        .number = page.text.number, .width = whole.width(), .height = whole.height(), .sheet = &sheet};
+    ScanReader reader(page, raster, Matrix::scaling(whole.width() / raster.width()).then(straightening));
+    for (Shape shape : recognition.shapes) {
+        shape.box = reader.onSheet(shape.box);
+        // The box of a skewed rule is as thick as the rule rises.
+        if (const Box box = shape.box; shape.kind == Shape::Kind::Rule)
+            shape.box = box.width() > box.height() ? box.grown(0, 0.5 - box.height() / 2)
+                                                   : box.grown(0.5 - box.width() / 2, 0);
+        sheet.shapes.push_back(shape);
+    }
+    const std::vector<double> heights = heightsOf(recognition);
+    for (std::size_t i = 0; i < heights.size(); ++i) reader.add(recognition.rows[i], heights[i]);
+    return reader.finish();
+}
+
+}  // namespace dragoman::pdf
