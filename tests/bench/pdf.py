@@ -138,7 +138,8 @@ def order() -> None:
             print(source.stem, dict(own))
         tally.update(own)
     print(
-        f"Of {tally['words']} words, {tally['found'] / tally['words']:.2%} read back, and {tally['ordered'] / tally['words']:.2%} in order"
+        f"Of {tally['words']} words, {tally['found'] / tally['words']:.2%} read back, "
+        f"and {tally['ordered'] / tally['words']:.2%} in order"
     )
 
 
@@ -162,9 +163,7 @@ def scripts() -> None:
         )
         wanted = Counter(letter for each in records for letter in each["text"] if letter.isalpha())
         found = (wanted & Counter(output("pdftotext", result, "-").decode())).total() / wanted.total()
-        print(
-            f"{result}: {len(scales)} paragraphs at {min(scales):.0%} or more, and {found:.1%} of the letters read back"
-        )
+        print(f"{result}: {len(scales)} paragraphs at {min(scales):.0%} or more; {found:.1%} reads back")
 
 
 def scans() -> None:
@@ -186,7 +185,8 @@ def scans() -> None:
         start = time.perf_counter()
         text = " ".join(" ".join(dragoman(*options(), file, "-o", "-")).split())
         print(
-            f"{file.name}: chrF {sacrebleu.corpus_chrf([text], [references]).score:.2f}, in {time.perf_counter() - start:.1f} s"
+            f"{file.name}: chrF {sacrebleu.corpus_chrf([text], [references]).score:.2f}, "
+            f"in {time.perf_counter() - start:.1f} s"
         )
     dragoman(*options(), FOLDER / "scan.pdf", "-o", result_of(FOLDER / "scan.pdf", "noisy"))
     print(f"The scans have {len(pages)} pages")
