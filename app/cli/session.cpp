@@ -15,6 +15,8 @@ namespace {
                          const Folders& folders) {
     for (const InstalledModel& model : installed)
         if (model.languages.blocks.empty()) tell(model.problem);
+    for (const InstalledModel& model : Library(folders).list())
+        if (model.isRemote()) tell(fmt::format("the remote model {0} is used only with -m {0}", model.name));
     const std::string lack =
         installed.empty() ? "no model is installed" : "no installed model translates " + inWords(wanted);
     const auto offers = Catalogue::load(folders).offersFor(

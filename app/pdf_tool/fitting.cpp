@@ -25,7 +25,7 @@ constexpr double minSharedScale = 0.8;
 constexpr double minGivenScale = 0.92;
 constexpr double groupShare = 0.8;
 // Rather than go under this, a word is broken.
-constexpr double minWholeWordScale = 0.705;
+constexpr double minWholeWordScale = 0.7;
 // In units of the font's size.
 constexpr double maxWordWidth = 14;
 constexpr double minSlotWidth = 3;
@@ -83,12 +83,13 @@ public:
                                           frame_.room.top,
                                       0.0);
         const double lowest = frame_.room.bottom - scale_ * measures_.descent + fitTolerance * size_;
-        for (; !isDone(next, baseline, result); baseline += pitch_) {
+        while (!isDone(next, baseline, result)) {
             if (baseline - headroom > lowest && !tightness_.isLast()) {
                 if (hasItsShare(next) && !result.lines.empty()) break;
                 return {};
             }
             if (!addLine(next, baseline, result)) return {};
+            baseline += pitch_;
         }
         if (result.lines.empty()) return result;
         const double last = result.lines.back().baseline;

@@ -12,12 +12,25 @@ namespace {
 constexpr std::size_t maxFormNesting = 16;
 // A plot may have millions. Those beyond are kept as one box around them.
 constexpr std::size_t maxShapes = 5000;
+constexpr Colour white = 0xFFFFFF;
 
 std::uint8_t turnsOf(Point direction) {
     constexpr double maxSine = 0.02;
     if (std::abs(direction.y) <= maxSine * std::abs(direction.x)) return direction.x > 0 ? 0 : 2;
     if (std::abs(direction.x) <= maxSine * std::abs(direction.y)) return direction.y < 0 ? 1 : 3;
     return Glyph::slanted;
+}
+
+/// From grey, RGB or CMYK.
+Colour colourOf(const std::vector<Object>& parts) {
+    if (parts.empty()) return noColour;
+    Colour colour = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double own = numberOf(parts[i % parts.size()]);
+        const double light = parts.size() == 4 ? (1 - own) * (1 - numberOf(parts[3])) : own;
+        colour = colour << 8 | std::lround(255 * std::clamp(light, 0.0, 1.0));
+    }
+    return colour;
 }
 
 float coordinateOf(double number) {
@@ -31,7 +44,7 @@ struct GraphicsState {
     Matrix toPage;
     Box clip;
     double lineWidth = 1;
-    bool fillsWhite = false;
+    Colour fill = 0;
     bool isTranslucent = false;
     const Font* font = nullptr;
     double fontSize = 0;
@@ -54,8 +67,8 @@ struct Interpreter::Page {
 
 class Interpreter::Stream final : public Object::ParserCallbacks {
 public:
-    Stream(Interpreter& interpreter, Page& page, Object resources, const GraphicsState& state)
-        : interpreter_(interpreter), page_(page), resources_(std::move(resources)), state_(state) {}
+    Stream(Interpreter& interpreter, Page& page, const Object& resources, const GraphicsState& state)
+        : interpreter_(interpreter), page_(page), resources_(resources), state_(state) {}
 
     Content run(const std::string& data) {
         interpreter_.scratch_.replaceStreamData(data, Object::newNull(), Object::newNull());
@@ -119,10 +132,9 @@ private:
         }
         if (name == "cm") state_.toPage = matrixOf(operands_).then(state_.toPage);
         if (name == "w") state_.lineWidth = number(0);
-        if (name == "g") state_.fillsWhite = number(0) == 1;
-        if (name == "k") state_.fillsWhite = number(0) + number(1) + number(2) + number(3) == 0;
-        if (name == "rg" || name == "sc" || name == "scn" || name == "cs")
-            state_.fillsWhite = operands_.size() == 3 && number(0) + number(1) + number(2) == 3;
+        // One number for another colour space may be the amount of an ink.
+        if (name == "g" || name == "k" || name == "rg" || name == "sc" || name == "scn" || name == "cs")
+            state_.fill = name == "g" || operands_.size() > 2 ? colourOf(operands_) : noColour;
         if (name == "gs") {
             const Object own = resource("/ExtGState");
             const std::string blending = nameOf(entryOf(own, {"/BM"}));
@@ -258,7 +270,7 @@ private:
         const bool strokes = isPainting && std::string_view("sSbB").find(name[0]) != std::string_view::npos;
         if (!fills && !strokes && name != "n") return false;
         if (name[0] == 's' || name[0] == 'b') path_.close();
-        std::vector<Shape> shapes = fills && (!state_.fillsWhite || liesOnColour(path_.box()))
+        std::vector<Shape> shapes = fills && (state_.fill != white || liesOnColour(path_.box()))
                                         ? path_.filled()
                                         : std::vector<Shape>();
         if (strokes && (shapes.size() != 1 || shapes[0].kind != Shape::Kind::Rule))
@@ -267,6 +279,7 @@ private:
                 std::back_inserter(shapes));
         ++page_.paintings;
         if (shapes.size() == 1) shapes[0].id = page_.paintings;
+        if (shapes.size() == 1 && !state_.isTranslucent) shapes[0].colour = state_.fill;
         for (const Shape& shape : shapes) add(shape);
         if (page_.removals != nullptr && page_.removals->shapes.contains(page_.paintings)) replaceBy("n");
         if (std::exchange(clips_, false)) state_.clip = state_.clip.within(path_.box());

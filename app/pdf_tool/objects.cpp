@@ -44,13 +44,15 @@ std::string dataOf(Object stream) try {
 }
 
 Object copyOf(Object dictionary) {
-    return dictionary.isDictionary() ? Object::newDictionary(dictionary.getDictAsMap()) : Object::newDictionary();
+    return dictionary.isDictionary() ? Object::newDictionary(dictionary.getDictAsMap())
+                                     : Object::newDictionary();
 }
 
-Box boxOf(Object rectangle) {
-    const std::vector<Object> numbers = itemsOf(std::move(rectangle));
+Box boxOf(const Object& rectangle) {
+    const std::vector<Object> numbers = itemsOf(rectangle);
     if (numbers.size() < 4) return {};
-    return Matrix()(Box{numberOf(numbers[0]), numberOf(numbers[1]), numberOf(numbers[2]), numberOf(numbers[3])});
+    return Matrix()(
+        Box{numberOf(numbers[0]), numberOf(numbers[1]), numberOf(numbers[2]), numberOf(numbers[3])});
 }
 
 Object rectangleOf(const Box& box) {

@@ -22,7 +22,7 @@ std::string dataOf(Object stream);
 Object copyOf(Object dictionary);
 
 /// With the least y as its top.
-Box boxOf(Object rectangle);
+Box boxOf(const Object& rectangle);
 Object rectangleOf(const Box& box);
 Matrix matrixOf(const std::vector<Object>& numbers);
 

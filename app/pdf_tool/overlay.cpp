@@ -60,9 +60,11 @@ void showRun(cairo_t* cairo, const PangoGlyphItem& run, std::string_view lineTex
         x += glyph.geometry.width;
     }
     cairo_set_scaled_font(cairo, pango_cairo_font_get_scaled_font(PANGO_CAIRO_FONT(run.item->analysis.font)));
+    // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): they are flags
+    const cairo_text_cluster_flags_t forwards{};
     cairo_show_text_glyphs(cairo, text.data(), static_cast<int>(text.size()), glyphs.data(),
                            static_cast<int>(glyphs.size()), clusters.data(),
-                           static_cast<int>(clusters.size()), {});
+                           static_cast<int>(clusters.size()), forwards);
 }
 
 class Painter {
@@ -150,6 +152,8 @@ private:
         const double width = pango_units_to_double(pango_glyph_string_get_width(run->glyphs));
         if (span.cutout >= 0) place(span.cutout, Matrix::scaling(em / size).then(toPage));
         use(toPage);
+        if (span.look.highlight != noColour)
+            fill({0, -0.86 * em, width, usualDescent * em}, span.look.highlight);
         use(span.look.colour);
         if (span.cutout < 0) showRun(cairo_.get(), *run, pango_layout_get_text(layout));
         if (span.look.isUnderlined) fill({0, 0.1 * em, width, 0.15 * em}, span.look.colour);

@@ -54,6 +54,7 @@ std::vector<Shape> Path::filled() const {
 
 std::vector<Shape> Path::stroked(double lineWidth) const {
     std::vector<Shape> shapes;
+    shapes.reserve(segments_.size());
     const double half = std::max(lineWidth / 2, 0.1);
     for (const Shape& each : segments_)
         shapes.push_back(shapeOf(

@@ -30,7 +30,8 @@ std::string bytesOf(QPDF& file) {
 std::string addResource(Object& resources, const char* kind, const Object& value) {
     Object own = copyOf(resources.getKey(kind));
     std::string name;
-    for (std::size_t i = own.getKeys().size(); name.empty() || own.hasKey(name); ++i) name = fmt::format("/Added{}", i);
+    for (std::size_t i = own.getKeys().size(); name.empty() || own.hasKey(name); ++i)
+        name = fmt::format("/Added{}", i);
     own.replaceKey(name, value);
     resources.replaceKey(kind, own);
     return name;
@@ -61,11 +62,14 @@ public:
         }
         const auto isUnderPatch = [&](const Glyph& glyph) {
             const Box box = scan->toPage.inverse()(glyph.box());
-            return std::ranges::any_of(scan->patches, [&](const auto& patch) { return patch.box.holdsCentreOf(box); });
+            return std::ranges::any_of(scan->patches,
+                                       [&](const auto& patch) { return patch.box.holdsCentreOf(box); });
         };
         removals.hasGlyph = [&](const Glyph& glyph, const GlyphSource& source) {
-            if (const auto wanted = sources_.find({number, glyph.id}); wanted != sources_.end()) wanted->second = source;
-            return glyphs.contains(glyph.id) || (scan != nullptr && (glyph.isHidden != 0 || isUnderPatch(glyph)));
+            if (const auto wanted = sources_.find({number, glyph.id}); wanted != sources_.end())
+                wanted->second = source;
+            return glyphs.contains(glyph.id) ||
+                   (scan != nullptr && (glyph.isHidden != 0 || isUnderPatch(glyph)));
         };
         return interpreter_.without(page, removals);
     }
@@ -78,16 +82,18 @@ public:
             const Cutout& cutout = plan_.cutouts[move.cutout];
             const SheetPlan& sheet = plan_.sheets[cutout.sheet];
             content += "q ";
-            for (const int shift : {16, 8, 0}) content += operandOf((cutout.colour >> shift & 255) / 255.0) + " ";
+            for (const int shift : {16, 8, 0})
+                content += operandOf((cutout.colour >> shift & 255) / 255.0) + " ";
             content += "rg BT\n";
             for (const std::uint32_t id : cutout.glyphs) {
                 GlyphSource& source = sources_.at({sheet.page, id});
                 if (source.bytes.empty() || !source.font.isDictionary()) continue;
                 std::string& name = fonts[source.font.unparse()];
                 if (name.empty()) name = addResource(resources, "/Font", source.font);
-                content += fmt::format("{} 1 Tf {}Tm {} Tj\n", name,
-                                       operandsOf(source.toPage.then(sheet.toPage.inverse()).then(move.toPage).then(toContent)),
-                                       Object::newString(source.bytes).unparseBinary());
+                content += fmt::format(
+                    "{} 1 Tf {}Tm {} Tj\n", name,
+                    operandsOf(source.toPage.then(sheet.toPage.inverse()).then(move.toPage).then(toContent)),
+                    Object::newString(source.bytes).unparseBinary());
             }
             content += "ET Q\n";
         }
@@ -123,14 +129,17 @@ void turn(Object& page, int turns) {
     page.replaceKey("/Rotate", Object::newInteger(90LL * ((View(page).turns + turns) % 4)));
 }
 
-std::string writtenWith(QPDF& file, const Plan& plan, const std::vector<View>& views, const Overlay& overlay) {
+std::string writtenWith(QPDF& file, const Plan& plan, const std::vector<View>& views,
+                        const Overlay& overlay) {
     std::vector<Object> pages = file.getAllPages();
     setProperties(file, plan.labels, plan.isBilingual ? "" : plan.language);
     Annotations annotations(pages);
     for (const auto& [id, place] : overlay.anchors) annotations.move(id, place.page, place.boxes);
     Eraser eraser(file, plan);
     std::vector<Content> contents;
-    for (std::size_t i = 0; i < pages.size(); ++i) contents.push_back(eraser.erase(pages[i], static_cast<int>(i) + 1));
+    contents.reserve(pages.size());
+    for (std::size_t i = 0; i < pages.size(); ++i)
+        contents.push_back(eraser.erase(pages[i], static_cast<int>(i) + 1));
     QPDF texts;
     texts.processMemoryFile("overlay", overlay.pdf.data(), overlay.pdf.size());
     for (std::size_t i = 0; i < pages.size(); ++i) {
@@ -138,8 +147,8 @@ std::string writtenWith(QPDF& file, const Plan& plan, const std::vector<View>& v
         const Matrix toContent = views[i].fromContent.inverse();
         Object form = QPDFPageObjectHelper(texts.getAllPages().at(i)).getFormXObjectForPage(false);
         form.getDict().removeKey("/Group");
-        content.data += drawing(file.copyForeignObject(form), Matrix{1, 0, 0, -1, 0, views[i].height}.then(toContent),
-                                content.resources);
+        content.data += drawing(file.copyForeignObject(form),
+                                Matrix{1, 0, 0, -1, 0, views[i].height}.then(toContent), content.resources);
         content.data += eraser.drawn(overlay.moves[i], toContent, content.resources);
         const int turns = i < plan.turns.size() ? plan.turns[i] : 0;
         if (plan.isBilingual) addSourceBeside(pages[i], views[i], turns, content, file);
@@ -184,7 +193,8 @@ std::string writtenTurned(QPDF& file, const std::vector<TurnedPage>& pages) {
     }
     tree.replaceKey("/Count", Object::newInteger(std::ssize(pages)));
     file.getRoot().replaceKey("/Pages", tree);
-    for (const char* key : {"/Outlines", "/Names", "/StructTreeRoot", "/AcroForm"}) file.getRoot().removeKey(key);
+    for (const char* key : {"/Outlines", "/Names", "/StructTreeRoot", "/AcroForm"})
+        file.getRoot().removeKey(key);
     file.updateAllPagesCache();
     return bytesOf(file);
 }

@@ -27,7 +27,8 @@ void requireKnown(const NamedValues& values, std::vector<std::string_view> known
 }
 
 Direction languagesIn(const NamedValues& values) {
-    return languagesMeant({valueIn(values, "source_language"), valueIn(values, "target_language")});
+    const std::string source = valueIn(values, "source_language");
+    return languagesMeant({source == "auto" ? "" : source, valueIn(values, "target_language")});
 }
 
 fs::path modelPathIn(const fs::path& folder) {

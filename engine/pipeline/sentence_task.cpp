@@ -125,8 +125,9 @@ bool SentenceTask::settlesName() {
         stage_ = TaskStage::Name;
         attempts_.emplace_back(aboutName_, strategy_, options_);
         lowerCaseSource_ = lowerCase(source_, model_.direction().from);
-        // A sound answer in both cases may be a surname's meaning, such as Olive Tree.
-        if (best_->faults() > 0 && wordsOf(source_).size() == 1)
+        // A sound answer in both cases may be a surname's meaning, such as Olive Tree. With a full stop, it
+        // is more likely a sentence, such as "Hello."
+        if ((best_->faults() > 0 || source_.ends_with('.')) && wordsOf(source_).size() == 1)
             attempts_.emplace_back(lowerCaseSource_, strategy_, options_);
     }
     return isSettled_ || stage_ == TaskStage::Name;

@@ -187,13 +187,16 @@ InstalledModel RemoteModel::describe(const std::stop_token& stop) {
     return model;
 }
 
-SharedSegmentTranslator RemoteModel::open(const Direction& direction, const std::stop_token& stop) {
+SharedSegmentTranslator RemoteModel::open(const Direction& direction, const std::stop_token& stop) try {
     std::shared_ptr<const InDirection> opened;
     ask(
         "open", {{"from", direction.from}, {"to", direction.to}},
         [&](const Json& answer) { opened = std::make_shared<InDirection>(*this, answer); }, stop);
     const std::lock_guard lock(mutex_);
     return opened_[direction] = opened;
+} catch (const BadInput& refusal) {
+    // The server has its own name for the model, which a local one may have too.
+    throw BadInput(fmt::format("on {}, {}", connection().hosts(), refusal.what()));
 }
 
 SharedSegmentTranslator RemoteModel::find(const Direction& direction) {

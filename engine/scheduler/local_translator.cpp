@@ -43,7 +43,7 @@ public:
             .placeholdersCopied = calibration.placeholdersCopied,
             .usualScore = calibration.usualScore,
             .calibrationSummary = calibration.summary(),
-            .targetPieces = static_cast<int>(model_->targetTokenizer().size())};
+            .targetPieces = model_->targetTokenizer().size()};
         if (const LowRankShortlist* lowRank = model_->lowRank())
             facts.lowRank = {lowRank->reduce.weights.rows, lowRank->margin, model_->lowRankRecall()};
         return {facts};

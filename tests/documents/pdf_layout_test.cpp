@@ -90,16 +90,19 @@ TEST(PdfInLayout, TakesTheTextOutAndLeavesAllElseInPlace) {
 }
 
 TEST(PdfInLayout, KeepsLooksOnTheMatchingWords) {
-    const std::string source = pdfOf(
-        {"BT 50 700 Td /T 14 Tf (Meet ) Tj /B 14 Tf 1 0 0 rg (Anna) Tj 0 g /T 14 Tf ( here today.) Tj ET"});
+    const std::string source =
+        pdfOf({"1 1 0 rg 81 697 36 15 re f 0 g BT 50 700 Td /T 14 Tf (Meet ) Tj /B 14 Tf 1 0 0 rg (Anna) Tj "
+               "0 g /T 14 Tf ( here today.) Tj ET"});
     const Document result(laidOutBy(backwards, source).bytes, "a");
-    const PdfText text = readPdf(result.bytes());
+    const PdfText text = readPdf(result.bytes(), PdfReading::Layout);
     const std::vector<PdfRun>& runs = text.paragraphs.at(0).runs;
     EXPECT_EQ(result.paragraphs().at(0).text, "today here Anna Meet.");
     ASSERT_EQ(runs.size(), 3);
     EXPECT_EQ(trimmed(runs[1].text), "Anna");
     EXPECT_TRUE(runs[1].isBold && !runs[1].look.isSerif && !runs[0].isBold && runs[0].look.isSerif);
     EXPECT_EQ(runs[1].look.colour, 0xFF0000);
+    EXPECT_EQ(runs[1].look.highlight, 0xFFFF00);
+    EXPECT_EQ(runs[0].look.highlight, pdf::noColour);
 }
 
 TEST(PdfInLayout, MovesFormulasCodeMarksAndLinksWithTheirWords) {
@@ -190,6 +193,28 @@ TEST(PdfInLayout, KeepsCellsInTheirRules) {
     EXPECT_NEAR(words.at("Fahrpreise").centre(), 250, 1);
 }
 
+TEST(PdfInLayout, TakesEachLabelOfAFormByItself) {
+    const std::string source = pdfOf({linesAt(50, 100, {"Signed: ______ Date: ______"}) +
+                                      "BT /F 10 Tf 3 Tc 50 600 Td (SPACED OUT) Tj 0 Tc ET " +
+                                      linesAt(50, 300, {"I pay"}) + "80 498 m 200 498 l S"});
+    const std::string result =
+        laidOutBy(
+            replacing(
+                {{"Signed:", "Name:"}, {"Date:", "Tag:"}, {"SPACED OUT", "WEIT"}, {"I pay", "Ich bezahle"}}),
+            source)
+            .bytes;
+    EXPECT_EQ(shownText(result), "Name: ______ Tag: ______ WEIT Ich bezahle");
+    EXPECT_LT(wordsIn(result).at("bezahle").right, 80);
+}
+
+TEST(PdfReflow, FindsTheSentencesOfAnOlderReviewAsTheyWere) {
+    const std::string cells =
+        pdfOf({"50 660 60 40 re S 75 660 m 75 700 l 50 680 m 110 680 l S " + linesAt(52, 114, {"One"}) +
+               linesAt(77, 114, {"Two"}) + linesAt(52, 134, {"Six"})});
+    EXPECT_EQ(Document(cells, "a").paragraphs().at(0).text, "One");
+    EXPECT_EQ(Document(cells, "a", {.readsTextAlone = true}).paragraphs().at(0).text, "One Two");
+}
+
 TEST(PdfReflow, CarriesMergedCellsAndPictures) {
     const auto as = [](const char* format) {
         return translatedBy(inCapitals, Document(ruledTable(), "a", {.pdfResult = format})).bytes;
@@ -272,6 +297,16 @@ TEST(Scans, AreReadAnyWayUpAndSetOnTheirOwnPaper) {
         for (std::size_t at = pixels.size() - 3UL * 450 * 108; at < pixels.size(); at += 3)
             ASSERT_NEAR(static_cast<unsigned char>(pixels[at + 2]), 0xCC, 2);
     }
+}
+
+TEST(Scans, AreStraightenedBeforeTheyAreRead) {
+    const std::string skewed =
+        pdfOf({"0.9976 0.0698 -0.0698 0.9976 50 0 cm " + linesAt(50, 100, ferryLines)});
+    EXPECT_EQ(Document(pdf::rendered(skewed, {{1}, 200, pdf::Rendering::Format::Jpeg}, {}), "a")
+                  .paragraphs()
+                  .at(0)
+                  .text,
+              ferrySentence);
 }
 
 TEST(Scans, NameWhatIsMissingAndAreRefusedPastTheLimit) {

@@ -1,10 +1,12 @@
 #include "engine/document_jobs/corrections.h"
 #include "engine/document_jobs/document_translation.h"
+#include "engine/documents/pdf/tools.h"
 #include "engine/storage/sentence_store.h"
 #include "engine/storage/translation_memory.h"
 #include "engine/support/json_file.h"
 #include "tests/documents/document_fixture.h"
 #include "tests/support/loaded_model.h"
+#include "tests/support/made_up_pdf.h"
 #include "tests/support/text_cases.h"
 
 namespace dragoman::testing {
@@ -32,6 +34,28 @@ protected:
                         .folders = Folders::under(scratch / "home")};
     std::vector<std::string> notices;
 };
+
+TEST_F(DocumentJob, FlagsWhatOcrIsUnsureOfAndWhatIsSetTooSmall) {
+    const std::string page = pdfOf(
+        {"48 696 40 14 re S " + linesAt(50, 100, {"Go on."}) + linesAt(50, 300, {"The door is open."})});
+    const Document document(page, "a", {.pdfResult = "pdf"});
+    DocumentTranslation translation(document, setup.translator);
+    translation.run(setup, {});
+    translation.correct(0, "Fahren Sie bitte mit dem nächsten Schritt dieser Anleitung fort.");
+    translation.correct(1, "Die Tür ist offen.");
+    translation.flagShrunk(translation.write(document, DocumentTranslation::Languages::Target));
+    EXPECT_EQ(translation.sentences()[0].translation()->flags, Flags{Flag::Shrunk});
+    EXPECT_EQ(translation.sentences()[1].translation()->flags, Flags{});
+
+    const std::string blotted = pdfOf({linesAt(50, 100, {"The door of the old house is open today."}) +
+                                       "BT /F 10 Tf 72 700.8 Td (wxzq) Tj ET"});
+    const Document scan(pdf::rendered(blotted, {{1, 0, 50, 300, 100}, 200, pdf::Rendering::Format::Png}, {}),
+                        "a");
+    DocumentTranslation read(scan, setup.translator);
+    read.run(setup, {});
+    EXPECT_TRUE(read.sentences().at(0).translation()->flags.contains(Flag::UnsureReading))
+        << read.sentences()[0].text;
+}
 
 TEST_F(DocumentJob, ARevisedDocumentCostsOnlyItsChanges) {
     const std::string page = "<p>The door is <b>open</b>. The door is open.<p>It rains.";

@@ -17,7 +17,8 @@ void plan(SourcePage page, std::unique_ptr<Sheet> sheet, bool mirrors) {
     figuresOf(text);
     Planner planner(text);
     for (const PdfParagraph& each : text.paragraphs)
-        each.runs.empty() || textOf(each.runs).size() % 4 == 0 ? planner.keep(each) : planner.replace(each, each.runs);
+        each.runs.empty() || textOf(each.runs).size() % 4 == 0 ? planner.keep(each)
+                                                               : planner.replace(each, each.runs);
     planner.finish(mirrors);
 }
 
@@ -25,10 +26,15 @@ void plan(SourcePage page, std::unique_ptr<Sheet> sheet, bool mirrors) {
 SourcePage wordsOf(const PageDrawing& drawing) {
     SourcePage page{1, drawing.width, drawing.height};
     for (const Glyph& glyph : drawing.glyphs) {
-        if (page.fragments.empty() || glyph.followsSpace != 0 || std::abs(glyph.x - page.fragments.back().box.right) > 1)
-            page.fragments.push_back({.runs = {{}}, .box = glyph.box(), .size = std::max(glyph.size, 1.F), .isMath = glyph.code == '$'});
+        if (page.fragments.empty() || glyph.followsSpace != 0 ||
+            std::abs(glyph.x - page.fragments.back().box.right) > 1)
+            page.fragments.push_back({.runs = {{}},
+                                      .box = glyph.box(),
+                                      .size = std::max(glyph.size, 1.F),
+                                      .isMath = glyph.code == '$'});
         page.fragments.back().box.add(glyph.box());
-        page.fragments.back().runs[0].text += utf8Of(glyph.code < 0x80 ? std::clamp(glyph.code, 0x21U, 0x7EU) : 0x5D0 + glyph.code % 20);
+        page.fragments.back().runs[0].text +=
+            utf8Of(glyph.code < 0x80 ? std::clamp(glyph.code, 0x21U, 0x7EU) : 0x5D0 + glyph.code % 20);
     }
     return page;
 }
@@ -43,7 +49,8 @@ void fuzzContent(std::string_view input) {
         input.remove_prefix(std::min(part.size() + 1, input.size()));
         return part;
     };
-    Object page = Object::parse("<< /MediaBox [0 0 600 800] /Resources << /XObject << >> /Font << /F << >> >> >> >>");
+    Object page =
+        Object::parse("<< /MediaBox [0 0 600 800] /Resources << /XObject << >> /Font << /F << >> >> >> >>");
     page.replaceKey("/Contents", Object::newStream(&file, next()));
     Object form = Object::newStream(&file, next());
     form.replaceDict(Object::parse("<< /Subtype /Form /BBox [0 0 600 800] >>"));
@@ -60,7 +67,8 @@ void fuzzContent(std::string_view input) {
     entryOf(page, {"/Resources", "/Font"}).replaceKey("/G", font);
     Interpreter interpreter(file);
     const PageDrawing drawing = interpreter.read(page);
-    interpreter.without(page, {[](const Glyph& glyph, const GlyphSource&) { return glyph.id % 3 == 0; }, {1}});
+    interpreter.without(page,
+                        {[](const Glyph& glyph, const GlyphSource&) { return glyph.id % 3 == 0; }, {1}});
     SourcePage words = wordsOf(drawing);
     auto sheet = std::make_unique<Sheet>(Sheet{0, 1});
     matchGlyphs(words, drawing, *sheet, PdfReading::Layout);
@@ -71,7 +79,7 @@ void fuzzHocr(std::string_view input) {
     static const Raster raster("P6\n60 80\n255\n" + std::string(7200, 'a') + std::string(7200, ' '));
     SourcePage page{1, 60, 80};
     auto sheet = std::make_unique<Sheet>(Sheet{.page = 1, .visible = {0, 0, 60, 80}});
-    adopt({page, *sheet}, parseHocr(input), raster, 0);
+    adopt({page, *sheet}, {raster, parseHocr(input)});
     plan(std::move(page), std::move(sheet), input.size() % 2 == 0);
 }
 
@@ -83,7 +91,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace dragoman;
     static const std::string reader = environment({"DRAGOMAN_FUZZ_READER"});
     const std::string_view input(reinterpret_cast<const char*>(data), size);
-    (reader == "pdf-content" ? pdf::fuzzContent : reader == "hocr" ? pdf::fuzzHocr : requireReadablePicture)(input);
+    (reader == "pdf-content" ? pdf::fuzzContent
+     : reader == "hocr"      ? pdf::fuzzHocr
+                             : requireReadablePicture)(input);
     return 0;
 } catch (const std::runtime_error&) {
     return 0;  // ours, or one of qpdf's for a damaged file

@@ -67,7 +67,7 @@ TEST_F(Documents, APdfKeepsItsLayoutAndACorrectionSetsItsPreviewAgain) {
     QObject::connect(&find<gui::PagePreview>("pagePreview"), &gui::PagePreview::pagesShown, window.get(),
                      [&](int, const QImage& result) { shown.push_back(result); });
     choose(0);
-    press("review");
+    press("reviewDocument");
     ASSERT_TRUE(eventually([&] { return !shown.empty(); }));
     correct(0, "Es ist eisig.");
     EXPECT_TRUE(eventually([&] { return shown.back() != shown.front(); }));

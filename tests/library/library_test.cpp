@@ -166,7 +166,7 @@ TEST_F(Keeping, WhatVersionTwoStoredOpensWholeAndALaterOneIsNamed) {
     EXPECT_EQ(std::tie(model.format, model.licence, model.suspicion, model.problem),
               std::tuple("Argos", "MIT", "odd", ""));
     EXPECT_EQ(model.languages.sources(), (std::vector<std::string>{"th", "id"}));
-    replaceIn(scratch / "disk/new/dragoman-model.json", "2", "3");
+    replaceIn(scratch / "disk/new/dragoman-model.json", "2", "4");
     EXPECT_NE(names().at(0).find("newer Dragoman"), std::string::npos);
     EXPECT_TRUE(failsSaying([&] { import({published, "new"}); }, {"already"}));
 }

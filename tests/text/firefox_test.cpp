@@ -112,6 +112,7 @@ TEST_F(Firefox, LeavesNamesAloneAndInventsNothing) {
 
 TEST_F(Firefox, TakesNoOrdinaryWordForAName) {
     EXPECT_EQ(translated(intoPortuguese, "Hello"), "Olá");
+    EXPECT_EQ(translated(intoPortuguese, "Hello."), "Olá.");
     EXPECT_THAT(translated(intoPortuguese, "Paste"), Not("Paste")) << "neither translated nor flagged";
     EXPECT_EQ(translated(intoEnglish, "Oliveira"), "Oliveira");
 }

@@ -1,5 +1,7 @@
 #include "engine/documents/filters/laid_out_pdf.h"
 
+#include <re2/re2.h>
+
 #include <set>
 #include <sstream>
 
@@ -49,11 +51,14 @@ public:
                     (&cell == &cells.back() || lookOf((&cell)[1].style).look != look.look)) {
                     look.look.isUnderlined = look.look.isStruck = false;
                     look.look.anchor = 0;
+                    look.look.highlight = noColour;
                 }
                 if (runs.empty() || !runs.back().looksLike(look)) runs.push_back(look);
-                runs.back().text += cell.character == '\t' ? "\u2002 "
-                                    : cell.character < ' ' ? " "
-                                                           : utf8Of(cell.character);
+                // A tab is shown as a wide space only after a heading.
+                if (cell.character != '\t' || !runs.back().text.ends_with(' '))
+                    runs.back().text += cell.character < ' ' ? " " : utf8Of(cell.character);
+                if (cell.character == '\t' && &cell != cells.data() && lookOf((&cell)[-1].style).isBold)
+                    runs.back().text.insert(runs.back().text.size() - 1, "\u2002");
             }
         }
         return runs;
@@ -67,17 +72,25 @@ private:
         const auto like =
             std::ranges::find_if(runs_, [&](const PdfRun& each) { return each.looksLike(runs_[i]); });
         builder.open({.open = std::to_string(like - runs_.begin()), .holdsOnlyText = true});
-        builder.addText(runs_[i].text);
+        // On a form, each label before a blank is translated by itself.
+        static const RE2 blank(R"((:) *(_{3,}) *)");
+        std::string text = runs_[i].text;
+        RE2::GlobalReplace(&text, blank, "\\1\t\\2\t");
+        builder.addText(text);
         builder.close();
     }
 
     void addCutout(PassageBuilder& builder, std::size_t i) const {
         const PdfRun& run = runs_[i];
         const bool isMark = run.isRaised && i > 0 && !runs_[i - 1].text.ends_with(' ');
+        // So is each label of a box to tick.
+        const bool isBox =
+            countCharacters(trimmed(run.text)) == 1 && isOneOf(characterAt(run.text, 0), U"☐☑☒□■◻○◯●");
+        if (isBox) builder.addText("\t");
         builder.add({.kind = isMark ? InlineObject::Kind::Closing : InlineObject::Kind::Object,
                      .markup = fmt::format("{} ", i),
                      .shown = std::string(trimmed(run.text))});
-        if (run.text.ends_with(' ')) builder.addText(" ");
+        if (isBox || run.text.ends_with(' ')) builder.addText(isBox ? "\t" : " ");
     }
 
     PdfRun lookOf(int style) const {

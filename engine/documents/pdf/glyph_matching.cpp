@@ -34,7 +34,9 @@ public:
             Fragment& own = *each->second;
             if (!own.box.grown(0.3, 1).holds(Box::at({centre, glyph.y}))) continue;
             const double distance = std::abs(each->first - glyph.y) + std::abs(own.size - glyph.size) / 2 +
-                                    std::max({own.box.left - centre, centre - own.box.right, 0.0});
+                                    std::max({own.box.left - centre, centre - own.box.right, 0.0}) +
+                                    // A sign from another font may lie in a gap of a longer fragment.
+                                    std::min(own.box.width() / 20, 0.3 * glyph.size);
             if (owner == nullptr || distance < least) std::tie(owner, least) = std::pair(&own, distance);
         }
         return owner;
@@ -103,7 +105,31 @@ std::multimap<const Fragment*, Fragment> dealGlyphs(SourcePage& page, const std:
     return added;
 }
 
-void addParts(const Fragment& whole, const Sheet& sheet, PdfReading reading, std::vector<Fragment>& parts) {
+/// Poppler puts a space after each letter of a heading that is spaced out.
+void closeUpLetters(Fragment& fragment) {
+    const std::vector<Glyph>& glyphs = fragment.ink.glyphs;
+    const std::string text(trimmed(textOf(fragment.runs)));
+    if (glyphs.size() < 4 || splitAtSpaces(text).size() != glyphs.size() ||
+        countCharacters(text) - std::ranges::count(text, ' ') != glyphs.size() || !hasLetter(text) ||
+        fragment.isMath || std::all_of(glyphs.begin() + 1, glyphs.end(), std::mem_fn(&Glyph::followsSpace)))
+        return;
+    const auto gapAt = [&](std::size_t i) { return glyphs[i].x - glyphs[i - 1].right(); };
+    double narrowest = gapAt(1);
+    for (std::size_t i = 2; i < glyphs.size(); ++i) narrowest = std::min(narrowest, gapAt(i));
+    std::string closed;
+    for (std::size_t i = 0; const TextSpan& letter : splitAtSpaces(text)) {
+        if (i > 0 && (glyphs[i].followsSpace != 0 || gapAt(i) > narrowest + 0.2 * fragment.ink.size))
+            closed += ' ';
+        closed += letter.in(text);
+        ++i;
+    }
+    fragment.runs.resize(1);
+    fragment.runs[0].text = closed;
+}
+
+void addParts(const Fragment& whole, const std::vector<Fragment>& all, PdfReading reading,
+              std::vector<Fragment>& parts) {
+    const Sheet& sheet = *whole.ink.sheet;
     const std::vector<Glyph>& glyphs = whole.ink.glyphs;
     const std::vector<std::size_t> starts = glyphStartsOf(whole);
     Fragment part = whole;
@@ -138,8 +164,15 @@ void addParts(const Fragment& whole, const Sheet& sheet, PdfReading reading, std
                                    ((spaces.size() > 2 && gap > minTypedGap) ||
                                     inkOf(at > 1 ? at - 2 : 0, at)
                                         .isTabbedFrom(inkOf(at, std::min(at + 2, glyphs.size())), each));
-                if (isTab || (gap > minWordGap && sheet.hasShapeBetween(glyphs[at - 1].right(), glyphs[at].x,
-                                                                        whole.box.middle()))) {
+                const Box between{glyphs[at - 1].right(), whole.box.top, glyphs[at].x, whole.box.bottom};
+                const bool holdsOther = gap > 0.6 && std::ranges::any_of(all, [&](const Fragment& other) {
+                                            return &other != &whole && !other.ink.glyphs.empty() &&
+                                                   between.grown(1, whole.size).holds(other.box) &&
+                                                   between.holdsCentreOf(other.box);
+                                        });
+                if (isTab || holdsOther ||
+                    (gap > minWordGap &&
+                     sheet.hasShapeBetween(glyphs[at - 1].right(), glyphs[at].x, whole.box.middle()))) {
                     finish(at);
                     spaces.clear();
                 }
@@ -150,12 +183,26 @@ void addParts(const Fragment& whole, const Sheet& sheet, PdfReading reading, std
     finish(glyphs.size());
 }
 
+/// Signs from another font may be drawn after the words around them.
+void sortRows(std::vector<Fragment>& fragments) {
+    for (auto first = fragments.begin(), end = first; first != fragments.end(); first = end) {
+        end = std::find_if(first + 1, fragments.end(), [&](const Fragment& each) {
+            return first->ink.glyphs.empty() || each.ink.glyphs.empty() ||
+                   std::abs(each.ink.baseline - first->ink.baseline) > 0.01;
+        });
+        std::stable_sort(first, end, [](const Fragment& one, const Fragment& other) {
+            return one.box.left < other.box.left;
+        });
+    }
+}
+
 /// Returns the glyphs that are upright on it. All others that can be seen are in the way.
 std::vector<Glyph> fillSheet(Sheet& sheet, const PageDrawing& drawing, PdfReading reading) {
     const Matrix turning = Matrix::turning(sheet.turns, drawing.width, drawing.height);
     sheet.toPage = turning.inverse();
     sheet.visible = turning(drawing.visible);
-    for (const Shape& each : drawing.shapes) sheet.shapes.push_back({turning(each.box), each.kind, each.id});
+    for (const Shape& each : drawing.shapes)
+        sheet.shapes.push_back({turning(each.box), each.kind, each.id, each.colour});
     for (const Anchor& each : drawing.anchors) sheet.anchors.push_back({turning(each.box), each.id});
     // Only a layout parts what a tab parts.
     sheet.drawsSpaces = reading == PdfReading::Layout &&
@@ -220,6 +267,7 @@ void matchGlyphs(SourcePage& page, const PageDrawing& drawing, Sheet& sheet, Pdf
     for (Fragment& fragment : page.fragments) {
         const std::string text(trimmed(textOf(fragment.runs)));
         measure(fragment, sheet);
+        closeUpLetters(fragment);
         const auto shown = static_cast<double>(fragment.ink.glyphs.size());
         if (isLayout && hasHiddenText && shown > 0 &&
             shown <
@@ -227,7 +275,7 @@ void matchGlyphs(SourcePage& page, const PageDrawing& drawing, Sheet& sheet, Pdf
             addObstacle(sheet, fragment.ink.box());
             page.hasTextThatStays = true;
         } else if (shown > 0)
-            addParts(fragment, sheet, reading, kept);
+            addParts(fragment, page.fragments, reading, kept);
         else if (!isLayout || (text.empty() && !kept.empty()))
             kept.push_back(fragment);
         else if (!fragment.isTurned && !hasHiddenText && hasLetter(text))
@@ -236,6 +284,7 @@ void matchGlyphs(SourcePage& page, const PageDrawing& drawing, Sheet& sheet, Pdf
     }
     page.hasTextThatStays |=
         isLayout && std::ranges::count(drawing.glyphs, Glyph::slanted, &Glyph::turns) > 2;
+    sortRows(kept);
     page.fragments = std::move(kept);
 }
 

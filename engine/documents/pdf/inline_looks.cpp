@@ -111,6 +111,23 @@ void addAnchors(std::vector<Letter>& letters, const Ink& line) {
                 if (anchor.box.holdsCentreOf(letter.box)) letter.look.anchor = anchor.id;
 }
 
+/// A fill that is no larger than some of the words marks them. Anything larger is a background.
+void addHighlights(std::vector<Letter>& letters, Ink& line) {
+    const Box room = line.box().grown(0.3 * line.size, 0.4 * line.size);
+    for (const Shape& each : line.sheet->shapes) {
+        if (each.kind != Shape::Kind::Fill || each.id == 0 || each.colour == noColour ||
+            !room.holds(each.box) || each.box.height() < 0.8 * line.size)
+            continue;
+        bool isUsed = false;
+        for (Letter& letter : letters)
+            if (each.box.holdsCentreOf(letter.box)) {
+                letter.look.highlight = each.colour;
+                isUsed = true;
+            }
+        if (isUsed) line.rules.push_back(each.id);
+    }
+}
+
 std::vector<const Shape*> rulesWithin(const Ink& line) {
     const Box room = line.box().grown(0.4 * line.size, 0.08 * line.size);
     std::vector<const Shape*> rules;
@@ -191,6 +208,7 @@ std::vector<PdfRun> withInlineLooks(const std::vector<PdfRun>& runs,
     std::vector<Letter> letters = lettersOf(runs, fragments, line, keepsCode);
     completeFormulas(letters);
     addAnchors(letters, line);
+    addHighlights(letters, line);
     std::vector<const Shape*> rules = rulesWithin(line);
     addDecorations(letters, rules, line);
     std::vector<PdfRun> result;

@@ -185,6 +185,8 @@ Page buildLines(SourcePage source, const LineOptions& options) {
     Row row;
     for (const Fragment& fragment : source.fragments) {
         if (row.last != nullptr && isShadowOf(fragment, *row.last)) {
+            // What is drawn last is seen.
+            source.fragments[row.last - source.fragments.data()].runs = fragment.runs;
             row.shadows.add(fragment.ink);
         } else if (row.accepts(fragment)) {
             row.add(fragment);

@@ -22,8 +22,8 @@ bool mentions(std::string_view text, std::string_view words) {
 
 ChildResult popplerTextOf(std::string_view bytes, const std::stop_token& stop) {
     // The hidden text is that of OCR. The last word is a name that the tool demands and does not use.
-    ChildResult result = runTool({"pdftohtml", "-xml", "-i", "-stdout", "-hidden", "-zoom", "1", "-noroundcoord",
-                                  "-fontfullname", "-enc", "UTF-8", "-", "unused"},
+    ChildResult result = runTool({"pdftohtml", "-xml", "-i", "-stdout", "-hidden", "-zoom", "1",
+                                  "-noroundcoord", "-fontfullname", "-enc", "UTF-8", "-", "unused"},
                                  "poppler-utils", bytes, stop);
     if (mentions(result.complaints, "Incorrect password"))
         throw Error("is protected by a password; open it in a PDF viewer and save a copy without one");
@@ -32,7 +32,8 @@ ChildResult popplerTextOf(std::string_view bytes, const std::stop_token& stop) {
     return result;
 }
 
-/// Poppler knows what each character is, and dragoman-pdf where it is drawn. OCR reads what has no characters.
+/// Poppler knows what each character is, and dragoman-pdf where it is drawn. OCR reads what has no
+/// characters.
 class PdfReader {
 public:
     PdfReader(std::string_view bytes, PdfReading reading, const Progress& progress)
@@ -42,8 +43,9 @@ public:
         readCharacters();
         if (reading_ != PdfReading::TextAlone) readDrawing();
         if (!text_.sheets.empty()) readScans(language);
-        const bool hasTurnedText = std::ranges::any_of(turned_, [](const SourcePage& each) { return !each.fragments.empty(); });
-        if (!hasTurnedText) requireText(pages_);
+        const bool hasTurnedText =
+            std::ranges::any_of(turned_, [](const SourcePage& each) { return !each.fragments.empty(); });
+        if (!hasTurnedText) requireText(pages_, language);
         add(recoverText(std::move(pages_), reading_, progress_.stop));
         for (SourcePage& sheet : turned_) {
             PdfText own = recoverText({std::move(sheet)}, reading_, progress_.stop);
@@ -63,15 +65,20 @@ private:
     void readCharacters() {
         progress_.step("Reading", 0);
         const ChildResult result = popplerTextOf(bytes_, progress_.stop);
-        const bool isCutShort = !mentions(bytes_.substr(bytes_.size() - std::min(bytes_.size(), markDistance)), "%%EOF");
+        const bool isCutShort =
+            !mentions(bytes_.substr(bytes_.size() - std::min(bytes_.size(), markDistance)), "%%EOF");
         const bool lacksEncodings = mentions(result.complaints, "Missing language pack");
         const bool hasText = mentions(result.output, "<text ");
         if (lacksEncodings && !hasText)
             throw Error("has East Asian fonts that cannot be read; install the package poppler-data");
-        if (result.end == ChildResult::End::Failed || (!hasText && (isCutShort || mentions(result.complaints, "Syntax Error"))))
+        if (result.end == ChildResult::End::Failed ||
+            (!hasText && (isCutShort || mentions(result.complaints, "Syntax Error"))))
             throw Error("is damaged or truncated; get a new copy");
-        if (isCutShort) text_.notices.emplace_back("The PDF seems to be truncated, so some text may be missing.");
-        if (lacksEncodings) text_.notices.emplace_back("Some East Asian text was left out; install the package poppler-data.");
+        if (isCutShort)
+            text_.notices.emplace_back("The PDF seems to be truncated, so some text may be missing.");
+        if (lacksEncodings)
+            text_.notices.emplace_back(
+                "Some East Asian text was left out; install the package poppler-data.");
         pages_ = parseToolOutput(result.output, progress_.stop);
     }
 
@@ -80,11 +87,13 @@ private:
         std::string_view rest = answer;
         auto drawing = decoded<Drawing>(rest);
         if (drawing.pages.size() != pages_.size())
-            throw Error("is too damaged to keep its layout, since its pages cannot be counted; translate it to Word");
+            throw Error(
+                "is too damaged to keep its layout, since its pages cannot be counted; translate it to Word");
         return drawing;
     } catch (const Error& error) {
         if (reading_ == PdfReading::Layout) throw;
-        text_.notices.push_back(fmt::format("Pictures, scans and ruling lines were not read: it {}.", error.what()));
+        text_.notices.push_back(
+            fmt::format("Pictures, scans and ruling lines were not read: it {}.", error.what()));
         return {};
     }
 
@@ -106,8 +115,9 @@ private:
             match(page, own, {page.number});
             const std::size_t before = places.size();
             for (int turns = 1; turns < Glyph::slanted && reading_ == PdfReading::Layout; ++turns)
-                if (std::ranges::count_if(own.glyphs, [&](const Glyph& each) { return each.turns == turns && each.isHidden == 0; }) >=
-                    minTurnedGlyphs)
+                if (std::ranges::count_if(own.glyphs, [&](const Glyph& each) {
+                        return each.turns == turns && each.isHidden == 0;
+                    }) >= minTurnedGlyphs)
                     places.push_back({page.number, turns});
             page.hasTurnedSheet = places.size() > before;
             if (!page.hasTurnedSheet) own = {};
@@ -127,7 +137,8 @@ private:
         for (SourcePage& page : pages_)
             if (needsOcr(page)) scans.push_back({page, *text_.sheets[page.number - 1]});
         try {
-            std::ranges::move(recognise(bytes_, scans, language, progress_), std::back_inserter(text_.notices));
+            std::ranges::move(recognise(bytes_, scans, language, progress_),
+                              std::back_inserter(text_.notices));
         } catch (const MissingPackage& error) {
             if (scans.size() == pages_.size()) throw;
             text_.notices.push_back(fmt::format("Scanned pages were not read: it {}.", error.what()));
@@ -147,7 +158,8 @@ private:
 
 namespace dragoman {
 
-PdfText readPdf(std::string_view bytes, PdfReading reading, const std::string& language, const Progress& progress) {
+PdfText readPdf(std::string_view bytes, PdfReading reading, const std::string& language,
+                const Progress& progress) {
     if (!pdf::mentions(bytes.substr(0, pdf::markDistance), "%PDF-"))
         throw Error("is not a PDF, or its start is damaged; get a new copy");
     return pdf::PdfReader(bytes, reading, progress).read(language);

@@ -136,13 +136,14 @@ bool needsOcr(const SourcePage& page) {
                        : bytes < maxStampBytes && pictures > minScanShare * page.sheet->visible.area());
 }
 
-void requireText(const std::vector<SourcePage>& pages) {
+void requireText(const std::vector<SourcePage>& pages, const std::string& language) {
     if (pages.empty()) throw Error("is damaged or truncated; get a new copy");
     if (std::ranges::any_of(
             pages, [](const SourcePage& page) { return !page.fragments.empty() && !isUnreadable(page); }))
         return;
     if (std::ranges::any_of(pages, isUnreadable))
         throw Error("has text that cannot be read, since its fonts have no Unicode mapping");
+    if (!language.empty()) throw Error("has no text that can be read");
     throw Error("has no text that can be read; if it shows some, {}", remedy::nameSource);
 }
 

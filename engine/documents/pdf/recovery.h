@@ -11,7 +11,7 @@ bool isUnreadable(const SourcePage& page);
 bool needsOcr(const SourcePage& page);
 
 /// Throws Error if no page has text that can be read.
-void requireText(const std::vector<SourcePage>& pages);
+void requireText(const std::vector<SourcePage>& pages, const std::string& language = {});
 
 /// The paragraphs and the notices. The pages are numbered from 1 with no gaps.
 PdfText recoverText(std::vector<SourcePage> sources, PdfReading reading, const std::stop_token& stop = {});

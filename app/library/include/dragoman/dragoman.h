@@ -1,8 +1,8 @@
 /* Dragoman's engine, for C. Text is UTF-8. Any thread may use any handle, and they may be closed in any
  * order.
  *
- * A struct of options starts with its size, so that later releases can add to it. Zero, or a null pointer, is
- * the default of each field and of the whole struct:
+ * A struct of options starts with its size, so that later releases can add to it. Zero is the default of each
+ * other field, and a null pointer that of the whole struct:
  *
  *     dragoman_options options = {.size = sizeof options, .beam = 4};
  */

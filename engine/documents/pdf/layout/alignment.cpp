@@ -71,7 +71,8 @@ std::optional<Side> sideByNeighbours(const Block& block, std::span<const PdfLine
         else if (isAt(own.centre(), other.centre()) &&
                  (block.isCell() || !(isAtColumnStart(*line) || isAtColumnStart(block.first()))))
             side = Side::Centre;
-        else if (isAt(own.end, other.end) && (block.isCell() || own.start > other.start + 4 * block.size))
+        else if (isAt(own.end, other.end) &&
+                 (!block.isInColumn() || own.start > other.start + 4 * block.size))
             side = Side::End;
         else
             continue;

@@ -11,6 +11,16 @@ double medianOf(std::vector<double> values) {
     return values[(values.size() - 1) / 2];
 }
 
+/// A line of prose that becomes two gets the leading of its like.
+void lendPitches(std::vector<Block>& blocks) {
+    for (Block& block : blocks) {
+        const auto like = std::ranges::find_if(
+            blocks, [&](const Block& each) { return each.lines.size() > 1 && each.size == block.size; });
+        if (block.lines.size() == 1 && !block.isCell() && like != blocks.end())
+            block.frame.pitch = like->frame.pitch;
+    }
+}
+
 double widthOf(std::span<const PdfLine> lines) {
     double width = 0;
     for (const PdfLine& line : lines) width += line.box.width();
@@ -49,7 +59,8 @@ void Planner::replace(const PdfParagraph& paragraph, const std::vector<PdfRun>& 
     Text& text = plan_.texts.emplace_back();
     for (const PdfRun& run : runs) {
         text.text += run.text;
-        text.spans.push_back({text.text.size(), run.look, run.isBold, run.isItalic, run.cutout ? add(*run.cutout) : -1});
+        text.spans.push_back(
+            {text.text.size(), run.look, run.isBold, run.isItalic, run.cutout ? add(*run.cutout) : -1});
     }
     const std::span<const PdfLine> lines = paragraph.lines;
     std::vector<double> sizes;
@@ -64,10 +75,12 @@ void Planner::replace(const PdfParagraph& paragraph, const std::vector<PdfRun>& 
     text.size = medianOf(sizes);
     for (std::size_t first = 0, end = 1; first < lines.size(); first = end++) {
         // Something may stand between two parts in one column.
-        while (end < lines.size() && lines[end].flow == lines[first].flow && lines[end].order == lines[end - 1].order + 1 &&
+        while (end < lines.size() && lines[end].flow == lines[first].flow &&
+               lines[end].order == lines[end - 1].order + 1 &&
                lines[end].baseline - lines[end - 1].baseline < 3 * text.size)
             ++end;
-        addBlock(paragraph, lines.subspan(first, end - first), end == lines.size() ? 1 : 0.999 * widthOf(lines.first(end)) / widthOf(lines));
+        addBlock(paragraph, lines.subspan(first, end - first),
+                 end == lines.size() ? 1 : 0.999 * widthOf(lines.first(end)) / widthOf(lines));
     }
 }
 
@@ -80,15 +93,20 @@ void Planner::addBlock(const PdfParagraph& paragraph, std::span<const PdfLine> l
         pitches.push_back(lines[i].baseline - lines[i - 1].baseline);
     }
     block.whole = block.text;
-    const std::tuple likeness(sheet.index, std::lround(2 * block.size), paragraph.table, !block.isCell() && lines.size() > 1);
-    block.frame = {.text = static_cast<int>(plan_.texts.size()) - 1,
-                   .sheet = sheet.index,
-                   .share = share,
-                   .room = block.text,
-                   .firstBaseline = lines.front().baseline,
-                   .lastBaseline = lines.back().baseline,
-                   .pitch = pitches.empty() ? defaultPitch * block.size : std::max(medianOf(pitches), 0.8 * block.size),
-                   .group = groups_.try_emplace(likeness, groups_.size()).first->second};
+    const std::tuple likeness(sheet.index, std::lround(2 * block.size),
+                              block.isCell()     ? paragraph.table
+                              : lines.size() > 1 ? 0
+                                                 : lines.front().flow,
+                              block.isCell());
+    block.frame = {
+        .text = static_cast<int>(plan_.texts.size()) - 1,
+        .sheet = sheet.index,
+        .share = share,
+        .room = block.text,
+        .firstBaseline = lines.front().baseline,
+        .lastBaseline = lines.back().baseline,
+        .pitch = pitches.empty() ? defaultPitch * block.size : std::max(medianOf(pitches), 0.8 * block.size),
+        .group = groups_.try_emplace(likeness, groups_.size()).first->second};
     if (paragraph.leaders && block.endsParagraph()) block.whole.add(paragraph.leaders->box);
     if (paragraph.marker && block.startsParagraph()) {
         const Box& box = paragraph.marker->box;
@@ -105,6 +123,7 @@ void Planner::addBlock(const PdfParagraph& paragraph, std::span<const PdfLine> l
 Plan Planner::finish(bool mirrors) {
     for (SheetContent& content : contents_) {
         std::ranges::sort(content.blocks, {}, [](const Block& each) { return each.first().order; });
+        lendPitches(content.blocks);
         findRooms(content, mirrors);
         for (Block& block : content.blocks) plan_.frames.push_back(std::move(block.frame));
     }

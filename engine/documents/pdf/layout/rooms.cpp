@@ -11,6 +11,7 @@ constexpr double gapBesideShape = 0.35;
 constexpr double gapUnderText = 0.55;
 constexpr double gapOverShape = 0.15;
 constexpr double maxGapInStack = 4;
+constexpr double maxIndent = 6;
 // In points. A page with little on it still has margins.
 constexpr double minMargin = 18;
 constexpr double maxMargin = 72;
@@ -22,8 +23,9 @@ struct Obstacle {
 };
 
 bool liesUnder(const Box& box, const Block& block) {
-    return block.text.overlaps(box) &&
-           std::ranges::any_of(block.lines, [&](const PdfLine& line) { return block.coreOf(line.box).overlaps(box); });
+    return block.text.overlaps(box) && std::ranges::any_of(block.lines, [&](const PdfLine& line) {
+               return block.coreOf(line.box).overlaps(box);
+           });
 }
 
 bool growsLeft(const Block& block) {
@@ -53,7 +55,8 @@ public:
             findAlignment(block, content_.lines);
         }
         for (Block& block : blocks_) findFreeStretch(block, true);
-        for (Block& block : blocks_) widen(block, mirrors);
+        const std::vector<bool> mirrored = mirrors ? blocksToMirror() : std::vector<bool>(blocks_.size());
+        for (std::size_t i = 0; i < blocks_.size(); ++i) widen(blocks_[i], mirrored[i]);
         for (Block& block : blocks_) deepen(block, block.taken());
         for (Block& block : blocks_) findExclusions(block);
         stack();
@@ -64,8 +67,11 @@ private:
         const Box& page = content_.sheet->visible;
         Box area = content_.lines.front()->box;
         for (const PdfLine* line : content_.lines) area.add(line->box);
-        const auto margin = [](double one, double other) { return std::clamp(std::min(one, other), minMargin, maxMargin); };
-        area.add(page.grown(-margin(area.left - page.left, page.right - area.right), -margin(area.top - page.top, page.bottom - area.bottom)));
+        const auto margin = [](double one, double other) {
+            return std::clamp(std::min(one, other), minMargin, maxMargin);
+        };
+        area.add(page.grown(-margin(area.left - page.left, page.right - area.right),
+                            -margin(area.top - page.top, page.bottom - area.bottom)));
         return area;
     }
 
@@ -75,14 +81,20 @@ private:
         for (const PdfLine& line : block.lines) {
             const Box* own = nullptr;
             for (const Shape& each : content_.sheet->shapes)
-                if (each.kind != Shape::Kind::Other && each.box.holds(block.coreOf(line.box)) && (own == nullptr || each.box.area() < own->area()))
+                if (each.kind != Shape::Kind::Other && std::ranges::count(line.rules, each.id) == 0 &&
+                    each.box.holds(block.coreOf(line.box)) &&
+                    (own == nullptr || each.box.area() < own->area()))
                     own = &each.box;
             if (own != nullptr) ground ? ground->add(*own) : static_cast<void>(ground = *own);
         }
-        block.limits = ground ? ground->grown(-gapBesideShape * block.size, -gapOverShape * block.size).within(area) : area;
+        block.limits =
+            ground ? ground->grown(-gapBesideShape * block.size, -gapOverShape * block.size).within(area)
+                   : area;
         if (block.isCell()) {
-            block.limits.left = std::max(block.limits.left, block.first().columnLeft + gapBesideShape * block.size);
-            block.limits.right = std::min(block.limits.right, block.first().columnRight - gapBesideShape * block.size);
+            block.limits.left =
+                std::max(block.limits.left, block.first().columnLeft + gapBesideShape * block.size);
+            block.limits.right =
+                std::min(block.limits.right, block.first().columnRight - gapBesideShape * block.size);
         }
         block.limits.add(block.whole);
         block.isEnclosed = ground && ground->width() < 0.6 * area.width();
@@ -91,7 +103,8 @@ private:
     /// Of two blocks that are in each other's box, the smaller has its room, and the larger goes around that.
     std::vector<Obstacle> obstaclesOf(const Block& block) const {
         std::vector<Obstacle> obstacles;
-        std::ranges::copy_if(fixed_, std::back_inserter(obstacles), [&](const Obstacle& each) { return !liesUnder(each.box, block); });
+        std::ranges::copy_if(fixed_, std::back_inserter(obstacles),
+                             [&](const Obstacle& each) { return !liesUnder(each.box, block); });
         for (const Block& other : blocks_) {
             if (&other == &block) continue;
             if (!other.whole.overlaps(block.coreOf(block.whole)) || other.whole.area() < block.whole.area())
@@ -108,31 +121,41 @@ private:
         const Box core = block.coreOf(block.whole);
         block.freeLeft = block.limits.left;
         block.freeRight = block.limits.right;
-        bool isRuledLeft = false;
-        bool isRuledRight = false;
+        // A blank to write on lies at the baseline.
+        const Box row{core.left, core.top, core.right, block.whole.bottom};
+        std::vector<double> rules;
         for (const Obstacle& each : obstaclesOf(block)) {
-            if (!each.box.sharesHeightWith(core) || each.box.sharesWidthWith(core)) continue;
+            if (!each.box.sharesHeightWith(each.isText ? core : row) || each.box.sharesWidthWith(core))
+                continue;
             const bool isLeft = each.box.right <= core.left;
             double gap = (isLeft ? block.whole.left - each.box.right : each.box.left - block.whole.right) -
                          block.size * (each.isText ? gapBesideText : gapBesideShape);
-            if (shares && each.block != nullptr && (isLeft ? growsRight(*each.block) : growsLeft(*each.block))) gap /= 2;
+            if (shares && each.block != nullptr &&
+                (isLeft ? growsRight(*each.block) : growsLeft(*each.block)))
+                gap /= 2;
             gap = std::max(gap, 0.0);
-            if (isLeft && block.whole.left - gap < block.freeLeft - block.size) continue;
-            if (!isLeft && block.whole.right + gap > block.freeRight + block.size) continue;
             if (isLeft) block.freeLeft = std::max(block.freeLeft, block.whole.left - gap);
             if (!isLeft) block.freeRight = std::min(block.freeRight, block.whole.right + gap);
-            (isLeft ? isRuledLeft : isRuledRight) = !each.isText && each.box.width() < block.size;
+            if (!each.isText && each.box.width() < block.size && each.box.height() > block.size)
+                rules.push_back(each.box.centre());
         }
-        block.isEnclosed |= isRuledLeft && isRuledRight;
+        const auto isRuled = [&](double edge) {
+            return std::ranges::any_of(rules,
+                                       [&](double rule) { return std::abs(rule - edge) < block.size; });
+        };
+        block.isEnclosed |= isRuled(block.freeLeft) && isRuled(block.freeRight);
     }
 
     static void setIndent(Block& block) {
-        if (block.lines.size() < 2 || block.frame.align != (block.first().isRightToLeft ? Frame::Align::Right : Frame::Align::Left)) return;
+        if (block.lines.size() < 2 ||
+            block.frame.align != (block.first().isRightToLeft ? Frame::Align::Right : Frame::Align::Left))
+            return;
         Box rest = block.lines[1].box;
         for (const PdfLine& line : block.lines.subspan(1)) rest.add(line.box);
         const Box& first = block.first().box;
         block.frame.indent = block.first().isRightToLeft ? rest.right - first.right : first.left - rest.left;
-        (block.first().isRightToLeft ? block.frame.room.right : block.frame.room.left) = block.first().isRightToLeft ? rest.right : rest.left;
+        (block.first().isRightToLeft ? block.frame.room.right : block.frame.room.left) =
+            block.first().isRightToLeft ? rest.right : rest.left;
     }
 
     static void widen(Block& block, bool mirrors) {
@@ -158,14 +181,48 @@ private:
         }
     }
 
-    /// A label of a figure keeps its edge, since the other end of its room may be far from what it names.
+    /// A label keeps its edge, since the other end of its room may be far from what it names. So do the lines
+    /// that stand under each other with it, as in an address, and figures that end at one edge.
+    std::vector<bool> blocksToMirror() const {
+        std::vector<bool> mirrored;
+        for (const Block& block : blocks_) {
+            const PdfLine& line = block.first();
+            const double inset = line.isRightToLeft ? line.columnRight - block.whole.right
+                                                    : block.whole.left - line.columnLeft;
+            const bool isAlone = block.isInColumn() && inset <= maxIndent * block.size &&
+                                 block.freeLeft < line.columnLeft + block.size &&
+                                 block.freeRight > line.columnRight - block.size;
+            mirrored.push_back(block.frame.align ==
+                                   (line.isRightToLeft ? Frame::Align::Right : Frame::Align::Left) &&
+                               (block.paragraph->lines.size() > 1 || block.isEnclosed || isAlone));
+        }
+        const auto areTied = [&](std::size_t upper) {
+            const Block& one = blocks_[upper];
+            const Block& other = blocks_[upper + 1];
+            const auto isShort = [](const Block& each) {
+                return each.lines.size() == 1 ||
+                       2 * each.text.width() < each.first().columnRight - each.first().columnLeft;
+            };
+            return isShort(one) && isShort(other) && !one.isEnclosed &&
+                   std::abs(one.whole.left - other.whole.left) < 1 &&
+                   std::abs(other.text.top - one.text.bottom) < one.size;
+        };
+        for (std::size_t first = 0, end = 1; first < blocks_.size(); first = end++) {
+            bool all = mirrored[first];
+            for (; end < blocks_.size() && areTied(end - 1); ++end) all = all && mirrored[end];
+            for (std::size_t i = first; i < end; ++i) mirrored[i] = all;
+        }
+        return mirrored;
+    }
+
     static void mirror(Block& block, const Box& span) {
         Frame& frame = block.frame;
-        const double inset = block.first().isRightToLeft ? span.right - block.whole.right : block.whole.left - span.left;
-        const bool isPlaced = block.paragraph->lines.size() == 1 && !block.isEnclosed && !block.isCell() && (!block.isInColumn() || inset > 5 * block.size);
-        if (frame.align == Frame::Align::Centre || isPlaced) return;
+        const double inset =
+            block.first().isRightToLeft ? span.right - block.whole.right : block.whole.left - span.left;
         Box around = block.taken();
-        if (block.isInColumn() && inset <= 5 * block.size && (!frame.isJustified || block.lines.size() == 1)) around.add({span.left, around.top, span.right, around.top});
+        if (block.isInColumn() && inset <= maxIndent * block.size &&
+            (!frame.isJustified || block.lines.size() == 1))
+            around.add({span.left, around.top, span.right, around.top});
         const double axis = around.left + around.right;
         frame.align = frame.align == Frame::Align::Left ? Frame::Align::Right : Frame::Align::Left;
         if (frame.marker >= 0) frame.markerLeft = axis - block.paragraph->marker->box.right;
@@ -202,24 +259,40 @@ private:
         for (const Obstacle& each : obstaclesOf(block))
             if (each.box.overlaps(core) && each.box.height() > 0.5 * block.size)
                 block.frame.exclusions.push_back(each.box.grown(0.5 * block.size, -0.1 * block.size));
+        // In a scan, only the lines themselves may show that they go around a picture.
+        if (!content_.sheet->isScan || block.frame.align != Frame::Align::Left) return;
+        for (const PdfLine& line : block.lines) {
+            const Box row = line.box.grown(0, 0.1 * block.size);
+            if (line.box.left > block.text.left + maxIndent * block.size)
+                block.frame.exclusions.push_back(
+                    {block.text.left - block.size, row.top, row.left, row.bottom});
+            if (line.box.right < block.text.right - 2 * maxIndent * block.size &&
+                &line != &block.lines.back())
+                block.frame.exclusions.push_back(
+                    {row.right + block.size, row.top, block.frame.room.right, row.bottom});
+        }
     }
 
     /// Whether `lower` can give way to `upper`: nothing is between them, or beside it.
     bool canFollow(const Block& upper, const Block& lower) const {
         const auto isFree = [](const Block& each) {
-            return each.frame.exclusions.empty() && !each.frame.hasLeaders && each.isInColumn() && each.frame.room.top == each.text.top;
+            return each.frame.exclusions.empty() && !each.frame.hasLeaders && each.isInColumn() &&
+                   each.frame.room.top == each.text.top;
         };
         const double gap = lower.text.top - upper.text.bottom;
-        if (content_.sheet->isScan || !isFree(upper) || !isFree(lower) || upper.first().flow != lower.first().flow ||
-            !upper.endsParagraph() || gap < -0.3 * lower.size || gap > maxGapInStack * lower.size ||
-            upper.limits.bottom != lower.limits.bottom)
+        if (content_.sheet->isScan || !isFree(upper) || !isFree(lower) ||
+            upper.first().flow != lower.first().flow || !upper.endsParagraph() || gap < -0.3 * lower.size ||
+            gap > maxGapInStack * lower.size || upper.limits.bottom != lower.limits.bottom)
             return false;
-        const Box between{lower.first().columnLeft, upper.text.bottom, lower.first().columnRight, lower.text.bottom};
+        const Box between{lower.first().columnLeft, upper.text.bottom, lower.first().columnRight,
+                          lower.text.bottom};
         const auto isInTheWay = [&](const Obstacle& each) {
             const Box& box = each.block != nullptr ? each.block->whole : each.box;
-            return each.block != &upper && each.block != &lower && box.overlaps(lower.coreOf(between)) && !box.holds(between);
+            return each.block != &upper && each.block != &lower && box.overlaps(lower.coreOf(between)) &&
+                   !box.holds(between);
         };
-        return std::ranges::none_of(fixed_, isInTheWay) && std::ranges::none_of(obstaclesOf(lower), isInTheWay);
+        return std::ranges::none_of(fixed_, isInTheWay) &&
+               std::ranges::none_of(obstaclesOf(lower), isInTheWay);
     }
 
     void stack() {
@@ -231,7 +304,8 @@ private:
             }
             if (end == first + 1) continue;
             deepen(blocks_[end - 1], span);
-            for (std::size_t i = first; i < end; ++i) blocks_[i].frame.room.bottom = blocks_[end - 1].frame.room.bottom;
+            for (std::size_t i = first; i < end; ++i)
+                blocks_[i].frame.room.bottom = blocks_[end - 1].frame.room.bottom;
         }
     }
 

@@ -34,16 +34,17 @@ struct Glyph {
 
 struct Shape {
     enum class Kind : std::uint32_t {
-        Rule,     // a thin line, across or down
-        Fill,     // a rectangle
-        Curve,    // any other part of a drawing
+        Rule,   // a thin line, across or down
+        Fill,   // a rectangle
+        Curve,  // any other part of a drawing
         Picture,
-        Other,    // a form field, a note, text that stays, or ink on a scan
+        Other,  // a form field, a note, text that stays, or ink on a scan
     };
 
     Box box;
     Kind kind = Kind::Other;
-    std::uint32_t id = 0;  // 0 if it cannot be taken out by itself
+    std::uint32_t id = 0;      // 0 if it cannot be taken out by itself
+    Colour colour = noColour;  // of a fill, where that is plain
 };
 
 /// A part of a link or a highlight, which belongs to the words under it.

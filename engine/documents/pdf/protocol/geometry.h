@@ -2,8 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 namespace dragoman::pdf {
+
+/// 0xRRGGBB.
+using Colour = std::uint32_t;
+inline constexpr Colour noColour = 0xFFFFFFFF;
 
 struct Point {
     double x = 0;
@@ -56,6 +61,11 @@ struct Matrix {
 
     static Matrix shift(double x, double y) { return {1, 0, 0, 1, x, y}; }
     static Matrix scaling(double factor) { return {factor, 0, 0, factor, 0, 0}; }
+    /// Clockwise, in radians.
+    static Matrix rotation(double angle, Point centre) {
+        return shift(-centre.x, -centre.y)
+            .then({std::cos(angle), std::sin(angle), -std::sin(angle), std::cos(angle), centre.x, centre.y});
+    }
     /// Turns a page of this size clockwise by so many quarters.
     static Matrix turning(int turns, double width, double height) {
         return turns == 1   ? Matrix{0, 1, -1, 0, height, 0}
@@ -70,14 +80,19 @@ struct Matrix {
     /// The box around its image.
     Box operator()(const Box& box) const {
         Box result = Box::at((*this)(Point{box.left, box.top}));
-        for (const Point corner : {Point{box.right, box.top}, {box.left, box.bottom}, {box.right, box.bottom}})
+        for (const Point corner :
+             {Point{box.right, box.top}, {box.left, box.bottom}, {box.right, box.bottom}})
             result.add(Box::at((*this)(corner)));
         return result;
     }
     Matrix then(const Matrix& next) const {
         const Point origin = next(Point{e, f});
-        return {a * next.a + b * next.c, a * next.b + b * next.d, c * next.a + d * next.c,
-                c * next.b + d * next.d, origin.x,                origin.y};
+        return {a * next.a + b * next.c,
+                a * next.b + b * next.d,
+                c * next.a + d * next.c,
+                c * next.b + d * next.d,
+                origin.x,
+                origin.y};
     }
     double determinant() const { return a * d - b * c; }
     Matrix inverse() const {

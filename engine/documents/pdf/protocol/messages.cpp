@@ -23,12 +23,14 @@ void unpack(const Json& json, std::vector<Item>& items) {
 
 }  // namespace
 
-// NOLINTBEGIN(misc-use-internal-linkage, readability-identifier-naming): the library finds them by these names
+// NOLINTBEGIN(misc-use-internal-linkage, readability-identifier-naming): the library finds them by these
+// names
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, left, top, right, bottom)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Matrix, a, b, c, d, e, f)
 
 void to_json(Json& json, const PageDrawing& page) {
-    json = {page.width, page.height, page.visible, packed(page.glyphs), packed(page.shapes), packed(page.anchors)};
+    json = {page.width,          page.height,         page.visible,
+            packed(page.glyphs), packed(page.shapes), packed(page.anchors)};
 }
 
 void from_json(const Json& json, PageDrawing& page) {
@@ -40,17 +42,18 @@ void from_json(const Json& json, PageDrawing& page) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Properties, labels, isSigned, isTagged, isArchival)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drawing, pages, properties)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Look, family, isSerif, isMonospaced, colour, isUnderlined, isStruck, anchor)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Look, family, isSerif, isMonospaced, colour, isUnderlined, isStruck,
+                                   anchor, highlight)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SheetPlan::Patch, box, colour)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SheetPlan, page, toPage, glyphs, shapes, patches, isScan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cutout, sheet, box, baseline, colour, glyphs, rules)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, end, look, isBold, isItalic, cutout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Text, text, spans, size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, text, sheet, share, room, exclusions, firstBaseline, lastBaseline, pitch,
-                                   indent, align, isJustified, isCentredInHeight, follows, group, marker,
-                                   markerLeft, hasLeaders)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, language, isRightToLeft, isBilingual, turns, sheets, cutouts, texts, frames,
-                                   labels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, text, sheet, share, room, exclusions, firstBaseline, lastBaseline,
+                                   pitch, indent, align, isJustified, isCentredInHeight, follows, group,
+                                   marker, markerLeft, hasLeaders)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, language, isRightToLeft, isBilingual, turns, sheets, cutouts, texts,
+                                   frames, labels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, missing, scales)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TurnedPage, page, turns)
 // NOLINTEND(misc-use-internal-linkage, readability-identifier-naming)

@@ -10,9 +10,6 @@
 // What `dragoman-pdf write` is to do, and what it answers.
 namespace dragoman::pdf {
 
-/// 0xRRGGBB.
-using Colour = std::uint32_t;
-
 struct Look {
     std::string family;
     bool isSerif = false;
@@ -21,6 +18,7 @@ struct Look {
     bool isUnderlined = false;
     bool isStruck = false;
     std::int64_t anchor = 0;
+    Colour highlight = noColour;
 
     bool operator==(const Look&) const = default;
 };

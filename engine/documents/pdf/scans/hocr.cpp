@@ -61,6 +61,31 @@ double Recognition::sureness() const {
     return letters;
 }
 
+double weightedMedianOf(std::vector<std::pair<double, double>> values) {
+    std::ranges::sort(values);
+    double left = 0;
+    for (const auto& [value, weight] : values) left += weight / 2;
+    for (const auto& [value, weight] : values) {
+        left -= weight;
+        if (left <= 0) return value;
+    }
+    return 0;
+}
+
+double Recognition::skew() const {
+    std::vector<std::pair<double, double>> slopes;
+    slopes.reserve(rows.size());
+    for (const Row& row : rows) slopes.emplace_back(row.slope, row.words.size());
+    return std::atan(weightedMedianOf(slopes));
+}
+
+double Recognition::usualHeight() const {
+    std::vector<std::pair<double, double>> heights;
+    heights.reserve(rows.size());
+    for (const Row& row : rows) heights.emplace_back(row.height, row.words.size());
+    return weightedMedianOf(heights);
+}
+
 std::string Recognition::text() const {
     std::string text;
     for (const Row& row : rows)

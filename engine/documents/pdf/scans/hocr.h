@@ -29,7 +29,13 @@ struct Recognition {
     /// The letters of the words that it is sure of, less those of the others.
     double sureness() const;
     std::string text() const;
+    /// The angle by which most of its rows fall, in radians.
+    double skew() const;
+    double usualHeight() const;
 };
+
+/// Of values with their weights, or 0.
+double weightedMedianOf(std::vector<std::pair<double, double>> values);
 
 /// From hOCR, which is XHTML. Any bytes are safe.
 Recognition parseHocr(std::string_view hocr);

@@ -9,7 +9,7 @@ namespace dragoman::pdf {
 namespace {
 
 // Of 255. Less is the grain of paper.
-constexpr int minEdgeContrast = 70;
+constexpr int minEdgeContrast = 60;
 
 using Histogram = std::array<std::size_t, 256>;
 
@@ -22,7 +22,8 @@ int quantileOf(const Histogram& counts, double share) {
 }
 
 Colour medianOf(const std::array<Histogram, 3>& channels) {
-    return quantileOf(channels[0], 0.5) << 16 | quantileOf(channels[1], 0.5) << 8 | quantileOf(channels[2], 0.5);
+    return quantileOf(channels[0], 0.5) << 16 | quantileOf(channels[1], 0.5) << 8 |
+           quantileOf(channels[2], 0.5);
 }
 
 }  // namespace
@@ -33,7 +34,8 @@ Raster::Raster(std::string file) : file_(std::move(file)) {
     int brightest = 0;
     header >> kind >> width_ >> height_ >> brightest;
     start_ = static_cast<std::size_t>(header.tellg()) + 1;
-    if (!header || kind != "P6" || width_ <= 0 || height_ <= 0 || file_.size() != start_ + 3ULL * width_ * height_)
+    if (!header || kind != "P6" || width_ <= 0 || height_ <= 0 ||
+        file_.size() != start_ + 3ULL * width_ * height_)
         throw Error("has a page that cannot be drawn");
 }
 
@@ -48,6 +50,20 @@ Raster Raster::turned(int turns) const {
             file.append(at(static_cast<int>(own.x), static_cast<int>(own.y)), 3);
         }
     return Raster(std::move(file));
+}
+
+Raster Raster::rotated(double angle) const {
+    const Matrix back = Matrix::rotation(-angle, {width_ / 2.0, height_ / 2.0});
+    Raster result = *this;
+    auto next = result.file_.begin() + static_cast<std::ptrdiff_t>(start_);
+    for (int y = 0; y < height_; ++y)
+        for (int x = 0; x < width_; ++x) {
+            const Point own = back(Point{static_cast<double>(x), static_cast<double>(y)});
+            next = std::copy_n(at(std::clamp(static_cast<int>(std::lround(own.x)), 0, width_ - 1),
+                                  std::clamp(static_cast<int>(std::lround(own.y)), 0, height_ - 1)),
+                               3, next);
+        }
+    return result;
 }
 
 Raster::Print Raster::printIn(const Box& box) const {
@@ -82,16 +98,21 @@ Raster::Print Raster::printIn(const Box& box) const {
 }
 
 bool Raster::hasEdge(int left, int top, int side) const {
-    int darkest = 255;
-    int lightest = 0;
-    // Four pixels at a time, so that noise cancels.
-    for (int y = top; y < std::min(top + side, height_ - 1); ++y)
-        for (int x = left; x < std::min(left + side, width_ - 1); x += 2) {
-            const int own = (lightness(x, y) + lightness(x + 1, y) + lightness(x, y + 1) + lightness(x + 1, y + 1)) / 4;
-            darkest = std::min(darkest, own);
-            lightest = std::max(lightest, own);
-        }
-    return lightest - darkest > minEdgeContrast;
+    std::array<int, 3> darkest{255, 255, 255};
+    std::array<int, 3> lightest{};
+    // Four pixels at a time, so that noise cancels. The squares overlap, or an edge between two would be
+    // missed.
+    for (int y = top; y < std::min(top + side + 2, height_ - 1); y += 2)
+        for (int x = left; x < std::min(left + side + 2, width_ - 1); x += 2)
+            for (int i = 0; i < 3; ++i) {
+                const int own = (channel(x, y, i) + channel(x + 1, y, i) + channel(x, y + 1, i) +
+                                 channel(x + 1, y + 1, i)) /
+                                4;
+                darkest[i] = std::min(darkest[i], own);
+                lightest[i] = std::max(lightest[i], own);
+                if (lightest[i] - darkest[i] > minEdgeContrast) return true;
+            }
+    return false;
 }
 
 std::vector<Box> Raster::marksOutside(const std::vector<Box>& known, int side) const {
@@ -99,13 +120,30 @@ std::vector<Box> Raster::marksOutside(const std::vector<Box>& known, int side) c
     for (int top = 0; top < height_; top += side)
         for (int left = 0; left < width_; left += side) {
             const Box square = Box::at({left + side / 2.0, top + side / 2.0}).grown(side / 2.0, side / 2.0);
-            if (!hasEdge(left, top, side) || std::ranges::any_of(known, [&](const Box& each) { return each.overlaps(square); })) continue;
-            if (!marks.empty() && marks.back().top == square.top && marks.back().right + 2 * side >= square.left)
+            if (!hasEdge(left, top, side) ||
+                std::ranges::any_of(known, [&](const Box& each) { return each.overlaps(square); }))
+                continue;
+            if (!marks.empty() && marks.back().top == square.top &&
+                marks.back().right + 2 * side >= square.left)
                 marks.back().add(square);
             else
                 marks.push_back(square);
         }
-    return marks;
+    std::vector<Box> things;
+    for (Box mark : marks) {
+        for (std::size_t joined = 1; joined > 0;)
+            joined = std::erase_if(things, [&](const Box& each) {
+                if (!each.grown(side, side).overlaps(mark)) return false;
+                Box both = each;
+                both.add(mark);
+                if (std::ranges::any_of(known, [&](const Box& word) { return both.overlaps(word); }))
+                    return false;
+                mark = both;
+                return true;
+            });
+        things.push_back(mark);
+    }
+    return things;
 }
 
 }  // namespace dragoman::pdf

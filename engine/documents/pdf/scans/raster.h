@@ -23,14 +23,21 @@ public:
 
     /// Clockwise.
     Raster turned(int turns) const;
+    /// Clockwise about its centre, in radians, and of the same size.
+    Raster rotated(double angle) const;
     Print printIn(const Box& box) const;
-    /// Rows of squares of that side that have an edge in them, and are outside `known`.
+    /// What is drawn outside `known`, to within `side` pixels: a box around each thing, or rows of boxes
+    /// along one that has something known in it.
     std::vector<Box> marksOutside(const std::vector<Box>& known, int side) const;
 
 private:
-    const char* at(int x, int y) const { return &file_[start_ + 3 * (static_cast<std::size_t>(y) * width_ + x)]; }
+    const char* at(int x, int y) const {
+        return &file_[start_ + 3 * (static_cast<std::size_t>(y) * width_ + x)];
+    }
     int channel(int x, int y, int i) const { return static_cast<unsigned char>(at(x, y)[i]); }
-    int lightness(int x, int y) const { return (channel(x, y, 0) + 2 * channel(x, y, 1) + channel(x, y, 2)) / 4; }
+    int lightness(int x, int y) const {
+        return (channel(x, y, 0) + 2 * channel(x, y, 1) + channel(x, y, 2)) / 4;
+    }
     bool hasEdge(int left, int top, int side) const;
 
     std::string file_;

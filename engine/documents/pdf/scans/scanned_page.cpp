@@ -15,21 +15,12 @@ constexpr double minUnflaggedConfidence = 65;
 // In units of the font's size.
 constexpr double usualRowHeight = 0.91;
 constexpr double maxWordGap = 1.6;
+constexpr double maxIllegibleWidth = 7;
 constexpr double patchMargin = 0.12;
 constexpr double maxSerifLetterWidth = 0.415;  // on average; Times has 0.40, and Helvetica 0.44
 // Sizes that differ by less are one.
 constexpr double sizeTolerance = 0.12;
 constexpr double minBoldStroke = 1.3;  // times the usual
-
-/// Of values with their weights.
-double weightedMedianOf(std::vector<std::pair<double, double>> values) {
-    std::ranges::sort(values);
-    double left = 0;
-    for (const auto& [value, weight] : values) left += weight / 2;
-    for (const auto& [value, weight] : values)
-        if ((left -= weight) <= 0) return value;
-    return 0;
-}
 
 double weightOf(const Recognition::Row& row) {
     return static_cast<double>(row.words.size());
@@ -79,6 +70,29 @@ std::vector<PdfRun> runsOf(std::span<const Word> words, Colour colour) {
                           rightToLeftLead(text) > 0 ? Direction::RightToLeft : Direction::LeftToRight);
 }
 
+/// Tesseract reads across boxes that stand side by side. Here a line follows the one above whose sentence it
+/// goes on.
+std::vector<Fragment> inColumns(std::vector<Fragment> fragments) {
+    std::vector<Fragment> ordered;
+    std::vector<bool> isTaken(fragments.size());
+    for (std::size_t first = 0; first < fragments.size(); ++first)
+        for (std::size_t at = first; at < fragments.size() && !isTaken[at];) {
+            isTaken[at] = true;
+            const bool isProse = at != first;
+            const Fragment& last = ordered.emplace_back(fragments[at]);
+            const auto follows = [&](const Fragment& next) {
+                const double pitch = (next.box.top - last.box.top) / last.size;
+                return pitch > 0.8 && pitch < 1.7 && std::abs(next.box.left - last.box.left) < last.size &&
+                       last.box.width() > 6 * last.size &&
+                       (isProse || isLower(characterAt(next.runs.front().text, 0)));
+            };
+            at = std::find_if(fragments.begin() + static_cast<std::ptrdiff_t>(at) + 1, fragments.end(),
+                              follows) -
+                 fragments.begin();
+        }
+    return ordered;
+}
+
 class ScanReader {
 public:
     ScanReader(const ScannedPage& page, const Raster& raster, const Matrix& toSheet)
@@ -91,17 +105,16 @@ public:
     }
 
     void add(const Recognition::Row& row, double height) {
-        const double size = std::max(std::round(2 * scale_ * height / usualRowHeight) / 2, 1.0);
-        for (std::size_t first = 0, end = 1; first < row.words.size(); first = end++) {
-            for (; end < row.words.size(); ++end) {
-                const Box last = onSheet(row.words[end - 1].box);
-                const Box next = onSheet(row.words[end].box);
-                const double from = std::min(last.right, next.right);
-                const double to = std::max(last.left, next.left);
-                if (to - from > maxWordGap * size || page_.sheet.hasShapeBetween(from, to, next.middle()))
-                    break;
-            }
-            const auto words = std::span(row.words).subspan(first, end - first);
+        const double size = sizeFor(height / usualRowHeight);
+        std::vector<Word> all = row.words;
+        // Such as dots that lead to a page number.
+        std::erase_if(all, [&](const Word& each) {
+            return each.confidence < minLegibleConfidence &&
+                   scale_ * each.box.width() > maxIllegibleWidth * size;
+        });
+        for (std::size_t first = 0, end = 1; first < all.size(); first = end++) {
+            while (end < all.size() && adjoin(onSheet(all[end - 1].box), onSheet(all[end].box), size)) ++end;
+            const auto words = std::span(all).subspan(first, end - first);
             if (isLegible(words))
                 addFragment(words, row, size);
             else
@@ -118,6 +131,7 @@ public:
                 run.isBold = strokes_[i].first > minBoldStroke * usualStroke && hasLetter(run.text);
                 run.look.isSerif = isSerif;
             }
+        page_.text.fragments = inColumns(std::move(page_.text.fragments));
         const int side = std::max(static_cast<int>(3 / scale_), 8);
         for (const Box& mark : raster_.marksOutside(read_, side))
             page_.sheet.shapes.push_back({onSheet(mark)});
@@ -125,11 +139,44 @@ public:
     }
 
 private:
+    double sizeFor(double pixels) const { return std::max(std::round(2 * scale_ * pixels) / 2, 1.0); }
+
+    bool adjoin(const Box& last, const Box& next, double size) const {
+        const double from = std::min(last.right, next.right);
+        const double to = std::max(last.left, next.left);
+        return to - from < maxWordGap * size && last.grown(0, 0.3 * size).sharesHeightWith(next) &&
+               to - from > -size / 2 && !page_.sheet.hasShapeBetween(from, to, next.middle());
+    }
+
+    /// In parts where the paper changes along the line, as it does in a photograph.
+    std::vector<SheetPlan::Patch> patchesOver(const Box& whole, Colour paper, double size) const {
+        std::vector<SheetPlan::Patch> patches;
+        const int parts = static_cast<int>(std::clamp(whole.width() / (2 * size), 1.0, 100.0));
+        const double step = whole.width() / parts;
+        for (int i = 0; i < parts; ++i) {
+            const Box part{whole.left + i * step, whole.top, whole.left + (i + 1) * step, whole.bottom};
+            const Colour own =
+                parts == 1 ? paper : raster_.printIn(toSheet_.inverse()(part.grown(0, 0.15 * size))).paper;
+            // Each lies over the rest of the last, so that no seam shows.
+            if (patches.empty() || patches.back().colour != own)
+                patches.push_back({{part.left, part.top, whole.right, part.bottom}, own});
+        }
+        return patches;
+    }
+
     void addFragment(std::span<const Word> words, const Recognition::Row& row, double size) {
         Box pixels = words.front().box;
         for (const Word& word : words) pixels.add(word.box);
         const Raster::Print print = raster_.printIn(pixels.grown(2, 2));
-        const Point middle{pixels.centre(), row.start.y + row.slope * (pixels.centre() - row.start.x)};
+        Point middle{pixels.centre(), row.start.y + row.slope * (pixels.centre() - row.start.x)};
+        // Tesseract may take two rows for one, or a word between two for a part of one.
+        const Word tallest = std::ranges::max(words, {}, [](const Word& each) { return each.box.height(); });
+        if (scale_ * tallest.box.height() < 0.55 * size && hasAny(tallest.text, isUpper))
+            size = sizeFor(tallest.box.height() / usualAscent);
+        if (const double descent =
+                scale_ * (tallest.box.bottom - middle.y - row.slope * (tallest.box.centre() - middle.x));
+            (descent < -0.2 * size || descent > 0.5 * size) && hasAny(tallest.text, isWordPart))
+            middle = {tallest.box.centre(), tallest.box.bottom};
         Ink ink{.sheet = &page_.sheet, .baseline = toSheet_(middle).y, .size = size};
         Box patch = onSheet(words.front().box);
         for (const Word& word : words) {
@@ -149,7 +196,7 @@ private:
         std::ranges::sort(ink.glyphs, {}, &Glyph::x);
         // A word's box may stray into the next row.
         patch = patch.within(ink.box().grown(size, 0.3 * size));
-        ink.patches.push_back({patch.grown(patchMargin * size, patchMargin * size), print.paper});
+        ink.patches = patchesOver(patch.grown(patchMargin * size, patchMargin * size), print.paper, size);
         const auto letters = static_cast<double>(ink.glyphs.size() + words.size() - 1);
         strokes_.emplace_back(print.strokeWidth / size, letters);
         letterWidths_.emplace_back(patch.width() / size / letters, letters);
@@ -172,17 +219,18 @@ private:
 
 }  // namespace
 
-bool adopt(const ScannedPage& page, const Recognition& recognition, const Raster& raster, int turns) {
+bool adopt(const ScannedPage& page, const PageReading& reading) {
+    const auto& [raster, recognition, turns, angle] = reading;
     const Matrix turning = Matrix::turning(turns, page.text.width, page.text.height);
     const Box whole = turning(Box{0, 0, page.text.width, page.text.height});
-    std::vector<std::pair<double, double>> slopes;
-    for (const Recognition::Row& row : recognition.rows) slopes.emplace_back(row.slope, weightOf(row));
-    const double skew = std::atan(weightedMedianOf(slopes));
-    const Matrix straightening = Matrix::shift(-whole.centre(), -whole.middle())
-                                     .then({std::cos(skew), -std::sin(skew), std::sin(skew), std::cos(skew)})
-                                     .then(Matrix::shift(whole.centre(), whole.middle()));
+    const Point centre{whole.centre(), whole.middle()};
+    const Matrix straightening = Matrix::rotation(-recognition.skew(), centre);
     Sheet& sheet = page.sheet;
-    sheet = {sheet.index, sheet.page, turns, turning.then(straightening).inverse(), turning(sheet.visible),
+    sheet = {sheet.index,
+             sheet.page,
+             turns,
+             turning.then(Matrix::rotation(angle, centre)).then(straightening).inverse(),
+             turning(sheet.visible),
              true};
     page.text = {
         .number = page.text.number, .width = whole.width(), .height = whole.height(), .sheet = &sheet};

@@ -12,8 +12,16 @@ struct ScannedPage {
     Sheet& sheet;
 };
 
-/// Replaces the page's text and shapes by what was recognised in the raster, which is the page after `turns`. The
-/// sheet gets the skew of its lines. Returns whether words were left out as illegible.
-bool adopt(const ScannedPage& page, const Recognition& recognition, const Raster& raster, int turns);
+struct PageReading {
+    Raster raster;
+    Recognition recognition;
+    /// What was done to the page to get the raster: clockwise quarter turns, and then a clockwise angle.
+    int turns = 0;
+    double angle = 0;
+};
+
+/// Replaces the page's text and shapes by what was recognised. The sheet gets the skew of its lines. Returns
+/// whether words were left out as illegible.
+bool adopt(const ScannedPage& page, const PageReading& reading);
 
 }  // namespace dragoman::pdf
