@@ -51,7 +51,7 @@ public:
                     (&cell == &cells.back() || lookOf((&cell)[1].style).look != look.look)) {
                     look.look.isUnderlined = look.look.isStruck = false;
                     look.look.anchor = 0;
-                    look.look.highlight = noColour;
+                    look.look.highlight = pdf::noColour;
                 }
                 if (runs.empty() || !runs.back().looksLike(look)) runs.push_back(look);
                 // A tab is shown as a wide space only after a heading.
