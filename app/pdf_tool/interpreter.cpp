@@ -239,9 +239,11 @@ private:
                     .followsSpace = followsSpace};
         glyph.isHidden = state_.renderMode == 3 || !state_.clip.overlaps(glyph.box());
         page_.drawing.glyphs.push_back(glyph);
+        // The end of a line may be clipped away.
         page_.isAfterRemoval =
             page_.removals != nullptr && !mustStay &&
-            page_.removals->hasGlyph(glyph, {state_.font->object, std::string(character.bytes), matrix});
+            (page_.removals->hasGlyph(glyph, {state_.font->object, std::string(character.bytes), matrix}) ||
+             (page_.isAfterRemoval && glyph.isHidden != 0));
         return page_.isAfterRemoval;
     }
 
@@ -388,6 +390,7 @@ Content Interpreter::run(const Object& page, Page& progress) {
 PageDrawing Interpreter::read(const Object& page) {
     Page progress;
     run(page, progress);
+    progress.drawing.glyphs.shrink_to_fit();
     return std::move(progress.drawing);
 }
 

@@ -1,5 +1,5 @@
-// dragoman-pdf reads and rewrites PDFs for the engine. It is a process of its own, so that a hostile file meets
-// limits of time and memory. It takes a message and a PDF on standard input.
+// dragoman-pdf reads and rewrites PDFs for the engine. It is a process of its own, so that a hostile file
+// meets limits of time and memory. It takes a message and a PDF on standard input.
 
 #include <cstdio>
 
@@ -9,6 +9,7 @@
 #include "app/pdf_tool/writing.h"
 #include "engine/documents/pdf/protocol/messages.h"
 #include "platform/error.h"
+#include "platform/memory.h"
 #include "platform/streams.h"
 
 namespace dragoman::pdf {
@@ -22,20 +23,29 @@ Drawing drawingOf(QPDF& file) {
     return drawing;
 }
 
-std::string answerTo(std::string_view command, std::string_view input) {
+/// Takes it off the start of the input, and frees its bytes.
+template <class Message>
+Message takeMessage(std::string& input) {
+    std::string_view rest = input;
+    auto message = decoded<Message>(rest);
+    std::string(rest).swap(input);
+    return message;
+}
+
+void answer(std::string_view command, std::string input) {
     QPDF file;
     file.setSuppressWarnings(true);
     const auto opened = [&]() -> QPDF& {
         file.processMemoryFile("", input.data(), input.size());
         return file;
     };
-    if (command == "read") return encoded(drawingOf(opened()));
+    if (command == "read") return print(encoded(drawingOf(opened())));
     if (command == "turn") {
-        const auto pages = decoded<std::vector<TurnedPage>>(input);
-        return writtenTurned(opened(), pages);
+        const auto pages = takeMessage<std::vector<TurnedPage>>(input);
+        return printTurned(opened(), pages);
     }
-    const auto plan = decoded<Plan>(input);
-    return writtenByPlan(opened(), plan);
+    auto plan = takeMessage<Plan>(input);
+    printByPlan(opened(), std::move(plan));
 }
 
 }  // namespace
@@ -46,10 +56,11 @@ int main(int count, char** arguments) try {
     const std::string_view command = count == 2 ? arguments[1] : "";
     if (command != "read" && command != "turn" && command != "write")
         throw Error("dragoman-pdf is run by Dragoman itself");
+    ownHeap();
     std::string input;
     InputStream("-").readRestInto(input, input.max_size());
-    const std::string answer = pdf::answerTo(command, input);
-    return std::fwrite(answer.data(), 1, answer.size(), stdout) == answer.size() ? 0 : 1;
+    pdf::answer(command, std::move(input));
+    return std::fflush(stdout) == 0 ? 0 : 1;
 } catch (const std::exception& error) {
     std::fputs(dragoman::messageOf(error).c_str(), stderr);
     return 1;

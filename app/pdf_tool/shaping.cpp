@@ -16,7 +16,8 @@ std::string familiesOf(const Look& look) {
 }  // namespace
 
 Shaper::Shaper(const Plan& plan)
-    : plan_(plan), context_(pango_font_map_create_context(pango_cairo_font_map_get_default()), g_object_unref) {
+    : plan_(plan),
+      context_(pango_font_map_create_context(pango_cairo_font_map_get_default()), g_object_unref) {
     // Without hinting, widths scale with the size.
     cairo_font_options_t* options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
@@ -24,9 +25,10 @@ Shaper::Shaper(const Plan& plan)
     pango_cairo_context_set_font_options(context_.get(), options);
     cairo_font_options_destroy(options);
     pango_context_set_round_glyph_positions(context_.get(), FALSE);
-    pango_context_set_language(context_.get(),
-                               pango_language_from_string(plan.language.empty() ? "en" : plan.language.c_str()));
-    pango_context_set_base_dir(context_.get(), plan.isRightToLeft ? PANGO_DIRECTION_RTL : PANGO_DIRECTION_LTR);
+    pango_context_set_language(
+        context_.get(), pango_language_from_string(plan.language.empty() ? "en" : plan.language.c_str()));
+    pango_context_set_base_dir(context_.get(),
+                               plan.isRightToLeft ? PANGO_DIRECTION_RTL : PANGO_DIRECTION_LTR);
 }
 
 void Shaper::addAttributes(PangoAttrList* list, const Text& text, const Span& span, std::size_t begin,
@@ -71,6 +73,7 @@ Measures Shaper::measure(const Text& text) const {
     int count = 0;
     const PangoLogAttr* breaks = pango_layout_get_log_attrs_readonly(layout.get(), &count);
     Measures measures;
+    measures.stops.reserve(count);
     const char* start = text.text.c_str();
     gunichar last = 0;
     for (const char* at = start; std::ssize(measures.stops) < count; at = g_utf8_next_char(at)) {
@@ -79,12 +82,13 @@ Measures Shaper::measure(const Text& text) const {
         // A formula or a note's mark stays with the word that it touches.
         const bool isTied = last == cutoutCharacter || (character == cutoutCharacter && last != ' ');
         measures.stops.push_back({static_cast<std::size_t>(at - start), 0,
-                                  character == 0 || (own.is_line_break != 0 && !isTied), own.is_cursor_position != 0,
-                                  last == ' '});
+                                  character == 0 || (own.is_line_break != 0 && !isTied),
+                                  own.is_cursor_position != 0, last == ' '});
         last = character;
     }
     const double unit = text.size / shapingSize / PANGO_SCALE;
-    for (const GSList* node = pango_layout_get_line_readonly(layout.get(), 0)->runs; node != nullptr; node = node->next) {
+    for (const GSList* node = pango_layout_get_line_readonly(layout.get(), 0)->runs; node != nullptr;
+         node = node->next) {
         auto* run = static_cast<PangoGlyphItem*>(node->data);
         std::vector<int> widths(run->item->num_chars);
         pango_glyph_item_get_logical_widths(run, pango_layout_get_text(layout.get()), widths.data());
@@ -97,7 +101,8 @@ Measures Shaper::measure(const Text& text) const {
         measures.ascent = std::max(measures.ascent, -ink.y * unit);
         measures.descent = std::max(measures.descent, (ink.y + ink.height) * unit);
         for (int i = 0; i < run->glyphs->num_glyphs; ++i)
-            if (const PangoGlyph glyph = run->glyphs->glyphs[i].glyph; (glyph & PANGO_GLYPH_UNKNOWN_FLAG) != 0)
+            if (const PangoGlyph glyph = run->glyphs->glyphs[i].glyph;
+                (glyph & PANGO_GLYPH_UNKNOWN_FLAG) != 0)
                 measures.missing = glyph & ~PANGO_GLYPH_UNKNOWN_FLAG;
     }
     for (std::size_t i = 1; i < measures.stops.size(); ++i) measures.stops[i].x += measures.stops[i - 1].x;

@@ -10,20 +10,20 @@
 #include "app/pdf_tool/overlay.h"
 #include "app/pdf_tool/properties.h"
 #include "engine/documents/pdf/protocol/messages.h"
+#include "platform/error.h"
+#include "platform/memory.h"
 
 namespace dragoman::pdf {
 namespace {
 
-std::string bytesOf(QPDF& file) {
+void printFile(QPDF& file) {
     QPDFWriter writer(file);
-    writer.setOutputMemory();
+    writer.setOutputFile("the result", stdout, false);
     writer.setDeterministicID(!file.isEncrypted());
     // What is not changed is copied as it is.
     writer.setDecodeLevel(qpdf_dl_none);
     writer.setMinimumPDFVersion("1.5");
     writer.write();
-    const std::shared_ptr<Buffer> buffer = writer.getBufferSharedPointer();
-    return {buffer->getBuffer(), buffer->getBuffer() + buffer->getSize()};
 }
 
 /// Returns its name, which no source is likely to have, even one that Dragoman wrote.
@@ -129,8 +129,7 @@ void turn(Object& page, int turns) {
     page.replaceKey("/Rotate", Object::newInteger(90LL * ((View(page).turns + turns) % 4)));
 }
 
-std::string writtenWith(QPDF& file, const Plan& plan, const std::vector<View>& views,
-                        const Overlay& overlay) {
+void printWith(QPDF& file, const Plan& plan, const std::vector<View>& views, const Overlay& overlay) {
     std::vector<Object> pages = file.getAllPages();
     setProperties(file, plan.labels, plan.isBilingual ? "" : plan.language);
     Annotations annotations(pages);
@@ -158,17 +157,22 @@ std::string writtenWith(QPDF& file, const Plan& plan, const std::vector<View>& v
         // A picture of the source's page, and another program's own copy of it.
         for (const char* key : {"/Thumb", "/PieceInfo"}) pages[i].removeKey(key);
     }
-    return bytesOf(file);
+    printFile(file);
 }
 
 }  // namespace
 
-std::string writtenByPlan(QPDF& file, const Plan& plan) {
+void print(std::string_view bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size())
+        throw Error("its result was cut off");
+}
+
+void printByPlan(QPDF& file, Plan plan) {
     const Shaper shaper(plan);
     std::vector<Measures> measures;
     for (const Text& text : plan.texts) {
         measures.push_back(shaper.measure(text));
-        if (measures.back().missing != 0) return encoded(Outcome{measures.back().missing});
+        if (measures.back().missing != 0) return print(encoded(Outcome{measures.back().missing}));
     }
     const std::vector<SetFrame> frames = fit(plan, measures);
     measures = std::vector<Measures>();
@@ -178,10 +182,16 @@ std::string writtenByPlan(QPDF& file, const Plan& plan) {
             scale = std::min(scale, frames[i].scale);
     file.pushInheritedAttributesToPage();
     const std::vector<View> views(file.getAllPages().begin(), file.getAllPages().end());
-    return encoded(outcome) + writtenWith(file, plan, views, drawOverlay(plan, views, shaper, frames));
+    const Overlay overlay = drawOverlay(plan, views, shaper, frames);
+    // qpdf has a use for their memory.
+    plan.texts = std::vector<Text>();
+    plan.frames = std::vector<Frame>();
+    returnFreedMemory();
+    print(encoded(outcome));
+    printWith(file, plan, views, overlay);
 }
 
-std::string writtenTurned(QPDF& file, const std::vector<TurnedPage>& pages) {
+void printTurned(QPDF& file, const std::vector<TurnedPage>& pages) {
     file.pushInheritedAttributesToPage();
     Object tree = file.makeIndirectObject(Object::parse("<< /Type /Pages /Kids [] >>"));
     for (const TurnedPage& each : pages) {
@@ -196,7 +206,7 @@ std::string writtenTurned(QPDF& file, const std::vector<TurnedPage>& pages) {
     for (const char* key : {"/Outlines", "/Names", "/StructTreeRoot", "/AcroForm"})
         file.getRoot().removeKey(key);
     file.updateAllPagesCache();
-    return bytesOf(file);
+    printFile(file);
 }
 
 }  // namespace dragoman::pdf

@@ -5,8 +5,12 @@
 
 namespace dragoman::pdf {
 
-/// These change the file in memory. The first gives an Outcome and then the new PDF, and the second only a PDF.
-std::string writtenByPlan(QPDF& file, const Plan& plan);
-std::string writtenTurned(QPDF& file, const std::vector<TurnedPage>& pages);
+/// These change the file in memory. The first prints an Outcome and then the new PDF, and the second only a
+/// PDF.
+void printByPlan(QPDF& file, Plan plan);
+void printTurned(QPDF& file, const std::vector<TurnedPage>& pages);
+
+/// To standard output.
+void print(std::string_view bytes);
 
 }  // namespace dragoman::pdf

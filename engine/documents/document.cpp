@@ -8,6 +8,7 @@
 #include "engine/support/remedies.h"
 #include "platform/error.h"
 #include "platform/files.h"
+#include "platform/memory.h"
 
 namespace dragoman {
 namespace {
@@ -56,8 +57,11 @@ Document::Document(std::string bytes, fs::path name, DocumentOptions options, co
 void Document::readPages(const Progress& progress) {
     if (format_->name == "picture") converted_ = pdf::pdfOfPicture(bytes_, progress.stop);
     if (options_.pdfResult.empty()) options_.pdfResult = converted_.empty() ? "docx" : "pdf";
-    const PdfReading reading = options_.readsTextAlone ? PdfReading::TextAlone : options_.pdfResult == "pdf" ? PdfReading::Layout : PdfReading::Reflow;
+    const PdfReading reading = options_.readsTextAlone       ? PdfReading::TextAlone
+                               : options_.pdfResult == "pdf" ? PdfReading::Layout
+                                                             : PdfReading::Reflow;
     pdf_ = std::make_shared<PdfText>(readPdf(asPdf(), reading, options_.language, progress));
+    returnFreedMemory();
 }
 
 PageBox Document::placeOf(const Paragraph& paragraph) const {
@@ -65,7 +69,8 @@ PageBox Document::placeOf(const Paragraph& paragraph) const {
     const PageBox& box = paragraph.boxes.front();
     const pdf::Sheet& sheet = *pdf_->sheets.at(box.page - 1);
     const pdf::Box page = sheet.toPage(sheet.visible);
-    return {box.page, (box.left - page.left) / page.width(), (box.top - page.top) / page.height(), box.width / page.width(), box.height / page.height()};
+    return {box.page, (box.left - page.left) / page.width(), (box.top - page.top) / page.height(),
+            box.width / page.width(), box.height / page.height()};
 }
 
 std::string Document::sample() const {

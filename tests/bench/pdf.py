@@ -176,7 +176,8 @@ def scans() -> None:
         noisy = 20 + 0.85 * numpy.asarray(skewed) + seeded.normal(0, 12, skewed.size[::-1])
         pages.append(Image.fromarray(noisy.clip(0, 255).astype("uint8")))
     for name in "scan.pdf", "scan.tiff":
-        pages[0].save(FOLDER / name, save_all=True, append_images=pages[1:], resolution=200)
+        first, *rest = (each.copy() for each in pages)
+        first.save(FOLDER / name, save_all=True, append_images=rest, resolution=200)
     for file in (
         as_file("known.txt", [line + "\n" for line in english]),
         FOLDER / "scan.pdf",
@@ -200,22 +201,19 @@ def start(*arguments: object) -> subprocess.Popen[bytes]:
 
 
 def measured(*arguments: object) -> tuple[float, float]:
-    """The seconds, and the most megabytes of the program and its children together."""
+    """The seconds, and the most megabytes of the program and its children together, with shared pages once."""
     begun, most = time.perf_counter(), 0
     with start(*arguments) as job:
         while job.poll() is None:
             with contextlib.suppress(OSError):
                 children = Path(f"/proc/{job.pid}/task/{job.pid}/children").read_text().split()
-                most = max(
-                    most,
-                    sum(
-                        int(Path(f"/proc/{each}/statm").read_text().split()[1])
-                        for each in (job.pid, *children)
-                    ),
+                maps = "".join(
+                    Path(f"/proc/{each}/smaps_rollup").read_text() for each in (job.pid, *children)
                 )
-            time.sleep(0.01)
+                most = max(most, sum(map(int, re.findall(r"^Pss: *(\d+)", maps, re.MULTILINE))))
+            time.sleep(0.05)
         assert job.returncode == 0, job.communicate()[1]
-    return time.perf_counter() - begun, most * os.sysconf("SC_PAGE_SIZE") / 1e6
+    return time.perf_counter() - begun, most * 1024 / 1e6
 
 
 def speed() -> None:

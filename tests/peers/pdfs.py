@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import docx
 import numpy
 from lxml import etree
+from matplotlib.figure import Figure
 from PIL import Image
 
 from peers import documents
@@ -50,7 +51,7 @@ def output(*command: object) -> bytes:
 
 @functools.cache
 def corpus() -> list[Path]:
-    """The samples, and the first pages of what LibreOffice makes of the other documents."""
+    """The samples, two as Cairo prints them, a chart, and the start of each other document."""
     made = FOLDER / "sources"
     made.mkdir(parents=True, exist_ok=True)
     for kind in "docx", "odt", "pptx", "odp", "xlsx", "ods", "html", "txt":
@@ -60,6 +61,16 @@ def corpus() -> list[Path]:
                 last = min(MAX_PAGES, counts_of(whole)["pages"])
                 output("qpdf", whole, "--pages", ".", f"1-{last}", "--", short)
                 whole.unlink()
+    for name in "two-column-paper", "word-processor-history":
+        output("pdftocairo", "-pdf", "-l", 3, shared(f"documents/pdf/{name}.pdf"), made / f"{name}-cairo.pdf")
+    figure = Figure()
+    axes = figure.subplots()
+    axes.plot([1, 4, 9], label="The number of people who take the boat")
+    axes.set(
+        title="Visitors to the islands in summer", xlabel="Weeks of the season", ylabel="Thousands of people"
+    )
+    axes.legend()
+    figure.savefig(made / "chart-matplotlib.pdf")
     return sorted([*shared("pdf-layout").glob("*.pdf"), *shared("documents/pdf").iterdir()]) + sorted(
         made.iterdir()
     )

@@ -4,12 +4,14 @@
 
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "engine/documents/inline/typography.h"
 #include "engine/documents/pdf/layout/planning.h"
 #include "engine/documents/pdf/protocol/messages.h"
 #include "engine/documents/pdf/recovery.h"
 #include "engine/documents/pdf/tools.h"
+#include "platform/memory.h"
 
 namespace dragoman {
 namespace {
@@ -193,7 +195,10 @@ std::string laidOut(std::string_view bytes, const PdfText& source, bool turnsUpr
     plan.labels = std::move(labels);
     for (const auto& sheet : source.sheets)
         if (turnsUpright) plan.turns.push_back(sheet->turns);
-    const std::string answer = pdf::answerOfPdfTool("write", pdf::encoded(plan).append(bytes), pass.stop);
+    const std::string request = pdf::encoded(std::exchange(plan, {})).append(bytes);
+    // The child needs as much again.
+    returnFreedMemory();
+    const std::string answer = pdf::answerOfPdfTool("write", request, pass.stop);
     std::string_view result = answer;
     const auto outcome = pdf::decoded<pdf::Outcome>(result);
     if (outcome.missing != 0) refuseMissingFont(outcome.missing);

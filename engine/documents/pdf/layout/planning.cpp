@@ -127,6 +127,7 @@ Plan Planner::finish(bool mirrors) {
         findRooms(content, mirrors);
         for (Block& block : content.blocks) plan_.frames.push_back(std::move(block.frame));
     }
+    contents_.clear();
     return std::move(plan_);
 }
 

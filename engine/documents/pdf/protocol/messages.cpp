@@ -21,6 +21,20 @@ void unpack(const Json& json, std::vector<Item>& items) {
     std::copy_n(bytes.data(), items.size() * sizeof(Item), reinterpret_cast<std::uint8_t*>(items.data()));
 }
 
+/// Each as CBOR of its own, since a tree of JSON for all would take ten times their memory.
+template <class Item>
+Json eachEncoded(const std::vector<Item>& items) {
+    Json all = Json::array();
+    for (const Item& item : items) all.push_back(Json::binary(Json::to_cbor(item)));
+    return all;
+}
+
+template <class Item>
+void decodeEach(const Json& json, std::vector<Item>& items) {
+    items.reserve(json.size());
+    for (const Json& each : json) items.push_back(Json::from_cbor(each.get_binary()).get<Item>());
+}
+
 }  // namespace
 
 // NOLINTBEGIN(misc-use-internal-linkage, readability-identifier-naming): the library finds them by these
@@ -52,8 +66,31 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Text, text, spans, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, text, sheet, share, room, exclusions, firstBaseline, lastBaseline,
                                    pitch, indent, align, isJustified, isCentredInHeight, follows, group,
                                    marker, markerLeft, hasLeaders)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, language, isRightToLeft, isBilingual, turns, sheets, cutouts, texts,
-                                   frames, labels)
+
+void to_json(Json& json, const Plan& plan) {
+    json = {plan.language,
+            plan.isRightToLeft,
+            plan.isBilingual,
+            plan.turns,
+            plan.labels,
+            eachEncoded(plan.sheets),
+            eachEncoded(plan.cutouts),
+            eachEncoded(plan.texts),
+            eachEncoded(plan.frames)};
+}
+
+void from_json(const Json& json, Plan& plan) {
+    plan = {.language = json.at(0),
+            .isRightToLeft = json.at(1),
+            .isBilingual = json.at(2),
+            .turns = json.at(3),
+            .labels = json.at(4)};
+    decodeEach(json.at(5), plan.sheets);
+    decodeEach(json.at(6), plan.cutouts);
+    decodeEach(json.at(7), plan.texts);
+    decodeEach(json.at(8), plan.frames);
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, missing, scales)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TurnedPage, page, turns)
 // NOLINTEND(misc-use-internal-linkage, readability-identifier-naming)
