@@ -80,17 +80,18 @@ private:
     pid_t id_;
 };
 
-void fill(const Descriptor& file, std::string_view bytes) {
+void fill(const Descriptor& file, std::size_t start, std::string_view bytes) {
     for (std::size_t done = 0; done < bytes.size();) {
         const ssize_t count =
-            pwrite(file.number(), bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
+            pwrite(file.number(), bytes.data() + done, bytes.size() - done, static_cast<off_t>(start + done));
         if (count < 0 && errno != EINTR) fail(errno);
         if (count > 0) done += count;
     }
 }
 
 /// Nothing if there is no such program.
-std::optional<pid_t> spawn(std::vector<std::string>& command, const std::array<int, 3>& streams, std::vector<std::string>& variables) {
+std::optional<pid_t> spawn(std::vector<std::string>& command, const std::array<int, 3>& streams,
+                           std::vector<std::string>& variables) {
     std::vector<char*> arguments(command.size() + 1);
     for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
     std::vector<char*> environment(variables.size());
@@ -102,7 +103,8 @@ std::optional<pid_t> spawn(std::vector<std::string>& command, const std::array<i
     if (code != 0) fail(code);
     for (int i = 0; i < 3 && code == 0; ++i) code = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     pid_t id = 0;
-    if (code == 0) code = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environment.data());
+    if (code == 0)
+        code = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environment.data());
     posix_spawn_file_actions_destroy(&actions);
     if (code == ENOENT) return std::nullopt;
     if (code != 0) fail(code);
@@ -120,15 +122,17 @@ void drain(pollfd& source, std::string& text, std::size_t maxBytes) {
 
 }  // namespace
 
-ChildResult runChild(std::vector<std::string> command, std::string_view input, const ChildLimits& limits,
+ChildResult runChild(std::vector<std::string> command, ChildInput input, const ChildLimits& limits,
                      const std::stop_token& stop, std::vector<std::string> variables) {
     using End = ChildResult::End;
     // A file in memory: unlike a pipe it cannot raise SIGPIPE.
     const Descriptor file(memfd_create("input", MFD_CLOEXEC));
-    fill(file, input);
+    fill(file, input.header.size(), input.body);
+    fill(file, 0, std::exchange(input.header, {}));
     Pipe output = openPipe();
     Pipe complaints = openPipe();
-    const auto id = spawn(command, {file.number(), output.writer.number(), complaints.writer.number()}, variables);
+    const auto id =
+        spawn(command, {file.number(), output.writer.number(), complaints.writer.number()}, variables);
     if (!id) return {End::NotInstalled};
     Child child(*id);
     output.writer.close();
@@ -137,6 +141,8 @@ ChildResult runChild(std::vector<std::string> command, std::string_view input, c
     if (limits.memoryBytes > 0) prlimit(*id, RLIMIT_AS, &memory, nullptr);
 
     ChildResult result;
+    // Room that is not written to takes no memory, and growing would copy.
+    result.output.reserve(std::min(2 * input.body.size(), limits.outputBytes));
     std::array<pollfd, 2> sources{{{output.reader.number(), POLLIN}, {complaints.reader.number(), POLLIN}}};
     const auto deadline = std::chrono::steady_clock::now() + limits.time;
     while (!stop.stop_requested()) {

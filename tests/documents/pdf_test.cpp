@@ -206,8 +206,7 @@ TEST(PdfLayout, ReadsFaultyMarkup) {
 TEST(PdfLayout, RefusesFontsWithoutMapping) {
     for (const char* line :
          {"\uE001\uE002\uE003 \uE004", "!\"#$%#'()*+#$% !\"#$%#'()*+#$% !\"#$%#'()*+#$% 12"})
-        EXPECT_TRUE(
-            failsSaying([&] { ToolOutput().put(50, 200, {line}).read(); }, {"Unicode mapping"}));
+        EXPECT_TRUE(failsSaying([&] { ToolOutput().put(50, 200, {line}).read(); }, {"Unicode mapping"}));
 }
 
 TEST(PdfLayout, GivesCleanTextForAnyBytes) {
@@ -251,14 +250,15 @@ TEST(PdfChild, IsBounded) {
     using End = ChildResult::End;
     const ChildLimits limits{20s, 1'000'000};
     const std::string input(500'000, 'a');
-    EXPECT_EQ(runChild({"cat"}, input, limits, {}).output, input);
-    EXPECT_EQ(runChild({"false"}, input, limits, {}).end, End::Failed);
-    EXPECT_EQ(runChild({"yes"}, "", limits, {}).end, End::TooMuchOutput);
-    EXPECT_EQ(runChild({"sleep", "60"}, "", {50ms, 1}, {}).end, End::TooSlow);
+    EXPECT_EQ(runChild({"cat"}, {input.substr(0, 9), std::string_view(input).substr(9)}, limits, {}).output,
+              input);
+    EXPECT_EQ(runChild({"false"}, {input}, limits, {}).end, End::Failed);
+    EXPECT_EQ(runChild({"yes"}, {}, limits, {}).end, End::TooMuchOutput);
+    EXPECT_EQ(runChild({"sleep", "60"}, {}, {50ms, 1}, {}).end, End::TooSlow);
 }
 
 TEST(PdfChild, MayNotBeInstalled) {
-    EXPECT_EQ(runChild({"dragoman-no-such-program"}, "", {20s, 1}, {}).end, ChildResult::End::NotInstalled);
+    EXPECT_EQ(runChild({"dragoman-no-such-program"}, {}, {20s, 1}, {}).end, ChildResult::End::NotInstalled);
 }
 
 TEST(PdfChild, IsKilledOnStop) {
@@ -267,7 +267,7 @@ TEST(PdfChild, IsKilledOnStop) {
         std::this_thread::sleep_for(30ms);
         source.request_stop();
     });
-    EXPECT_EQ(runChild({"sleep", "60"}, "", {20s, 1}, source.get_token()).end, ChildResult::End::Stopped);
+    EXPECT_EQ(runChild({"sleep", "60"}, {}, {20s, 1}, source.get_token()).end, ChildResult::End::Stopped);
 }
 
 TEST(PdfSamples, PaperInTwoColumns) {

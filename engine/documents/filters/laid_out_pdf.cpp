@@ -195,10 +195,10 @@ std::string laidOut(std::string_view bytes, const PdfText& source, bool turnsUpr
     plan.labels = std::move(labels);
     for (const auto& sheet : source.sheets)
         if (turnsUpright) plan.turns.push_back(sheet->turns);
-    const std::string request = pdf::encoded(std::exchange(plan, {})).append(bytes);
+    ChildInput request{pdf::encoded(std::exchange(plan, {})), bytes};
     // The child needs as much again.
     returnFreedMemory();
-    const std::string answer = pdf::answerOfPdfTool("write", request, pass.stop);
+    const std::string answer = pdf::answerOfPdfTool("write", std::move(request), pass.stop);
     std::string_view result = answer;
     const auto outcome = pdf::decoded<pdf::Outcome>(result);
     if (outcome.missing != 0) refuseMissingFont(outcome.missing);

@@ -83,7 +83,7 @@ private:
     }
 
     std::optional<Drawing> drawing() try {
-        const std::string answer = answerOfPdfTool("read", bytes_, progress_.stop);
+        const std::string answer = answerOfPdfTool("read", {.body = bytes_}, progress_.stop);
         std::string_view rest = answer;
         auto drawing = decoded<Drawing>(rest);
         if (drawing.pages.size() != pages_.size())
@@ -123,7 +123,7 @@ private:
             if (!page.hasTurnedSheet) own = {};
         }
         if (places.empty()) return;
-        const std::string turned = answerOfPdfTool("turn", encoded(places).append(bytes_), progress_.stop);
+        const std::string turned = answerOfPdfTool("turn", {encoded(places), bytes_}, progress_.stop);
         turned_ = parseToolOutput(popplerTextOf(turned, progress_.stop).output, progress_.stop);
         turned_.resize(places.size());
         for (std::size_t i = 0; i < places.size(); ++i) {

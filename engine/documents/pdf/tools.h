@@ -6,8 +6,8 @@
 #include "platform/child_process.h"
 #include "platform/error.h"
 
-// The programs that read what cannot be trusted, each in a limited child process. Poppler's library is under the
-// GPL, which is another reason. Errors read on from the file's name.
+// The programs that read what cannot be trusted, each in a limited child process. Poppler's library is under
+// the GPL, which is another reason. Errors read on from the file's name.
 namespace dragoman::pdf {
 
 /// Something that the user can install is missing.
@@ -20,7 +20,7 @@ ChildResult runTool(std::vector<std::string> command, const char* package, std::
                     const std::stop_token& stop, const std::vector<std::string>& variables = {});
 
 /// Of dragoman-pdf. Throws unless it succeeds.
-std::string answerOfPdfTool(const char* command, std::string_view input, const std::stop_token& stop);
+std::string answerOfPdfTool(const char* command, ChildInput input, const std::stop_token& stop);
 
 struct Rendering {
     enum class Format { Ppm, Png, Jpeg };
