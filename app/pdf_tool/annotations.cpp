@@ -27,18 +27,18 @@ Annotations::Annotations(const std::vector<Object>& pages) : pages_(pages) {
             if (each.isDictionary()) entries_.push_back({each, page});
 }
 
-void Annotations::addTo(std::vector<PageDrawing>& pages) const {
-    static const std::set<std::string> onWords{"/Link", "/Highlight", "/Underline", "/StrikeOut", "/Squiggly"};
-    std::int64_t id = 0;
-    for (const auto& [annotation, page] : entries_) {
-        const std::string kind = nameOf(entryOf(annotation, {"/Subtype"}));
-        const View view(pages_[page]);
-        ++id;
-        for (const Box& part : partsOf(annotation)) {
+void Annotations::addTo(PageDrawing& drawing, std::size_t page) const {
+    static const std::set<std::string> onWords{"/Link", "/Highlight", "/Underline", "/StrikeOut",
+                                               "/Squiggly"};
+    const View view(pages_[page]);
+    for (const Entry& entry : std::ranges::equal_range(entries_, page, {}, &Entry::page)) {
+        const std::string kind = nameOf(entryOf(entry.annotation, {"/Subtype"}));
+        const std::int64_t id = &entry - entries_.data() + 1;
+        for (const Box& part : partsOf(entry.annotation)) {
             if (onWords.contains(kind))
-                pages[page].anchors.push_back({view.fromContent(part), id});
+                drawing.anchors.push_back({view.fromContent(part), id});
             else if (kind != "/Popup")
-                pages[page].shapes.push_back({view.fromContent(part)});
+                drawing.shapes.push_back({view.fromContent(part)});
         }
     }
 }
@@ -51,8 +51,10 @@ void Annotations::move(std::int64_t id, std::size_t page, const std::vector<Box>
     for (const Box& box : boxes) {
         whole.add(toContent(box));
         // In the order that viewers expect, which is not the standard's.
-        for (const Point corner :
-             {Point{box.left, box.top}, {box.right, box.top}, {box.left, box.bottom}, {box.right, box.bottom}}) {
+        for (const Point corner : {Point{box.left, box.top},
+                                   {box.right, box.top},
+                                   {box.left, box.bottom},
+                                   {box.right, box.bottom}}) {
             quads.appendItem(Object::newReal(toContent(corner).x, 2));
             quads.appendItem(Object::newReal(toContent(corner).y, 2));
         }

@@ -11,7 +11,7 @@ public:
     explicit Annotations(const std::vector<Object>& pages);
 
     /// Adds those that belong to words as anchors, and the others as shapes.
-    void addTo(std::vector<PageDrawing>& pages) const;
+    void addTo(PageDrawing& drawing, std::size_t page) const;
 
     /// Lays one over `boxes`, which are on the page with this index.
     void move(std::int64_t id, std::size_t page, const std::vector<Box>& boxes);

@@ -390,7 +390,7 @@ Content Interpreter::run(const Object& page, Page& progress) {
 PageDrawing Interpreter::read(const Object& page) {
     Page progress;
     run(page, progress);
-    progress.drawing.glyphs.shrink_to_fit();
+
     return std::move(progress.drawing);
 }
 

@@ -15,12 +15,16 @@
 namespace dragoman::pdf {
 namespace {
 
-Drawing drawingOf(QPDF& file) {
-    Drawing drawing{.properties = propertiesOf(file)};
+void printDrawings(QPDF& file) {
+    print(encoded(propertiesOf(file)));
     Interpreter interpreter(file);
-    for (const Object& page : file.getAllPages()) drawing.pages.push_back(interpreter.read(page));
-    Annotations(file.getAllPages()).addTo(drawing.pages);
-    return drawing;
+    const std::vector<Object> pages = file.getAllPages();
+    const Annotations annotations(pages);
+    for (std::size_t i = 0; i < pages.size(); ++i) {
+        PageDrawing drawing = interpreter.read(pages[i]);
+        annotations.addTo(drawing, i);
+        print(encoded(drawing));
+    }
 }
 
 /// Takes it off the start of the input, and frees its bytes.
@@ -39,7 +43,7 @@ void answer(std::string_view command, std::string input) {
         file.processMemoryFile("", input.data(), input.size());
         return file;
     };
-    if (command == "read") return print(encoded(drawingOf(opened())));
+    if (command == "read") return printDrawings(opened());
     if (command == "turn") {
         const auto pages = takeMessage<std::vector<TurnedPage>>(input);
         return printTurned(opened(), pages);

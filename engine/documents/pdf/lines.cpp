@@ -108,6 +108,14 @@ const Fragment& mainFragmentOf(const Row& row) {
     return **std::ranges::max_element(row.fragments, {}, rank);
 }
 
+bool isRaised(const Fragment& fragment, const Fragment& main) {
+    if (fragment.ink.sheet != nullptr && main.ink.sheet != nullptr)
+        return fragment.ink.size < 0.88 * main.ink.size &&
+               fragment.ink.baseline < main.ink.baseline - 0.15 * main.ink.size;
+    return fragment.size < 0.86 * main.size &&
+           fragment.box.baseline() < main.box.baseline() - 0.15 * main.size;
+}
+
 /// With single spaces between words, and none at the ends.
 std::vector<PdfRun> runsOf(std::span<const Fragment* const> fragments, const Fragment& main) {
     std::vector<PdfRun> runs;
@@ -120,10 +128,7 @@ std::vector<PdfRun> runsOf(std::span<const Fragment* const> fragments, const Fra
         wantsSpace = wantsSpace || gap > (isBetweenUnspaced ? 0.6 : narrowestSpace);
         right = std::max(right, fragment->box.right);
         for (const PdfRun& run : fragment->runs) {
-            const PdfRun look{"", run.isBold, run.isItalic,
-                              fragment->size < 0.86 * main.size &&
-                                  fragment->box.baseline() < main.box.baseline() - 0.15 * main.size,
-                              run.look};
+            const PdfRun look{"", run.isBold, run.isItalic, isRaised(*fragment, main), run.look};
             for (std::string_view rest = run.text; !rest.empty();) {
                 const std::string_view word = firstWordOf(rest);
                 rest.remove_prefix(std::max<std::size_t>(word.size(), 1));

@@ -82,14 +82,16 @@ private:
         pages_ = parseToolOutput(result.output, progress_.stop);
     }
 
-    std::optional<Drawing> drawing() try {
+    std::vector<PageDrawing> drawings() try {
         const std::string answer = answerOfPdfTool("read", {.body = bytes_}, progress_.stop);
         std::string_view rest = answer;
-        auto drawing = decoded<Drawing>(rest);
-        if (drawing.pages.size() != pages_.size())
+        text_.properties = decoded<Properties>(rest);
+        std::vector<PageDrawing> all;
+        while (!rest.empty()) all.push_back(decoded<PageDrawing>(rest));
+        if (all.size() != pages_.size())
             throw Error(
                 "is too damaged to keep its layout, since its pages cannot be counted; translate it to Word");
-        return drawing;
+        return all;
     } catch (const Error& error) {
         if (reading_ == PdfReading::Layout) throw;
         text_.notices.push_back(
@@ -105,13 +107,12 @@ private:
 
     void readDrawing() {
         progress_.step("Reading", 0.4);
-        std::optional<Drawing> all = drawing();
-        if (!all) return;
-        text_.properties = std::move(all->properties);
+        std::vector<PageDrawing> all = drawings();
+        if (all.empty()) return;
         std::vector<TurnedPage> places;
         for (SourcePage& page : pages_) {
             progress_.step("Reading", 0.8);
-            PageDrawing& own = all->pages[page.number - 1];
+            PageDrawing& own = all[page.number - 1];
             match(page, own, {page.number});
             const std::size_t before = places.size();
             for (int turns = 1; turns < Glyph::slanted && reading_ == PdfReading::Layout; ++turns)
@@ -128,7 +129,7 @@ private:
         turned_.resize(places.size());
         for (std::size_t i = 0; i < places.size(); ++i) {
             turned_[i].number = 1;
-            match(turned_[i], all->pages[places[i].page - 1], places[i]);
+            match(turned_[i], all[places[i].page - 1], places[i]);
         }
     }
 

@@ -40,6 +40,7 @@ struct PdfLine {
     std::vector<std::uint32_t> glyphs;
     std::vector<std::uint32_t> rules;
     std::vector<pdf::SheetPlan::Patch> patches;
+    bool isRunningHead = false;
 };
 
 struct PdfParagraph {
@@ -97,7 +98,7 @@ enum class PdfReading {
 };
 
 /// Errors read on from the file's name, as in "is protected by a password". OCR guesses a blank language.
-PdfText readPdf(std::string_view bytes, PdfReading reading = PdfReading::Reflow, const std::string& language = {},
-                const Progress& progress = {});
+PdfText readPdf(std::string_view bytes, PdfReading reading = PdfReading::Reflow,
+                const std::string& language = {}, const Progress& progress = {});
 
 }  // namespace dragoman

@@ -45,7 +45,7 @@ std::shared_ptr<const Cutout> takeMarker(Line& line, PdfParagraph::Role role, bo
     std::vector<Glyph>& glyphs = line.ink.glyphs;
     const std::size_t count = first.cutout ? first.cutout->glyphs.size() : countLetters(word);
     const std::size_t rest = skipForward(line.text, word.size(), isSpace);
-    if (count == 0 || count >= glyphs.size() || rest == line.text.size()) return nullptr;
+    if (count == 0 || count >= glyphs.size() || !hasLetter(line.text.substr(rest))) return nullptr;
     const auto border = isMirrored ? glyphs.end() - static_cast<std::ptrdiff_t>(count)
                                    : glyphs.begin() + static_cast<std::ptrdiff_t>(count);
     const bool standsApart = border->x - border[-1].right() > maxWordSpace * line.size;
@@ -98,6 +98,7 @@ PdfLine placeOf(const Line& line, int order, const Page& page) {
     PdfLine place{ink.sheet, ink.box(),   ink.baseline, ink.size,         order,
                   line.flow, column.left, column.right, line.isJustified, page.isMirrored,
                   {},        ink.rules,   ink.patches};
+    place.isRunningHead = line.isRunningHead;
     for (const Glyph& glyph : ink.glyphs) place.glyphs.push_back(glyph.id);
     return place;
 }

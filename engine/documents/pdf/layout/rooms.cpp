@@ -72,6 +72,9 @@ private:
         };
         area.add(page.grown(-margin(area.left - page.left, page.right - area.right),
                             -margin(area.top - page.top, page.bottom - area.bottom)));
+        for (const PdfLine* line : content_.lines)
+            if (line->isRunningHead && line->box.top > page.middle())
+                area.bottom = std::min(area.bottom, line->box.top - line->size);
         return area;
     }
 

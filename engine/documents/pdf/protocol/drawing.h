@@ -6,7 +6,8 @@
 
 #include "engine/documents/pdf/protocol/geometry.h"
 
-// What `dragoman-pdf read` finds. Places are on the page as a viewer shows it.
+// What `dragoman-pdf read` finds: the properties, and then a drawing of each page. Places are on the page as
+// a viewer shows it.
 namespace dragoman::pdf {
 
 /// A drawn character, other than a space.
@@ -69,11 +70,6 @@ struct Properties {
     bool isSigned = false;
     bool isTagged = false;
     bool isArchival = false;
-};
-
-struct Drawing {
-    std::vector<PageDrawing> pages;
-    Properties properties;
 };
 
 }  // namespace dragoman::pdf

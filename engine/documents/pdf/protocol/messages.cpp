@@ -55,7 +55,7 @@ void from_json(const Json& json, PageDrawing& page) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Properties, labels, isSigned, isTagged, isArchival)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drawing, pages, properties)
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Look, family, isSerif, isMonospaced, colour, isUnderlined, isStruck,
                                    anchor, highlight)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SheetPlan::Patch, box, colour)
@@ -113,11 +113,13 @@ Message decoded(std::string_view& bytes) {
     return Json::from_cbor(own).get<Message>();
 }
 
-template std::string encoded(const Drawing&);
+template std::string encoded(const Properties&);
+template std::string encoded(const PageDrawing&);
 template std::string encoded(const Plan&);
 template std::string encoded(const Outcome&);
 template std::string encoded(const std::vector<TurnedPage>&);
-template Drawing decoded(std::string_view&);
+template Properties decoded(std::string_view&);
+template PageDrawing decoded(std::string_view&);
 template Plan decoded(std::string_view&);
 template Outcome decoded(std::string_view&);
 template std::vector<TurnedPage> decoded(std::string_view&);
