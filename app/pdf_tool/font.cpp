@@ -48,9 +48,9 @@ std::vector<Mapping> mappingsOf(const Object& stream) {
             isInList = type == QPDFTokenizer::tt_array_open;
             continue;
         }
-        const auto number = static_cast<std::uint32_t>(type == QPDFTokenizer::tt_string
-                                                           ? codeOf(token.getValue())
-                                                           : std::strtoul(token.getValue().c_str(), nullptr, 10));
+        const auto number = static_cast<std::uint32_t>(
+            type == QPDFTokenizer::tt_string ? codeOf(token.getValue())
+                                             : std::strtoul(token.getValue().c_str(), nullptr, 10));
         if (isInList) {
             mappings.push_back({own.section, own.first, own.first, number});
             ++own.first;
@@ -71,7 +71,10 @@ std::vector<double> standardWidthsOf(const std::string& name) {
     static const Json table = Json::parse(resource("resources/pdf/standard-widths.json"));
     const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
     if (has("Courier")) return std::vector<double>(table.front().size(), 600);
-    const std::string family = has("Symbol") ? "Symbol" : has("Zapf") ? "Zapf" : has("Times") ? "Times" : "Helvetica";
+    const std::string family = has("Symbol")  ? "Symbol"
+                               : has("Zapf")  ? "Zapf"
+                               : has("Times") ? "Times"
+                                              : "Helvetica";
     const std::string weight = family + (has("Bold") ? "-Bold" : "");
     for (const std::string& key : {weight + (has("Italic") ? "-Italic" : ""), weight})
         if (table.contains(key)) return table[key];
@@ -143,6 +146,10 @@ void Font::readComposite() {
     const std::string name = nameOf(encoding);
     isVertical = name.ends_with("-V") || numberOf(entryOf(encoding, {"/WMode"})) == 1;
     hasKnownCids_ = name.empty() || name.starts_with("/Identity");
+    Object ordering = entryOf(font, {"/CIDSystemInfo", "/Ordering"});
+    isUnmapped = name.starts_with("/Identity") && ordering.isString() &&
+                 ordering.getStringValue() == "Identity" && entryOf(object, {"/ToUnicode"}).isNull() &&
+                 !entryOf(font, {"/CIDToGIDMap"}).isStream();
     coding_ = hasKnownCids_ || name.starts_with("/Uni") ? Coding::TwoBytes : Coding::Mixed;
     if (encoding.isStream()) readCMap(encoding);
 }
@@ -167,7 +174,8 @@ Font::Character Font::firstOf(std::string_view string) const {
     // East Asian fonts with a named encoding have letters of full or half width.
     if (!hasKnownCids_)
         character.width = code < asciiEnd ? 0.5 : 1;
-    else if (const auto own = rangeWith(widths_, cid == cids_.end() ? code : cid->second.value + code - cid->first);
+    else if (const auto own =
+                 rangeWith(widths_, cid == cids_.end() ? code : cid->second.value + code - cid->first);
              own != widths_.end())
         character.width = own->second.value;
     return character;

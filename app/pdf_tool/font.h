@@ -25,7 +25,10 @@ public:
     const Object object;
     bool isVertical = false;
     bool isSerif = false;
-    /// The true size of its letters in units of the size that it is set in, which says little of a bitmap font.
+    /// Its codes only number its glyphs, and Poppler would take them for characters.
+    bool isUnmapped = false;
+    /// The true size of its letters in units of the size that it is set in, which says little of a bitmap
+    /// font.
     double em = 1;
 
 private:

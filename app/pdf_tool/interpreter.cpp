@@ -236,7 +236,8 @@ private:
                     .size = coordinateOf(std::abs(matrix.determinant()) / across * state_.font->em),
                     .turns = mustStay ? Glyph::slanted : turnsOf({matrix.a, matrix.b}),
                     .isSerif = state_.font->isSerif,
-                    .followsSpace = followsSpace};
+                    .followsSpace = followsSpace,
+                    .isUnmapped = state_.font->isUnmapped};
         glyph.isHidden = state_.renderMode == 3 || !state_.clip.overlaps(glyph.box());
         page_.drawing.glyphs.push_back(glyph);
         // The end of a line may be clipped away.

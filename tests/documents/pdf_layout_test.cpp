@@ -309,6 +309,16 @@ TEST(Scans, AreStraightenedBeforeTheyAreRead) {
               ferrySentence);
 }
 
+TEST(Scans, StandInForFontsThatHaveNoMapping) {
+    SKIP_WITHOUT_TEST_DATA();
+    std::string file =
+        outputOf({"qpdf", "--qdf", "/dev/stdin", "-"},
+                 contentOf(fs::path(environment({"DRAGOMAN_TEST_DATA"})) / "documents/pdf/google-docs.pdf"));
+    RE2::GlobalReplace(&file, RE2("/ToUnicode", RE2::Latin1), "/ToUnknown");
+    for (const char* result : {"pdf", "docx"})
+        EXPECT_EQ(Document(file, "a", {.pdfResult = result}).paragraphs().at(0).text, "Example document");
+}
+
 TEST(Scans, NameWhatIsMissingAndAreRefusedPastTheLimit) {
     const std::string picture = pictureOfFerry();
     EXPECT_TRUE(failsSaying([&] { Document(picture, "a.png", {.language = "bo"}); },

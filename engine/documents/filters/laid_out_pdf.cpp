@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/documents/inline/typography.h"
+#include "engine/documents/markup/tag.h"
 #include "engine/documents/pdf/layout/planning.h"
 #include "engine/documents/pdf/protocol/messages.h"
 #include "engine/documents/pdf/recovery.h"
@@ -110,13 +111,15 @@ private:
 
 /// As "sin" and "max" are in a formula on a line of its own.
 bool hasOnlySymbols(const PdfParagraph& paragraph) {
-    constexpr std::size_t maxSymbolLength = 3;
+    const auto isSymbol = [](std::string_view word) {
+        return weightedLength(word) < 2 ||
+               isAmong(word, "sin cos tan cot log ln exp max min lim det mod inf sup arg dim gcd dx dy dt");
+    };
     bool hasFormula = false;
     for (const PdfRun& run : paragraph.runs) {
         hasFormula |= run.cutout && !run.isRaised;
         for (const TextSpan& word : run.cutout ? std::vector<TextSpan>() : wordsOf(run.text))
-            if (hasLetter(word.in(run.text)) && weightedLength(word.in(run.text)) > maxSymbolLength)
-                return false;
+            if (hasLetter(word.in(run.text)) && !isSymbol(word.in(run.text))) return false;
     }
     // Such as the letters of stacked words, read across.
     std::set<char32_t> letters;

@@ -14,6 +14,7 @@ constexpr double maxBulletGap = 4;
 constexpr std::ptrdiff_t maxMeanWordLength = 14;  // in letters
 // A line that is cut off to less stays as it is.
 constexpr double minShareInView = 0.5;
+constexpr double maxSignGlyphs = 3;
 
 /// Finds the fragment that a glyph is a part of.
 class FragmentIndex {
@@ -269,9 +270,16 @@ void matchGlyphs(SourcePage& page, const PageDrawing& drawing, Sheet& sheet, Pdf
         measure(fragment, sheet);
         closeUpLetters(fragment);
         const auto shown = static_cast<double>(fragment.ink.glyphs.size());
-        if (isLayout && hasHiddenText && shown > 0 &&
-            shown <
-                minShareInView * static_cast<double>(countCharacters(text) - std::ranges::count(text, ' '))) {
+        const bool isUnmapped = shown > 0 && fragment.ink.glyphs.front().isUnmapped != 0;
+        // In a layout, a few such glyphs move with their sentence.
+        fragment.isMath |= isUnmapped;
+        if (isUnmapped && (!isLayout || shown > maxSignGlyphs)) {
+            addObstacle(sheet, fragment.ink.box());
+            page.lostCharacters += fragment.ink.glyphs.size();
+            page.hasLossInText = true;
+        } else if (isLayout && hasHiddenText && shown > 0 &&
+                   shown < minShareInView *
+                               static_cast<double>(countCharacters(text) - std::ranges::count(text, ' '))) {
             addObstacle(sheet, fragment.ink.box());
             page.hasTextThatStays = true;
         } else if (shown > 0)

@@ -218,7 +218,7 @@ private:
     bool isSetApart(const Line& next) const {
         const Ink& last = output_.back().ink;
         return !last.glyphs.empty() && !next.ink.glyphs.empty() &&
-               (last.isTabbedFrom(next.ink, characterAt(next.text, 0)) ||
+               (last.sheet->isScan || last.isTabbedFrom(next.ink, characterAt(next.text, 0)) ||
                 last.sheet->hasShapeBetween(last.box().right, next.ink.box().left, next.box.middle()));
     }
 

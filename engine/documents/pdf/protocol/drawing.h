@@ -25,6 +25,7 @@ struct Glyph {
     std::uint8_t isHidden = 0;
     std::uint8_t isSerif = 0;
     std::uint8_t followsSpace = 0;
+    std::uint8_t isUnmapped = 0;  // its font does not say which character it is
 
     double right() const { return x + advance; }
     Box box() const {

@@ -17,7 +17,7 @@ constexpr double usualRowHeight = 0.91;
 constexpr double maxWordGap = 1.6;
 constexpr double maxIllegibleWidth = 7;
 constexpr double patchMargin = 0.12;
-constexpr double maxSerifLetterWidth = 0.415;  // on average; Times has 0.40, and Helvetica 0.44
+constexpr double maxSerifLetterWidth = 0.465;  // on average; Times has 0.44, and Helvetica 0.49
 // Sizes that differ by less are one.
 constexpr double sizeTolerance = 0.12;
 constexpr double minBoldStroke = 1.3;  // times the usual
@@ -197,9 +197,11 @@ private:
         // A word's box may stray into the next row.
         patch = patch.within(ink.box().grown(size, 0.3 * size));
         ink.patches = patchesOver(patch.grown(patchMargin * size, patchMargin * size), print.paper, size);
-        const auto letters = static_cast<double>(ink.glyphs.size() + words.size() - 1);
+        const auto letters = static_cast<double>(ink.glyphs.size());
+        double width = 0;
+        for (const Glyph& glyph : ink.glyphs) width += glyph.advance;
         strokes_.emplace_back(print.strokeWidth / size, letters);
-        letterWidths_.emplace_back(patch.width() / size / letters, letters);
+        letterWidths_.emplace_back(width / size / letters, letters);
         page_.text.fragments.push_back(
             {.runs = runsOf(words, print.ink),
              .box = {patch.left, ink.baseline - 0.8 * size, patch.right, ink.baseline + 0.2 * size},
