@@ -21,6 +21,13 @@ void lendPitches(std::vector<Block>& blocks) {
     }
 }
 
+/// A figure or a table may stand between two parts in one column.
+bool isRightUnder(const PdfLine& line, const PdfLine& next, double size) {
+    const double pitch = (next.baseline - line.baseline) / size;
+    if (line.flow == next.flow && next.order == line.order + 1) return pitch < 3;
+    return line.sheet == next.sheet && pitch > 0 && pitch < 1.6 && line.box.sharesWidthWith(next.box);
+}
+
 double widthOf(std::span<const PdfLine> lines) {
     double width = 0;
     for (const PdfLine& line : lines) width += line.box.width();
@@ -74,11 +81,7 @@ void Planner::replace(const PdfParagraph& paragraph, const std::vector<PdfRun>& 
     }
     text.size = medianOf(sizes);
     for (std::size_t first = 0, end = 1; first < lines.size(); first = end++) {
-        // Something may stand between two parts in one column.
-        while (end < lines.size() && lines[end].flow == lines[first].flow &&
-               lines[end].order == lines[end - 1].order + 1 &&
-               lines[end].baseline - lines[end - 1].baseline < 3 * text.size)
-            ++end;
+        while (end < lines.size() && isRightUnder(lines[end - 1], lines[end], text.size)) ++end;
         addBlock(paragraph, lines.subspan(first, end - first),
                  end == lines.size() ? 1 : 0.999 * widthOf(lines.first(end)) / widthOf(lines));
     }

@@ -41,6 +41,7 @@ Recognition::Row rowOf(const pugi::xml_node& node, int paragraph) {
                          std::clamp(baseline[0], -0.3, 0.3),
                          std::max(propertyOf(node, "x_size")[0], 4.0),
                          paragraph};
+    row.xHeight = row.height - propertyOf(node, "x_ascenders")[0] - propertyOf(node, "x_descenders")[0];
     for (const pugi::xml_node& word : node.children("span"))
         if (const std::string text(trimmed(word.child_value()));
             !text.empty() && text.size() <= maxWordBytes && isUtf8(text) && !hasAny(text, [](char32_t each) {

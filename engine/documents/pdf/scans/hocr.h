@@ -20,6 +20,7 @@ struct Recognition {
         double slope = 0;
         double height = 0;  // from the top of "l" to the bottom of "p"
         int paragraph = 0;
+        double xHeight = 0;
     };
 
     std::vector<Row> rows;

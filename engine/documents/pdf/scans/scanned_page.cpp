@@ -17,7 +17,7 @@ constexpr double usualRowHeight = 0.91;
 constexpr double maxWordGap = 1.6;
 constexpr double maxIllegibleWidth = 7;
 constexpr double patchMargin = 0.12;
-constexpr double maxSerifLetterWidth = 0.465;  // on average; Times has 0.44, and Helvetica 0.49
+constexpr double maxSerifXHeight = 0.555;  // of a row's. Typefaces without serifs have taller small letters
 // Sizes that differ by less are one.
 constexpr double sizeTolerance = 0.12;
 constexpr double minBoldStroke = 1.3;  // times the usual
@@ -107,6 +107,10 @@ public:
     void add(const Recognition::Row& row, double height) {
         const double size = sizeFor(height / usualRowHeight);
         std::vector<Word> all = row.words;
+        // A table's rule may be read as a sign.
+        for (const Word& each : all)
+            if (each.text == "|") page_.sheet.shapes.push_back({onSheet(each.box), Shape::Kind::Rule});
+        std::erase_if(all, [](const Word& each) { return each.text == "|"; });
         // Such as dots that lead to a page number.
         std::erase_if(all, [&](const Word& each) {
             return each.confidence < minLegibleConfidence &&
@@ -125,7 +129,7 @@ public:
     /// Returns whether words were left out.
     bool finish() {
         const double usualStroke = weightedMedianOf(strokes_);
-        const bool isSerif = weightedMedianOf(letterWidths_) < maxSerifLetterWidth;
+        const bool isSerif = weightedMedianOf(xHeights_) < maxSerifXHeight;
         for (std::size_t i = 0; i < strokes_.size(); ++i)
             for (PdfRun& run : page_.text.fragments[i].runs) {
                 run.isBold = strokes_[i].first > minBoldStroke * usualStroke && hasLetter(run.text);
@@ -198,10 +202,9 @@ private:
         patch = patch.within(ink.box().grown(size, 0.3 * size));
         ink.patches = patchesOver(patch.grown(patchMargin * size, patchMargin * size), print.paper, size);
         const auto letters = static_cast<double>(ink.glyphs.size());
-        double width = 0;
-        for (const Glyph& glyph : ink.glyphs) width += glyph.advance;
+
         strokes_.emplace_back(print.strokeWidth / size, letters);
-        letterWidths_.emplace_back(width / size / letters, letters);
+        xHeights_.emplace_back(row.xHeight / row.height, letters);
         page_.text.fragments.push_back(
             {.runs = runsOf(words, print.ink),
              .box = {patch.left, ink.baseline - 0.8 * size, patch.right, ink.baseline + 0.2 * size},
@@ -215,7 +218,7 @@ private:
     double scale_;
     std::vector<Box> read_;  // in pixels
     std::vector<std::pair<double, double>> strokes_;
-    std::vector<std::pair<double, double>> letterWidths_;
+    std::vector<std::pair<double, double>> xHeights_;
     bool hasIllegible_ = false;
 };
 
