@@ -31,7 +31,8 @@ Document open(const Input& input, const TranslateContext& context) {
                         : arguments.output == "-"
                             ? "text"
                             : pdfResultNamed(context.destinations.isNamed() ? arguments.output : "");
-    if (!isStream(input.path)) return Document::open(input.path, options, ConsoleProgress(input.path).progress());
+    if (!isStream(input.path))
+        return Document::open(input.path, options, ConsoleProgress(input.path).progress());
     InputStream stream(input.path);
     std::string bytes;
     stream.readRestInto(bytes, maxDocumentBytes);

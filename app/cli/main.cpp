@@ -107,7 +107,9 @@ private:
                         "The columns of a CSV or TSV file to translate, by heading or number, as in name,3")
             ->delimiter(',')
             ->allow_extra_args(false);
-        command.add_option("--pdf-as", translate_.pdfResult, "What a PDF or a picture becomes (default: docx, and pdf for a picture)")
+        command
+            .add_option("--pdf-as", translate_.pdfResult,
+                        "What a PDF or a picture becomes (default: docx, and pdf for a picture)")
             ->check(CLI::IsMember({"pdf", "docx", "html", "text"}));
         command.add_flag("--bilingual", translate_.bilingual,
                          "Keep each paragraph's source above its translation");

@@ -332,7 +332,8 @@ bool MainWindow::eventFilter(QObject* receiver, QEvent* event) {
     drop->setDropAction(Qt::CopyAction);
     drop->accept();
     if (type != QEvent::Drop) return true;
-    if (const std::optional<Picture> picture = pictureIn(drop->mimeData()); picture && translatePage_->isVisible()) {
+    if (const std::optional<Picture> picture = pictureIn(drop->mimeData());
+        picture && translatePage_->isVisible()) {
         translatePage_->insertPicture(*picture);
         return true;
     }

@@ -65,7 +65,8 @@ Task documentTask(const dragoman_translator* translator, const char* source, con
             options = optionsFor(own, choices)](const std::stop_token& stop) {
         requireWritable(to, from, replacing);
         const Document document = Document::open(
-            from, {.language = own.translator.direction().from, .pdfResult = pdfResultNamed(to)}, {.stop = stop});
+            from, {.language = own.translator.direction().from, .pdfResult = pdfResultNamed(to)},
+            {.stop = stop});
         requireFittingName(to, document.resultFormat());
         DocumentTranslation translation(document, own.translator, stop);
         // A program's documents leave no trace in its user's home.

@@ -18,7 +18,8 @@ struct SetFrame {
     double scale = 1;
 };
 
-/// One for each frame of the plan. A text takes the room that it has, then tightens its leading, then shrinks.
+/// One for each frame of the plan. A text takes the room that it has, then tightens its leading, then
+/// shrinks.
 std::vector<SetFrame> fit(const Plan& plan, const std::vector<Measures>& measures);
 
 }  // namespace dragoman::pdf

@@ -30,13 +30,15 @@ std::vector<Object> nodesUnder(std::vector<Object> pending, const std::vector<st
 
 std::vector<Label> labelsOf(QPDF& file) {
     std::vector<Label> labels{{entryOf(file.getTrailer(), {"/Info"}), "/Title"}};
-    for (const Object& item : nodesUnder({entryOf(file.getRoot(), {"/Outlines", "/First"})}, {"/Next", "/First"}))
+    for (const Object& item :
+         nodesUnder({entryOf(file.getRoot(), {"/Outlines", "/First"})}, {"/Next", "/First"}))
         labels.push_back({item, "/Title"});
     for (const Object& page : file.getAllPages())
         for (const Object& each : itemsOf(entryOf(page, {"/Annots"}))) {
             // Free text shows a picture of its words, which would then differ from them.
             const std::string kind = nameOf(entryOf(each, {"/Subtype"}));
-            if (kind != "/FreeText" && kind != "/Link") labels.push_back({each, kind == "/Widget" ? "/TU" : "/Contents"});
+            if (kind != "/FreeText" && kind != "/Link")
+                labels.push_back({each, kind == "/Widget" ? "/TU" : "/Contents"});
         }
     std::erase_if(labels, [](const Label& each) { return !entryOf(each.owner, {each.key}).isString(); });
     return labels;
@@ -50,8 +52,9 @@ void updateMetadata(Object metadata, Object title) {
     if (title.isString())
         for (const pugi::xpath_node& each : xmp.select_nodes("//*[name()='dc:title']//*[name()='rdf:li']"))
             each.node().text().set(title.getUTF8Value().c_str());
-    const char* claims = "//*[starts-with(name(),'pdfaid:') or starts-with(name(),'pdfuaid:')] | "
-                         "//@*[starts-with(name(),'pdfaid:') or starts-with(name(),'pdfuaid:')]";
+    const char* claims =
+        "//*[starts-with(name(),'pdfaid:') or starts-with(name(),'pdfuaid:')] | "
+        "//@*[starts-with(name(),'pdfaid:') or starts-with(name(),'pdfuaid:')]";
     while (const pugi::xpath_node claim = xmp.select_node(claims))
         claim.node().empty() ? claim.parent().remove_attribute(claim.attribute())
                              : claim.parent().remove_child(claim.node());
@@ -64,9 +67,11 @@ void updateMetadata(Object metadata, Object title) {
 
 Properties propertiesOf(QPDF& file) {
     const Object root = file.getRoot();
-    Properties properties{.isTagged = entryOf(root, {"/StructTreeRoot"}).isDictionary(),
-                          .isArchival = dataOf(entryOf(root, {"/Metadata"})).find("pdfaid:part") != std::string::npos};
-    for (const Label& label : labelsOf(file)) properties.labels.push_back(entryOf(label.owner, {label.key}).getUTF8Value());
+    Properties properties{
+        .isTagged = entryOf(root, {"/StructTreeRoot"}).isDictionary(),
+        .isArchival = dataOf(entryOf(root, {"/Metadata"})).find("pdfaid:part") != std::string::npos};
+    for (const Label& label : labelsOf(file))
+        properties.labels.push_back(entryOf(label.owner, {label.key}).getUTF8Value());
     for (const Object& field : nodesUnder({entryOf(root, {"/AcroForm", "/Fields"})}, {"/Kids"}))
         properties.isSigned |= entryOf(field, {"/V", "/ByteRange"}).isArray();
     return properties;

@@ -20,9 +20,11 @@ void noteUnsureWords(DocumentTranslation::Sentence& sentence, const std::vector<
         // It may be the first half of a word that a line break parted.
         const bool isBroken = word.ends_with('-');
         word.remove_suffix(isBroken ? 1 : 0);
-        for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + word.size()))
+        for (std::size_t at = text.find(word); at != std::string_view::npos;
+             at = text.find(word, at + word.size()))
             if (const TextSpan span{at, at + word.size()};
-                (isBroken || wholeWords(text, span).end == span.end) && (word.size() > 2 || wholeWords(text, span) == span) &&
+                (isBroken || wholeWords(text, span).end == span.end) &&
+                (word.size() > 2 || wholeWords(text, span) == span) &&
                 std::ranges::count(sentence.unsure, span) == 0)
                 sentence.unsure.push_back(span);
     }
@@ -93,7 +95,9 @@ void DocumentTranslation::split(const Document& document,
                    : std::vector<Segment>()) {
             NumberedSentence numbered(segment.in(paragraph.text));
             const auto [found, isFirst] = known.try_emplace(numbered.text, sentences_.size());
-            if (isFirst) sentences_.push_back({std::move(numbered), index, paragraph.place, document.placeOf(paragraph)});
+            if (isFirst)
+                sentences_.push_back(
+                    {std::move(numbered), index, paragraph.place, document.placeOf(paragraph)});
             own->second.push_back({segment, found->second});
         }
         if (stop.stop_requested()) throw Cancelled();

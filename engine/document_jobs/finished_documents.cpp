@@ -30,7 +30,8 @@ std::vector<FinishedDocuments::Entry> FinishedDocuments::list() const {
              text("result_digest"),
              text("languages"),
              about.get<std::vector<std::string>>("notices"),
-             about.get<std::size_t>("flagged"), about.get("reader", 1)});
+             about.get<std::size_t>("flagged"),
+             about.get("reader", 1)});
     }
     return entries;
 }
@@ -45,7 +46,8 @@ void FinishedDocuments::put(const Entry& entry, std::string_view snapshot) const
                      {"result_digest", entry.resultDigest},
                      {"languages", entry.languages},
                      {"notices", entry.notices},
-                     {"flagged", entry.flagged}, {"reader", entry.readerVersion}};
+                     {"flagged", entry.flagged},
+                     {"reader", entry.readerVersion}};
     Database database(file_, documentsSchema);
     database.transact([&] {
         database.query(

@@ -14,8 +14,8 @@ struct DocumentOptions {
     std::string format;
     /// If it is known, it helps to tell words of other languages.
     std::string language;
-    /// What a PDF or a picture becomes: "pdf", "docx", "html" or "text". By default a PDF becomes the second, and a
-    /// picture the first.
+    /// What a PDF or a picture becomes: "pdf", "docx", "html" or "text". By default a PDF becomes the second,
+    /// and a picture the first.
     std::string pdfResult;
     /// Those of a table that are translated, by heading or by number from 1. By default, those with words.
     std::vector<std::string> columns;
@@ -27,13 +27,17 @@ struct DocumentOptions {
 /// A file as it was when it was read, and its paragraphs. Every error is a FileError.
 class Document {
 public:
-    static Document open(const std::filesystem::path& file, const DocumentOptions& options = {}, const Progress& progress = {});
+    static Document open(const std::filesystem::path& file, const DocumentOptions& options = {},
+                         const Progress& progress = {});
     /// Markup that is text already, whatever encoding it names.
     static Document ofHtml(std::string html, std::filesystem::path name, const std::stop_token& stop = {}) {
-        return {
-            std::move(html), std::move(name), {.format = "html", .encoding = {.declared = "UTF-8"}}, {.stop = stop}};
+        return {std::move(html),
+                std::move(name),
+                {.format = "html", .encoding = {.declared = "UTF-8"}},
+                {.stop = stop}};
     }
-    Document(std::string bytes, std::filesystem::path name, DocumentOptions options = {}, const Progress& progress = {});
+    Document(std::string bytes, std::filesystem::path name, DocumentOptions options = {},
+             const Progress& progress = {});
 
     const std::filesystem::path& name() const { return name_; }
     const std::string& bytes() const { return bytes_; }
@@ -44,7 +48,8 @@ public:
         return format_->hasFixedPages() ? formatNamed(options_.pdfResult) : *format_;
     }
     const std::vector<Paragraph>& paragraphs() const { return paragraphs_; }
-    /// Where a paragraph starts, in shares of its page's width and height. Its page is 0 if that is not known.
+    /// Where a paragraph starts, in shares of its page's width and height. Its page is 0 if that is not
+    /// known.
     PageBox placeOf(const Paragraph& paragraph) const;
     /// The languages that a catalogue of messages says it is for.
     const Direction& declared() const { return declared_; }

@@ -84,9 +84,11 @@ const DocumentFormat* formatOfText(std::string_view bytes) {
     if (!wideEncodingOf(bytes).empty()) std::erase(start, '\0');
     start.erase(0, start.find_first_not_of("\xEF\xBB\xBF\xFF\xFE \t\r\n"));
     if (start.starts_with("{\\rtf")) throw Error("is in Rich Text Format; save it as DOCX or ODT first");
-    const bool isOtherPicture = bytes.starts_with("GIF8") || (bytes.starts_with("RIFF") && contains(start.substr(0, 12), "WEBP")) ||
+    const bool isOtherPicture = bytes.starts_with("GIF8") ||
+                                (bytes.starts_with("RIFF") && contains(start.substr(0, 12), "WEBP")) ||
                                 contains(start.substr(0, 12), "ftyphei");
-    if (isOtherPicture && contains(bytes, "\0"sv)) throw Error("is a kind of picture that is not read; save it as PNG or JPEG first");
+    if (isOtherPicture && contains(bytes, "\0"sv))
+        throw Error("is a kind of picture that is not read; save it as PNG or JPEG first");
     static const std::array<std::pair<RE2, const char*>, 6> starts{
         {{std::piecewise_construct, std::tuple(R"((?i)^\[Script Info\])", RE2::Latin1), std::tuple("ass")},
          {std::piecewise_construct, std::tuple("^WEBVTT", RE2::Latin1), std::tuple("vtt")},
@@ -129,13 +131,15 @@ bool isOldOfficeName(const std::filesystem::path& file) {
 }
 
 bool isBinaryDocument(std::string_view start) {
-    return start.starts_with(compoundFile) || start.starts_with(zipSignature) || isPdf(start) || isPicture(start);
+    return start.starts_with(compoundFile) || start.starts_with(zipSignature) || isPdf(start) ||
+           isPicture(start);
 }
 
 const DocumentFormat& detectFormat(std::string_view bytes, const DocumentFormat* said) {
     if (bytes.starts_with(compoundFile)) refuseCompoundFile(bytes);
     const DocumentFormat* found = bytes.starts_with(zipSignature) ? &formatOfPackage(bytes)
-                                  : isPdf(bytes)                  ? &formatNamed("pdf") : isPicture(bytes) ? &formatNamed("picture")
+                                  : isPdf(bytes)                  ? &formatNamed("pdf")
+                                  : isPicture(bytes)              ? &formatNamed("picture")
                                                                   : formatOfText(bytes);
     if (said == nullptr) return found != nullptr ? *found : formatNamed("text");
     const bool isText = found == nullptr || found->isText();

@@ -20,7 +20,7 @@ struct Paragraph {
     LineBreaks lineBreaks = LineBreaks::Keep;
     /// Whether it takes an alignment to write its translation.
     bool isFormatted = false;
-    bool takesBareNumbers = false;  // as in SplitOptions
+    bool takesBareNumbers = false;         // as in SplitOptions
     std::vector<std::string> unsureWords;  // which OCR may have misread
 };
 

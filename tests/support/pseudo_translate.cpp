@@ -1,6 +1,6 @@
 // Translates a document with no model: pseudo-translate cyrillic|backwards|RECORDS SOURCE RESULT [LANGUAGE]
-// RECORDS has a line of JSON with the "source" and the "text" of each sentence. For a PDF, it prints the share of
-// its size that each paragraph kept.
+// RECORDS has a line of JSON with the "source" and the "text" of each sentence. For a PDF, it prints the
+// share of its size that each paragraph kept.
 
 #include <fstream>
 #include <iostream>
@@ -21,7 +21,9 @@ SentenceRule ruleNamed(const std::string& name) {
         const Json record = Json::parse(line);
         texts[record["source"]] = record["text"];
     }
-    return [texts](const std::string& source) { return MadeUpSentence{texts.contains(source) ? texts.at(source) : source}; };
+    return [texts](const std::string& source) {
+        return MadeUpSentence{texts.contains(source) ? texts.at(source) : source};
+    };
 }
 
 }  // namespace
@@ -32,7 +34,9 @@ int main(int count, char** words) try {
     if (count < 4) throw Error("too few arguments");
     const Direction direction = count > 4 ? Direction{"en", words[4]} : Direction{};
     const testing::MadeUpDocument result = testing::translatedBy(
-        testing::ruleNamed(words[1]), Document::open(words[2], {.language = direction.from, .pdfResult = pdfResultNamed(words[3])}), {direction});
+        testing::ruleNamed(words[1]),
+        Document::open(words[2], {.language = direction.from, .pdfResult = pdfResultNamed(words[3])}),
+        {direction});
     writeFile(words[3], result.bytes);
     for (const std::string& notice : result.notices) std::cerr << notice << '\n';
     for (const auto& [text, scale] : result.scales) std::cout << scale << ' ' << text << '\n';

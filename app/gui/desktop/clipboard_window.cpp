@@ -99,7 +99,8 @@ void ClipboardWindow::take(QClipboard::Mode mode) {
     const std::optional<Picture> picture = pictureIn(QGuiApplication::clipboard()->mimeData());
     const bool takesPicture = picture && mode == QClipboard::Clipboard;
     useClipboard_->setVisible(!takesPicture && (picture || (!copied.isEmpty() && copied != text)));
-    origin_->setText(takesPicture ? tr("From the picture on the clipboard") : text.isEmpty()                  ? tr("No text is selected or copied")
+    origin_->setText(takesPicture                    ? tr("From the picture on the clipboard")
+                     : text.isEmpty()                ? tr("No text is selected or copied")
                      : mode == QClipboard::Selection ? tr("From the selection")
                                                      : tr("From the clipboard"));
     page_->setSource(takesPicture ? "" : text);

@@ -55,7 +55,7 @@ std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Rep
 }
 
 WrittenDocument DocumentTask::write(const Document& document, Replacing replacing,
-                                             const std::stop_token& stop) {
+                                    const std::stop_token& stop) {
     using enum DocumentTranslation::Languages;
     WrittenDocument written = translation_->write(document, choice().isBilingual ? Both : Target, stop);
     saveResult(result(), written.bytes, source(), replacing);

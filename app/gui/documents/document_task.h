@@ -45,14 +45,17 @@ public:
     /// Writes the result again, with the corrections so far. Throws if the source has changed, and throws
     /// ResultExists if the result has, unless it may be replaced. Returns the copy that is then kept of it.
     fs::path rewrite(Replacing replacing);
-    /// A review keeps the pages of a PDF, which OCR may take long to read again. Any thread may let go of them.
+    /// A review keeps the pages of a PDF, which OCR may take long to read again. Any thread may let go of
+    /// them.
     void dropPages() { pages_.store(nullptr); }
     /// Forgets all but which file it is.
     void reset();
 
 private:
     DocumentOptions options() const {
-        return {.language = choice().direction.from, .pdfResult = choice().pdfResult, .readsTextAlone = record_.readerVersion == 1};
+        return {.language = choice().direction.from,
+                .pdfResult = choice().pdfResult,
+                .readsTextAlone = record_.readerVersion == 1};
     }
     std::shared_ptr<const Document> unchangedSource();
     WrittenDocument write(const Document& document, Replacing replacing, const std::stop_token& stop);

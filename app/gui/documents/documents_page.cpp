@@ -107,7 +107,8 @@ QWidget* DocumentsPage::makeInvitation() {
     for (QLabel* label :
          {headingLabel(tr("Drop documents here")),
           plainLabel(tr("Each comes back beside its source, translated and with its formatting.")),
-          quietLabel(tr("Word, PowerPoint, Excel, OpenDocument, PDF, scans, pictures, EPUB,\nHTML, Markdown, plain text, "
+          quietLabel(tr("Word, PowerPoint, Excel, OpenDocument, PDF, scans, pictures, EPUB,\nHTML, Markdown, "
+                        "plain text, "
                         "subtitles, CSV, JSON, PO and XLIFF"))}) {
         label->setAlignment(Qt::AlignCenter);
         layout->addWidget(label);
@@ -151,7 +152,9 @@ QWidget* DocumentsPage::makeDetails() {
 
 QLayout* DocumentsPage::makeChoices() {
     bilingual_->setObjectName("bilingual");
-    bilingual_->setToolTip(tr("Files that you add keep each paragraph's source above its translation, or each page of a PDF beside it"));
+    bilingual_->setToolTip(
+        tr("Files that you add keep each paragraph's source above its translation, or each page of a PDF "
+           "beside it"));
     pdfResult_->setObjectName("pdfResult");
     pdfResult_->setAccessibleName(tr("What a PDF becomes"));
     pdfResult_->setToolTip(tr("Only a PDF keeps the layout of a PDF or a picture"));

@@ -121,9 +121,11 @@ QWidget* ReviewPanel::viewWithPreview() {
     splitter->addWidget(view_);
     splitter->setCollapsible(1, false);
     splitter->setSizes({1000, 1000});
-    connect(view_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
-        if (index.isValid() && !preview_->isHidden()) preview_->point(table_.sentenceAt(index.row()).onPage);
-    });
+    connect(view_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& index) {
+                if (index.isValid() && !preview_->isHidden())
+                    preview_->point(table_.sentenceAt(index.row()).onPage);
+            });
     connect(&table_, &ReviewTable::written, this, [this] {
         if (!preview_->isHidden()) preview_->reload();
     });
@@ -133,7 +135,8 @@ QWidget* ReviewPanel::viewWithPreview() {
 void ReviewPanel::open(std::shared_ptr<DocumentTask> task) {
     if (table_.task() && table_.task() != task) table_.task()->dropPages();
     preview_->setVisible(formatByExtension(task->result()) == &formatNamed("pdf"));
-    if (!preview_->isHidden()) preview_->open(task->choice().isBilingual ? fs::path() : task->source(), task->result());
+    if (!preview_->isHidden())
+        preview_->open(task->choice().isBilingual ? fs::path() : task->source(), task->result());
     title_->setText(textOf(task->source().filename().string()));
     status_->setText(
         tr("Click a translation to correct it. Enter saves it and goes on, and Ctrl+Z undoes it."));

@@ -29,10 +29,13 @@ Document documentOf(const Picture& picture, const std::string& language, const P
 std::optional<Picture> pictureIn(const QMimeData* content) {
     if (content == nullptr) return {};
     if (const QList<QUrl> urls = content->urls();
-        urls.size() == 1 && urls[0].isLocalFile() && formatByExtension(pathOf(urls[0].toLocalFile())) == &formatNamed("picture"))
+        urls.size() == 1 && urls[0].isLocalFile() &&
+        formatByExtension(pathOf(urls[0].toLocalFile())) == &formatNamed("picture"))
         return urls[0].toLocalFile();
     const QString text = content->text().trimmed();
-    if (!content->hasImage() || (!text.isEmpty() && !text.startsWith("http://") && !text.startsWith("https://"))) return {};
+    if (!content->hasImage() ||
+        (!text.isEmpty() && !text.startsWith("http://") && !text.startsWith("https://")))
+        return {};
     return content->imageData().value<QImage>();
 }
 
@@ -51,7 +54,8 @@ void PictureReader::read(Picture picture, const std::string& language) {
             words.removeDuplicates();
             if (!words.empty())
                 remarks += tr("Check these words, which were hard to read: %1")
-                               .arg(words.mid(0, maxWordsListed).join(", ") + (words.size() > maxWordsListed ? "…" : ""));
+                               .arg(words.mid(0, maxWordsListed).join(", ") +
+                                    (words.size() > maxWordsListed ? "…" : ""));
             return [this, text, remarks] {
                 setReading(false);
                 Q_EMIT textRead(text);

@@ -167,9 +167,8 @@ void TranslatePage::connectPictures() {
     connect(source_, &SourceEdit::picturePasted, this, &TranslatePage::insertPicture);
     connect(&pictures_, &PictureReader::textRead, source_, &SourceEdit::insert);
     connect(&pictures_, &PictureReader::noticed, this, &TranslatePage::noticed);
-    connect(&pictures_, &PictureReader::stateChanged, this, [this] {
-        length_->setText(pictures_.isReading() ? tr("Reading the picture…") : "");
-    });
+    connect(&pictures_, &PictureReader::stateChanged, this,
+            [this] { length_->setText(pictures_.isReading() ? tr("Reading the picture…") : ""); });
 }
 
 void TranslatePage::setSource(const QString& text) {

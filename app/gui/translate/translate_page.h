@@ -25,7 +25,7 @@ public:
     TranslatePage(ModelController& models, SettingsStore& settings, GlossaryTable& glossary,
                   Form form = Form::Full);
 
-    void setSource(const QString& text) ;
+    void setSource(const QString& text);
     /// Its text goes in at the cursor.
     void insertPicture(Picture picture);
     /// With the translation that was stored, whatever the model would make of it now.

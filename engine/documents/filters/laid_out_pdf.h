@@ -8,8 +8,8 @@ namespace dragoman {
 /// Text that keeps less of its size is flagged.
 inline constexpr double minReadableScale = 0.7;
 
-/// The PDF with translations in the place of its text, which was read for a layout. With `turnsUpright`, a scanned
-/// page is turned so that it can be read.
+/// The PDF with translations in the place of its text, which was read for a layout. With `turnsUpright`, a
+/// scanned page is turned so that it can be read.
 std::string laidOut(std::string_view bytes, const PdfText& source, bool turnsUpright, Pass& pass);
 
 }  // namespace dragoman

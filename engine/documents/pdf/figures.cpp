@@ -30,7 +30,8 @@ std::vector<Shape> clustersOf(const Sheet& sheet) {
     }
     std::erase_if(clusters, [](const Shape& each) {
         const double side = std::min(each.box.width(), each.box.height());
-        return each.kind == Shape::Kind::Picture ? side < minPictureSide : each.kind != Shape::Kind::Curve || side < minDrawingSide;
+        return each.kind == Shape::Kind::Picture ? side < minPictureSide
+                                                 : each.kind != Shape::Kind::Curve || side < minDrawingSide;
     });
     return clusters;
 }
@@ -51,7 +52,8 @@ std::vector<PdfFigure> figuresOf(const PdfText& text) {
         const auto holdsText = [&](const Box& box) {
             return std::ranges::any_of(own, [&](const auto& each) {
                 const PdfParagraph& paragraph = text.paragraphs[each.first];
-                return box.holds(each.second) && (paragraph.role == PdfParagraph::Role::Cell || textOf(paragraph.runs).size() > minProseBytes);
+                return box.holds(each.second) && (paragraph.role == PdfParagraph::Role::Cell ||
+                                                  textOf(paragraph.runs).size() > minProseBytes);
             });
         };
         const auto add = [&](const Box& onSheet) {
@@ -60,7 +62,8 @@ std::vector<PdfFigure> figuresOf(const PdfText& text) {
             const auto next = std::ranges::find_if(own, [&](const auto& each) {
                 return each.second.sharesWidthWith(box) && each.second.top > box.top;
             });
-            figures.push_back({{sheet->page, box.left, box.top, box.width(), box.height()}, next == own.end() ? pageEnd : next->first});
+            figures.push_back({{sheet->page, box.left, box.top, box.width(), box.height()},
+                               next == own.end() ? pageEnd : next->first});
         };
         for (const Shape& cluster : clustersOf(*sheet)) {
             if (!holdsText(sheet->toPage(cluster.box))) {
@@ -74,7 +77,9 @@ std::vector<PdfFigure> figuresOf(const PdfText& text) {
                     add(each.box);
         }
     }
-    std::ranges::stable_sort(figures, {}, [](const PdfFigure& each) { return std::tuple(each.before, each.box.page, each.box.top); });
+    std::ranges::stable_sort(figures, {}, [](const PdfFigure& each) {
+        return std::tuple(each.before, each.box.page, each.box.top);
+    });
     return figures;
 }
 

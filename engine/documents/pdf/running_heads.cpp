@@ -192,7 +192,8 @@ void setRunningHeadsAside(std::vector<Page>& pages, double bodySize) {
     removeAtEdges(bottoms, bodySize);
     removeChangingHeads(tops, pages, bodySize);
     // Where nothing else is left, those lines were the text.
-    if (std::ranges::all_of(pages, [](const Page& page) { return std::ranges::all_of(page.lines, &Line::isRunningHead); }))
+    if (std::ranges::all_of(
+            pages, [](const Page& page) { return std::ranges::all_of(page.lines, &Line::isRunningHead); }))
         return;
     for (Page& page : pages) {
         std::ranges::copy_if(page.lines, std::back_inserter(page.runningHeads), &Line::isRunningHead);

@@ -51,20 +51,24 @@ std::string NewWordFile::addPicture(std::string bytes, const char* extension, do
         R"(<pic:blipFill><a:blip r:embed="rId{2}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>)"
         R"(<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {1}/></a:xfrm><a:prstGeom prst="rect"/></pic:spPr></pic:pic>)"
         R"(</a:graphicData></a:graphic></wp:inline></w:drawing></w:r></w:p>)",
-        officeSchemas, fmt::format(R"(cx="{}" cy="{}")", std::lround(scale * width), std::lround(scale * height)), id);
+        officeSchemas,
+        fmt::format(R"(cx="{}" cy="{}")", std::lround(scale * width), std::lround(scale * height)), id);
 }
 
 std::string NewWordFile::finish(const std::string& body, const std::string& language) {
     const std::string head = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
     const auto relation = [&](std::size_t id, const char* type, const std::string& target) {
-        return fmt::format(R"(<Relationship Id="rId{}" Type="{}officeDocument/2006/relationships/{}" Target="{}"/>)", id,
-                           officeSchemas, type, target);
+        return fmt::format(
+            R"(<Relationship Id="rId{}" Type="{}officeDocument/2006/relationships/{}" Target="{}"/>)", id,
+            officeSchemas, type, target);
     };
     const auto relations = [&](const std::string& content) {
-        return fmt::format(R"({}<Relationships xmlns="{}package/2006/relationships">{}</Relationships>)", head, officeSchemas, content);
+        return fmt::format(R"({}<Relationships xmlns="{}package/2006/relationships">{}</Relationships>)",
+                           head, officeSchemas, content);
     };
     const auto part = [&](const char* name, const std::string& content) {
-        return fmt::format(R"({0}<w:{1} xmlns:w="{2}wordprocessingml/2006/main">{3}</w:{1}>)", head, name, officeSchemas, content);
+        return fmt::format(R"({0}<w:{1} xmlns:w="{2}wordprocessingml/2006/main">{3}</w:{1}>)", head, name,
+                           officeSchemas, content);
     };
     const std::string types = fmt::format(
         R"({0}<Types xmlns="{1}package/2006/content-types"><Default Extension="rels" ContentType="{2}package.relationships+xml"/>)"
@@ -72,17 +76,19 @@ std::string NewWordFile::finish(const std::string& body, const std::string& lang
         R"(<Override PartName="/word/document.xml" ContentType="{2}officedocument.wordprocessingml.document.main+xml"/>)"
         R"(<Override PartName="/word/styles.xml" ContentType="{2}officedocument.wordprocessingml.styles+xml"/></Types>)",
         head, officeSchemas, "application/vnd.openxmlformats-");
-    std::vector<std::pair<std::string, std::string>> parts{{"[Content_Types].xml", types},
-                                                           {"_rels/.rels", relations(relation(1, "officeDocument", "word/document.xml"))},
-                                                           {"word/document.xml", part("document", "<w:body>" + body + "</w:body>")},
-                                                           {"word/styles.xml", part("styles", wordStyles(language))}};
+    std::vector<std::pair<std::string, std::string>> parts{
+        {"[Content_Types].xml", types},
+        {"_rels/.rels", relations(relation(1, "officeDocument", "word/document.xml"))},
+        {"word/document.xml", part("document", "<w:body>" + body + "</w:body>")},
+        {"word/styles.xml", part("styles", wordStyles(language))}};
     std::string own;
     std::size_t id = 0;
     for (auto& [name, bytes] : pictures_) {
         own += relation(++id, "image", name);
         parts.emplace_back("word/" + name, std::move(bytes));
     }
-    parts.emplace_back("word/_rels/document.xml.rels", relations(own + relation(id + 1, "styles", "styles.xml")));
+    parts.emplace_back("word/_rels/document.xml.rels",
+                       relations(own + relation(id + 1, "styles", "styles.xml")));
     return Package::of(parts);
 }
 

@@ -27,9 +27,13 @@ struct Block {
     bool startsParagraph() const { return lines.data() == paragraph->lines.data(); }
     bool endsParagraph() const { return &lines.back() == &paragraph->lines.back(); }
     /// Whether it is in a column of prose, whose edges it should keep.
-    bool isInColumn() const { return !isCell() && !isEnclosed && first().columnRight - first().columnLeft > 14 * size; }
+    bool isInColumn() const {
+        return !isCell() && !isEnclosed && first().columnRight - first().columnLeft > 14 * size;
+    }
     /// Without the tips of its letters, which its neighbours may touch.
-    Box coreOf(const Box& box) const { return box.grown(-std::min(0.3 * size, box.width() / 3), -0.22 * size); }
+    Box coreOf(const Box& box) const {
+        return box.grown(-std::min(0.3 * size, box.width() / 3), -0.22 * size);
+    }
     Box taken() const {
         Box box = frame.room;
         box.add(whole);

@@ -5,8 +5,8 @@
 #include "engine/documents/pdf/protocol/drawing.h"
 #include "engine/documents/pdf/protocol/plan.h"
 
-// Between the engine and dragoman-pdf, which are always of one build. A message is its length and its CBOR, and
-// a PDF may follow it.
+// Between the engine and dragoman-pdf, which are always of one build. A message is its length and its CBOR,
+// and a PDF may follow it.
 namespace dragoman::pdf {
 
 template <class Message>
