@@ -75,8 +75,10 @@ def ops() -> None:
 
 def suites() -> None:
     for suite in "text_tests", "document_tests":
-        # QEMU makes a vfork a fork, so posix_spawn cannot tell that a program is missing.
-        run_suite(LEVELS[1], suite, "-PdfChild.MayNotBeInstalled")
+        # QEMU makes a vfork a fork, so posix_spawn cannot tell that a program is missing. Nor does
+        # it start dragoman-pdf, which is for ARM too.
+        left_out = "PdfChild.MayNotBeInstalled Pdf.* PdfInLayout.* PdfReflow.* PdfSamples.* Scans.* *Ocr*"
+        run_suite(LEVELS[1], suite, "-" + left_out.replace(" ", ":"))
 
 
 def translation() -> None:

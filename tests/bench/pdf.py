@@ -201,7 +201,7 @@ def start(*arguments: object) -> subprocess.Popen[bytes]:
 
 
 def measured(*arguments: object) -> tuple[float, float]:
-    """The seconds, and the most megabytes of the program and its children together, with shared pages once."""
+    """The seconds, and the most megabytes of the program and its children, with shared pages once."""
     begun, most = time.perf_counter(), 0
     with start(*arguments) as job:
         while job.poll() is None:
