@@ -78,7 +78,13 @@ std::optional<Side> sideByNeighbours(const Block& block, std::span<const PdfLine
             continue;
         nearest = distance;
     }
-    return side;
+    // One centre may be chance, where a line a little farther off starts with it.
+    const auto startsWithIt = [&](const PdfLine* line) {
+        const Extent other(line->box.left, line->box.right, block.first());
+        return std::abs(line->baseline - block.first().baseline) < 10 * block.size &&
+               isAt(own.start, other.start) && std::abs(own.end - other.end) > block.size;
+    };
+    return side == Side::Centre && std::ranges::any_of(others, startsWithIt) ? Side::Start : side;
 }
 
 std::optional<Side> sideWithin(const Block& block, double left, double right) {
