@@ -15,6 +15,7 @@ add_executable(dragoman-cli
     main.cpp
     memory_commands.cpp
     offers.cpp
+    project_commands.cpp
     score_command.cpp
     self_description.cpp
     sentence_records.cpp

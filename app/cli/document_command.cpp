@@ -117,7 +117,7 @@ const DocumentFormat& translateDocument(const Input& input, const TranslateConte
     const std::string name = document.name().string();
     if (const std::string news = session.followLanguageOf(document); !news.empty()) tell(name + " " + news);
 
-    const Folders folders = Folders::fromEnvironment();
+    const Folders folders = session.arguments().folders();
     const fs::path output = context.destinations.take(input, context.target(), document.resultFormat());
     try {
         requireFittingName(output, arguments.json ? formatNamed("text") : document.resultFormat());

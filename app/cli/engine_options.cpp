@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "app/cli/project_commands.h"
 #include "engine/devices/precision_choice.h"
 #include "engine/storage/settings.h"
 #include "kernels/cpu/cpu_backend.h"
@@ -46,6 +47,8 @@ void EngineOptions::addSearchOptionsTo(CLI::App& command) {
         command.add_option("--glossary", engine_.glossary, "CSV or TSV of terms and their translations");
     CLI::Option* saved = command.add_flag("--saved-glossary", engine_.savedGlossary,
                                           "Use the window's glossary for the languages");
+    CLI::Option* project = command.add_option(
+        "--project", project_, "Use this project's glossary, and for documents its memory and output folder");
     CLI::Option* context = command
                                .add_option("--context", engine_.options.context,
                                            "How many sentences before each a language model is told")
@@ -54,7 +57,7 @@ void EngineOptions::addSearchOptionsTo(CLI::App& command) {
         command.add_option("--formality", formality_, "How a language model addresses the reader")
             ->check(CLI::IsMember(formalitiesByName()));
     if (CLI::Option* raw = command.get_option_no_throw("--raw"))
-        raw->excludes(file, saved, context, formality);
+        raw->excludes(file, saved, project, context, formality);
     command.add_option("--search", search_, "Default: auto")->check(CLI::IsMember(searchModesByName()));
     command.add_option("--beam", beam_, "Beam width; implies --search beam")
         ->check(CLI::Range(1, maxBeamSize));
@@ -78,6 +81,8 @@ EngineArguments EngineOptions::resolved() const {
     engine.options.search = beam_ > 0 ? SearchMode::Beam : searchModesByName().at(search_);
     engine.options.formality = formalitiesByName().at(formality_);
     if (beam_ > 0) engine.options.beam = beam_;
+    engine.project = projectMeant(project_);
+    engine.savedGlossary |= !project_.empty();
     return engine;
 }
 

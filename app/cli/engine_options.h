@@ -32,6 +32,7 @@ private:
     std::string search_ = "auto";
     std::string formality_ = "any";
     int beam_ = 0;
+    std::string project_;
 };
 
 }  // namespace dragoman::cli

@@ -90,7 +90,7 @@ ExitStatus searchModels(const SearchArguments& arguments) {
     if (offers.empty())
         tell("the catalogue has no such model; 'dragoman-cli models refresh' fetches other catalogues");
     for (const Offer& offer : offers) {
-        const bool isRecommended = query.isForPair() && &offer == &offers.front();
+        const bool isRecommended = query.isForPair() && &offer == &offers.front() && !offer.isGuess;
         const bool isInstalled = std::ranges::count(installed, offer.id, &InstalledModel::source) > 0;
         if (arguments.json) {
             print(lineOf({{"name", offer.name()},

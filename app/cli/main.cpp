@@ -3,6 +3,7 @@
 #include "app/cli/history_commands.h"
 #include "app/cli/library_options.h"
 #include "app/cli/memory_commands.h"
+#include "app/cli/project_commands.h"
 #include "app/cli/self_description.h"
 #include "app/cli/serve_command.h"
 #include "engine/compare/comparison.h"
@@ -23,6 +24,7 @@ public:
         addModels();
         addDevices();
         memory_.addTo(app_);
+        projects_.addTo(app_);
         history_.addTo(app_);
         serve_.addTo(app_, options_);
     }
@@ -84,7 +86,13 @@ private:
         command.get_option("--bilingual")->excludes("--raw", "--json");
         command.callback([this] {
             options_.given().drafter = drafter_;
-            status_ = translate(options_.resolved(), translate_);
+            const EngineArguments engine = options_.resolved();
+            if (translate_.output.empty() && !engine.project.outputFolder.empty() &&
+                !translate_.files.empty() &&
+                std::ranges::none_of(translate_.files,
+                                     [](const std::string& each) { return isStream(each); }))
+                translate_.output = engine.project.outputFolder / "";
+            status_ = translate(engine, translate_);
         });
     }
 
@@ -222,6 +230,7 @@ private:
     bool showAsJson_ = false;
     LibraryOptions library_;
     MemoryCommands memory_;
+    ProjectCommands projects_;
     HistoryCommands history_;
     ServeCommand serve_;
     ExitStatus status_ = Done;

@@ -1,17 +1,13 @@
 #include "app/cli/memory_commands.h"
 
 #include "app/cli/console.h"
+#include "app/cli/project_commands.h"
 #include "app/cli/switches.h"
 #include "engine/storage/sentence_store.h"
-#include "engine/storage/translation_memory.h"
 #include "platform/files.h"
 
 namespace dragoman::cli {
 namespace {
-
-TranslationMemory openMemory() {
-    return TranslationMemory(Folders::fromEnvironment());
-}
 
 std::string units(std::size_t count) {
     return fmt::format("{} {}", count, count == 1 ? "translation" : "translations");
@@ -24,6 +20,10 @@ void switchStore(bool isOn) {
 }
 
 }  // namespace
+
+TranslationMemory MemoryCommands::openMemory() const {
+    return TranslationMemory(Folders::fromEnvironment().inProject(projectMeant(project_).id));
+}
 
 void MemoryCommands::addTo(CLI::App& app) {
     addMemory(
@@ -41,10 +41,11 @@ void MemoryCommands::addMemory(CLI::App& memory) {
             ->required(std::string_view(name) == "add");
         command->add_option("--to", direction_.to, "Target language")
             ->required(std::string_view(name) == "add");
+        command->add_option("--project", project_, "Default: the default project");
         return command->callback([this, action] { action(directionMeant(direction_)); });
     };
     add("list", "List what is remembered", [this](const Direction& direction) {
-        for (const auto& [own, source, target] : openMemory().list(direction))
+        for (const auto& [own, source, target, id] : openMemory().list(direction))
             print(json_ ? lineOf({{"from", own.from}, {"to", own.to}, {"source", source}, {"text", target}})
                         : fmt::format("{}\t{}\t{}\t{}\n", own.from, own.to, source, target));
     })->add_flag("--json", json_, "One JSON object a line");
@@ -73,7 +74,7 @@ void MemoryCommands::addMemory(CLI::App& memory) {
         ->add_option("FILE", file_, "TMX")
         ->required();
     add("clear", "Forget all translations, or those of two languages",
-        [](const Direction& direction) { tell("forgot " + units(openMemory().clear(direction))); });
+        [this](const Direction& direction) { tell("forgot " + units(openMemory().clear(direction))); });
 }
 
 void MemoryCommands::addStore(CLI::App& store) {

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "engine/language/languages.h"
+#include "engine/storage/translation_memory.h"
 
 namespace dragoman::cli {
 
@@ -14,8 +15,10 @@ public:
 private:
     void addMemory(CLI::App& memory);
     void addStore(CLI::App& store);
+    TranslationMemory openMemory() const;
 
     Direction direction_;
+    std::string project_;
     std::string file_;
     std::string source_;
     std::string target_;

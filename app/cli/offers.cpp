@@ -10,14 +10,14 @@ std::string sizeOf(const Offer& offer) {
 
 std::string howToGet(const std::vector<Offer>& offers) {
     const auto command = [](const Offer& offer) {
-        const std::string text = fmt::format("'dragoman-cli models install {}'", offer.name());
-        return offer.isGuess
-                   ? text
-                   : fmt::format("{} ({}, {})", text, sizeOf(offer), describeLicence(offer.licence));
+        return fmt::format("'dragoman-cli models install {}'", offer.name());
     };
-    if (!offers.front().isGuess) return "get one with " + command(offers.front());
-    return "try " + command(offers.front()) +
-           (offers.size() > 1 ? ", or if there is no such model, " + command(offers[1]) : "");
+    const Offer& best = offers.front();
+    if (best.isGuess) return "try " + command(best);
+    return fmt::format(
+        "get one with {} ({}, {}){}", command(best), sizeOf(best), describeLicence(best.licence),
+        offers.back().isGuess ? ", or try " + command(offers.back()) + ", which is small but may not exist"
+                              : "");
 }
 
 }  // namespace dragoman::cli

@@ -126,7 +126,7 @@ void ServeCommand::addTo(CLI::App& program, EngineOptions& engine) {
 void ServeCommand::run(const EngineOptions& flags) const {
     const StopSignals signals;
     const EngineArguments engine = flags.resolved();
-    const Folders folders = Folders::fromEnvironment();
+    const Folders folders = engine.folders();
     ServedModel usual = usualModel(engine, folders);
     server::ServerConfig config{.options = {.http = {.port = usualPort}}};
     if (!config_.empty()) config = server::readServerConfig(config_, usual, folders);

@@ -5,6 +5,7 @@
 #include "app/cli/console.h"
 #include "engine/api/engine.h"
 #include "engine/document_jobs/document_translation.h"
+#include "engine/storage/projects.h"
 
 namespace dragoman::cli {
 
@@ -21,6 +22,9 @@ struct EngineArguments {
     std::string glossary;
     bool savedGlossary = false;
     TranslationOptions options;
+    Project project;
+
+    Folders folders() const { return Folders::fromEnvironment().inProject(project.id); }
 };
 
 /// As directionMeant(), but a side may also be a model's own code, which is no language's.
@@ -73,7 +77,7 @@ private:
     void tellOfUnusedOptions() const;
 
     EngineArguments arguments_;
-    Folders folders_ = Folders::fromEnvironment();
+    Folders folders_ = arguments_.folders();
     Engine engine_{{.log = tell}};
     bool isInstalled_ = true;
     std::vector<InstalledModel> candidates_;  // the named model, or else all

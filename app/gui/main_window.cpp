@@ -2,7 +2,6 @@
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QButtonGroup>
 #include <QDir>
 #include <QDropEvent>
 #include <QMimeData>
@@ -16,7 +15,9 @@
 #include "app/gui/desktop/file_kinds.h"
 #include "app/gui/documents/documents_page.h"
 #include "app/gui/glossary/glossary_page.h"
+#include "app/gui/help/help_page.h"
 #include "app/gui/history/history_page.h"
+#include "app/gui/memory/memory_page.h"
 #include "app/gui/models/import_panel.h"
 #include "app/gui/models/models_page.h"
 #include "app/gui/models/starter_page.h"
@@ -43,23 +44,26 @@ void place(QWidget& window, const QByteArray& savedGeometry) {
 
 }  // namespace
 
-MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<Gpus> gpus)
+MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<Gpus> gpus,
+                       std::vector<OtherCatalogue> catalogues)
     : settings_(folders),
+      projects_(folders, settings_),
       state_(folders),
       history_(folders, settings_),
-      library_(folders, std::move(hub)),
+      library_(folders, std::move(hub), std::move(catalogues)),
       devices_(std::move(gpus), folders.cache),
       loaded_(library_, settings_, devices_),
       models_(library_, loaded_, settings_),
-      glossary_(folders),
+      glossary_(projects_),
       server_(loaded_, library_, settings_),
       notice_(new NoticeBar("notice")),
       modelNotice_(new NoticeBar("modelNotice")),
-      pageButtons_(new QButtonGroup(this)),
+      sidebar_(new Sidebar(projects_)),
       pages_(new QStackedWidget),
-      translatePage_(new TranslatePage(models_, settings_, glossary_)),
+      translatePage_(new TranslatePage(models_, settings_, glossary_, projects_)),
       comparePage_(new ComparePage(models_, loaded_, settings_)),
-      documentsPage_(new DocumentsPage(models_, loaded_, settings_)) {
+      documentsPage_(new DocumentsPage(models_, loaded_, settings_, projects_)),
+      memoryPage_(new MemoryPage(projects_)) {
     setWindowTitle("Dragoman");
     followSettings();
     setStyleSheet(styleSheetFor(QApplication::palette()));
@@ -75,22 +79,25 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
     auto* layout = new QHBoxLayout(centralWidget());
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(makeSidebar());
+    layout->addWidget(sidebar_);
     layout->addWidget(hairline(Qt::Vertical));
     layout->addLayout(content, 1);
 
     connectNotices();
-    connect(pageButtons_, &QButtonGroup::idClicked, this, &MainWindow::showPage);
+    connect(&sidebar_->buttons(), &QButtonGroup::idClicked, this, [this] {
+        asksForLanguages_ = false;
+        showPage();
+    });
     connect(&models_, &ModelController::changed, this, &MainWindow::showPage);
     connect(&settings_, &SettingsStore::changed, this, &MainWindow::followSettings);
-    connect(translatePage_, &TranslatePage::settingsWanted, this, [this] { goTo(Settings); });
-    connect(translatePage_, &TranslatePage::translated, this, [this](const dragoman::History::Entry& entry) {
+    connect(translatePage_, &TranslatePage::settingsWanted, this, [this] { goTo(Page::Settings); });
+    connect(translatePage_, &TranslatePage::translated, this, [this](const History::Entry& entry) {
         if (!holdsSecret(textOf(entry.source))) history_.note(entry);
     });
     connect(new QShortcut(QKeySequence("Ctrl+Q"), this), &QShortcut::activated, qApp,
             &QApplication::closeAllWindows);
     connect(new QShortcut(QKeySequence::Open, this), &QShortcut::activated, this, [this] {
-        goTo(Documents);
+        goTo(Page::Documents);
         if (pages_->currentWidget() == documentsPage_) documentsPage_->chooseFiles();
     });
     place(*this, state_.values().geometry);
@@ -100,27 +107,37 @@ MainWindow::MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<G
 }
 
 void MainWindow::addPages(const Folders& folders) {
-    pages_->insertWidget(Translate, translatePage_);
-    pages_->insertWidget(Compare, comparePage_);
-    connect(comparePage_, &ComparePage::activityChanged, this,
-            [this](const QString& activity) { showActivity(Compare, activity); });
-    pages_->insertWidget(Documents, documentsPage_);
-    connect(documentsPage_, &DocumentsPage::activityChanged, this,
-            [this](const QString& activity) { showActivity(Documents, activity); });
+    auto* glossaryPage = new GlossaryPage(glossary_, projects_, models_, settings_);
     auto* historyPage = new HistoryPage(history_, settings_);
-    pages_->insertWidget(History, historyPage);
-    connect(historyPage, &HistoryPage::opened, this, [this](const dragoman::History::Entry& entry) {
-        settings_.change([&](dragoman::Settings& changed) {
+    auto* modelsPage = new ModelsPage(library_, loaded_, settings_);
+    auto* starterPage = new StarterPage(library_, settings_);
+    // In the order of the enumeration.
+    for (QWidget* page : std::initializer_list<QWidget*>{
+             translatePage_, documentsPage_, comparePage_, glossaryPage, memoryPage_, historyPage, modelsPage,
+             new SettingsPage(settings_, projects_, devices_, server_), new HelpPage(folders), starterPage})
+        pages_->addWidget(page);
+
+    connect(comparePage_, &ComparePage::activityChanged, this,
+            [this](const QString& activity) { showActivity(Page::Compare, activity); });
+    connect(documentsPage_, &DocumentsPage::activityChanged, this,
+            [this](const QString& activity) { showActivity(Page::Documents, activity); });
+    connect(documentsPage_, &DocumentsPage::filesChosen, this, &MainWindow::take);
+    connect(&glossaryPage->table(), &GlossaryTable::noticed, notice_, &NoticeBar::say);
+    connect(historyPage, &HistoryPage::opened, this, [this](const History::Entry& entry) {
+        settings_.change([&](Settings& changed) {
             changed.direction = {changed.direction.from.empty() ? "" : entry.direction.from,
                                  entry.direction.to};
         });
-        goTo(Translate);
+        goTo(Page::Translate);
         translatePage_->showStored(entry);
     });
-    pages_->insertWidget(Glossary, new GlossaryPage(glossary_));
-    pages_->insertWidget(Models, new ModelsPage(library_, loaded_, settings_));
-    pages_->insertWidget(Settings, new SettingsPage(settings_, devices_, server_, folders));
-    pages_->insertWidget(Starter, new StarterPage(library_));
+    connect(modelsPage, &ModelsPage::languagesWanted, this, [this] {
+        asksForLanguages_ = true;
+        showPage();
+    });
+    connect(starterPage, &StarterPage::finished, this, [this, starterPage] {
+        if (starterPage->isVisible()) goTo(Page::Translate);
+    });
 }
 
 void MainWindow::connectNotices() {
@@ -134,20 +151,21 @@ void MainWindow::connectNotices() {
     };
     connect(&settings_, &SettingsStore::failed, notice_, add);
     connect(&state_, &WindowState::failed, notice_, add);
+    connect(&projects_, &ProjectStore::failed, notice_, add);
     connect(&history_, &HistoryKeeper::failed, notice_, add);
     connect(&loaded_, &LoadedModels::noticed, notice_, add);
     connect(&server_, &LocalServer::noticed, notice_, say);
     connect(&server_, &LocalServer::changed, notice_, [this] {
-        if (!server_.problem().isEmpty() && pages_->currentIndex() != Settings)
+        if (!server_.problem().isEmpty() && pages_->currentIndex() != static_cast<int>(Page::Settings))
             notice_->say({tr("The local server is not running. %1").arg(server_.problem()), tr("Settings"),
-                          [this] { goTo(Settings); }});
+                          [this] { goTo(Page::Settings); }});
     });
     connect(&glossary_, &GlossaryTable::noticed, notice_, &NoticeBar::say);
     connect(translatePage_, &TranslatePage::noticed, notice_, &NoticeBar::say);
 }
 
 void MainWindow::followSettings() {
-    const dragoman::Settings& settings = settings_.current();
+    const Settings& settings = settings_.current();
     if (std::exchange(theme_, settings.theme) != settings.theme) applyTheme(settings.theme);
     if (!settings.keepsHistory)
         state_.change([](WindowState::Values& values) { values.text = values.compareText = QString(); });
@@ -156,7 +174,7 @@ void MainWindow::followSettings() {
 /// Not before the window is shown, since a start for the pop-up alone must neither translate nor lose it.
 void MainWindow::restoreContents() {
     const WindowState::Values values = state_.values();
-    for (QAbstractButton* button : pageButtons_->buttons())
+    for (QAbstractButton* button : sidebar_->buttons().buttons())
         if (button->objectName() == values.page) button->click();
     history_.passOver(values.text);
     if (!values.text.isEmpty()) translatePage_->setSource(values.text);
@@ -171,23 +189,30 @@ void MainWindow::restoreContents() {
     connect(translatePage_, &TranslatePage::sourceSettled, this, keepAs(&WindowState::Values::text));
     connect(&comparePage_->input(), &CompareInput::textSettled, this,
             keepAs(&WindowState::Values::compareText));
-    connect(pageButtons_, &QButtonGroup::buttonClicked, this, [this](const QAbstractButton* button) {
+    connect(&sidebar_->buttons(), &QButtonGroup::buttonClicked, this, [this](const QAbstractButton* button) {
         state_.change([&](WindowState::Values& changed) { changed.page = button->objectName(); });
     });
     offerUnfinishedDocuments();
 }
 
 void MainWindow::offerUnfinishedDocuments() {
-    const auto remember = [this](const QStringList& files) {
+    const auto remember = [this](const std::map<std::string, QStringList>& files) {
         state_.change([&](WindowState::Values& changed) { changed.unfinishedDocuments = files; });
     };
     connect(documentsPage_, &DocumentsPage::unfinishedChanged, this, remember);
-    const QStringList files = state_.values().unfinishedDocuments;
-    if (files.empty()) return;
+    std::vector<std::pair<Project, QStringList>> unfinished;
+    qsizetype count = 0;
+    for (const Project& project : projects_.all())
+        if (const auto own = state_.values().unfinishedDocuments.find(project.id);
+            own != state_.values().unfinishedDocuments.end())
+            count += unfinished.emplace_back(project, own->second).second.size();
+    if (count == 0) return;
     remember({});
-    notice_->say(
-        {tr("Dragoman was closed with %1 still to translate.").arg(counted(files.size(), Noun::Document)),
-         tr("Go on"), [this, files] { take(files); }});
+    notice_->say({tr("Dragoman was closed with %1 still to translate.").arg(counted(count, Noun::Document)),
+                  tr("Go on"), [this, unfinished] {
+                      goTo(Page::Documents);
+                      for (const auto& [project, files] : unfinished) documentsPage_->add(files, project);
+                  }});
 }
 
 void MainWindow::launch(const Launch& launch) {
@@ -204,7 +229,7 @@ void MainWindow::launch(const Launch& launch) {
 
 ClipboardWindow& MainWindow::clipboardWindow() {
     if (clipboardWindow_) return *clipboardWindow_;
-    clipboardWindow_ = std::make_unique<ClipboardWindow>(library_, loaded_, settings_);
+    clipboardWindow_ = std::make_unique<ClipboardWindow>(library_, loaded_, settings_, projects_);
     connect(clipboardWindow_.get(), &ClipboardWindow::translated, &history_, &HistoryKeeper::note);
     connect(clipboardWindow_.get(), &ClipboardWindow::windowWanted, this,
             [this](const QString& text, bool isSecret) {
@@ -226,11 +251,11 @@ bool MainWindow::holdsSecret(const QString& text) const {
 }
 
 void MainWindow::goTo(Page page) {
-    pageButtons_->button(page)->click();
+    sidebar_->buttons().button(static_cast<int>(page))->click();
 }
 
 void MainWindow::showText(const QString& text) {
-    goTo(Translate);
+    goTo(Page::Translate);
     translatePage_->setSource(text);
 }
 
@@ -242,45 +267,19 @@ MainWindow::~MainWindow() {
     delete takeCentralWidget();
 }
 
-QWidget* MainWindow::makeSidebar() {
-    auto* sidebar = new QWidget;
-    sidebar->setMinimumWidth(132);
-    auto* layout = new QVBoxLayout(sidebar);
-    layout->setContentsMargins(8, 8, 8, 8);
-    const auto add = [&](Page page, const char* name) {
-        QPushButton* button = pageButton(tr(name));
-        button->setObjectName(name);
-        const QKeySequence keys(page == Settings ? "Ctrl+," : QString("Ctrl+%1").arg(page + 1));
-        button->setToolTip(keys.toString(QKeySequence::NativeText));
-        connect(new QShortcut(keys, this), &QShortcut::activated, button, &QPushButton::click);
-        button->setChecked(page == Translate);
-        pageButtons_->addButton(button, page);
-        layout->addWidget(button);
-    };
-    add(Translate, QT_TR_NOOP("Translate"));
-    add(Compare, QT_TR_NOOP("Compare"));
-    add(Documents, QT_TR_NOOP("Documents"));
-    add(History, QT_TR_NOOP("History"));
-    add(Glossary, QT_TR_NOOP("Glossary"));
-    add(Models, QT_TR_NOOP("Models"));
-    layout->addStretch();
-    add(Settings, QT_TR_NOOP("Settings"));
-    return sidebar;
-}
-
 void MainWindow::showPage() {
-    const int chosen = pageButtons_->checkedId();
-    const bool needsModel = chosen != History && chosen != Models && chosen != Settings;
-    const int page = needsModel && models_.state() == ModelController::State::NoModel ? Starter : chosen;
-    if (page == pages_->currentIndex()) return;
-    if (page == Settings) devices_.refresh();
-    pages_->setCurrentIndex(page);
+    const auto chosen = static_cast<Page>(sidebar_->buttons().checkedId());
+    const bool lacksModel = chosen <= Page::Glossary && models_.state() == ModelController::State::NoModel;
+    const Page page = lacksModel || asksForLanguages_ ? Page::Starter : chosen;
+    if (static_cast<int>(page) == pages_->currentIndex()) return;
+    if (page == Page::Settings) devices_.refresh();
+    pages_->setCurrentIndex(static_cast<int>(page));
     pages_->currentWidget()->setFocus();
 }
 
 void MainWindow::showActivity(Page page, const QString& activity) {
     activities_[page] = activity;
-    QStringList parts{activities_[Compare], activities_[Documents], "Dragoman"};
+    QStringList parts{activities_[Page::Compare], activities_[Page::Documents], "Dragoman"};
     parts.removeAll(QString());
     setWindowTitle(parts.join(" – "));
 }
@@ -309,15 +308,25 @@ void MainWindow::open(const QStringList& files) {
 }
 
 void MainWindow::take(const QStringList& paths) {
+    if (paths.empty()) return;
     QStringList documents;
+    QStringList memories;
     for (const QString& path : paths) {
-        if (mayBeModel(QFileInfo(path)))
+        if (isTranslationMemory(path))
+            memories += path;
+        else if (mayBeModel(QFileInfo(path)))
             library_.import({pathOf(path)});
         else
             documents += path;
     }
-    goTo(documents.empty() ? Models : Documents);
-    documentsPage_->add(documents);
+    goTo(!documents.empty() ? Page::Documents : !memories.empty() ? Page::Memory : Page::Models);
+    if (memories.empty()) return documentsPage_->add(documents, projects_.current());
+    // The documents that came with a memory are meant to be translated with it.
+    memoryPage_->table().importFrom(memories,
+                                    [this, documents, project = projects_.current()](const Notice& outcome) {
+                                        notice_->say(outcome);
+                                        documentsPage_->add(documents, project);
+                                    });
 }
 
 bool MainWindow::eventFilter(QObject* receiver, QEvent* event) {
@@ -348,6 +357,7 @@ bool MainWindow::event(QEvent* event) {
         setStyleSheet(styleSheetFor(QApplication::palette()));
     if (event->type() == QEvent::WindowActivate && models_.state() != ModelController::State::Failed)
         library_.refresh();
+    if (event->type() == QEvent::WindowActivate) projects_.refresh();
     if (event->type() == QEvent::Show && !std::exchange(wasShown_, true)) restoreContents();
     if (const QEvent::Type type = event->type();
         isVisible() && (type == QEvent::Resize || type == QEvent::Move || type == QEvent::WindowStateChange))

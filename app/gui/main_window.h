@@ -3,13 +3,13 @@
 #include <QMainWindow>
 
 #include "app/gui/desktop/launch.h"
+#include "app/gui/desktop/sidebar.h"
 #include "app/gui/desktop/window_state.h"
 #include "app/gui/state/glossary_table.h"
 #include "app/gui/state/history_keeper.h"
 #include "app/gui/state/local_server.h"
 #include "app/gui/state/model_controller.h"
 
-class QButtonGroup;
 class QStackedWidget;
 
 namespace dragoman::gui {
@@ -17,6 +17,7 @@ namespace dragoman::gui {
 class ClipboardWindow;
 class ComparePage;
 class DocumentsPage;
+class MemoryPage;
 class TranslatePage;
 
 /// The shell: a list of pages, the page in view, and what they share.
@@ -24,7 +25,8 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<Gpus> gpus = gpusOfThisComputer());
+    MainWindow(const Folders& folders, HubOptions hub, std::shared_ptr<Gpus> gpus = gpusOfThisComputer(),
+               std::vector<OtherCatalogue> catalogues = otherCatalogues());
     ~MainWindow() override;
 
     LoadedModels& loadedModels() { return loaded_; }
@@ -40,10 +42,8 @@ protected:
     bool eventFilter(QObject* receiver, QEvent* event) override;
 
 private:
-    enum Page { Translate, Compare, Documents, History, Glossary, Models, Settings, Starter };
-
     void addPages(const Folders& folders);
-    QWidget* makeSidebar();
+
     void connectNotices();
     void followSettings();
     void restoreContents();
@@ -53,11 +53,12 @@ private:
     void showText(const QString& text);
     void showPage();
     void showActivity(Page page, const QString& activity);
-    /// Imports the models among them, and queues the rest.
+    /// Imports the models and the memories among them, and queues the rest.
     void take(const QStringList& paths);
     bool holdsSecret(const QString& text) const;
 
     SettingsStore settings_;
+    ProjectStore projects_;
     WindowState state_;
     HistoryKeeper history_;
     LibraryController library_;
@@ -68,16 +69,18 @@ private:
     LocalServer server_;
     NoticeBar* notice_;
     NoticeBar* modelNotice_;
-    QButtonGroup* pageButtons_;
+    Sidebar* sidebar_;
     QStackedWidget* pages_;
     TranslatePage* translatePage_;
     ComparePage* comparePage_;
     DocumentsPage* documentsPage_;
+    MemoryPage* memoryPage_;
     std::map<Page, QString> activities_;
     std::unique_ptr<ClipboardWindow> clipboardWindow_;
     QStringList secrets_;  // that came from the pop-up, and must stay off the disk
     Theme theme_ = Theme::System;
     bool wasShown_ = false;
+    bool asksForLanguages_ = false;  // although there is a model
 };
 
 }  // namespace dragoman::gui

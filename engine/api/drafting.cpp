@@ -44,7 +44,8 @@ public:
 
     void start(Job job, JobListener listener) const override {
         const bool shows = job.wantsProvisional && listener.onProvisional;
-        if (!shows && !job.gainsByDrafts(job.segments.size()))
+        if ((!shows && !job.gainsByDrafts(job.segments.size())) ||
+            (!job.segments.empty() && job.segments.front().typed))
             return model_->start(std::move(job), std::move(listener));
         Job first{.priority = job.priority, .segments = job.segments, .stop = job.stop};
         first.options = {.search = SearchMode::Greedy,

@@ -24,6 +24,9 @@ struct SegmentInput {
     std::size_t position = 0;  // among the segments of its text; Translator::submit() sets it
     std::string draft;         // another model's translation, which may make the search faster
     bool startsText = false;   // those before it are of another text, and no context
+    /// Unless the job is raw: a person's words, with which the translation must start. They may end within a
+    /// word. Alternatives then differ in the next word, or in the end of that one.
+    std::optional<std::string> typed;
 };
 
 /// Each overtakes those before it, at the next decoding step. The lower ones still get a share of the time.

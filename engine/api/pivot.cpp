@@ -26,6 +26,9 @@ public:
     void start(const SegmentTranslator& first) {
         Job job = job_;
         job.segments = sources_;
+        // A person's words, and the choices after them, are in the last language.
+        for (SegmentInput& segment : job.segments)
+            if (std::exchange(segment.typed, {})) job.options.alternatives = 0;
         first.start(std::move(job), {std::bind_front(&PivotJob::takeHalfway, shared_from_this()),
                                      std::bind_front(&PivotJob::endFirst, shared_from_this())});
     }
@@ -66,7 +69,8 @@ private:
         for (const auto& [index, halfway] : group)
             job.segments.push_back({.text = halfway->text,
                                     .terms = termsPlacedIn(sources_[index]),
-                                    .position = sources_[index].position});
+                                    .position = sources_[index].position,
+                                    .typed = sources_[index].typed});
         auto deliver = [self = shared_from_this(), group = std::move(group)](
                            std::size_t i, const SharedTranslation& second) {
             self->listener_.onSegment(group[i].first,

@@ -72,6 +72,8 @@ Translation chain(const Translation& first, Translation onward) {
         onward.flag({flag, source, across(onward.alignment, middle, &Link::source, &Link::target)});
     onward.flags.insert(first.flags.begin(), first.flags.end());
     onward.sourceTokens = first.sourceTokens;
+    for (Alternative& other : onward.alternatives)
+        if (other.whole) other.whole = std::make_shared<Translation>(chain(first, *other.whole));
     for (const Link& link : std::exchange(onward.alignment, {})) {
         const auto shared = [&](const Link& earlier) {
             return earlier.target.overlaps(link.source)

@@ -9,10 +9,14 @@
 
 namespace dragoman {
 
+struct Translation;
+
 struct Alternative {
     std::string text;
     double score = 0;        // the mean log-probability
     std::size_t tokens = 0;  // in a raw job
+    /// With its flags and alignment, where a local model went on from a person's words.
+    std::shared_ptr<const Translation> whole;
 };
 
 /// One sentence's result.

@@ -56,6 +56,7 @@ void Translator::start(Job job, JobListener listener) const {
     for (SegmentInput& segment : job.segments) {
         segment.position = texts.size();
         requireText(texts.emplace_back(segment.text), job.origin, job.firstLine + segment.position);
+        if (segment.typed) requireText(*segment.typed, job.origin, job.firstLine + segment.position);
         bytes += segment.text.size();
         if (segment.startsText) before.clear();
         if (!job.isExcerpt) segment.context = contextAfter(before, job.options);

@@ -16,7 +16,12 @@ constexpr int glossaryVersion = 1;
 TableColumns takeHeader(std::vector<SheetRow>& rows, const Direction& direction, const fs::path& file) {
     for (auto row = rows.begin(); row != rows.end() && std::cmp_less_equal(row - rows.begin(), maxTitleRows);
          ++row) {
-        if (const auto named = columnsNamedIn(*row, direction, file)) {
+        if (auto named = columnsNamedIn(*row, direction, file)) {
+            const auto note = std::ranges::find_if(row->cells, [](const std::string& cell) {
+                const std::string name = lowerCase(trimmed(cell));
+                return name == "note" || name == "notes" || name == "comment" || name == "comments";
+            });
+            if (note != row->cells.end()) named->note = note - row->cells.begin();
             rows.erase(rows.begin(), row + 1);
             return *named;
         }
@@ -43,7 +48,7 @@ fs::path fileFor(const Folders& folders, const Direction& direction) {
         return code.empty() ? "any" : code;
     };
     const auto pathOf = [&](const Direction& each) {
-        return folders.settings / "glossaries" /
+        return folders.projectFolder() / "glossaries" /
                fmt::format("{}_{}.json", nameOf(each.from), nameOf(each.to));
     };
     fs::path path = pathOf(direction);
@@ -69,9 +74,11 @@ std::vector<Term> importTerms(const fs::path& file, const Direction& direction) 
     requireFewEnough(rows.size(), file);
     std::vector<Term> terms;
     for (SheetRow& row : rows) {
-        row.cells.resize(std::max({row.cells.size(), columns.source + 1, columns.target + 1}));
+        row.cells.resize(std::max(
+            {row.cells.size(), columns.source + 1, columns.target + 1, columns.note.value_or(0) + 1}));
         try {
-            const Term term = tidied({row.cells[columns.source], row.cells[columns.target]});
+            const Term term = tidied({row.cells[columns.source], row.cells[columns.target],
+                                      columns.note ? row.cells[*columns.note] : ""});
             if (columns.allowsGaps && (term.source.empty() || term.target.empty())) continue;
             if (term.source.empty()) throw Error("the term is missing");
             for (const char* error : {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#NV"})
@@ -86,9 +93,11 @@ std::vector<Term> importTerms(const fs::path& file, const Direction& direction) 
 }
 
 void exportTerms(const fs::path& file, const Direction& direction, const std::vector<Term>& terms) {
-    std::vector<std::vector<std::string>> rows{
-        {direction.from.empty() ? "source" : direction.from, direction.to.empty() ? "target" : direction.to}};
-    for (const Term& term : terms) rows.push_back({term.source, term.target});
+    std::vector<std::vector<std::string>> rows{{direction.from.empty() ? "source" : direction.from,
+                                                direction.to.empty() ? "target" : direction.to, "note"}};
+    for (const Term& term : terms) rows.push_back({term.source, term.target, term.note});
+    if (std::ranges::all_of(terms, &std::string::empty, &Term::note))
+        for (auto& row : rows) row.pop_back();
     writeFile(file, spreadsheetOf(rows));
 }
 
@@ -100,7 +109,9 @@ std::vector<Term> loadSavedTerms(const Folders& folders, const Direction& direct
     requireFewEnough(entries.size(), file.path());
     std::vector<Term> terms;
     try {
-        for (const auto& entry : entries) terms.push_back(tidied({entry.at("source"), entry.at("target")}));
+        for (const auto& entry : entries)
+            terms.push_back(tidied(
+                {entry.at("source"), entry.at("target"), entry.contains("note") ? entry.at("note") : ""}));
     } catch (const std::exception&) {
         throw FileError(file.path(), "is damaged at term {}", terms.size() + 1);
     }
@@ -117,8 +128,10 @@ void saveTerms(const Folders& folders, const Direction& direction, const std::ve
     requireFewEnough(terms.size(), file);
     setAsideIfDamaged(file, glossaryVersion, [&] { loadSavedTerms(folders, direction); });
     Json stored{{"version", glossaryVersion}, {"terms", Json::array()}};
-    for (const Term& term : terms)
+    for (const Term& term : terms) {
         stored["terms"].push_back({{"source", term.source}, {"target", term.target}});
+        if (!term.note.empty()) stored["terms"].back()["note"] = term.note;
+    }
     writeFile(file, stored.dump(2) + "\n");
 }
 

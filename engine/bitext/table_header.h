@@ -15,6 +15,7 @@ struct TableColumns {
     std::size_t target = 1;
     /// In a table of several languages, an empty cell is a gap, not a wish to keep the word.
     bool allowsGaps = false;
+    std::optional<std::size_t> note;
 };
 
 /// By the two languages, or by words such as "source" and "translation". Nothing if the row is no header.

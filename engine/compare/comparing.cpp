@@ -3,6 +3,7 @@
 #include "engine/metrics/bleu.h"
 #include "engine/metrics/chrf.h"
 #include "engine/metrics/differences.h"
+#include "engine/text/unicode.h"
 #include "platform/error.h"
 
 namespace dragoman {
@@ -27,6 +28,46 @@ void findDifferences(Comparison& comparison, const Progress& progress) {
         for (std::size_t i = 0; i < cells.size(); ++i) cells[i]->differing = std::move(found.spans[i]);
         comparison.rows[row] = {found.size, std::ranges::max(scores) - std::ranges::min(scores)};
     }
+}
+
+/// A row that was translated, and where it lies in a new row.
+struct Part {
+    std::size_t row = 0;
+    TextSpan span;
+};
+
+std::optional<std::vector<std::vector<Part>>> partsOfRows(const std::vector<std::string>& olds,
+                                                          const std::vector<std::string>& news) {
+    std::vector<std::vector<Part>> parts(news.size());
+    std::size_t old = 0;
+    for (std::size_t row = 0; row < news.size(); ++row) {
+        std::size_t done = 0;
+        for (; old < olds.size(); ++old) {
+            const std::size_t at = news[row].find(olds[old], done);
+            if (at == std::string::npos) break;
+            if (hasLetter(TextSpan{done, at}.in(news[row]))) return {};
+            done = at + olds[old].size();
+            parts[row].push_back({old, {at, done}});
+        }
+        if (hasLetter(std::string_view(news[row]).substr(done))) return {};
+    }
+    return old == olds.size() ? std::optional(parts) : std::nullopt;
+}
+
+Cell joinedCells(const Column& column, std::string_view source, const std::vector<Part>& parts) {
+    Cell whole;
+    std::size_t done = 0;
+    for (const auto& [row, span] : parts) {
+        const Cell& cell = *column.cells[row];
+        whole.text += TextSpan{std::exchange(done, span.end), span.begin}.in(source);
+        for (const auto& [token, probability] : cell.confidence)
+            whole.confidence.push_back({token.shifted(whole.text.size()), probability});
+        whole.text += cell.text;
+        whole.flags.insert(cell.flags.begin(), cell.flags.end());
+        whole.score += cell.score / static_cast<double>(parts.size());
+    }
+    whole.text += source.substr(done);
+    return whole;
 }
 
 void findGaps(Comparison& comparison, const std::vector<Counts>& counts, const Progress& progress) {
@@ -96,6 +137,29 @@ Comparison compare(ParallelText text, const std::vector<System>& systems, const 
         findGaps(comparison, counts, progress);
     }
     return comparison;
+}
+
+std::optional<Comparison> rescored(const Comparison& comparison, ParallelText text,
+                                   const Progress& progress) {
+    text.requireUsable();
+    const auto parts = partsOfRows(comparison.text->sources, text.sources);
+    if (!parts || comparison.finishedColumns() == 0) return {};
+    Comparison result(std::move(text), {});
+    const ParallelText& rows = *result.text;
+    std::vector<Counts> counts;
+    for (const Column& old : comparison.columns) {
+        Column& column = result.columns.emplace_back(old);
+        column.quality.reset();
+        column.cells.assign(parts->size(), std::nullopt);
+        for (std::size_t row = 0; column.isDone() && row < parts->size(); ++row)
+            column.cells[row] = joinedCells(old, rows.sources[row], (*parts)[row]);
+        counts.push_back(column.isDone() && !rows.references.empty()
+                             ? scoreColumn(column, rows.references, rows.direction.to, progress)
+                             : Counts());
+    }
+    findDifferences(result, progress);
+    findGaps(result, counts, progress);
+    return result;
 }
 
 }  // namespace dragoman

@@ -15,6 +15,10 @@ struct ComparisonListener {
 Comparison compare(ParallelText text, const std::vector<System>& systems, const MeasuringOptions& options,
                    const ComparisonListener& listener, const Progress& progress);
 
+/// The same translations and timings, for the same text with other references or none. Its rows may be lines
+/// where they were sentences. Nothing if a row that was translated does not lie within one of the new.
+std::optional<Comparison> rescored(const Comparison& comparison, ParallelText text, const Progress& progress);
+
 /// Scores a finished column against references, and returns its counts for chrF and for BLEU.
 std::array<std::vector<MetricCounts>, 2> scoreColumn(Column& column,
                                                      const std::vector<std::string>& references,

@@ -56,6 +56,12 @@ const Column* Comparison::best() const {
     return found != nullptr && found->quality ? found : nullptr;
 }
 
+bool Comparison::isSurelyFaster(const Column& one, const Column& other) {
+    return other.timing.seconds >= sameSpeed * one.timing.seconds && !one.timing.repeats.empty() &&
+           !other.timing.repeats.empty() &&
+           std::ranges::max(one.timing.repeats) < std::ranges::min(other.timing.repeats);
+}
+
 bool Comparison::isBestTradeOff(const Column& column) const {
     return column.quality && std::ranges::none_of(columns, [&](const Column& other) {
                return other.quality && other.quality->chrf >= column.quality->chrf &&

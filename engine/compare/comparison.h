@@ -8,6 +8,8 @@
 namespace dragoman {
 
 inline constexpr std::size_t maxSystems = 4;
+/// Two runs of one system differ by about this factor.
+inline constexpr double sameSpeed = 1.1;
 
 /// A model, or a chain of two, with its precision, its search, and a device that is not left to choice.
 struct System {
@@ -50,6 +52,9 @@ struct Timing {
     std::int64_t words = 0;   // of the source, and so the same for every system
     std::uint64_t memoryBytes = 0;
     std::uint64_t gpuMemoryBytes = 0;
+
+    /// Of each of several runs of one sample, which is the same for every system.
+    std::vector<double> repeats;
 
     double wordsPerSecond() const { return static_cast<double>(words) / seconds; }
     double tokensPerSecond() const { return static_cast<double>(tokens) / seconds; }
@@ -107,6 +112,9 @@ struct Comparison {
     double slownessOf(const Column& column) const {
         return column.timing.seconds / fastest()->timing.seconds;
     }
+    /// Whether one finished column beat another by a margin that matters, and in every one of the repeated
+    /// runs.
+    static bool isSurelyFaster(const Column& one, const Column& other);
     /// Whether it has a quality, and no other column is both as good and as fast.
     bool isBestTradeOff(const Column& column) const;
     std::size_t finishedColumns() const;

@@ -112,6 +112,11 @@ void measure(Column& column, const ParallelText& text, const MeasuringOptions& o
     runner->run(isOnGpu ? text.sample(gpuWarmUpRows).sources : sample);
     timeAllRows(*runner, column, text, onCells, progress);
     timeSingleRows(*runner, column, text.sample(options.singles).sources, progress);
+    for (int run = 0; run < options.repeats; ++run) {
+        progress.step(fmt::format("Timing {} again", column.label),
+                      static_cast<double>(run) / options.repeats);
+        column.timing.repeats.push_back(runner->run(sample).seconds);
+    }
     // What it gives back is its own, whatever else the program has taken meanwhile.
     const std::uint64_t loaded = residentMemory();
     runner.reset();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/bitext/spreadsheet.h"
+#include "engine/compare/recommendation.h"
 #include "engine/compare/wording.h"
 #include "engine/metrics/bleu.h"
 #include "engine/metrics/chrf.h"
@@ -40,6 +41,7 @@ Record figuresOf(const Comparison& comparison, const Column& column) {
                    {"ratio_to_fastest", comparison.slownessOf(column)},
                    {"words_per_second", timing.wordsPerSecond()},
                    {"tokens_per_second", timing.tokensPerSecond()},
+                   {"repeat_seconds", timing.repeats},
                    {"load_ms", 1000 * timing.loadSeconds},
                    {"memory_bytes", timing.memoryBytes},
                    {"gpu_memory_bytes", timing.gpuMemoryBytes}});
@@ -75,11 +77,15 @@ Record settingsOf(const Comparison& comparison) {
 
 Record recordOf(const Comparison& comparison) {
     const ParallelText& text = *comparison.text;
-    Record record{{"from", text.direction.from},
-                  {"to", text.direction.to},
-                  {"findings", findingsOf(comparison)},
-                  {"differing_rows", comparison.differingRows()},
-                  {"sources", text.sources}};
+    const Recommendation recommendation = recommendationOf(comparison);
+    Record record{
+        {"from", text.direction.from},
+        {"to", text.direction.to},
+        {"findings", findingsOf(comparison)},
+        {"recommendation", recommendation.sentence},
+        {"recommended", recommendation.column != nullptr ? Record(recommendation.column->label) : Record()},
+        {"differing_rows", comparison.differingRows()},
+        {"sources", text.sources}};
     if (!text.references.empty())
         record.update({{"references", text.references}, {"metrics", settingsOf(comparison)}});
     for (const RowSummary& row : comparison.rows) record["differences"].push_back(row.difference);

@@ -1,4 +1,5 @@
 #include "engine/compare/plot.h"
+#include "engine/compare/recommendation.h"
 #include "engine/compare/report.h"
 #include "engine/compare/wording.h"
 #include "engine/text/markup.h"
@@ -17,6 +18,7 @@ th, td { padding: 5px 12px; border-bottom: 1px solid #e4e4e4; text-align: start;
 .rows { width: 100%; table-layout: fixed; overflow-wrap: anywhere; }
 .rows th:first-child { width: 3em; }
 mark { background: #dcebf7; color: inherit; font-weight: bold; text-decoration: underline; }
+.lead { font-size: 1.2em; background: #dcebf7; padding: .7em 1em; border-radius: 6px; }
 small, .quiet { color: #666; }
 svg { max-width: 100%; height: auto; }
 </style></head><body>
@@ -94,6 +96,9 @@ std::string htmlOf(const Report& report) {
     std::string html =
         std::string(head) + element("h1", languages.empty() ? "Comparison" : "Comparison: " + languages);
     if (report.comparison != nullptr) {
+        if (const auto [column, sentence] = recommendationOf(main); !sentence.empty())
+            html += element("p", (column != nullptr ? "Recommendation: " : "No recommendation. ") + sentence,
+                            " class=\"lead\"");
         for (const std::string& finding : findingsOf(main)) html += element("p", finding);
         html += problemsOf(main) + tableOf(figuresOf(main));
         html += main.best() != nullptr ? plotTradeOffs(main, "chrF").svg : plotSpeeds(main);

@@ -66,7 +66,7 @@ Sweep sweep(ParallelText text, const std::vector<System>& systems, Engine* other
                               static_cast<double>(systems.size()));
         };
         runColumn(
-            column, rows, {.singles = 0, .others = others},
+            column, rows, {.singles = 0, .others = others, .repeats = 0},
             [&](const RowCells& cells) { done += static_cast<double>(cells.size()); }, share);
         if (column.isDone() && references.empty()) {
             found.yardstick = column.label;

@@ -8,9 +8,6 @@
 namespace dragoman {
 namespace {
 
-// Two runs of one system differ by about this much.
-constexpr double sameSpeed = 1.1;
-
 std::string qualityFinding(const Comparison& comparison, const Column& best, const Column& other) {
     const Gap& chrf = other.quality->chrfGap;
     const Gap& bleu = other.quality->bleuGap;
@@ -41,6 +38,9 @@ std::string speedFinding(const Comparison& comparison) {
     if (comparison.best() != nullptr && comparison.best() != &fastest) next = comparison.best();
     const double ratio = comparison.slownessOf(*next);
     if (ratio < sameSpeed) return fmt::format("{} and {} are about as fast.", fastest.label, next->label);
+    if (!Comparison::isSurelyFaster(fastest, *next))
+        return fmt::format("{} was {:.1f} times as fast as {}, but repeated runs do not agree.",
+                           fastest.label, ratio, next->label);
     return fmt::format("{} is {:.1f} times as fast as {}.", fastest.label, ratio, next->label);
 }
 
@@ -150,7 +150,7 @@ std::vector<std::string> methodOf(const Comparison& comparison) {
         "Columns ran one at a time, warmed up and with no cache. The total is for all rows in batches, and "
         "the median and "
         "95th percentile for a sample of them, one at a time. Words are the source's, so they count the same "
-        "for every model.",
+        "for every model. A gap in speed is real if it also shows in each of three further runs of a sample.",
     };
     if (comparison.text->references.empty()) return method;
     method.push_back(

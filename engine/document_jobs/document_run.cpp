@@ -2,10 +2,10 @@
 
 #include <cmath>
 
+#include "engine/document_jobs/carrying_over.h"
 #include "engine/document_jobs/corrections.h"
-#include "engine/metrics/chrf.h"
+#include "engine/document_jobs/recall.h"
 #include "engine/storage/sentence_store.h"
-#include "engine/storage/translation_memory.h"
 #include "engine/support/stopwatch.h"
 
 namespace dragoman {
@@ -26,20 +26,6 @@ std::string timeLeftText(double seconds) {
                         : fmt::format("about {:.1f} h left", seconds / 3600);
 }
 
-/// A sentence's translation in the memory.
-struct Remembered {
-    std::string text;
-    std::vector<std::string> rivals;  // as in TranslationMemory::rivalsOf()
-
-    /// Whether the model's own translation shows that a paragraph's sentences were paired wrongly.
-    bool isRefutedBy(const std::string& ofModel) const {
-        constexpr double clearLead = 10;  // in chrF
-        const auto likeness = [&](const std::string& each) { return chrf({&each, 1}, {&ofModel, 1}); };
-        return std::ranges::any_of(
-            rivals, [&](const std::string& rival) { return likeness(rival) > likeness(text) + clearLead; });
-    }
-};
-
 class DocumentRun {
 public:
     DocumentRun(std::vector<Sentence>& sentences, const DocumentSetup& setup, const Progress& progress)
@@ -51,7 +37,7 @@ public:
     }
 
     JobReport run() {
-        const std::vector<std::optional<Remembered>> remembered = recall();
+        const std::vector<std::optional<Remembered>> remembered = recallAll();
         if (setup_.usesStore) withStore([&] { store_.emplace(setup_.folders); });
         for (std::size_t i = 0; i < sentences_.size(); ++i) {
             Sentence& sentence = sentences_[i];
@@ -73,6 +59,9 @@ public:
                 (remembered[i]->rivals.empty() || !remembered[i]->isRefutedBy(sentences_[i].ofModel->text)))
                 sentences_[i].ofUser = std::make_shared<Translation>(
                     corrected(remembered[i]->text, sentences_[i].ofModel.get()));
+        for (Sentence& sentence : sentences_)
+            if (sentence.origin() != DocumentTranslation::Origin::Model) sentence.novelty = Novelty::Reused;
+        if (setup_.nearMatches) withMemory(std::bind_front(&DocumentRun::takeNearMatches, this));
         return report;
     }
 
@@ -87,30 +76,48 @@ private:
                                     texts_[sentence]);
     }
 
-    std::vector<std::optional<Remembered>> recall() const {
-        std::vector<std::optional<Remembered>> found(sentences_.size());
-        if (!setup_.usesMemory || !std::filesystem::exists(TranslationMemory::fileIn(setup_.folders)))
-            return found;
+    void withMemory(const std::function<void(TranslationMemory&, const Direction&)>& work) const {
+        if (!setup_.usesMemory || !std::filesystem::exists(TranslationMemory::fileIn(setup_.folders))) return;
         try {
             TranslationMemory memory(setup_.folders);
-            // A model for Portuguese also serves pt-BR and pt-PT, which the memory tells apart.
-            const auto closer = [](const std::string& own, const std::string& wanted) {
-                return baseLanguage(own) == baseLanguage(wanted) && wanted.starts_with(own) ? wanted : own;
-            };
-            const Direction direction{closer(setup_.translator.direction().from, setup_.wanted.from),
-                                      closer(setup_.translator.direction().to, setup_.wanted.to)};
-            for (std::size_t i = 0; i < sentences_.size(); ++i) {
-                const std::optional<std::string> text = memory.find(direction, sentences_[i].text);
-                if (!text) continue;
-                if (const std::string fault = faultOfCorrection(*text, sentences_[i].objects); !fault.empty())
-                    progress_.notice("a remembered translation is not used: " + fault);
-                else
-                    found[i] = {*text, memory.rivalsOf(sentences_[i].text, *text)};
-            }
+            work(memory, directionInMemory(setup_.translator.direction(), setup_.wanted));
         } catch (const FileError& error) {
             progress_.notice(fmt::format("the translation memory is not used: {}", error.what()));
         }
+    }
+
+    std::vector<std::optional<Remembered>> recallAll() const {
+        std::vector<std::optional<Remembered>> found(sentences_.size());
+        withMemory([&](TranslationMemory& memory, const Direction& direction) {
+            for (std::size_t i = 0; i < sentences_.size(); ++i) {
+                found[i] = recall(memory, direction, sentences_[i].text);
+                const std::string fault =
+                    found[i] ? faultOfCorrection(found[i]->text, sentences_[i].objects) : "";
+                if (fault.empty()) continue;
+                progress_.notice("a remembered translation is not used: " + fault);
+                found[i].reset();
+            }
+        });
         return found;
+    }
+
+    void takeNearMatches(TranslationMemory& memory, const Direction& direction) {
+        for (std::size_t i = 0; i < sentences_.size(); ++i) {
+            Sentence& sentence = sentences_[i];
+            progress_.step("Looking for near matches",
+                           static_cast<double>(i) / static_cast<double>(sentences_.size()));
+            const auto match =
+                sentence.ofUser ? std::nullopt : setup_.nearMatches->find(memory, direction, sentence.text);
+            if (!match) continue;
+            sentence.novelty = std::max(sentence.novelty, Novelty::Changed);
+            // A pair that was only inferred from a paragraph is too unsure to build on.
+            const auto carried = memory.rivalsOf(match->unit.source, match->unit.target).empty()
+                                     ? carriedOver(match->unit, sentence.text, sentence.ofModel->text)
+                                     : std::nullopt;
+            if (!carried || !faultOfCorrection(carried->text, sentence.objects).empty()) continue;
+            sentence.draft = std::make_shared<Translation>(corrected(carried->text, sentence.ofModel.get()));
+            sentence.carried = {sentence.draft->text, carried->changes};
+        }
     }
 
     void withStore(const std::function<void()>& work) {

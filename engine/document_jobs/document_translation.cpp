@@ -3,7 +3,9 @@
 #include "engine/document_jobs/corrections.h"
 #include "engine/document_jobs/document_run.h"
 #include "engine/documents/filters/laid_out_pdf.h"
+#include "engine/documents/inline/emphasis.h"
 #include "engine/library/checksum.h"
+#include "engine/metrics/differences.h"
 #include "engine/storage/translation_record.h"
 #include "engine/support/json_file.h"
 #include "engine/text/unicode.h"
@@ -13,6 +15,17 @@ namespace {
 
 constexpr std::string_view unusableSnapshot =
     "its review cannot be opened any more. Add it again; your corrections are in the translation memory";
+
+Translation wordingOf(const DocumentTranslation::Sentence& sentence, std::string_view text) {
+    if (const std::string fault = faultOfCorrection(text, sentence.objects); !fault.empty())
+        throw Error("{}", fault);
+    return corrected(text, sentence.ofModel.get());
+}
+
+SharedTranslation storedTranslation(const Json& stored, std::string_view source) {
+    const Json::binary_t& bytes = stored.get_binary();
+    return translationOf(std::string(bytes.begin(), bytes.end()), source);
+}
 
 void noteUnsureWords(DocumentTranslation::Sentence& sentence, const std::vector<std::string>& words) {
     const std::string_view text = sentence.text;
@@ -53,13 +66,20 @@ DocumentTranslation::DocumentTranslation(const Document& document, std::string_v
         [&](const std::string& part) { return tooLong_.empty() || !tooLong_.contains(sha256OfBytes(part)); },
         {});
     for (std::size_t i = 0; i < sentences_.size(); ++i) {
-        const auto read = [&](std::size_t side) {
-            const Json::binary_t& bytes = record.at("sentences").at(i).at(side).get_binary();
-            return translationOf(std::string(bytes.begin(), bytes.end()), sentences_[i].text);
-        };
-        sentences_[i].ofModel = read(0);
-        sentences_[i].ofUser = read(1);
-        if (!sentences_[i].translation()) throw Error(unusableSnapshot);
+        Sentence& sentence = sentences_[i];
+        const Json& stored = record.at("sentences").at(i);
+        sentence.ofModel = storedTranslation(stored.at(0), sentence.text);
+        sentence.ofUser = storedTranslation(stored.at(1), sentence.text);
+        if (!sentence.translation()) throw Error(unusableSnapshot);
+        // Earlier releases stored only those two.
+        if (stored.size() == 2) continue;
+        const Json& more = stored.at(2);
+        sentence.draft = storedTranslation(more.at("draft"), sentence.text);
+        sentence.novelty = std::clamp(more.at("novelty").get<Novelty>(), Novelty::New, Novelty::Reused);
+        sentence.carried.text = more.at("carried");
+        for (const auto& [begin, end] : more.at("changes").get<std::vector<std::array<std::size_t, 2>>>())
+            if (begin < end && end <= sentence.carried.text.size())
+                sentence.carried.changes.push_back({begin, end});
     }
 } catch (const Json::exception&) {
     throw Error(unusableSnapshot);
@@ -74,7 +94,16 @@ std::string DocumentTranslation::snapshot() const {
             const std::string bytes = translation ? recordOf(*translation, sentence.text) : "";
             return Json::binary(std::vector<std::uint8_t>(bytes.begin(), bytes.end()));
         };
-        record["sentences"].push_back(Json::array({bytesOf(sentence.ofModel), bytesOf(sentence.ofUser)}));
+        Json more{{"draft", bytesOf(sentence.draft)},
+                  {"novelty", sentence.novelty},
+                  {"carried", sentence.carried.text},
+                  {"changes", Json::array()},
+                  {"words", Json::array()}};
+        for (const TextSpan& span : sentence.carried.changes)
+            more["changes"].push_back({span.begin, span.end});
+        for (const std::uint32_t word : wordHashesOf(sentence.text)) more["words"].push_back(word);
+        record["sentences"].push_back(
+            Json::array({bytesOf(sentence.ofModel), bytesOf(sentence.ofUser), std::move(more)}));
     }
     std::string bytes;
     Json::to_cbor(record, bytes);
@@ -95,9 +124,11 @@ void DocumentTranslation::split(const Document& document,
                    : std::vector<Segment>()) {
             NumberedSentence numbered(segment.in(paragraph.text));
             const auto [found, isFirst] = known.try_emplace(numbered.text, sentences_.size());
-            if (isFirst)
+            if (isFirst) {
                 sentences_.push_back(
                     {std::move(numbered), index, paragraph.place, document.placeOf(paragraph)});
+                sentences_.back().emphases = emphasesIn(paragraph, segment);
+            }
             own->second.push_back({segment, found->second});
         }
         if (stop.stop_requested()) throw Cancelled();
@@ -124,7 +155,9 @@ JobReport DocumentTranslation::run(const DocumentSetup& setup, const Progress& p
 
 void DocumentTranslation::flag(Sentence& sentence, const FlagSpan& span) {
     const std::lock_guard lock(corrections_);
-    SharedTranslation& own = sentence.ofUser ? sentence.ofUser : sentence.ofModel;
+    SharedTranslation& own = sentence.ofUser  ? sentence.ofUser
+                             : sentence.draft ? sentence.draft
+                                              : sentence.ofModel;
     if (std::ranges::count(own->flagSpans, span) > 0) return;
     auto flagged = std::make_shared<Translation>(*own);
     flagged->flag(span);
@@ -140,20 +173,59 @@ void DocumentTranslation::adopt(std::span<const SharedTranslation> translations)
 }
 
 void DocumentTranslation::correct(std::size_t sentence, std::string_view text) {
-    Sentence& own = sentences_.at(sentence);
-    if (const std::string fault = faultOfCorrection(text, own.objects); !fault.empty())
-        throw Error("{}", fault);
-    auto translation = std::make_shared<Translation>(corrected(text, own.ofModel.get()));
-    const std::lock_guard lock(corrections_);
-    own.ofUser = std::move(translation);
+    restore(sentence, {std::make_shared<Translation>(wordingOf(sentences_.at(sentence), text))});
 }
 
-bool DocumentTranslation::restore(std::size_t sentence, SharedTranslation correction) {
+void DocumentTranslation::reword(std::size_t sentence, std::string_view text) {
+    const Sentence& own = sentences_.at(sentence);
+    if (own.ofUser) return correct(sentence, text);
+    Translation draft = wordingOf(own, text);
+    draft.flags = own.translation()->flags;
+    restore(sentence, {.draft = std::make_shared<Translation>(std::move(draft))});
+}
+
+bool DocumentTranslation::restore(std::size_t sentence, Wording wording) {
     const std::lock_guard lock(corrections_);
     Sentence& own = sentences_.at(sentence);
-    if (!own.ofModel && !correction) return false;
-    own.ofUser = std::move(correction);
+    if (!own.ofModel && !wording.ofUser && !wording.draft) return false;
+    own.ofUser = std::move(wording.ofUser);
+    own.draft = std::move(wording.draft);
     return true;
+}
+
+void DocumentTranslation::compareWith(std::string_view snapshot) try {
+    const Json record = Json::from_cbor(snapshot);
+    if (Direction{record.at("from"), record.at("to")} != direction_) return;
+    SimilarSentences earlier;
+    std::unordered_map<std::u32string, std::size_t> places;
+    for (const Json& stored : record.at("sentences")) {
+        const auto hashes = stored.at(2).at("words").get<std::vector<std::uint32_t>>();
+        const std::u32string words(hashes.begin(), hashes.end());
+        places[words] = earlier.size();
+        earlier.add(words);
+    }
+    const std::lock_guard lock(corrections_);
+    for (Sentence& sentence : sentences_) {
+        const std::u32string words = wordHashesOf(sentence.text);
+        if (const auto same = places.find(words); same != places.end()) {
+            sentence.novelty = Novelty::Reused;
+            const Json& more = record["sentences"][same->second][2];
+            // What was only carried over is worked out anew, from the memory as it is now.
+            const SharedTranslation draft = storedTranslation(more.at("draft"), sentence.text);
+            if (draft && !sentence.ofUser && draft->text != more.at("carried")) sentence.draft = draft;
+        } else if (!sentence.ofUser && (sentence.isCarriedOver() || earlier.find(words))) {
+            sentence.novelty = Novelty::Changed;
+        }
+    }
+} catch (const Json::exception&) {
+    // One from an earlier release has nothing to compare with.
+}
+
+std::array<std::size_t, 3> DocumentTranslation::countWordsByNovelty() const {
+    std::array<std::size_t, 3> words{};
+    for (const Sentence& sentence : sentences_)
+        words.at(static_cast<std::size_t>(sentence.novelty)) += sentence.count * countWords(sentence.text);
+    return words;
 }
 
 WrittenDocument DocumentTranslation::write(const Document& document, Languages languages,

@@ -5,7 +5,9 @@
 #include <unordered_map>
 
 #include "engine/api/translator.h"
+#include "engine/document_jobs/carrying_over.h"
 #include "engine/documents/document.h"
+#include "engine/storage/near_matches.h"
 #include "engine/support/folders.h"
 
 namespace dragoman {
@@ -20,7 +22,12 @@ struct DocumentSetup {
     Priority priority = Priority::Document;
     /// As the user named them, which may be with a region that the model lacks.
     Direction wanted;
+    /// The index of the memory, if a near match is to be taken where its change can be carried over.
+    std::shared_ptr<NearMatches> nearMatches;
 };
+
+/// Whether a sentence, or one like it, has been translated before. Snapshots hold the numbers.
+enum class Novelty { New, Changed, Reused };
 
 struct WrittenDocument {
     std::string bytes;
@@ -44,12 +51,24 @@ public:
         SharedTranslation ofModel;
         SharedTranslation ofUser;
         bool wasStored = false;
-        std::vector<TextSpan> unsure;  // where OCR may have misread it
+        std::vector<TextSpan> unsure;        // where OCR may have misread it
+        std::vector<EmphasisSpan> emphases;  // where it comes first
+        /// A wording that is not the model's, and that nobody has confirmed.
+        SharedTranslation draft;
+        CarriedOver carried;  // what a near match gave, if anything
+        Novelty novelty = Novelty::New;
 
-        const SharedTranslation& translation() const { return ofUser ? ofUser : ofModel; }
+        bool isCarriedOver() const { return !ofUser && draft && draft->text == carried.text; }
+
+        const SharedTranslation& translation() const { return ofUser ? ofUser : draft ? draft : ofModel; }
         Origin origin() const { return ofUser ? Origin::Memory : wasStored ? Origin::Store : Origin::Model; }
     };
 
+    /// What a review can change of a sentence.
+    struct Wording {
+        SharedTranslation ofUser;
+        SharedTranslation draft;
+    };
     struct Occurrence {
         Segment segment;
         std::size_t sentence = 0;
@@ -61,7 +80,7 @@ public:
     /// From what snapshot() gave for the same document. Throws if that is damaged, or has other sentences.
     DocumentTranslation(const Document& document, std::string_view snapshot);
 
-    /// All the translations and corrections, once run() has ended. It holds no source text.
+    /// All the translations and corrections, once run() has ended. Of the source, it holds only hashes.
     std::string snapshot() const;
 
     const Direction& direction() const { return direction_; }
@@ -80,8 +99,16 @@ public:
 
     /// Throws if the text lacks one of the sentence's objects.
     void correct(std::size_t sentence, std::string_view text);
-    /// Back to the model's wording, or to an earlier correction. False if that would leave it with none.
-    bool restore(std::size_t sentence, SharedTranslation correction = nullptr);
+    /// The same for a change that leaves the sentence as confirmed or as doubtful as it was.
+    void reword(std::size_t sentence, std::string_view text);
+    /// Back to the model's wording, or to an earlier one. False if that would leave it with none.
+    bool restore(std::size_t sentence, Wording wording = {});
+
+    /// After run(), with the snapshot of what may be an earlier version of the document. If it is one, it
+    /// tells which sentences are changed or reused, and those get back their drafts.
+    void compareWith(std::string_view snapshot);
+    /// Of the source, by Novelty.
+    std::array<std::size_t, 3> countWordsByNovelty() const;
 
     enum class Languages { Target, Both };
     /// The document must be the one that this was made from.

@@ -22,16 +22,23 @@ std::vector<FinishedDocuments::Entry> FinishedDocuments::list() const {
              .query("SELECT source, result, about FROM documents ORDER BY rowid")) {
         const JsonFile about(file_, parseJsonObject(row[2], file_));
         const auto text = [&](const char* key) { return about.get<std::string>(key); };
-        entries.push_back(
-            {row[0],
-             row[1],
-             {{text("from"), text("to")}, text("model"), text("pdf_result"), about.get<bool>("bilingual")},
-             text("source_digest"),
-             text("result_digest"),
-             text("languages"),
-             about.get<std::vector<std::string>>("notices"),
-             about.get<std::size_t>("flagged"),
-             about.get("reader", 1)});
+        entries.push_back({row[0],
+                           row[1],
+                           {{text("from"), text("to")},
+                            text("model"),
+                            text("pdf_result"),
+                            about.get<bool>("bilingual"),
+                            about.get<std::string>("project", ""),
+                            about.get<std::string>("output_folder", "")},
+                           text("source_digest"),
+                           text("result_digest"),
+                           text("languages"),
+                           about.get<std::vector<std::string>>("notices"),
+                           about.get<std::size_t>("flagged"),
+                           about.get("reader", 1),
+                           about.get<std::size_t>("confirmed", 0),
+                           about.get<std::size_t>("sentences", 0),
+                           about.get<std::string>("revision", "")});
     }
     return entries;
 }
@@ -47,7 +54,12 @@ void FinishedDocuments::put(const Entry& entry, std::string_view snapshot) const
                      {"languages", entry.languages},
                      {"notices", entry.notices},
                      {"flagged", entry.flagged},
-                     {"reader", entry.readerVersion}};
+                     {"reader", entry.readerVersion},
+                     {"project", entry.choice.project},
+                     {"output_folder", entry.choice.outputFolder},
+                     {"confirmed", entry.confirmed},
+                     {"sentences", entry.sentences},
+                     {"revision", entry.revision}};
     Database database(file_, documentsSchema);
     database.transact([&] {
         database.query(
@@ -67,6 +79,25 @@ std::string FinishedDocuments::snapshotOf(const fs::path& result) const {
     return Database(file_, documentsSchema)
         .find("SELECT snapshot FROM documents WHERE result = ?", {result.native()})
         .value_or("");
+}
+
+std::string FinishedDocuments::snapshotOfEarlier(const fs::path& source, const DocumentChoice& choice) const {
+    // A revision keeps the name, or gets an ending such as "-v2".
+    const std::string name = source.stem();
+    std::pair<std::size_t, int> best;
+    fs::path result;
+    for (const Entry& entry : list()) {
+        const std::string other = entry.source.stem();
+        const auto shared = static_cast<std::size_t>(std::ranges::mismatch(name, other).in1 - name.begin());
+        const std::pair rank(shared, (entry.source == source ? 1 : 0) +
+                                         (entry.source.filename() == source.filename() ? 1 : 0));
+        if (entry.choice.project != choice.project || entry.choice.direction.to != choice.direction.to ||
+            2 * shared < std::min(name.size(), other.size()) || rank < best)
+            continue;
+        best = rank;
+        result = entry.result;
+    }
+    return result.empty() ? "" : snapshotOf(result);
 }
 
 void FinishedDocuments::remove(const fs::path& result) const {

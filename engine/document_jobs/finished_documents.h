@@ -12,6 +12,8 @@ struct DocumentChoice {
     std::string model;
     std::string pdfResult = "docx";
     bool isBilingual = false;
+    std::string project;                 // its id
+    std::filesystem::path outputFolder;  // blank: beside the source
 
     bool operator==(const DocumentChoice&) const = default;
 };
@@ -32,6 +34,9 @@ public:
         std::size_t flagged = 0;
         /// Of what found its sentences. The first read only the text of a PDF.
         int readerVersion = 2;
+        std::size_t confirmed = 0;
+        std::size_t sentences = 0;
+        std::string revision;  // for people
     };
 
     /// Nothing is written before the first entry.
@@ -43,6 +48,9 @@ public:
     void put(const Entry& entry, std::string_view snapshot) const;
     /// Blank if there is none.
     std::string snapshotOf(const std::filesystem::path& result) const;
+    /// That of the document whose name is most like this one's, in the same project. Blank if none is much
+    /// like it.
+    std::string snapshotOfEarlier(const std::filesystem::path& source, const DocumentChoice& choice) const;
     void remove(const std::filesystem::path& result) const;
     void clear() const;
     /// Makes way for a new file, in place of a damaged one.

@@ -12,6 +12,20 @@ namespace dragoman {
 inline constexpr char32_t objectCharacter = 0xFFFC;
 inline constexpr std::size_t maxParagraphCharacters = 16'000'000;
 
+/// What a reviewer is shown of a text's formatting.
+struct Emphasis {
+    bool isBold = false;
+    bool isItalic = false;
+    bool isLink = false;
+
+    auto operator<=>(const Emphasis&) const = default;
+};
+
+struct EmphasisSpan {
+    TextSpan span;
+    Emphasis emphasis;
+};
+
 /// What is translated of a document, without its markup: a paragraph, a cell, a label or a run of cues.
 struct Paragraph {
     std::string text;
@@ -22,6 +36,7 @@ struct Paragraph {
     bool isFormatted = false;
     bool takesBareNumbers = false;         // as in SplitOptions
     std::vector<std::string> unsureWords;  // which OCR may have misread
+    std::vector<EmphasisSpan> emphases;
 };
 
 /// A sentence as models, people and translation memories see it, with {1}, {2} and so on for its objects.

@@ -1,5 +1,6 @@
 #include "engine/documents/pass.h"
 
+#include "engine/documents/inline/emphasis.h"
 #include "engine/documents/inline/typography.h"
 #include "engine/language/writing.h"
 #include "engine/numbers/amounts.h"
@@ -23,14 +24,16 @@ std::optional<TextCells> Pass::translate(Passage& passage) {
     if (!hasLetter(passage.text) && !(mayHaveCells && hasLocalNotation(passage.text))) return {};
     passage.takesBareNumbers = takesBareNumbers;
     passage.place = place;
-    const auto translated = [this](const Passage& source) -> std::optional<TextCells> {
+    const auto translated = [this](Passage& source) -> std::optional<TextCells> {
+        if (isDry) source.emphases = emphasesOf(source, source.cells);
         const std::vector<TranslatedSegment> segments = lookUp(source);
         if (segments.empty()) return {};
         return translatedCells(source, segments);
     };
     const Typography typography(passage);
     if (typography.isPlain()) return translated(passage);
-    const std::optional<TextCells> cells = translated(typography.removedFrom(passage));
+    Passage plain = typography.removedFrom(passage);
+    const std::optional<TextCells> cells = translated(plain);
     return cells ? std::optional(typography.appliedTo(*cells)) : cells;
 }
 

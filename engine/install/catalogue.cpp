@@ -41,6 +41,35 @@ std::string opusCode(const std::string& code) {
     return code == "nb" ? "no" : baseLanguage(code);
 }
 
+/// The languages of the catalogue, by their names in small letters.
+const std::map<std::string, std::string>& languagesByName() {
+    static const std::map<std::string, std::string> all = [] {
+        std::map<std::string, std::string> codes;
+        for (const std::string& code : Catalogue::builtIn().languages())
+            codes.emplace(lowerCase(languageName(code)), code);
+        return codes;
+    }();
+    return all;
+}
+
+/// By code or by name. Blank if it is neither.
+std::string languageOfWord(const std::string& word) {
+    const std::string code = canonicalLanguage(word);
+    const std::string name = lowerCase(word);
+    const auto found = std::ranges::find_if(
+        languagesByName(), [&](const auto& each) { return each.second == code || each.first == name; });
+    return found == languagesByName().end() ? "" : found->second;
+}
+
+/// For a name that is still being typed.
+bool hasLanguageLike(const Offer& offer, const std::string& start) {
+    for (auto each = languagesByName().lower_bound(start);
+         each != languagesByName().end() && each->first.starts_with(start); ++each)
+        if (offer.languages.serves({each->second, ""}) || offer.languages.serves({"", each->second}))
+            return true;
+    return false;
+}
+
 Catalogue parseBuiltIn() {
     const Json root = parseJsonObject(resource("models/catalogue.json"), "the built-in catalogue");
     Catalogue catalogue{.starters = root.at("starters")};
@@ -93,28 +122,20 @@ std::vector<Offer> Catalogue::offersFor(const Direction& wanted) const {
     const std::string pair = opusCode(wanted.from) + "-" + opusCode(wanted.to);
     const bool isPair = !languageMeant(wanted.from).empty() && !languageMeant(wanted.to).empty() &&
                         opusCode(wanted.from) != opusCode(wanted.to);
-    if (others.begin() == found.begin() && isPair) found.insert(found.begin(), guessFor(pair, wanted));
+    if (others.begin() == found.begin() && isPair) found.push_back(guessFor(pair, wanted));
     return found;
 }
 
 OfferQuery OfferQuery::of(const std::vector<std::string>& words, const Direction& direction) {
-    static const std::vector<std::string> known = Catalogue::builtIn().languages();
-    const auto languageOf = [](const std::string& word) {
-        const auto found = std::ranges::find_if(
-            known, [code = canonicalLanguage(word), name = lowerCase(word)](const std::string& each) {
-                return each == code || lowerCase(languageName(each)) == name;
-            });
-        return found == known.end() ? std::string() : *found;
-    };
     OfferQuery query{directionMeant(direction)};
     std::vector<std::string> languages;
     for (const std::string& word : words) {
         const auto dash = word.find('-');
-        const Direction pair{languageOf(word.substr(0, dash)),
-                             dash == std::string::npos ? "" : languageOf(word.substr(dash + 1))};
+        const Direction pair{languageOfWord(word.substr(0, dash)),
+                             dash == std::string::npos ? "" : languageOfWord(word.substr(dash + 1))};
         if (!pair.from.empty() && !pair.to.empty() && lowerCase(word) == word)
             languages.insert(languages.end(), {pair.from, pair.to});
-        else if (const std::string language = languageOf(word); !language.empty())
+        else if (const std::string language = languageOfWord(word); !language.empty())
             languages.push_back(language);
         else if (word != "to" && word != "into")
             query.words.push_back(lowerCase(word));
@@ -133,7 +154,7 @@ std::vector<Offer> Catalogue::search(const OfferQuery& query) const {
         return !(offer.languages.serves({query.language, ""}) ||
                  offer.languages.serves({"", query.language})) ||
                std::ranges::any_of(query.words, [&](const std::string& word) {
-                   return text.find(word) == std::string::npos;
+                   return text.find(word) == std::string::npos && !hasLanguageLike(offer, word);
                });
     });
     return found;

@@ -54,8 +54,9 @@ struct Catalogue {
     /// By id or by name. Any name such as opus-mt-en-fi gives a guess.
     std::optional<Offer> find(const std::string& id) const;
 
-    /// What would serve, with the recommendation first: a model made for the two languages, or else the name
-    /// that OPUS-MT's would have, and then the multilingual ones. A blank side is left open.
+    /// What would serve, with the recommendation first: the models made for the two languages, and then the
+    /// multilingual ones. If none is made for them, the name that OPUS-MT's would have comes last. A blank
+    /// side is left open.
     std::vector<Offer> offersFor(const Direction& wanted) const;
 
     std::vector<Offer> search(const OfferQuery& query) const;

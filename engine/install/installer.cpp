@@ -2,10 +2,12 @@
 
 #include "engine/install/first_trial.h"
 #include "engine/install/model_gathering.h"
+#include "engine/install/model_speed.h"
 #include "engine/library/archive.h"
 #include "engine/library/checksum.h"
 #include "engine/library/model_names.h"
 #include "engine/model/samples.h"
+#include "engine/scheduler/local_translator.h"
 
 namespace dragoman {
 namespace {
@@ -45,12 +47,13 @@ InstalledModel Installer::install(const std::string& id, const Progress& progres
         return ModelUnusable("{} was not installed: {}", offer.id, reason);
     };
     InstalledModel model;
+    std::optional<double> speed;
     try {
         model = offer.files.empty() ? fetchFromHub(offer.id, folder, progress)
                                     : fetchFiles(offer, folder, progress);
         model.source = offer.id;
         if (!offer.licence.empty()) model.licence = offer.licence;
-        tryOut(folder, offer.knownAnswer, model, progress);
+        speed = tryOut(folder, offer.knownAnswer, model, progress);
     } catch (const ModelRefused&) {
         throw;
     } catch (const ModelUnusable& error) {
@@ -61,7 +64,7 @@ InstalledModel Installer::install(const std::string& id, const Progress& progres
         if (fault.empty()) throw;
         throw giveUp(fault);
     }
-    return library_.add(staging, std::move(model), progress);
+    return add(staging, std::move(model), speed, progress);
 }
 
 InstalledModel Installer::fetchFromHub(const std::string& id, const fs::path& folder,
@@ -99,8 +102,8 @@ InstalledModel Installer::fetchFiles(const Offer& offer, const fs::path& folder,
     return {};
 }
 
-void Installer::tryOut(const fs::path& folder, const std::optional<KnownAnswer>& known, InstalledModel& model,
-                       const Progress& progress) const {
+std::optional<double> Installer::tryOut(const fs::path& folder, const std::optional<KnownAnswer>& known,
+                                        InstalledModel& model, const Progress& progress) const {
     Checkpoint checkpoint = openCheckpoint(folder);
     model.format = checkpoint.format;
     model.languages = checkpoint.languages;
@@ -114,6 +117,16 @@ void Installer::tryOut(const fs::path& folder, const std::optional<KnownAnswer>&
     if (known) requireKnownAnswer(loaded, *known);
     model.suspicion = suspicionOf(loaded);
     fs::remove_all(folder / ".download");
+    if (!model.suspicion.empty()) return {};
+    Scheduler scheduler;
+    return measureSpeed(Translator(localTranslator(scheduler, loaded)), progress);
+}
+
+InstalledModel Installer::add(const StagingFolder& staging, InstalledModel model, std::optional<double> speed,
+                              const Progress& progress) const {
+    model = library_.add(staging, std::move(model), progress);
+    if (speed) noteSpeed(model, folders_, *speed);
+    return model;
 }
 
 InstalledModel Installer::installStarter(const Progress& progress) const {
@@ -159,8 +172,8 @@ InstalledModel Installer::import(const ImportRequest& request, const Progress& p
                                     : "";
         // Scripts go on finding it by the name of its path.
         if (!name.empty()) model.alias = folder.filename().string();
-        tryOut(folder, {}, model, progress);
-        model = library_.add(staging, std::move(model), progress);
+        const std::optional<double> speed = tryOut(folder, {}, model, progress);
+        model = add(staging, std::move(model), speed, progress);
     } catch (const std::exception& error) {
         WeightCache::remove(folders_.cache, folder);
         const auto* ofFile = dynamic_cast<const FileError*>(&error);

@@ -40,9 +40,12 @@ private:
                                 const Progress& progress) const;
     InstalledModel fetchFiles(const Offer& offer, const fs::path& folder, const Progress& progress) const;
     std::string nameFor(const ImportRequest& request, const std::string& stem) const;
-    /// Fills in what the model's files and its first translation show.
-    void tryOut(const fs::path& folder, const std::optional<KnownAnswer>& known, InstalledModel& model,
-                const Progress& progress) const;
+    InstalledModel add(const StagingFolder& staging, InstalledModel model, std::optional<double> speed,
+                       const Progress& progress) const;
+    /// Fills in what the model's files and its first translation show. Returns its speed, if that can be
+    /// measured.
+    std::optional<double> tryOut(const fs::path& folder, const std::optional<KnownAnswer>& known,
+                                 InstalledModel& model, const Progress& progress) const;
 
     Folders folders_;
     Library library_;

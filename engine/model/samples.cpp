@@ -29,13 +29,7 @@ Sentences inventedFrames(const Tokenizer& tokenizer) {
     return frames;
 }
 
-}  // namespace
-
-std::string_view calibrationFileFor(const std::string& language) {
-    return resource("resources/calibration/" + baseLanguage(language) + ".txt");
-}
-
-CalibrationTexts calibrationTextsFor(const std::string& language, const Tokenizer& tokenizer) {
+CalibrationTexts storedTextsFor(const std::string& language) {
     CalibrationTexts texts;
     const std::string_view file = calibrationFileFor(language);
     for (const TextSpan& span : splitLines(file)) {
@@ -47,6 +41,21 @@ CalibrationTexts calibrationTextsFor(const std::string& language, const Tokenize
                                    : texts.sentences)
             .emplace_back(line);
     }
+    return texts;
+}
+
+}  // namespace
+
+std::string_view calibrationFileFor(const std::string& language) {
+    return resource("resources/calibration/" + baseLanguage(language) + ".txt");
+}
+
+Sentences calibrationSentencesIn(const std::string& language) {
+    return storedTextsFor(language).sentences;
+}
+
+CalibrationTexts calibrationTextsFor(const std::string& language, const Tokenizer& tokenizer) {
+    CalibrationTexts texts = storedTextsFor(language);
     if (texts.frames.empty()) texts.frames = inventedFrames(tokenizer);
     return texts;
 }

@@ -20,6 +20,9 @@ struct CalibrationTexts {
 std::string_view calibrationFileFor(const std::string& language);
 CalibrationTexts calibrationTextsFor(const std::string& language, const Tokenizer& tokenizer);
 
+/// The whole sentences among those texts.
+Sentences calibrationSentencesIn(const std::string& language);
+
 /// A sentence about a name. In a language that has none, the name in quotation marks.
 std::string sentenceAbout(std::string_view name, const std::string& language);
 

@@ -4,6 +4,7 @@
 #include <unicode/dtptngen.h>
 #include <unicode/gregocal.h>
 #include <unicode/numberformatter.h>
+#include <unicode/plurrule.h>
 #include <unicode/smpdtfmt.h>
 
 #include "engine/language/by_language.h"
@@ -90,6 +91,12 @@ std::string NumberFormat::writeScaled(const Decimal& value) const {
                          .notation(icu::number::Notation::compactLong())
                          .precision(Precision::unlimited()),
                      Numeral::of(value, false));
+}
+
+bool NumberFormat::takeSamePlural(const Decimal& one, const Decimal& other) const {
+    UErrorCode status = U_ZERO_ERROR;
+    const std::unique_ptr<icu::PluralRules> rules(icu::PluralRules::forLocale(locale_.c_str(), status));
+    return U_SUCCESS(status) != 0 && rules->select(one.size()) == rules->select(other.size());
 }
 
 std::string NumberFormat::nameOf(std::string_view unit, const Decimal& value) const {

@@ -15,6 +15,9 @@ public:
     bool isDayFirst() const;
     bool has24Hours() const;
 
+    /// Whether a noun has the same form after both, as it has after 2 and 5 in English but not in Polish.
+    bool takeSamePlural(const Decimal& one, const Decimal& other) const;
+
     std::string write(const Numeral& numeral) const;
     /// With a word for thousands, millions or myriads, and no digit lost.
     std::string writeScaled(const Decimal& value) const;

@@ -49,17 +49,17 @@ bool fitsModel(std::string_view text, const Model& model) {
 }
 
 Attempt::Attempt(std::string_view source, const Strategy& strategy, const TranslationOptions& options,
-                 const AttemptOptions& own)
+                 AttemptOptions own)
     : source_(source),
       strategy_(strategy),
       model_(strategy.model),
       options_(options),
-      own_(own),
+      own_(std::move(own)),
       numbers_(source, model_.direction(), options.numberStyle,
                [&](std::string_view word) { return isUsuallyCapitalized(word, model_.sourceLexicon()); }),
-      showsSpans_(!own.holdsNumbers) {
+      showsSpans_(!own_.holdsNumbers) {
     held_ = quotationsInTarget(source, model_.direction());
-    if (own.holdsNumbers) std::ranges::copy(numbersToHold(numbers_), std::back_inserter(held_));
+    if (own_.holdsNumbers) std::ranges::copy(numbersToHold(numbers_), std::back_inserter(held_));
     begin();
 }
 
@@ -97,6 +97,24 @@ void Attempt::begin() {
     request_ = model_.requestFor(encoded.tokens, strategy_.prompt);
     request_.minTokens = std::min(own_.minTokens, request_.maxTokens - 1);
     if (options_.fixedLength > 0) request_.minTokens = request_.maxTokens = options_.fixedLength;
+    if (!own_.typed.empty() || !own_.next.empty()) forceTyped();
+}
+
+/// In the form in which the model would have written it.
+void Attempt::forceTyped() {
+    std::string written(trimmed(own_.typed));
+    for (const OutputConstraint& each : input_.constraints)
+        if (const std::size_t at = written.find(each.text);
+            each.form == OutputConstraint::Form::Placeholder && at != std::string::npos)
+            written.replace(at, each.text.size(), each.written);
+    if (input_.isAllCapitals)
+        written = capitalized(lowerCase(written, model_.direction().to), model_.direction().to);
+    if (!written.empty()) request_.forced = model_.targetTokenizer().encode(written);
+    typedTokens_ = request_.forced.size();
+    forcedRuns_.push_back({0, typedTokens_});
+    request_.forced.insert(request_.forced.end(), own_.next.begin(), own_.next.end());
+    if (std::ssize(request_.forced) + 1 >= request_.maxTokens)
+        result_ = {{.text = std::string(own_.typed), .flags = {Flag::CutOff}}};
 }
 
 Attention Attempt::attentionOf(const Hypothesis& hypothesis) const {
@@ -206,8 +224,16 @@ bool Attempt::asksAgain(const Hypothesis& hypothesis) {
         findConstraints(mapAnswer(answer, attention), input_, model_.calibration().placeholder).places;
 
     bool changes = false;
-    for (std::size_t i = 0; i < places.size(); ++i)
-        changes |= !places[i] && changesInputFor(input_.constraints[i]);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        const OutputConstraint& constraint = input_.constraints[i];
+        if (places[i]) continue;
+        // A person who has worded a term otherwise does not want it later in the sentence.
+        const bool isOverruled =
+            typedTokens_ > 0 && constraint.kind == OutputConstraint::Kind::Term &&
+            tokenFor(constraint, answer, attention, 0).value_or(typedTokens_) < typedTokens_;
+        if (isOverruled) misfitTerms_.push_back(constraint.source);
+        changes |= isOverruled || changesInputFor(constraint);
+    }
     if (changes) {
         begin();
         return true;
@@ -245,6 +271,13 @@ bool Attempt::force(std::size_t constraint, std::size_t token, const Hypothesis&
     forcedRuns_.push_back({token, request_.forced.size()});
     input_.constraints[constraint].wasForced = true;
     return true;
+}
+
+void giveResults(std::deque<Attempt>& attempts, std::vector<std::vector<Hypothesis>> results) {
+    auto next = results.begin();
+    for (Attempt& attempt : attempts)
+        for (std::size_t i = 0, count = attempt.requests().size(); i < count; ++i)
+            attempt.take(i, std::move(*next++));
 }
 
 }  // namespace dragoman

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "engine/api/options.h"
 #include "engine/pipeline/answer_review.h"
 #include "engine/pipeline/term_rescorer.h"
@@ -20,6 +22,9 @@ struct AttemptOptions {
     int minTokens = 0;
     bool holdsNumbers = false;
     Frame frame;
+    /// What the answer starts with: a person's words, and then these tokens.
+    std::string_view typed;
+    Tokens next;
 };
 
 /// One text through one kind of search. If the answer spoils a span that the model was shown, the search runs
@@ -29,7 +34,7 @@ class Attempt {
 public:
     /// The first three must outlive the attempt.
     Attempt(std::string_view source, const Strategy& strategy, const TranslationOptions& options,
-            const AttemptOptions& own = {});
+            AttemptOptions own = {});
 
     /// What it waits for. Empty once there is a result.
     std::span<const SearchRequest> requests() const;
@@ -43,6 +48,7 @@ public:
 
 private:
     void begin();
+    void forceTyped();
     Attention attentionOf(const Hypothesis& hypothesis) const;
     bool asksAgain(const Hypothesis& hypothesis);
     bool changesInputFor(const OutputConstraint& missing);
@@ -68,6 +74,7 @@ private:
     std::vector<TextSpan> tokenOrigins_;
     SearchRequest request_;
     std::vector<TextSpan> forcedRuns_;  // of tokens
+    std::size_t typedTokens_ = 0;
     std::vector<Hypothesis> found_;
     TermRescorer terms_;
     UnknownTokenRescorer letters_;
@@ -76,5 +83,8 @@ private:
 
 /// Whether the model can take a text at once, with room for a longer translation.
 bool fitsModel(std::string_view text, const Model& model);
+
+/// `results` are those of all their requests, in order.
+void giveResults(std::deque<Attempt>& attempts, std::vector<std::vector<Hypothesis>> results);
 
 }  // namespace dragoman

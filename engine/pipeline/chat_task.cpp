@@ -176,4 +176,8 @@ std::unique_ptr<SegmentTask> makeChatTask(const SegmentInput& segment, const Mod
     return std::make_unique<ChatTask>(segment, model, options);
 }
 
+Strategy chatStrategyFor(const SegmentInput& segment, const Model& model, const TranslationOptions& options) {
+    return strategyFor(model, extrasFor(segment, options));
+}
+
 }  // namespace dragoman

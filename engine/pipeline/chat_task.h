@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/pipeline/attempt.h"
 #include "engine/pipeline/segment_task.h"
 
 namespace dragoman {
@@ -14,5 +15,8 @@ std::unique_ptr<SegmentTask> makeChatTask(const SegmentInput& segment, const Mod
 FlagSpans checkChatAnswer(std::string_view source, std::string_view answer,
                           std::optional<std::size_t> firstLine, std::string_view instruction,
                           const Direction& direction);
+
+/// How such a model is asked for that segment.
+Strategy chatStrategyFor(const SegmentInput& segment, const Model& model, const TranslationOptions& options);
 
 }  // namespace dragoman

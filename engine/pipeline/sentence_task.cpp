@@ -41,10 +41,7 @@ std::vector<Search> SentenceTask::searches() const {
 }
 
 void SentenceTask::take(std::vector<std::vector<Hypothesis>> results) {
-    auto next = results.begin();
-    for (Attempt& attempt : attempts_)
-        for (std::size_t i = 0, count = attempt.requests().size(); i < count; ++i)
-            attempt.take(i, std::move(*next++));
+    giveResults(attempts_, std::move(results));
     advance();
 }
 

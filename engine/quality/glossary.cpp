@@ -42,7 +42,9 @@ std::string withSingleSpaces(std::string_view text) {
 }  // namespace
 
 Term tidied(const Term& term) {
-    return {withSingleSpaces(term.source), withSingleSpaces(term.target)};
+    if (countCharacters(term.note) > maxNoteLength)
+        throw Error("a note can have at most {} characters", maxNoteLength);
+    return {withSingleSpaces(term.source), withSingleSpaces(term.target), std::string(trimmed(term.note))};
 }
 
 Glossary::Glossary(std::vector<Term> terms, const std::string& sourceLanguage) : terms_(std::move(terms)) {

@@ -12,12 +12,14 @@ namespace dragoman {
 struct Term {
     std::string source;
     std::string target;  // empty: do not translate
+    std::string note;    // for people
 
     bool operator==(const Term&) const = default;
 };
 
 inline constexpr std::size_t maxTerms = 100'000;
 inline constexpr std::size_t maxTermLength = 200;  // in characters
+inline constexpr std::size_t maxNoteLength = 2000;
 
 /// Composed, with single spaces, and none at either end. Throws if a side is too long.
 Term tidied(const Term& term);

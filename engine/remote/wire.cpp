@@ -119,6 +119,7 @@ Json describe(const Job& job, std::span<const SegmentInput> segments) {
                                        {"target", nullable(segment.target)},
                                        {"prefix", segment.prefix},
                                        {"position", segment.position}});
+        if (segment.typed) message["segments"].back()["typed"] = *segment.typed;
     }
     return message;
 }
@@ -140,12 +141,14 @@ Job jobIn(const Json& message) {
                        bounded<double>(message, "max_length_ratio", maxLength),
                        message.at("replaces_unknown")};
     for (const Json& each : message.at("segments"))
-        job.segments.push_back({.text = each.at("text"),
-                                .context = each.at("context"),
-                                .terms = termsIn(each.at("terms")),
-                                .target = optionalIn<std::string>(each, "target"),
-                                .prefix = each.at("prefix"),
-                                .position = each.at("position")});
+        job.segments.push_back(
+            {.text = each.at("text"),
+             .context = each.at("context"),
+             .terms = termsIn(each.at("terms")),
+             .target = optionalIn<std::string>(each, "target"),
+             .prefix = each.at("prefix"),
+             .position = each.at("position"),
+             .typed = each.contains("typed") ? optionalIn<std::string>(each, "typed") : std::nullopt});
     return job;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/api/segment_translator.h"
 #include "engine/pipeline/chat_task.h"
+#include "engine/pipeline/continuation_task.h"
 #include "engine/pipeline/sentence_task.h"
 #include "engine/search/records.h"
 
@@ -55,15 +56,20 @@ void ActiveSegment::advance(const SearchOptions& options, bool isOnGpu, Sentence
     } else {
         TranslationOptions own = job.job.options;
         own.glossary = job.job.glossaryOf(input, model.direction().from);
-        if (job.job.useCache) {
+        if (job.job.useCache && !input.typed) {
             cacheKey = fmt::format("{} {} {}\n{}{}", cacheKeyOf(model.identity(), own), isOnGpu,
                                    input.context.size(), input.context, input.text);
             translation = cache.find(cacheKey);
         }
         if (translation) return job.listener.onSegment(index, translation);
-        task = model.weights().spec.isDecoderOnly
-                   ? makeChatTask(input, model, own)
-                   : std::make_unique<SentenceTask>(input.text, Strategy{model}, own);
+        const bool chats = model.weights().spec.isDecoderOnly;
+        if (input.typed)
+            task = makeContinuationTask(input, chats ? chatStrategyFor(input, model, own) : Strategy{model},
+                                        own);
+        else if (chats)
+            task = makeChatTask(input, model, own);
+        else
+            task = std::make_unique<SentenceTask>(input.text, Strategy{model}, own);
     }
 
     if (isNew) {

@@ -63,7 +63,9 @@ Json asJson(const Settings& settings) {
             {"theme", nameIn(themesByName(), settings.theme)},
             {"text_zoom", settings.textZoom},
             {"int8_on_gpu", settings.int8OnGpu},
-            {"formality", nameIn(formalitiesByName(), settings.formality)}};
+            {"formality", nameIn(formalitiesByName(), settings.formality)},
+            {"project", settings.project},
+            {"recent_languages", settings.recentLanguages}};
 }
 
 void write(const Folders& folders, const Json& values, const Json& before) {
@@ -119,7 +121,9 @@ Settings Settings::load(const Folders& folders) {
         .theme = choice(file, "theme", themesByName(), defaults.theme),
         .textZoom = file.integer("text_zoom", minZoom, maxZoom, defaults.textZoom),
         .int8OnGpu = file.get("int8_on_gpu", defaults.int8OnGpu),
-        .formality = choice(file, "formality", formalitiesByName(), defaults.formality)};
+        .formality = choice(file, "formality", formalitiesByName(), defaults.formality),
+        .project = file.get("project", defaults.project),
+        .recentLanguages = file.get("recent_languages", defaults.recentLanguages)};
 }
 
 Settings Settings::salvage(const Folders& folders) {
@@ -137,6 +141,14 @@ Settings Settings::salvage(const Folders& folders) {
 
 bool Settings::setAsideIfDamaged(const Folders& folders) {
     return dragoman::setAsideIfDamaged(fileIn(folders), formatVersion, [&] { load(folders); });
+}
+
+void Settings::noteLanguage(const std::string& code) {
+    constexpr std::size_t maxRecent = 5;
+    if (code.empty()) return;
+    std::erase(recentLanguages, code);
+    recentLanguages.insert(recentLanguages.begin(), code);
+    recentLanguages.resize(std::min(recentLanguages.size(), maxRecent));
 }
 
 void Settings::followRenaming(const std::string& oldName, const std::string& newName) {

@@ -39,6 +39,8 @@ struct Settings {
     int textZoom = 100;      // percent
     bool int8OnGpu = false;  // where the CPU has int8
     Formality formality = Formality::Any;
+    std::string project;                       // its id
+    std::vector<std::string> recentLanguages;  // the last that was chosen comes first
 
     const DeviceChoice& deviceFor(const std::string& name) const {
         return modelDevices.contains(name) ? modelDevices.at(name) : device;
@@ -57,6 +59,7 @@ struct Settings {
     void saveChanges(const Folders& folders, const Settings& before) const;
 
     static std::filesystem::path fileIn(const Folders& folders) { return folders.settings / "settings.json"; }
+    void noteLanguage(const std::string& code);
     void followRenaming(const std::string& oldName, const std::string& newName);
 
     bool operator==(const Settings&) const = default;

@@ -79,10 +79,7 @@ TranslationMemory::TranslationMemory(const Folders& folders) : database_(fileIn(
 
 std::optional<std::string> TranslationMemory::find(const Direction& direction, std::string_view source) {
     std::vector<Unit> units = unitsOf(source);
-    std::erase_if(units, [&](const Unit& unit) {
-        return withoutRegion(unit.direction.from) != withoutRegion(direction.from) ||
-               withoutRegion(unit.direction.to) != withoutRegion(direction.to);
-    });
+    std::erase_if(units, [&](const Unit& unit) { return !serves(unit.direction, direction); });
     // The region of the target matters more than that of the source.
     for (const auto side : {&Direction::to, &Direction::from}) {
         if (units.size() < 2) break;
@@ -95,13 +92,68 @@ std::optional<std::string> TranslationMemory::find(const Direction& direction, s
     return units.empty() ? std::nullopt : std::optional(units.front().target);
 }
 
-std::vector<TranslationMemory::Unit> TranslationMemory::unitsOf(std::string_view source) {
+bool TranslationMemory::serves(const Direction& unit, const Direction& wanted) {
+    return withoutRegion(unit.from) == withoutRegion(wanted.from) &&
+           withoutRegion(unit.to) == withoutRegion(wanted.to);
+}
+
+std::vector<TranslationMemory::Unit> TranslationMemory::select(const std::string& rest,
+                                                               const std::vector<std::string_view>& values) {
     std::vector<Unit> units;
-    for (const Database::Row& row : database_.query("SELECT source_language, target_language, source, target "
-                                                    "FROM units WHERE source = ? ORDER BY rowid DESC",
-                                                    {keyOf(source)}))
-        units.push_back({{row[0], row[1]}, row[2], row[3]});
+    for (Database::Row& row :
+         database_.query("SELECT source_language, target_language, source, target, rowid " + rest, values))
+        units.push_back({{row[0], row[1]}, std::move(row[2]), std::move(row[3]), std::stoll(row[4])});
     return units;
+}
+
+std::vector<TranslationMemory::Unit> TranslationMemory::unitsOf(std::string_view source) {
+    return select("FROM units WHERE source = ? ORDER BY rowid DESC", {keyOf(source)});
+}
+
+std::optional<TranslationMemory::Unit> TranslationMemory::at(std::int64_t id) {
+    const std::vector<Unit> units = select("FROM units WHERE rowid = ?", {std::to_string(id)});
+    return units.empty() ? std::nullopt : std::optional(units.front());
+}
+
+std::vector<TranslationMemory::Unit> TranslationMemory::after(std::int64_t id, std::size_t maximum) {
+    return select("FROM units WHERE rowid > ? ORDER BY rowid LIMIT ?",
+                  {std::to_string(id), std::to_string(maximum)});
+}
+
+std::vector<TranslationMemory::Unit> TranslationMemory::search(std::string_view words, std::size_t maximum) {
+    constexpr std::size_t maxWords = 20;
+    const std::string wanted = composed(words);
+    std::string rest = "FROM units WHERE 1";
+    std::vector<std::string> patterns;
+    for (const TextSpan& word : splitAtSpaces(wanted) | std::views::take(maxWords)) {
+        // Unlike LIKE, GLOB can be told the capital of any letter.
+        std::string& pattern = patterns.emplace_back("*");
+        for (const char32_t each : charactersOf(word.in(wanted))) {
+            const std::string own = utf8Of(each);
+            const std::string cases = lowerCase(own) + upperCase(own);
+            pattern += isOneOf(each, U"*?[")                           ? "[" + own + "]"
+                       : isLetter(each) && countCharacters(cases) == 2 ? "[" + cases + "]"
+                                                                       : own;
+        }
+        pattern += '*';
+        rest += " AND source || ' ' || target GLOB ?";
+    }
+    return select(fmt::format("{} ORDER BY rowid DESC LIMIT {}", rest, maximum),
+                  {patterns.begin(), patterns.end()});
+}
+
+std::size_t TranslationMemory::size() {
+    return std::stoull(*database_.find("SELECT count(*) FROM units"));
+}
+
+void TranslationMemory::replace(const std::vector<Unit>& removed, const std::vector<Unit>& added) {
+    database_.transact([&] {
+        for (const Unit& unit : removed)
+            database_.query(
+                "DELETE FROM units WHERE source = ? AND source_language = ? AND target_language = ?",
+                {keyOf(unit.source), unit.direction.from, unit.direction.to});
+        insertGiven(added);
+    });
 }
 
 std::vector<std::string> TranslationMemory::rivalsOf(std::string_view source, std::string_view target) {
@@ -148,7 +200,7 @@ void TranslationMemory::insertGiven(const std::vector<Unit>& units) {
 }
 
 void TranslationMemory::add(const std::vector<Unit>& units) {
-    database_.transact([&] { insertGiven(units); });
+    replace({}, units);
 }
 
 bool TranslationMemory::remove(const Direction& direction, std::string_view source) {
@@ -159,13 +211,7 @@ bool TranslationMemory::remove(const Direction& direction, std::string_view sour
 }
 
 std::vector<TranslationMemory::Unit> TranslationMemory::list(const Direction& direction) {
-    std::vector<Unit> units;
-    for (const Database::Row& row :
-         database_.query(std::string("SELECT source_language, target_language, source, target") +
-                             ofLanguages + " ORDER BY rowid",
-                         {direction.from, direction.to}))
-        units.push_back({{row[0], row[1]}, row[2], row[3]});
-    return units;
+    return select(std::string(ofLanguages) + " ORDER BY rowid", {direction.from, direction.to});
 }
 
 std::size_t TranslationMemory::clear(const Direction& direction) {

@@ -14,11 +14,17 @@ public:
         Direction direction;
         std::string source;
         std::string target;
+        std::int64_t id = 0;  // a newer unit has a higher one
     };
 
-    static std::filesystem::path fileIn(const Folders& folders) { return folders.settings / "memory.sqlite"; }
+    static std::filesystem::path fileIn(const Folders& folders) {
+        return folders.projectFolder() / "memory.sqlite";
+    }
     /// The form in which sentences are compared.
     static std::string keyOf(std::string_view source);
+
+    /// Whether a unit for one pair of languages is also for the other, in whatever region.
+    static bool serves(const Direction& unit, const Direction& wanted);
 
     explicit TranslationMemory(const Folders& folders);
 
@@ -35,6 +41,16 @@ public:
     /// Whether there was one.
     bool remove(const Direction& direction, std::string_view source);
 
+    /// Takes out these very units and adds those, all or nothing.
+    void replace(const std::vector<Unit>& removed, const std::vector<Unit>& added);
+
+    std::optional<Unit> at(std::int64_t id);
+    /// In order.
+    std::vector<Unit> after(std::int64_t id, std::size_t maximum);
+    /// The newest of those that hold every word of `words` on either side, in any case.
+    std::vector<Unit> search(std::string_view words, std::size_t maximum);
+    std::size_t size();
+
     // A blank side of `direction` is any language.
     std::vector<Unit> list(const Direction& direction = {});
     std::size_t clear(const Direction& direction = {});
@@ -43,6 +59,8 @@ public:
     std::size_t exportTmx(const std::filesystem::path& file, const Direction& direction = {});
 
 private:
+    /// `rest` is the end of the statement, from FROM on.
+    std::vector<Unit> select(const std::string& rest, const std::vector<std::string_view>& values = {});
     bool hasInferred();
     void insert(const Unit& unit);
     void insertGiven(const std::vector<Unit>& units);

@@ -26,6 +26,16 @@ struct Progress {
         if (onStep) onStep(activity, fraction);
     }
 
+    /// The same for work that is only this stretch of the whole.
+    Progress part(double begin, double end) const {
+        Progress own = *this;
+        if (onStep)
+            own.onStep = [begin, end, report = onStep](const std::string& activity, double fraction) {
+                report(activity, begin + (end - begin) * fraction);
+            };
+        return own;
+    }
+
     /// The same, with this name for whatever activity is reported.
     Progress as(const std::string& activity) const {
         Progress renamed = *this;

@@ -82,7 +82,7 @@ TEST_F(ComparePage, OpensWithTheTwoBestAndScoresAgainstAReference) {
     page().input().openReferences((scratch / "short.txt").c_str());
     ASSERT_TRUE(labelComesToSay("compareNotice", "3 and 1"));
     page().input().openReferences((scratch / "de.txt").c_str());
-    ASSERT_TRUE(eventually([&] { return find<QToolButton>("compareReference").text().contains("de.txt"); }));
+    ASSERT_TRUE(eventually([&] { return find<QPushButton>("compareReference").text().contains("de.txt"); }));
     compareAll();
     EXPECT_NE(comparison().columns.at(0).system.name, comparison().columns.at(1).system.name);
     EXPECT_TRUE(labelComesToSay("findings", "2 of 3 rows differ"));
@@ -102,7 +102,7 @@ TEST_F(ComparePage, OpensWithTheTwoBestAndScoresAgainstAReference) {
     ASSERT_TRUE(labelComesToSay("compareNotice", "Saved"));
     EXPECT_THAT(contentOf(scratch / "report.html"), ::testing::HasSubstr("&#60;b&#62;cold"));
 
-    find<QToolButton>("blindTest").click();
+    find<QPushButton>("blindTest").click();
     EXPECT_FALSE(find<QLabel>("headline").isVisible());
     find<QPushButton>("blindPick1").click();
     find<QPushButton>("blindTie").click();
@@ -130,15 +130,15 @@ TEST_F(ComparePage, WithOneModelOffersASecondAndComparesSettings) {
     openPage();
     EXPECT_TRUE(labelComesToSay("compareOffer", "Only one model"));
     EXPECT_TRUE(find<QPushButton>("compareOfferAction").isVisible());
-    for (int i = 0; i < 2; ++i) find<QToolButton>("addColumn").click();
-    EXPECT_FALSE(find<QToolButton>("addColumn").isVisible());
+    for (int i = 0; i < 2; ++i) find<QPushButton>("addColumn").click();
+    EXPECT_FALSE(find<QPushButton>("addColumn").isVisible());
     enter(2);
     compareAll();
     std::set<std::array<std::string, 3>> settings;
     for (const Column& column : comparison().columns) settings.insert(column.system.settings());
     EXPECT_EQ(settings.size(), 4);
     EXPECT_EQ(comparison().finishedColumns(), 4);
-    find<QToolButton>("removeColumn").click();
+    find<QPushButton>("removeColumn").click();
     EXPECT_EQ(table().rowCount(), 0);
     EXPECT_EQ(window->findChildren<gui::ColumnCard*>().size(), 3);
 }
@@ -192,12 +192,12 @@ TEST_F(ComparePage, AFailingColumnShowsItsErrorAndTheOtherFinishes) {
 TEST_F(ComparePage, AClickedPointOfASweepBecomesTheDefault) {
     openWithTwo();
     enter(3000);
-    find<QToolButton>("sweep").click();
+    find<QPushButton>("sweep").click();
     ASSERT_TRUE(labelComesToSay("compareStatus", "of 10"));
-    find<QToolButton>("stopComparing").click();
+    find<QPushButton>("stopComparing").click();
     EXPECT_EQ(page().controller().activity(), Activity::None);
     enter(2);
-    find<QToolButton>("sweep").click();
+    find<QPushButton>("sweep").click();
     ASSERT_TRUE(comesToRest());
     auto& plot = find<gui::PlotView>("sweepPlot");
     const std::vector<Plot::Point> points = plot.plot().points;

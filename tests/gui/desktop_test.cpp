@@ -176,7 +176,7 @@ TEST_F(Desktop, ASecretStaysOffTheDiskWhenItMovesToTheWindow) {
     window->launch({.wantsClipboard = true});
     const QWidgetList windows = QApplication::topLevelWidgets();
     (*std::ranges::find(windows, "clipboardWindow", &QObject::objectName))
-        ->findChild<QToolButton*>("toWindow")
+        ->findChild<QPushButton*>("toWindow")
         ->click();
     EXPECT_EQ(source().text(), "correct horse battery");
     source().insert(" and more");

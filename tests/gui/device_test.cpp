@@ -19,7 +19,7 @@ protected:
         Settings{.search = SearchMode::Greedy}.save(folders);
     }
 
-    QToolButton& button() const { return find<QToolButton>("device"); }
+    QPushButton& button() const { return find<QPushButton>("device"); }
     bool comesToShow(const QString& device) const {
         return eventually([&] { return button().text().startsWith(device); });
     }
@@ -43,7 +43,7 @@ TEST_F(DevicePickers, MoveAModelWithoutARestartAndRememberIt) {
     open();
     paste("Snow.");
     translation();
-    EXPECT_EQ(button().text(), "GPU 0 · Emulated GPU · float16 ▾");
+    EXPECT_EQ(button().text(), "GPU 0 · Emulated GPU · float16");
     choose("CPU");
     EXPECT_FALSE(entry("GPU 1")->isEnabled());
     EXPECT_TRUE(entry("GPU support is unproven on hardware")->text().contains("too old"));

@@ -5,8 +5,8 @@
 #include <QTableView>
 
 #include "app/gui/documents/documents_page.h"
-#include "app/gui/documents/page_preview.h"
-#include "app/gui/documents/review_table.h"
+#include "app/gui/review/page_preview.h"
+#include "app/gui/review/review_table.h"
 #include "engine/documents/pdf/tools.h"
 #include "engine/storage/sentence_store.h"
 #include "engine/storage/translation_memory.h"
@@ -240,7 +240,7 @@ TEST_F(Documents, PastedRichTextIsCopiedWithItsFormattingAndItsEdits) {
     EXPECT_EQ(QApplication::clipboard()->mimeData()->html().toStdString(),
               "<meta charset=UTF-8><p>Das Meer ist <b>kalt</b>.</p><p>Ich bin <i>müde</i>.</p>");
     QTest::keyClicks(&source(), " More.");
-    EXPECT_TRUE(eventually([&] { return !find<QToolButton>("copyFormatted").isVisible(); }));
+    EXPECT_TRUE(eventually([&] { return !find<QPushButton>("copyFormatted").isVisible(); }));
 }
 
 TEST_F(Documents, TheListAndItsReviewsComeBackAndAChangedResultIsCopied) {

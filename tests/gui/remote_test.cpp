@@ -40,7 +40,7 @@ TEST_F(RemoteInWindow, GetsTextOnlyOnceItIsChosenAndSaysWhereThatGoes) {
     for (const QComboBox* box : window->findChildren<QComboBox*>("columnModel"))
         EXPECT_EQ(box->currentText(), "small");
     pick("columnModel", label);
-    EXPECT_TRUE(find<QToolButton>("columnSettings").text().contains(server.host().c_str()));
+    EXPECT_TRUE(find<QPushButton>("columnSettings").text().contains(server.host().c_str()));
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ TEST_F(StoredWork, InTheGlossaryEnterGoesOnAndEachChangeCanBeUndone) {
 TEST_F(Window, TheGuessAtWrappedLinesCanBeOverruled) {
     SKIP_WITHOUT_REAL_MODEL();
     openWithRealModel();
-    auto& lines = find<QToolButton>("lineSwitch");
+    auto& lines = find<QPushButton>("lineSwitch");
     EXPECT_FALSE(lines.isVisible());
     paste("The water\nis\ncold.");
     EXPECT_EQ(translation(), "Das Wasser ist kalt.");

@@ -8,7 +8,6 @@
 #include <QMimeData>
 #include <QPushButton>
 #include <QTest>
-#include <QToolButton>
 
 #include "app/gui/main_window.h"
 #include "app/gui/translate/source_edit.h"

@@ -82,10 +82,10 @@ TEST_F(Window, SwappingBackFromLanguagesWithNoModelRestoresTheSource) {
     openWithRealModel();
     paste("The house is wonderful.");
     ASSERT_EQ(translation(), "Das Haus ist wunderbar.");
-    find<QToolButton>("swap").click();
+    find<QPushButton>("swap").click();
     ASSERT_TRUE(labelComesToSay("status", "No model for these languages"));
     EXPECT_EQ(source().text().toStdString(), "Das Haus ist wunderbar.");
-    find<QToolButton>("swap").click();
+    find<QPushButton>("swap").click();
     EXPECT_EQ(source().text().toStdString(), "The house is wonderful.");
 }
 
@@ -173,7 +173,7 @@ TEST_F(Window, AMegabyteArrivesInPartsAndCanBeStopped) {
     EXPECT_TRUE(source().text() == text);
     QTest::keyClick(&source(), Qt::Key_Escape);
     EXPECT_TRUE(labelComesToSay("status", "Stopped"));
-    find<QToolButton>("copy").click();
+    find<QPushButton>("copy").click();
     EXPECT_TRUE(labelComesToSay("remark", "still missing"));
     EXPECT_FALSE(QApplication::clipboard()->text().contains('\n'));
     source().undo();
@@ -206,7 +206,7 @@ TEST_F(Window, ADamagedModelCanBeDownloadedAgainAndSwapFindsTheReverse) {
     ASSERT_TRUE(eventually([&] { return find<QComboBox>("to").currentText() == "German"; }));
     const std::string translated = translation();
     const QString from = find<QComboBox>("from").currentText().remove(" (detected)");
-    find<QToolButton>("swap").click();
+    find<QPushButton>("swap").click();
     EXPECT_EQ(source().text().toStdString(), translated);
     EXPECT_TRUE(find<QComboBox>("to").currentText() == from);
 }
@@ -258,7 +258,7 @@ TEST_F(Window, PickingAnAlternativeReplacesOnlyItsSentence) {
     openWithRealModel();
     paste("The water is cold. The house is wonderful.");
     translation();
-    find<QToolButton>("alternatives").click();
+    find<QPushButton>("alternatives").click();
     auto& list = find<QListWidget>("alternativeList");
     ASSERT_TRUE(eventually([&] { return list.count() > 1; }));
     const QString picked = list.item(0)->text();

@@ -4,9 +4,10 @@
 #include <QScrollArea>
 
 #include "app/gui/compare/cell_painter.h"
+#include "app/gui/parts/marked_text.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
-#include "platform/error.h"
+#include "engine/metrics/differences.h"
 
 namespace dragoman::gui {
 
@@ -16,7 +17,10 @@ BlindPanel::BlindPanel()
       source_(plainLabel()),
       back_(new QPushButton(tr("Undo"))),
       tie_(new QPushButton(tr("None is better (key 0)"))),
-      finish_(new QPushButton) {
+      finish_(new QPushButton),
+      use_(makeButton(tr("Use this"), "blindUse")) {
+    setPrimary(use_);
+    connect(use_, &QPushButton::clicked, this, [this] { Q_EMIT chosen(test_->tally().front().first); });
     source_->setObjectName("blindText");
     tie_->setObjectName("blindTie");
     finish_->setObjectName("blindFinish");
@@ -39,6 +43,7 @@ BlindPanel::BlindPanel()
     buttons->addWidget(back_);
     buttons->addStretch();
     buttons->addWidget(finish_);
+    buttons->addWidget(use_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(28, 22, 28, 22);
     layout->setSpacing(12);
@@ -64,8 +69,7 @@ void BlindPanel::addOption(QBoxLayout& layout, std::size_t place) {
     button->setShortcut(QKeySequence(button->text()));
     button->setAccessibleName(tr("Pick translation %1").arg(place + 1));
     button->setFixedWidth(44);
-    QLabel* text = plainLabel();
-    text->setWordWrap(true);
+    QLabel* text = wrapped(new QLabel);
     auto* card = new QWidget;
     card->setProperty("look", "card");
     auto* row = new QHBoxLayout(card);
@@ -89,10 +93,12 @@ void BlindPanel::pick(std::optional<std::size_t> place) {
     showQuestion();
 }
 
-void BlindPanel::showText(QLabel& label, const std::string& text, const std::string& language) {
-    // A label takes its direction from the first letter, so a mark goes before that.
-    label.setText(QChar(directionOf(language, textOf(text)) == Qt::RightToLeft ? 0x200F : 0x200E) +
-                  textOf(text));
+void BlindPanel::showText(QLabel& label, const std::string& text, const std::string& language,
+                          std::span<const TextSpan> differences) {
+    label.setTextFormat(Qt::RichText);
+    label.setText(QString("<p dir=%1 style='white-space: pre-wrap'>%2")
+                      .arg(directionOf(language, textOf(text)) == Qt::RightToLeft ? "rtl" : "ltr",
+                           markedHtml(text, differences)));
     QFont larger = font();
     larger.setPointSizeF(1.2 * larger.pointSizeF());
     label.setFont(larger);
@@ -102,19 +108,22 @@ void BlindPanel::showQuestion() {
     const BlindTest::Question* question = test_->question();
     if (question == nullptr) return showTally();
     heading_->setText(tr("Which is better?"));
-    help_->setText(
-        tr("%1 of %2. The translations are shuffled each time. Press a number, and stop whenever you like.")
-            .arg(test_->answered() + 1)
-            .arg(test_->questions()));
+    help_->setText(tr("%1 of %2. The translations are shuffled each time, and their differences are marked. "
+                      "Press a number, and stop whenever you like.")
+                       .arg(test_->answered() + 1)
+                       .arg(test_->questions()));
     showText(*source_, question->source, direction_.from);
+    const Differences differences =
+        differencesAmong({question->translations.begin(), question->translations.end()});
     for (std::size_t place = 0; place < options_.size(); ++place) {
         const auto [button, text] = options_[place];
         text->parentWidget()->setVisible(place < question->translations.size());
         if (place >= question->translations.size()) continue;
-        showText(*text, question->translations[place], direction_.to);
-        button->setAccessibleDescription(text->text());
+        showText(*text, question->translations[place], direction_.to, differences.spans[place]);
+        button->setAccessibleDescription(textOf(question->translations[place]));
     }
     tie_->show();
+    use_->hide();
     back_->show();
     back_->setEnabled(test_->answered() > 0);
     finish_->setText(test_->answered() > 0 ? tr("Show the tally") : tr("Cancel"));
@@ -122,10 +131,18 @@ void BlindPanel::showQuestion() {
 
 void BlindPanel::showTally() {
     heading_->setText(tr("Your picks"));
-    help_->setText(textOf(test_->verdict()));
-    std::string lines;
-    for (const auto& [label, wins] : test_->tally()) lines += fmt::format("{}: {}\n", label, wins);
-    showText(*source_, lines + tr("None better: %1").arg(test_->ties()).toStdString(), "en");
+    help_->setText(tr(
+        "A column scores a row when you picked its translation. Columns that wrote the same words both "
+        "score. "
+        "“p” is how often tossing a coin would give a lead as large; under 0.05, the lead counts as real."));
+    const auto tally = test_->tally();
+    const QString rows = counted(static_cast<qsizetype>(test_->answered()), Noun::Row);
+    QString lines = textOf(test_->verdict()) + "\n\n";
+    for (const auto& [label, wins] : tally)
+        lines += tr("%1: picked in %2 of %3\n").arg(textOf(label), QString::number(wins), rows);
+    showText(*source_, (lines + tr("None better: %1 of %2").arg(test_->ties()).arg(rows)).toStdString(),
+             "en");
+    use_->setVisible(tally.size() > 1 && tally[0].second > tally[1].second);
     for (const auto& [button, text] : options_) text->parentWidget()->hide();
     tie_->hide();
     back_->hide();

@@ -19,13 +19,16 @@ public:
 
 Q_SIGNALS:
     void closed();
+    /// The label of the column that was picked most.
+    void chosen(const std::string& label);
 
 private:
     void addOption(QBoxLayout& layout, std::size_t place);
     void pick(std::optional<std::size_t> place);
     void showQuestion();
     void showTally();
-    void showText(QLabel& label, const std::string& text, const std::string& language);
+    void showText(QLabel& label, const std::string& text, const std::string& language,
+                  std::span<const TextSpan> differences = {});
 
     std::optional<BlindTest> test_;
     Direction direction_;
@@ -36,6 +39,7 @@ private:
     QPushButton* back_;
     QPushButton* tie_;
     QPushButton* finish_;
+    QPushButton* use_;
 };
 
 }  // namespace dragoman::gui

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "app/gui/parts/marked_text.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
 #include "engine/text/unicode.h"
@@ -23,14 +24,6 @@ std::string_view shownPartOf(std::string_view text) {
     std::size_t end = maxShownBytes + 1;
     previousCharacter(text, end);
     return text.substr(0, end);
-}
-
-QTextLayout::FormatRange rangeOf(const TextSpan& span, std::string_view text, const QTextCharFormat& format) {
-    const auto unitsTo = [&](std::size_t end) {
-        return static_cast<int>(
-            QString::fromUtf8(text.data(), static_cast<qsizetype>(std::min(end, text.size()))).size());
-    };
-    return {unitsTo(span.begin), unitsTo(span.end) - unitsTo(span.begin), format};
 }
 
 CellPainter::Paragraph paragraphOf(std::string_view text, const std::string& language, const QFont& font,
@@ -59,20 +52,16 @@ CellPainter::Paragraph CellPainter::translationOf(const Cell& cell,
     Paragraph paragraph = paragraphOf(cell.text, table_.comparison().text->direction.to, option.font,
                                       option.palette.text().color());
     const std::string_view shown = shownPartOf(cell.text);
-    QTextCharFormat differing;
-    differing.setFontWeight(QFont::Bold);
+    QTextCharFormat differing = boldFormat();
     differing.setFontUnderline(true);
-    QList<QTextLayout::FormatRange> marks;
-    for (const TextSpan& span : cell.differing)
-        if (span.begin < shown.size()) marks += rangeOf(span, shown, differing);
-    paragraph.layout->setFormats(marks);
+    paragraph.layout->setFormats(marksOf(cell.differing, shown, differing));
     // Shading is drawn as a selection, since a format within a word would break the joining of its letters.
     for (const auto& [span, probability] : cell.confidence) {
         if (!shadesDoubt_ || probability > surestShaded || span.begin >= shown.size()) continue;
         QTextCharFormat shade;
         shade.setBackground(mixed(option.palette.base().color(), warningColour(option.palette),
                                   0.12F + 0.8F * (surestShaded - probability)));
-        paragraph.shading += rangeOf(span, shown, shade);
+        paragraph.shading += marksOf({&span, 1}, shown, shade);
     }
     return paragraph;
 }

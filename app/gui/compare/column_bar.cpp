@@ -1,6 +1,6 @@
 #include "app/gui/compare/column_bar.h"
 
-#include <QStyle>
+#include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
 namespace {
@@ -18,7 +18,7 @@ void addEvenly(QHBoxLayout& layout, QWidget* widget) {
 ColumnBar::ColumnBar(const ModelController& models, const LoadedModels& loaded, const SettingsStore& settings,
                      QWidget* corner)
     : models_(models), loaded_(loaded), settings_(settings), layout_(new QHBoxLayout(this)) {
-    layout_->setContentsMargins(0, 0, style()->pixelMetric(QStyle::PM_ScrollBarExtent), 0);
+    layout_->setContentsMargins(0, 0, scrollBarWidth, 0);
     layout_->setSpacing(0);
     addEvenly(*layout_, corner);
 }
@@ -115,9 +115,10 @@ std::vector<System> ColumnBar::columns() const {
     return all;
 }
 
-void ColumnBar::showResults(const Comparison& comparison) {
+void ColumnBar::showResults(const Comparison& comparison, bool showsStatistics) {
     for (std::size_t i = 0; i < cards_.size(); ++i)
-        cards_[i]->showResult(comparison, i < comparison.columns.size() ? &comparison.columns[i] : nullptr);
+        cards_[i]->showResult(comparison, i < comparison.columns.size() ? &comparison.columns[i] : nullptr,
+                              showsStatistics);
 }
 
 }  // namespace dragoman::gui

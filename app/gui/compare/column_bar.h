@@ -26,7 +26,7 @@ public:
     void add();
     /// The columns have been used, and from now on stay as they are, unless they wait for a second model.
     void keep() { isTouched_ |= systems_.size() > 1; }
-    void showResults(const Comparison& comparison);
+    void showResults(const Comparison& comparison, bool showsStatistics);
 
 Q_SIGNALS:
     void changed();

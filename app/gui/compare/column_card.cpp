@@ -10,22 +10,44 @@
 
 namespace dragoman::gui {
 
+namespace {
+
+QStringList statisticsOf(const Comparison& comparison, const Column& column) {
+    const Timing& timing = column.timing;
+    QList<QStringList> lines{
+        {ColumnCard::tr("Total %1").arg(textOf(durationText(timing.seconds))),
+         ColumnCard::tr("%1 tokens/s").arg(textOf(numberText(timing.tokensPerSecond())))},
+        {ColumnCard::tr("Median %1").arg(textOf(durationText(timing.medianSeconds))),
+         ColumnCard::tr("95%: %1").arg(textOf(durationText(timing.slowSeconds)))},
+        {textOf(memoryText(timing)),
+         ColumnCard::tr("loads in %1").arg(textOf(durationText(timing.loadSeconds))),
+         ColumnCard::tr("%1 flagged").arg(column.flaggedRows())}};
+    if (comparison.finishedColumns() > 1) lines.front() += textOf(ratioText(comparison, column));
+    if (column.quality) lines.back() += textOf(fmt::format("BLEU {:.1f}", column.quality->bleu));
+    QStringList texts;
+    // A narrow card breaks a line only between figures.
+    for (QStringList& figures : lines) texts += figures.replaceInStrings(" ", "\u00A0").join("\u00A0· ");
+    return texts;
+}
+
+}  // namespace
+
 ColumnCard::ColumnCard(DeviceList& devices)
     : devices_(devices),
       model_(new QComboBox),
-      remove_(flatButton("✕", "removeColumn")),
-      settings_(flatButton({}, "columnSettings")),
+      remove_(iconButton(Icon::Close, tr("Remove this column"), "removeColumn")),
+      settings_(makeButton({}, "columnSettings")),
       headline_(plainLabel()),
       details_(quietLabel()) {
     model_->setObjectName("columnModel");
     model_->setAccessibleName(tr("Model"));
     model_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    remove_->setAccessibleName(tr("Remove this column"));
-    remove_->setToolTip(remove_->accessibleName());
+
     settings_->setToolTip(tr("Device, precision and search"));
     settings_->setMenu(new QMenu(this));
-    settings_->setPopupMode(QToolButton::InstantPopup);
-    settings_->setStyleSheet("padding: 2px 0");
+    settings_->setProperty("look", "status");
+    headline_->setIndent(11);
+    details_->setIndent(11);
     headline_->setObjectName("headline");
     headline_->setStyleSheet("font-weight: bold");
     details_->setObjectName("details");
@@ -33,13 +55,14 @@ ColumnCard::ColumnCard(DeviceList& devices)
     small.setPointSizeF(0.92 * small.pointSizeF());
     details_->setFont(small);
     auto* top = new QHBoxLayout;
+    top->setSpacing(4);
     top->addWidget(model_, 1);
     top->addWidget(remove_);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(12, 8, 4, 8);
+    layout->setContentsMargins(4, 8, 4, 6);
     layout->setSpacing(2);
     layout->addLayout(top);
-    layout->addWidget(settings_);
+    layout->addWidget(settings_, 0, Qt::AlignLeft);
     for (QLabel* label : {headline_, details_}) {
         label->setWordWrap(true);
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -52,7 +75,7 @@ ColumnCard::ColumnCard(DeviceList& devices)
         showSettings();
         Q_EMIT changed();
     });
-    connect(remove_, &QToolButton::clicked, this, &ColumnCard::removalWanted);
+    connect(remove_, &QPushButton::clicked, this, &ColumnCard::removalWanted);
     connect(settings_->menu(), &QMenu::aboutToShow, this, [this] {
         fillMenu();
         devices_.refresh();
@@ -80,8 +103,8 @@ void ColumnCard::showSettings() {
     const System* remote = remoteSystem();
     settings_->setText(
         remote != nullptr
-            ? tr("Sent to %1 · %2 ▾").arg(textOf(remote->models.front().connection.hosts()), textOf(parts[2]))
-            : tr("%1 · %2 · %3 ▾").arg(textOf(parts[0]), textOf(parts[1]), textOf(parts[2])));
+            ? tr("Sent to %1 · %2").arg(textOf(remote->models.front().connection.hosts()), textOf(parts[2]))
+            : tr("%1 · %2 · %3").arg(textOf(parts[0]), textOf(parts[1]), textOf(parts[2])));
 }
 
 void ColumnCard::fillMenu() {
@@ -119,27 +142,14 @@ void ColumnCard::fillMenu() {
     }
 }
 
-void ColumnCard::showResult(const Comparison& comparison, const Column* column) {
+void ColumnCard::showResult(const Comparison& comparison, const Column* column, bool showsStatistics) {
     QStringList headline;
     QStringList details;
     if (column != nullptr && column->isDone()) {
         const Timing& timing = column->timing;
         headline += tr("%1 words/s").arg(textOf(numberText(timing.wordsPerSecond())));
-        if (comparison.finishedColumns() > 1)
-            headline.back() += " · " + textOf(ratioText(comparison, *column));
-        if (column->quality)
-            headline += textOf(
-                fmt::format("chrF {:.1f} · BLEU {:.1f}", column->quality->chrf, column->quality->bleu));
-        // A narrow card breaks a line only between figures.
-        const auto addLine = [&](QStringList figures) {
-            details += figures.replaceInStrings(" ", "\u00A0").join("\u00A0· ");
-        };
-        addLine({tr("Total %1").arg(textOf(durationText(timing.seconds))),
-                 tr("%1 tokens/s").arg(textOf(numberText(timing.tokensPerSecond())))});
-        addLine({tr("Median %1").arg(textOf(durationText(timing.medianSeconds))),
-                 tr("95%: %1").arg(textOf(durationText(timing.slowSeconds)))});
-        addLine({textOf(memoryText(timing)), tr("loads in %1").arg(textOf(durationText(timing.loadSeconds))),
-                 tr("%1 flagged").arg(column->flaggedRows())});
+        if (column->quality) headline.back() += textOf(fmt::format(" · chrF {:.1f}", column->quality->chrf));
+        if (showsStatistics) details = statisticsOf(comparison, *column);
         for (const std::string& notice : column->notices) details += "⚠ " + asSentence(notice);
     } else if (column != nullptr && column->stage == Column::Stage::Failed) {
         headline += tr("⚠ Failed");

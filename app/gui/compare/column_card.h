@@ -2,7 +2,7 @@
 
 #include <QComboBox>
 #include <QLabel>
-#include <QToolButton>
+#include <QPushButton>
 
 #include "app/gui/state/device_list.h"
 #include "engine/compare/sweep.h"
@@ -27,7 +27,7 @@ public:
     void choose(const ColumnChoice& choice, const std::vector<System>& models);
     void setRemovable(bool removable) { remove_->setVisible(removable); }
     /// A null column has no figures.
-    void showResult(const Comparison& comparison, const Column* column);
+    void showResult(const Comparison& comparison, const Column* column, bool showsStatistics = false);
 
 Q_SIGNALS:
     void changed();
@@ -42,8 +42,8 @@ private:
     ColumnChoice choice_;
     std::vector<System> models_;
     QComboBox* model_;
-    QToolButton* remove_;
-    QToolButton* settings_;
+    QPushButton* remove_;
+    QPushButton* settings_;
     QLabel* headline_;
     QLabel* details_;
 };

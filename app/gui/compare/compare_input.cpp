@@ -21,7 +21,8 @@ CompareInput::CompareInput(QWidget* action)
     : from_(new LanguagePicker("compareFrom", tr("Translate from"))),
       to_(new LanguagePicker("compareTo", tr("Translate into"))),
       source_(new SourceEdit),
-      reference_(flatButton({}, "compareReference")) {
+      edit_(makeButton(tr("Text"), "editCompared")),
+      reference_(makeButton({}, "compareReference")) {
     source_->setObjectName("compareText");
     source_->setAccessibleName(tr("Text to compare on"));
     source_->setPlaceholderText(tr(
@@ -29,27 +30,30 @@ CompareInput::CompareInput(QWidget* action)
     source_->setFont(font());
     source_->document()->setDocumentMargin(8);
     startFocusAt(*this, source_);
-    QToolButton* open = flatButton(tr("Open…"), "compareOpen");
+    QPushButton* open = makeButton(tr("Open…"), "compareOpen");
     open->setToolTip(tr("Plain text, or TSV or TMX with references"));
     auto* top = new QHBoxLayout;
     top->setContentsMargins(16, 8, 16, 8);
     top->setSpacing(8);
     for (QWidget* each : std::initializer_list<QWidget*>{from_, quietLabel("→"), to_}) top->addWidget(each);
     top->addStretch();
-    for (QWidget* each : std::initializer_list<QWidget*>{open, reference_, action}) top->addWidget(each);
+    for (QWidget* each : std::initializer_list<QWidget*>{edit_, open, reference_, action})
+        top->addWidget(each);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(top);
-    layout->addWidget(hairline(Qt::Horizontal));
     layout->addWidget(source_, 1);
 
+    edit_->setCheckable(true);
+    edit_->setToolTip(tr("Show the text, to change it"));
+    connect(edit_, &QPushButton::toggled, this, [this] { setCompact(!edit_->isHidden()); });
     const auto ask = [this](const QString& title) {
         return QFileDialog::getOpenFileName(this, title, {},
                                             tr("All files (*);;Text with references (*.tsv *.tmx)"));
     };
-    connect(open, &QToolButton::clicked, this, [this, ask] { openText(ask(tr("Open a text"))); });
-    connect(reference_, &QToolButton::clicked, this, [this, ask] {
+    connect(open, &QPushButton::clicked, this, [this, ask] { openText(ask(tr("Open a text"))); });
+    connect(reference_, &QPushButton::clicked, this, [this, ask] {
         references_.references.empty() ? openReferences(ask(tr("Open its reference translation")))
                                        : adopt({}, {});
     });
@@ -73,8 +77,10 @@ void CompareInput::settleText() {
     Q_EMIT textSettled(source_->text());
 }
 
-void CompareInput::offerLanguages(const std::vector<InstalledModel>& installed, const Direction& usual) {
+void CompareInput::offerLanguages(const std::vector<InstalledModel>& installed, const Direction& usual,
+                                  const std::vector<std::string>& recent) {
     installed_ = installed;
+    for (LanguagePicker* picker : {from_, to_}) picker->setRecent(recent);
     Direction wanted = hasOwnLanguages_ ? direction() : usual;
     const std::vector<std::string> targets = targetLanguagesOf(installed_, wanted.from);
     if (!targets.empty() && std::ranges::count(targets, wanted.to) == 0 && !wanted.to.empty())
@@ -96,9 +102,12 @@ GivenText CompareInput::given() const {
 }
 
 void CompareInput::setCompact(bool compact) {
-    const int twoLines = 2 * source_->fontMetrics().lineSpacing() + 8;
-    source_->setMinimumHeight(twoLines);
-    source_->setMaximumHeight(compact ? twoLines : QWIDGETSIZE_MAX);
+    edit_->setVisible(compact);
+    if (!compact) edit_->setChecked(false);
+    source_->setMaximumHeight(compact ? 4 * source_->fontMetrics().lineSpacing() + 16 : QWIDGETSIZE_MAX);
+
+    source_->setMinimumHeight(compact && edit_->isChecked() ? source_->maximumHeight() : 0);
+    source_->setVisible(!compact || edit_->isChecked());
 }
 
 void CompareInput::read(Worker::Work work) {
@@ -112,12 +121,12 @@ void CompareInput::adopt(ParallelText references, const QString& file) {
     reference_->setText(
         references_.references.empty()
             ? tr("Add reference…")
-            : tr("Reference: %1  ✕")
+            : tr("Remove %1")
                   .arg(fontMetrics().elidedText(referencesName_, Qt::ElideMiddle, 140).replace('&', "&&")));
     reference_->setToolTip(references_.references.empty()
                                ? tr("A translation with one line for each line of the text, or TSV or TMX")
                                : tr("Remove the reference"));
-    Q_EMIT changed();
+    Q_EMIT referencesChanged();
 }
 
 void CompareInput::openText(const QString& file) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QToolButton>
+#include <QPushButton>
 
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/notice_bar.h"
@@ -30,7 +30,8 @@ public:
     explicit CompareInput(QWidget* action);
 
     /// Takes `usual` unless the user has picked languages here.
-    void offerLanguages(const std::vector<InstalledModel>& installed, const Direction& usual);
+    void offerLanguages(const std::vector<InstalledModel>& installed, const Direction& usual,
+                        const std::vector<std::string>& recent);
     Direction direction() const { return {from_->code(), to_->code()}; }
     bool hasText() const { return !source_->document()->isEmpty() && !source_->isInserting(); }
     GivenText given() const;
@@ -38,7 +39,7 @@ public:
     /// Sends textSettled() now, if one is due.
     void settleText();
     const QStringList& files() const { return files_; }
-    /// Leaves the room to the results.
+    /// Folds the text away, to leave the room to the results.
     void setCompact(bool compact);
 
     /// TSV and TMX bring their references.
@@ -50,6 +51,7 @@ Q_SIGNALS:
     /// Soon after the last edit.
     void textSettled(const QString& text);
     void languagesChanged();
+    void referencesChanged();
     void noticed(const dragoman::gui::Notice& notice);
 
 private:
@@ -64,7 +66,8 @@ private:
     LanguagePicker* from_;
     LanguagePicker* to_;
     SourceEdit* source_;
-    QToolButton* reference_;
+    QPushButton* edit_;
+    QPushButton* reference_;
     QTimer settling_;
     Worker reader_;
 };

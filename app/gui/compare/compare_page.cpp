@@ -6,6 +6,7 @@
 #include <QFileDialog>
 #include <QShortcut>
 
+#include "app/gui/compare/adoption.h"
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
@@ -24,19 +25,19 @@ ComparePage::ComparePage(ModelController& models, LoadedModels& loaded, Settings
       run_(new QPushButton),
       input_(new CompareInput(run_)),
       rows_(new RowsView(controller_.table())),
-      addColumn_(flatButton(tr("+ Add column"), "addColumn")),
+      addColumn_(makeButton(tr("Add a column"), "addColumn")),
+      shading_(new QCheckBox(tr("Shade unsure words"))),
       columns_(new ColumnBar(models, loaded, settings, makeCorner())),
-      findings_(plainLabel()),
+      verdict_(new VerdictBar),
       panels_(new QStackedWidget),
       blind_(new BlindPanel),
       sweep_(new SweepPanel(settings)),
       status_(quietLabel()),
-      progress_(new QProgressBar),
-      stop_(flatButton(tr("Stop"), "stopComparing")),
-      askBlind_(flatButton(tr("Blind test"), "blindTest")),
-      askSweep_(flatButton(tr("Sweep"), "sweep")),
-      export_(flatButton(tr("Export…"), "exportComparison")) {
-    progress_->setAccessibleName(tr("Progress"));
+      progress_(progressBar(120)),
+      stop_(makeButton(tr("Stop"), "stopComparing")),
+      askBlind_(makeButton(tr("Blind test"), "blindTest")),
+      askSweep_(makeButton(tr("Sweep"), "sweep")),
+      export_(makeButton(tr("Export…"), "exportComparison")) {
     run_->setObjectName("compare");
     run_->setToolTip(tr("Ctrl+Enter starts, and Esc stops"));
     panels_->addWidget(makeRowsPanel());
@@ -52,6 +53,7 @@ ComparePage::ComparePage(ModelController& models, LoadedModels& loaded, Settings
     layout->addLayout(makeFooter());
     startFocusAt(*this, input_);
     connectParts();
+    connectResults();
     showState();
 }
 
@@ -68,9 +70,9 @@ QWidget* ComparePage::makeCorner() {
     auto* order = new QComboBox;
     order->setObjectName("rowOrder");
     order->setAccessibleName(tr("Order of the rows"));
-    order->addItems({tr("In the text's order"), tr("Most different first"), tr("Widest score gap first")});
-    auto* shading = new QCheckBox(tr("Shade unsure words"));
-    shading->setChecked(true);
+    order->addItems({tr("Differing rows first"), tr("In the text's order"), tr("Most different first"),
+                     tr("Widest score gap first")});
+
     rowControls_ = new QWidget;
     auto* controls = new QVBoxLayout(rowControls_);
     controls->setContentsMargins({});
@@ -83,31 +85,24 @@ QWidget* ComparePage::makeCorner() {
                                         ComparisonTable::Order{order->currentIndex()});
         });
     }
-    controls->addWidget(shading);
-    connect(shading, &QCheckBox::toggled, rows_, &RowsView::setShadesDoubt);
+
     auto* corner = new QWidget;
     auto* layout = new QVBoxLayout(corner);
-    layout->setContentsMargins(12, 8, 8, 8);
+    layout->setContentsMargins(16, 8, 8, 8);
     layout->setSpacing(2);
     layout->addWidget(rowControls_);
-    addColumn_->setStyleSheet("padding: 4px 0");
-    layout->addWidget(addColumn_);
+
     layout->addStretch();
     return corner;
 }
 
 QWidget* ComparePage::makeRowsPanel() {
-    findings_->setObjectName("findings");
-    findings_->setProperty("look", "news");
-    findings_->setWordWrap(true);
-    findings_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    findings_->setContentsMargins(12, 7, 12, 7);
     auto* panel = new QWidget;
     auto* layout = new QVBoxLayout(panel);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(input_, 1);
-    layout->addWidget(findings_);
+    layout->addWidget(verdict_);
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addWidget(columns_);
     layout->addWidget(rows_, 1000);
@@ -117,16 +112,17 @@ QWidget* ComparePage::makeRowsPanel() {
 QLayout* ComparePage::makeFooter() {
     status_->setObjectName("compareStatus");
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    progress_->setFixedSize(120, 8);
-    progress_->setTextVisible(false);
+    shading_->setChecked(true);
+    connect(shading_, &QCheckBox::toggled, rows_, &RowsView::setShadesDoubt);
     askBlind_->setToolTip(tr("Pick the better translation of each row without seeing whose it is"));
     askSweep_->setToolTip(tr("Try every installed model with several searches and precisions"));
     auto* footer = new QHBoxLayout;
-    footer->setContentsMargins(14, 3, 8, 3);
-    footer->setSpacing(6);
+    footer->setContentsMargins(16, 6, 16, 6);
+    footer->setSpacing(8);
     footer->addWidget(progress_);
     footer->addWidget(status_, 1);
-    for (QToolButton* button : {stop_, askBlind_, askSweep_, export_}) footer->addWidget(button);
+    footer->addWidget(shading_);
+    for (QPushButton* button : {stop_, addColumn_, askBlind_, askSweep_, export_}) footer->addWidget(button);
     return footer;
 }
 
@@ -161,11 +157,11 @@ void ComparePage::connectParts() {
     connect(sweep_, &SweepPanel::closed, this, showRows);
     connect(blind_, &BlindPanel::closed, this, showRows);
     connect(run_, &QPushButton::clicked, this, &ComparePage::startOrStop);
-    connect(stop_, &QToolButton::clicked, &controller_, &ComparisonController::stop);
-    connect(addColumn_, &QToolButton::clicked, columns_, &ColumnBar::add);
-    connect(askSweep_, &QToolButton::clicked, this, &ComparePage::openSweep);
-    connect(export_, &QToolButton::clicked, this, &ComparePage::askExport);
-    connect(askBlind_, &QToolButton::clicked, this, [this] {
+    connect(stop_, &QPushButton::clicked, &controller_, &ComparisonController::stop);
+    connect(addColumn_, &QPushButton::clicked, columns_, &ColumnBar::add);
+    connect(askSweep_, &QPushButton::clicked, this, &ComparePage::openSweep);
+    connect(export_, &QPushButton::clicked, this, &ComparePage::askExport);
+    connect(askBlind_, &QPushButton::clicked, this, [this] {
         blind_->start(controller_.comparison());
         panels_->setCurrentWidget(blind_);
         showState();
@@ -176,6 +172,29 @@ void ComparePage::connectParts() {
         });
     connect(new QShortcut(QKeySequence("Esc"), this), &QShortcut::activated, this,
             [this, showRows] { controller_.activity() == Activity::None ? showRows() : controller_.stop(); });
+}
+
+void ComparePage::connectResults() {
+    connect(input_, &CompareInput::referencesChanged, this, [this] {
+        notice_->say({});
+        if (controller_.activity() == Activity::None && controller_.comparison().finishedColumns() > 0 &&
+            controller_.comparison().text->direction == input_->direction())
+            controller_.rescore(input_->given(), columns_->columns());
+        else
+            controller_.forgetAll();
+    });
+    connect(verdict_, &VerdictBar::folded, this, &ComparePage::showState);
+    connect(verdict_, &VerdictBar::accepted, this, [this] {
+        const Comparison comparison = controller_.comparison();
+        notice_->say(
+            useForTranslating(settings_, *recommendationOf(comparison).column, comparison.text->direction));
+    });
+    connect(blind_, &BlindPanel::chosen, this, [this](const std::string& label) {
+        const Comparison comparison = controller_.comparison();
+        notice_->say(useForTranslating(settings_,
+                                       *std::ranges::find(comparison.columns, label, &Column::label),
+                                       comparison.text->direction));
+    });
 }
 
 void ComparePage::showEvent(QShowEvent* /*event*/) {
@@ -189,7 +208,8 @@ void ComparePage::followModels() {
     const Direction before = input_->direction();
     // The languages are those of Translate only until there is a text here.
     input_->offerLanguages(models_.installed(),
-                           input_->hasText() && before != Direction{} ? before : models_.chosenDirection());
+                           input_->hasText() && before != Direction{} ? before : models_.chosenDirection(),
+                           settings_.current().recentLanguages);
     const bool hasLost = columns_->follow(input_->direction(), hasResults);
     if (hasResults && (hasLost || input_->direction() != before)) {
         controller_.forgetAll();
@@ -200,7 +220,7 @@ void ComparePage::followModels() {
         count == 0 ? tr("No installed model has these languages.")
                    : tr("Only one model is installed for these languages, so its settings are compared.");
     Notice offer = count > 1 ? Notice{} : models_.library().offering(lack, input_->direction());
-    offer.isGoodNews = count > 0;
+    offer.isHint = count > 0;
     // What was dismissed stays away until there is something else to say.
     if (std::exchange(offerShown_, offer.text) != offer.text) offer_->say(std::move(offer));
     showState();
@@ -252,19 +272,16 @@ void ComparePage::showState() {
     const bool canStart = input_->hasText() && !columns_->models().empty() && activity == Activity::None;
     run_->setText(activity == Activity::Comparing ? tr("Stop") : tr("Compare"));
     run_->setEnabled(canStart || activity == Activity::Comparing);
-    addColumn_->setVisible(columns_->canAdd());
     input_->setCompact(hasRows);
     rows_->setVisible(hasRows);
     rowControls_->setVisible(hasRows);
-    columns_->showResults(comparison);
+    verdict_->showVerdict(comparison);
+    columns_->showResults(comparison, verdict_->showsStatistics());
+    const bool showsRows = panels_->currentIndex() == 0;
+    setPrimary(run_, !verdict_->hasRecommendation());
+    shading_->setVisible(hasRows && showsRows);
+    addColumn_->setVisible(columns_->canAdd() && showsRows);
     sweep_->showSweep(controller_.sweep());
-
-    QStringList findings;
-    for (const std::string& each : findingsOf(comparison)) findings += textOf(each);
-    findings_->setText(findings.join(' '));
-    findings_->setVisible(!findings.empty());
-    findings_->setToolTip("<p>" +
-                          textOf(fmt::format("{}", fmt::join(methodOf(comparison), " "))).toHtmlEscaped());
 
     const bool isSweepShown = panels_->currentWidget() == sweep_;
     progress_->setVisible(activity != Activity::None);
@@ -277,8 +294,10 @@ void ComparePage::showState() {
                         (comparison.finishedColumns() > 0 || controller_.sweep()));
     if (activity != Activity::None) return;
     progress_->setValue(0);
-    status_->setText(comparison.differingRows() > 0 && panels_->currentIndex() == 0
-                         ? tr("Words that differ are bold and underlined")
+    status_->setText(comparison.finishedColumns() > 1 && showsRows
+                         ? tr("%L1 of %2 differ")
+                               .arg(comparison.differingRows())
+                               .arg(counted(std::ssize(comparison.rows), Noun::Row))
                          : "");
     Q_EMIT activityChanged({});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QProgressBar>
 #include <QStackedWidget>
 
@@ -8,11 +9,12 @@
 #include "app/gui/compare/comparison_controller.h"
 #include "app/gui/compare/rows_view.h"
 #include "app/gui/compare/sweep_panel.h"
+#include "app/gui/compare/verdict_bar.h"
 
 namespace dragoman::gui {
 
-/// Models side by side on one text, with their timing and quality. Whatever the results were made from,
-/// changing it takes them away.
+/// Models side by side on one text, with their timing and quality. A change of the text, the languages or a
+/// column takes the results away.
 class ComparePage : public QWidget {
     Q_OBJECT
 
@@ -36,6 +38,7 @@ private:
     QWidget* makeRowsPanel();
     QLayout* makeFooter();
     void connectParts();
+    void connectResults();
     void followModels();
     void startOrStop();
     void openSweep();
@@ -43,7 +46,7 @@ private:
     void showState();
 
     ModelController& models_;
-    const SettingsStore& settings_;
+    SettingsStore& settings_;
     ComparisonController controller_;
     NoticeBar* offer_;
     NoticeBar* notice_;
@@ -51,20 +54,21 @@ private:
     QPushButton* run_;
     CompareInput* input_;
     RowsView* rows_;
-    QToolButton* addColumn_;
+    QPushButton* addColumn_;
+    QCheckBox* shading_;
     QWidget* rowControls_ = nullptr;
     QComboBox* filter_ = nullptr;
     ColumnBar* columns_;
-    QLabel* findings_;
+    VerdictBar* verdict_;
     QStackedWidget* panels_;
     BlindPanel* blind_;
     SweepPanel* sweep_;
     QLabel* status_;
     QProgressBar* progress_;
-    QToolButton* stop_;
-    QToolButton* askBlind_;
-    QToolButton* askSweep_;
-    QToolButton* export_;
+    QPushButton* stop_;
+    QPushButton* askBlind_;
+    QPushButton* askSweep_;
+    QPushButton* export_;
 };
 
 }  // namespace dragoman::gui

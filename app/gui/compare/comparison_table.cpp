@@ -15,7 +15,10 @@ std::vector<std::size_t> ComparisonTable::rowsToShow(const Comparison& compariso
                                           : std::ranges::any_of(comparison.columns, isFlagged)))
             rows.push_back(row);
     }
-    if (order_ != Order::Text)
+    if (order_ == Order::DifferingFirst)
+        std::ranges::stable_partition(rows,
+                                      [&](std::size_t row) { return comparison.rows[row].difference > 0; });
+    else if (order_ != Order::Text)
         std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) {
             return order_ == Order::Difference ? comparison.rows[row].difference
                                                : comparison.rows[row].scoreGap;

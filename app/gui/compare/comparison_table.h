@@ -12,7 +12,7 @@ class ComparisonTable : public QAbstractTableModel {
 
 public:
     enum class Filter { All, Differing, Flagged };
-    enum class Order { Text, Difference, ScoreGap };
+    enum class Order { DifferingFirst, Text, Difference, ScoreGap };
 
     const Comparison& comparison() const { return comparison_; }
     /// A later state of the same comparison keeps the view's place.
@@ -37,7 +37,7 @@ private:
 
     Comparison comparison_;
     Filter filter_ = Filter::All;
-    Order order_ = Order::Text;
+    Order order_ = Order::DifferingFirst;
     std::vector<std::size_t> shown_;
 };
 

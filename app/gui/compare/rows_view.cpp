@@ -23,10 +23,4 @@ void RowsView::forgetHeights() {
     FittedTable::forgetHeights();
 }
 
-void RowsView::changeEvent(QEvent* event) {
-    QTableView::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
-        painter_->forgetLayouts();
-}
-
 }  // namespace dragoman::gui

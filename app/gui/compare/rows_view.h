@@ -16,7 +16,6 @@ public:
 
 protected:
     void forgetHeights() override;
-    void changeEvent(QEvent* event) override;
 
 private:
     CellPainter* painter_;

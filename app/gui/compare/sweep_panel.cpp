@@ -3,30 +3,12 @@
 #include <QBoxLayout>
 #include <QHeaderView>
 
+#include "app/gui/compare/adoption.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
 #include "engine/compare/wording.h"
-#include "engine/devices/gpus.h"
 
 namespace dragoman::gui {
-namespace {
-
-void adopt(Settings& settings, const System& system) {
-    settings.model = system.name;
-    settings.search = system.options.search;
-    if (settings.search == SearchMode::Beam) settings.beam = system.options.beam;
-    for (const ModelRequest& request : system.models) {
-        settings.precision = request.precision;
-        // With no GPU to choose instead, "automatic" means the CPU already, and may stay.
-        const std::string name = request.folder.filename();
-        const bool isImplied = settings.deviceFor(name).kind == DeviceChoice::Kind::Auto &&
-                               std::ranges::count(request.gpus->survey().cards, "", &GpuCard::problem) == 0;
-        if (!isImplied && settings.deviceFor(name) != request.device)
-            settings.modelDevices[name] = request.device;
-    }
-}
-
-}  // namespace
 
 SweepPanel::SweepPanel(SettingsStore& settings)
     : settings_(settings), help_(quietLabel()), plot_(new PlotView), table_(new QTreeWidget) {
@@ -34,6 +16,7 @@ SweepPanel::SweepPanel(SettingsStore& settings)
     table_->setObjectName("sweepTable");
     table_->setAccessibleName(tr("Settings that were tried"));
     table_->setRootIsDecorated(false);
+    table_->setProperty("look", "entries");
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table_->header()->setStretchLastSection(false);
     auto* back = new QPushButton(tr("Back"));
@@ -105,18 +88,8 @@ void SweepPanel::showPoints() {
 
 void SweepPanel::makeDefault(std::size_t index) {
     const Column column = sweep_.results.columns.at(index);
-    if (!column.isDone()) return Q_EMIT noticed({asSentence(column.error)});
-    const Settings before = settings_.current();
-    settings_.change([&](Settings& changed) { adopt(changed, column.system); });
-    const auto undo = [this, before] {
-        settings_.change([&](Settings& now) {
-            std::tie(now.model, now.search, now.beam, now.precision, now.modelDevices) =
-                std::tie(before.model, before.search, before.beam, before.precision, before.modelDevices);
-        });
-    };
-    Q_EMIT noticed(
-        {tr("Translate now uses %1 with %2.").arg(textOf(column.system.name), textOf(settingsText(column))),
-         tr("Undo"), undo, true});
+    Q_EMIT noticed(column.isDone() ? useForTranslating(settings_, column, sweep_.results.text->direction)
+                                   : Notice{asSentence(column.error)});
 }
 
 }  // namespace dragoman::gui

@@ -21,22 +21,24 @@ QString textIn(QClipboard::Mode mode) {
 
 }  // namespace
 
-ClipboardWindow::ClipboardWindow(LibraryController& library, LoadedModels& loaded, SettingsStore& settings)
+ClipboardWindow::ClipboardWindow(LibraryController& library, LoadedModels& loaded, SettingsStore& settings,
+                                 ProjectStore& projects)
     : QWidget(nullptr, Qt::Dialog),
       models_(library, loaded, settings),
-      glossary_(library.folders()),
+      glossary_(projects),
       notice_(new NoticeBar("popUpNotice")),
-      page_(new TranslatePage(models_, settings, glossary_, TranslatePage::Form::Compact)),
+      page_(new TranslatePage(models_, settings, glossary_, projects, TranslatePage::Form::Compact)),
       origin_(quietLabel()),
-      useClipboard_(flatButton(tr("Use the clipboard"), "useClipboard")) {
+      useClipboard_(makeButton(tr("Use the clipboard"), "useClipboard")) {
     setObjectName("clipboardWindow");
     setWindowTitle(tr("Translation – Dragoman"));
     setStyleSheet(styleSheetFor(QApplication::palette()));
     resize(600, 360);
     origin_->setObjectName("origin");
-    QToolButton* toWindow = flatButton(tr("Open in the window"), "toWindow");
+    QPushButton* toWindow = makeButton(tr("Open in the window"), "toWindow");
     auto* footer = new QHBoxLayout;
-    footer->setContentsMargins(16, 3, 8, 3);
+    footer->setContentsMargins(16, 6, 12, 6);
+    footer->setSpacing(8);
     footer->addWidget(origin_, 1);
     footer->addWidget(useClipboard_);
     footer->addWidget(toWindow);
@@ -47,8 +49,8 @@ ClipboardWindow::ClipboardWindow(LibraryController& library, LoadedModels& loade
     layout->addWidget(page_, 1);
     layout->addLayout(footer);
 
-    connect(useClipboard_, &QToolButton::clicked, this, [this] { take(QClipboard::Clipboard); });
-    connect(toWindow, &QToolButton::clicked, this, &ClipboardWindow::handOver);
+    connect(useClipboard_, &QPushButton::clicked, this, [this] { take(QClipboard::Clipboard); });
+    connect(toWindow, &QPushButton::clicked, this, &ClipboardWindow::handOver);
     connect(page_, &TranslatePage::escaped, this, &QWidget::close, Qt::QueuedConnection);
     connect(page_, &TranslatePage::noticed, notice_, &NoticeBar::say);
     connect(&models_, &ModelController::noticed, notice_, &NoticeBar::say);

@@ -13,7 +13,8 @@ class ClipboardWindow : public QWidget {
 public:
     /// It has a choice of models of its own, since its text may be in another language than the main
     /// window's.
-    ClipboardWindow(LibraryController& library, LoadedModels& loaded, SettingsStore& settings);
+    ClipboardWindow(LibraryController& library, LoadedModels& loaded, SettingsStore& settings,
+                    ProjectStore& projects);
     ~ClipboardWindow() override { delete page_; }
 
     void popUp();
@@ -38,7 +39,7 @@ private:
     NoticeBar* notice_;
     TranslatePage* page_;
     QLabel* origin_;
-    QToolButton* useClipboard_;
+    QPushButton* useClipboard_;
     bool waitsForFocus_ = false;
     bool isSecret_ = false;
 };

@@ -20,23 +20,32 @@ WindowState::Values read(const fs::path& path) {
     const JsonFile file(path);
     file.requireVersion(formatVersion);
     const auto text = [&](const char* key) { return textOf(file.get<std::string>(key, "")); };
-    QStringList documents;
-    for (const std::string& each : file.get<std::vector<std::string>>("unfinished_documents", {}))
-        documents += textOf(each);
+    std::map<std::string, QStringList> documents;
+    const auto projects = file.get<std::vector<std::string>>("unfinished_projects", {});
+    std::size_t place = 0;
+    for (const std::string& each : file.get<std::vector<std::string>>("unfinished_documents", {})) {
+        documents[place < projects.size() ? projects[place] : ""] += textOf(each);
+        ++place;
+    }
     return {QByteArray::fromBase64(text("geometry").toLatin1()), text("page"), text("text"), documents,
             text("compare_text")};
 }
 
 void write(const fs::path& path, const WindowState::Values& values) {
     std::vector<std::string> documents;
-    for (const QString& each : values.unfinishedDocuments) documents.push_back(each.toStdString());
+    std::vector<std::string> projects;
+    for (const auto& [project, files] : values.unfinishedDocuments) {
+        for (const QString& each : files) documents.push_back(each.toStdString());
+        projects.resize(documents.size(), project);
+    }
     const auto kept = [](const QString& text) { return isTooLong(text) ? "" : text.toStdString(); };
     const Json stored{{"version", formatVersion},
                       {"geometry", values.geometry.toBase64().toStdString()},
                       {"page", values.page.toStdString()},
                       {"text", kept(values.text)},
                       {"compare_text", kept(values.compareText)},
-                      {"unfinished_documents", documents}};
+                      {"unfinished_documents", documents},
+                      {"unfinished_projects", projects}};
     AtomicFile file(path);
     // Some disks have no permissions.
     std::error_code ignored;

@@ -2,6 +2,7 @@
 
 #include <QThreadPool>
 #include <QTimer>
+#include <map>
 
 #include "engine/support/folders.h"
 
@@ -18,7 +19,7 @@ public:
         QByteArray geometry;
         QString page;
         QString text;
-        QStringList unfinishedDocuments;
+        std::map<std::string, QStringList> unfinishedDocuments;  // by the id of their project
         QString compareText;
 
         bool operator==(const Values&) const = default;

@@ -1,5 +1,7 @@
 #include "app/gui/documents/document_queue.h"
 
+#include <QScopedValueRollback>
+
 #include "app/gui/documents/document_route.h"
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/wording.h"
@@ -19,11 +21,16 @@ QString withoutPath(const QString& message, const fs::path& file) {
                           .toStdString());
 }
 
-QString doneText(std::size_t flagged, const fs::path& result) {
-    const QString saved = DocumentQueue::tr("Saved as %1").arg(textOf(result.filename().string()));
-    return flagged == 0 ? saved
-                        : DocumentQueue::tr("%1 · %2 to check")
-                              .arg(saved, counted(static_cast<qsizetype>(flagged), Noun::Sentence));
+QString doneText(const DocumentQueue::Entry& entry) {
+    const fs::path& result = entry.task->result();
+    QStringList parts{entry.flagged == 0
+                          ? DocumentQueue::tr("Done")
+                          : DocumentQueue::tr("Done, with %1 to check")
+                                .arg(counted(static_cast<qsizetype>(entry.flagged), Noun::Sentence))};
+    if (entry.confirmed > 0)
+        parts += DocumentQueue::tr("%L1 of %L2 confirmed").arg(entry.confirmed).arg(entry.sentences);
+    const fs::path folder = entry.task->choice().outputFolder.empty() ? "" : result.parent_path().filename();
+    return (parts << DocumentQueue::tr("Saved as %1").arg(textOf(folder / result.filename()))).join(" · ");
 }
 
 bool isUpToDate(const DocumentTask& task) {
@@ -35,11 +42,23 @@ bool isUpToDate(const DocumentTask& task) {
 
 }  // namespace
 
-DocumentQueue::DocumentQueue(ModelController& models, LoadedModels& loaded, const SettingsStore& settings)
-    : models_(models), loaded_(loaded), settings_(settings), finished_(models.library().folders()) {
+DocumentQueue::DocumentQueue(ModelController& models, LoadedModels& loaded, const SettingsStore& settings,
+                             ProjectStore& projects)
+    : models_(models),
+      loaded_(loaded),
+      settings_(settings),
+      projects_(projects),
+      finished_(models.library().folders()) {
     storer_.setMaxThreadCount(1);
     connect(&settings, &SettingsStore::changed, this, [this] {
         if (!keepsFinished()) store([this] { finished_.clear(); });
+    });
+    connect(&projects, &ProjectStore::removed, this, [this](const std::string& id) {
+        const QScopedValueRollback pause(isPaused_, true);
+        for (int row = rowCount(); row-- > 0;)
+            if (entry(row).task->choice().project == id) remove(row);
+        QMetaObject::invokeMethod(
+            this, [this] { setPaused(isPaused_); }, Qt::QueuedConnection);
     });
     restoreFinished();
     connect(&worker_, &Worker::progressed, this, [this](const QString& activity, int percent) {
@@ -78,9 +97,13 @@ void DocumentQueue::restoreFinished() {
             for (const FinishedDocuments::Entry& record : records) {
                 restored.push_back({.task = std::make_shared<DocumentTask>(record),
                                     .state = State::Done,
-                                    .status = doneText(record.flagged, record.result),
+
                                     .languages = textOf(record.languages),
-                                    .flagged = record.flagged});
+                                    .flagged = record.flagged,
+                                    .confirmed = record.confirmed,
+                                    .sentences = record.sentences,
+                                    .revision = textOf(record.revision)});
+                restored.back().status = doneText(restored.back());
                 std::ranges::transform(record.notices, std::back_inserter(restored.back().notices),
                                        [](const std::string& each) { return textOf(each); });
             }
@@ -96,7 +119,11 @@ void DocumentQueue::restoreFinished() {
 void DocumentQueue::keep(const DocumentTask& task) {
     const auto own = std::ranges::find(entries_, &task, [](const Entry& each) { return each.task.get(); });
     if (own == entries_.end() || own->state != State::Done || !keepsFinished()) return;
-    FinishedDocuments::Entry shown{.languages = own->languages.toStdString(), .flagged = own->flagged};
+    FinishedDocuments::Entry shown{.languages = own->languages.toStdString(),
+                                   .flagged = own->flagged,
+                                   .confirmed = own->confirmed,
+                                   .sentences = own->sentences,
+                                   .revision = own->revision.toStdString()};
     for (const QString& notice : own->notices) shown.notices.push_back(notice.toStdString());
     store([this, shown, kept = own->task] { kept->keepIn(finished_, shown); });
 }
@@ -111,6 +138,7 @@ void DocumentQueue::reopen(int row, const std::function<void(std::shared_ptr<Doc
     if (!task->needsReopening()) return then(task);
     reopener_.start(
         [this, task, then](const Progress&) -> Worker::Continuation {
+            Projects(models_.library().folders()).at(task->choice().project);
             task->reopen(finished_);
             return [task, then] { then(task); };
         },
@@ -127,23 +155,35 @@ QString DocumentQueue::statusOf(int row) const {
     return !isPaused_ ? tr("Waiting") : own.percent > 0 ? tr("Paused at %1%").arg(own.percent) : tr("Paused");
 }
 
+QString DocumentQueue::remarksOn(int row) const {
+    const Entry& own = entry(row);
+    return (QStringList(own.revision) + own.notices).join('\n').trimmed();
+}
+
 QVariant DocumentQueue::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const fs::path& source = entry(index.row()).task->source();
     if (role == Qt::DisplayRole) return textOf(source.filename().string());
     if (role == Qt::ToolTipRole) return "<qt>" + textOf(source.string()).toHtmlEscaped();
-    return role == Qt::AccessibleDescriptionRole ? statusOf(index.row()) : QVariant();
+    return role == Qt::AccessibleDescriptionRole ? statusOf(index.row()) + ' ' + remarksOn(index.row())
+                                                 : QVariant();
 }
 
 int DocumentQueue::openCount() const {
     return static_cast<int>(std::ranges::count_if(entries_, &Entry::isOpen));
 }
 
-QStringList DocumentQueue::openFiles() const {
-    QStringList files;
+std::map<std::string, QStringList> DocumentQueue::openFiles() const {
+    std::map<std::string, QStringList> files;
     for (const Entry& each : entries_)
-        if (each.isOpen()) files += textOf(each.task->source().string());
+        if (each.isOpen()) files[each.task->choice().project] += textOf(each.task->source().string());
     return files;
+}
+
+QString DocumentQueue::originOf(int row) const {
+    QStringList parts{entry(row).languages, projects_.nameToShow(entry(row).task->choice().project)};
+    parts.removeAll("");
+    return parts.join(" · ");
 }
 
 int DocumentQueue::runningRow() const {
@@ -187,7 +227,7 @@ void DocumentQueue::listNextFolder() {
         [this, goOn, folder = folders_.front()](const Progress&) -> Worker::Continuation {
             return [this, goOn, contents = documentsIn(folder.first, folder.second.direction.to)] {
                 if (!contents.notice.empty()) Q_EMIT remarked(asSentence(contents.notice));
-                append(contents.documents, folders_.front().second);
+                append(contents.documents, folders_.front().second, folders_.front().first);
                 goOn();
             };
         },
@@ -197,14 +237,25 @@ void DocumentQueue::listNextFolder() {
         });
 }
 
-void DocumentQueue::append(const std::vector<fs::path>& files, const DocumentChoice& choice) {
+void DocumentQueue::append(const std::vector<fs::path>& files, const DocumentChoice& shared,
+                           const fs::path& folder) {
     std::map<fs::path, int> rows;
     for (int row = 0; row < rowCount(); ++row)
-        if (entry(row).task->choice().direction == choice.direction) rows[entry(row).task->source()] = row;
+        if (const DocumentChoice& own = entry(row).task->choice();
+            own.direction == shared.direction && own.project == shared.project)
+            rows[entry(row).task->source()] = row;
     std::set<fs::path> seen;
     std::vector<Entry> added;
     int finished = 0;
     for (const fs::path& file : files) {
+        DocumentChoice choice = shared;
+        if (!folder.empty() && !choice.outputFolder.empty()) {
+            // Earlier results may lie in the folder itself.
+            if (staysInside(choice.outputFolder.lexically_relative(folder)) &&
+                choice.outputFolder != folder && staysInside(file.lexically_relative(choice.outputFolder)))
+                continue;
+            choice.outputFolder = (choice.outputFolder / file.lexically_relative(folder)).parent_path();
+        }
         const auto row = rows.find(file);
         Entry* old = row == rows.end() ? nullptr : &entries_[row->second];
         if (!seen.insert(file).second || (old != nullptr && old->isOpen())) continue;
@@ -251,14 +302,13 @@ void DocumentQueue::startNext() {
 void DocumentQueue::translate(const Route& route, const QString& doubt) {
     Entry& own = entries_.at(runningRow());
     const Direction direction = route.direction();
-    own.languages = direction.to.empty()
-                        ? textOf(route.name())
-                        : tr("%1 → %2").arg(nameOfLanguage(direction.from), nameOfLanguage(direction.to));
+    own.languages = direction.to.empty() ? textOf(route.name()) : languagesText(direction);
     if (!route.hosts().empty()) own.languages = tr("%1, on %2").arg(own.languages, textOf(route.hosts()));
     const DocumentSetup chosen{.options = settings_.translationOptions(),
-                               .folders = models_.library().folders(),
+                               .folders = models_.library().folders().inProject(own.task->choice().project),
                                .usesStore = settings_.current().storesSentences,
-                               .wanted = own.task->choice().direction};
+                               .wanted = own.task->choice().direction,
+                               .nearMatches = projects_.nearMatchesOf(own.task->choice().project)};
     worker_.start(
         [this, doubt, chosen, requests = loaded_.requestsFor(route), task = own.task,
          replacing = own.replacing](const Progress& progress) -> Worker::Continuation {
@@ -289,7 +339,11 @@ void DocumentQueue::finish(State state, const QString& status, const QStringList
     Entry& own = entries_.at(row);
     own.state = state;
     own.notices = notices;
-    own.status = withoutPath(status, own.task->source());
+    own.status = state == State::Failed ? tr("Failed") : tr("Not saved");
+    if (state == State::Done)
+        own.revision = own.task->revision();
+    else
+        own.notices += withoutPath(status, own.task->source());
     const std::shared_ptr<DocumentTask> task = own.task;
     if (state != State::Done) task->reset();
     recount(*task);
@@ -310,7 +364,11 @@ void DocumentQueue::recount(const DocumentTask& task) {
     const auto own = std::ranges::find(entries_, &task, [](const Entry& each) { return each.task.get(); });
     if (own == entries_.end() || own->state != State::Done) return;
     own->flagged = own->task->translation().flaggedCount();
-    own->status = doneText(own->flagged, task.result());
+    const auto& sentences = own->task->translation().sentences();
+    own->sentences = sentences.size();
+    own->confirmed =
+        std::ranges::count_if(sentences, [](const auto& each) { return each.ofUser != nullptr; });
+    own->status = doneText(*own);
     announce(static_cast<int>(own - entries_.begin()));
 }
 

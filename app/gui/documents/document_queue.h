@@ -5,6 +5,7 @@
 
 #include "app/gui/documents/document_task.h"
 #include "app/gui/state/model_controller.h"
+#include "app/gui/state/project_store.h"
 
 namespace dragoman::gui {
 
@@ -25,18 +26,27 @@ public:
         QStringList notices;
         int percent = 0;
         std::size_t flagged = 0;
+        std::size_t confirmed = 0;
+        std::size_t sentences = 0;
+        QString revision;
 
         bool isOpen() const { return state == State::Waiting || state == State::Running; }
     };
 
-    DocumentQueue(ModelController& models, LoadedModels& loaded, const SettingsStore& settings);
+    DocumentQueue(ModelController& models, LoadedModels& loaded, const SettingsStore& settings,
+                  ProjectStore& projects);
 
     const Entry& entry(int row) const { return entries_.at(row); }
     int openCount() const;
-    QStringList openFiles() const;
+    /// By the id of their project.
+    std::map<std::string, QStringList> openFiles() const;
+    /// Its languages, and its project if there are several.
+    QString originOf(int row) const;
     bool isPaused() const { return isPaused_; }
     /// The entry's status, and "Paused" where that applies.
     QString statusOf(int row) const;
+    /// A line for each.
+    QString remarksOn(int row) const;
 
     /// Files and folders, for the languages and the model that are chosen now. A file that is in the list
     /// and has no result tries again in its row.
@@ -63,7 +73,9 @@ Q_SIGNALS:
 
 private:
     DocumentChoice withLanguages(DocumentChoice choice) const;
-    void append(const std::vector<fs::path>& files, const DocumentChoice& choice);
+    /// The results of files from a `folder` keep their places under it.
+    void append(const std::vector<fs::path>& files, const DocumentChoice& choice,
+                const fs::path& folder = {});
     void listNextFolder();
     void startNext();
     void translate(const Route& route, const QString& doubt);
@@ -78,6 +90,7 @@ private:
     ModelController& models_;
     LoadedModels& loaded_;
     const SettingsStore& settings_;
+    ProjectStore& projects_;
     std::vector<Entry> entries_;
     std::deque<std::pair<fs::path, DocumentChoice>> folders_;  // the first is being listed
     bool isPaused_ = false;

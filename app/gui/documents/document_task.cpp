@@ -1,9 +1,24 @@
 #include "app/gui/documents/document_task.h"
 
+#include "app/gui/parts/wording.h"
 #include "engine/library/checksum.h"
 #include "engine/storage/sentence_store.h"
 
 namespace dragoman::gui {
+
+namespace {
+
+QString revisionOf(const DocumentTranslation& translation) {
+    const auto [fresh, changed, reused] = translation.countWordsByNovelty();
+    // Any two documents share a heading or a date.
+    if (changed + reused == 0 || 20 * (changed + reused) < fresh) return {};
+    return DocumentTask::tr("%1 new, %L2 changed and %L3 reused.")
+        .arg(counted(static_cast<qsizetype>(fresh), Noun::Word))
+        .arg(changed)
+        .arg(reused);
+}
+
+}  // namespace
 
 const Document& DocumentTask::open(const Progress& progress) {
     if (!document_) {
@@ -29,6 +44,7 @@ std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Rep
     }
     const Document& document = open(progress);
     record_.result = resultBeside(source(), setup.translator.direction().to, document.resultFormat());
+    if (!choice().outputFolder.empty()) record_.result = choice().outputFolder / result().filename();
     requireWritable(result(), source(), replacing);
     // The settings or the glossary may have changed during a pause.
     const std::string context = SentenceStore::contextOf(setup.translator.info().identity, setup.options);
@@ -38,6 +54,19 @@ std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Rep
     Progress own = progress;
     own.onNotice = [&](const std::string& message) { notices.push_back(message); };
     std::ranges::copy(translation_->run(setup, own).notices, std::back_inserter(notices));
+    try {
+        translation_->compareWith(FinishedDocuments(setup.folders).snapshotOfEarlier(source(), choice()));
+    } catch (const FileError& error) {
+        notices.push_back(
+            tr("it is not compared with an earlier version: %1").arg(error.what()).toStdString());
+    }
+    revision_ = revisionOf(*translation_);
+    if (const auto count =
+            std::ranges::count_if(translation_->sentences(), &DocumentTranslation::Sentence::isCarriedOver))
+        notices.push_back(
+            tr("a changed number, name or end mark was carried over into %1 from your memory; see the review")
+                .arg(counted(count, Noun::Sentence))
+                .toStdString());
     progress.step(tr("Writing").toStdString(), 1);
     if (replacing == Replacing::Allowed && fs::exists(result()) &&
         !isResultOurs(FinishedDocuments(setup.folders)))
@@ -97,6 +126,9 @@ void DocumentTask::keepIn(const FinishedDocuments& finished, const FinishedDocum
     entry.languages = shown.languages;
     entry.notices = shown.notices;
     entry.flagged = shown.flagged;
+    entry.confirmed = shown.confirmed;
+    entry.sentences = shown.sentences;
+    entry.revision = shown.revision;
     finished.put(entry, translation_->snapshot());
 }
 

@@ -6,6 +6,7 @@
 #include "engine/document_jobs/document_files.h"
 #include "engine/document_jobs/document_translation.h"
 #include "engine/document_jobs/finished_documents.h"
+#include "engine/document_jobs/recall.h"
 #include "engine/support/progress.h"
 
 namespace dragoman::gui {
@@ -26,6 +27,12 @@ public:
     const fs::path& result() const { return record_.result; }
     DocumentTranslation& translation() { return *translation_; }
 
+    /// Of the memory that its corrections go to.
+    Direction directionInMemory() const {
+        return dragoman::directionInMemory(translation_->direction(), choice().direction);
+    }
+    /// How its words are new, changed and reused. Blank if nearly all are new.
+    const QString& revision() const { return revision_; }
     /// After a restart, translation() is there only once reopen() has returned.
     bool needsReopening() const { return !isOpen_; }
     void reopen(const FinishedDocuments& finished);
@@ -66,6 +73,7 @@ private:
     std::optional<Document> document_;
     std::atomic<std::shared_ptr<const Document>> pages_;
     std::optional<DocumentTranslation> translation_;
+    QString revision_;
     std::string context_;  // what that was begun with
     /// Once the result is written. A pause may come too late to stop that, and yet keep it from being heard.
     std::optional<std::vector<std::string>> outcome_;

@@ -5,21 +5,18 @@
 #include <QDesktopServices>
 #include <QFileDialog>
 #include <QListView>
-#include <QShortcut>
+#include <ranges>
 
-#include "app/gui/desktop/file_kinds.h"
-#include "app/gui/documents/memory_button.h"
-#include "app/gui/documents/queue_painter.h"
-#include "app/gui/documents/review_panel.h"
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/language_bar.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
+#include "app/gui/review/review_panel.h"
 
 namespace dragoman::gui {
 namespace {
 
-using State = DocumentQueue::State;
+using Action = QueuePainter::Action;
 
 QString documentPatterns() {
     QStringList patterns;
@@ -31,19 +28,22 @@ QString documentPatterns() {
 
 }  // namespace
 
-DocumentsPage::DocumentsPage(ModelController& models, LoadedModels& loaded, SettingsStore& settings)
-    : queue_(models, loaded, settings),
+DocumentsPage::DocumentsPage(ModelController& models, LoadedModels& loaded, SettingsStore& settings,
+                             ProjectStore& projects)
+    : projects_(projects),
+      queue_(models, loaded, settings, projects),
       notice_(new NoticeBar("documentsNotice")),
       list_(new QListView),
+      painter_(new QueuePainter(queue_, *list_)),
       body_(new QStackedWidget),
-      details_(plainLabel()),
       bilingual_(new QCheckBox(tr("Bilingual"))),
       pdfResult_(new QComboBox),
-      memory_(new MemoryButton(models.library().folders())),
-      review_(new ReviewPanel(models.library().folders())) {
+      destination_(quietLabel()),
+      summary_(quietLabel()),
+      review_(new ReviewPanel(models, loaded, settings, projects)) {
     setUpList();
     body_->addWidget(makeInvitation());
-    body_->addWidget(makeDetails());
+    body_->addWidget(makeQueue());
     auto* languages = new LanguageBar(models, settings, LanguageBar::Subject::Documents);
     // The Translate page has a bar with the same names.
     for (QWidget* each : languages->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
@@ -53,19 +53,19 @@ DocumentsPage::DocumentsPage(ModelController& models, LoadedModels& loaded, Sett
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(languages);
+    layout->addLayout(makeChoices());
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addWidget(notice_);
     layout->addWidget(body_, 1);
-    layout->addWidget(hairline(Qt::Horizontal));
-    layout->addLayout(makeChoices());
     addWidget(overview);
     addWidget(review_);
 
     connect(&queue_, &DocumentQueue::changed, this, &DocumentsPage::showState);
     connect(&queue_, &DocumentQueue::remarked, notice_, &NoticeBar::add);
-    connect(memory_, &MemoryButton::noticed, notice_, &NoticeBar::say);
+    connect(&projects, &ProjectStore::changed, this, &DocumentsPage::showState);
+    connect(&projects, &ProjectStore::removed, this, [this] { setCurrentIndex(0); });
     connect(&review_->table(), &ReviewTable::corrected, &queue_, &DocumentQueue::recount);
-    connect(&review_->table(), &ReviewTable::written, &queue_, &DocumentQueue::keep);
+    connect(&review_->table().saver(), &ReviewSaver::written, &queue_, &DocumentQueue::keep);
     connect(review_, &ReviewPanel::resultWanted, this, &DocumentsPage::openFile);
     connect(review_, &ReviewPanel::closed, this, [this] {
         setCurrentIndex(0);
@@ -75,27 +75,52 @@ DocumentsPage::DocumentsPage(ModelController& models, LoadedModels& loaded, Sett
 }
 
 DocumentsPage::~DocumentsPage() {
-    review_->table().finishWriting();
+    review_->finish();
 }
 
 void DocumentsPage::setUpList() {
     list_->setObjectName("documentQueue");
     list_->setAccessibleName(tr("Documents"));
     list_->setModel(&queue_);
-    list_->setItemDelegate(new QueuePainter(queue_, list_));
+    list_->setItemDelegate(painter_);
     list_->setFrameShape(QFrame::NoFrame);
-    list_->setUniformItemSizes(true);
+    list_->setResizeMode(QListView::Adjust);
+    list_->setWordWrap(true);
     list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &DocumentsPage::showState);
-    connect(list_, &QListView::doubleClicked, this, &DocumentsPage::review);
+    list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(painter_, &QueuePainter::pressed, this, &DocumentsPage::act);
+    connect(list_, &QListView::doubleClicked, this, [this](const QModelIndex& index) {
+        if (offers(index.row(), Action::Review)) act(index.row(), Action::Review);
+    });
     connect(&queue_, &DocumentQueue::rowsInserted, this,
             [this](const QModelIndex&, int first) { list_->setCurrentIndex(queue_.index(first)); });
-    connect(new QShortcut(QKeySequence::Delete, list_, nullptr, nullptr, Qt::WidgetShortcut),
-            &QShortcut::activated, this, [this] { remove_->click(); });
-    connect(new QShortcut(Qt::Key_Return, list_, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated,
-            this, &DocumentsPage::review);
+
+    // The buttons again, for the keys and for several rows at once.
+    const auto add = [this](const QString& text, const char* name, const QKeySequence& keys,
+                            const std::vector<Action>& actions) {
+        QAction* entry = addKeyAction(*list_, text, name, keys, [this, actions] {
+            for (const int row : chosenRows() | std::views::reverse)
+                if (const auto own =
+                        std::ranges::find_if(actions, std::bind_front(&DocumentsPage::offers, this, row));
+                    own != actions.end())
+                    act(row, *own);
+        });
+        const auto enable = [this, entry, actions] {
+            entry->setEnabled(std::ranges::any_of(chosenRows(), [&](int row) {
+                return std::ranges::any_of(actions, std::bind_front(&DocumentsPage::offers, this, row));
+            }));
+        };
+        connect(&queue_, &DocumentQueue::changed, entry, enable);
+        connect(list_->selectionModel(), &QItemSelectionModel::selectionChanged, entry, enable);
+    };
+    add(tr("Review"), "reviewDocument", Qt::Key_Return, {Action::Review});
+    add(tr("Open the result"), "openResult", QKeySequence("Ctrl+Return"), {Action::Open});
+    add(tr("Try again"), "retryDocument", {}, {Action::Retry});
+    add(tr("Replace the result"), "replaceResult", {}, {Action::Replace});
+    add(tr("Cancel, or remove from the list"), "removeDocument", QKeySequence::Delete,
+        {Action::Cancel, Action::Remove});
 }
 
 QWidget* DocumentsPage::makeInvitation() {
@@ -106,7 +131,7 @@ QWidget* DocumentsPage::makeInvitation() {
     layout->addStretch(2);
     for (QLabel* label :
          {headingLabel(tr("Drop documents here")),
-          plainLabel(tr("Each comes back beside its source, translated and with its formatting.")),
+          plainLabel(tr("Each comes back translated, with its formatting.")),
           quietLabel(tr("Word, PowerPoint, Excel, OpenDocument, PDF, scans, pictures, EPUB,\nHTML, Markdown, "
                         "plain text, "
                         "subtitles, CSV, JSON, PO and XLIFF"))}) {
@@ -117,35 +142,20 @@ QWidget* DocumentsPage::makeInvitation() {
     return paper;
 }
 
-QWidget* DocumentsPage::makeDetails() {
-    details_->setObjectName("documentDetails");
-    details_->setWordWrap(true);
-    details_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    details_->setContentsMargins(16, 10, 16, 2);
+QWidget* DocumentsPage::makeQueue() {
     auto* buttons = new QHBoxLayout;
     buttons->setContentsMargins(16, 8, 16, 8);
     buttons->setSpacing(8);
-    open_ = addButton(*buttons, tr("Open result"), "openResult", [this] { openResult(); });
-    reviewing_ = addButton(*buttons, tr("Review"), "reviewDocument", [this] { review(); });
-    retry_ = addButton(*buttons, {}, "retryDocument", [this] {
-        for (const int row : chosenRows())
-            if (queue_.entry(row).state != State::Done) queue_.retry(row);
-    });
-    remove_ = addButton(*buttons, {}, "removeDocument", [this] {
-        const std::vector<int> rows = chosenRows();
-        const bool cancels = std::ranges::any_of(rows, [&](int row) { return queue_.entry(row).isOpen(); });
-        for (std::size_t i = rows.size(); i-- > 0;) cancels ? queue_.cancel(rows[i]) : queue_.remove(rows[i]);
-    });
-    buttons->addStretch();
+    buttons->addWidget(summary_, 1);
     pause_ = addButton(*buttons, {}, "pauseDocuments", [this] { queue_.setPaused(!queue_.isPaused()); });
     clear_ = addButton(*buttons, tr("Clear finished"), "clearDocuments", [this] { queue_.removeFinished(); });
+
     auto* panel = new QWidget;
     auto* layout = new QVBoxLayout(panel);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(list_, 1);
     layout->addWidget(hairline(Qt::Horizontal));
-    layout->addWidget(details_);
     layout->addLayout(buttons);
     return panel;
 }
@@ -162,44 +172,41 @@ QLayout* DocumentsPage::makeChoices() {
     pdfResult_->addItem(tr("PDF to Word"), "docx");
     pdfResult_->addItem(tr("PDF to HTML"), "html");
     pdfResult_->addItem(tr("PDF to text"), "text");
+    destination_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    destination_->setIndent(8);
     auto* row = new QHBoxLayout;
-    row->setContentsMargins(16, 8, 16, 8);
+    row->setContentsMargins(16, 0, 16, 10);
     row->setSpacing(8);
-    startFocusAt(*this, addButton(*row, tr("Add files…"), "addFiles", [this] { chooseFiles(); }));
-    addButton(*row, tr("Add folder…"), "addFolder", [this] { chooseFolder(); });
-    row->addSpacing(12);
     row->addWidget(pdfResult_);
     row->addWidget(bilingual_);
-    row->addStretch();
-    row->addWidget(memory_);
+    row->addWidget(destination_, 1);
+    addButton(*row, tr("Add folder…"), "addFolder", [this] { chooseFolder(); });
+    QPushButton* files = addButton(*row, tr("Add files…"), "addFiles", [this] { chooseFiles(); });
+    setPrimary(files);
+    startFocusAt(*this, files);
     return row;
 }
 
 void DocumentsPage::chooseFiles() {
-    add(QFileDialog::getOpenFileNames(this, tr("Add documents"), {},
-                                      tr("Documents (%1);;All files (*)").arg(documentPatterns()), nullptr,
-                                      QFileDialog::HideNameFilterDetails));
+    Q_EMIT filesChosen(QFileDialog::getOpenFileNames(
+        this, tr("Add documents"), {}, tr("Documents (%1);;All files (*)").arg(documentPatterns()), nullptr,
+        QFileDialog::HideNameFilterDetails));
 }
 
 void DocumentsPage::chooseFolder() {
     if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Add a folder of documents"));
         !folder.isEmpty())
-        add({folder});
+        add({folder}, projects_.current());
 }
 
-void DocumentsPage::add(const QStringList& paths) {
+void DocumentsPage::add(const QStringList& paths, const Project& project) {
     if (paths.empty()) return;
     setCurrentIndex(0);
     notice_->say({});
-    QStringList documents;
-    for (const QString& path : paths) {
-        if (isTranslationMemory(path))
-            memory_->importFrom(path);
-        else
-            documents += path;
-    }
-    queue_.add(documents, {.pdfResult = pdfResult_->currentData().toString().toStdString(),
-                           .isBilingual = bilingual_->isChecked()});
+    queue_.add(paths, {.pdfResult = pdfResult_->currentData().toString().toStdString(),
+                       .isBilingual = bilingual_->isChecked(),
+                       .project = project.id,
+                       .outputFolder = project.outputFolder});
 }
 
 std::vector<int> DocumentsPage::chosenRows() const {
@@ -210,48 +217,46 @@ std::vector<int> DocumentsPage::chosenRows() const {
     return rows;
 }
 
+bool DocumentsPage::offers(int row, Action action) const {
+    return std::ranges::count(painter_->buttonsOf(row, {}), action, &QueuePainter::Button::action) > 0;
+}
+
+void DocumentsPage::act(int row, Action action) {
+    switch (action) {
+        case Action::Review:
+            return queue_.reopen(row, [this](std::shared_ptr<DocumentTask> task) {
+                setCurrentWidget(review_);
+                review_->open(std::move(task));
+            });
+        case Action::Open:
+            return openFile(queue_.entry(row).task->result());
+        case Action::Retry:
+        case Action::Replace:
+            return queue_.retry(row);
+        case Action::Cancel:
+            return queue_.cancel(row);
+        case Action::Remove:
+            return queue_.remove(row);
+    }
+}
+
 void DocumentsPage::showState() {
-    const std::vector<int> rows = chosenRows();
-    const auto anyIs = [&](std::initializer_list<State> states) {
-        return std::ranges::any_of(
-            rows, [&](int row) { return std::ranges::count(states, queue_.entry(row).state) > 0; });
-    };
-    const bool isOneDone = rows.size() == 1 && anyIs({State::Done});
     const int open = queue_.openCount();
     body_->setCurrentIndex(queue_.rowCount() > 0 ? 1 : 0);
-    open_->setEnabled(isOneDone);
-    reviewing_->setEnabled(isOneDone);
-    retry_->setVisible(anyIs({State::Failed, State::ResultExists, State::Cancelled}));
-    retry_->setText(anyIs({State::ResultExists}) ? tr("Replace the result") : tr("Try again"));
-    remove_->setEnabled(!rows.empty());
-    remove_->setText(anyIs({State::Waiting, State::Running}) ? tr("Cancel") : tr("Remove from list"));
     pause_->setText(queue_.isPaused() ? tr("Resume") : tr("Pause"));
-    pause_->setEnabled(open > 0 || queue_.isPaused());
+    pause_->setVisible(open > 0 || queue_.isPaused());
     clear_->setEnabled(open < queue_.rowCount());
-    const DocumentQueue::Entry* only = rows.size() == 1 ? &queue_.entry(rows.front()) : nullptr;
-    details_->setText(only == nullptr                ? ""
-                      : only->state == State::Failed ? only->status
-                                                     : only->notices.join('\n'));
-    details_->setVisible(!details_->text().isEmpty());
+    const QString left = tr("%1 to go").arg(counted(open, Noun::Document));
+    summary_->setText(open > 0 ? left : counted(queue_.rowCount(), Noun::Document));
+    const fs::path& folder = projects_.current().outputFolder;
+    destination_->setText(folder.empty() ? tr("Results go beside their sources")
+                                         : tr("Results go to %1").arg(textOf(folder)));
     if (std::exchange(openCount_, open) != open) Q_EMIT unfinishedChanged(queue_.openFiles());
-    Q_EMIT activityChanged(
-        open == 0 || queue_.isPaused() ? "" : tr("%1 to go").arg(counted(open, Noun::Document)));
+    Q_EMIT activityChanged(open == 0 || queue_.isPaused() ? "" : left);
 }
 
-void DocumentsPage::review() {
-    if (!reviewing_->isEnabled()) return;
-    queue_.reopen(chosenRows().front(), [this](std::shared_ptr<DocumentTask> task) {
-        review_->open(std::move(task));
-        setCurrentWidget(review_);
-        review_->setFocus();
-    });
-}
-
-void DocumentsPage::openResult() {
-    openFile(QString::fromLocal8Bit(queue_.entry(chosenRows().front()).task->result().c_str()));
-}
-
-void DocumentsPage::openFile(const QString& file) {
+void DocumentsPage::openFile(const fs::path& path) {
+    const QString file = QFile::decodeName(path.c_str());
     if (QFile::exists(file) && QDesktopServices::openUrl(QUrl::fromLocalFile(file))) return;
     setCurrentIndex(0);
     notice_->say(

@@ -2,16 +2,14 @@
 
 #include <QStackedWidget>
 
-#include "app/gui/documents/document_queue.h"
+#include "app/gui/documents/queue_painter.h"
 
-class QBoxLayout;
 class QCheckBox;
 class QComboBox;
 class QListView;
 
 namespace dragoman::gui {
 
-class MemoryButton;
 class ReviewPanel;
 
 /// The queue of documents, and the review of one of them.
@@ -19,46 +17,47 @@ class DocumentsPage : public QStackedWidget {
     Q_OBJECT
 
 public:
-    DocumentsPage(ModelController& models, LoadedModels& loaded, SettingsStore& settings);
+    DocumentsPage(ModelController& models, LoadedModels& loaded, SettingsStore& settings,
+                  ProjectStore& projects);
     /// The last corrections still reach the list.
     ~DocumentsPage() override;
 
     DocumentQueue& queue() { return queue_; }
-    /// Documents and folders of them. A TMX file goes to the translation memory.
-    void add(const QStringList& paths);
+    /// Documents and folders of them.
+    void add(const QStringList& paths, const Project& project);
     void chooseFiles();
 
 Q_SIGNALS:
     /// For the title of the window. Blank when there is nothing to do.
     void activityChanged(const QString& activity);
-    void unfinishedChanged(const QStringList& files);
+    void unfinishedChanged(const std::map<std::string, QStringList>& filesByProject);
+    void filesChosen(const QStringList& files);
 
 private:
     QWidget* makeInvitation();
     QLayout* makeChoices();
-    QWidget* makeDetails();
+    QWidget* makeQueue();
     void setUpList();
     void chooseFolder();
     void showState();
-    void review();
-    void openFile(const QString& file);
-    void openResult();
+    void act(int row, QueuePainter::Action action);
+    void openFile(const std::filesystem::path& file);
     std::vector<int> chosenRows() const;
+    /// Whether a row has that button.
+    bool offers(int row, QueuePainter::Action action) const;
 
+    const ProjectStore& projects_;
     DocumentQueue queue_;
     int openCount_ = 0;
     NoticeBar* notice_;
     QListView* list_;
+    QueuePainter* painter_;
     QStackedWidget* body_;
-    QLabel* details_;
     QCheckBox* bilingual_;
     QComboBox* pdfResult_;
-    MemoryButton* memory_;
+    QLabel* destination_;
+    QLabel* summary_;
     ReviewPanel* review_;
-    QPushButton* open_ = nullptr;
-    QPushButton* reviewing_ = nullptr;
-    QPushButton* retry_ = nullptr;
-    QPushButton* remove_ = nullptr;
     QPushButton* pause_ = nullptr;
     QPushButton* clear_ = nullptr;
 };

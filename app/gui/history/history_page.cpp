@@ -1,7 +1,6 @@
 #include "app/gui/history/history_page.h"
 
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QClipboard>
 #include <QDateTime>
 #include <QGuiApplication>
@@ -13,7 +12,9 @@
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/tabbed_page.h"
 #include "app/gui/parts/wording.h"
+#include "app/gui/translate/text_edit.h"
 
 namespace dragoman::gui {
 namespace {
@@ -25,35 +26,31 @@ QString startOf(const std::string& text) {
     return textOf(text.substr(0, shownBytes)).simplified();
 }
 
-QString timeText(std::chrono::sys_seconds seconds) {
-    const QDateTime time = QDateTime::fromSecsSinceEpoch(seconds.time_since_epoch().count());
-    return time.date() == QDate::currentDate() ? time.toString("HH:mm")
-                                               : QLocale().toString(time.date(), QLocale::ShortFormat);
+QString dayText(QDate day) {
+    const qint64 age = day.daysTo(QDate::currentDate());
+    return age == 0   ? HistoryPage::tr("Today")
+           : age == 1 ? HistoryPage::tr("Yesterday")
+                      : QLocale().toString(day, QLocale::LongFormat);
 }
 
 }  // namespace
 
-HistoryPage::HistoryPage(HistoryKeeper& history, SettingsStore& settings)
+HistoryPage::HistoryPage(HistoryKeeper& history, const SettingsStore& settings)
     : history_(history),
       settings_(settings),
       notice_(new NoticeBar("historyNotice")),
-      words_(new QLineEdit),
+      words_(searchField(*this, "historyWords", tr("Search the history"))),
       list_(new QTreeWidget),
-      remark_(quietLabel()) {
-    words_->setObjectName("historyWords");
-    words_->setAccessibleName(tr("Search the history"));
-    words_->setPlaceholderText(tr("Search"));
-    words_->setTextMargins(4, 3, 4, 3);
+      remark_(wrapped(quietLabel())) {
     remark_->setObjectName("historyRemark");
-    remark_->setWordWrap(true);
     setUpList();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(28, 22, 28, 22);
-    layout->setSpacing(12);
-    layout->addWidget(headingLabel(tr("History")));
+    auto* middle = new QHBoxLayout;
+    middle->addWidget(list_, 3);
+    middle->addWidget(makePreview(), 2);
+    QVBoxLayout* layout = pageLayout(this, tr("History"));
     layout->addWidget(words_);
     layout->addWidget(remark_);
-    layout->addWidget(list_, 1);
+    layout->addLayout(middle, 1);
     layout->addWidget(notice_);
     layout->addLayout(makeButtons());
     startFocusAt(*this, words_);
@@ -63,22 +60,22 @@ HistoryPage::HistoryPage(HistoryKeeper& history, SettingsStore& settings)
     connect(&history, &HistoryKeeper::changed, this, &HistoryPage::search);
     connect(&history, &HistoryKeeper::found, this, &HistoryPage::showEntries);
     connect(&settings, &SettingsStore::changed, this, &HistoryPage::showState);
-    connect(new QShortcut(QKeySequence::Find, this), &QShortcut::activated, words_,
-            [this] { words_->setFocus(); });
     showState();
 }
 
 void HistoryPage::setUpList() {
     list_->setObjectName("historyEntries");
     list_->setAccessibleName(tr("Earlier translations"));
-    list_->setHeaderLabels({tr("Text"), tr("Translation"), tr("Into"), tr("When")});
+    list_->setHeaderLabels({tr("Text"), tr("Languages"), tr("Time")});
     list_->setProperty("look", "entries");
     list_->setRootIsDecorated(false);
     list_->setUniformRowHeights(true);
     list_->setAllColumnsShowFocus(true);
     list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     list_->header()->setStretchLastSection(false);
-    for (const int column : {0, 1}) list_->header()->setSectionResizeMode(column, QHeaderView::Stretch);
+    list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    list_->setColumnWidth(1, fontMetrics().horizontalAdvance("Portuguese → Portuguese"));
+    list_->setColumnWidth(2, fontMetrics().horizontalAdvance("00:00") + 24);
     connect(list_, &QTreeWidget::itemSelectionChanged, this, &HistoryPage::showState);
     connect(list_, &QTreeWidget::itemDoubleClicked, this, [this] { open_->click(); });
     const auto bind = [this](const QKeySequence& keys, QPushButton* HistoryPage::*button) {
@@ -90,30 +87,44 @@ void HistoryPage::setUpList() {
     bind(QKeySequence::Delete, &HistoryPage::remove_);
 }
 
+QWidget* HistoryPage::makePreview() {
+    preview_ = new QWidget;
+    preview_->setProperty("look", "card");
+    auto* layout = new QVBoxLayout(preview_);
+    layout->setContentsMargins(12, 10, 4, 8);
+    layout->setSpacing(2);
+    for (const int side : {0, 1}) {
+        auto* text = new TextEdit;
+        text->setObjectName(side == 0 ? "previewSource" : "previewTranslation");
+        text->setAccessibleName(side == 0 ? tr("Text") : tr("Translation"));
+        text->setReadOnly(true);
+        text->setFont(font());
+        text->document()->setDocumentMargin(0);
+        layout->addWidget(languages_.at(side) = quietLabel());
+        layout->addWidget(texts_.at(side) = text);
+    }
+    return preview_;
+}
+
 QLayout* HistoryPage::makeButtons() {
     auto* row = new QHBoxLayout;
     row->setSpacing(8);
-    open_ = addButton(*row, tr("Open"), "openEntry", [this] { Q_EMIT opened(chosen().front()); });
-    copy_ = addButton(*row, tr("Copy translation"), "copyEntry", [this] {
-        QGuiApplication::clipboard()->setText(textOf(chosen().front().translation));
-    });
     remove_ = addButton(*row, tr("Remove"), "removeEntries", [this] {
         std::vector<std::int64_t> ids;
         for (const History::Entry& entry : chosen()) ids.push_back(entry.id);
         history_.remove(ids);
     });
-    row->addStretch();
-    auto* keep = new QCheckBox(tr("Keep a history"));
-    keep->setObjectName("keepHistory");
-    keep->setToolTip(tr("Without it, the text in the window is not kept for the next start either"));
-    keep->setChecked(settings_.current().keepsHistory);
-    connect(keep, &QCheckBox::toggled, this,
-            [this](bool isOn) { settings_.change([&](Settings& changed) { changed.keepsHistory = isOn; }); });
-    row->addWidget(keep);
     addButton(*row, tr("Clear…"), "clearHistory", [this] {
         notice_->say({tr("This removes every entry, and cannot be undone."), tr("Clear the history"),
                       [this] { history_.clear(); }});
     });
+    row->addStretch();
+    copy_ = addButton(*row, tr("Copy translation"), "copyEntry", [this] {
+        QGuiApplication::clipboard()->setText(textOf(chosen().front().translation));
+        notice_->say({.text = tr("Copied"), .isGoodNews = true});
+    });
+    open_ = addButton(*row, tr("Open"), "openEntry", [this] { Q_EMIT opened(chosen().front()); });
+    setPrimary(open_);
     return row;
 }
 
@@ -128,29 +139,49 @@ void HistoryPage::search() {
 }
 
 void HistoryPage::showEntries(const HistoryKeeper::Entries& entries) {
-    const int row = std::max(list_->currentIndex().row(), 0);
-    const bool staysInPlace = list_->hasFocus();
+    const int place =
+        list_->hasFocus() ? list_->currentIndex().siblingAtColumn(0).data(Qt::UserRole).toInt() : 0;
     list_->clear();
     entries_ = entries;
-    QList<QTreeWidgetItem*> items;
-    for (const History::Entry& entry : entries_)
-        items += new QTreeWidgetItem({startOf(entry.source), startOf(entry.translation),
-                                      nameOfLanguage(entry.direction.to), timeText(entry.time)});
-    list_->addTopLevelItems(items);
-    list_->setCurrentItem(
-        list_->topLevelItem(staysInPlace ? std::min(row, list_->topLevelItemCount() - 1) : 0));
+    QFont bold = font();
+    bold.setBold(true);
+    QTreeWidgetItem* current = nullptr;
+    QDate day;
+    for (int i = 0; i < std::ssize(entries_); ++i) {
+        const History::Entry& entry = entries_[i];
+        const QDateTime time = QDateTime::fromSecsSinceEpoch(entry.time.time_since_epoch().count());
+        if (std::exchange(day, time.date()) != time.date()) {
+            auto* heading = new QTreeWidgetItem(list_, {dayText(day)});
+            heading->setFlags(Qt::NoItemFlags);
+            heading->setFont(0, bold);
+            heading->setForeground(0, quietColour(palette()));
+        }
+        auto* item = new QTreeWidgetItem(
+            list_, {startOf(entry.source), languagesText(entry.direction), time.toString("HH:mm")});
+        item->setData(0, Qt::UserRole, i);
+        if (i <= place) current = item;
+    }
+    list_->setCurrentItem(current);
     showState();
 }
 
 void HistoryPage::showState() {
     const qsizetype count = list_->selectedItems().size();
+    const History::Entry shown = count == 1 ? chosen().front() : History::Entry();
+    for (const auto& [side, language, text] :
+         {std::tuple(0, shown.direction.from, shown.source), {1, shown.direction.to, shown.translation}}) {
+        languages_.at(side)->setText(count == 1 ? nameOfLanguage(language) : "");
+        texts_.at(side)->setPlainText(withSoftBreaks(textOf(text)));
+    }
+    preview_->setVisible(!entries_.empty());
     open_->setEnabled(count == 1);
     copy_->setEnabled(count == 1);
     remove_->setEnabled(count > 0);
     remark_->setText(
         entries_.size() == maxShown ? tr("These are the newest %1. Search finds the others.").arg(maxShown)
         : entries_.empty() && !words_->text().isEmpty() ? tr("Nothing has all of these words.")
-        : !settings_.current().keepsHistory             ? tr("Nothing is added while the history is off.")
+        : !settings_.current().keepsHistory
+            ? tr("Nothing is added while the history is off. Settings has the switch, under Privacy.")
         : entries_.empty() ? tr("What you translate under Translate appears here. It stays on this computer.")
                            : QString());
     remark_->setVisible(!remark_->text().isEmpty());
@@ -159,7 +190,7 @@ void HistoryPage::showState() {
 std::vector<History::Entry> HistoryPage::chosen() const {
     std::vector<History::Entry> entries;
     for (const QModelIndex& index : list_->selectionModel()->selectedRows())
-        entries.push_back(entries_.at(index.row()));
+        entries.push_back(entries_.at(index.data(Qt::UserRole).toInt()));
     return entries;
 }
 

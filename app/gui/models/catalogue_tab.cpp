@@ -9,7 +9,7 @@
 namespace dragoman::gui {
 namespace {
 
-constexpr std::size_t maxCards = 50;
+constexpr std::size_t maxCards = 25;
 constexpr std::uint64_t notableMemoryBytes = 500'000'000;
 
 }  // namespace
@@ -18,12 +18,8 @@ CatalogueTab::CatalogueTab(LibraryController& library)
     : library_(library),
       from_(new LanguagePicker("offersFrom", tr("Translates from"), tr("Any language"))),
       to_(new LanguagePicker("offersTo", tr("Translates into"), tr("Any language"))),
-      words_(new QLineEdit),
+      words_(searchField(*this, "offerWords", tr("Search by language or name"))),
       cards_(new CardList("offers")) {
-    words_->setObjectName("offerWords");
-    words_->setPlaceholderText(tr("Search by language or name"));
-    words_->setAccessibleName(words_->placeholderText());
-    words_->setClearButtonEnabled(true);
     auto* filters = new QHBoxLayout;
     filters->setSpacing(8);
     for (QWidget* each : std::initializer_list<QWidget*>{from_, quietLabel("→"), to_})
@@ -31,7 +27,7 @@ CatalogueTab::CatalogueTab(LibraryController& library)
     filters->addWidget(words_, 1);
     QLabel* note = quietLabel(tr("Dragoman goes online only when you press a button here."));
     note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QToolButton* fetch = flatButton(tr("Fetch more catalogues"), "fetchCatalogues");
+    QPushButton* fetch = makeButton(tr("Fetch more catalogues"), "fetchCatalogues");
     fetch->setToolTip(tr("The lists of Mozilla, translateLocally and Argos"));
     auto* bottom = new QHBoxLayout;
     bottom->addWidget(note, 1);
@@ -43,7 +39,7 @@ CatalogueTab::CatalogueTab(LibraryController& library)
     layout->addWidget(cards_, 1);
     layout->addLayout(bottom);
 
-    connect(fetch, &QToolButton::clicked, &library, &LibraryController::fetchCatalogues);
+    connect(fetch, &QPushButton::clicked, &library, &LibraryController::fetchCatalogues);
     for (LanguagePicker* picker : {from_, to_})
         connect(picker, &QComboBox::activated, this, &CatalogueTab::showOffers);
     connect(words_, &QLineEdit::textChanged, this, &CatalogueTab::showOffers);
@@ -58,7 +54,8 @@ void CatalogueTab::showEvent(QShowEvent* /*event*/) {
 
 void CatalogueTab::showOffers() {
     if (!isVisible()) return;
-    for (LanguagePicker* picker : {from_, to_}) picker->offer({}, library_.catalogue().languages());
+    from_->offer(sourceLanguagesOf(library_.installed()), library_.catalogue().languages());
+    to_->offer(targetLanguagesOf(library_.installed(), {}), library_.catalogue().languages());
     std::vector<std::string> words;
     for (const QString& word : words_->text().split(' ', Qt::SkipEmptyParts))
         words.push_back(word.toStdString());
@@ -67,7 +64,8 @@ void CatalogueTab::showOffers() {
     std::vector<CardContent> cards;
     for (const Offer& offer : std::span(offers).first(std::min(offers.size(), maxCards)))
         cards.push_back(cardOf(offer, query.direction));
-    if (query.isForPair() && !cards.empty()) cards.front().badges.prepend(tr("Recommended"));
+    if (query.isForPair() && !cards.empty() && !offers.front().isGuess)
+        cards.front().badges.prepend(tr("Recommended"));
     cards_->fill(cards,
                  offers.empty() ? tr("No model matches. Other catalogues may have one.")
                  : offers.size() > maxCards
@@ -78,14 +76,16 @@ void CatalogueTab::showOffers() {
 CardContent CatalogueTab::cardOf(const Offer& offer, const Direction& wanted) const {
     CardContent card{
         .name = textOf(offer.name()),
-        .facts = {languagesText(offer.languages),
-                  offer.bytes > 0 ? sizeText(offer.bytes) : tr("Size not known"), textOf(offer.publisher),
+        .title = languagesText(offer.languages),
+        .facts = {offer.bytes > 0 ? sizeText(offer.bytes) : tr("Size not known"), textOf(offer.publisher),
                   offer.licence.empty() ? tr("Licence not known") : textOf(offer.licence)}};
     if (isNonCommercial(offer.licence)) card.warnings += tr("Non-commercial");
     if (!offer.fits())
         card.warnings += tr("Too large for this computer");
     else if (offer.memoryBytes >= notableMemoryBytes)
         card.facts += tr("Fits this computer, in about %1 of memory").arg(sizeText(offer.memoryBytes));
+    else if (offer.bytes > 0)
+        card.facts += tr("Fits this computer");
     if (offer.isGuess)
         card.remark =
             tr("OPUS-MT would give a model this name. Dragoman has not looked whether there is one.");

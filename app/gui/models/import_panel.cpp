@@ -22,7 +22,7 @@ ImportPanel::ImportPanel(LibraryController& library)
     from_->setPlaceholderText(tr("From"));
     to_->setPlaceholderText(tr("Into"));
     answer_->setObjectName("importAnswer");
-    QToolButton* cancel = flatButton(tr("Cancel"), "cancelImport");
+    QPushButton* cancel = makeButton(tr("Cancel"), "cancelImport");
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(16, 8, 8, 8);
     layout->setSpacing(8);
@@ -34,7 +34,7 @@ ImportPanel::ImportPanel(LibraryController& library)
     for (LanguagePicker* picker : {from_, to_})
         connect(picker, &QComboBox::activated, this,
                 [this] { answer_->setEnabled(!from_->code().empty() && !to_->code().empty()); });
-    connect(cancel, &QToolButton::clicked, this, &ImportPanel::askNext);
+    connect(cancel, &QPushButton::clicked, this, &ImportPanel::askNext);
     connect(answer_, &QPushButton::clicked, this, &ImportPanel::goOn);
     connect(&library, &LibraryController::importLacks, this, &ImportPanel::ask);
 }

@@ -7,8 +7,22 @@
 
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
+#include "engine/compare/wording.h"
 
 namespace dragoman::gui {
+
+namespace {
+
+/// Until it is loaded, only its files tell: loaded weights take from a quarter of those to all.
+QString fitOf(const InstalledModel& model, std::uint64_t loadedBytes) {
+    if (Offer{.memoryBytes = loadedBytes > 0 ? loadedBytes : model.bytes()}.fits())
+        return InstalledTab::tr("Fits this computer");
+    return loadedBytes == 0 && Offer{.memoryBytes = model.bytes() / 4}.fits()
+               ? InstalledTab::tr("May be too large for this computer")
+               : InstalledTab::tr("Too large for this computer");
+}
+
+}  // namespace
 
 InstalledTab::InstalledTab(LibraryController& library, LoadedModels& loaded, SettingsStore& settings)
     : library_(library),
@@ -18,7 +32,7 @@ InstalledTab::InstalledTab(LibraryController& library, LoadedModels& loaded, Set
       footer_(quietLabel()) {
     footer_->setObjectName("libraryFooter");
     footer_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QToolButton* move = flatButton(tr("Change folder…"), "changeFolder");
+    QPushButton* move = makeButton(tr("Change folder…"), "changeFolder");
     auto* bottom = new QHBoxLayout;
     bottom->addWidget(footer_, 1);
     bottom->addWidget(move);
@@ -28,7 +42,7 @@ InstalledTab::InstalledTab(LibraryController& library, LoadedModels& loaded, Set
     layout->addWidget(cards_, 1);
     layout->addLayout(bottom);
 
-    connect(move, &QToolButton::clicked, this, [this] {
+    connect(move, &QPushButton::clicked, this, [this] {
         const QString folder = QFileDialog::getExistingDirectory(this, tr("Move the models to"));
         if (!folder.isEmpty()) library_.moveTo(pathOf(folder));
     });
@@ -46,7 +60,7 @@ void InstalledTab::showModels() {
         cards.push_back(cardOf(model));
         memory += loaded_.bytesOf(model);
     }
-    cards_->fill(cards, cards.empty() ? tr("No model is installed. Look under Get more, or drop a model's "
+    cards_->fill(cards, cards.empty() ? tr("No model is installed. Press Add languages, or drop a model's "
                                            "folder or archive on this window.")
                                       : "");
     footer_->setText(
@@ -63,16 +77,19 @@ CardContent InstalledTab::cardOf(const StagingFolder::Unfinished& download) {
 }
 
 CardContent InstalledTab::cardOf(const InstalledModel& model) {
-    CardContent card{.name = textOf(model.name),
-                     .facts = {languagesText(model.languages), sizeText(model.bytes()), textOf(model.format),
-                               textOf(model.licence)}};
+    const std::uint64_t memory = loaded_.bytesOf(model);
+    const std::optional<double> speed = library_.speedOf(model.name);
+    CardContent card{
+        .name = textOf(model.name),
+        .title = languagesText(model.languages),
+        .facts = {sizeText(model.bytes()),
+                  speed ? tr("%1 words a second").arg(textOf(numberText(*speed))) : tr("Speed not measured"),
+                  fitOf(model, memory), textOf(model.format), textOf(model.licence)}};
     if (model.isRemote()) {
         card.badges += tr("Remote");
-        card.facts = {languagesText(model.languages), tr("On %1").arg(textOf(model.connection.hosts())),
-                      textOf(model.licence)};
+        card.facts = {tr("On %1").arg(textOf(model.connection.hosts())), textOf(model.licence)};
     }
     card.facts.removeAll("");
-    const std::uint64_t memory = loaded_.bytesOf(model);
     if (memory > 0) card.badges += tr("Loaded · %1").arg(sizeText(memory));
     if (isNonCommercial(model.licence)) card.warnings += tr("Non-commercial");
     if (!model.problem.empty() || !model.suspicion.empty())
@@ -96,8 +113,15 @@ CardContent InstalledTab::cardOf(const InstalledModel& model) {
                          }}};
     else if (!model.source.empty())
         card.buttons = {{tr("Download again"), [this, id = model.source] { library_.install(id); }}};
+    if (!speed && model.problem.empty() && !model.isRemote())
+        card.buttons.insert(card.buttons.begin(), measuring(model));
     card.menu = menuOf(model);
     return card;
+}
+
+CardContent::Action InstalledTab::measuring(const InstalledModel& model) {
+    return {tr("Measure speed"),
+            [this, model] { library_.measure(model, loaded_.requestFor(model), loaded_.engine()); }};
 }
 
 std::vector<CardContent::Action> InstalledTab::menuOf(const InstalledModel& model) {
@@ -116,6 +140,7 @@ std::vector<CardContent::Action> InstalledTab::menuOf(const InstalledModel& mode
     if (model.isRemote()) return {rename, {tr("Remove"), askToRemove}};
     return {{tr("Load at the start, and keep loaded"), togglePreload,
              std::ranges::count(settings_.current().preloaded, model.name) > 0},
+            measuring(model),
             {tr("Verify"), [this, name = model.name] { library_.verify(name); }},
             rename,
             {tr("Export…"),

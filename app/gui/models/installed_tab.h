@@ -19,6 +19,7 @@ private:
     CardContent cardOf(const InstalledModel& model);
     CardContent cardOf(const StagingFolder::Unfinished& download);
     std::vector<CardContent::Action> menuOf(const InstalledModel& model);
+    CardContent::Action measuring(const InstalledModel& model);
     void renameModel(const std::string& name);
     void exportModel(const std::string& name);
 

@@ -24,9 +24,9 @@ QString sideText(const std::vector<std::string>& codes) {
 }
 
 QWidget* menuButtonOf(const CardContent& content) {
-    QToolButton* button = flatButton(CardList::tr("More ▾"), content.name + " More");
+    QPushButton* button = makeButton(CardList::tr("More"), content.name + " More");
     button->setAccessibleName(CardList::tr("More for %1").arg(content.name));
-    button->setPopupMode(QToolButton::InstantPopup);
+    button->setProperty("look", "menu");
     auto* menu = new QMenu(button);
     for (const CardContent::Action& each : content.menu) {
         QAction* action = menu->addAction(each.label, each.run);
@@ -38,21 +38,16 @@ QWidget* menuButtonOf(const CardContent& content) {
     return button;
 }
 
-QLabel* wrapped(QLabel* label) {
-    label->setWordWrap(true);
-    label->setMinimumWidth(100);
-    return label;
-}
-
 QFrame* cardOf(const CardContent& content) {
     auto* card = new QFrame;
     card->setProperty("look", "card");
     card->setAccessibleName(content.name);
-    QLabel* name = plainLabel(content.name);
+    QLabel* name = plainLabel(content.title.isEmpty() ? content.name : content.title);
     name->setStyleSheet("font-weight: bold");
     auto* top = new QHBoxLayout;
     top->setSpacing(8);
     top->addWidget(name);
+    if (!content.title.isEmpty()) top->addWidget(quietLabel(content.name));
     for (const auto& [look, texts] : {std::pair("badge", content.badges), {"warning", content.warnings}}) {
         for (const QString& text : texts) {
             QLabel* badge = plainLabel(text);
@@ -85,8 +80,8 @@ QFrame* cardOf(const CardContent& content) {
 }
 
 QStringList textsOf(const CardContent& content) {
-    QStringList texts =
-        QStringList{content.name, content.remark} + content.badges + content.warnings + content.facts;
+    QStringList texts = QStringList{content.name, content.title, content.remark} + content.badges +
+                        content.warnings + content.facts;
     for (const auto* actions : {&content.buttons, &content.menu})
         for (const CardContent::Action& each : *actions)
             texts += each.label + (each.isChecked.value_or(false) ? "+" : "");

@@ -17,6 +17,7 @@ struct CardContent {
     };
 
     QString name;
+    QString title;  // its languages, if they are known
     QStringList badges;
     QStringList warnings;  // as badges too
     QStringList facts;

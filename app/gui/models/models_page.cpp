@@ -1,11 +1,9 @@
 #include "app/gui/models/models_page.h"
 
 #include <QBoxLayout>
-#include <QButtonGroup>
 #include <QFileDialog>
 #include <QMenu>
 #include <QPushButton>
-#include <QStackedWidget>
 
 #include "app/gui/models/catalogue_tab.h"
 #include "app/gui/models/connect_dialog.h"
@@ -38,35 +36,19 @@ QPushButton* importButton(QWidget* page, LibraryController& library) {
                     })
         ->setObjectName("connectModel");
     button->setMenu(menu);
+    button->setProperty("look", "menu");
     return button;
 }
 
 }  // namespace
 
-ModelsPage::ModelsPage(LibraryController& library, LoadedModels& loaded, SettingsStore& settings) {
-    auto* tabs = new QStackedWidget;
-    auto* tabButtons = new QButtonGroup(this);
-    auto* top = new QHBoxLayout;
-    top->setSpacing(4);
-    top->addWidget(headingLabel(tr("Models")));
-    top->addSpacing(20);
-    const auto addTab = [&](const QString& title, QWidget* tab) {
-        QPushButton* button = pageButton(title);
-        tabButtons->addButton(button, tabs->addWidget(tab));
-        top->addWidget(button);
-    };
+ModelsPage::ModelsPage(LibraryController& library, LoadedModels& loaded, SettingsStore& settings)
+    : TabbedPage(tr("Models")) {
     addTab(tr("Installed"), new InstalledTab(library, loaded, settings));
     addTab(tr("Get more"), new CatalogueTab(library));
-    top->addStretch();
-    top->addWidget(importButton(this, library));
-    tabButtons->button(0)->setChecked(true);
-    connect(tabButtons, &QButtonGroup::idClicked, tabs, &QStackedWidget::setCurrentIndex);
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(28, 18, 24, 12);
-    layout->setSpacing(14);
-    layout->addLayout(top);
-    layout->addWidget(tabs, 1);
+    actions().addWidget(importButton(this, library));
+    setPrimary(
+        addButton(actions(), tr("Add languages"), "addLanguages", [this] { Q_EMIT languagesWanted(); }));
 }
 
 }  // namespace dragoman::gui

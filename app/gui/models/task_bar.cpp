@@ -14,9 +14,8 @@ TaskBar::TaskBar(LibraryController& library) {
     QLabel* activity = quietLabel();
     activity->setObjectName("taskActivity");
     activity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* bar = new QProgressBar;
-    bar->setFixedWidth(180);
-    bar->setAccessibleName(tr("Progress"));
+    QProgressBar* bar = progressBar(220);
+    bar->setObjectName("taskProgress");
     auto* stop = new QPushButton;
     stop->setObjectName("stopTask");
     auto* layout = new QHBoxLayout(this);

@@ -1,5 +1,6 @@
 #include "app/gui/parts/fitted_table.h"
 
+#include <QEvent>
 #include <QHeaderView>
 #include <QPainter>
 #include <QScopedValueRollback>
@@ -23,6 +24,9 @@ FittedTable::FittedTable(QAbstractItemModel& table, QString emptyText) : emptyTe
     horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     verticalHeader()->setDefaultSectionSize(5 * fontMetrics().height());
     verticalHeader()->hide();
+    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSectionsClickable(false);
     connect(&table, &QAbstractItemModel::modelReset, this, [this] {
         scrollToTop();
         forgetHeights();
@@ -31,6 +35,17 @@ FittedTable::FittedTable(QAbstractItemModel& table, QString emptyText) : emptyTe
     connect(horizontalHeader(), &QHeaderView::sectionResized, this, &FittedTable::forgetHeights,
             Qt::QueuedConnection);
     connect(&table, &QAbstractItemModel::dataChanged, this, &FittedTable::forgetHeights);
+}
+
+void FittedTable::setEmptyText(const QString& text) {
+    emptyText_ = text;
+    viewport()->update();
+}
+
+void FittedTable::changeEvent(QEvent* event) {
+    QTableView::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
+        QMetaObject::invokeMethod(this, &FittedTable::forgetHeights, Qt::QueuedConnection);
 }
 
 void FittedTable::forgetHeights() {
@@ -62,8 +77,9 @@ void FittedTable::paintEvent(QPaintEvent* event) {
     QTableView::paintEvent(event);
     if (model()->rowCount() > 0) return;
     QPainter painter(viewport());
-    painter.setPen(mixed(palette().base().color(), palette().text().color(), 0.6F));
-    painter.drawText(viewport()->rect(), Qt::AlignCenter, emptyText_);
+    painter.setPen(quietColour(palette()));
+    painter.drawText(viewport()->rect().adjusted(24, 0, -24, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                     emptyText_);
 }
 
 void FittedTable::resizeEvent(QResizeEvent* event) {

@@ -10,7 +10,10 @@ public:
     /// `emptyText` is shown while there are no rows.
     FittedTable(QAbstractItemModel& table, QString emptyText);
 
+    void setEmptyText(const QString& text);
+
 protected:
+    void changeEvent(QEvent* event) override;
     virtual void forgetHeights();
 
     void paintEvent(QPaintEvent* event) override;

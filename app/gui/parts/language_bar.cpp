@@ -27,7 +27,7 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings,
       settings_(settings),
       subject_(subject),
       from_(new LanguagePicker("from", tr("Translate from"), tr("Detect language"))),
-      swap_(flatButton("⇄", "swap")),
+      swap_(iconButton(Icon::Swap, tr("Swap languages"), "swap")),
       to_(new LanguagePicker("to", tr("Translate into"))),
       formality_(formalityPicker(settings)),
       model_(new QComboBox),
@@ -37,11 +37,6 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings,
     model_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     model_->setMinimumWidth(110);
     model_->setPlaceholderText(tr("Model"));
-    QFont arrows = font();
-    arrows.setPointSizeF(1.6 * arrows.pointSizeF());
-    swap_->setFont(arrows);
-    swap_->setStyleSheet("padding: 0 4px");
-    swap_->setAccessibleName(tr("Swap languages"));
     swap_->setToolTip(tr("Swap languages (Ctrl+Shift+S)"));
     swap_->setShortcut(QKeySequence("Ctrl+Shift+S"));
     // Two equal halves, so that each language stands over its text.
@@ -83,7 +78,7 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings,
                                      : to_->code()};
         });
     });
-    connect(swap_, &QToolButton::clicked, this, [this] {
+    connect(swap_, &QPushButton::clicked, this, [this] {
         const Direction reverse{models_.chosenDirection().to, models_.chosenDirection().from};
         Q_EMIT swapping();
         choose(reverse);
@@ -94,7 +89,11 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings,
 }
 
 void LanguageBar::choose(const Direction& direction) {
-    settings_.change([&](Settings& settings) { settings.direction = direction; });
+    settings_.change([&](Settings& settings) {
+        for (const auto side : {&Direction::from, &Direction::to})
+            if (direction.*side != settings.direction.*side) settings.noteLanguage(direction.*side);
+        settings.direction = direction;
+    });
 }
 
 void LanguageBar::showChoice() {
@@ -110,6 +109,7 @@ void LanguageBar::showChoice() {
         to_->setCurrentIndex(-1);
     else
         to_->select(chosen.to);
+    for (LanguagePicker* picker : {from_, to_}) picker->setRecent(settings_.current().recentLanguages);
     swap_->setEnabled(!chosen.from.empty() && !chosen.to.empty());
     formality_->setCurrentIndex(static_cast<int>(settings_.current().formality));
     formality_->setVisible(models_.abilities().takesFormality);

@@ -5,7 +5,7 @@
 #include "app/gui/parts/language_picker.h"
 #include "app/gui/state/model_controller.h"
 
-class QToolButton;
+class QPushButton;
 
 class QLabel;
 
@@ -34,7 +34,7 @@ private:
     SettingsStore& settings_;
     Subject subject_;
     LanguagePicker* from_;
-    QToolButton* swap_;
+    QPushButton* swap_;
     LanguagePicker* to_;
     QComboBox* formality_;
     QComboBox* model_;

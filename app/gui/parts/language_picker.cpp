@@ -1,8 +1,8 @@
 #include "app/gui/parts/language_picker.h"
 
-#include <QAbstractItemView>
-#include <QStandardItemModel>
+#include <QKeyEvent>
 
+#include "app/gui/parts/language_list.h"
 #include "app/gui/parts/wording.h"
 #include "engine/language/languages.h"
 
@@ -20,11 +20,10 @@ LanguagePicker::LanguagePicker(const QString& name, const QString& description, 
     setObjectName(name);
     setAccessibleName(description);
     setToolTip(description);
-    setProperty("look", "languages");
+
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(15);
-    setMaxVisibleItems(20);
-    view()->setMinimumWidth(260);
+
     if (hasBlank_) addItem(blankLabel, "");
 }
 
@@ -47,10 +46,6 @@ void LanguagePicker::offer(const Codes& first, const Codes& others) {
     std::erase_if(rest, [&](const std::string& each) {
         return std::ranges::count(first, each) > 0 || !nameOfLanguage(each).front().isUpper();
     });
-    if (!first.empty() && !rest.empty()) {
-        addItem(tr("— Needs a download —"));
-        qobject_cast<QStandardItemModel*>(model())->item(count() - 1)->setEnabled(false);
-    }
     add(rest);
     setCurrentIndex(findData(textOf(chosen)));
 }
@@ -61,6 +56,37 @@ void LanguagePicker::select(const std::string& code) {
         first_.push_back(code);  // so that the next offer rebuilds the list
     }
     setCurrentIndex(findData(textOf(code)));
+}
+
+void LanguagePicker::keyPressEvent(QKeyEvent* event) {
+    event->text().size() == 1 && event->text().front().isLetter() &&
+            !event->modifiers().testFlag(Qt::AltModifier)
+        ? openList(event->text())
+        : QComboBox::keyPressEvent(event);
+}
+
+void LanguagePicker::openList(const QString& typed) {
+    if (list_ == nullptr) {
+        list_ = new LanguageList(this);
+        connect(list_, &LanguageList::picked, this, [this](const QString& picked) {
+            setCurrentIndex(findData(picked));
+            Q_EMIT activated(currentIndex());
+        });
+    }
+    QList<LanguageList::Entry> entries;
+    if (hasBlank_) entries.append({itemText(0)});
+    for (const std::string& each : recent_)
+        if (findData(textOf(each)) >= 0) entries.append({nameOfLanguage(each), textOf(each), tr("Recent")});
+    for (int row = hasBlank_ ? 1 : 0; row < count(); ++row) {
+        const std::string own = itemData(row).toString().toStdString();
+        const bool isFirst = std::ranges::count(first_, own) > 0;
+        if (std::ranges::count(recent_, own) == 0)
+            entries.append({itemText(row), textOf(own),
+                            isFirst          ? tr("Installed")
+                            : first_.empty() ? tr("All languages")
+                                             : tr("Needs a download")});
+    }
+    list_->open(entries, textOf(code()), typed);
 }
 
 }  // namespace dragoman::gui

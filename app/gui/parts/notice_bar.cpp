@@ -5,25 +5,26 @@
 #include <QStyle>
 
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/toast.h"
 
 namespace dragoman::gui {
 
-NoticeBar::NoticeBar(const QString& name) : text_(plainLabel()), action_(new QPushButton) {
+NoticeBar::NoticeBar(const QString& name) : text_(wrapped(plainLabel())), action_(new QPushButton) {
     setProperty("look", "notice");
     text_->setObjectName(name);
-    text_->setWordWrap(true);
+
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    // A long path must not widen the window.
-    text_->setMinimumWidth(100);
+
     action_->setObjectName(name + "Action");
-    QToolButton* dismiss = flatButton(tr("Dismiss"), name + "Dismiss");
+    QPushButton* dismiss = iconButton(Icon::Close, tr("Dismiss"), name + "Dismiss");
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(16, 8, 8, 8);
+    layout->setSpacing(8);
     layout->addWidget(text_, 1);
     layout->addWidget(action_);
     layout->addWidget(dismiss);
-    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
     connect(action_, &QPushButton::clicked, this, [this] {
         hide();
         std::exchange(onAction_, {})();
@@ -32,7 +33,12 @@ NoticeBar::NoticeBar(const QString& name) : text_(plainLabel()), action_(new QPu
 }
 
 void NoticeBar::say(Notice notice) {
-    setProperty("look", notice.isGoodNews ? "news" : "notice");
+    if (notice.isGoodNews) {
+        hide();
+        return Toast::say(*this, std::move(notice));
+    }
+    Toast::withdraw(*this);
+    setProperty("look", notice.isHint ? "news" : "notice");
     style()->polish(this);
     text_->setText(notice.text);
     action_->setText(notice.action);

@@ -12,10 +12,12 @@ struct Notice {
     QString text;
     QString action;  // the label of the way out, if there is one
     std::function<void()> onAction;
+    /// A confirmation, which fades and takes no room in the page.
     bool isGoodNews = false;
+    bool isHint = false;  // nothing is wrong
 };
 
-/// Says in the page what went wrong, or what has been done. It is hidden while it has nothing to say.
+/// Says in the page what went wrong. It is hidden while it has nothing to say.
 class NoticeBar : public QFrame {
     Q_OBJECT
 

@@ -1,9 +1,91 @@
 #include "app/gui/parts/style.h"
 
 #include <QActionGroup>
+#include <QShortcut>
+#include <QStyle>
 #include <cmath>
 
 namespace dragoman::gui {
+
+namespace {
+
+constexpr const char* controlsSheet = R"(
+    QPushButton, QComboBox, QLineEdit, QSpinBox {
+        border: 1px solid @outline; border-radius: 6px; min-height: 18px; outline: 0; }
+    QPushButton { background: @face; padding: 5px 13px; }
+    QComboBox { background: @face; padding: 5px 6px 5px 10px; combobox-popup: 0; }
+    QLineEdit, QSpinBox { background: palette(base); padding: 5px 7px; }
+    QPushButton:hover, QComboBox:hover { background: @hover; }
+    QPushButton:pressed, QPushButton:checked { background: @chosen; }
+    QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus { border-color: @accent; }
+    QPushButton:disabled, QComboBox:disabled, QSpinBox:disabled {
+        color: @disabled; border-color: @hairline; background: transparent; }
+    QPushButton[look="primary"]:enabled { background: @filled; border-color: @filled; color: white; }
+    QPushButton[look="primary"]:hover { background: @pressed; }
+    QPushButton[look="primary"]:focus { border-color: palette(text); }
+    QPushButton::menu-indicator {
+        image: url(:/icons/chevron.svg); width: 12px; subcontrol-position: right center; right: 7px; }
+    QComboBox::drop-down, QSpinBox::up-button, QSpinBox::down-button { border: none; width: 22px; }
+    QComboBox::down-arrow, QSpinBox::down-arrow { image: url(:/icons/chevron.svg); width: 12px; }
+    QSpinBox::up-arrow { image: url(:/icons/chevron-up.svg); width: 12px; }
+    QComboBox QAbstractItemView { background: palette(base); selection-background-color: @accent; }
+    QAbstractItemView QLineEdit { border-radius: 0; padding: 0 4px; }
+    QCheckBox { spacing: 8px; }
+    QCheckBox::indicator {
+        width: 14px; height: 14px; border: 1px solid @quiet; border-radius: 4px; background: palette(base); }
+    QCheckBox::indicator:checked { background: @filled; border-color: @filled; image: url(:/icons/tick.svg); }
+    QProgressBar { border: none; border-radius: 3px; background: @hairline; max-height: 6px; }
+    QProgressBar::chunk { border-radius: 3px; background: @accent; }
+    QScrollBar { background: transparent; }
+    QScrollBar:vertical { width: 12px; }
+    QScrollBar:horizontal { height: 12px; }
+    QScrollBar::handle { background: @outline; border-radius: 3px; margin: 3px; min-height: 24px; }
+    QScrollBar::handle:hover { background: @disabled; }
+    QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+    QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+    QHeaderView::section {
+        background: palette(base); color: @quiet; border: none; border-bottom: 1px solid @hairline;
+        padding: 6px 7px; }
+    QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+)";
+
+constexpr const char* looksSheet = R"(
+    [look="quiet"] { color: @quiet; }
+    [look="hairline"] { background: @hairline; }
+    QPushButton[look="page"], QPushButton[look="status"] {
+        background: transparent; border-color: transparent; text-align: left; }
+    QPushButton[look="page"] { padding: 7px 11px; }
+    QPushButton[look="status"] { padding: 2px 22px 2px 10px; color: @quiet; }
+    QPushButton[look="page"]:hover, QPushButton[look="status"]:hover { background: @hover; }
+    QPushButton[look="page"]:focus, QPushButton[look="status"]:focus { border-color: @accent; }
+    QPushButton[look="page"]:checked { background: @chosen; font-weight: bold; }
+    QPushButton[look="icon"] { padding: 5px 6px; }
+    QPushButton[look="menu"] { padding-right: 24px; }
+    [look="choices"] { padding: 0 4px; background: palette(base); border: none; outline: 0; }
+    [look="choices"]::item { padding: 5px; border-radius: 5px; color: palette(text); }
+    [look="choices"]::item:disabled { color: @quiet; }
+    [look="choices"]::item:hover { background: @hover; }
+    [look="choices"]::item:selected { background: @selected; }
+    [look="rows"] { gridline-color: @hairline; background: palette(base); border: none;
+                    border-top: 1px solid @hairline; outline: 0; }
+    [look="rows"] QHeaderView::section { padding: 6px 14px; }
+    [look="rows"] QPlainTextEdit { border: 2px solid @accent; border-radius: 4px; background: palette(base); }
+    [look="entries"] { border: 1px solid @hairline; gridline-color: @hairline; background: palette(base);
+                       outline: 0; }
+    [look="entries"]::item { padding: 6px 4px; }
+    [look="entries"]::item:selected { background: @selected; color: palette(text); }
+    [look="paper"] { background: palette(base); }
+    [look="notice"] { background: @warning; }
+    [look="news"] { background: @chosen; }
+    [look="card"] { background: palette(base); border: 1px solid @hairline; border-radius: 8px; }
+    [look="floating"] { background: palette(base); border: 1px solid @disabled; border-radius: 8px; }
+    [look="toast"] { background: palette(window-text); border-radius: 8px; }
+    [look="toast"] QLabel { color: palette(window); }
+    [look="badge"], [look="warning"] { background: @chosen; border-radius: 4px; padding: 1px 7px; }
+    [look="warning"] { background: @warning; }
+)";
+
+}  // namespace
 
 QColor mixed(const QColor& from, const QColor& to, float share) {
     return QColor::fromRgbF(std::lerp(from.redF(), to.redF(), share),
@@ -15,45 +97,35 @@ QColor warningColour(const QPalette& palette) {
     return mixed(QColor(230, 130, 0), palette.text().color(), 0.1F);
 }
 
+QColor accentOf(const QPalette& palette) {
+    return palette.color(QPalette::Active, QPalette::Highlight);
+}
+
+QColor quietColour(const QPalette& palette) {
+    return mixed(palette.base().color(), palette.color(QPalette::Active, QPalette::Text), 0.65F);
+}
+
 QString styleSheetFor(const QPalette& palette) {
     const QColor window = palette.window().color();
+    const QColor base = palette.base().color();
     const QColor text = palette.windowText().color();
-    // Qt outlines a box in a darker shade of the window, which a dark window does not show.
-    const QString boxes = window.lightness() < text.lightness()
-                              ? "QCheckBox::indicator:unchecked { border: 1px solid %1; border-radius: 2px; "
-                                "background: palette(base); }"
-                              : "";
-    return (boxes + R"(
-        [look="quiet"] { color: %1; }
-        [look="hairline"] { background: %2; }
-        [look="flat"] { border: 1px solid transparent; border-radius: 5px; padding: 4px 9px; }
-        [look="flat"]:hover, [look="page"]:hover { background: %3; }
-        [look="flat"]:focus, [look="page"]:focus { border-color: palette(highlight); }
-        [look="page"] { border: 1px solid transparent; border-radius: 6px; padding: 8px 12px; text-align: left; outline: 0; }
-        [look="page"]:checked { background: %4; font-weight: bold; }
-        [look="choices"] { padding: 0 8px; background: palette(base); outline: 0; }
-        [look="choices"]::item { padding: 6px; border-radius: 5px; color: palette(text); }
-        [look="choices"]::item:hover { background: %3; }
-        [look="choices"]::item:selected { background: %4; }
-        [look="rows"] { gridline-color: %2; border: none; border-top: 1px solid %2; outline: 0; }
-        [look="rows"] QHeaderView::section { background: palette(base); color: %1; border: none; border-bottom: 1px solid %2; padding: 6px 14px; }
-        [look="rows"] QPlainTextEdit { border: 2px solid palette(highlight); padding-left: 7px; }
-        [look="entries"] { outline: 0; }
-        [look="entries"]::item { padding: 6px 4px; color: palette(text); }
-        [look="entries"]::item:selected { background: %4; }
-        [look="entries"] QHeaderView::section { background: palette(base); color: %1; border: none; border-bottom: 1px solid %2; padding: 6px 7px; }
-        [look="paper"] { background: palette(base); }
-        [look="notice"] { background: %5; }
-        [look="news"] { background: %4; }
-        [look="card"] { background: palette(base); border: 1px solid %2; border-radius: 8px; }
-        [look="badge"], [look="warning"] { background: %4; border-radius: 4px; padding: 1px 7px; }
-        [look="warning"] { background: %5; }
-        [look="flat"]::menu-indicator { image: none; }
-        [look="languages"] { combobox-popup: 0; }
-    )")
-        .arg(mixed(window, text, 0.65F).name(), mixed(window, text, 0.14F).name(),
-             mixed(window, text, 0.07F).name(), mixed(window, palette.highlight().color(), 0.22F).name(),
-             mixed(palette.base().color(), warningColour(palette), 0.18F).name());
+    const QColor filled = accentOf(palette).darker(112);
+    const std::initializer_list<std::pair<const char*, QColor>> colours{
+        {"@quiet", mixed(window, text, 0.68F)},
+        {"@disabled", mixed(window, text, 0.38F)},
+        {"@outline", mixed(window, text, 0.24F)},
+        {"@hairline", mixed(window, text, 0.13F)},
+        {"@hover", mixed(window, text, 0.07F)},
+        {"@face", window.lightness() < text.lightness() ? mixed(window, text, 0.06F) : base},
+        {"@chosen", mixed(window, accentOf(palette), 0.2F)},
+        {"@selected", mixed(base, accentOf(palette), 0.16F)},
+        {"@accent", accentOf(palette)},
+        {"@filled", filled},
+        {"@pressed", filled.darker(115)},
+        {"@warning", mixed(base, warningColour(palette), 0.18F)}};
+    QString sheet = QString::fromUtf8(controlsSheet) + looksSheet;
+    for (const auto& [name, colour] : colours) sheet.replace(name, colour.name());
+    return sheet;
 }
 
 QLabel* plainLabel(const QString& text) {
@@ -78,21 +150,69 @@ QLabel* headingLabel(const QString& text) {
     return label;
 }
 
-QToolButton* flatButton(const QString& text, const QString& name) {
-    auto* button = new QToolButton;
+QPushButton* makeButton(const QString& text, const QString& name) {
+    auto* button = new QPushButton;
     button->setText(text);
     button->setObjectName(name);
-    button->setProperty("look", "flat");
+
     return button;
 }
 
 QPushButton* addButton(QBoxLayout& row, const QString& text, const char* name,
                        const std::function<void()>& action) {
-    auto* button = new QPushButton(text);
-    button->setObjectName(name);
+    QPushButton* button = makeButton(text, name);
     QObject::connect(button, &QPushButton::clicked, button, action);
     row.addWidget(button);
     return button;
+}
+
+QPushButton* iconButton(Icon icon, const QString& description, const QString& name) {
+    QPushButton* button = makeButton({}, name);
+    button->setProperty("look", "icon");
+    button->setIcon(iconOf(icon));
+    button->setAccessibleName(description);
+    button->setToolTip(description);
+    return button;
+}
+
+void setPrimary(QPushButton* button, bool isPrimary) {
+    if ((button->property("look") == "primary") == isPrimary) return;
+    button->setProperty("look", isPrimary ? "primary" : "");
+    button->style()->polish(button);
+    button->update();
+}
+
+QProgressBar* progressBar(int width) {
+    auto* bar = new QProgressBar;
+    bar->setAccessibleName(QProgressBar::tr("Progress"));
+    bar->setTextVisible(false);
+    bar->setFixedWidth(width);
+    return bar;
+}
+
+QLineEdit* searchField(QWidget& page, const char* name, const QString& description) {
+    auto* field = new QLineEdit;
+    field->setObjectName(name);
+    field->setAccessibleName(description);
+    field->setPlaceholderText(description);
+    field->addAction(iconOf(Icon::Search), QLineEdit::LeadingPosition);
+    QObject::connect(new QShortcut(QKeySequence::Find, &page), &QShortcut::activated, field, [field] {
+        field->setFocus();
+        field->selectAll();
+    });
+    return field;
+}
+
+QLabel* wrapped(QLabel* label) {
+    label->setWordWrap(true);
+    // A long path must not widen the window.
+    label->setMinimumWidth(100);
+    return label;
+}
+
+QFont readingFont(QFont usual) {
+    usual.setPointSizeF(std::max(usual.pointSizeF() * 1.3, 13.0));
+    return usual;
 }
 
 QPushButton* pageButton(const QString& title) {
@@ -105,6 +225,17 @@ QPushButton* pageButton(const QString& title) {
     bold.setBold(true);
     button->setMinimumWidth(QFontMetrics(bold).horizontalAdvance(title) + 28);
     return button;
+}
+
+QAction* addKeyAction(QWidget& owner, const QString& text, const char* name, const QKeySequence& keys,
+                      const std::function<void()>& action) {
+    auto* made = new QAction(text, &owner);
+    made->setObjectName(name);
+    made->setShortcut(keys);
+    made->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    QObject::connect(made, &QAction::triggered, &owner, action);
+    owner.addAction(made);
+    return made;
 }
 
 QAction* addChoice(QMenu& menu, QString label, bool isChosen) {

@@ -5,6 +5,7 @@
 #include <QLocale>
 #include <array>
 
+#include "app/gui/parts/language_picker.h"
 #include "platform/files.h"
 
 namespace dragoman::gui {
@@ -30,9 +31,13 @@ QString sizeText(std::uint64_t bytes) {
     return textOf(formatBytes(bytes));
 }
 
+QString languagesText(const Direction& direction) {
+    return nameOfLanguage(direction.from) + " → " + nameOfLanguage(direction.to);
+}
+
 QString counted(qsizetype count, Noun noun) {
     // In the order of the enumeration. A translation chooses among its own plural forms of the second.
-    static constexpr std::array<std::array<const char*, 2>, 13> forms{{
+    static constexpr std::array<std::array<const char*, 2>, 14> forms{{
         {QT_TRANSLATE_NOOP("Noun", "%1 character"), QT_TRANSLATE_N_NOOP("Noun", "%1 characters")},
         {QT_TRANSLATE_NOOP("Noun", "%1 document"), QT_TRANSLATE_N_NOOP("Noun", "%1 documents")},
         {QT_TRANSLATE_NOOP("Noun", "%1 edit"), QT_TRANSLATE_N_NOOP("Noun", "%1 edits")},
@@ -46,6 +51,7 @@ QString counted(qsizetype count, Noun noun) {
         {QT_TRANSLATE_NOOP("Noun", "%1 thread"), QT_TRANSLATE_N_NOOP("Noun", "%1 threads")},
         {QT_TRANSLATE_NOOP("Noun", "%1 token"), QT_TRANSLATE_N_NOOP("Noun", "%1 tokens")},
         {QT_TRANSLATE_NOOP("Noun", "%1 translation"), QT_TRANSLATE_N_NOOP("Noun", "%1 translations")},
+        {QT_TRANSLATE_NOOP("Noun", "%1 word"), QT_TRANSLATE_N_NOOP("Noun", "%1 words")},
     }};
     const char* form = forms.at(static_cast<std::size_t>(noun)).at(count == 1 ? 0 : 1);
     return QCoreApplication::translate("Noun", form, nullptr, static_cast<int>(count))

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "engine/language/languages.h"
+
 namespace dragoman::gui {
 
 /// An engine's message with a capital and a full stop.
@@ -13,6 +15,9 @@ QString textOf(const std::string& text);
 std::string pathOf(const QString& file);
 /// Such as "242 MB".
 QString sizeText(std::uint64_t bytes);
+
+/// Such as "English → German".
+QString languagesText(const Direction& direction);
 
 enum class Noun {
     Character,
@@ -27,7 +32,8 @@ enum class Noun {
     Term,
     Thread,
     Token,
-    Translation
+    Translation,
+    Word
 };
 /// Such as "1 sentence" or "2,000 sentences".
 QString counted(qsizetype count, Noun noun);

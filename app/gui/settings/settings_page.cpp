@@ -1,17 +1,17 @@
 #include "app/gui/settings/settings_page.h"
 
 #include <QCheckBox>
-#include <QComboBox>
-#include <QEvent>
-#include <QGridLayout>
-#include <QLineEdit>
-#include <QPushButton>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QSpinBox>
 #include <QStandardItemModel>
+#include <QStandardPaths>
 
-#include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/toast.h"
 #include "app/gui/parts/wording.h"
+#include "app/gui/settings/project_control.h"
+#include "app/gui/settings/settings_form.h"
 #include "app/gui/settings/store_control.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "platform/core_count.h"
@@ -19,90 +19,52 @@
 namespace dragoman::gui {
 namespace {
 
-/// The labels are in the order of the enumeration.
-template <class Enum>
-QComboBox* choiceOf(SettingsStore& settings, Enum Settings::*field, const QStringList& labels) {
-    auto* box = new QComboBox;
-    box->addItems(labels);
-    const auto show = [box, &settings, field] {
-        const QSignalBlocker blocker(box);
-        box->setCurrentIndex(static_cast<int>(settings.current().*field));
-    };
-    show();
-    QObject::connect(&settings, &SettingsStore::changed, box, show);
-    QObject::connect(box, &QComboBox::currentIndexChanged, &settings, [&settings, field](int index) {
-        settings.change([&](Settings& changed) { changed.*field = static_cast<Enum>(index); });
+void addPopUpRow(SettingsForm& form) {
+    QString program = QStandardPaths::findExecutable("dragoman").isEmpty()
+                          ? QGuiApplication::applicationFilePath()
+                          : "dragoman";
+    if (program.contains(' ')) program = '"' + program + '"';
+    auto* command = new QLineEdit(program + " --clipboard");
+    command->setReadOnly(true);
+    QPushButton* copy = makeButton(SettingsPage::tr("Copy"), "copyCommand");
+    QObject::connect(copy, &QPushButton::clicked, command, [command] {
+        QGuiApplication::clipboard()->setText(command->text());
+        Toast::say(*command, {SettingsPage::tr("Copied")});
     });
-    return box;
+    form.addRow(
+        SettingsPage::tr("Pop-up"), command,
+        SettingsPage::tr("Select text in any program, press a key, and read its translation in a small "
+                         "window. To set that up, "
+                         "add this command as a custom shortcut in your desktop's keyboard settings."),
+        copy);
 }
 
-QSpinBox* numberOf(SettingsStore& settings, int Settings::*field, int minimum, int maximum) {
-    auto* box = new QSpinBox;
-    box->setRange(minimum, maximum);
-    const auto show = [box, &settings, field] {
-        const QSignalBlocker blocker(box);
-        box->setValue(settings.current().*field);
-    };
-    show();
-    QObject::connect(&settings, &SettingsStore::changed, box, show);
-    box->setKeyboardTracking(false);
-    QObject::connect(box, &QSpinBox::valueChanged, &settings, [&settings, field](int value) {
-        settings.change([&](Settings& changed) { changed.*field = value; });
-    });
-    return box;
+QWidget* generalTab(SettingsStore& settings, ProjectStore& projects) {
+    auto* form = new SettingsForm(settings);
+    form->addRow(SettingsPage::tr("Theme"),
+                 form->choiceOf(&Settings::theme, {SettingsPage::tr("As the desktop"),
+                                                   SettingsPage::tr("Light"), SettingsPage::tr("Dark")}),
+                 SettingsPage::tr("The colours of the window."));
+    QSpinBox* zoom = form->numberOf(&Settings::textZoom, minZoom, maxZoom);
+    zoom->setSingleStep(10);
+    zoom->setSuffix("%");
+    form->addRow(SettingsPage::tr("Text size"), zoom,
+                 SettingsPage::tr("Of the text and its translation. Ctrl with + or − changes it there."));
+    addPopUpRow(*form);
+    form->addRow(SettingsPage::tr("Project"), new ProjectPicker(projects, "settingsProject"),
+                 SettingsPage::tr("If you work for several clients, give each a project: its own glossaries, "
+                                  "memory and output folder."),
+                 projectButtons(projects));
+    return form;
 }
 
-/// Keeps the wheel from changing a setting that passes under the pointer as the page scrolls.
-class WheelGuard : public QObject {
-public:
-    explicit WheelGuard(QWidget* control) : QObject(control) {
-        if (control->focusPolicy() == Qt::WheelFocus) control->setFocusPolicy(Qt::StrongFocus);
-        control->installEventFilter(this);
-    }
-
-protected:
-    bool eventFilter(QObject* /*control*/, QEvent* event) override {
-        if (event->type() != QEvent::Wheel) return false;
-        event->ignore();
-        return true;
-    }
-};
-
-/// Returns the label of the help.
-QLabel* addRow(QGridLayout& form, const QString& label, QWidget* control, const QString& help) {
-    control->setObjectName(label.toLower());
-    control->setAccessibleName(label);
-    control->setAccessibleDescription(help);
-    control->setFixedWidth(260);
-    new WheelGuard(control);
-    const int row = form.rowCount();
-    QLabel* name = plainLabel(label);
-    name->setBuddy(control);
-    form.addWidget(name, row, 0);
-    form.addWidget(control, row, 1, Qt::AlignLeft);
-    QLabel* explanation = quietLabel(help);
-    explanation->setWordWrap(true);
-    explanation->setAlignment(Qt::AlignTop);
-    explanation->setContentsMargins(0, 0, 0, 14);
-    form.addWidget(explanation, row + 1, 1);
-    return explanation;
-}
-
-void addDeviceRow(QGridLayout& form, SettingsStore& settings, DeviceList& devices) {
+void addDeviceRow(SettingsForm& form, DeviceList& devices) {
+    SettingsStore& settings = form.settings();
     auto* box = new QComboBox;
-    QLabel* help = addRow(form, SettingsPage::tr("Device"), box, {});
     box->setObjectName("defaultDevice");
-    auto* retest = new QPushButton(SettingsPage::tr("Test the GPUs again"));
-    retest->setObjectName("retestGpus");
+    QPushButton* retest = makeButton(SettingsPage::tr("Test the GPUs again"), "retestGpus");
     QObject::connect(retest, &QPushButton::clicked, &devices, &DeviceList::retest);
-    auto* controls = new QHBoxLayout;
-    controls->setSpacing(8);
-    const int row = form.rowCount() - 2;
-    form.removeWidget(box);
-    controls->addWidget(box);
-    controls->addWidget(retest);
-    controls->addStretch();
-    form.addLayout(controls, row, 1);
+    QLabel* help = form.addRow(SettingsPage::tr("Device"), box, {}, retest);
     const auto fill = [box, help, retest, &settings, &devices] {
         retest->setEnabled(devices.canRetest());
         const Settings& current = settings.current();
@@ -131,15 +93,88 @@ void addDeviceRow(QGridLayout& form, SettingsStore& settings, DeviceList& device
     });
 }
 
-void addServerRows(QGridLayout& form, SettingsStore& settings, const LocalServer& server) {
-    auto* serve = new QCheckBox(SettingsPage::tr("Let other programs translate"));
-    serve->setChecked(settings.current().serves);
-    QLabel* state = addRow(form, SettingsPage::tr("Local server"), serve, {});
+QWidget* performanceTab(SettingsStore& settings, DeviceList& devices) {
+    auto* form = new SettingsForm(settings);
+    QComboBox* search =
+        form->choiceOf(&Settings::search,
+                       {SettingsPage::tr("Automatic"), SettingsPage::tr("Greedy"), SettingsPage::tr("Beam")});
+    form->addRow(SettingsPage::tr("Search"), search,
+                 SettingsPage::tr(
+                     "Greedy is the fastest. A beam weighs several wordings, and is slower and often better. "
+                     "Automatic is "
+                     "greedy, and tries again where a sentence looks wrong."));
+    QSpinBox* beam = form->numberOf(&Settings::beam, 2, maxBeamSize);
+    form->addRow(SettingsPage::tr("Beam width"), beam,
+                 SettingsPage::tr("How many wordings a beam weighs at once."));
+    addDeviceRow(*form, devices);
+    form->addRow(
+        SettingsPage::tr("Precision"),
+        form->choiceOf(&Settings::precision, {SettingsPage::tr("Fast"), SettingsPage::tr("Full (float32)")}),
+        SettingsPage::tr(
+            "Fast is int8 on the CPU. Full is slower, takes up to four times the memory, and seldom gives "
+            "better wordings."));
+    form->addRow(SettingsPage::tr("Fast on a GPU"),
+                 form->choiceOf(&Settings::int8OnGpu,
+                                {SettingsPage::tr("float16, if it fits"), SettingsPage::tr("int8")}),
+                 SettingsPage::tr("int8 takes half the memory, and is as exact as on the CPU."));
+    QSpinBox* threads = form->numberOf(&Settings::threads, 0, maxThreads);
+    threads->setSpecialValueText(SettingsPage::tr("Automatic (%1)").arg(usableCores()));
+    form->addRow(SettingsPage::tr("Threads"), threads,
+                 SettingsPage::tr("Fewer threads leave more of the computer to other programs."));
+
+    QSpinBox* memory = form->numberOf(&Settings::memoryMegabytes, 0, maxMemoryMegabytes);
+    memory->setSingleStep(500);
+    memory->setSuffix(SettingsPage::tr(" MB"));
+    memory->setSpecialValueText(
+        SettingsPage::tr("Automatic (%1)").arg(sizeText(Engine::usualMemoryBudget())));
+    form->addRow(SettingsPage::tr("Model memory"), memory,
+                 SettingsPage::tr(
+                     "For loaded models. Those that were used least recently make room for the one in use."));
+    QSpinBox* idle = form->numberOf(&Settings::idleMinutes, 0, maxIdleMinutes);
+    idle->setSuffix(SettingsPage::tr(" min"));
+    idle->setSpecialValueText(SettingsPage::tr("Never"));
+    form->addRow(
+        SettingsPage::tr("Unload after"), idle,
+        SettingsPage::tr(
+            "A model that is not used for this long leaves the memory, and comes back when it is needed."));
+
+    const auto enableBeam = [beam, &settings] {
+        beam->setEnabled(settings.current().search != SearchMode::Greedy);
+    };
+    enableBeam();
+    QObject::connect(&settings, &SettingsStore::changed, beam, enableBeam);
+    return form;
+}
+
+QWidget* privacyTab(SettingsStore& settings, const Folders& folders) {
+    auto* form = new SettingsForm(settings);
+    QCheckBox* history = form->switchOf(&Settings::keepsHistory, SettingsPage::tr("Keep a history"));
+    history->setObjectName("keepHistory");
+    form->addRow(SettingsPage::tr("History"), history,
+                 SettingsPage::tr(
+                     "What you translate stays on this computer, for History. Without it, neither the text "
+                     "in the window nor the list of finished documents is kept for the next start."));
+    QCheckBox* store =
+        form->switchOf(&Settings::storesSentences, SettingsPage::tr("Keep the sentences of documents"));
+    store->setObjectName("storeSentences");
+    form->addRow(SettingsPage::tr("Stored sentences"), store,
+                 SettingsPage::tr("They stay on this computer, so that a job can resume and a revised "
+                                  "document costs only its changes."),
+                 new StoreControl(folders));
+    form->addRow(SettingsPage::tr("Network"), plainLabel(SettingsPage::tr("Only when you ask")),
+                 SettingsPage::tr(
+                     "Dragoman goes online to download a model or a catalogue that you asked for. Your text "
+                     "leaves this computer only for a remote model that you have connected and chosen."));
+    return form;
+}
+
+QWidget* serverTab(SettingsStore& settings, const LocalServer& server) {
+    auto* form = new SettingsForm(settings);
+    QLabel* state =
+        form->addRow(SettingsPage::tr("Local server"),
+                     form->switchOf(&Settings::serves, SettingsPage::tr("Let other programs translate")), {});
     state->setObjectName("serverState");
     state->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QObject::connect(serve, &QCheckBox::toggled, &settings, [&settings](bool isOn) {
-        settings.change([&](Settings& changed) { changed.serves = isOn; });
-    });
     const auto showState = [state, &server] {
         state->setText(
             !server.problem().isEmpty() ? SettingsPage::tr("Not running. %1").arg(server.problem())
@@ -150,16 +185,17 @@ void addServerRows(QGridLayout& form, SettingsStore& settings, const LocalServer
     };
     showState();
     QObject::connect(&server, &LocalServer::changed, state, showState);
-    addRow(form, SettingsPage::tr("Port"), numberOf(settings, &Settings::serverPort, 1, maxPort),
-           SettingsPage::tr("Other computers cannot reach it."));
+    form->addRow(SettingsPage::tr("Port"), form->numberOf(&Settings::serverPort, 1, maxPort),
+                 SettingsPage::tr("Other computers cannot reach it."));
 
     QStringList allowed;
     for (const std::string& origin : settings.current().allowedOrigins) allowed += textOf(origin);
     auto* origins = new QLineEdit(allowed.join(' '));
     origins->setPlaceholderText(SettingsPage::tr("None"));
-    addRow(form, SettingsPage::tr("Allowed web pages"), origins,
-           SettingsPage::tr(
-               "Sites that may call the server, such as https://example.org, with spaces between them."));
+    form->addRow(
+        SettingsPage::tr("Allowed web pages"), origins,
+        SettingsPage::tr(
+            "Sites that may call the server, such as https://example.org, with spaces between them."));
     QObject::connect(origins, &QLineEdit::editingFinished, &settings, [origins, &settings] {
         settings.change([&](Settings& changed) {
             changed.allowedOrigins.clear();
@@ -167,76 +203,18 @@ void addServerRows(QGridLayout& form, SettingsStore& settings, const LocalServer
                 changed.allowedOrigins.push_back(origin.toStdString());
         });
     });
+    return form;
 }
 
 }  // namespace
 
-SettingsPage::SettingsPage(SettingsStore& settings, DeviceList& devices, const LocalServer& server,
-                           const Folders& folders) {
-    setFrameShape(NoFrame);
-    setWidgetResizable(true);
-    setWidget(new QWidget);
-    auto* form = new QGridLayout(widget());
-    form->setContentsMargins(28, 22, 28, 22);
-    form->setHorizontalSpacing(24);
-    QLabel* heading = headingLabel(tr("Settings"));
-    heading->setContentsMargins(0, 0, 0, 16);
-    form->addWidget(heading, 0, 0, 1, 2);
-    form->setColumnStretch(1, 1);
-
-    addRow(*form, tr("Theme"),
-           choiceOf(settings, &Settings::theme, {tr("As the desktop"), tr("Light"), tr("Dark")}),
-           tr("The colours of the window."));
-    QSpinBox* zoom = numberOf(settings, &Settings::textZoom, minZoom, maxZoom);
-    zoom->setSingleStep(10);
-    zoom->setSuffix("%");
-    addRow(*form, tr("Text size"), zoom,
-           tr("Of the text and its translation. Ctrl with + or − changes it there."));
-    QComboBox* search = choiceOf(settings, &Settings::search, {tr("Automatic"), tr("Greedy"), tr("Beam")});
-    addRow(*form, tr("Search"), search,
-           tr("Greedy is the fastest. A beam weighs several wordings, and is slower and often better. "
-              "Automatic is "
-              "greedy, and tries again where a sentence looks wrong."));
-    QSpinBox* beam = numberOf(settings, &Settings::beam, 2, maxBeamSize);
-    addRow(*form, tr("Beam width"), beam, tr("How many wordings a beam weighs at once."));
-    addDeviceRow(*form, settings, devices);
-    addRow(*form, tr("Precision"),
-           choiceOf(settings, &Settings::precision, {tr("Fast"), tr("Full (float32)")}),
-           tr("Fast is int8 on the CPU. Full is slower, takes up to four times the memory, and seldom gives "
-              "better wordings."));
-    addRow(*form, tr("Fast on a GPU"),
-           choiceOf(settings, &Settings::int8OnGpu, {tr("float16, if it fits"), tr("int8")}),
-           tr("int8 takes half the memory, and is as exact as on the CPU."));
-    QSpinBox* threads = numberOf(settings, &Settings::threads, 0, maxThreads);
-    threads->setSpecialValueText(tr("Automatic (%1)").arg(usableCores()));
-    addRow(*form, tr("Threads"), threads, tr("Fewer threads leave more of the computer to other programs."));
-
-    QSpinBox* memory = numberOf(settings, &Settings::memoryMegabytes, 0, maxMemoryMegabytes);
-    memory->setSingleStep(500);
-    memory->setSuffix(tr(" MB"));
-    memory->setSpecialValueText(tr("Automatic (%1)").arg(sizeText(Engine::usualMemoryBudget())));
-    addRow(*form, tr("Memory"), memory,
-           tr("For loaded models. Those that were used least recently make room for the one in use."));
-    QSpinBox* idle = numberOf(settings, &Settings::idleMinutes, 0, maxIdleMinutes);
-    idle->setSuffix(tr(" min"));
-    idle->setSpecialValueText(tr("Never"));
-    addRow(*form, tr("Unload after"), idle,
-           tr("A model that is not used for this long leaves the memory, and comes back when it is needed."));
-
-    addRow(*form, tr("Stored sentences"), new StoreControl(settings, folders),
-           tr("The translated sentences of documents stay on this computer, so that a job can resume and a "
-              "revised document costs only its changes."));
-
-    addServerRows(*form, settings, server);
-    form->setRowStretch(form->rowCount(), 1);
-
-    const auto enableBeam = [beam, &settings] {
-        beam->setEnabled(settings.current().search != SearchMode::Greedy);
-    };
-    enableBeam();
-    connect(&settings, &SettingsStore::changed, this, enableBeam);
-    setFocusPolicy(Qt::NoFocus);
-    startFocusAt(*this, findChild<QComboBox*>());
+SettingsPage::SettingsPage(SettingsStore& settings, ProjectStore& projects, DeviceList& devices,
+                           const LocalServer& server)
+    : TabbedPage(tr("Settings")) {
+    addTab(tr("General"), scrolling(generalTab(settings, projects)));
+    addTab(tr("Performance"), scrolling(performanceTab(settings, devices)));
+    addTab(tr("Privacy"), scrolling(privacyTab(settings, projects.folders())));
+    addTab(tr("Server"), scrolling(serverTab(settings, server)));
 }
 
 }  // namespace dragoman::gui

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <QScrollArea>
-
+#include "app/gui/parts/tabbed_page.h"
 #include "app/gui/state/local_server.h"
+#include "app/gui/state/project_store.h"
 
 namespace dragoman::gui {
 
-/// All the settings. A change applies at once.
-class SettingsPage : public QScrollArea {
+class SettingsPage : public TabbedPage {
     Q_OBJECT
 
 public:
-    SettingsPage(SettingsStore& settings, DeviceList& devices, const LocalServer& server,
-                 const Folders& folders);
+    SettingsPage(SettingsStore& settings, ProjectStore& projects, DeviceList& devices,
+                 const LocalServer& server);
 };
 
 }  // namespace dragoman::gui

@@ -3,16 +3,16 @@
 #include <QPushButton>
 
 #include "app/gui/parts/worker.h"
-#include "app/gui/state/settings_store.h"
+#include "engine/support/folders.h"
 
 namespace dragoman::gui {
 
-/// Switches the store of sentences on and off, and clears it.
-class StoreControl : public QWidget {
+/// Shows the size of the store of sentences, and clears it.
+class StoreControl : public QPushButton {
     Q_OBJECT
 
 public:
-    StoreControl(SettingsStore& settings, Folders folders);
+    explicit StoreControl(Folders folders);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -22,7 +22,7 @@ private:
     void measureAfter(const std::function<void()>& work);
 
     Folders folders_;
-    QPushButton* clear_;
+
     Worker worker_;
 };
 

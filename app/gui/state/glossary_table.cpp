@@ -12,8 +12,14 @@ namespace {
 
 // Each step holds two copies of the glossary.
 constexpr int maxUndoSteps = 100;
+constexpr std::array termFields{&Term::source, &Term::target, &Term::note};
 
 }  // namespace
+
+GlossaryTable::GlossaryTable(const ProjectStore& projects)
+    : projects_(projects), folders_(projects.folders()) {
+    connect(&projects, &ProjectStore::changed, this, [this] { open(direction_); });
+}
 
 bool GlossaryTable::attempt(const std::function<void()>& work) {
     try {
@@ -38,31 +44,64 @@ void GlossaryTable::replaceAll(std::vector<Term> terms) {
 }
 
 void GlossaryTable::open(const Direction& direction) {
+    const std::string project = project_.value_or(projects_.current().id);
+    const bool isOtherProject = std::exchange(folders_.project, project) != project;
+    const bool isOther = std::exchange(direction_, direction) != direction || isOtherProject;
     const std::string stamp = stampOfSavedTerms(folders_, direction);
-    if (std::exchange(stamp_, stamp) == stamp && direction == direction_) return;
+    if (std::exchange(stamp_, stamp) == stamp && !isOther) return;
     std::vector<Term> terms;
     attempt([&] { terms = loadSavedTerms(folders_, direction); });
-    const bool isOther = std::exchange(direction_, direction) != direction;
+
     // Undoing would now lose what another window has done.
     if (!isOther && terms != terms_) changes().clear();
     if (isOther || terms != terms_) replaceAll(std::move(terms));
 }
 
+void GlossaryTable::openIn(const std::string& project, const Direction& direction) {
+    project_ = project;
+    open(direction);
+}
+
 void GlossaryTable::noteChange(const std::vector<Term>& terms) {
-    const auto goTo = [this, direction = direction_](const std::vector<Term>& wanted) {
+    const auto goTo = [this, folders = folders_, direction = direction_](const std::vector<Term>& wanted) {
         Q_EMIT noticed({});
-        if (attempt([&] { saveTerms(folders_, direction, wanted); }) && direction == direction_)
+        if (attempt([&] { saveTerms(folders, direction, wanted); }) && direction == direction_ &&
+            folders.project == folders_.project)
             replaceAll(wanted);
     };
     if (changes().count() == 0) changes().setUndoLimit(maxUndoSteps);
     changes().push(new MadeChange(std::bind_front(goTo, terms_), std::bind_front(goTo, terms)));
 }
 
-void GlossaryTable::change(std::vector<Term> terms, const QString& news) {
-    if (!attempt([&] { saveTerms(folders_, direction_, terms); })) return;
+bool GlossaryTable::change(std::vector<Term> terms, const QString& news) {
+    if (!attempt([&] { saveTerms(folders_, direction_, terms); })) return false;
     noteChange(terms);
-    Q_EMIT noticed({news, tr("Undo"), [this, direction = direction_] { changes_[direction].undo(); }});
+    Q_EMIT noticed({news, tr("Undo"), [&stack = changes()] { stack.undo(); }, true});
     replaceAll(std::move(terms));
+    return true;
+}
+
+bool GlossaryTable::merge(const std::vector<Term>& added, const QString& news) {
+    std::map<std::string, std::string> notes;  // by source
+    for (const Term& term : added) notes.try_emplace(term.source);
+    std::vector<Term> terms;
+    for (const Term& term : terms_) {
+        if (notes.contains(term.source))
+            notes[term.source] = term.note;
+        else
+            terms.push_back(term);
+    }
+    // A note is the person's own, so it stays unless a new one comes.
+    for (const Term& term : added)
+        terms.push_back({term.source, term.target, term.note.empty() ? notes[term.source] : term.note});
+    return change(std::move(terms), news);
+}
+
+bool GlossaryTable::add(const Term& term) {
+    open(direction_);
+    Term tidy;
+    return attempt([&] { tidy = tidied(term); }) &&
+           merge({tidy}, tr("Added “%1” to the glossary.").arg(textOf(tidy.source)));
 }
 
 void GlossaryTable::remove(const std::set<int>& rows) {
@@ -76,16 +115,13 @@ void GlossaryTable::remove(const std::set<int>& rows) {
 void GlossaryTable::importFrom(const QString& file) {
     std::vector<Term> imported;
     if (!attempt([&] { imported = importTerms(pathOf(file), direction_); })) return;
-    std::set<std::string> sources;
-    for (const Term& term : imported) sources.insert(term.source);
-    std::vector<Term> terms = terms_;
-    std::erase_if(terms, [&](const Term& term) { return sources.contains(term.source); });
-    terms.insert(terms.end(), imported.begin(), imported.end());
-    change(std::move(terms), tr("Imported %1.").arg(counted(std::ssize(imported), Noun::Term)));
+    merge(imported, tr("Imported %1.").arg(counted(std::ssize(imported), Noun::Term)));
 }
 
 void GlossaryTable::exportTo(const QString& file) {
-    attempt([&] { exportTerms(pathOf(file), direction_, terms_); });
+    if (attempt([&] { exportTerms(pathOf(file), direction_, terms_); }))
+        Q_EMIT noticed(
+            {.text = tr("Exported %1.").arg(counted(std::ssize(terms_), Noun::Term)), .isGoodNews = true});
 }
 
 int GlossaryTable::rowCount(const QModelIndex& parent) const {
@@ -93,11 +129,12 @@ int GlossaryTable::rowCount(const QModelIndex& parent) const {
 }
 
 int GlossaryTable::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : 2;
+    return parent.isValid() ? 0 : 3;
 }
 
 QVariant GlossaryTable::headerData(int section, Qt::Orientation orientation, int role) const {
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal) return {};
+    if (section == Note) return tr("Note");
     const std::string& language = section == 0 ? direction_.from : direction_.to;
     if (language.empty()) return section == 0 ? tr("Term") : tr("Translation");
     return QString::fromStdString(languageName(language));
@@ -107,16 +144,17 @@ QVariant GlossaryTable::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const bool isNew = index.row() == std::ssize(terms_);
     const Term term = isNew ? Term{} : terms_[index.row()];
-    const QString text = QString::fromStdString(index.column() == 0 ? term.source : term.target);
+    const QString text = textOf(term.*termFields.at(index.column()));
+    if (role == Qt::ToolTipRole && !text.isEmpty()) return "<qt>" + text.toHtmlEscaped();
     if (role == Qt::EditRole || (role == Qt::DisplayRole && !text.isEmpty())) return text;
-    if (role == Qt::DisplayRole)
+    if (role == Qt::DisplayRole && index.column() != Note)
         return !isNew ? tr("Do not translate") : index.column() == 0 ? tr("Type a new term") : "";
     if (role == Qt::ForegroundRole && text.isEmpty()) return QGuiApplication::palette().placeholderText();
     return {};
 }
 
 Qt::ItemFlags GlossaryTable::flags(const QModelIndex& index) const {
-    const bool lacksTerm = index.row() == std::ssize(terms_) && index.column() == 1;
+    const bool lacksTerm = index.row() == std::ssize(terms_) && index.column() != Source;
     return QAbstractTableModel::flags(index) |
            (index.isValid() && !lacksTerm ? Qt::ItemIsEditable : Qt::NoItemFlags);
 }
@@ -126,7 +164,7 @@ bool GlossaryTable::setData(const QModelIndex& index, const QVariant& value, int
     const bool isNew = index.row() == std::ssize(terms_);
     std::vector<Term> terms = terms_;
     Term& term = isNew ? terms.emplace_back() : terms[index.row()];
-    (index.column() == 0 ? term.source : term.target) = value.toString().toStdString();
+    term.*termFields.at(index.column()) = value.toString().toStdString();
     if (!attempt([&] { term = tidied(term); }) || term.source.empty() || terms == terms_) return false;
     if (!attempt([&] { saveTerms(folders_, direction_, terms); })) return false;
     noteChange(terms);
@@ -135,7 +173,7 @@ bool GlossaryTable::setData(const QModelIndex& index, const QVariant& value, int
     if (isNew) beginInsertRows({}, index.row() + 1, index.row() + 1);
     terms_ = std::move(terms);
     if (isNew) endInsertRows();
-    Q_EMIT dataChanged(index.siblingAtColumn(0), index.siblingAtColumn(1));
+    Q_EMIT dataChanged(index.siblingAtColumn(0), index.siblingAtColumn(Note));
     publish();
     return true;
 }

@@ -4,17 +4,22 @@
 #include <QUndoStack>
 
 #include "app/gui/parts/notice_bar.h"
+#include "app/gui/state/project_store.h"
 #include "engine/bitext/glossary_files.h"
 
 namespace dragoman::gui {
 
-/// The saved glossary of the languages in use. Each change is saved at once. Its last row is empty, for a new
+/// A saved glossary of the project in use. Each change is saved at once. Its last row is empty, for a new
 /// term.
 class GlossaryTable : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    explicit GlossaryTable(Folders folders) : folders_(std::move(folders)) {}
+    enum Column { Source, Target, Note };
+
+    explicit GlossaryTable(const ProjectStore& projects);
+
+    const Direction& direction() const { return direction_; }
 
     const std::vector<Term>& terms() const { return terms_; }
     /// Null if it has no terms.
@@ -22,12 +27,16 @@ public:
 
     /// Reads the file, unless it is as it was. Another window may have changed it.
     void open(const Direction& direction);
+    /// From now on it stays with that project, whichever is in use.
+    void openIn(const std::string& project, const Direction& direction);
     void remove(const std::set<int>& rows);
+    /// In place of any with its source. Returns whether it was taken.
+    bool add(const Term& term);
     /// The file's terms replace those with the same source.
     void importFrom(const QString& file);
     void exportTo(const QString& file);
     /// Of the changes to this glossary.
-    QUndoStack& changes() { return changes_[direction_]; }
+    QUndoStack& changes() { return changes_[{folders_.project, direction_}]; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -44,18 +53,21 @@ private:
     /// Reports what `work` throws, and returns whether it went well.
     bool attempt(const std::function<void()>& work);
     void replaceAll(std::vector<Term> terms);
+    bool merge(const std::vector<Term>& added, const QString& news);
     /// Saves, and offers to undo it.
-    void change(std::vector<Term> terms, const QString& news);
+    bool change(std::vector<Term> terms, const QString& news);
     /// Before `terms`, which have been saved, take the place of the present ones.
     void noteChange(const std::vector<Term>& terms);
     void publish();
 
+    const ProjectStore& projects_;
+    std::optional<std::string> project_;
     Folders folders_;
     Direction direction_;
     std::string stamp_;  // of the file, when it was last read
     std::vector<Term> terms_;
     std::shared_ptr<const Glossary> glossary_;
-    std::map<Direction, QUndoStack> changes_;
+    std::map<std::pair<std::string, Direction>, QUndoStack> changes_;  // by project too
 };
 
 }  // namespace dragoman::gui

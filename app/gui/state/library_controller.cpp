@@ -1,14 +1,15 @@
 #include "app/gui/state/library_controller.h"
 
 #include "app/gui/parts/wording.h"
-#include "engine/install/other_catalogues.h"
+#include "engine/install/model_speed.h"
+#include "engine/install/small_models.h"
 #include "engine/library/archive.h"
 #include "engine/remote/remote_model.h"
 
 namespace dragoman::gui {
 
-LibraryController::LibraryController(Folders folders, HubOptions hub)
-    : folders_(std::move(folders)), hub_(std::move(hub)) {
+LibraryController::LibraryController(Folders folders, HubOptions hub, std::vector<OtherCatalogue> catalogues)
+    : folders_(std::move(folders)), hub_(std::move(hub)), catalogues_(std::move(catalogues)) {
     connect(&worker_, &Worker::progressed, this, &LibraryController::progressed);
     connect(&worker_, &Worker::noticed, this, [this](const QString& message) { Q_EMIT noticed({message}); });
     refresh();
@@ -18,8 +19,11 @@ void LibraryController::refresh() {
     reader_.start(
         [this](const Progress&) -> Worker::Continuation {
             const Library library(folders_);
-            return [this, contents = Contents{library.folder(), library.list(), library.unfinished(),
-                                              Catalogue::load(folders_)}] { adopt(contents); };
+            Contents contents{library.folder(), library.list(), library.unfinished(),
+                              Catalogue::load(folders_)};
+            for (const InstalledModel& model : contents.installed)
+                if (const auto speed = knownSpeedOf(model, folders_)) contents.speeds[model.name] = *speed;
+            return [this, contents] { adopt(contents); };
         },
         [this](const QString& message) {
             adopt({.catalogue = Catalogue::builtIn()});
@@ -99,6 +103,46 @@ Worker::Continuation LibraryController::announcing(const InstalledModel& model) 
     };
 }
 
+std::optional<double> LibraryController::speedOf(const std::string& name) const {
+    return contents_.speeds.contains(name) ? std::optional(contents_.speeds.at(name)) : std::nullopt;
+}
+
+void LibraryController::measure(const InstalledModel& model, ModelRequest request, Engine& others) {
+    enqueue({.title = tr("Timing %1").arg(textOf(model.name)),
+             .work = [this, model, request = std::move(request), &others](const Progress& progress) {
+                 Engine own;
+                 const Translator translator = own.load({request}, progress);
+                 const Engine::Pause pause = others.pause();
+                 const std::optional<double> speed = measureSpeed(translator, progress);
+                 if (!speed)
+                     throw Error("{}", tr("There are no sample sentences in its language; Compare can time "
+                                          "it on a text of yours")
+                                           .toStdString());
+                 noteSpeed(model, folders_, *speed);
+                 return Worker::Continuation();
+             }});
+}
+
+void LibraryController::installFor(const std::vector<Direction>& directions,
+                                   const std::function<void()>& then) {
+    const auto work = [this, directions, then](const Progress& progress) -> Worker::Continuation {
+        QStringList problems;
+        QStringList asides;
+        Progress own = progress;
+        own.onNotice = [&](const std::string& message) { asides += asSentence(message); };
+        for (const std::string& each :
+             installSmallModels(directions, folders_, Hub(hub_), catalogues_.front(), own))
+            problems += asSentence(each);
+        return [this, directions, then, problems, asides] {
+            then();
+            if (problems.empty()) return saying(tr("Your languages are ready."))();
+            Q_EMIT noticed({(problems + asides).join('\n'), tr("Try again"),
+                            [this, directions, then] { installFor(directions, then); }});
+        };
+    };
+    enqueue({.title = tr("Getting your languages"), .work = work});
+}
+
 void LibraryController::installStarter() {
     enqueue({tr("Getting the starter model"), catalogue().starters.front(),
              [this](const Progress& progress) {
@@ -161,7 +205,7 @@ void LibraryController::fetchCatalogues() {
              .work = [this](const Progress& progress) -> Worker::Continuation {
                  qsizetype count = 0;
                  QStringList problems;
-                 for (const OtherCatalogue& other : otherCatalogues()) {
+                 for (const OtherCatalogue& other : catalogues_) {
                      try {
                          count += static_cast<qsizetype>(other.refresh(folders_, progress));
                      } catch (const Error& error) {

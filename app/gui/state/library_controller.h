@@ -4,7 +4,9 @@
 
 #include "app/gui/parts/notice_bar.h"
 #include "app/gui/parts/worker.h"
+#include "engine/api/engine.h"
 #include "engine/install/installer.h"
+#include "engine/install/other_catalogues.h"
 
 namespace dragoman::gui {
 
@@ -23,7 +25,8 @@ public:
     /// What an import lacked.
     enum class Lack { Languages, Pieces };
 
-    LibraryController(Folders folders, HubOptions hub);
+    LibraryController(Folders folders, HubOptions hub,
+                      std::vector<OtherCatalogue> catalogues = otherCatalogues());
 
     /// False until the library has been read.
     bool isKnown() const { return isKnown_; }
@@ -35,13 +38,17 @@ public:
     /// The first is under way.
     const std::deque<Task>& tasks() const { return tasks_; }
     bool isDownloading(const std::string& id) const;
+    /// In words a second, if it has been measured.
+    std::optional<double> speedOf(const std::string& name) const;
 
     /// Reads the library again, to find what another program has done.
     void refresh();
     /// Stops the task that is under way. What it downloaded stays.
     void stopTask();
 
-    // These three go online.
+    // These four go online.
+    /// As one task. `then` is called unless it is stopped.
+    void installFor(const std::vector<Direction>& directions, const std::function<void()>& then);
     void installStarter();
     /// If the model cannot be had, the next one for `wanted` is offered.
     void install(const std::string& id, const Direction& wanted = {});
@@ -51,6 +58,8 @@ public:
     void connectTo(const std::string& name, const Connection& connection);
     void exportTo(const std::string& name, const fs::path& file);
     void verify(const std::string& name);
+    /// `others` has its jobs paused meanwhile.
+    void measure(const InstalledModel& model, ModelRequest request, Engine& others);
     /// `then` is called if it went well.
     void rename(const std::string& name, const std::string& newName, const std::function<void()>& then);
     void remove(const std::string& name);
@@ -72,6 +81,7 @@ private:
         std::vector<InstalledModel> installed;
         std::vector<StagingFolder::Unfinished> unfinished;
         Catalogue catalogue;
+        std::map<std::string, double> speeds;  // by name
     };
 
     void adopt(Contents contents);
@@ -84,6 +94,7 @@ private:
 
     Folders folders_;
     HubOptions hub_;
+    std::vector<OtherCatalogue> catalogues_;  // Mozilla's is the first
     bool isKnown_ = false;
     Contents contents_;
     std::deque<Task> tasks_;

@@ -1,7 +1,6 @@
 #include "app/gui/translate/alternatives_panel.h"
 
 #include <QBoxLayout>
-#include <QListWidget>
 
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
@@ -13,22 +12,11 @@ constexpr int alternatives = 4;
 
 }  // namespace
 
-AlternativesPanel::AlternativesPanel() : title_(quietLabel()), list_(new QListWidget) {
-    list_->setObjectName("alternativeList");
-    list_->setAccessibleName(tr("Alternatives"));
-    list_->setProperty("look", "choices");
-    list_->setWordWrap(true);
-    list_->setTextElideMode(Qt::ElideNone);
-    list_->setResizeMode(QListView::Adjust);
-    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    list_->setFrameShape(QFrame::NoFrame);
-    list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    title_->setWordWrap(true);
-    QToolButton* close = flatButton(tr("Close"), "closeAlternatives");
-
+AlternativesPanel::AlternativesPanel()
+    : title_(wrapped(quietLabel())), list_(new ChoiceList("alternativeList", tr("Alternatives"))) {
+    QPushButton* close = iconButton(Icon::Close, tr("Close"), "closeAlternatives");
     auto* header = new QHBoxLayout;
-    header->setContentsMargins(16, 4, 8, 0);
+    header->setContentsMargins(16, 6, 8, 2);
     header->addWidget(title_, 1);
     header->addWidget(close);
     auto* layout = new QVBoxLayout(this);
@@ -39,7 +27,7 @@ AlternativesPanel::AlternativesPanel() : title_(quietLabel()), list_(new QListWi
     layout->addWidget(list_, 1);
     hide();
 
-    connect(close, &QToolButton::clicked, this, &AlternativesPanel::dismiss);
+    connect(close, &QPushButton::clicked, this, &AlternativesPanel::dismiss);
     connect(&live_, &LiveTranslation::arrived, this, &AlternativesPanel::receive);
     for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
         connect(list_, signal, this, [this](const QListWidgetItem* item) {
@@ -49,13 +37,13 @@ AlternativesPanel::AlternativesPanel() : title_(quietLabel()), list_(new QListWi
         });
 }
 
-void AlternativesPanel::offer(Translator translator, std::string segment, TranslationOptions options,
+void AlternativesPanel::offer(const Translator& translator, std::string segment, TranslationOptions options,
                               QString shown) {
     shown_ = std::move(shown);
     options.alternatives = alternatives;
-    live_.start(std::move(translator), std::move(segment), {std::move(options), Priority::Request},
-                LiveTranslation::Splitting::None);
-    list_->clear();
+    live_.start(translator, {std::move(options), Priority::Request, {{std::move(segment)}}});
+    list_->offer({});
+    list_->setFixedHeight(0);
     title_->setText(tr("Looking for other wordings…"));
     show();
 }
@@ -73,13 +61,16 @@ void AlternativesPanel::receive(const TranslationNews& news) {
     }
     texts.removeDuplicates();
     texts.removeAll(shown_);
-    list_->addItems(texts);
+    QList<MarkedText> choices;
+    for (const QString& text : texts) choices += withDifferences(text, shown_);
+    if (!choices.empty()) list_->offer(choices);
     if (!news.failure.isEmpty()) return title_->setText(news.failure);
     if (!news.report) return;
-    // The list may cover the sentence itself.
-    title_->setText((list_->count() > 0 ? tr("Pick another wording for “%1”")
-                                        : tr("The model has no other wording for “%1”"))
-                        .arg(fontMetrics().elidedText(shown_.simplified(), Qt::ElideRight, title_->width())));
+    title_->setText(list_->count() > 0 ? tr("Other wordings, with their differences in bold")
+                                       : tr("The model has no other wording"));
+    list_->setFixedHeight(std::min(list_->heightOfRows(width()) + 4, parentWidget()->height() * 2 / 5));
+    parentWidget()->layout()->activate();
+    Q_EMIT filled();
     list_->setFocus();
 }
 

@@ -2,26 +2,30 @@
 
 #include <QWidget>
 
+#include "app/gui/parts/choice_list.h"
 #include "app/gui/translate/live_translation.h"
 
 class QLabel;
-class QListWidget;
 
 namespace dragoman::gui {
 
-/// Other wordings of one sentence, to pick from. It is hidden until it is asked.
+/// Other wordings of one sentence, to pick from. It is hidden until it is asked, and takes no more room than
+/// it needs.
 class AlternativesPanel : public QWidget {
     Q_OBJECT
 
 public:
     AlternativesPanel();
 
-    /// `job` has the sentence's source. Its `shown` wording is not offered.
-    void offer(Translator translator, std::string segment, TranslationOptions options, QString shown);
+    /// Each is marked where it differs from the `shown` wording.
+    void offer(const Translator& translator, std::string segment, TranslationOptions options, QString shown);
     void dismiss();
+    void setTextFont(const QFont& font) { list_->setFont(font); }
 
 Q_SIGNALS:
     void picked(const QString& text);
+    /// It has taken its room.
+    void filled();
 
 private:
     void receive(const TranslationNews& news);
@@ -29,7 +33,7 @@ private:
     LiveTranslation live_;
     QString shown_;
     QLabel* title_;
-    QListWidget* list_;
+    ChoiceList* list_;
 };
 
 }  // namespace dragoman::gui

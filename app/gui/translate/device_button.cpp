@@ -28,11 +28,9 @@ QAction* remarkAction(const QString& text, QMenu* menu) {
 DeviceButton::DeviceButton(ModelController& models, SettingsStore& settings)
     : models_(models), settings_(settings), devices_(models.devices()) {
     setObjectName("device");
-    setProperty("look", "flat");
-    setToolTip(tr("Choose the device for this model"));
+    setProperty("look", "status");
     setMenu(new QMenu(this));
     menu()->installEventFilter(this);
-    setPopupMode(QToolButton::InstantPopup);
     connect(menu(), &QMenu::aboutToShow, this, [this] {
         fillMenu();
         devices_.refresh();
@@ -70,20 +68,22 @@ void DeviceButton::showLabel() {
     if (!hosts.empty()) return setText(tr("Remote"));
     const Settings& settings = settings_.current();
     QStringList devices;
-    if (used_.hasCpu || (used_.cards.empty() && chosen().kind != DeviceChoice::Kind::Gpu))
-        devices += tr("CPU · %1 · %2")
+    QStringList details{tr("Choose the device for this model")};
+    if (used_.hasCpu || (used_.cards.empty() && chosen().kind != DeviceChoice::Kind::Gpu)) {
+        devices += tr("CPU");
+        details += tr("On the CPU: %1, %2")
                        .arg(counted(settings.threads > 0 ? settings.threads : usableCores(), Noun::Thread),
                             textOf(std::string(nameOf(settings.precision))));
-    if (!used_.cards.empty() || devices.empty()) {
-        const QString cards =
-            used_.cards.empty() ? tr("GPU")
-            : used_.cards.size() > 1
-                ? counted(std::ssize(used_.cards), Noun::Gpu)
-                : tr("GPU %1 · %2").arg(used_.cards[0].index).arg(textOf(used_.cards[0].name));
-        devices +=
-            used_.cards.empty() ? cards : cards + " · " + textOf(std::string(nameOf(used_.gpuPrecision)));
     }
-    setText(devices.join(" + ").replace('&', "&&") + " ▾");
+    if (!used_.cards.empty() || devices.empty())
+        devices += used_.cards.empty() ? tr("GPU")
+                   : used_.cards.size() > 1
+                       ? counted(std::ssize(used_.cards), Noun::Gpu)
+                       : tr("GPU %1 · %2").arg(used_.cards[0].index).arg(textOf(used_.cards[0].name));
+    if (!used_.cards.empty())
+        details += tr("On a GPU: %1").arg(textOf(std::string(nameOf(used_.gpuPrecision))));
+    setToolTip(details.join('\n'));
+    setText(devices.join(" + ").replace('&', "&&"));
 }
 
 void DeviceButton::fillMenu() {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <QToolButton>
+#include <QPushButton>
 
 #include "app/gui/state/model_controller.h"
 
 namespace dragoman::gui {
 
 /// Says where the chosen model runs. Its menu moves that model to another device.
-class DeviceButton : public QToolButton {
+class DeviceButton : public QPushButton {
     Q_OBJECT
 
 public:

@@ -32,7 +32,6 @@ void applyEdits(Edits& edits, DocumentTranslation& translation) {
 FormattedCopy::FormattedCopy() {
     setText(tr("Copy formatted"));
     setObjectName("copyFormatted");
-    setProperty("look", "flat");
     setToolTip(tr("Copy the translation with the bold, links and lists of what you pasted"));
     hide();
 }
@@ -65,12 +64,13 @@ void FormattedCopy::copy(const DocumentSetup& setup, const TranslationSheet& she
                 content->setHtml(html);
                 content->setText(text);
                 QGuiApplication::clipboard()->setMimeData(content);
-                Q_EMIT finished(lost == 0
-                                    ? tr("Copied with formatting")
-                                    : tr("Copied, but without %1 of yours").arg(counted(lost, Noun::Edit)));
+                Q_EMIT finished(
+                    {.text = lost == 0 ? tr("Copied with formatting")
+                                       : tr("Copied, but without %1 of yours").arg(counted(lost, Noun::Edit)),
+                     .isGoodNews = lost == 0});
             };
         },
-        [this](const QString& message) { Q_EMIT finished(tr("Not copied. %1").arg(message)); });
+        [this](const QString& message) { Q_EMIT finished({tr("Not copied. %1").arg(message)}); });
 }
 
 }  // namespace dragoman::gui

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <QToolButton>
+#include <QPushButton>
 
+#include "app/gui/parts/notice_bar.h"
 #include "app/gui/parts/worker.h"
 #include "app/gui/translate/translation_sheet.h"
 #include "engine/document_jobs/document_translation.h"
@@ -10,7 +11,7 @@ namespace dragoman::gui {
 
 /// Copies the translation of pasted rich text with its formatting. It shows while the source is what was
 /// pasted.
-class FormattedCopy : public QToolButton {
+class FormattedCopy : public QPushButton {
     Q_OBJECT
 
 public:
@@ -22,7 +23,7 @@ public:
     void copy(const DocumentSetup& setup, const TranslationSheet& sheet);
 
 Q_SIGNALS:
-    void finished(const QString& remark);
+    void finished(const dragoman::gui::Notice& notice);
 
 private:
     QString html_;

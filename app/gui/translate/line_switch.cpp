@@ -8,8 +8,7 @@ namespace dragoman::gui {
 
 LineSwitch::LineSwitch() {
     setObjectName("lineSwitch");
-    setProperty("look", "flat");
-    setPopupMode(InstantPopup);
+    setProperty("look", "status");
     setToolTip(tr("Whether a sentence runs on over the end of a line"));
     setMenu(new QMenu(this));
     connect(menu(), &QMenu::aboutToShow, this, [this] {

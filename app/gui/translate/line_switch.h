@@ -1,13 +1,13 @@
 #pragma once
 
-#include <QToolButton>
+#include <QPushButton>
 
 #include "engine/segmentation/layout.h"
 
 namespace dragoman::gui {
 
 /// Overrules the guess at which lines were wrapped. It shows only for a text that has such a line break.
-class LineSwitch : public QToolButton {
+class LineSwitch : public QPushButton {
     Q_OBJECT
 
 public:

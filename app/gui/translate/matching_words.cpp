@@ -45,11 +45,12 @@ Range rangeOf(TextSpan span, std::string_view text, int start) {
 /// A sentence that was edited, or whose model aligns poorly, matches only as a whole.
 std::vector<Pair> pairsOf(const Piece& piece, const Pair& place) {
     if (!piece.translation || piece.outdated) return {};
-    if (piece.edit || piece.translation->alignment.empty()) return {place};
+    const Translation* checked = piece.checked();
+    if (checked == nullptr || checked->alignment.empty()) return {place};
     std::vector<Pair> pairs;
-    for (const Link& link : piece.translation->alignment)
+    for (const Link& link : checked->alignment)
         pairs.push_back({rangeOf(link.source, piece.source, place.source.begin),
-                         rangeOf(link.target, piece.translation->text, place.target.begin)});
+                         rangeOf(link.target, checked->text, place.target.begin)});
     return pairs;
 }
 
@@ -98,8 +99,8 @@ int counterpart(const TranslationSheet& sheet, int position, Range Pair::*from, 
 }  // namespace
 
 std::vector<Range> flaggedInTarget(const Piece& sentence, Range place) {
-    if (!sentence.translation || sentence.edit || sentence.outdated) return {};
-    const Translation& translation = *sentence.translation;
+    if (sentence.checked() == nullptr) return {};
+    const Translation& translation = *sentence.checked();
     std::vector<Range> ranges;
     for (const FlagSpan& span : translation.spansOfFlags(sentence.source)) {
         if (span.target.empty() || sentence.shown.size() != lengthOf(translation.text)) return {place};
@@ -113,8 +114,8 @@ std::vector<Range> flaggedInSource(const TranslationSheet& sheet, int from) {
     std::vector<Range> ranges;
     forEachSentence(sheet, [&](std::size_t index, const Pair& place) {
         const Piece& piece = sheet.pieces()[index];
-        if (place.source.end >= from && piece.translation && !piece.edit)
-            for (const FlagSpan& span : piece.translation->flagSpans)
+        if (place.source.end >= from && piece.checked() != nullptr)
+            for (const FlagSpan& span : piece.checked()->flagSpans)
                 if (!span.source.empty())
                     ranges.push_back(rangeOf(span.source, piece.source, place.source.begin));
         return ranges.size() < maxRanges;

@@ -21,6 +21,8 @@ std::optional<QTextCharFormat> markFor(const TranslationSheet::Piece& sentence, 
         format.setBackground(mixed(palette.base().color(), palette.highlight().color(), 0.14F));
     } else if (!sentence.translation) {
         format.setForeground(palette.placeholderText());
+    } else if (sentence.isRemembered) {
+        format.setBackground(mixed(palette.base().color(), QColor(40, 170, 90), 0.14F));
     } else {
         return {};
     }
@@ -28,13 +30,16 @@ std::optional<QTextCharFormat> markFor(const TranslationSheet::Piece& sentence, 
 }
 
 QString explanationFor(const TranslationSheet::Piece& piece) {
-    if (piece.edit) return TargetEdit::tr("You edited this. Right-click to restore the translation.");
-    if (!piece.translation && !piece.provisional.isEmpty())
-        return TargetEdit::tr("This is provisional, and not yet checked.");
-    if (!piece.translation || piece.translation->flags.empty()) return {};
     // Qt takes a tip that looks like HTML for that, and the reasons quote the user's words.
-    return Qt::convertFromPlainText(reasonsFor(*piece.translation, piece.source).join('\n'),
-                                    Qt::WhiteSpaceNormal);
+    if (piece.checked() != nullptr && !piece.checked()->flags.empty())
+        return Qt::convertFromPlainText(reasonsFor(*piece.checked(), piece.source).join('\n'),
+                                        Qt::WhiteSpaceNormal);
+    if (piece.edit)
+        return TargetEdit::tr("You edited this. Right-click to remember it, or to restore the translation.");
+    if (!piece.translation)
+        return piece.provisional.isEmpty() ? "" : TargetEdit::tr("This is provisional, and not yet checked.");
+    return piece.isRemembered ? TargetEdit::tr("Your wording, from the memory. Alternatives has the model's.")
+                              : "";
 }
 
 }  // namespace
@@ -50,7 +55,8 @@ TargetEdit::TargetEdit() {
 
 void TargetEdit::apply(const TranslationNews& news) {
     if (news.spans) replace({sheet_.setSource(news.source, *news.spans)});
-    for (const auto& [index, translation] : news.sentences) sheet_.setSentence(index, translation);
+    for (const auto& [index, translation] : news.sentences)
+        sheet_.setSentence(index, translation, news.remembered.contains(index));
     for (const auto& [index, text] : news.provisional)
         sheet_.setProvisional(index, QString::fromStdString(text));
     setReadOnly(news.source->empty());
@@ -77,11 +83,18 @@ void TargetEdit::discardEdits() {
     Q_EMIT sheetChanged();
 }
 
-void TargetEdit::replaceSentence(std::size_t piece, const QString& text) {
-    Range range;
-    for (const TranslationSheet::Piece& each : std::span(sheet_.pieces()).first(piece + 1))
-        range = {range.end, range.end + static_cast<int>(each.shown.size())};
-    cursorOver(range).insertText(text);
+void TargetEdit::replaceSentence(std::size_t piece, const QString& text, SharedTranslation origin) {
+    cursorOver(sheet_.placeOf(piece)).insertText(text);
+    if (!origin) return;
+    sheet_.vouchFor(piece, std::move(origin));
+    Q_EMIT sheetChanged();
+}
+
+void TargetEdit::reveal(std::size_t piece) {
+    const Range place = sheet_.placeOf(piece);
+    if (cursorRect(cursorOver({place.end, place.end})).bottom() > viewport()->height() ||
+        cursorRect(cursorOver({place.begin, place.begin})).top() < 0)
+        scrollTo(place.begin);
 }
 
 void TargetEdit::catchUp() {
@@ -162,23 +175,22 @@ bool TargetEdit::viewportEvent(QEvent* event) {
     return true;
 }
 
-void TargetEdit::contextMenuEvent(QContextMenuEvent* event) {
-    QMenu* menu = createStandardContextMenu();
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addSeparator();
-    const std::size_t piece = pieceAt(event->pos());
+void TargetEdit::addToMenu(QMenu& menu, const QPoint& point) {
+    const std::size_t piece = pieceAt(point);
     if (sheet_.pieces()[piece].translation)
-        menu->addAction(tr("Show alternatives"), this, [this, piece] { Q_EMIT alternativesWanted(piece); });
+        menu.addAction(tr("Show alternatives"), this, [this, piece] { Q_EMIT alternativesWanted(piece); });
+    if (sheet_.standsAlone(piece) && sheet_.pieces()[piece].translation)
+        menu.addAction(tr("Remember this sentence"), this,
+                       [this, piece] { Q_EMIT rememberingWanted(piece); });
     if (sheet_.pieces()[piece].edit) {
-        menu->addAction(tr("Restore this sentence"), this, [this, piece] {
+        menu.addAction(tr("Restore this sentence"), this, [this, piece] {
             sheet_.revert(piece);
             catchUp();
             Q_EMIT sheetChanged();
         });
     }
     if (sheet_.tally().edited > 0)
-        menu->addAction(tr("Restore all sentences"), this, &TargetEdit::discardEdits);
-    menu->popup(event->globalPos());
+        menu.addAction(tr("Restore all sentences"), this, &TargetEdit::discardEdits);
 }
 
 }  // namespace dragoman::gui

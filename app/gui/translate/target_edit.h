@@ -21,18 +21,21 @@ public:
     void adopt(const StoredTranslation& stored);
     void restart(const std::string& language);
     void discardEdits();
-    /// As an edit of the user's, which can be undone.
-    void replaceSentence(std::size_t piece, const QString& text);
+    /// As an edit of the user's, which can be undone. The flags of its `origin` stay in view.
+    void replaceSentence(std::size_t piece, const QString& text, SharedTranslation origin = nullptr);
+    /// Scrolls, if that sentence is not in view.
+    void reveal(std::size_t piece);
 
 Q_SIGNALS:
     void sheetChanged();
     /// By the user.
     void edited();
     void alternativesWanted(std::size_t piece);
+    void rememberingWanted(std::size_t piece);
 
 protected:
     bool viewportEvent(QEvent* event) override;
-    void contextMenuEvent(QContextMenuEvent* event) override;
+    void addToMenu(QMenu& menu, const QPoint& point) override;
 
 private:
     void replace(const std::vector<TranslationSheet::Replacement>& replacements);

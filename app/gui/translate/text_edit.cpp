@@ -1,9 +1,12 @@
 #include "app/gui/translate/text_edit.h"
 
+#include <QContextMenuEvent>
+#include <QMenu>
 #include <QMimeData>
 #include <QScrollBar>
 #include <QTextBlock>
 
+#include "app/gui/parts/marked_text.h"
 #include "app/gui/parts/style.h"
 
 namespace dragoman::gui {
@@ -32,9 +35,7 @@ TextEdit::TextEdit() {
     setFrameShape(QFrame::NoFrame);
     setTabChangesFocus(true);
     document()->setDocumentMargin(16);
-    QFont larger = font();
-    larger.setPointSizeF(std::max(larger.pointSizeF() * 1.3, 13.0));
-    setFont(larger);
+    setFont(readingFont(font()));
     connect(this, &QPlainTextEdit::textChanged, this, &TextEdit::alignToScript);
 }
 
@@ -85,10 +86,7 @@ void TextEdit::scrollTo(int position) {
 }
 
 QTextEdit::ExtraSelection TextEdit::underlined(Range range) const {
-    QTextCharFormat format;
-    format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
-    format.setUnderlineColor(warningColour(palette()));
-    return {cursorOver(range), format};
+    return {cursorOver(range), flagFormat(palette())};
 }
 
 void TextEdit::setMarks(QList<QTextEdit::ExtraSelection> marks) {
@@ -117,6 +115,15 @@ QMimeData* TextEdit::createMimeDataFromSelection() const {
 
 void TextEdit::insertFromMimeData(const QMimeData* content) {
     if (!isReadOnly()) insertPlainText(withSoftBreaks(content->text()));
+}
+
+void TextEdit::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu* menu = createStandardContextMenu();
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addSeparator();
+    menu->addActions(actions());
+    addToMenu(*menu, event->pos());
+    menu->popup(event->globalPos());
 }
 
 }  // namespace dragoman::gui

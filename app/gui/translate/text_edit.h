@@ -28,6 +28,7 @@ public:
 
     /// As it is shown. With nothing selected, the cursor.
     Range selection() const { return {textCursor().selectionStart(), textCursor().selectionEnd()}; }
+    QString textIn(Range range) const { return withoutSoftBreaks(shownBetween(range.begin, range.end)); }
     /// Tints the words that match those chosen on the other side.
     void showMatches(const std::vector<Range>& ranges);
     int firstVisiblePosition() const;
@@ -35,6 +36,9 @@ public:
     void scrollTo(int position);
 
 protected:
+    /// Its menu has its actions(), after the usual ones.
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    virtual void addToMenu(QMenu& /*menu*/, const QPoint& /*point*/) {}
     QTextCursor cursorOver(Range range) const;
     /// As words that a flag is about.
     QTextEdit::ExtraSelection underlined(Range range) const;

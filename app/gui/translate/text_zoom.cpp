@@ -5,9 +5,9 @@
 
 namespace dragoman::gui {
 
-TextZoom::TextZoom(QWidget& page, SettingsStore& settings, const std::vector<TextEdit*>& editors)
+TextZoom::TextZoom(QWidget& page, SettingsStore& settings, const std::vector<QAbstractScrollArea*>& editors)
     : QObject(&page), settings_(settings) {
-    for (TextEdit* editor : editors) {
+    for (QAbstractScrollArea* editor : editors) {
         const auto follow = [editor, &settings, usual = editor->font()] {
             QFont font = usual;
             font.setPointSizeF(usual.pointSizeF() * settings.current().textZoom / 100);

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <QAbstractScrollArea>
+
 #include "app/gui/state/settings_store.h"
-#include "app/gui/translate/text_edit.h"
 
 namespace dragoman::gui {
 
@@ -9,7 +10,7 @@ namespace dragoman::gui {
 class TextZoom : public QObject {
 public:
     /// The keys work while `page` is in view, and it owns this.
-    TextZoom(QWidget& page, SettingsStore& settings, const std::vector<TextEdit*>& editors);
+    TextZoom(QWidget& page, SettingsStore& settings, const std::vector<QAbstractScrollArea*>& editors);
 
 protected:
     bool eventFilter(QObject* receiver, QEvent* event) override;

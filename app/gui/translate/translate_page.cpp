@@ -25,13 +25,14 @@ QWidget* pane(std::initializer_list<QWidget*> contents, QLabel* remark,
     paper->setProperty("look", "paper");
     remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* footer = new QHBoxLayout;
-    footer->setContentsMargins(16, 4, 8, 6);
+    footer->setContentsMargins(16, 6, 12, 10);
+    footer->setSpacing(8);
     footer->addWidget(remark, 1);
     for (QWidget* button : buttons) footer->addWidget(button);
     auto* layout = new QVBoxLayout(paper);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    for (QWidget* content : contents) layout->addWidget(content, 1);
+    for (QWidget* content : contents) layout->addWidget(content, content == *contents.begin() ? 1 : 0);
     layout->addLayout(footer);
     return paper;
 }
@@ -40,34 +41,35 @@ QString stoppedText() {
     return TranslatePage::tr("Stopped. Ctrl+Enter goes on");
 }
 
-QString timingOf(const JobReport& report) {
+QString timingOf(const JobReport& report, std::size_t words) {
     if (report.targetTokens == 0) return {};
     const QString time = report.seconds < 1 ? TranslatePage::tr("%1 ms").arg(1000 * report.seconds, 0, 'f', 0)
                                             : TranslatePage::tr("%1 s").arg(report.seconds, 0, 'f', 1);
-    return TranslatePage::tr("%1 · %2/s")
-        .arg(time, counted(qRound(static_cast<double>(report.targetTokens) / report.seconds), Noun::Token));
+    return TranslatePage::tr("%1 in %2").arg(counted(static_cast<qsizetype>(words), Noun::Word), time);
 }
 
 }  // namespace
 
 TranslatePage::TranslatePage(ModelController& models, SettingsStore& settings, GlossaryTable& glossary,
-                             Form form)
+                             ProjectStore& projects, Form form)
     : models_(models),
       glossary_(glossary),
       settings_(settings),
+      projects_(projects),
       source_(new SourceEdit),
       target_(new TargetEdit),
       matcher_(*source_, *target_),
       alternatives_(new AlternativesPanel),
+      wordChoices_(new WordChoices(*target_, std::bind_front(&TranslatePage::sentenceAt, this))),
       languageNotice_(new LanguageNotice(models)),
       length_(quietLabel()),
       remark_(quietLabel()),
       pivot_(quietLabel()),
       status_(quietLabel()),
       lines_(new LineSwitch),
-      clear_(flatButton(tr("Clear"), "clear")),
-      askAlternatives_(flatButton(tr("Alternatives"), "alternatives")),
-      copy_(flatButton(tr("Copy"), "copy")),
+      clear_(makeButton(tr("Clear"), "clear")),
+      askAlternatives_(makeButton(tr("Alternatives"), "alternatives")),
+      copy_(makeButton(tr("Copy"), "copy")),
       formattedCopy_(new FormattedCopy),
       device_(new DeviceButton(models, settings)) {
     auto* languages = new LanguageBar(models, settings);
@@ -75,6 +77,7 @@ TranslatePage::TranslatePage(ModelController& models, SettingsStore& settings, G
     new TextZoom(*this, settings, {source_, target_});
     new ScrollFollower(*this, *source_, *target_);
     connectActions(languages);
+    connectRefining();
     connectPictures();
     addShortcuts();
     pause_.setSingleShot(true);
@@ -112,6 +115,7 @@ void TranslatePage::arrange(QWidget* languages, Form form) {
     askAlternatives_->setToolTip(tr("Other wordings of the sentence at the cursor (Alt+A)"));
     askAlternatives_->setShortcut(QKeySequence("Alt+A"));
     startFocusAt(*this, source_);
+    setPrimary(copy_);
 
     const bool isCompact = form == Form::Compact;
     auto* panes = new QBoxLayout(isCompact ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
@@ -140,7 +144,7 @@ void TranslatePage::arrange(QWidget* languages, Form form) {
 
 void TranslatePage::connectActions(const LanguageBar* languages) {
     connect(languages, &LanguageBar::swapping, this, &TranslatePage::swapTexts);
-    connect(clear_, &QToolButton::clicked, this, [this] {
+    connect(clear_, &QPushButton::clicked, this, [this] {
         target_->discardEdits();
         setSource({});
         source_->setFocus();
@@ -149,18 +153,11 @@ void TranslatePage::connectActions(const LanguageBar* languages) {
     connect(target_, &TargetEdit::edited, this, [this] {
         if (!live_.isRunning() && !pause_.isActive()) announceTranslation();
     });
-    connect(copy_, &QToolButton::clicked, this, &TranslatePage::copy);
+    connect(copy_, &QPushButton::clicked, this, &TranslatePage::copy);
     connect(source_, &SourceEdit::pasted, formattedCopy_, &FormattedCopy::notePaste);
-    connect(formattedCopy_, &QToolButton::clicked, this, &TranslatePage::copyFormatted);
-    connect(formattedCopy_, &FormattedCopy::finished, this, &TranslatePage::remarkBriefly);
+    connect(formattedCopy_, &QPushButton::clicked, this, &TranslatePage::copyFormatted);
+    connect(formattedCopy_, &FormattedCopy::finished, this, &TranslatePage::noticed);
     connect(device_, &DeviceButton::settingsWanted, this, &TranslatePage::settingsWanted);
-    connect(askAlternatives_, &QToolButton::clicked, this,
-            [this] { showAlternatives(matcher_.currentSentence()); });
-    connect(target_, &TargetEdit::alternativesWanted, this, &TranslatePage::showAlternatives);
-    connect(alternatives_, &AlternativesPanel::picked, this, [this](const QString& text) {
-        target_->replaceSentence(pieceWithAlternatives_, text);
-        target_->setFocus();
-    });
 }
 
 void TranslatePage::connectPictures() {
@@ -209,6 +206,7 @@ void TranslatePage::showStored(const History::Entry& entry) {
 
 void TranslatePage::sourceChanged() {
     live_.cancel();
+    wordChoices_->dismiss();
     alternatives_->dismiss();
     const int length = source_->document()->characterCount() - 1;
     clear_->setEnabled(length > 0);
@@ -242,7 +240,7 @@ void TranslatePage::followChoice() {
 }
 
 void TranslatePage::translate() {
-    stoppedWhileLoading_ = false;
+    stoppedWhileLoading_ = isMemoryStale_ = false;
     pause_.stop();
     live_.cancel();
     if (source_->isInserting()) return;
@@ -263,7 +261,8 @@ void TranslatePage::translate() {
     if (text != storedSource_) storedSource_.clear();
     if (Translator translator = models_.use([this] { translate(); }))
         live_.start(std::move(translator), std::move(utf8),
-                    {.options = options, .priority = Priority::Typed, .wantsProvisional = true});
+                    {.options = options, .priority = Priority::Typed, .wantsProvisional = true},
+                    {{projects_.folders(), directionInMemory()}});
     if (live_.isRunning() && models_.engine().isPaused())
         status_->setText(tr("Waiting while Compare times a model"));
 }
@@ -288,6 +287,7 @@ void TranslatePage::receive(const TranslationNews& news) {
     if (news.spans) {
         alternatives_->dismiss();
         matcher_.sheetCaughtUp();
+        words_ = news.words;
     }
     target_->apply(news);
     if (!news.isLast()) return status_->setText(tr("Translating… Esc stops"));
@@ -297,7 +297,9 @@ void TranslatePage::receive(const TranslationNews& news) {
         return;
     }
     const bool allKnown = news.report->sentences == 0 && target_->sheet().tally().sentences > 0;
-    status_->setText(allKnown ? tr("Translated earlier") : timingOf(*news.report));
+    status_->setText(
+        allKnown ? tr("%1, translated earlier").arg(counted(static_cast<qsizetype>(words_), Noun::Word))
+                 : timingOf(*news.report, words_));
     showDevice(*news.report);
     if (storedSource_.isEmpty()) announceTranslation();
 }
@@ -335,21 +337,16 @@ void TranslatePage::showSheet() {
                              .arg(counted(tally.sentences, Noun::Sentence)));
     else if (tally.flagged > 0)
         remark_->setText(tr("%1 to check").arg(counted(tally.flagged, Noun::Sentence)));
+    else if (tally.edited > 0)
+        remark_->setText(tr("%1 edited").arg(counted(tally.edited, Noun::Sentence)));
+    else if (tally.remembered > 0)
+        remark_->setText(tr("%1 from your memory").arg(counted(tally.remembered, Noun::Sentence)));
     else
-        remark_->setText(tally.edited > 0 ? tr("%1 edited").arg(counted(tally.edited, Noun::Sentence)) : "");
+        remark_->setText(tally.sentences > 0 ? tr("Click a word to change it") : "");
     remark_->setToolTip(tally.flagged > 0
                             ? tr("Point at the underlined words of the translation for the reason")
                         : tally.edited > 0 ? tr("Right-click a tinted sentence to restore it")
                                            : "");
-}
-
-void TranslatePage::showAlternatives(std::optional<std::size_t> piece) {
-    if (!piece || *piece >= target_->sheet().pieces().size()) return;
-    const Translator translator = models_.use([this, piece] { showAlternatives(piece); });
-    if (!translator) return;
-    pieceWithAlternatives_ = *piece;
-    const TranslationSheet::Piece& sentence = target_->sheet().pieces().at(*piece);
-    alternatives_->offer(translator, std::string(sentence.source), options_, sentence.shown);
 }
 
 void TranslatePage::showPivot() {
@@ -368,25 +365,22 @@ void TranslatePage::copy() {
     if (!live_.isRunning() && !pause_.isActive()) announceTranslation();
     const TranslationSheet::Tally tally = target_->sheet().tally();
     const QString open = counted(tally.untranslated, Noun::Sentence);
-    remarkBriefly(tally.untranslated == 0 ? tr("Copied")
-                  : tally.untranslated == tally.provisional
-                      ? tr("Copied, with %1 still provisional").arg(open)
-                      : tr("Copied, with %1 still missing").arg(open));
+    Q_EMIT noticed({.text = tally.untranslated == 0 ? tr("Copied")
+                            : tally.untranslated == tally.provisional
+                                ? tr("Copied, with %1 still provisional").arg(open)
+                                : tr("Copied, with %1 still missing").arg(open),
+                    .isGoodNews = true});
 }
 
 void TranslatePage::copyFormatted() {
     if (const Translator translator = models_.use([this] { copyFormatted(); }))
         formattedCopy_->copy({.translator = translator,
                               .options = options_,
+                              .folders = projects_.folders(),
                               .usesStore = false,
-                              .usesMemory = false,
-                              .priority = Priority::Typed},
+                              .priority = Priority::Typed,
+                              .wanted = settings_.current().direction},
                              target_->sheet());
-}
-
-void TranslatePage::remarkBriefly(const QString& text) {
-    remark_->setText(text);
-    QTimer::singleShot(2000, this, &TranslatePage::showSheet);
 }
 
 }  // namespace dragoman::gui

@@ -1,16 +1,18 @@
 #pragma once
 
 #include "app/gui/parts/language_bar.h"
+#include "app/gui/parts/work_queue.h"
 #include "app/gui/state/glossary_table.h"
 #include "app/gui/translate/alternatives_panel.h"
 #include "app/gui/translate/device_button.h"
 #include "app/gui/translate/formatted_copy.h"
 #include "app/gui/translate/line_switch.h"
+#include "app/gui/translate/word_choices.h"
 #include "app/gui/translate/word_matcher.h"
 #include "engine/storage/history.h"
 
 class QLabel;
-class QToolButton;
+class QPushButton;
 
 namespace dragoman::gui {
 
@@ -23,7 +25,7 @@ public:
     enum class Form { Full, Compact };
 
     TranslatePage(ModelController& models, SettingsStore& settings, GlossaryTable& glossary,
-                  Form form = Form::Full);
+                  ProjectStore& projects, Form form = Form::Full);
 
     void setSource(const QString& text);
     /// Its text goes in at the cursor.
@@ -43,6 +45,9 @@ Q_SIGNALS:
     void escaped();
     void noticed(const dragoman::gui::Notice& notice);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     void arrange(QWidget* languages, Form form);
     void connectActions(const LanguageBar* languages);
@@ -59,13 +64,22 @@ private:
     void showSheet();
     void copy();
     void copyFormatted();
-    void remarkBriefly(const QString& text);
+
     void showAlternatives(std::optional<std::size_t> piece);
     void showPivot();
+    void connectRefining();
+    std::optional<WordChoices::Sentence> sentenceAt(int position, const std::function<void()>& retry);
+    void addToGlossary(bool isFromTarget);
+    void remember(std::size_t piece);
+    Direction directionInMemory() const;
 
     ModelController& models_;
     GlossaryTable& glossary_;
     const SettingsStore& settings_;
+    ProjectStore& projects_;
+    WorkQueue rememberer_;
+    bool isMemoryStale_ = false;
+    std::size_t words_ = 0;
     LiveTranslation live_;
     PictureReader pictures_;
     QTimer pause_;
@@ -84,6 +98,7 @@ private:
     TargetEdit* target_;
     WordMatcher matcher_;
     AlternativesPanel* alternatives_;
+    WordChoices* wordChoices_;
     std::size_t pieceWithAlternatives_ = 0;
     NoticeBar* languageNotice_;
     QLabel* length_;
@@ -91,9 +106,9 @@ private:
     QLabel* pivot_;
     QLabel* status_;
     LineSwitch* lines_;
-    QToolButton* clear_;
-    QToolButton* askAlternatives_;
-    QToolButton* copy_;
+    QPushButton* clear_;
+    QPushButton* askAlternatives_;
+    QPushButton* copy_;
     FormattedCopy* formattedCopy_;
     DeviceButton* device_;
     std::vector<std::string> deviceNotices_;  // of the last job

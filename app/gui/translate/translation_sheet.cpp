@@ -1,7 +1,5 @@
 #include "app/gui/translate/translation_sheet.h"
 
-#include "app/gui/translate/text_edit.h"
-
 namespace dragoman::gui {
 namespace {
 
@@ -51,7 +49,9 @@ TranslationSheet::Tally TranslationSheet::tally() const {
     for (std::size_t i = 1; i < pieces_.size(); i += 2) {
         const Piece& piece = pieces_[i];
         tally.edited += piece.edit ? 1 : 0;
+        tally.flagged += piece.edit && piece.ofEdit && !piece.ofEdit->flags.empty() ? 1 : 0;
         if (piece.edit) continue;
+        tally.remembered += piece.translation && piece.isRemembered ? 1 : 0;
         tally.untranslated += piece.translation ? 0 : 1;
         tally.provisional += piece.translation || piece.provisional.isEmpty() ? 0 : 1;
         tally.flagged += piece.translation && !piece.translation->flags.empty() ? 1 : 0;
@@ -102,12 +102,23 @@ void TranslationSheet::placeSoftBreaks() {
     }
 }
 
-void TranslationSheet::setSentence(std::size_t sentence, SharedTranslation translation) {
+void TranslationSheet::setSentence(std::size_t sentence, SharedTranslation translation, bool isRemembered) {
     Piece& piece = pieces_.at(2 * sentence + 1);
+    piece.isRemembered = isRemembered;
     piece.outdated |= piece.translation != translation;
     piece.translation = std::move(translation);
     if (piece.edit == original(2 * sentence + 1) && !piece.absorbed && !isAbsorbed(2 * sentence + 2))
         piece.edit.reset();
+}
+
+void TranslationSheet::vouchFor(std::size_t piece, SharedTranslation translation) {
+    if (pieces_.at(piece).edit == QString::fromStdString(translation->text))
+        pieces_[piece].ofEdit = std::move(translation);
+}
+
+Range TranslationSheet::placeOf(std::size_t piece) const {
+    const int begin = shownLength(std::span(pieces_).first(piece));
+    return {begin, begin + static_cast<int>(pieces_.at(piece).shown.size())};
 }
 
 void TranslationSheet::setProvisional(std::size_t sentence, QString text) {
@@ -210,8 +221,8 @@ void TranslationSheet::edit(const Replacement& change) {
 std::optional<qsizetype> TranslationSheet::keepAt(std::size_t piece,
                                                   const std::function<bool(const QString&)>& isThere) {
     Piece& own = pieces_[piece];
-    const bool standsAlone = !own.edit || (!own.shown.isEmpty() && !isAbsorbed(piece + 1));
-    if (standsAlone && isThere(own.shown)) return own.shown.size();
+    const bool isWhole = !own.edit || (!own.shown.isEmpty() && !isAbsorbed(piece + 1));
+    if (isWhole && isThere(own.shown)) return own.shown.size();
     if (!isThere(original(piece))) return {};
     own.shown = original(piece);
     own.edit.reset();
@@ -243,6 +254,7 @@ void TranslationSheet::distribute(std::size_t first, std::size_t last, QStringVi
         Piece& piece = pieces_[i];
         piece.edit = piece.shown = i == first ? text.toString() : QString();
         piece.absorbed = i != first;
+        piece.ofEdit.reset();
     }
     if (first == last && text == original(first)) pieces_[first].edit.reset();
 }
@@ -264,6 +276,7 @@ void TranslationSheet::revert(std::size_t piece) {
     do {
         pieces_[piece].edit.reset();
         pieces_[piece].absorbed = false;
+        pieces_[piece].ofEdit.reset();
         pieces_[piece].outdated = true;
     } while (isAbsorbed(++piece));
 }

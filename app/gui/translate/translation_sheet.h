@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "app/gui/translate/text_edit.h"
 #include "engine/api/translation.h"
 
 namespace dragoman::gui {
@@ -22,8 +23,15 @@ public:
         bool absorbed = false;  // an edit ran into it, so its text is part of the piece before
         bool outdated = true;   // `shown` is not yet what it should be
         bool breaksLine = false;
-        std::string_view joint;  // what a gap becomes
-        QString provisional;     // stands in until there is a translation
+        std::string_view joint;     // what a gap becomes
+        QString provisional;        // stands in until there is a translation
+        bool isRemembered = false;  // its translation is from the memory
+        SharedTranslation ofEdit;   // if the model wrote the end of the edit
+
+        /// The translation whose flags and alignment hold for what is shown. Null if none does.
+        const Translation* checked() const {
+            return outdated ? nullptr : edit ? ofEdit.get() : translation.get();
+        }
     };
     struct Replacement {
         int begin = 0;
@@ -35,18 +43,27 @@ public:
         qsizetype untranslated = 0;
         qsizetype flagged = 0;
         qsizetype edited = 0;
+        qsizetype remembered = 0;
         qsizetype provisional = 0;  // of the untranslated
     };
 
     static bool isSentence(std::size_t piece) { return piece % 2 == 1; }
     const std::vector<Piece>& pieces() const { return pieces_; }
     Tally tally() const;
+    /// In the shown text.
+    Range placeOf(std::size_t piece) const;
+    /// Whether a piece is a sentence that no edit has joined to another.
+    bool standsAlone(std::size_t piece) const {
+        return isSentence(piece) && !isAbsorbed(piece) && !isAbsorbed(piece + 1);
+    }
     /// The whole text as it should be, without soft breaks.
     QString text() const;
 
     /// Pieces whose source is unchanged keep their translations and edits.
     Replacement setSource(std::shared_ptr<const std::string> source, std::span<const Segment> spans);
-    void setSentence(std::size_t sentence, SharedTranslation translation);
+    void setSentence(std::size_t sentence, SharedTranslation translation, bool isRemembered = false);
+    /// Says where the edit of a piece came from.
+    void vouchFor(std::size_t piece, SharedTranslation translation);
     void setProvisional(std::size_t sentence, QString text);
     /// Drops the translations. Edits belong to a target language, and come back with it.
     void restart(std::string language);

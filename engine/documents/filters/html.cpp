@@ -225,7 +225,10 @@ private:
         const std::string tag = html_.current(node.startTag());
         const bool mayRepeat = node.is("b i u s em strong span font small big mark sub sup strike") &&
                                !node.endTag().empty() && !attributeIn(tag, "id");
-        run.builder.open({.open = tag, .close = html_.current(node.endTag()), .isUnique = !mayRepeat});
+        run.builder.open({.open = tag,
+                          .close = html_.current(node.endTag()),
+                          .isUnique = !mayRepeat,
+                          .emphasis = {node.is("b strong"), node.is("i em"), node.is("a")}});
         gatherAll(node.children(), run);
         run.builder.close();
     }

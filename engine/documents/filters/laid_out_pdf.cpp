@@ -26,7 +26,8 @@ public:
         for (std::size_t i = 0; i < runs_.size(); ++i) {
             if (const std::int64_t own = runs_[i].look.anchor; own != anchor) {
                 if (anchor != 0) builder.close();
-                if (own != 0) builder.open({.open = std::to_string(i), .isUnique = true});
+                if (own != 0)
+                    builder.open({.open = std::to_string(i), .isUnique = true, .emphasis = {.isLink = true}});
                 anchor = own;
             }
             runs_[i].cutout ? addCutout(builder, i) : addText(builder, i);
@@ -74,7 +75,9 @@ private:
         if (trimmed(runs_[i].text).empty()) return builder.addText(runs_[i].text);
         const auto like =
             std::ranges::find_if(runs_, [&](const PdfRun& each) { return each.looksLike(runs_[i]); });
-        builder.open({.open = std::to_string(like - runs_.begin()), .holdsOnlyText = true});
+        builder.open({.open = std::to_string(like - runs_.begin()),
+                      .holdsOnlyText = true,
+                      .emphasis = {like->isBold, like->isItalic}});
         // On a form, each label before a blank is translated by itself.
         static const RE2 blank(R"((:) *(_{3,}) *)");
         std::string text = runs_[i].text;

@@ -135,7 +135,8 @@ Layout wordLayout(bool isRightToLeft) {
 std::string contentOf(const PdfParagraph& paragraph, const Layout& layout, Pass& pass) {
     PassageBuilder builder;
     for (const PdfRun& run : paragraph.runs) {
-        const InlineStyle inlineStyle = layout.markOf(run);
+        InlineStyle inlineStyle = layout.markOf(run);
+        if (!inlineStyle.open.empty()) inlineStyle.emphasis = {run.isBold, run.isItalic};
         if (run.isRaised && !hasLetter(run.text)) {
             builder.add({.kind = InlineObject::Kind::Closing,
                          .markup = inlineStyle.open.empty()

@@ -15,6 +15,7 @@ struct InlineStyle {
     /// Styles with the same key look the same. By default it is `open`.
     std::string key;
     int parent = 0;
+    Emphasis emphasis;
 };
 
 /// Markup between characters.

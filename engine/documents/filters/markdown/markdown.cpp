@@ -222,8 +222,12 @@ private:
                 file_.replace(end, close);
             run.builder.add({.markup = file_.current(start.with(end))});
         } else {
-            run.builder.open(
-                {.open = std::string(start.in(text_)), .close = close, .isUnique = kind == Kind::Link});
+            const bool isStressed = kind == Kind::Emphasis && text_[start.begin] != '~';
+            run.builder.open({.open = std::string(start.in(text_)),
+                              .close = close,
+                              .isUnique = kind == Kind::Link,
+                              .emphasis = {isStressed && start.size() > 1, isStressed && start.size() == 1,
+                                           kind == Kind::Link}});
             ++run.depth;
             gather(inner, run);
             --run.depth;

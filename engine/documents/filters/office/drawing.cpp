@@ -22,6 +22,8 @@ void addRun(const MarkupTree& xml, const Node& run, const ForeignText& foreign, 
     InlineStyle inlineStyle = textMark(xml.prefixOf(run), look);
     inlineStyle.key = "run" + withoutAttributes(look, "dirty smtClean smtId noProof lang altLang kumimoji");
     inlineStyle.isUnique = properties != nullptr && properties->child("a:hlinkClick") != nullptr;
+    inlineStyle.emphasis = {attributeIn(look, "b") == "1", attributeIn(look, "i") == "1",
+                            inlineStyle.isUnique};
     const std::string language = attributeIn(look, "lang").value_or("");
     if (foreign.has(language)) inlineStyle.key += language;
     builder.open(std::move(inlineStyle));

@@ -47,7 +47,9 @@ private:
                 addSpaces(*child);
             else if (child->is("text:a text:meta") ||
                      (child->is(fieldsWithProse) && hasLetter(xml_.textOf(*child))))
-                addMark(*child, {.isUnique = true, .holdsOnlyText = child->is(fieldsWithProse)});
+                addMark(*child, {.isUnique = true,
+                                 .holdsOnlyText = child->is(fieldsWithProse),
+                                 .emphasis = {.isLink = child->is("text:a")}});
             else if (child->isElement())
                 builder_.add(insetOf(*child));
         }
@@ -71,7 +73,9 @@ private:
         if (styles_.isRaised(style) && !hasLetter(text) && !hasAny(text, isSpace))
             return builder_.add({.kind = Closing, .markup = xml_.markupOf(span), .mayRepeat = isPlain});
         const std::string look = styles_.lookOf(style) + xml_.attribute(span, "class-names");
-        look.empty() ? gather(span) : addMark(span, {.key = look});
+        const Emphasis emphasis{contains(look, "bold") || look.starts_with("Strong"),
+                                contains(look, "italic") || look.starts_with("Emphasis")};
+        look.empty() ? gather(span) : addMark(span, {.key = look, .emphasis = emphasis});
     }
 
     void addSpaces(const Node& spaces) {

@@ -175,7 +175,8 @@ private:
             if (hasLetter(shown) && showsProse(field.instruction)) {
                 builder_.open({.open = markupOf(atoms.subspan(i, field.separator + 1 - i)),
                                .close = markupOf(atoms[field.end]),
-                               .isUnique = true});
+                               .isUnique = true,
+                               .emphasis = {.isLink = contains(field.instruction, "HYPERLINK")}});
                 ends.push_back(field.end);
                 i = field.separator;
             } else {
@@ -192,6 +193,14 @@ private:
         const std::string language = wordProperty(xml_, *atom.run, "w:lang");
         const bool isForeign = foreign_.has(language) && initial_.empty();
         inlineStyle.key = lookOf(*atom.run) + (foreign_.has(language) ? language : "");
+        const auto isOn = [&](std::string_view name) {
+            const Node* properties = atom.run->child("w:rPr");
+            return properties != nullptr && properties->child(name) != nullptr &&
+                   !isAmong(wordProperty(xml_, *atom.run, name), "0 false off");
+        };
+        const std::string named = wordProperty(xml_, *atom.run, "w:rStyle");
+        inlineStyle.emphasis = {isOn("w:b") || named.starts_with("Strong"),
+                                isOn("w:i") || named == "Emphasis"};
         builder_.open(std::move(inlineStyle));
         const std::string text =
             std::exchange(initial_, {}) +
@@ -214,7 +223,8 @@ private:
         builder_.open({.open = content == &element ? startOf(element)
                                                    : xml_.current({element.begin, content->contentBegin}),
                        .close = xml_.current({content->contentEnd, element.end}),
-                       .isUnique = true});
+                       .isUnique = true,
+                       .emphasis = {.isLink = element.is("w:hyperlink")}});
         gather(*content);
         builder_.close();
     }

@@ -149,7 +149,13 @@ private:
             const Node* text = child->is("x:t") ? child : child->is("x:r") ? child->child("x:t") : nullptr;
             if (text == nullptr) continue;
             const Node* properties = child->child("x:rPr");
-            builder.open(markFor(properties == nullptr ? "" : xml_.markupOf(*properties)));
+            InlineStyle mark = markFor(properties == nullptr ? "" : xml_.markupOf(*properties));
+            const auto isOn = [&](std::string_view name) {
+                const Node* property = properties == nullptr ? nullptr : properties->child(name);
+                return property != nullptr && !isAmong(xml_.attribute(*property, "val"), "0 false");
+            };
+            mark.emphasis = {isOn("x:b"), isOn("x:i")};
+            builder.open(std::move(mark));
             builder.addLines(withLineFeeds(xml_.textOf(*text)), "\n");
             builder.close();
         }

@@ -104,7 +104,7 @@ void CueReader::addTag(std::string_view tag, std::string_view rest, PassageBuild
         builder.close();
         endTags_.pop_back();
     } else if (end != "</v>" && contains(rest.substr(0, maxTaggedLength), end)) {
-        builder.open({std::string(tag), end});
+        builder.open({.open = std::string(tag), .close = end, .emphasis = {end == "</b>", end == "</i>"}});
         endTags_.push_back(end);
     } else {
         builder.add({tag == "</v>" ? Break : Opening, std::string(tag)});

@@ -2,11 +2,17 @@
 
 #include <QStyledItemDelegate>
 
+#include "app/gui/parts/marked_text.h"
+
+class QPlainTextEdit;
+
 namespace dragoman::gui {
 
 /// Wraps a sentence, with its remark under it, and edits it in place. Enter keeps the edit, and Esc drops it.
-class ReviewPainter : public QStyledItemDelegate {
+class SentencePainter : public QStyledItemDelegate {
 public:
+    static constexpr int remarkRole = Qt::UserRole;
+
     using QStyledItemDelegate::QStyledItemDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -21,6 +27,16 @@ public:
 
 protected:
     bool eventFilter(QObject* editor, QEvent* event) override;
+
+    virtual Marks marksAt(const QModelIndex& /*index*/, const QPalette& /*palette*/) const { return {}; }
+    /// The room that is left free before the text.
+    virtual int gutterAt(const QModelIndex& /*index*/) const { return 0; }
+    /// Once, when the editor has its text.
+    virtual void setUp(QPlainTextEdit& /*editor*/, const QModelIndex& /*index*/) const {}
+
+private:
+    using Layouts = std::array<std::unique_ptr<QTextLayout>, 2>;
+    Layouts layoutsOf(const QStyleOptionViewItem& option, const QModelIndex& index) const;
 };
 
 }  // namespace dragoman::gui

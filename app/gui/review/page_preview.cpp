@@ -1,4 +1,4 @@
-#include "app/gui/documents/page_preview.h"
+#include "app/gui/review/page_preview.h"
 
 #include <QPainter>
 #include <QScrollBar>

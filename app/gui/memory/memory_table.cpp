@@ -1,0 +1,170 @@
+#include "app/gui/memory/memory_table.h"
+
+#include "app/gui/parts/sentence_painter.h"
+#include "app/gui/parts/undoing.h"
+#include "app/gui/parts/wording.h"
+#include "platform/files.h"
+
+namespace dragoman::gui {
+namespace {
+
+Notice newsOf(const QString& form, std::size_t count) {
+    return {.text = form.arg(counted(static_cast<qsizetype>(count), Noun::Translation)), .isGoodNews = true};
+}
+
+}  // namespace
+
+MemoryTable::MemoryTable(ProjectStore& projects) : projects_(projects), project_(projects.current().id) {
+    connect(&projects, &ProjectStore::changed, this, [this] {
+        if (std::exchange(project_, projects_.current().id) == projects_.current().id) return;
+        changes_.clear();
+        Q_EMIT noticed({});
+        beginResetModel();
+        units_.clear();
+        endResetModel();
+    });
+}
+
+void MemoryTable::search(const QString& words) {
+    words_ = words;
+    reader_.start(
+        [this, words, folders = projects_.folders()](const Progress&) -> Worker::Continuation {
+            std::optional<TranslationMemory> memory;
+            if (fs::exists(TranslationMemory::fileIn(folders))) memory.emplace(folders);
+            return [this, size = memory ? memory->size() : 0,
+                    units = memory ? memory->search(words.toStdString(), maxShown) : Units()] {
+                beginResetModel();
+                units_ = units;
+                size_ = size;
+                endResetModel();
+                Q_EMIT stateChanged();
+            };
+        },
+        [this](const QString& message) { Q_EMIT noticed({message}); });
+}
+
+void MemoryTable::write(const std::function<Notice(TranslationMemory&)>& work, bool searchesAgain,
+                        const Then& then) {
+    ++tasks_;
+    Q_EMIT stateChanged();
+    const auto finish = [this, then](const Notice& notice, bool searches) {
+        --tasks_;
+        if (searches) search(words_);
+        Q_EMIT stateChanged();
+        then ? then(notice) : Q_EMIT noticed(notice);
+        Q_EMIT projects_.memoryChanged();
+    };
+    writer_.add(
+        [work, finish, searchesAgain, folders = projects_.folders()]() -> Worker::Continuation {
+            TranslationMemory memory(folders);
+            return std::bind_front(finish, work(memory), searchesAgain);
+        },
+        [finish](const QString& message) { finish({message}, true); });
+}
+
+void MemoryTable::replace(const Units& removed, const Units& added, const QString& news) {
+    const auto apply = [this](const Units& out, const Units& in, const Notice& notice, bool searchesAgain) {
+        write(
+            [=](TranslationMemory& memory) {
+                for (const TranslationMemory::Unit& unit : in)
+                    if (std::ranges::count(out, unit.source, &TranslationMemory::Unit::source) == 0 &&
+                        std::ranges::count(memory.unitsOf(unit.source), unit.direction,
+                                           &TranslationMemory::Unit::direction) > 0)
+                        throw Error(
+                            "{}",
+                            tr("The memory has another translation of that sentence, so nothing was changed")
+                                .toStdString());
+                memory.replace(out, in);
+                return notice;
+            },
+            searchesAgain);
+    };
+    // An edited row keeps its place.
+    apply(removed, added,
+          news.isEmpty() ? Notice() : Notice{news, tr("Undo"), [this] { changes_.undo(); }, true},
+          added.empty());
+    changes_.push(new MadeChange(std::bind_front(apply, added, removed, Notice(), true),
+                                 std::bind_front(apply, removed, added, Notice(), true)));
+}
+
+void MemoryTable::remove(const std::set<int>& rows) {
+    Units removed;
+    for (const int row : rows) removed.insert(removed.begin(), units_.at(row));
+    if (!removed.empty()) replace(removed, {}, newsOf(tr("Deleted %1."), removed.size()).text);
+}
+
+void MemoryTable::importFrom(const QStringList& files, const Then& then) {
+    write(
+        [files](TranslationMemory& memory) {
+            std::size_t count = 0;
+            QStringList problems;
+            for (const QString& file : files) {
+                try {
+                    count += memory.importTmx(pathOf(file));
+                } catch (const Error& error) {
+                    problems += asSentence(error.what());
+                }
+            }
+            const Notice news = newsOf(tr("Imported %1."), count);
+            if (count > 0) problems.prepend(news.text);
+            return problems.size() > (count > 0 ? 1 : 0) ? Notice{problems.join('\n')} : news;
+        },
+        true, then);
+}
+
+void MemoryTable::exportTo(const QString& file) {
+    write(
+        [file](TranslationMemory& memory) {
+            return newsOf(tr("Exported %1."), memory.exportTmx(pathOf(file)));
+        },
+        false);
+}
+
+void MemoryTable::clear() {
+    changes_.clear();
+    write([](TranslationMemory& memory) { return newsOf(tr("Deleted %1."), memory.clear()); });
+}
+
+int MemoryTable::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(units_.size());
+}
+
+int MemoryTable::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : 2;
+}
+
+QVariant MemoryTable::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (role != Qt::DisplayRole || orientation != Qt::Horizontal) return {};
+    return section == 0 ? tr("Sentence") : tr("Your translation");
+}
+
+QVariant MemoryTable::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) return {};
+    const TranslationMemory::Unit& unit = units_.at(index.row());
+    if (role == Qt::DisplayRole || role == Qt::EditRole)
+        return textOf(index.column() == 0 ? unit.source : unit.target);
+    return role == SentencePainter::remarkRole && index.column() == 0 ? languagesText(unit.direction)
+                                                                      : QVariant();
+}
+
+Qt::ItemFlags MemoryTable::flags(const QModelIndex& index) const {
+    return QAbstractTableModel::flags(index) | (index.isValid() ? Qt::ItemIsEditable : Qt::NoItemFlags);
+}
+
+bool MemoryTable::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (role != Qt::EditRole || !index.isValid()) return false;
+    const QString text = value.toString().trimmed();
+    if (text.isEmpty()) {
+        Q_EMIT noticed({tr("Neither side can be empty. Delete takes the whole row out.")});
+        return false;
+    }
+    if (text == index.data()) return true;
+    TranslationMemory::Unit& unit = units_.at(index.row());
+    const TranslationMemory::Unit before = unit;
+    (index.column() == 0 ? unit.source : unit.target) = text.toStdString();
+    replace({before}, {unit}, {});
+    Q_EMIT dataChanged(index, index);
+    return true;
+}
+
+}  // namespace dragoman::gui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QThreadPool>
+
+#include "app/gui/documents/document_task.h"
+#include "app/gui/parts/notice_bar.h"
+#include "app/gui/state/project_store.h"
+
+namespace dragoman::gui {
+
+/// Takes the changes of a review to the memory and to the result, on another thread.
+class ReviewSaver : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ReviewSaver(ProjectStore& projects) : projects_(projects) { writer_.setMaxThreadCount(1); }
+
+    Folders foldersOf(const DocumentTask& task) const {
+        return projects_.folders().inProject(task.choice().project);
+    }
+    /// `remember` is called first, on that thread.
+    void save(const std::shared_ptr<DocumentTask>& task, const std::function<void()>& remember,
+              Replacing replacing = Replacing::Refused);
+    /// Waits.
+    void finish();
+
+Q_SIGNALS:
+    void written(const dragoman::gui::DocumentTask& task);
+    void saving(const QString& status);
+    void noticed(const dragoman::gui::Notice& notice);
+
+private:
+    ProjectStore& projects_;
+    std::shared_ptr<DocumentTask> last_;
+    int unsaved_ = 0;
+    QThreadPool writer_;  // last, so that it finishes while the rest is there
+};
+
+}  // namespace dragoman::gui
