@@ -141,9 +141,7 @@ void DocumentTranslation::split(const Document& document,
 }
 
 std::size_t DocumentTranslation::flaggedCount() const {
-    return std::ranges::count_if(sentences_, [](const Sentence& each) {
-        return each.translation() && !each.translation()->flags.empty();
-    });
+    return std::ranges::count_if(sentences_, &Sentence::needsALook);
 }
 
 JobReport DocumentTranslation::run(const DocumentSetup& setup, const Progress& progress) {

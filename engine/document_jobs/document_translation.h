@@ -60,6 +60,9 @@ public:
 
         bool isCarriedOver() const { return !ofUser && draft && draft->text == carried.text; }
 
+        bool needsALook() const {
+            return isCarriedOver() || (translation() && !translation()->flags.empty());
+        }
         const SharedTranslation& translation() const { return ofUser ? ofUser : draft ? draft : ofModel; }
         Origin origin() const { return ofUser ? Origin::Memory : wasStored ? Origin::Store : Origin::Model; }
     };
@@ -88,6 +91,7 @@ public:
     const std::vector<Occurrence>& sentencesOf(const Paragraph& paragraph) const {
         return splits_.at(paragraph.text);
     }
+    /// Those that need a look.
     std::size_t flaggedCount() const;
 
     /// Translates what is missing, and waits. After a stop it throws Cancelled, and can be called again with

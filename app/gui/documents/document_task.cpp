@@ -61,12 +61,6 @@ std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Rep
             tr("it is not compared with an earlier version: %1").arg(error.what()).toStdString());
     }
     revision_ = revisionOf(*translation_);
-    if (const auto count =
-            std::ranges::count_if(translation_->sentences(), &DocumentTranslation::Sentence::isCarriedOver))
-        notices.push_back(
-            tr("a changed number, name or end mark was carried over into %1 from your memory; see the review")
-                .arg(counted(count, Noun::Sentence))
-                .toStdString());
     progress.step(tr("Writing").toStdString(), 1);
     if (replacing == Replacing::Allowed && fs::exists(result()) &&
         !isResultOurs(FinishedDocuments(setup.folders)))

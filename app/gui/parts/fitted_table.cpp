@@ -24,6 +24,9 @@ FittedTable::FittedTable(QAbstractItemModel& table, QString emptyText) : emptyTe
     horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     verticalHeader()->setDefaultSectionSize(5 * fontMetrics().height());
     verticalHeader()->hide();
+    verticalScrollBar()->setEnabled(false);
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this,
+            [this](int, int maximum) { verticalScrollBar()->setEnabled(maximum > 0); });
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSectionsClickable(false);

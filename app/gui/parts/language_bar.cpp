@@ -104,7 +104,7 @@ void LanguageBar::showChoice() {
     from_->setItemText(0, models_.detects() && !guess.empty() ? tr("%1 (detected)").arg(nameOfLanguage(guess))
                                                               : tr("Detect language"));
     from_->select(models_.detects() ? "" : chosen.from);
-    to_->offer(targetLanguagesOf(models_.installed(), chosen.from), others);
+    to_->offer(targetLanguagesOf(models_.installed(), models_.detects() ? "" : chosen.from), others);
     if (chosen.to.empty() && models_.chosenRoute().legs.empty())
         to_->setCurrentIndex(-1);
     else

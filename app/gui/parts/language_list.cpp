@@ -27,7 +27,9 @@ int rankOf(const LanguageList::Entry& entry, const QString& typed) {
 }  // namespace
 
 LanguageList::LanguageList(QWidget* picker)
-    : QFrame(picker, Qt::Popup),
+    // Style sheets pass over a frame that is a combo box's child.
+    : QFrame(picker->parentWidget(), Qt::Popup),
+      picker_(picker),
       words_(searchField(*this, "languageWords", tr("Search languages"))),
       list_(new QListWidget) {
     setProperty("look", "floating");
@@ -36,6 +38,7 @@ LanguageList::LanguageList(QWidget* picker)
     list_->setAccessibleName(tr("Languages"));
     list_->setProperty("look", "choices");
     list_->setFocusPolicy(Qt::NoFocus);
+    list_->setFrameShape(NoFrame);
     list_->setUniformItemSizes(true);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* layout = new QVBoxLayout(this);
@@ -55,9 +58,9 @@ void LanguageList::open(QList<Entry> entries, const QString& chosen, const QStri
     chosen_ = chosen;
     words_->setText(typed);
     fill();
-    const QRect room = parentWidget()->screen()->availableGeometry();
-    resize(std::max(parentWidget()->width(), 280), std::min(400, room.height()));
-    const QPoint under = parentWidget()->mapToGlobal(QPoint(0, parentWidget()->height() + 2));
+    const QRect room = picker_->screen()->availableGeometry();
+    resize(std::max(picker_->width(), 280), std::min(400, room.height()));
+    const QPoint under = picker_->mapToGlobal(QPoint(0, picker_->height() + 2));
     move(std::min(under.x(), room.right() - width()), std::min(under.y(), room.bottom() - height()));
     show();
     words_->setFocus();

@@ -33,6 +33,7 @@ private:
     void fill();
     void pickCurrent();
 
+    QWidget* picker_;
     QList<Entry> entries_;
     QString chosen_;
     QLineEdit* words_;

@@ -41,6 +41,7 @@ constexpr const char* controlsSheet = R"(
     QScrollBar:horizontal { height: 12px; }
     QScrollBar::handle { background: @outline; border-radius: 3px; margin: 3px; min-height: 24px; }
     QScrollBar::handle:hover { background: @disabled; }
+    QScrollBar::handle:disabled { background: transparent; }
     QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
     QScrollBar::add-page, QScrollBar::sub-page { background: none; }
     QHeaderView::section {
@@ -55,7 +56,7 @@ constexpr const char* looksSheet = R"(
     QPushButton[look="page"], QPushButton[look="status"] {
         background: transparent; border-color: transparent; text-align: left; }
     QPushButton[look="page"] { padding: 7px 11px; }
-    QPushButton[look="status"] { padding: 2px 22px 2px 10px; color: @quiet; }
+    QPushButton[look="status"] { padding: 2px 8px 2px 16px; color: @quiet; }
     QPushButton[look="page"]:hover, QPushButton[look="status"]:hover { background: @hover; }
     QPushButton[look="page"]:focus, QPushButton[look="status"]:focus { border-color: @accent; }
     QPushButton[look="page"]:checked { background: @chosen; font-weight: bold; }

@@ -1,5 +1,6 @@
 #include "app/gui/review/review_painter.h"
 
+#include <QKeyEvent>
 #include <QPainter>
 #include <QPlainTextEdit>
 #include <QTextBlock>
@@ -110,7 +111,7 @@ void ReviewPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const QRect place(
         option.rect.topLeft() + QPoint(9, 10 + (option.fontMetrics.height() - stateIconSize) / 2),
         QSize(stateIconSize, stateIconSize));
-    if (ReviewTable::needsALook(sentence))
+    if (sentence.needsALook())
         drawIcon(*painter, place, Icon::Warning, warningColour(option.palette));
     else if (sentence.ofUser)
         drawIcon(*painter, place, Icon::Done, accentOf(option.palette));
@@ -119,7 +120,17 @@ void ReviewPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
                  mixed(option.palette.base().color(), option.palette.text().color(), 0.25F));
 }
 
+bool ReviewPainter::eventFilter(QObject* editor, QEvent* event) {
+    QTextDocument& document = *static_cast<QPlainTextEdit*>(editor)->document();
+    if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape &&
+        document.isModified() && !document.isEmpty())
+        table_.reword(editor->property("row").toInt(),
+                      document.toRawText().replace(QChar::ParagraphSeparator, ' '));
+    return SentencePainter::eventFilter(editor, event);
+}
+
 void ReviewPainter::setUp(QPlainTextEdit& editor, const QModelIndex& index) const {
+    editor.setProperty("row", index.row());
     const auto mark = [this, &editor, row = QPersistentModelIndex(index)] {
         if (!row.isValid()) return;
         const ReviewTable::Sentence& sentence = table_.sentenceAt(row.row());

@@ -12,7 +12,7 @@ class ReviewPainter : public SentencePainter {
     Q_OBJECT
 
 public:
-    ReviewPainter(const ReviewTable& table, const GlossaryTable& glossary, QObject* parent)
+    ReviewPainter(ReviewTable& table, const GlossaryTable& glossary, QObject* parent)
         : SentencePainter(parent), table_(table), glossary_(glossary) {}
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -23,6 +23,8 @@ Q_SIGNALS:
     void editorOpened(QPlainTextEdit* editor) const;
 
 protected:
+    /// Esc keeps what was typed, without confirming it: it is also the key that closes a list of words.
+    bool eventFilter(QObject* editor, QEvent* event) override;
     int gutterAt(const QModelIndex& index) const override;
     void setUp(QPlainTextEdit& editor, const QModelIndex& index) const override;
 
@@ -33,7 +35,7 @@ private:
     Marks found(const std::string& text, const QPalette& palette) const;
     std::vector<TermMatch> termsIn(const ReviewTable::Sentence& sentence) const;
 
-    const ReviewTable& table_;
+    ReviewTable& table_;
     const GlossaryTable& glossary_;
 };
 

@@ -201,6 +201,8 @@ void ReviewPanel::connectHelpers() {
         table_.reword(currentRow(), text);
         edit(currentRow());
     };
+    addKeyAction(*this, tr("Add to glossary…"), "addToGlossaryInReview", QKeySequence("Ctrl+G"),
+                 [this] { addToGlossary(); });
     connect(match_, &MatchPanel::taken, this, take);
     connect(alternatives_, &AlternativesPanel::picked, this, take);
     connect(alternatives_, &AlternativesPanel::filled, this,
@@ -227,14 +229,13 @@ void ReviewPanel::equip(QPlainTextEdit* editor) {
         editor->selectAll();
         editor->insertPlainText(text);
     });
-    addKeyAction(*editor, tr("Add to glossary…"), "addToGlossary", QKeySequence("Ctrl+G"),
-                 [this] { addToGlossary(); });
+
     editor->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(editor, &QWidget::customContextMenuRequested, editor, [editor](const QPoint& point) {
+    connect(editor, &QWidget::customContextMenuRequested, editor, [this, editor](const QPoint& point) {
         QMenu* menu = editor->createStandardContextMenu();
         menu->setAttribute(Qt::WA_DeleteOnClose);
         menu->addSeparator();
-        menu->addActions(editor->actions());
+        menu->addActions(actions());
         menu->popup(editor->viewport()->mapToGlobal(point));
     });
 }
@@ -290,7 +291,7 @@ void ReviewPanel::showProgress() {
     progress_->setText(tr("%L1 of %L2 confirmed").arg(confirmed).arg(sentences.size()));
     bar_->setValue(sentences.empty() ? 0 : static_cast<int>(100 * confirmed / std::ssize(sentences)));
     restore_->setEnabled(table_.canRestore(currentRow()));
-    nextFlag_->setEnabled(table_.nextRow(-1, ReviewTable::needsALook) >= 0);
+    nextFlag_->setEnabled(table_.nextRow(-1, &ReviewTable::Sentence::needsALook) >= 0);
 }
 
 void ReviewPanel::followRow() {
@@ -334,7 +335,7 @@ void ReviewPanel::goOn() {
 }
 
 void ReviewPanel::goToNextFlag() {
-    if (closeEditor()) edit(table_.nextRow(currentRow(), ReviewTable::needsALook));
+    if (closeEditor()) edit(table_.nextRow(currentRow(), &ReviewTable::Sentence::needsALook));
 }
 
 void ReviewPanel::replace(const QString& replacement, bool isEverywhere) {
@@ -363,6 +364,7 @@ void ReviewPanel::showAlternatives() {
 }
 
 void ReviewPanel::addToGlossary() {
+    if (!editor_) return (new TermDialog(glossary_, {}, {}, this))->open();
     QTextCursor cursor = editor_->textCursor();
     if (!cursor.hasSelection()) cursor.select(QTextCursor::WordUnderCursor);
     const QString source = sourceOf(table_.sentenceAt(currentRow()), editor_->toPlainText(),

@@ -22,7 +22,7 @@ QString remarkOn(const ReviewTable::Sentence& sentence, bool isRevision) {
 bool passes(const ReviewTable::Sentence& sentence, ReviewTable::Filter filter) {
     using enum ReviewTable::Filter;
     return filter == All || (filter == Unconfirmed && !sentence.ofUser) ||
-           (filter == Flagged && ReviewTable::needsALook(sentence)) ||
+           (filter == Flagged && sentence.needsALook()) ||
            (filter == NewOrChanged && sentence.novelty != Novelty::Reused);
 }
 
@@ -62,7 +62,7 @@ void ReviewTable::open(std::shared_ptr<DocumentTask> task) {
     task_ = std::move(task);
     const auto& sentences = task_->translation().sentences();
     isRevision_ =
-        5 * std::ranges::count(sentences, Novelty::Reused, &Sentence::novelty) >= std::ssize(sentences);
+        5 * std::ranges::count(sentences, Novelty::New, &Sentence::novelty) <= 4 * std::ssize(sentences);
     rows_.clear();
     endResetModel();
 }
@@ -84,10 +84,6 @@ void ReviewTable::arrange(Filter filter, Search search) {
 
 const ReviewTable::Sentence& ReviewTable::sentenceAt(int row) const {
     return task_->translation().sentences().at(rows_.at(row));
-}
-
-bool ReviewTable::needsALook(const Sentence& sentence) {
-    return !sentence.translation()->flags.empty() || sentence.isCarriedOver();
 }
 
 int ReviewTable::nextRow(int row, const std::function<bool(const Sentence&)>& test) const {

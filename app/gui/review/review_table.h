@@ -33,8 +33,7 @@ public:
     void arrange(Filter filter, Search search);
 
     const Sentence& sentenceAt(int row) const;
-    /// Flagged, or carried over from a near match and not yet confirmed.
-    static bool needsALook(const Sentence& sentence);
+
     /// The first after `row`, going round, that passes the test. -1 if there is none.
     int nextRow(int row, const std::function<bool(const Sentence&)>& test) const;
 

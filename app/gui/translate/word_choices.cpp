@@ -138,7 +138,8 @@ void WordChoices::showList() {
     const int height = std::clamp(goesUnder ? window->height() - under : over, std::min(wanted, 110), wanted);
     const int left = editor_.mapTo(window, QPoint()).x();
     frame_->setGeometry(
-        std::clamp(lineAt(place_.begin + wordStart_).left() - 17, left, left + editor_.width() - width),
+        std::clamp(lineAt(place_.begin + wordStart_).left() - 17, left + 8,
+                   left + editor_.width() - width - 8),
         std::clamp(goesUnder ? under : over - height, 0, std::max(window->height() - height, 0)), width,
         height);
     frame_->show();
