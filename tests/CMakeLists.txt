@@ -66,6 +66,7 @@ target_link_libraries(engine_tests PRIVATE PkgConfig::ZIP)
 add_suite(library_tests library/catalogue_test.cpp library/download_test.cpp library/integrity_test.cpp library/library_test.cpp)
 add_suite(text_tests
     text/checks_test.cpp
+    text/continuation_test.cpp
     text/firefox_test.cpp
     text/glossary_test.cpp
     text/numbers_test.cpp
@@ -80,6 +81,7 @@ add_suite(document_tests
     documents/files_test.cpp
     documents/markup_formats_test.cpp
     documents/messages_test.cpp
+    documents/near_matches_test.cpp
     documents/office_test.cpp
     documents/pdf_layout_test.cpp
     documents/pdf_test.cpp
@@ -116,7 +118,7 @@ target_compile_definitions(cli_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cl
 
 if(DRAGOMAN_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
-    add_suite(gui_tests gui/compare_test.cpp gui/desktop_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/remote_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/stored_work_test.cpp gui/window_test.cpp)
+    add_suite(gui_tests gui/compare_test.cpp gui/desktop_test.cpp gui/device_test.cpp gui/documents_test.cpp gui/models_page_test.cpp gui/refining_test.cpp gui/remote_test.cpp gui/review_test.cpp gui/server_test.cpp gui/sheet_test.cpp gui/stored_work_test.cpp gui/window_test.cpp)
     target_link_libraries(gui_tests PRIVATE dragoman_gui dragoman_server fake_triton Qt6::Test uses_emulation cuda_emulation)
     add_dependencies(gui_tests dragoman-cli)
     target_compile_definitions(gui_tests PRIVATE CLI_PATH="$<TARGET_FILE:dragoman-cli>")

@@ -5,13 +5,15 @@
 #include <pugixml.hpp>
 #include <set>
 
-#include "engine/bitext/text_file.h"
 #include "engine/text/unicode.h"
 #include "platform/error.h"
 #include "platform/files.h"
 
 namespace dragoman {
 namespace {
+
+// About half a million units, which take several times this while they are read.
+constexpr std::uint64_t maxTmxBytes = 256'000'000;
 
 using Unit = std::map<std::string, std::string>;  // by language
 
@@ -68,7 +70,7 @@ std::vector<Unit> unitsOf(pugi::xml_node body, const fs::path& file) {
 }
 
 pugi::xml_document load(const fs::path& file) {
-    const std::string bytes = readFile(file, maxTextFileBytes);
+    const std::string bytes = readFile(file, maxTmxBytes);
     pugi::xml_document document;
     if (const auto result =
             document.load_buffer(bytes.data(), bytes.size(), pugi::parse_default | pugi::parse_ws_pcdata);

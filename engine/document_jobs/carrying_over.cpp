@@ -88,7 +88,10 @@ private:
         for (const NumberPair& pair : pairNumbers(before_, unit_.target).pairs) {
             const Amount& old = *pair.source;
             const Amount& now = after_.amounts[pair.source - before_.amounts.data()];
-            if (old.digits.in(unit_.source) == now.digits.in(source_)) continue;
+            // Digits among letters are a code, which is carried as a name is.
+            if (old.digits.in(unit_.source) == now.digits.in(source_) ||
+                hasLetter(wholeWords(unit_.source, old.digits).in(unit_.source)))
+                continue;
             // The number must be there once and as it was, and the noun after it must keep its form.
             const auto isSame = [&](const Amount& each) { return each.allDigits() == old.allDigits(); };
             if (!pair.target || pair.fault != NumberPair::Fault::None || !isSame(*pair.target) ||

@@ -46,6 +46,28 @@ void startWith(std::string_view typed, Translation& translation) {
     for (FlagSpan& span : translation.flagSpans) span.target = moved(span.target);
 }
 
+/// Spellings of longer words that start with these letters. The letters' own tokens seldom start such a word,
+/// whose pieces are longer. Vocabularies list their commonest pieces first.
+std::vector<Tokens> completionsOf(std::string_view letters, const Tokenizer& tokenizer) {
+    constexpr int maxForEachSplit = 3;
+    const Tokens own = tokenizer.encodeWord(letters);
+    std::vector<Tokens> found;
+    std::string end;
+    for (std::size_t kept = own.size(); kept-- > 0;) {
+        end.insert(0, tokenizer.piece(own[kept]));
+        if (kept > 0 && kept + 1 < own.size()) continue;
+        int count = 0;
+        for (TokenId token = 0; token < tokenizer.size() && count < maxForEachSplit; ++token) {
+            if (const std::string piece = tokenizer.piece(token);
+                piece.size() <= end.size() || !piece.starts_with(end))
+                continue;
+            found.emplace_back(own.begin(), own.begin() + static_cast<std::ptrdiff_t>(kept)).push_back(token);
+            ++count;
+        }
+    }
+    return found;
+}
+
 class ContinuationTask final : public SegmentTask {
 public:
     ContinuationTask(const SegmentInput& segment, Strategy strategy, const TranslationOptions& options)
@@ -104,6 +126,11 @@ private:
                 attempts_.emplace_back(source_, strategy_, options_,
                                        AttemptOptions{.typed = wholeWords_, .next = {each.tokens.back()}});
         // The person may mean a word that the model did not think of.
+        if (endsInWord() && !ranked.empty())
+            for (Tokens& word :
+                 completionsOf(typed_.substr(wholeWords_.size()), strategy_.model.targetTokenizer()))
+                attempts_.emplace_back(source_, strategy_, options_,
+                                       AttemptOptions{.typed = wholeWords_, .next = std::move(word)});
         if (attempts_.empty() || endsInWord())
             attempts_.emplace_back(source_, strategy_, options_, AttemptOptions{.typed = typed_});
         finishIfDone();
@@ -131,7 +158,7 @@ private:
         for (const Candidate& other : found) {
             const Translation& own = other.translation;
             if (std::ssize(words) < wanted_ && other.faults() == best.faults() &&
-                (endsInWord() || best.translation.hypothesis.total() - own.hypothesis.total() < maxLag) &&
+                best.translation.hypothesis.total() - own.hypothesis.total() < maxLag &&
                 words.insert(lowerCase(nextWordOf(own.text))).second)
                 translation_.alternatives.push_back({.text = own.text,
                                                      .score = own.hypothesis.mean(),

@@ -83,7 +83,8 @@ void Projects::save(Project project) const {
         project.outputFolder = fs::absolute(project.outputFolder).lexically_normal();
     if (fs::is_regular_file(project.outputFolder))
         throw BadInput(project.outputFolder.string() + " is a file, and no folder");
-    setAsideIfDamaged(fileOf(project.id), projectVersion, [&] { at(project.id); });
+    if (fs::exists(fileOf(project.id)))
+        setAsideIfDamaged(fileOf(project.id), projectVersion, [&] { at(project.id); });
     const Json stored{
         {"version", projectVersion}, {"name", project.name}, {"output_folder", project.outputFolder}};
     writeFile(fileOf(project.id), stored.dump(2) + "\n");

@@ -1,4 +1,4 @@
-"""Measures the start of the window, its longest event and its memory, for docs/performance.md."""
+"""Measures the window's start, longest event, word choices, near matches and memory, for docs/performance.md."""
 
 import json
 import mmap
@@ -88,6 +88,21 @@ def events() -> None:
     )
 
 
+def choices() -> None:
+    models = (shared("model-files/firefox-en-pt"), "pt", "por-BR"), (LIBRARY / "models/t5-small", "de", "deu")
+    with desktop() as (_, environment):
+        for model, language, references in models:
+            texts = as_file("typed.txt", news("eng")), as_file("wanted.txt", news(references))
+            command = [str(word) for word in (BINARIES / "refining", *texts, model, language)]
+            print(model.name, subprocess.check_output(command, env=environment, text=True), end="")
+
+
+def matches() -> None:
+    with desktop() as (_, environment):
+        command = [BINARIES / "refining", shared("ntrex/eng.txt")]
+        print("Near matches:", subprocess.check_output(command, env=environment, text=True), end="")
+
+
 def memory(minutes: float) -> None:
     with desktop() as (folder, environment):
         lines = as_file("typed.txt", news("eng"))
@@ -98,4 +113,4 @@ def memory(minutes: float) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [start, events], timed=(memory, 60))
+    run_parts(__doc__, [start, events, choices, matches], timed=(memory, 60))

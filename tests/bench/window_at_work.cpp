@@ -1,3 +1,4 @@
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QElapsedTimer>
@@ -97,7 +98,7 @@ public:
         beginDocument(folder / "notes.md");
         finish();
         if (std::distance(fs::directory_iterator(folder), {}) != 2) throw Error("the document got no result");
-        find<QPushButton>("reviewDocument").click();
+        find<QAction>("reviewDocument").trigger();
         pass(200);
         find<QPushButton>("clearDocuments").click();
     }
@@ -124,7 +125,8 @@ Json besideBook(TimedApplication& application, User& user, const fs::path& book)
     user.beginDocument(book);
     for (int turn = 0; user.isBusy(); ++turn) {
         if (turn % 2 == 0) user.typeALine();
-        for (const char* page : {"Compare", "History", "Glossary", "Models", "Settings", "Documents"}) {
+        for (const char* page :
+             {"Compare", "History", "Glossary", "Memory", "Models", "Settings", "Help", "Documents"}) {
             user.goTo(page);
             pass(1000);
         }

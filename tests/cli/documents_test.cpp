@@ -40,6 +40,29 @@ TEST_F(DocumentCommand, AFolderKeepsAnyonesTextAndMayHoldItsResults) {
     EXPECT_TRUE(ends(translate("a.docx --json -o b.docx"), 2, "is no name for it"));
 }
 
+TEST_F(DocumentCommand, AProjectHasItsOwnMemoryAndOutputFolder) {
+    writeFile(scratch / "b.md", "It rains.\n");
+    EXPECT_TRUE(ends(run("projects add Acme --output-folder out"), 0, ""));
+    EXPECT_TRUE(ends(run("projects add ' acme'"), 1, "there is a project \"Acme\" already"));
+    run("memory add --from en --to de 'It rains.' Regen.");
+    run("memory add --project acme --from en --to de 'It rains.' Nass.");
+    EXPECT_TRUE(
+        ends(translate("b.md --project Acme"), 0, "1 of 1 sentences are from the translation memory"));
+    translate("b.md");
+    EXPECT_EQ(contentOf(scratch / "out/b.de.md") + contentOf(scratch / "b.de.md"), "Nass.\nRegen.\n");
+
+    run("projects set Acme --name Beta");
+    run("memory export --project Beta beta.tmx");
+    EXPECT_THAT(contentOf(scratch / "beta.tmx"),
+                ::testing::AllOf(HasSubstr("Nass."), Not(HasSubstr("Regen."))));
+    EXPECT_TRUE(
+        ends(translate("b.md --project Acme"), 2, "there is no project \"Acme\", only Default, Beta"));
+    EXPECT_TRUE(ends(run("projects remove Beta"), 2, "--yes confirms it"));
+    EXPECT_TRUE(ends(run("projects remove default --yes"), 1, "cannot be removed"));
+    EXPECT_TRUE(ends(run("projects remove Beta --yes"), 0, ""));
+    EXPECT_TRUE(ends(run("memory list --project Beta"), 2, "only Default"));
+}
+
 TEST_F(DocumentCommand, AResultIsReplacedOnlyOnRequest) {
     writeFile(scratch / "a.de.docx", "mine");
     EXPECT_TRUE(ends(translate("a.docx"), 1, "a.de.docx: is there already; --overwrite replaces it"));

@@ -27,13 +27,13 @@ TEST_F(ModelCommands, ImportExportVerifyMoveAndRemove) {
 TEST_F(ModelCommands, SearchRecommendsAndAMissingPairIsOffered) {
     const std::string lines = run("models search --from th --to id --json").output;
     const Json first = Json::parse(lines.substr(0, lines.find('\n')));
-    EXPECT_TRUE(first["recommended"] == true && first["guess"] == true &&
-                first["id"] == "Helsinki-NLP/opus-mt-th-id");
+    EXPECT_TRUE(first["recommended"] == true && first["guess"] == false &&
+                first["id"] == "facebook/m2m100_418M");
     EXPECT_NE(run("models search nllb").output.find("non-commercial"), std::string::npos);
     EXPECT_TRUE(ends(run("translate --from ru --to en"), 1, "models install opus-mt-ru-en' (307 MB"));
     EXPECT_TRUE(hub.requests().empty());
     EXPECT_TRUE(ends(run("models install --from th --to id"), 1,
-                     "instead, get one with 'dragoman-cli models install m2m100_418M'"));
+                     "or try 'dragoman-cli models install opus-mt-th-id'"));
 }
 
 TEST_F(ModelCommands, APivotIsToldOfAndADirectModelReplacesIt) {

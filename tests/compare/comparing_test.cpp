@@ -6,6 +6,7 @@
 #include "engine/compare/blind_test.h"
 #include "engine/compare/comparing.h"
 #include "engine/compare/plot.h"
+#include "engine/compare/recommendation.h"
 #include "engine/compare/report.h"
 #include "engine/compare/wording.h"
 #include "tests/support/loaded_model.h"
@@ -85,6 +86,40 @@ TEST_F(Comparing, AModelBesideItselfHasNoDifferenceAndNoGap) {
     EXPECT_NEAR(other.columns[1].quality->chrf, 100, 1e-9);
     EXPECT_THAT(findingsOf(other),
                 Contains(AllOf(HasSubstr("t5 is better than marian"), HasSubstr("the gap is real"))));
+}
+
+TEST_F(Comparing, RecommendsOnlyOnGapsThatAreReal) {
+    Comparison found({{"en", "de"}, {"One."}}, {marian, t5});
+    found.rows[0].difference = 1;
+    for (Column& column : found.columns) column.stage = Column::Stage::Done;
+    found.columns[0].timing = {.seconds = 1, .repeats = {1, 1.1, 2.5}};
+    found.columns[1].timing = {.seconds = 2, .repeats = {2, 2.1, 2.2}};
+    EXPECT_EQ(recommendationOf(found).column, nullptr);
+    EXPECT_THAT(findingsOf(found), Contains(HasSubstr("repeated runs do not agree")));
+    found.columns[0].timing.repeats.back() = 1.2;
+    EXPECT_THAT(recommendationOf(found).sentence,
+                HasSubstr("marian is 2.0 times as fast, but only a reference"));
+
+    found.columns[0].quality = {.chrf = 50, .chrfGap = {.size = 2}};
+    found.columns[1].quality = {.chrf = 52};
+    EXPECT_EQ(recommendationOf(found).sentence,
+              "marian is 2.0 times as fast, and this text does not show it to be worse.");
+    found.columns[0].quality->chrfGap.isReal = true;
+    EXPECT_EQ(recommendationOf(found).sentence,
+              "t5 translates this text better, though it takes 2.0 times as long.");
+}
+
+TEST_F(Comparing, ScoringAfterwardsGivesWhatScoringAtOnceDoes) {
+    ParallelText lines{
+        {"en", "de"}, {"Snow falls. It is cold.", "", "- An item"}, {"Es schneit.", "", "- Ding"}};
+    const Comparison bySentence = compare({lines.direction, {"Snow falls.", "It is cold.", "An item"}},
+                                          {marian, t5}, {.singles = 0}, {}, {});
+    const Comparison atOnce = compare(lines, {marian, t5}, {.singles = 0}, {}, {});
+    const Comparison later = rescored(bySentence, lines, {}).value();
+    EXPECT_EQ(textsOf(later.columns[1]), textsOf(atOnce.columns[1]));
+    EXPECT_EQ(later.columns[1].quality->chrf, atOnce.columns[1].quality->chrf);
+    lines.sources = {"Snow falls. It is", "cold.", "An item"};
+    EXPECT_FALSE(rescored(bySentence, lines, {}));
 }
 
 TEST_F(Comparing, OneFailingColumnLeavesTheOthers) {

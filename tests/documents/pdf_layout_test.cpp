@@ -156,7 +156,8 @@ TEST(PdfInLayout, PushesTheNextParagraphDownAndGoesAroundAPicture) {
                                             source);
     const Words words = wordsIn(result.bytes);
     EXPECT_GT(words.at("Karten").top, words.at("Ende.").bottom);
-    EXPECT_NEAR(words.at("1.").bottom, words.at("Karten").bottom, 0.5);
+    // Two fonts on one baseline reach down unequally, by what is installed.
+    EXPECT_NEAR(words.at("1.").bottom, words.at("Karten").bottom, 1);
     EXPECT_LT(words.at("Karten").bottom, 200);
 }
 

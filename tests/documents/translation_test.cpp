@@ -35,6 +35,40 @@ protected:
     std::vector<std::string> notices;
 };
 
+TEST_F(DocumentJob, ASentenceKnowsItsBoldItalicsAndLinksInEachFormat) {
+    const auto emphasesIn = [&](const std::string& name, const std::string& bytes) {
+        const DocumentTranslation translation(Document(bytes, name), setup.translator);
+        std::string all;
+        for (const auto& sentence : translation.sentences())
+            for (const auto& [span, emphasis] : sentence.emphases)
+                all += fmt::format("{}:{}{}{} ", span.in(sentence.text), emphasis.isBold ? "b" : "",
+                                   emphasis.isItalic ? "i" : "", emphasis.isLink ? "l" : "");
+        return all;
+    };
+    EXPECT_EQ(emphasesIn("a.md", "Run `x` **now**. Then *see* ~~all~~ [it](u).\n"), "now:b see:i it:l ");
+    EXPECT_EQ(emphasesIn("a.html", "<p>Café <b>is <a href=u>open</a></b> today."), "is :b open:bl ");
+    EXPECT_EQ(
+        emphasesIn(
+            "a.docx",
+            wordFile(R"(<w:p><w:r><w:rPr><w:b w:val="0"/></w:rPr><w:t xml:space="preserve">It </w:t></w:r>)"
+                     "<w:r><w:rPr><w:b/></w:rPr><w:t>rains</w:t></w:r></w:p>")),
+        "rains:b ");
+}
+
+TEST_F(DocumentJob, ASnapshotOfAnEarlierReleaseOpensAndIsNoRevision) {
+    const Document document("Snow falls.", "a.txt");
+    DocumentTranslation translation(document, setup.translator);
+    translation.run(setup, {});
+    translation.correct(0, "Es schneit.");
+    Json record = Json::from_cbor(translation.snapshot());
+    record["sentences"][0].erase(2);
+    std::string old;
+    Json::to_cbor(record, old);
+    EXPECT_EQ(DocumentTranslation(document, old).sentences().at(0).ofUser->text, "Es schneit.");
+    translation.compareWith(old);
+    EXPECT_EQ(translation.countWordsByNovelty()[0], 2);
+}
+
 TEST_F(DocumentJob, FlagsWhatOcrIsUnsureOfAndWhatIsSetTooSmall) {
     const std::string page = pdfOf(
         {"48 696 40 14 re S " + linesAt(50, 100, {"Go on."}) + linesAt(50, 300, {"The door is open."})});

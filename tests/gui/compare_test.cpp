@@ -85,6 +85,9 @@ TEST_F(ComparePage, OpensWithTheTwoBestAndScoresAgainstAReference) {
     ASSERT_TRUE(eventually([&] { return find<QPushButton>("compareReference").text().contains("de.txt"); }));
     compareAll();
     EXPECT_NE(comparison().columns.at(0).system.name, comparison().columns.at(1).system.name);
+    EXPECT_FALSE(find<QLabel>("findings").isVisible());
+    EXPECT_EQ(table().rowAt(table().index(2, 0)), 1);
+    press("statistics");
     EXPECT_TRUE(labelComesToSay("findings", "2 of 3 rows differ"));
     EXPECT_TRUE(labelComesToSay("headline", "chrF"));
 
@@ -99,7 +102,7 @@ TEST_F(ComparePage, OpensWithTheTwoBestAndScoresAgainstAReference) {
     page().exportTo((scratch / "de.txt").c_str());
     EXPECT_TRUE(labelComesToSay("compareNotice", "another name"));
     page().exportTo((scratch / "report.html").c_str());
-    ASSERT_TRUE(labelComesToSay("compareNotice", "Saved"));
+    ASSERT_TRUE(labelComesToSay("toast", "Saved"));
     EXPECT_THAT(contentOf(scratch / "report.html"), ::testing::HasSubstr("&#60;b&#62;cold"));
 
     find<QPushButton>("blindTest").click();
@@ -107,6 +110,30 @@ TEST_F(ComparePage, OpensWithTheTwoBestAndScoresAgainstAReference) {
     find<QPushButton>("blindPick1").click();
     find<QPushButton>("blindTie").click();
     EXPECT_TRUE(labelComesToSay("blindText", "None better: 1"));
+}
+
+TEST_F(ComparePage, AReferenceKeepsTheResultsAndItsRecommendationCanBeUsed) {
+    openWithTwo();
+    QString text;
+    for (int i = 0; i < 24; ++i) text += QString("Snow falls. The fox number %1 runs.\n").arg(i);
+    find<gui::SourceEdit>("compareText").replaceAll(text);
+    ASSERT_TRUE(eventually([&] { return find<QPushButton>("compare").isEnabled(); }));
+    compareAll();
+    const Column second = comparison().columns.at(1);
+    ASSERT_EQ(second.cells.size(), 48);
+    std::string references;
+    for (std::size_t row = 0; row < 48; ++row)
+        references += second.cells[row]->text + (row % 2 == 0 ? " " : "\n");
+    writeFile(scratch / "de.txt", references);
+
+    page().input().openReferences((scratch / "de.txt").c_str());
+    ASSERT_TRUE(labelComesToSay("verdict", gui::textOf(second.label) + " translates this text better"));
+    EXPECT_EQ(comparison().columns[1].timing.seconds, second.timing.seconds);
+    EXPECT_NEAR(comparison().columns[1].quality->chrf, 100, 1e-9);
+    press("useRecommended");
+    EXPECT_TRUE(eventually([&] { return Settings::load(folders).model == second.system.name; }));
+    press("toastAction");
+    EXPECT_TRUE(eventually([&] { return Settings::load(folders).model.empty(); }));
 }
 
 TEST_F(ComparePage, NeverScoresAgainstTheReferencesOfAnotherTextOrLanguage) {
@@ -155,7 +182,7 @@ TEST_F(ComparePage, LeavesNoStaleRowsAfterAStopAnEditOrARemoval) {
     letOldRunEnd();
     EXPECT_EQ(filled(), atStop);
     EXPECT_EQ(comparison().columns[1].stage, Stage::Stopped);
-    EXPECT_FALSE(find<QLabel>("findings").isVisible());
+    EXPECT_TRUE(labelComesToSay("verdict", "takes two finished"));
 
     start();
     enter(2);
@@ -207,7 +234,7 @@ TEST_F(ComparePage, AClickedPointOfASweepBecomesTheDefault) {
     const QPointF place(slowest.x, slowest.y);
     QMouseEvent release(QEvent::MouseButtonRelease, place, place, Qt::LeftButton, {}, {});
     QApplication::sendEvent(&plot, &release);
-    ASSERT_TRUE(labelComesToSay("compareNotice", "Translate now uses"));
+    ASSERT_TRUE(labelComesToSay("toast", "Translate now uses"));
     EXPECT_EQ(find<QComboBox>("search").currentIndex(), static_cast<int>(system.options.search));
     testers.clear();
     window.reset();

@@ -23,7 +23,7 @@ protected:
         Settings{.search = SearchMode::Greedy}.save(folders);
     }
 
-    void press(const char* keys) const { QTest::keySequence(window.get(), QKeySequence(keys)); }
+    void pressKeys(const char* keys) const { QTest::keySequence(window.get(), QKeySequence(keys)); }
     QStringList history() const {
         QStringList sources;
         for (const History::Entry& entry : History(folders).search("")) sources += entry.source.c_str();
@@ -33,7 +33,8 @@ protected:
     /// Calls `check` with each widget that shows on each page.
     void onEachPage(const std::function<void(const QString& page, QWidget& widget)>& check) const {
         for (const char* page :
-             {"Translate", "Compare", "Documents", "History", "Glossary", "Models", "Settings"}) {
+             {"Translate", "Compare", "Documents", "History", "Glossary", "Memory", "Models", "Get more",
+              "Settings", "Performance", "Privacy", "Server", "Help", "About"}) {
             find<QPushButton>(page).click();
             QTest::qWait(50);
             for (QWidget* widget : window->findChildren<QWidget*>())
@@ -67,7 +68,7 @@ TEST_F(Desktop, SizePageAndTextAreOnDiskBeforeTheWindowCloses) {
     window->resize(790, 550);
     paste("Not yet sent.");
     translation();
-    press("Ctrl+5");
+    pressKeys("Ctrl+4");
     const fs::path file = folders.settings / "window.json";
     ASSERT_TRUE(eventually([&] { return fs::exists(file) && contains(contentOf(file), "Glossary"); }));
     EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
@@ -80,7 +81,7 @@ TEST_F(Desktop, SizePageAndTextAreOnDiskBeforeTheWindowCloses) {
     EXPECT_TRUE(find<QPushButton>("Glossary").isChecked());
     EXPECT_EQ(source().text(), "Not yet sent.");
     History(folders).clear();
-    press("Ctrl+1");
+    pressKeys("Ctrl+1");
     translation();
     window.reset();
     EXPECT_EQ(history(), QStringList());
@@ -124,21 +125,24 @@ TEST_F(Desktop, TheHistoryIsSearchedReopenedClearedAndSwitchedOff) {
         source().replaceAll(text);
         translation();
     }
-    press("Ctrl+4");
+    pressKeys("Ctrl+6");
     auto& list = find<QTreeWidget>("historyEntries");
-    ASSERT_TRUE(eventually([&] { return list.topLevelItemCount() == 2; }));
+    ASSERT_TRUE(eventually([&] { return list.topLevelItemCount() == 3; }));
     QTest::keyClicks(&find<QLineEdit>("historyWords"), "BRIDGE");
-    ASSERT_TRUE(eventually([&] { return list.topLevelItemCount() == 1; }));
+    ASSERT_TRUE(eventually([&] { return list.topLevelItemCount() == 2; }));
+    EXPECT_EQ(list.topLevelItem(0)->text(0), "Today");
+    EXPECT_EQ(list.topLevelItem(1)->text(1), "English → German");
+    EXPECT_EQ(find<QPlainTextEdit>("previewSource").toPlainText(), "The bridge was closed.");
     QTest::keyClick(&find<QLineEdit>("historyWords"), Qt::Key_Return);
     EXPECT_TRUE(source().isVisible());
     EXPECT_EQ(source().text(), "The bridge was closed.");
-    EXPECT_TRUE(labelComesToSay("status", "Translated earlier"));
+    EXPECT_TRUE(labelComesToSay("status", "4 words, translated earlier"));
 
-    press("Ctrl+4");
+    pressKeys("Ctrl+6");
     find<QCheckBox>("keepHistory").click();
     find<QPushButton>("clearHistory").click();
     find<QPushButton>("historyNoticeAction").click();
-    press("Ctrl+1");
+    pressKeys("Ctrl+1");
     source().replaceAll("Off the record.");
     translation();
     open();
@@ -202,7 +206,9 @@ TEST_F(Desktop, OldPastesAreForgottenButTheLastCanBeUndone) {
 TEST_F(Desktop, ADamagedGlossaryIsToldOfOnceAndAMendedOneIsRead) {
     saveTerms(folders, {"en", "de"}, {{"house", "Villa"}});
     writeFile(*fs::directory_iterator(folders.settings / "glossaries"), "{");
-    gui::GlossaryTable table(folders);
+    gui::SettingsStore settings(folders);
+    const gui::ProjectStore projects(folders, settings);
+    gui::GlossaryTable table(projects);
     int notices = 0;
     QObject::connect(&table, &gui::GlossaryTable::noticed, [&] { ++notices; });
     table.open({"en", "de"});
@@ -228,7 +234,9 @@ TEST_F(Desktop, EachControlHasANameAndIsReachedWithTab) {
     onEachPage([&](const QString& page, QWidget& widget) {
         const bool isControl =
             qobject_cast<QAbstractButton*>(&widget) != nullptr || (widget.focusPolicy() & Qt::TabFocus) != 0;
-        if (!isControl || widget.focusProxy() != nullptr || widget.objectName().startsWith("qt_")) return;
+        if (!isControl || widget.focusProxy() != nullptr || widget.objectName().startsWith("qt_") ||
+            widget.inherits("QLineEditIconButton"))
+            return;
         ++controls;
         const QString name =
             widget.accessibleName() + QAccessible::queryAccessibleInterface(&widget)->text(QAccessible::Name);
@@ -248,7 +256,7 @@ TEST_F(Desktop, EachPageFitsASmallScreen) {
     open();
     onEachPage([&](const QString& page, QWidget& widget) {
         if (&widget != window->centralWidget()) return;
-        EXPECT_LE(window->minimumSizeHint().width(), 1024) << page.toStdString();
+        EXPECT_LE(window->minimumSizeHint().width(), 800) << page.toStdString();
         EXPECT_LE(window->minimumSizeHint().height(), 520) << page.toStdString();
     });
 }
@@ -275,13 +283,13 @@ TEST_F(Desktop, EachButtonGoesThroughTranslation) {
 TEST_F(Desktop, ZoomAndThemeApplyAtOnceAndAreRemembered) {
     open();
     const double usual = source().font().pointSizeF();
-    press("Ctrl+=");
-    press("Ctrl+=");
+    pressKeys("Ctrl+=");
+    pressKeys("Ctrl+=");
     pick("theme", "Dark");
     open();
     EXPECT_DOUBLE_EQ(target().font().pointSizeF(), 1.2 * usual);
     EXPECT_LT(source().palette().base().color().lightness(), 60);
-    press("Ctrl+0");
+    pressKeys("Ctrl+0");
     pick("theme", "As the desktop");
     EXPECT_DOUBLE_EQ(source().font().pointSizeF(), usual);
     EXPECT_TRUE(eventually([&] { return source().palette().base().color().lightness() > 200; }));
@@ -289,7 +297,7 @@ TEST_F(Desktop, ZoomAndThemeApplyAtOnceAndAreRemembered) {
 
 TEST_F(Desktop, ScrollingTheSettingsChangesNone) {
     open();
-    press("Ctrl+,");
+    pressKeys("Ctrl+,");
     auto& theme = find<QComboBox>("theme");
     QWheelEvent wheel({5, 5}, {5, 5}, {}, {0, -120}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
     QApplication::sendEvent(&theme, &wheel);
@@ -302,8 +310,8 @@ TEST_F(Desktop, HalfComposedTextIsNotTranslated) {
     const std::string before = translation();
     QInputMethodEvent composing(" nihao", {});
     QApplication::sendEvent(&source(), &composing);
-    press("Ctrl+Return");
-    ASSERT_TRUE(labelComesToSay("status", "Translated earlier"));
+    pressKeys("Ctrl+Return");
+    ASSERT_TRUE(labelComesToSay("status", "2 words, translated earlier"));
     EXPECT_EQ(target().text().toStdString(), before);
     QInputMethodEvent commit;
     commit.setCommitString(" friend");

@@ -43,7 +43,8 @@ TEST_F(DevicePickers, MoveAModelWithoutARestartAndRememberIt) {
     open();
     paste("Snow.");
     translation();
-    EXPECT_EQ(button().text(), "GPU 0 · Emulated GPU · float16");
+    EXPECT_EQ(button().text(), "GPU 0 · Emulated GPU");
+    EXPECT_TRUE(button().toolTip().contains("On a GPU: float16"));
     choose("CPU");
     EXPECT_FALSE(entry("GPU 1")->isEnabled());
     EXPECT_TRUE(entry("GPU support is unproven on hardware")->text().contains("too old"));
@@ -100,7 +101,7 @@ TEST_F(DevicePickers, TestACardAgainAndUseItOnceItPasses) {
     EXPECT_FALSE(retest.isEnabled());
     ASSERT_TRUE(QTest::qWaitFor([&] { return retest.isEnabled(); }, 1'000'000));
     EXPECT_TRUE(entry("GPU support")->text().contains("GPU 0 passed its self-test"));
-    EXPECT_TRUE(comesToShow("GPU 0 · Emulated GPU · int8"));
+    EXPECT_TRUE(eventually([&] { return button().toolTip().contains("On a GPU: int8"); }));
     EXPECT_NE(translation(), "");
 }
 
@@ -113,7 +114,7 @@ TEST_F(DevicePickers, ShowBothDevicesOfAChainAndLetGoOfAChosenCardThatDies) {
              .modelDevices = {{"french", {}}}}
         .save(folders);
     open();
-    ASSERT_TRUE(eventually([&] { return button().text().contains("int8 + GPU 0"); }));
+    ASSERT_TRUE(eventually([&] { return button().text().contains("CPU + GPU 0"); }));
     emulation::machine().faultingKernel = 1;
     paste("Le chat dort dans la maison.");
     ASSERT_TRUE(labelComesToSay("notice", "restarted"));

@@ -4,61 +4,15 @@
 #include <QMimeData>
 #include <QTableView>
 
-#include "app/gui/documents/documents_page.h"
 #include "app/gui/review/page_preview.h"
-#include "app/gui/review/review_table.h"
 #include "engine/documents/pdf/tools.h"
 #include "engine/storage/sentence_store.h"
 #include "engine/storage/translation_memory.h"
-#include "tests/gui/window_fixture.h"
+#include "tests/gui/documents_fixture.h"
 #include "tests/support/made_up_pdf.h"
 
 namespace dragoman::testing {
 namespace {
-
-using State = gui::DocumentQueue::State;
-
-class Documents : public Window {
-protected:
-    void SetUp() override {
-        SKIP_WITHOUT_REAL_MODEL();
-        // A store of its own, beside the prepared models that all tests share.
-        folders = {scratch.path(), realModelFolders().models, scratch / "cache"};
-        fs::create_directories(folders.cache);
-        for (const fs::directory_entry& entry : fs::directory_iterator(realModelFolders().cache))
-            if (entry.is_directory())
-                fs::create_directory_symlink(entry, folders.cache / entry.path().filename());
-        open();
-        ASSERT_TRUE(eventually([&] { return find<QComboBox>("documents.to").currentText() == "German"; }));
-        new QAbstractItemModelTester(&queue(), QAbstractItemModelTester::FailureReportingMode::Fatal,
-                                     &queue());
-    }
-
-    gui::DocumentQueue& queue() const { return window->findChild<gui::DocumentsPage*>()->queue(); }
-    QTableView& sentences() const { return find<QTableView>("reviewedSentences"); }
-    void press(const char* name) const { find<QAbstractButton>(name).click(); }
-    void choose(int row) const { find<QListView>("documentQueue").setCurrentIndex(queue().index(row)); }
-
-    bool comesTo(int row, State state) const {
-        return eventually([&] { return row < queue().rowCount() && queue().entry(row).state == state; });
-    }
-
-    void add(const std::string& name, const std::string& content) const {
-        writeFile(scratch / name, content);
-        window->open({(scratch / name).c_str()});
-    }
-
-    void correct(int row, const QString& text) const {
-        const QPoint cell =
-            sentences().visualRect(sentences().model()->index(row, gui::ReviewTable::Target)).center();
-        QTest::mouseClick(sentences().viewport(), Qt::LeftButton, {}, cell);
-        auto& editor = *static_cast<QPlainTextEdit*>(sentences().indexWidget(sentences().currentIndex()));
-        EXPECT_FALSE(editor.toPlainText().isEmpty());
-        editor.selectAll();
-        editor.insertPlainText(text);
-        QTest::keyClick(&editor, Qt::Key_Return);
-    }
-};
 
 TEST_F(Documents, APdfKeepsItsLayoutAndACorrectionSetsItsPreviewAgain) {
     add("a.pdf", pdfOf({linesAt(50, 100, {"The water is cold."})}));
@@ -102,11 +56,12 @@ TEST_F(Documents, MemoriesAmongTheFilesAreAllImported) {
               "<tmx><header srclang='en'/><body><tu><tuv xml:lang='en'><seg>Yes.</seg></tuv>"
               "<tuv xml:lang='de'><seg>Gewiss.</seg></tuv></tu></body></tmx>");
     writeFile(scratch / "b.tmx", "<tmx>");
-    writeFile(scratch / "c.md", "The water is cold.\n");
+    writeFile(scratch / "c.md", "Yes.\n");
     window->open({(scratch / "a.tmx").c_str(), (scratch / "b.tmx").c_str(), (scratch / "c.md").c_str()});
-    EXPECT_TRUE(labelComesToSay("documentsNotice", "b.tmx"));
-    EXPECT_TRUE(find<QLabel>("documentsNotice").text().contains("Imported 1 translation."));
-    EXPECT_EQ(queue().rowCount(), 1);
+    EXPECT_TRUE(labelComesToSay("notice", "b.tmx"));
+    EXPECT_TRUE(find<QLabel>("notice").text().contains("Imported 1 translation."));
+    ASSERT_TRUE(comesTo(0, State::Done));
+    EXPECT_EQ(contentOf(scratch / "c.de.md"), "Gewiss.\n");
 }
 
 TEST_F(Documents, ThoseLeftUnfinishedAreOfferedAtTheNextStart) {
@@ -144,10 +99,10 @@ TEST_F(Documents, ADroppedFolderIsTranslatedPastABadFileAndAnOldResult) {
     drop(scratch / "in", *source().viewport());
     ASSERT_TRUE(comesTo(2, State::Done));
     EXPECT_EQ(contentOf(scratch / "in/c.de.txt"), "Das Haus ist wunderbar.\n");
-    EXPECT_TRUE(labelComesToSay("documentDetails", "It is not a Word document"));
+    EXPECT_EQ(queue().statusOf(0), "Failed");
+    EXPECT_TRUE(queue().remarksOn(0).startsWith("It is not a Word document"));
     EXPECT_EQ(contentOf(scratch / "in/b.de.md"), "mine");
-    choose(1);
-    press("retryDocument");
+    click(1, gui::QueuePainter::Action::Replace);
     ASSERT_TRUE(comesTo(1, State::Done));
     EXPECT_EQ(contentOf(scratch / "in/b.de.md"), "Das Wasser ist **kalt**.\n");
     press("clearDocuments");
@@ -201,21 +156,21 @@ TEST_F(Documents, ACorrectionGoesToTheFileAndTheMemory) {
     press("reviewDocument");
     const QAbstractItemModelTester tester(sentences().model(),
                                           QAbstractItemModelTester::FailureReportingMode::Fatal);
-    EXPECT_TRUE(sentences().model()->index(0, 0).data().toString().startsWith("Le vieux"));
-    correct(1, "Eiskalt ist das Wasser.");
+    EXPECT_TRUE(sentences().model()->index(2, 0).data().toString().startsWith("Le vieux"));
+    correct(0, "Eiskalt ist das Wasser.");
     ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved to a.de.md"));
     EXPECT_TRUE(contentOf(scratch / "a.de.md").starts_with("**Eiskalt** ist das Wasser.\n"));
     EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "The water is cold."), "Eiskalt ist das Wasser.");
-    sentences().setCurrentIndex(sentences().model()->index(1, 0));
+    sentences().setCurrentIndex(sentences().model()->index(0, 0));
     press("restoreSentence");
     ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved to"));
     EXPECT_TRUE(contentOf(scratch / "a.de.md").starts_with("Das Wasser ist **kalt**.\n"));
     EXPECT_TRUE(TranslationMemory(folders).list().empty());
 
-    correct(2, "Los.");
+    correct(1, "Los.");
     EXPECT_TRUE(find<QWidget>("reviewNotice").isVisible());
     writeFile(scratch / "a.de.md", "mine");
-    correct(2, "Starte {1} jetzt.");
+    correct(1, "Starte {1} jetzt.");
     ASSERT_TRUE(labelComesToSay("reviewStatus", "Not saved"));
     EXPECT_EQ(contentOf(scratch / "a.de.md"), "mine");
 }
@@ -236,7 +191,7 @@ TEST_F(Documents, PastedRichTextIsCopiedWithItsFormattingAndItsEdits) {
     translation();
     target().replaceSentence(1, "Das Meer ist kalt.");
     press("copyFormatted");
-    ASSERT_TRUE(labelComesToSay("remark", "Copied with formatting"));
+    ASSERT_TRUE(labelComesToSay("toast", "Copied with formatting"));
     EXPECT_EQ(QApplication::clipboard()->mimeData()->html().toStdString(),
               "<meta charset=UTF-8><p>Das Meer ist <b>kalt</b>.</p><p>Ich bin <i>müde</i>.</p>");
     QTest::keyClicks(&source(), " More.");
@@ -261,8 +216,8 @@ TEST_F(Documents, TheListAndItsReviewsComeBackAndAChangedResultIsCopied) {
     writeFile(scratch / "a.de.md", "By hand.");
     add("a.md", "The water is cold.\n");
     ASSERT_TRUE(comesTo(1, State::ResultExists));
-    EXPECT_TRUE(queue().statusOf(1).contains("keeps a copy"));
-    press("retryDocument");
+    EXPECT_TRUE(queue().remarksOn(1).contains("keeps a copy"));
+    press("replaceResult");
     ASSERT_TRUE(eventually([&] { return queue().rowCount() == 1; }));
     EXPECT_EQ(contentOf(scratch / "a.de.md"), "Kalt.\n");
     EXPECT_EQ(contentOf(scratch / "a.de.backup.md"), "By hand.");

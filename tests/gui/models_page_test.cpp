@@ -1,5 +1,7 @@
 #include <QAction>
 #include <QLineEdit>
+#include <QListWidget>
+#include <QProgressBar>
 
 #include "tests/gui/window_fixture.h"
 
@@ -20,8 +22,7 @@ protected:
 
     void press(const char* name) const {
         ASSERT_TRUE(comesToHave(name)) << name;
-        if (auto* action = window->findChild<QAction*>(name)) return action->trigger();
-        find<QAbstractButton>(name).click();
+        Window::press(name);
     }
 };
 
@@ -40,14 +41,73 @@ TEST_F(ModelsPage, TwoModelsPivotAndAMissingOneIsOfferedAndThenM2m) {
 
     const std::size_t requests = hub.requests().size();
     pick("to", "Thai");
-    ASSERT_TRUE(labelComesToSay("languageNotice", "French into Thai. The hub may have opus-mt-fr-th"));
+    ASSERT_TRUE(labelComesToSay("languageNotice", "French into Thai. You can download m2m100_418M"));
     EXPECT_EQ(hub.requests().size(), requests);
     press("languageNoticeAction");
-    ASSERT_TRUE(labelComesToSay("modelNotice", "You can download m2m100_418M"));
-    press("modelNoticeAction");
+
     translation();
     EXPECT_EQ(find<QComboBox>("model").currentData().toString().toStdString(), "m2m100_418M");
     EXPECT_TRUE(find<QLabel>("pivot").text().isEmpty());
+}
+
+TEST_F(ModelsPage, AModelShowsItsSpeedOnceThatIsMeasured) {
+    install("en", "de");
+    open();
+    const auto showsSpeed = [&] {
+        return std::ranges::any_of(find<QWidget>("installedModels").findChildren<QLabel*>(),
+                                   [](const QLabel* each) {
+                                       return each->text().contains("words a second  ·  Fits this computer");
+                                   });
+    };
+    // Its seeded weights are suspect, so installing did not time it.
+    ASSERT_TRUE(comesToHave("en-de Measure speed"));
+    EXPECT_FALSE(showsSpeed());
+    press("en-de Measure speed");
+    EXPECT_TRUE(eventually(showsSpeed));
+    Library(folders).rename("en-de", "mine");
+    open();
+    EXPECT_TRUE(eventually(showsSpeed));
+}
+
+TEST_F(ModelsPage, TheFirstRunGetsTheLanguagesAskedForUnderOneBarThatNeverGoesBack) {
+    writeModel(scratch / "hub/Helsinki-NLP/opus-mt-fr-en", {.from = "fr", .to = "en"});
+    writeModel(scratch / "hub/Helsinki-NLP/opus-mt-en-fr", {.to = "fr"});
+    open();
+    ASSERT_TRUE(eventually([&] { return find<QPushButton>("downloadLanguages").isVisible(); }));
+    pick("ownLanguage", "English");
+    pick("readLanguages", "French");
+    for (const char* language : {"French", "Thai", "Czech"}) pick("writtenLanguages", language);
+    press("writtenLanguages cs");
+    EXPECT_TRUE(labelComesToSay("languagePlan", "French → English, English → French, English → Thai."));
+    EXPECT_TRUE(hub.requests().empty());
+
+    std::vector<int> steps;
+    QObject::connect(&find<QProgressBar>("taskProgress"), &QProgressBar::valueChanged, window.get(),
+                     [&](int value) { steps.push_back(value); });
+    press("downloadLanguages");
+    ASSERT_TRUE(labelComesToSay("modelNotice", "English into Thai has no model"));
+    EXPECT_TRUE(eventually([&] { return source().isVisible(); }));
+    EXPECT_EQ(Library(folders).list().size(), 2);
+    EXPECT_TRUE(steps.size() > 2 && std::ranges::is_sorted(steps));
+    window.reset();
+}
+
+TEST_F(ModelsPage, ALanguageListIsSearchedAndHasRecentAndInstalledOnesFirst) {
+    install("en", "de");
+    install("en", "fr");
+    open();
+    auto& picker = find<QComboBox>("to");
+    ASSERT_TRUE(eventually([&] { return picker.count() > 2; }));
+    QTest::keyClicks(&picker, "t");
+    QTest::keyClicks(&find<QLineEdit>("languageWords"), "hai\r");
+    EXPECT_EQ(picker.currentText(), "Thai");
+    picker.showPopup();
+    auto& list = find<QListWidget>("languageList");
+    QStringList rows;
+    for (int row = 0; row < 6; ++row) rows += list.item(row)->text().trimmed();
+    EXPECT_EQ(rows.join(',').toStdString(), "Recent,Thai,Installed,French,German,Needs a download");
+    QTest::keyClicks(&find<QLineEdit>("languageWords"), "deutsch\r");
+    EXPECT_EQ(picker.currentText(), "German");
 }
 
 TEST_F(ModelsPage, AModelThatNamesNoTargetNeverStandsInForAMissingOne) {
@@ -94,7 +154,7 @@ TEST_F(ModelsPage, ADroppedFolderIsImportedOnceItsLanguagesAreKnownAndCanBeRemov
     pick("importTo", "English");
     press("importAnswer");
     press("mine Verify");
-    EXPECT_TRUE(labelComesToSay("modelNotice", "every file is whole"));
+    EXPECT_TRUE(labelComesToSay("toast", "every file is whole"));
     EXPECT_EQ(Library(folders).at("mine").languages, LanguagePairs::of({"th", "en"}));
     press("mine Remove");
     press("mine Delete");

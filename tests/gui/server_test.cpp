@@ -20,7 +20,8 @@ TEST_F(Window, ServesItsOwnModelsWhileTheSwitchIsOn) {
     paste("Good morning.");
     const std::string typed = translation();
 
-    find<QPushButton>("Settings").click();
+    press("Settings");
+    press("Server");
     auto& serve = find<QCheckBox>("local server");
     EXPECT_FALSE(serve.isChecked());
     serve.click();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QAbstractButton>
+#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
@@ -31,7 +33,7 @@ protected:
 
     void open() {
         window.reset();
-        window = std::make_unique<gui::MainWindow>(folders, hub.options(), gpus);
+        window = std::make_unique<gui::MainWindow>(folders, hub.options(), gpus, catalogues);
         window->show();
         ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
     }
@@ -51,19 +53,26 @@ protected:
     gui::TargetEdit& target() const { return find<gui::TargetEdit>("target"); }
 
     static bool eventually(const std::function<bool()>& condition) {
-        return QTest::qWaitFor(condition, 120'000);
+        return QTest::qWaitFor(condition, 20'000);
     }
 
     bool labelComesToSay(const char* name, const QString& part) const {
-        return eventually(
-            [&] { return find<QLabel>(name).isVisible() && find<QLabel>(name).text().contains(part); });
+        return eventually([&] {
+            return has(name) && find<QLabel>(name).isVisible() && find<QLabel>(name).text().contains(part);
+        });
     }
 
     /// The translation, once the status shows the timing of a job that ended after this call.
     std::string translation() const {
         find<QLabel>("status").setText("…");
-        EXPECT_TRUE(labelComesToSay("status", "tokens/s"));
+        EXPECT_TRUE(labelComesToSay("status", " in "));
         return target().text().toStdString();
+    }
+
+    /// A button, or an action of a menu.
+    void press(const char* name) const {
+        auto* button = window->findChild<QAbstractButton*>(name);
+        button != nullptr ? button->click() : find<QAction>(name).trigger();
     }
 
     void paste(const QString& text) const {
@@ -91,6 +100,9 @@ protected:
     Folders folders = Folders::under(scratch / "home");
     FakeHub hub{scratch / "hub"};
     std::shared_ptr<Gpus> gpus = std::make_shared<Gpus>(scratch / "no-plug-in.so");
+    /// The hub has no such file, unless a test puts one there.
+    std::vector<OtherCatalogue> catalogues{
+        {"mozilla", hub.options().endpoint + "/files/mozilla.json", otherCatalogues().front().parse}};
     std::unique_ptr<gui::MainWindow> window;
 };
 

@@ -6,6 +6,7 @@
 #include <QTextBlock>
 #include <QThread>
 
+#include "app/gui/glossary/glossary_page.h"
 #include "engine/install/installer.h"
 #include "tests/gui/window_fixture.h"
 #include "tests/support/tiny_decoder.h"
@@ -174,7 +175,7 @@ TEST_F(Window, AMegabyteArrivesInPartsAndCanBeStopped) {
     QTest::keyClick(&source(), Qt::Key_Escape);
     EXPECT_TRUE(labelComesToSay("status", "Stopped"));
     find<QPushButton>("copy").click();
-    EXPECT_TRUE(labelComesToSay("remark", "still missing"));
+    EXPECT_TRUE(labelComesToSay("toast", "still missing"));
     EXPECT_FALSE(QApplication::clipboard()->text().contains('\n'));
     source().undo();
     EXPECT_TRUE(source().text().isEmpty());
@@ -275,7 +276,9 @@ TEST_F(Window, TheGlossaryAppliesAtOnceIsSavedAndCanBeUndone) {
     openWithRealModel();
     paste("The house is wonderful.");
     translation();
-    auto& table = *static_cast<gui::GlossaryTable*>(find<QTableView>("terms").model());
+    press("Glossary");
+    gui::GlossaryTable& table = window->findChild<gui::GlossaryPage*>()->table();
+    press("Translate");
     const QAbstractItemModelTester tester(&table);
     ASSERT_TRUE(table.setData(table.index(0, 0), "house", Qt::EditRole));
     ASSERT_TRUE(table.setData(table.index(0, 1), "Villa", Qt::EditRole));
@@ -283,7 +286,7 @@ TEST_F(Window, TheGlossaryAppliesAtOnceIsSavedAndCanBeUndone) {
     writeFile(scratch / "terms.csv", "house;Hütte\nwater;Nass\n");
     table.importFrom((scratch / "terms.csv").c_str());
     EXPECT_EQ(translation(), "Die Hütte ist wunderbar.");
-    find<QPushButton>("noticeAction").click();
+    press("toastAction");
     EXPECT_EQ(loadSavedTerms(folders, {"en", "de"}), (std::vector<Term>{{"house", "Villa"}}));
     table.remove({0});
     EXPECT_TRUE(eventually([&] { return target().text() == "Das Haus ist wunderbar."; }));

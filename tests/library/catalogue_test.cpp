@@ -1,9 +1,11 @@
+#include <gmock/gmock.h>
 #include <sstream>
 
 #include "engine/api/routing.h"
 #include "engine/api/source_finder.h"
 #include "engine/checkpoints/language_tags.h"
 #include "engine/install/other_catalogues.h"
+#include "engine/install/small_models.h"
 #include "engine/library/checksum.h"
 #include "engine/text/replacing.h"
 #include "tests/support/installing.h"
@@ -93,10 +95,10 @@ TEST(Languages, ARegionNeedNotMatchButATargetsScriptMust) {
         EXPECT_FALSE(model.serves(lacked)) << describe({lacked});
 }
 
-TEST(Offers, AListedModelComesFirstOrElseAGuessAndThenM2m) {
+TEST(Offers, AModelForThePairComesFirstOrElseM2m) {
     EXPECT_EQ(firstOffers({"en", "zh-Hant"}, 1), Names{"opus-mt-en-zh"});
-    EXPECT_EQ(firstOffers({"en", "th"}, 2), (Names{"opus-mt-en-th?", "m2m100_418M"}));
-    EXPECT_EQ(firstOffers({"tha", "ind"}, 2), (Names{"opus-mt-th-id?", "m2m100_418M"}));
+    EXPECT_EQ(firstOffers({"en", "th"}, 1), Names{"m2m100_418M"});
+    EXPECT_EQ(firstOffers({"tha", "ind"}, 99).back(), "opus-mt-th-id?");
     EXPECT_EQ(Catalogue::builtIn().find("opus-mt-en-th")->id, "Helsinki-NLP/opus-mt-en-th");
     EXPECT_TRUE(isNonCommercial(Catalogue::builtIn().find("nllb-200-distilled-600M")->licence));
 }
@@ -119,7 +121,7 @@ TEST(Offers, EveryNtrexLanguageHasOneToAndFromEnglish) {
         for (const Direction& wanted : {Direction{"en", code}, {code, "en"}}) {
             const Names offers = firstOffers(wanted, 2, catalogue);
             ASSERT_FALSE(offers.empty()) << code;
-            if (offers.back().ends_with('?') && wanted.from == "en") onlyGuessed.push_back(code);
+            if (offers.front().ends_with('?') && wanted.from == "en") onlyGuessed.push_back(code);
         }
     }
     EXPECT_EQ(onlyGuessed, (Names{"mey", "nde", "shi", "tah"}));
@@ -232,6 +234,38 @@ TEST_F(OtherCatalogues, MozillasCompressedFilesAreCheckedAndGetNoToken) {
     const Offer offer = Catalogue::load(folders).offersFor({"bs", "de"}).front();
     EXPECT_EQ(offer.publisher, "Mozilla");
     EXPECT_TRUE(install(offer.id).languages.serves({"hr", "de"}));
+}
+
+TEST_F(OtherCatalogues, SmallModelsAreMozillasFirstAndGoThroughEnglish) {
+    SKIP_WITHOUT_TEST_DATA();
+    copyOf(modelFile("bergamot-tiny"), files);
+    writeModel(scratch / "hub/Helsinki-NLP/opus-mt-fr-en", {.from = "fr", .to = "en"});
+    const Json entry{
+        {"architecture", "tiny"},
+        {"releaseStatus", "Release"},
+        {"sourceLanguage", "en"},
+        {"targetLanguage", "de"},
+        {"files", {{"model", {{"path", "model.intgemm.alphas.bin"}}}, {"vocab", {{"path", "vocab.spm"}}}}}};
+    writeFile(files / "models.json",
+              Json{{"baseUrl", options.endpoint + "/files/static"}, {"models", {{"en-de", {entry}}}}}.dump());
+    const OtherCatalogue mozilla{"mozilla", addressOf("models.json"), otherCatalogues().front().parse};
+    EXPECT_THAT(
+        installSmallModels({{"fr", "de"}, {"en", "de"}, {"en", "th"}}, folders, Hub(options), mozilla, {}),
+        ::testing::ElementsAre(::testing::StartsWith("English into Thai has no model")));
+    EXPECT_EQ(chooseRoute(Library(folders).list(), {"fr", "de"})->name(),
+              "opus-mt-fr-en + firefox-en-de-tiny");
+    EXPECT_EQ(Library(folders).list().size(), 2);
+}
+
+TEST(CatalogueSearch, MatchesAsOneTypesAndPutsAGuessLast) {
+    const Catalogue catalogue = Catalogue::builtIn();
+    const std::string typed = "portuguese";
+    for (std::size_t length = 2; length <= typed.size(); ++length)
+        EXPECT_THAT(catalogue.search(OfferQuery::of({"english", typed.substr(0, length)})),
+                    ::testing::Contains(::testing::Field(&Offer::id, "Helsinki-NLP/opus-mt-tc-big-en-pt")))
+            << length;
+    const std::vector<Offer> offers = catalogue.offersFor({"fr", "th"});
+    EXPECT_TRUE(!offers.front().isGuess && offers.back().isGuess);
 }
 
 TEST_F(OtherCatalogues, ATranslateLocallyArchiveResumesWithoutAKnownSize) {

@@ -44,7 +44,7 @@ TEST_F(GlossaryFiles, AreReadAsSpreadsheetsSaveThem) {
     const Terms expected{{"door", "Tür"}, {"a, b", "\"c\""}, {"Acme", ""}};
     for (const char* content :
          {"door,Tür\n\"a, b\",\"\"\"c\"\"\"\nAcme\n",
-          "\uFEFFEnglish,German,Note\r\ndoor,Tür,x\r\n\"a,\nb\",\"\"\"c\"\"\",\r\n,,\r\nAcme,,\r\n",
+          "\uFEFFEnglish,German,Client\r\ndoor,Tür,x\r\n\"a,\nb\",\"\"\"c\"\"\",\r\n,,\r\nAcme,,\r\n",
           "Englisch;Deutsch\r\ndoor;T\xFCr\r\na, b;\"\"\"c\"\"\"\r\nAcme;\r\n",
           "sep=|\ndoor|Tür\na, b|\"\"\"c\"\"\"\nAcme|",
           "de-DE\ten_US\rTür\tdoor\r\"\"\"c\"\"\"\ta, b\r\tAcme\r",
@@ -55,7 +55,7 @@ TEST_F(GlossaryFiles, AreReadAsSpreadsheetsSaveThem) {
     for (const char* content : {"ID,Term (EN),Term (DE)\n1,door,Tür\n",
                                 "My words,\n,\nGerman,English\nTür,door\n", "door,T\x9Fr\r"})
         EXPECT_EQ(imported(content), (Terms{{"door", "Tür"}})) << content;
-    EXPECT_EQ(imported("Note,English,German\nbrand,Acme,\n"), (Terms{{"Acme", ""}}));
+    EXPECT_EQ(imported("Note,English,German\nbrand,Acme,\n"), (Terms{{"Acme", "", "brand"}}));
     EXPECT_EQ(imported("yes;\xE4\xE0", {"en", "ru"}), (Terms{{"yes", "да"}}));
     EXPECT_EQ(imported("fr,en,de\nporte,door,Tür\npont,bridge,\n"), (Terms{{"door", "Tür"}}));
     EXPECT_EQ(imported("English,Englisch\nit,es\n"), (Terms{{"English", "Englisch"}, {"it", "es"}}));
@@ -103,5 +103,18 @@ TEST_F(GlossaryFiles, ASavedOneThatCannotBeReadIsNamedAndNeverLost) {
     EXPECT_EQ(contentOf(scratch / "glossaries/en_de.json.unreadable"), damaged);
 }
 
+TEST(GlossaryNotes, AreSavedExportedAndFoundByTheirHeading) {
+    const ScratchFolder scratch;
+    const std::vector<Term> terms{{"claim", "Anspruch", "=legal; not \"Behauptung\""}, {"Acme", ""}};
+    saveTerms(Folders::under(scratch.path()), {"en", "de"}, terms);
+    EXPECT_EQ(loadSavedTerms(Folders::under(scratch.path()), {"en", "de"}), terms);
+    exportTerms(scratch / "terms.csv", {"en", "de"}, terms);
+    EXPECT_EQ(importTerms(scratch / "terms.csv", {"en", "de"}), terms);
+    writeFile(scratch / "other.csv", "Comment;German;English\nlegal;Anspruch;claim\n");
+    EXPECT_EQ(importTerms(scratch / "other.csv", {"en", "de"}),
+              (std::vector<Term>{{"claim", "Anspruch", "legal"}}));
+}
+
 }  // namespace
+
 }  // namespace dragoman::testing

@@ -24,7 +24,7 @@ BlindPanel::BlindPanel()
     source_->setObjectName("blindText");
     tie_->setObjectName("blindTie");
     finish_->setObjectName("blindFinish");
-    tie_->setShortcut(Qt::Key_0);
+    addKeys(tie_, Qt::Key_0);
     help_->setWordWrap(true);
     source_->setWordWrap(true);
     auto* content = new QWidget;
@@ -66,7 +66,7 @@ BlindPanel::BlindPanel()
 void BlindPanel::addOption(QBoxLayout& layout, std::size_t place) {
     auto* button = new QPushButton(QString::number(place + 1));
     button->setObjectName(QString("blindPick%1").arg(place + 1));
-    button->setShortcut(QKeySequence(button->text()));
+    addKeys(button, QKeySequence(button->text()));
     button->setAccessibleName(tr("Pick translation %1").arg(place + 1));
     button->setFixedWidth(44);
     QLabel* text = wrapped(new QLabel);

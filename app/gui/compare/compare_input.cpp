@@ -121,11 +121,12 @@ void CompareInput::adopt(ParallelText references, const QString& file) {
     reference_->setText(
         references_.references.empty()
             ? tr("Add reference…")
-            : tr("Remove %1")
+            : tr("Reference: %1")
                   .arg(fontMetrics().elidedText(referencesName_, Qt::ElideMiddle, 140).replace('&', "&&")));
+    reference_->setIcon(references_.references.empty() ? QIcon() : iconOf(Icon::Close));
     reference_->setToolTip(references_.references.empty()
                                ? tr("A translation with one line for each line of the text, or TSV or TMX")
-                               : tr("Remove the reference"));
+                               : tr("Go on without the reference"));
     Q_EMIT referencesChanged();
 }
 

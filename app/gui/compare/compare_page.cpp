@@ -279,7 +279,7 @@ void ComparePage::showState() {
     columns_->showResults(comparison, verdict_->showsStatistics());
     const bool showsRows = panels_->currentIndex() == 0;
     setPrimary(run_, !verdict_->hasRecommendation());
-    shading_->setVisible(hasRows && showsRows);
+    shading_->setVisible(hasRows && showsRows && activity == Activity::None);
     addColumn_->setVisible(columns_->canAdd() && showsRows);
     sweep_->showSweep(controller_.sweep());
 

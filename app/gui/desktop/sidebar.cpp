@@ -8,6 +8,7 @@
 namespace dragoman::gui {
 
 Sidebar::Sidebar(ProjectStore& projects) {
+    setObjectName("sidebar");
     setMinimumWidth(148);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 8, 8, 8);

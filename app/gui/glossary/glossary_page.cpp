@@ -68,7 +68,7 @@ GlossaryPage::GlossaryPage(GlossaryTable& inUse, const ProjectStore& projects, c
     layout->addLayout(makeButtons());
     startFocusAt(*this, view_);
 
-    connect(&table_, &GlossaryTable::glossaryChanged, &inUse, [&inUse] { inUse.open(inUse.direction()); });
+    connect(&table_, &GlossaryTable::glossaryChanged, &inUse, &GlossaryTable::reread);
     connect(&inUse, &GlossaryTable::glossaryChanged, this, &GlossaryPage::follow, Qt::QueuedConnection);
     connect(&projects, &ProjectStore::changed, this, &GlossaryPage::follow);
 }
@@ -138,8 +138,8 @@ void GlossaryPage::showEvent(QShowEvent* /*event*/) {
 
 void GlossaryPage::follow() {
     if (!isVisible()) return;
-    table_.open(std::exchange(followed_, inUse_.direction()) != inUse_.direction() ? inUse_.direction()
-                                                                                   : table_.direction());
+    std::exchange(followed_, inUse_.direction()) != inUse_.direction() ? table_.open(followed_)
+                                                                       : table_.reread();
     const std::vector<std::string> others = models_.library().catalogue().languages();
     from_->offer(sourceLanguagesOf(models_.installed()), others);
     to_->offer(targetLanguagesOf(models_.installed(), {}), others);

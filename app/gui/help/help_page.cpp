@@ -103,8 +103,8 @@ QWidget* aboutTab(const Folders& folders) {
 }  // namespace
 
 HelpPage::HelpPage(const Folders& folders) : TabbedPage(tr("Help")) {
-    addTab(tr("Shortcuts"), scrolling(shortcutsTab()));
-    addTab(tr("About"), aboutTab(folders));
+    addTab(QT_TR_NOOP("Shortcuts"), scrolling(shortcutsTab()));
+    addTab(QT_TR_NOOP("About"), aboutTab(folders));
 }
 
 }  // namespace dragoman::gui

@@ -63,28 +63,28 @@ void MemoryTable::write(const std::function<Notice(TranslationMemory&)>& work, b
 }
 
 void MemoryTable::replace(const Units& removed, const Units& added, const QString& news) {
-    const auto apply = [this](const Units& out, const Units& in, const Notice& notice, bool searchesAgain) {
-        write(
-            [=](TranslationMemory& memory) {
-                for (const TranslationMemory::Unit& unit : in)
-                    if (std::ranges::count(out, unit.source, &TranslationMemory::Unit::source) == 0 &&
-                        std::ranges::count(memory.unitsOf(unit.source), unit.direction,
-                                           &TranslationMemory::Unit::direction) > 0)
-                        throw Error(
-                            "{}",
-                            tr("The memory has another translation of that sentence, so nothing was changed")
-                                .toStdString());
-                memory.replace(out, in);
-                return notice;
-            },
-            searchesAgain);
+    const auto replacing = [](const Units& out, const Units& in) {
+        return [out, in](TranslationMemory& memory) {
+            for (const TranslationMemory::Unit& unit : in)
+                if (std::ranges::count(out, unit.source, &TranslationMemory::Unit::source) == 0 &&
+                    std::ranges::count(memory.unitsOf(unit.source), unit.direction,
+                                       &TranslationMemory::Unit::direction) > 0)
+                    throw Error(
+                        "{}",
+                        tr("The memory has another translation of that sentence, so nothing was changed")
+                            .toStdString());
+            memory.replace(out, in);
+            return Notice();
+        };
     };
     // An edited row keeps its place.
-    apply(removed, added,
-          news.isEmpty() ? Notice() : Notice{news, tr("Undo"), [this] { changes_.undo(); }, true},
-          added.empty());
-    changes_.push(new MadeChange(std::bind_front(apply, added, removed, Notice(), true),
-                                 std::bind_front(apply, removed, added, Notice(), true)));
+    write(replacing(removed, added), added.empty(), [=, this, project = project_](const Notice& failure) {
+        if (!failure.text.isEmpty() || project != project_) return Q_EMIT noticed(failure);
+        changes_.push(new MadeChange([=, this] { write(replacing(added, removed)); },
+                                     [=, this] { write(replacing(removed, added)); }));
+        Q_EMIT noticed(news.isEmpty() ? Notice()
+                                      : Notice{news, tr("Undo"), [this] { changes_.undo(); }, true});
+    });
 }
 
 void MemoryTable::remove(const std::set<int>& rows) {

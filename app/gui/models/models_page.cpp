@@ -44,8 +44,8 @@ QPushButton* importButton(QWidget* page, LibraryController& library) {
 
 ModelsPage::ModelsPage(LibraryController& library, LoadedModels& loaded, SettingsStore& settings)
     : TabbedPage(tr("Models")) {
-    addTab(tr("Installed"), new InstalledTab(library, loaded, settings));
-    addTab(tr("Get more"), new CatalogueTab(library));
+    addTab(QT_TR_NOOP("Installed"), new InstalledTab(library, loaded, settings));
+    addTab(QT_TR_NOOP("Get more"), new CatalogueTab(library));
     actions().addWidget(importButton(this, library));
     setPrimary(
         addButton(actions(), tr("Add languages"), "addLanguages", [this] { Q_EMIT languagesWanted(); }));

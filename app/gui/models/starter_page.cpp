@@ -83,9 +83,9 @@ void StarterPage::showEvent(QShowEvent* /*event*/) {
     const bool isFirstTime = own_->count() == 0;
     own_->offer({}, languages);
     for (LanguageSet* set : {read_, written_}) set->offer(languages);
+    const Offer starter = *catalogue.find(catalogue.starters.front());
     starter_->setText(
-        tr("Only try %1")
-            .arg(languagesText(catalogue.find(catalogue.starters.front())->knownAnswer->direction)));
+        tr("Only try %1 (%2)").arg(languagesText(starter.knownAnswer->direction), sizeText(starter.bytes)));
     if (isFirstTime) {
         const std::string usual = baseLanguage(canonicalLanguage(QLocale().name().toStdString()));
         own_->select(std::ranges::count(languages, usual) > 0 ? usual : pivotLanguage);

@@ -38,7 +38,7 @@ LanguageBar::LanguageBar(const ModelController& models, SettingsStore& settings,
     model_->setMinimumWidth(110);
     model_->setPlaceholderText(tr("Model"));
     swap_->setToolTip(tr("Swap languages (Ctrl+Shift+S)"));
-    swap_->setShortcut(QKeySequence("Ctrl+Shift+S"));
+    addKeys(swap_, QKeySequence("Ctrl+Shift+S"));
     // Two equal halves, so that each language stands over its text.
     auto* left = new QHBoxLayout;
     left->addWidget(from_);

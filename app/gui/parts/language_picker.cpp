@@ -23,6 +23,7 @@ LanguagePicker::LanguagePicker(const QString& name, const QString& description, 
 
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(15);
+    setMinimumWidth(110);
 
     if (hasBlank_) addItem(blankLabel, "");
 }

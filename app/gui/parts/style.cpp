@@ -54,14 +54,15 @@ constexpr const char* looksSheet = R"(
     [look="quiet"] { color: @quiet; }
     [look="hairline"] { background: @hairline; }
     QPushButton[look="page"], QPushButton[look="status"] {
-        background: transparent; border-color: transparent; text-align: left; }
+        background: transparent; border-color: transparent; }
+    #sidebar QPushButton { text-align: left; }
     QPushButton[look="page"] { padding: 7px 11px; }
-    QPushButton[look="status"] { padding: 2px 8px 2px 16px; color: @quiet; }
+    QPushButton[look="status"] { padding: 2px 10px; color: @quiet; }
     QPushButton[look="page"]:hover, QPushButton[look="status"]:hover { background: @hover; }
     QPushButton[look="page"]:focus, QPushButton[look="status"]:focus { border-color: @accent; }
     QPushButton[look="page"]:checked { background: @chosen; font-weight: bold; }
     QPushButton[look="icon"] { padding: 5px 6px; }
-    QPushButton[look="menu"] { padding-right: 24px; }
+    QPushButton[look="menu"] { padding-right: 14px; }
     [look="choices"] { padding: 0 4px; background: palette(base); border: none; outline: 0; }
     [look="choices"]::item { padding: 5px; border-radius: 5px; color: palette(text); }
     [look="choices"]::item:disabled { color: @quiet; }
@@ -69,6 +70,7 @@ constexpr const char* looksSheet = R"(
     [look="choices"]::item:selected { background: @selected; }
     [look="rows"] { gridline-color: @hairline; background: palette(base); border: none;
                     border-top: 1px solid @hairline; outline: 0; }
+    #memoryUnits { border: 1px solid @hairline; }
     [look="rows"] QHeaderView::section { padding: 6px 14px; }
     [look="rows"] QPlainTextEdit { border: 2px solid @accent; border-radius: 4px; background: palette(base); }
     [look="entries"] { border: 1px solid @hairline; gridline-color: @hairline; background: palette(base);
@@ -218,7 +220,7 @@ QFont readingFont(QFont usual) {
 
 QPushButton* pageButton(const QString& title) {
     auto* button = new QPushButton(title);
-    button->setObjectName(title);
+
     button->setProperty("look", "page");
     button->setCheckable(true);
     // Room for its bold form.
@@ -237,6 +239,10 @@ QAction* addKeyAction(QWidget& owner, const QString& text, const char* name, con
     QObject::connect(made, &QAction::triggered, &owner, action);
     owner.addAction(made);
     return made;
+}
+
+void addKeys(QPushButton* button, const QKeySequence& keys) {
+    QObject::connect(new QShortcut(keys, button), &QShortcut::activated, button, &QPushButton::click);
 }
 
 QAction* addChoice(QMenu& menu, QString label, bool isChosen) {

@@ -41,6 +41,8 @@ QPushButton* pageButton(const QString& title);
 /// An action of `owner`, whose keys work while the focus is in that.
 QAction* addKeyAction(QWidget& owner, const QString& text, const char* name, const QKeySequence& keys,
                       const std::function<void()>& action);
+/// Unlike a button's own shortcut, it acts at once, and so before the next key.
+void addKeys(QPushButton* button, const QKeySequence& keys);
 /// An entry with a radio mark, for a menu that is filled anew each time. Its label is plain text.
 QAction* addChoice(QMenu& menu, QString label, bool isChosen);
 QWidget* hairline(Qt::Orientation orientation);

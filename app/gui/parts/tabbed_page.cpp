@@ -1,5 +1,6 @@
 #include "app/gui/parts/tabbed_page.h"
 
+#include <QCoreApplication>
 #include <QScrollArea>
 
 #include "app/gui/parts/style.h"
@@ -42,8 +43,9 @@ TabbedPage::TabbedPage(const QString& heading)
     connect(buttons_, &QButtonGroup::idClicked, tabs_, &QStackedWidget::setCurrentIndex);
 }
 
-void TabbedPage::addTab(const QString& title, QWidget* content) {
-    QPushButton* button = pageButton(title);
+void TabbedPage::addTab(const char* name, QWidget* content) {
+    QPushButton* button = pageButton(QCoreApplication::translate(metaObject()->className(), name));
+    button->setObjectName(name);
     button->setChecked(tabs_->count() == 0);
     buttons_->addButton(button, tabs_->addWidget(content));
     titles_->addWidget(button);

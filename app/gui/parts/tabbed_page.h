@@ -11,8 +11,8 @@ class TabbedPage : public QWidget {
 public:
     explicit TabbedPage(const QString& heading);
 
-    /// The tab's button has its title as its name.
-    void addTab(const QString& title, QWidget* content);
+    /// `name` is its title before translation, and the name of its button.
+    void addTab(const char* name, QWidget* content);
 
 protected:
     /// After the tabs.

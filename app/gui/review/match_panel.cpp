@@ -21,7 +21,7 @@ MatchPanel::MatchPanel(ProjectStore& projects)
     target_->setObjectName("matchTarget");
     terms_->setObjectName("sentenceTerms");
     QPushButton* take = makeButton(tr("Take it (Ctrl+M)"), "takeMatch");
-    take->setShortcut(QKeySequence("Ctrl+M"));
+    addKeys(take, QKeySequence("Ctrl+M"));
     take->setFocusPolicy(Qt::TabFocus);
     connect(take, &QPushButton::clicked, this, [this] { Q_EMIT taken(offered_); });
     for (QLabel* label : {sources_, target_}) {

@@ -114,7 +114,7 @@ QLayout* ReviewPanel::makeFooter() {
     const auto add = [&](const QString& text, const char* name, const QKeySequence& keys, const QString& help,
                          const std::function<void()>& action) {
         QPushButton* button = addButton(*row, text, name, action);
-        button->setShortcut(keys);
+        addKeys(button, keys);
         button->setToolTip(
             keys.isEmpty() ? help : QString("%1 (%2)").arg(help, keys.toString(QKeySequence::NativeText)));
         // The editor keeps the keys.
@@ -258,7 +258,7 @@ void ReviewPanel::open(std::shared_ptr<DocumentTask> task) {
 }
 
 void ReviewPanel::showEvent(QShowEvent* /*event*/) {
-    if (table_.task()) glossary_.open(glossary_.direction());
+    if (table_.task()) glossary_.reread();
 }
 
 void ReviewPanel::finish() {

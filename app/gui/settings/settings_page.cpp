@@ -211,10 +211,10 @@ QWidget* serverTab(SettingsStore& settings, const LocalServer& server) {
 SettingsPage::SettingsPage(SettingsStore& settings, ProjectStore& projects, DeviceList& devices,
                            const LocalServer& server)
     : TabbedPage(tr("Settings")) {
-    addTab(tr("General"), scrolling(generalTab(settings, projects)));
-    addTab(tr("Performance"), scrolling(performanceTab(settings, devices)));
-    addTab(tr("Privacy"), scrolling(privacyTab(settings, projects.folders())));
-    addTab(tr("Server"), scrolling(serverTab(settings, server)));
+    addTab(QT_TR_NOOP("General"), scrolling(generalTab(settings, projects)));
+    addTab(QT_TR_NOOP("Performance"), scrolling(performanceTab(settings, devices)));
+    addTab(QT_TR_NOOP("Privacy"), scrolling(privacyTab(settings, projects.folders())));
+    addTab(QT_TR_NOOP("Server"), scrolling(serverTab(settings, server)));
 }
 
 }  // namespace dragoman::gui

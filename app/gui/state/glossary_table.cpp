@@ -18,7 +18,7 @@ constexpr std::array termFields{&Term::source, &Term::target, &Term::note};
 
 GlossaryTable::GlossaryTable(const ProjectStore& projects)
     : projects_(projects), folders_(projects.folders()) {
-    connect(&projects, &ProjectStore::changed, this, [this] { open(direction_); });
+    connect(&projects, &ProjectStore::changed, this, [this] { reread(); });
 }
 
 bool GlossaryTable::attempt(const std::function<void()>& work) {
@@ -98,7 +98,7 @@ bool GlossaryTable::merge(const std::vector<Term>& added, const QString& news) {
 }
 
 bool GlossaryTable::add(const Term& term) {
-    open(direction_);
+    reread();
     Term tidy;
     return attempt([&] { tidy = tidied(term); }) &&
            merge({tidy}, tr("Added “%1” to the glossary.").arg(textOf(tidy.source)));

@@ -27,6 +27,7 @@ public:
 
     /// Reads the file, unless it is as it was. Another window may have changed it.
     void open(const Direction& direction);
+    void reread() { open(Direction(direction_)); }
     /// From now on it stays with that project, whichever is in use.
     void openIn(const std::string& project, const Direction& direction);
     void remove(const std::set<int>& rows);

@@ -113,7 +113,7 @@ void TranslatePage::arrange(QWidget* languages, Form form) {
     pivot_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     copy_->setToolTip(tr("Copy the translation (Ctrl+Shift+C)"));
     askAlternatives_->setToolTip(tr("Other wordings of the sentence at the cursor (Alt+A)"));
-    askAlternatives_->setShortcut(QKeySequence("Alt+A"));
+    addKeys(askAlternatives_, QKeySequence("Alt+A"));
     startFocusAt(*this, source_);
     setPrimary(copy_);
 

@@ -1,0 +1,154 @@
+#include <gmock/gmock.h>
+#include <QLineEdit>
+#include <QListWidget>
+
+#include "app/gui/review/review_painter.h"
+#include "tests/gui/documents_fixture.h"
+
+namespace dragoman::testing {
+namespace {
+
+class Review : public Documents {
+protected:
+    void review(const std::string& name, const std::string& content) const {
+        const int row = queue().rowCount();
+        add(name, content);
+        ASSERT_TRUE(comesTo(row, State::Done));
+        click(row, gui::QueuePainter::Action::Review);
+        ASSERT_TRUE(eventually([&] { return sentences().isVisible(); }));
+    }
+    bool comesToHold(const std::string& name, const std::string& content) const {
+        return eventually([&] { return contentOf(scratch / name) == content; });
+    }
+    /// The words of a cell that have a mark which passes the test.
+    std::string marked(int row, int column, const std::function<bool(const QTextCharFormat&)>& test) const {
+        const QModelIndex cell = sentences().model()->index(row, column);
+        QStringList words;
+        for (const auto& mark : window->findChild<gui::ReviewPainter*>()->marksAt(cell, {}))
+            if (test(mark.format)) words += cell.data().toString().mid(mark.start, mark.length);
+        return words.join(',').toStdString();
+    }
+    static bool isTinted(const QTextCharFormat& format) {
+        return format.hasProperty(QTextFormat::BackgroundBrush);
+    }
+};
+
+TEST_F(Review, EnterConfirmsAndGoesOnAndTheFilterAndNextFlagFindWhatIsLeft) {
+    review("a.md",
+           "The water is cold.\n\nThe house is wonderful.\n\nThe rent is due on 03/04/2024 at the latest.\n");
+    EXPECT_EQ(sentences().font().pointSizeF(), target().font().pointSizeF());
+    QTest::keyClick(&editor(), Qt::Key_Return);
+    EXPECT_EQ(editor().toPlainText(), "Das Haus ist wunderbar.");
+    EXPECT_TRUE(labelComesToSay("reviewProgress", "1 of 3 confirmed"));
+    press("nextFlag");
+    EXPECT_TRUE(editor().toPlainText().contains("03/04/2024"));
+    press("confirmSentence");
+    find<QComboBox>("reviewFilter").setCurrentText("Unconfirmed");
+    ASSERT_EQ(sentences().model()->rowCount(), 1);
+    EXPECT_EQ(sentences().model()->index(0, 0).data(), "The house is wonderful.");
+    EXPECT_TRUE(queue().statusOf(0).startsWith("Done · 2 of 3 confirmed"));
+}
+
+TEST_F(Review, WhatIsTypedSurvivesEscAndTheEndOfTheProgram) {
+    review("a.md", "The water is cold.\n\nThe house is wonderful.\n");
+    editor().selectAll();
+    editor().insertPlainText("Kalt.");
+    QTest::keyClick(&editor(), Qt::Key_Escape);
+    EXPECT_TRUE(labelComesToSay("reviewProgress", "0 of 2 confirmed"));
+    press("confirmSentence");
+    editor().selectAll();
+    editor().insertPlainText("Toll.");
+    window.reset();
+    EXPECT_EQ(contentOf(scratch / "a.de.md"), "Kalt.\n\nToll.\n");
+}
+
+TEST_F(Review, ReplacingAllIsOneStepAndConfirmsNothingAndOutlivesARevision) {
+    review("a.md", "The water is cold.\n\nThe water is warm.\n\nThe house is wonderful.\n");
+    press("findInReview");
+    find<QLineEdit>("reviewSearch").setText("wasser");
+    find<QLineEdit>("reviewReplacement").setText("Meer");
+    EXPECT_EQ(sentences().model()->rowCount(), 2);
+    press("replaceAll");
+    const std::string replaced = "Das Meer ist kalt.\n\nDas Meer ist warm.\n\nDas Haus ist wunderbar.\n";
+    EXPECT_TRUE(comesToHold("a.de.md", replaced));
+    EXPECT_TRUE(TranslationMemory(folders).list().empty());
+    press("undoInReview");
+    EXPECT_TRUE(
+        comesToHold("a.de.md", "Das Wasser ist kalt.\n\nDas Wasser ist warm.\n\nDas Haus ist wunderbar.\n"));
+    press("replaceAll");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved"));
+
+    open();
+    ASSERT_TRUE(comesTo(0, State::Done));
+    review("a-v2.md", "The water is warm.\n\nThe house is very wonderful.\n\nGood morning.\n");
+    EXPECT_TRUE(contentOf(scratch / "a-v2.de.md").starts_with("Das Meer ist warm."));
+    EXPECT_EQ(queue().remarksOn(1).toStdString(), "2 words new, 5 changed and 4 reused.");
+}
+
+TEST_F(Review, ANumberIsCarriedOverAndMarkedAndAnotherNearMatchTakesOneKey) {
+    TranslationMemory(folders).add(
+        {{{"en", "de"}, "Please pay the bill within 30 days.", "Zahlbar in 30 Tagen."},
+         {{"en", "de"}, "The old bridge is closed for <b> today.", "Heute ist die Brücke zu."}});
+    review("a.txt.md", "Please pay the bill within 45 days.\n\nThe new bridge is closed for \\<b> today.\n");
+    EXPECT_TRUE(contentOf(scratch / "a.txt.de.md").starts_with("Zahlbar in 45 Tagen.\n"));
+    EXPECT_EQ(marked(0, 1, isTinted), "45");
+    EXPECT_TRUE(queue().statusOf(0).contains("to check"));
+    QTest::keyClick(&editor(), Qt::Key_Return);
+    ASSERT_TRUE(
+        labelComesToSay("matchSources", "The <b><u>old</u></b> bridge is closed for &lt;b&gt; today."));
+    QTest::keyClick(&editor(), Qt::Key_M, Qt::ControlModifier);
+    EXPECT_EQ(editor().toPlainText(), "Heute ist die Brücke zu.");
+    EXPECT_TRUE(labelComesToSay("reviewProgress", "1 of 2 confirmed"));
+}
+
+TEST_F(Review, ShowsBoldLinksAndTermsAndOffersAlternatives) {
+    saveTerms(folders, {"en", "de"}, {{"house", "Villa", "never Haus"}});
+    review("a.md", "The house is **wonderful**.\n\nThe [water](https://example.org) is cold.\n");
+    const auto isBold = [](const QTextCharFormat& each) { return each.fontWeight() == QFont::Bold; };
+    EXPECT_EQ(marked(0, 0, isBold) + " " + marked(0, 1, isBold), "wonderful wunderbar");
+    EXPECT_EQ(marked(0, 0, isTinted) + " " + marked(0, 1, isTinted), "house Villa");
+    EXPECT_EQ(marked(1, 1, &QTextCharFormat::fontUnderline), "Wasser");
+    EXPECT_TRUE(labelComesToSay("sentenceTerms", "house → Villa (never Haus)"));
+
+    press("reviewAlternatives");
+    auto& list = find<QListWidget>("reviewAlternativeList");
+    ASSERT_TRUE(eventually([&] { return list.count() > 0; }));
+    const QString picked = list.item(0)->text();
+    Q_EMIT list.itemActivated(list.item(0));
+    EXPECT_EQ(editor().toPlainText(), picked);
+}
+
+TEST_F(Review, AProjectKeepsItsMemoryAndItsResultsToItself) {
+    EXPECT_FALSE(find<QComboBox>("project").isVisible());
+    press("newProject");
+    find<QLineEdit>("projectName").setText("default");
+    press("saveProject");
+    EXPECT_TRUE(labelComesToSay("saveProjectProblem", "already"));
+    find<QLineEdit>("projectName").setText("Acme & Co/Ltd");
+    find<QLineEdit>("projectFolder").setText((scratch / "out").c_str());
+    press("saveProject");
+    writeFile(scratch / "in/deep/a.md", "The water is cold.\n");
+    drop(scratch / "in", *source().viewport());
+    ASSERT_TRUE(comesTo(0, State::Done));
+
+    // A correction goes to the document's project, whichever is in use.
+    pick("project", "Default");
+    press("reviewDocument");
+    correct(0, "Kalt.");
+    EXPECT_TRUE(comesToHold("out/deep/a.de.md", "Kalt.\n"));
+    EXPECT_TRUE(TranslationMemory(folders).list().empty());
+    press("Translate");
+    paste("The water is cold.");
+    EXPECT_EQ(translation(), "Das Wasser ist kalt.");
+    pick("project", "Acme & Co/Ltd");
+    EXPECT_TRUE(eventually([&] { return target().text() == "Kalt."; }));
+
+    press("removeProject");
+    press("deleteProject");
+    EXPECT_EQ(queue().rowCount(), 0);
+    EXPECT_TRUE(eventually([&] { return target().text() == "Das Wasser ist kalt."; }));
+    EXPECT_EQ(contentOf(scratch / "out/deep/a.de.md"), "Kalt.\n");
+}
+
+}  // namespace
+}  // namespace dragoman::testing
