@@ -24,6 +24,8 @@ struct TranslateArguments {
     bool bilingual = false;
     bool noStore = false;
     bool noMemory = false;
+    /// The output is a project's folder, where a result of that name may be another source's.
+    bool sharesOutput = false;
 };
 
 struct ScoreArguments {

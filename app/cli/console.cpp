@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 
+#include "engine/support/json_file.h"
 #include "engine/support/remedies.h"
 #include "platform/error.h"
 #include "platform/streams.h"
@@ -39,7 +40,7 @@ void print(std::string_view text) {
 }
 
 std::string lineOf(const Record& record) {
-    return record.dump(-1, ' ', false, Record::error_handler_t::replace) + "\n";
+    return jsonText(record) + "\n";
 }
 
 void tell(const std::string& message) {

@@ -57,6 +57,7 @@ bool isPlainText(const DocumentFormat& format) {
 Replacing replacingFor(const Input& input, const fs::path& output, const DocumentFormat& format,
                        const TranslateContext& context, const Folders& folders) {
     const TranslateArguments& arguments = context.arguments;
+    if (arguments.sharesOutput && !arguments.overwrite) return Replacing::Refused;
     if (arguments.overwrite || arguments.json || (isPlainText(format) && !input.subfolder) ||
         (format.isText() && context.destinations.isNamed()))
         return Replacing::Allowed;

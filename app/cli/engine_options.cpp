@@ -82,7 +82,7 @@ EngineArguments EngineOptions::resolved() const {
     engine.options.formality = formalitiesByName().at(formality_);
     if (beam_ > 0) engine.options.beam = beam_;
     engine.project = projectMeant(project_);
-    engine.savedGlossary |= !project_.empty();
+    engine.isProjectNamed = !project_.empty();
     return engine;
 }
 

@@ -90,8 +90,10 @@ private:
             if (translate_.output.empty() && !engine.project.outputFolder.empty() &&
                 !translate_.files.empty() &&
                 std::ranges::none_of(translate_.files,
-                                     [](const std::string& each) { return isStream(each); }))
+                                     [](const std::string& each) { return isStream(each); })) {
                 translate_.output = engine.project.outputFolder / "";
+                translate_.sharesOutput = true;
+            }
             status_ = translate(engine, translate_);
         });
     }

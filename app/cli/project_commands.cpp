@@ -35,6 +35,7 @@ void ProjectCommands::addTo(CLI::App& program) {
     CLI::App* adding =
         add("add", "Make a new project", [this] { storedProjects().add(name_, outputFolder_.value_or("")); });
     CLI::App* setting = add("set", "Change a project's name or output folder", [this] {
+        if (!newName_ && !outputFolder_) throw UsageError("give --name or --output-folder");
         const Project project = storedProjects().named(name_);
         storedProjects().save(
             {project.id, newName_.value_or(project.name), outputFolder_.value_or(project.outputFolder)});

@@ -24,7 +24,7 @@ ServedModel usualModel(const EngineArguments& engine, const Folders& folders) {
                         .device = engine.device,
                         .gpuPrecision = engine.gpuPrecision},
             .options = engine.options,
-            .usesSavedGlossary = engine.savedGlossary};
+            .usesSavedGlossary = engine.savedGlossary || engine.isProjectNamed};
 }
 
 /// Loads the models that ask for it, while the server already answers.

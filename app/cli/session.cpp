@@ -193,10 +193,11 @@ void Session::load(const Direction& wanted) {
     requests_ = route.requests(std::bind_front(&Session::requestFor, this));
     const bool isNew = loaded_.insert(route.direction()).second;
     if (isNew) tellOf(route);
-    const GlossarySource terms{arguments_.savedGlossary ? std::optional(folders_) : std::nullopt,
-                               arguments_.glossary};
+    const GlossarySource terms{
+        arguments_.savedGlossary || arguments_.isProjectNamed ? std::optional(folders_) : std::nullopt,
+        arguments_.glossary};
     arguments_.options.glossary = engine_.glossaryFor(route.direction(), terms);
-    if (isNew && !arguments_.options.glossary && (terms.saved || !terms.file.empty()))
+    if (isNew && !arguments_.options.glossary && (arguments_.savedGlossary || !terms.file.empty()))
         tell(fmt::format("the glossary has no terms for {}", describe({route.direction()})));
     const Stopwatch stopwatch;
     translator_ = {};  // so that the engine can make room

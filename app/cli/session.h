@@ -23,6 +23,7 @@ struct EngineArguments {
     bool savedGlossary = false;
     TranslationOptions options;
     Project project;
+    bool isProjectNamed = false;  // its glossary is then used, though it may have none
 
     Folders folders() const { return Folders::fromEnvironment().inProject(project.id); }
 };

@@ -75,9 +75,11 @@ private:
             redirectTo(output);
             return translateStream(reader, print);
         }
-        requireWritable(output, input.path,
-                        input.subfolder && !arguments_.overwrite && !arguments_.json ? Replacing::Refused
-                                                                                     : Replacing::Allowed);
+        requireWritable(
+            output, input.path,
+            !arguments_.overwrite && (arguments_.sharesOutput || (input.subfolder && !arguments_.json))
+                ? Replacing::Refused
+                : Replacing::Allowed);
         AtomicFile file(fs::is_symlink(output) ? fs::weakly_canonical(output) : output);
         file.keepAsPrivateAs(input.path);
         translateStream(reader, [&](std::string_view text) { file.append(text); });

@@ -1,6 +1,7 @@
 #include "app/server/server.h"
 
 #include "app/server/dialect.h"
+#include "engine/support/json_file.h"
 #include "platform/files.h"
 
 namespace dragoman::server {
@@ -118,8 +119,7 @@ HttpResponse Server::refuse(const HttpRequest& request, const Refusal& refusal) 
 }
 
 HttpResponse Server::responseOf(const HttpRequest& request, Status status, const Record& body) const {
-    HttpResponse response{status, body.dump(-1, ' ', false, Record::error_handler_t::replace) + "\n",
-                          gate_.headersFor(request)};
+    HttpResponse response{status, jsonText(body) + "\n", gate_.headersFor(request)};
     response.headers.insert({{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}});
     return response;
 }

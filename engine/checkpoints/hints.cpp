@@ -34,8 +34,7 @@ void Hints::save(const fs::path& folder) const {
     Json saved{{"version", hintsVersion}};
     for (const auto& [key, field] : savedFieldsOf(*this))
         if (!field->empty()) saved[key] = *field;
-    if (saved.size() > 1)
-        writeFile(folder / hintsName, saved.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    if (saved.size() > 1) writeFile(folder / hintsName, jsonText(saved, 2) + "\n");
 }
 
 }  // namespace dragoman

@@ -7,6 +7,7 @@
 #include "engine/compare/wording.h"
 #include "engine/metrics/bleu.h"
 #include "engine/metrics/chrf.h"
+#include "engine/support/json_file.h"
 #include "engine/text/unicode.h"
 #include "platform/error.h"
 
@@ -159,10 +160,9 @@ void requireReportName(const fs::path& file) {
 
 void writeReport(const fs::path& file, const Report& report) {
     requireReportName(file);
-    writeFile(file, formOf(file) == ".html" ? htmlOf(report)
-                    : formOf(file) == ".csv"
-                        ? csvOf(report)
-                        : jsonOf(report).dump(2, ' ', false, Record::error_handler_t::replace) + "\n");
+    writeFile(file, formOf(file) == ".html"  ? htmlOf(report)
+                    : formOf(file) == ".csv" ? csvOf(report)
+                                             : jsonText(jsonOf(report), 2) + "\n");
 }
 
 }  // namespace dragoman

@@ -221,7 +221,7 @@ std::string Verdicts::findOrReach(const std::string& subject,
     std::string fault = test();
     try {
         const Json verdict{{"version", verdictVersion}, {"fault", fault}};
-        writeFile(fileFor(subject), verdict.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+        writeFile(fileFor(subject), jsonText(verdict) + "\n");
     } catch (const FileError&) {
         // The test is then run again next time.
     }

@@ -56,27 +56,36 @@ public:
         return !replacements_.empty();
     }
 
-    std::optional<CarriedOver> applied() const {
-        // An origin marks what was put in, and moves with it when a number gets the target's notation.
-        MappedText text;
-        std::size_t done = 0;
-        for (const auto& [span, replacement] : replacements_) {
-            if (span.begin < done) return {};
-            text.append(TextSpan{std::exchange(done, span.end), span.begin}.in(unit_.target), {});
-            text.append(replacement, {0, 1});
-        }
-        text.append(unit_.target.substr(done), {});
-        if (hasNumber_ && !checkNumbers(mendNumbers(after_, text, false).pairs).empty()) return {};
-        CarriedOver result{text.text()};
-        for (std::size_t at = 0; at < text.size(); ++at) {
-            if (text.originAt(at).empty()) continue;
-            if (result.changes.empty() || result.changes.back().end != at) result.changes.push_back({at, at});
-            ++result.changes.back().end;
-        }
-        return result;
+    std::optional<CarriedOver> applied() {
+        if (numbers_.empty()) return replaced();
+        const std::optional<CarriedOver> plain = replaced();
+        if (!plain) return {};
+        // The new numbers get the target's notation, and the person's others stay as they were written.
+        MappedText mended;
+        mended.append(plain->text, {});
+        for (const NumberPair& pair : mendNumbers(after_, mended, false).pairs.pairs)
+            if (pair.target && numbers_.contains(pair.source))
+                replacements_[numbers_[pair.source]] = pair.target->digits.in(mended.text());
+        const std::optional<CarriedOver> result = replaced();
+        return checkNumbers(pairNumbers(after_, result->text)).empty() ? result : std::nullopt;
     }
 
 private:
+    /// Nothing if two replacements overlap.
+    std::optional<CarriedOver> replaced() const {
+        CarriedOver result;
+        std::size_t done = 0;
+        for (const auto& [span, replacement] : replacements_) {
+            if (span.begin < done) return {};
+            result.text += TextSpan{std::exchange(done, span.end), span.begin}.in(unit_.target);
+            if (!replacement.empty())
+                result.changes.push_back(TextSpan{0, replacement.size()}.shifted(result.text.size()));
+            result.text += replacement;
+        }
+        result.text += unit_.target.substr(done);
+        return result;
+    }
+
     static bool isInNumber(TextSpan word, const SourceNumbers& numbers) {
         return hasAny(word.in(numbers.text), isDigit) && !hasLetter(word.in(numbers.text)) &&
                std::ranges::any_of(numbers.amounts,
@@ -101,7 +110,7 @@ private:
                       .takeSamePlural(old.values.front(), now.values.front())))
                 return false;
             replacements_[pair.target->digits] = now.digits.in(source_);
-            hasNumber_ = true;
+            numbers_[&now] = pair.target->digits;
         }
         return true;
     }
@@ -124,8 +133,8 @@ private:
     std::string_view ofModel_;
     SourceNumbers before_;
     SourceNumbers after_;
-    std::map<TextSpan, std::string_view> replacements_;
-    bool hasNumber_ = false;
+    std::map<TextSpan, std::string> replacements_;
+    std::map<const Amount*, TextSpan> numbers_;  // the new ones, and which of the replacements each is
 };
 
 }  // namespace

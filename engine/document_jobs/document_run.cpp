@@ -60,7 +60,7 @@ public:
                 sentences_[i].ofUser = std::make_shared<Translation>(
                     corrected(remembered[i]->text, sentences_[i].ofModel.get()));
         for (Sentence& sentence : sentences_)
-            if (sentence.origin() != DocumentTranslation::Origin::Model) sentence.novelty = Novelty::Reused;
+            if (sentence.ofUser) sentence.novelty = Novelty::Reused;
         if (setup_.nearMatches) withMemory(std::bind_front(&DocumentRun::takeNearMatches, this));
         return report;
     }

@@ -6,6 +6,7 @@
 #include "engine/documents/inline/emphasis.h"
 #include "engine/library/checksum.h"
 #include "engine/metrics/differences.h"
+#include "engine/quality/checks.h"
 #include "engine/storage/translation_record.h"
 #include "engine/support/json_file.h"
 #include "engine/text/unicode.h"
@@ -88,22 +89,30 @@ DocumentTranslation::DocumentTranslation(const Document& document, std::string_v
 std::string DocumentTranslation::snapshot() const {
     Json record{
         {"from", direction_.from}, {"to", direction_.to}, {"aligns", aligns_}, {"too_long", tooLong_}};
-    const std::lock_guard lock(corrections_);
+    // The lock is held only briefly, since the window's thread takes it for each correction.
+    std::vector<Wording> wordings;
+    wordings.reserve(sentences_.size());
+    {
+        const std::lock_guard lock(corrections_);
+        for (const Sentence& sentence : sentences_)
+            wordings.push_back({sentence.ofUser, sentence.draft, sentence.carried});
+    }
     for (const Sentence& sentence : sentences_) {
+        const Wording& wording = wordings[&sentence - sentences_.data()];
         const auto bytesOf = [&](const SharedTranslation& translation) {
             const std::string bytes = translation ? recordOf(*translation, sentence.text) : "";
             return Json::binary(std::vector<std::uint8_t>(bytes.begin(), bytes.end()));
         };
-        Json more{{"draft", bytesOf(sentence.draft)},
+        Json more{{"draft", bytesOf(wording.draft)},
                   {"novelty", sentence.novelty},
-                  {"carried", sentence.carried.text},
+                  {"carried", wording.carried.text},
                   {"changes", Json::array()},
                   {"words", Json::array()}};
-        for (const TextSpan& span : sentence.carried.changes)
+        for (const TextSpan& span : wording.carried.changes)
             more["changes"].push_back({span.begin, span.end});
         for (const std::uint32_t word : wordHashesOf(sentence.text)) more["words"].push_back(word);
         record["sentences"].push_back(
-            Json::array({bytesOf(sentence.ofModel), bytesOf(sentence.ofUser), std::move(more)}));
+            Json::array({bytesOf(sentence.ofModel), bytesOf(wording.ofUser), std::move(more)}));
     }
     std::string bytes;
     Json::to_cbor(record, bytes);
@@ -174,12 +183,19 @@ void DocumentTranslation::correct(std::size_t sentence, std::string_view text) {
     restore(sentence, {std::make_shared<Translation>(wordingOf(sentences_.at(sentence), text))});
 }
 
-void DocumentTranslation::reword(std::size_t sentence, std::string_view text) {
+FlagSpans DocumentTranslation::checkNumbersOf(std::size_t sentence, std::string_view text) const {
+    const SourceNumbers numbers(sentences_.at(sentence).text, direction_);
+    return checkNumbers(pairNumbers(numbers, text));
+}
+
+void DocumentTranslation::draft(std::size_t sentence, std::string_view text, bool isNearMatch) {
     const Sentence& own = sentences_.at(sentence);
-    if (own.ofUser) return correct(sentence, text);
-    Translation draft = wordingOf(own, text);
-    draft.flags = own.translation()->flags;
-    restore(sentence, {.draft = std::make_shared<Translation>(std::move(draft))});
+    Translation wording = wordingOf(own, text);
+    if (!isNearMatch) wording.flags = own.translation()->flags;
+    wording.unflag(Flag::Number);
+    for (const FlagSpan& span : checkNumbersOf(sentence, wording.text)) wording.flag(span);
+    CarriedOver carried = isNearMatch ? CarriedOver{wording.text} : own.carried;
+    restore(sentence, {nullptr, std::make_shared<Translation>(std::move(wording)), std::move(carried)});
 }
 
 bool DocumentTranslation::restore(std::size_t sentence, Wording wording) {
@@ -188,6 +204,7 @@ bool DocumentTranslation::restore(std::size_t sentence, Wording wording) {
     if (!own.ofModel && !wording.ofUser && !wording.draft) return false;
     own.ofUser = std::move(wording.ofUser);
     own.draft = std::move(wording.draft);
+    own.carried = std::move(wording.carried);
     return true;
 }
 
@@ -210,7 +227,9 @@ void DocumentTranslation::compareWith(std::string_view snapshot) try {
             const Json& more = record["sentences"][same->second][2];
             // What was only carried over is worked out anew, from the memory as it is now.
             const SharedTranslation draft = storedTranslation(more.at("draft"), sentence.text);
-            if (draft && !sentence.ofUser && draft->text != more.at("carried")) sentence.draft = draft;
+            const CarriedOver carried{more.at("carried")};
+            if (draft && !sentence.ofUser && draft->text != carried.text)
+                std::tie(sentence.draft, sentence.carried) = std::tie(draft, carried);
         } else if (!sentence.ofUser && (sentence.isCarriedOver() || earlier.find(words))) {
             sentence.novelty = Novelty::Changed;
         }

@@ -55,10 +55,10 @@ public:
         std::vector<EmphasisSpan> emphases;  // where it comes first
         /// A wording that is not the model's, and that nobody has confirmed.
         SharedTranslation draft;
-        CarriedOver carried;  // what a near match gave, if anything
+        CarriedOver carried;  // what a near match gave, if the draft began as that
         Novelty novelty = Novelty::New;
 
-        bool isCarriedOver() const { return !ofUser && draft && draft->text == carried.text; }
+        bool isCarriedOver() const { return !ofUser && draft && !carried.text.empty(); }
 
         bool needsALook() const {
             return isCarriedOver() || (translation() && !translation()->flags.empty());
@@ -71,6 +71,7 @@ public:
     struct Wording {
         SharedTranslation ofUser;
         SharedTranslation draft;
+        CarriedOver carried;
     };
     struct Occurrence {
         Segment segment;
@@ -103,8 +104,10 @@ public:
 
     /// Throws if the text lacks one of the sentence's objects.
     void correct(std::size_t sentence, std::string_view text);
-    /// The same for a change that leaves the sentence as confirmed or as doubtful as it was.
-    void reword(std::size_t sentence, std::string_view text);
+    /// The same for a wording that is not confirmed. Its numbers are checked, and other doubts stay.
+    void draft(std::size_t sentence, std::string_view text, bool isNearMatch = false);
+    /// Where the numbers of a wording are not those of the source.
+    FlagSpans checkNumbersOf(std::size_t sentence, std::string_view text) const;
     /// Back to the model's wording, or to an earlier one. False if that would leave it with none.
     bool restore(std::size_t sentence, Wording wording = {});
 

@@ -65,8 +65,7 @@ void FinishedDocuments::put(const Entry& entry, std::string_view snapshot) const
         database.query(
             "INSERT INTO documents VALUES (?1, ?2, ?3, CAST(?4 AS BLOB)) ON CONFLICT (result) DO UPDATE "
             "SET source = ?2, about = ?3, snapshot = CAST(?4 AS BLOB)",
-            {entry.result.native(), entry.source.native(),
-             about.dump(-1, ' ', false, Json::error_handler_t::replace), snapshot});
+            {entry.result.native(), entry.source.native(), jsonText(about), snapshot});
         database.query(
             fmt::format("DELETE FROM documents WHERE rowid <= (SELECT rowid FROM documents ORDER BY rowid "
                         "DESC LIMIT 1 OFFSET {})",

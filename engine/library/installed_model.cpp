@@ -105,7 +105,7 @@ void InstalledModel::writeManifest() const {
         manifest["languages"].push_back({{"from", block.from}, {"to", block.to}});
     for (const auto& [file, stored] : files)
         manifest["files"][file] = {{"size", stored.size}, {"checksum", stored.checksum}};
-    writeFile(folder / manifestName, manifest.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+    writeFile(folder / manifestName, jsonText(manifest, 1) + "\n");
 }
 
 bool InstalledModel::isDecoderOnly() const {

@@ -72,10 +72,6 @@ constexpr auto units = std::to_array<Unit>({
 
 }  // namespace
 
-std::span<const Unit> everydayUnits() {
-    return units;
-}
-
 const Unit* unitNamed(std::string_view name) {
     const auto* const found = std::ranges::find(units, name, &Unit::name);
     return found == units.end() ? nullptr : &*found;

@@ -13,9 +13,7 @@ struct Unit {
     double offset = 0;
 };
 
-/// Those that everyday text has.
-std::span<const Unit> everydayUnits();
-/// Null for anything else, such as the code of a currency.
+/// One that everyday text has. Null for anything else, such as the code of a currency.
 const Unit* unitNamed(std::string_view name);
 
 /// Whether `test` passes for any two units of one kind, one from each list of names.

@@ -13,6 +13,8 @@ namespace {
 constexpr int spareChoices = 4;
 // Of the whole sentence's log-probability. Beyond it, a word fits only by force.
 constexpr double maxLag = 11;
+// Forced letters make a model invent words.
+constexpr double maxLagInWord = 5;
 
 /// How much of `text` stands for `typed`. Restoring may have changed capitals, numbers and letters.
 std::size_t endOfTyped(std::string_view typed, std::string_view text) {
@@ -131,7 +133,8 @@ private:
                  completionsOf(typed_.substr(wholeWords_.size()), strategy_.model.targetTokenizer()))
                 attempts_.emplace_back(source_, strategy_, options_,
                                        AttemptOptions{.typed = wholeWords_, .next = std::move(word)});
-        if (attempts_.empty() || endsInWord())
+        // Or the sentence may end here.
+        if (attempts_.empty() || (!typed_.empty() && !isSpace(characterBefore(typed_, typed_.size()))))
             attempts_.emplace_back(source_, strategy_, options_, AttemptOptions{.typed = typed_});
         finishIfDone();
     }
@@ -158,7 +161,8 @@ private:
         for (const Candidate& other : found) {
             const Translation& own = other.translation;
             if (std::ssize(words) < wanted_ && other.faults() == best.faults() &&
-                best.translation.hypothesis.total() - own.hypothesis.total() < maxLag &&
+                best.translation.hypothesis.total() - own.hypothesis.total() <
+                    (endsInWord() ? maxLagInWord : maxLag) &&
                 words.insert(lowerCase(nextWordOf(own.text))).second)
                 translation_.alternatives.push_back({.text = own.text,
                                                      .score = own.hypothesis.mean(),

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "engine/language/language_rules.h"
-#include "engine/text/protected_spans.h"
 #include "engine/text/unicode.h"
 
 namespace dragoman {
@@ -120,19 +119,6 @@ bool isCopy(std::string_view source, std::string_view target) {
 }
 
 }  // namespace
-
-FlagSpans checkText(std::string_view source, std::string_view target, const Direction& direction) {
-    const std::vector<TextSpan> spans = findProtectedSpans(source);
-    FlagSpans flags = checkWording(source, spans, target, direction);
-    for (const TextSpan& span : spans) {
-        const std::string_view text = span.in(source);
-        if (target.find(text) == std::string_view::npos && (hasLetter(text) || !hasAny(text, isDigit)))
-            flags.push_back({Flag::ProtectedSpan, span});
-    }
-    const SourceNumbers numbers(source, direction);
-    std::ranges::copy(checkNumbers(pairNumbers(numbers, target)), std::back_inserter(flags));
-    return flags;
-}
 
 FlagSpans checkWording(std::string_view source, std::span<const TextSpan> protectedSpans,
                        std::string_view target, const Direction& direction) {

@@ -7,8 +7,7 @@
 
 namespace dragoman {
 
-/// What can be told from the two texts alone, whoever translated.
-FlagSpans checkText(std::string_view source, std::string_view target, const Direction& direction);
+// What can be told from the two texts alone, whoever translated.
 
 // Its parts.
 

@@ -31,12 +31,6 @@ constexpr std::array<FlagText, 16> flagTexts{{
 
 }  // namespace
 
-Flags flagsOf(const FlagSpans& spans) {
-    Flags flags;
-    for (const FlagSpan& span : spans) flags.insert(span.flag);
-    return flags;
-}
-
 std::string_view nameOf(Flag flag) {
     return flagTexts.at(static_cast<std::size_t>(flag)).name;
 }

@@ -42,8 +42,6 @@ struct FlagSpan {
 
 using FlagSpans = std::vector<FlagSpan>;
 
-Flags flagsOf(const FlagSpans& spans);
-
 /// The stable name that programs see.
 std::string_view nameOf(Flag flag);
 /// Their names, with commas between them.

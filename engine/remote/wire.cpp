@@ -42,7 +42,7 @@ std::vector<Term> termsIn(const Json& pairs) {
 }
 
 std::string textOf(const Json& message) {
-    return message.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return jsonText(message);
 }
 
 Json describe(const InstalledModel& model) {

@@ -31,6 +31,17 @@ std::string withoutRegion(const std::string& code) {
     return last != std::string::npos && code.size() - last <= 4 ? code.substr(0, last) : code;
 }
 
+/// Each of these letters with each accent that it can have.
+std::string accentedForms(std::string_view letters) {
+    std::string forms;
+    for (const char letter : letters)
+        for (const char32_t accent : std::u32string_view(
+                 U"\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030A\u030B\u030C\u0327\u0328"))
+            if (const std::string form = composed(letter + utf8Of(accent)); countCharacters(form) == 1)
+                forms += form;
+    return forms;
+}
+
 /// Whether two sentences are alike in length, in their numbers, and in asking or telling.
 bool arePlainlyPaired(std::string_view source, std::string_view target, double usualRatio) {
     constexpr double slack = 4;  // in letters, since short sentences vary most
@@ -130,10 +141,10 @@ std::vector<TranslationMemory::Unit> TranslationMemory::search(std::string_view 
         std::string& pattern = patterns.emplace_back("*");
         for (const char32_t each : charactersOf(word.in(wanted))) {
             const std::string own = utf8Of(each);
-            const std::string cases = lowerCase(own) + upperCase(own);
-            pattern += isOneOf(each, U"*?[")                           ? "[" + own + "]"
-                       : isLetter(each) && countCharacters(cases) == 2 ? "[" + cases + "]"
-                                                                       : own;
+            std::string cases = lowerCase(own) + upperCase(own);
+            const bool hasCases = isLetter(each) && countCharacters(cases) == 2;
+            if (hasCases && isAscii(own.front())) cases += accentedForms(cases);
+            pattern += isOneOf(each, U"*?[") ? "[" + own + "]" : hasCases ? "[" + cases + "]" : own;
         }
         pattern += '*';
         rest += " AND source || ' ' || target GLOB ?";
@@ -225,7 +236,7 @@ std::size_t TranslationMemory::clear(const Direction& direction) {
     return count;
 }
 
-std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& direction) {
+std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& direction, Changes* changes) {
     std::vector<Unit> units;
     for (const ParallelText& text :
          direction == Direction{} ? readAllOfTmx(file) : std::vector{readTmx(file, direction)})
@@ -233,6 +244,14 @@ std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& 
             if (!text.sources[i].empty() && !text.references[i].empty())
                 units.push_back({text.direction, text.sources[i], text.references[i]});
     database_.transact([&] {
+        // What the memory has already is no change.
+        for (const Unit& unit : changes != nullptr ? std::span(units) : std::span<Unit>()) {
+            const std::vector<Unit> own = unitsOf(unit.source);
+            const auto old = std::ranges::find(own, unit.direction, &Unit::direction);
+            if (old != own.end() && old->target == trimmed(unit.target)) continue;
+            if (old != own.end()) changes->removed.push_back(*old);
+            changes->added.push_back(unit);
+        }
         insertGiven(units);
         database_.query(inferredTable);
         // Documents are looked up by sentence, and many memories hold paragraphs. A pair that was only
@@ -242,6 +261,7 @@ std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& 
                 if (std::ranges::count(unitsOf(sentence.source), sentence.direction, &Unit::direction) > 0)
                     continue;
                 insert(sentence);
+                if (changes != nullptr) changes->added.push_back(sentence);
                 database_.query(
                     "INSERT OR REPLACE INTO inferred VALUES (?, ?, ?, ?)",
                     {keyOf(sentence.source), trimmed(sentence.target), unit.direction.to, unit.target});

@@ -17,6 +17,12 @@ public:
         std::int64_t id = 0;  // a newer unit has a higher one
     };
 
+    /// What replace() takes to undo something, in the other order.
+    struct Changes {
+        std::vector<Unit> removed;
+        std::vector<Unit> added;
+    };
+
     static std::filesystem::path fileIn(const Folders& folders) {
         return folders.projectFolder() / "memory.sqlite";
     }
@@ -47,7 +53,8 @@ public:
     std::optional<Unit> at(std::int64_t id);
     /// In order.
     std::vector<Unit> after(std::int64_t id, std::size_t maximum);
-    /// The newest of those that hold every word of `words` on either side, in any case.
+    /// The newest of those that hold every word of `words` on either side, in any case. A plain letter also
+    /// finds those with accents.
     std::vector<Unit> search(std::string_view words, std::size_t maximum);
     std::size_t size();
 
@@ -55,7 +62,8 @@ public:
     std::vector<Unit> list(const Direction& direction = {});
     std::size_t clear(const Direction& direction = {});
     /// These return the number of units.
-    std::size_t importTmx(const std::filesystem::path& file, const Direction& direction = {});
+    std::size_t importTmx(const std::filesystem::path& file, const Direction& direction = {},
+                          Changes* changes = nullptr);
     std::size_t exportTmx(const std::filesystem::path& file, const Direction& direction = {});
 
 private:

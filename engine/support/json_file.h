@@ -12,6 +12,13 @@ using Json = nlohmann::json;
 Json parseJson(std::string_view text, const std::filesystem::path& origin);
 Json parseJsonObject(std::string_view text, const std::filesystem::path& origin);
 
+/// A path or a message may have bytes that are not UTF-8, which become U+FFFD. With no indent, it is one
+/// line.
+template <class AnyJson>
+std::string jsonText(const AnyJson& value, int indent = -1) {
+    return value.dump(indent, ' ', false, AnyJson::error_handler_t::replace);
+}
+
 /// A JSON object from a file, whose accessors name the file and the key when a value is missing or wrong.
 class JsonFile {
 public:

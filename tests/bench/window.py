@@ -83,7 +83,7 @@ def events() -> None:
         found = json.loads(subprocess.check_output(command, env=environment))
         assert (folder / "winter-sports.de.epub").exists()
     print(
-        f"Beside a book, the longest of {found['events']} events took {found['longest_ms']:.0f} ms:",
+        f"Beside a book and in its review, the longest of {found['events']} events took {found['longest_ms']:.0f} ms:",
         found["longest"],
     )
 

@@ -2,6 +2,8 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QElapsedTimer>
+#include <QLabel>
+#include <QLineEdit>
 #include <QPushButton>
 #include <QScopedValueRollback>
 #include <QTest>
@@ -92,6 +94,30 @@ public:
         pass(500);
     }
 
+    /// Types in, confirms and replaces in the document that was finished last.
+    void review() {
+        goTo("Documents");
+        find<QAction>("reviewDocument").trigger();
+        pass(500);
+        for (int turn = 0; turn < 20; ++turn) {
+            for (const char key : std::string_view(" und so\r")) {
+                QTest::keyClick(QApplication::focusWidget(), key);
+                pass(60);
+            }
+            if (turn % 5 == 0) QTest::keyClick(QApplication::focusWidget(), Qt::Key_F8);
+        }
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_F, Qt::ControlModifier);
+        QTest::keyClicks(&find<QLineEdit>("reviewSearch"), "Schnee", {}, 60);
+        QTest::keyClicks(&find<QLineEdit>("reviewReplacement"), "Firn", {}, 60);
+        QTest::mouseClick(&find<QPushButton>("replaceAll"), Qt::LeftButton);
+        pass(2000);
+        if (!find<QLabel>("reviewProgress").text().startsWith("20 of"))
+            throw Error("the review confirmed nothing");
+        goTo("Models");
+        goTo("Get more");
+        QTest::keyClicks(&find<QLineEdit>("offerWords"), "english port", {}, 60);
+    }
+
     void translateADocument(const fs::path& folder) {
         fs::remove_all(folder);
         writeFile(folder / "notes.md", ("# " + line() + "\n\n**Note:** " + line() + "\n").toStdString());
@@ -131,6 +157,7 @@ Json besideBook(TimedApplication& application, User& user, const fs::path& book)
             pass(1000);
         }
     }
+    user.review();
     return {{"events", application.events},
             {"longest_ms", application.longest.first},
             {"longest", application.longest.second}};

@@ -51,6 +51,7 @@ TEST_F(DocumentCommand, AProjectHasItsOwnMemoryAndOutputFolder) {
     translate("b.md");
     EXPECT_EQ(contentOf(scratch / "out/b.de.md") + contentOf(scratch / "b.de.md"), "Nass.\nRegen.\n");
 
+    EXPECT_TRUE(ends(translate("b.md --project Acme"), 1, "is there already"));
     run("projects set Acme --name Beta");
     run("memory export --project Beta beta.tmx");
     EXPECT_THAT(contentOf(scratch / "beta.tmx"),

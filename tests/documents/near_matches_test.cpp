@@ -65,6 +65,8 @@ TEST(CarryingOver, TakesNumbersNamesAndEndMarksAndNothingElse) {
     const std::vector<Case> cases{
         {"de", "Pay 1,250.50 euros in 30 days.", "In 30 Tagen 1.250,50 Euro.",
          "Pay 2,400.75 euros in 45 days.", "", "In [45] Tagen [2.400,75] Euro."},
+        {"de", "Pay 1,250.50 euros in 30 days.", "1\u00A0250,50 Euro in 30 Tagen.",
+         "Pay 1,250.50 euros in 45 days!", "Zahlen!", "1\u00A0250,50 Euro in [45] Tagen[!]"},
         {"de", "It weighs 12 kg.", "Es wiegt 12 kg.", "It weighs 12.5 kg.", "", "Es wiegt [12,5] kg."},
         {"de", "Write to Anna today.", "Schreib heute Anna.", "Write to Maria today.", "Schreiben Sie Maria.",
          "Schreib heute [Maria]."},

@@ -89,6 +89,41 @@ TEST_F(Refining, TheGlossaryGoesToOtherLanguagesAndFindsNotes) {
     EXPECT_EQ(find<QComboBox>("to").currentText(), "German");
 }
 
+TEST_F(Refining, EditsComeBackAfterRestoringOrClearing) {
+    paste("The house is wonderful.");
+    translation();
+    target().replaceSentence(1, "Toll!");
+    target().restore({});
+    press("toastAction");
+    EXPECT_EQ(target().text(), "Toll!");
+    press("clear");
+    ASSERT_TRUE(eventually([&] { return target().text().isEmpty(); }));
+    source().undo();
+    EXPECT_TRUE(eventually([&] { return target().text() == "Toll!"; }));
+}
+
+TEST_F(Window, AnImportSaysWhatItReplacedAndCanBeUndone) {
+    const auto unit = [](const char* source, const char* target) {
+        return fmt::format(
+            "<tu><tuv xml:lang='en'><seg>{}</seg></tuv><tuv xml:lang='de'><seg>{}</seg></tuv></tu>", source,
+            target);
+    };
+    writeFile(scratch / "a.tmx", "<tmx><header srclang='en'/><body>" + unit("Yes.", "Jo.") +
+                                     unit("No.", "Nö.") + "</body></tmx>");
+    TranslationMemory(folders).add({{{"en", "de"}, "Yes.", "Gewiss."}});
+    open();
+    window->open({(scratch / "a.tmx").c_str()});
+    ASSERT_TRUE(labelComesToSay("notice", "That replaced 1 translation"));
+    press("noticeAction");
+    EXPECT_TRUE(eventually([&] {
+        return TranslationMemory(folders).find({"en", "de"}, "Yes.") == "Gewiss.";
+    }));
+    window->findChild<gui::MemoryPage*>()->table().changes().undo();
+    window.reset();
+    ASSERT_EQ(TranslationMemory(folders).list().size(), 1);
+    EXPECT_EQ(TranslationMemory(folders).list()[0].target, "Gewiss.");
+}
+
 TEST_F(Window, TheMemoryIsSearchedEditedAndEmptiedWithAWayBack) {
     TranslationMemory(folders).add(
         {{{"en", "de"}, "Apples.", "Äpfel."}, {{"en", "de"}, "Pears [1].", "Birnen [1]."}});
@@ -101,7 +136,7 @@ TEST_F(Window, TheMemoryIsSearchedEditedAndEmptiedWithAWayBack) {
             return !table.isBusy() && TranslationMemory(folders).find({"en", "de"}, source) == wanted;
         });
     };
-    find<QLineEdit>("memoryWords").setText("äPF");
+    find<QLineEdit>("memoryWords").setText("aPF");
     ASSERT_TRUE(labelComesToSay("memoryCount", "1 of 2"));
     table.setData(table.index(0, 1), "Äpfelchen.", Qt::EditRole);
     EXPECT_TRUE(comesToFind("Apples.", "Äpfelchen."));

@@ -60,6 +60,36 @@ TEST_F(Review, WhatIsTypedSurvivesEscAndTheEndOfTheProgram) {
     editor().insertPlainText("Toll.");
     window.reset();
     EXPECT_EQ(contentOf(scratch / "a.de.md"), "Kalt.\n\nToll.\n");
+    EXPECT_EQ(TranslationMemory(folders).list().size(), 1);
+}
+
+TEST_F(Review, OtherNumbersAreQuestionedOnceAndARefusedWordingWaits) {
+    review("a.md", "It costs 250 euros.\n\nRun `make` now.\n");
+    correct(0, "Es kostet 999 Euro.");
+    EXPECT_TRUE(labelComesToSay("reviewNotice", "numbers"));
+    EXPECT_TRUE(labelComesToSay("reviewProgress", "0 of 2"));
+    QTest::keyClick(&editor(), Qt::Key_Return);
+    EXPECT_TRUE(labelComesToSay("reviewProgress", "1 of 2"));
+    correct(1, "Jetzt starten.");
+    correct(0, "Es kostet 250 Euro.");
+    EXPECT_EQ(editor().toPlainText(), "Jetzt starten.");
+}
+
+TEST_F(Review, ASentenceConfirmedInOneDocumentReachesTheNextOne) {
+    add("b.md", "Good morning.\n\nThe water is cold.\n");
+    review("a.md", "The water is cold.\n");
+    correct(0, "Kalt.");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved"));
+    press("closeReview");
+    press("clearDocuments");
+    press("toastAction");
+    click(0, gui::QueuePainter::Action::Review);
+    EXPECT_TRUE(comesToHold("b.de.md", "Guter Morgen.\n\nKalt.\n"));
+
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved"));
+    writeFile(scratch / "b.de.md", "By hand.");
+    correct(0, "Moin.");
+    EXPECT_TRUE(eventually([&] { return queue().statusOf(0) == "Not saved"; }));
 }
 
 TEST_F(Review, ReplacingAllIsOneStepAndConfirmsNothingAndOutlivesARevision) {
@@ -99,6 +129,11 @@ TEST_F(Review, ANumberIsCarriedOverAndMarkedAndAnotherNearMatchTakesOneKey) {
     QTest::keyClick(&editor(), Qt::Key_M, Qt::ControlModifier);
     EXPECT_EQ(editor().toPlainText(), "Heute ist die Brücke zu.");
     EXPECT_TRUE(labelComesToSay("reviewProgress", "1 of 2 confirmed"));
+    press("findInReview");
+    find<QLineEdit>("reviewSearch").setText("Heute");
+    find<QLineEdit>("reviewReplacement").setText("Jetzt");
+    press("replaceAll");
+    EXPECT_TRUE(queue().statusOf(0).contains("1 sentence to check"));
 }
 
 TEST_F(Review, ShowsBoldLinksAndTermsAndOffersAlternatives) {
@@ -143,6 +178,14 @@ TEST_F(Review, AProjectKeepsItsMemoryAndItsResultsToItself) {
     pick("project", "Acme & Co/Ltd");
     EXPECT_TRUE(eventually([&] { return target().text() == "Kalt."; }));
 
+    add("a.md", "The house is wonderful.\n");
+    writeFile(scratch / "other/a.md", "Good morning.\n");
+    ASSERT_TRUE(comesTo(1, State::Done));
+    ASSERT_TRUE(eventually([&] { return FinishedDocuments(folders).list().size() == 2; }));
+    window->open({(scratch / "other/a.md").c_str()});
+    ASSERT_TRUE(comesTo(2, State::Done));
+    EXPECT_EQ(contentOf(scratch / "out/a (2).de.md"), "Guter Morgen.\n");
+    press("Translate");
     press("removeProject");
     press("deleteProject");
     EXPECT_EQ(queue().rowCount(), 0);

@@ -41,6 +41,7 @@ protected:
 TEST_F(Continuation, TheRestAgreesWithThePersonsWords) {
     EXPECT_EQ(continued(firefox, "The house is beautiful.", "O lar ").text, "O lar é bonito.");
     EXPECT_THAT(continued(firefox, "The house is beautiful.", "A resid").text, StartsWith("A residência é "));
+    EXPECT_EQ(continued(firefox, "The house is beautiful.", "A casa é linda.").text, "A casa é linda.");
     EXPECT_THAT(continued(t5, "I will call you tomorrow.", "Morgen ").text, StartsWith("Morgen werde ich"));
 }
 

@@ -78,7 +78,7 @@ std::vector<CellPainter::Paragraph> CellPainter::layOut(const QStyleOptionViewIt
                                                         const QModelIndex& index) const {
     const ParallelText& text = *table_.comparison().text;
     const QColor ink = option.palette.text().color();
-    const QColor quiet = mixed(option.palette.base().color(), ink, 0.62F);
+    const QColor quiet = quietColour(option.palette);
     QFont small = option.font;
     small.setPointSizeF(0.9 * small.pointSizeF());
     std::vector<Paragraph> paragraphs;
@@ -115,8 +115,7 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     painter->save();
     painter->setClipRect(option.rect);
     if (option.state.testFlag(QStyle::State_Selected))
-        painter->fillRect(option.rect,
-                          mixed(option.palette.base().color(), option.palette.highlight().color(), 0.12F));
+        painter->fillRect(option.rect, selectedColour(option.palette));
     for (const Paragraph& paragraph : paragraphsOf(option, index)) {
         painter->setPen(paragraph.colour);
         paragraph.layout->draw(painter, option.rect.topLeft(), paragraph.shading);

@@ -39,9 +39,7 @@ CompareInput::CompareInput(QWidget* action)
     top->addStretch();
     for (QWidget* each : std::initializer_list<QWidget*>{edit_, open, reference_, action})
         top->addWidget(each);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(this);
     layout->addLayout(top);
     layout->addWidget(source_, 1);
 

@@ -10,7 +10,6 @@
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
-#include "engine/compare/wording.h"
 
 namespace dragoman::gui {
 
@@ -43,9 +42,7 @@ ComparePage::ComparePage(ModelController& models, LoadedModels& loaded, Settings
     panels_->addWidget(makeRowsPanel());
     panels_->addWidget(blind_);
     panels_->addWidget(sweep_);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(this);
     layout->addWidget(offer_);
     layout->addWidget(notice_);
     layout->addWidget(panels_, 1);
@@ -98,9 +95,7 @@ QWidget* ComparePage::makeCorner() {
 
 QWidget* ComparePage::makeRowsPanel() {
     auto* panel = new QWidget;
-    auto* layout = new QVBoxLayout(panel);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(panel);
     layout->addWidget(input_, 1);
     layout->addWidget(verdict_);
     layout->addWidget(hairline(Qt::Horizontal));
@@ -164,6 +159,7 @@ void ComparePage::connectParts() {
     connect(askBlind_, &QPushButton::clicked, this, [this] {
         blind_->start(controller_.comparison());
         panels_->setCurrentWidget(blind_);
+        blind_->setFocus();
         showState();
     });
     for (const char* keys : {"Ctrl+Return", "Ctrl+Enter"})

@@ -42,9 +42,7 @@ ClipboardWindow::ClipboardWindow(LibraryController& library, LoadedModels& loade
     footer->addWidget(origin_, 1);
     footer->addWidget(useClipboard_);
     footer->addWidget(toWindow);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(this);
     layout->addWidget(notice_);
     layout->addWidget(page_, 1);
     layout->addLayout(footer);

@@ -50,7 +50,7 @@ void write(const fs::path& path, const WindowState::Values& values) {
     // Some disks have no permissions.
     std::error_code ignored;
     fs::permissions(file.file().path(), fs::perms::owner_read | fs::perms::owner_write, ignored);
-    file.append(stored.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    file.append(jsonText(stored, 2) + "\n");
     file.commit();
 }
 

@@ -1,9 +1,9 @@
 #include "app/gui/documents/document_queue.h"
 
 #include <QScopedValueRollback>
+#include <numeric>
 
 #include "app/gui/documents/document_route.h"
-#include "app/gui/parts/language_picker.h"
 #include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
@@ -21,7 +21,12 @@ QString withoutPath(const QString& message, const fs::path& file) {
                           .toStdString());
 }
 
+QString unsavedText() {
+    return DocumentQueue::tr("Your last corrections are not in the file. Review has the way out.");
+}
+
 QString doneText(const DocumentQueue::Entry& entry) {
+    if (entry.isUnsaved()) return DocumentQueue::tr("Not saved");
     const fs::path& result = entry.task->result();
     QStringList parts{entry.flagged == 0
                           ? DocumentQueue::tr("Done")
@@ -29,8 +34,10 @@ QString doneText(const DocumentQueue::Entry& entry) {
                                 .arg(counted(static_cast<qsizetype>(entry.flagged), Noun::Sentence))};
     if (entry.confirmed > 0)
         parts += DocumentQueue::tr("%L1 of %L2 confirmed").arg(entry.confirmed).arg(entry.sentences);
-    const fs::path folder = entry.task->choice().outputFolder.empty() ? "" : result.parent_path().filename();
-    return (parts << DocumentQueue::tr("Saved as %1").arg(textOf(folder / result.filename()))).join(" · ");
+
+    return (parts << DocumentQueue::tr("Saved as %1")
+                         .arg(textOf(entry.task->choice().outputFolder.empty() ? result.filename() : result)))
+        .join(" · ");
 }
 
 bool isUpToDate(const DocumentTask& task) {
@@ -54,9 +61,10 @@ DocumentQueue::DocumentQueue(ModelController& models, LoadedModels& loaded, cons
         if (!keepsFinished()) store([this] { finished_.clear(); });
     });
     connect(&projects, &ProjectStore::removed, this, [this](const std::string& id) {
+        settleRemoval();
         const QScopedValueRollback pause(isPaused_, true);
         for (int row = rowCount(); row-- > 0;)
-            if (entry(row).task->choice().project == id) remove(row);
+            if (entry(row).task->choice().project == id) drop(row);
         QMetaObject::invokeMethod(
             this, [this] { setPaused(isPaused_); }, Qt::QueuedConnection);
     });
@@ -116,9 +124,18 @@ void DocumentQueue::restoreFinished() {
     });
 }
 
-void DocumentQueue::keep(const DocumentTask& task) {
+bool DocumentQueue::Entry::isUnsaved() const {
+    return notices.contains(unsavedText());
+}
+
+void DocumentQueue::keep(const DocumentTask& task, bool isInFile) {
     const auto own = std::ranges::find(entries_, &task, [](const Entry& each) { return each.task.get(); });
-    if (own == entries_.end() || own->state != State::Done || !keepsFinished()) return;
+    if (own == entries_.end() || own->state != State::Done) return;
+    own->notices.removeAll(unsavedText());
+    if (!isInFile) own->notices.prepend(unsavedText());
+    own->status = doneText(*own);
+    announce(static_cast<int>(own - entries_.begin()));
+    if (!keepsFinished()) return;
     FinishedDocuments::Entry shown{.languages = own->languages.toStdString(),
                                    .flagged = own->flagged,
                                    .confirmed = own->confirmed,
@@ -203,6 +220,7 @@ DocumentChoice DocumentQueue::withLanguages(DocumentChoice choice) const {
 }
 
 void DocumentQueue::add(const QStringList& paths, DocumentChoice choice) {
+    settleRemoval();
     choice = withLanguages(std::move(choice));
     std::vector<fs::path> files;
     for (const QString& each : paths) {
@@ -355,7 +373,7 @@ void DocumentQueue::finish(State state, const QString& status, const QStringList
             entry(other).task->result() != task->result())
             continue;
         entries_[other].state = State::Cancelled;
-        remove(other);
+        drop(other);
     }
     startNext();
 }
@@ -405,7 +423,7 @@ void DocumentQueue::retry(int row) {
     startNext();
 }
 
-void DocumentQueue::remove(int row) {
+void DocumentQueue::drop(int row) {
     cancel(row);
     forget(entry(row));
     beginRemoveRows({}, row, row);
@@ -414,12 +432,36 @@ void DocumentQueue::remove(int row) {
     Q_EMIT changed();
 }
 
-void DocumentQueue::removeFinished() {
-    for (const Entry& each : entries_) forget(each);
+void DocumentQueue::remove(const std::vector<int>& rows) {
+    settleRemoval();
+    std::vector<Entry> kept;
+    for (int row = 0; row < rowCount(); ++row)
+        (std::ranges::binary_search(rows, row) && !entry(row).isOpen() ? removed_ : kept)
+            .push_back(entry(row));
+    if (removed_.empty()) return;
     beginResetModel();
-    std::erase_if(entries_, [](const Entry& each) { return !each.isOpen(); });
+    entries_ = std::move(kept);
     endResetModel();
     Q_EMIT changed();
+    Q_EMIT removed(static_cast<int>(removed_.size()));
+}
+
+void DocumentQueue::removeFinished() {
+    std::vector<int> rows(entries_.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    remove(rows);
+}
+
+void DocumentQueue::undoRemoval() {
+    beginResetModel();
+    entries_.insert(entries_.begin(), removed_.begin(), removed_.end());
+    removed_.clear();
+    endResetModel();
+    Q_EMIT changed();
+}
+
+void DocumentQueue::settleRemoval() {
+    for (const Entry& each : std::exchange(removed_, {})) forget(each);
 }
 
 }  // namespace dragoman::gui

@@ -30,11 +30,15 @@ public:
         std::size_t sentences = 0;
         QString revision;
 
+        /// Whether its review has corrections that its result lacks.
+        bool isUnsaved() const;
         bool isOpen() const { return state == State::Waiting || state == State::Running; }
     };
 
     DocumentQueue(ModelController& models, LoadedModels& loaded, const SettingsStore& settings,
                   ProjectStore& projects);
+
+    ~DocumentQueue() override { settleRemoval(); }
 
     const Entry& entry(int row) const { return entries_.at(row); }
     int openCount() const;
@@ -55,12 +59,15 @@ public:
     void cancel(int row);
     /// With the languages and the model that are chosen now, unless it is only to replace a result.
     void retry(int row);
-    void remove(int row);
+    /// Those of these rows, which are in order, that are neither waiting nor running.
+    void remove(const std::vector<int>& rows);
     void removeFinished();
+    /// Brings back the finished documents that were last removed.
+    void undoRemoval();
     /// After a correction.
     void recount(const DocumentTask& task);
-    /// After its result has been written.
-    void keep(const DocumentTask& task);
+    /// After its result has been written, or could not be.
+    void keep(const DocumentTask& task, bool isInFile = true);
     /// Calls `then` once a finished document can be reviewed.
     void reopen(int row, const std::function<void(std::shared_ptr<DocumentTask>)>& then);
 
@@ -70,11 +77,13 @@ public:
 Q_SIGNALS:
     void changed();
     void remarked(const QString& message);
+    /// By the user, and for now it can be undone.
+    void removed(int documents);
 
 private:
     DocumentChoice withLanguages(DocumentChoice choice) const;
     /// The results of files from a `folder` keep their places under it.
-    void append(const std::vector<fs::path>& files, const DocumentChoice& choice,
+    void append(const std::vector<fs::path>& files, const DocumentChoice& shared,
                 const fs::path& folder = {});
     void listNextFolder();
     void startNext();
@@ -82,6 +91,8 @@ private:
     void finish(State state, const QString& status, const QStringList& notices = {});
     void restoreFinished();
     void forget(const Entry& entry);
+    void drop(int row);
+    void settleRemoval();
     void store(const std::function<void()>& work);
     bool keepsFinished() const;
     int runningRow() const;
@@ -93,6 +104,7 @@ private:
     ProjectStore& projects_;
     std::vector<Entry> entries_;
     std::deque<std::pair<fs::path, DocumentChoice>> folders_;  // the first is being listed
+    std::vector<Entry> removed_;                               // still stored
     bool isPaused_ = false;
     FinishedDocuments finished_;
     QThreadPool storer_;  // it ends its work before the window does

@@ -8,6 +8,20 @@ namespace dragoman::gui {
 
 namespace {
 
+/// Sources from different folders may have the same name, and each must keep its result.
+fs::path placeInOutputFolder(const fs::path& beside, const FinishedDocuments::Entry& own,
+                             const FinishedDocuments& finished) {
+    const std::vector<FinishedDocuments::Entry> others = finished.list();
+    fs::path place = own.choice.outputFolder / beside.filename();
+    const auto isTaken = [&](const FinishedDocuments::Entry& each) {
+        return each.result == place && each.source != own.source && fs::exists(place);
+    };
+    for (int number = 2; std::ranges::any_of(others, isTaken); ++number)
+        place.replace_filename(fmt::format("{} ({}){}{}", beside.stem().stem().string(), number,
+                                           beside.stem().extension().string(), beside.extension().string()));
+    return place;
+}
+
 QString revisionOf(const DocumentTranslation& translation) {
     const auto [fresh, changed, reused] = translation.countWordsByNovelty();
     // Any two documents share a heading or a date.
@@ -44,7 +58,8 @@ std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Rep
     }
     const Document& document = open(progress);
     record_.result = resultBeside(source(), setup.translator.direction().to, document.resultFormat());
-    if (!choice().outputFolder.empty()) record_.result = choice().outputFolder / result().filename();
+    if (!choice().outputFolder.empty())
+        record_.result = placeInOutputFolder(result(), record_, FinishedDocuments(setup.folders));
     requireWritable(result(), source(), replacing);
     // The settings or the glossary may have changed during a pause.
     const std::string context = SentenceStore::contextOf(setup.translator.info().identity, setup.options);
@@ -69,6 +84,7 @@ std::vector<std::string> DocumentTask::translate(const DocumentSetup& setup, Rep
                               .toStdString());
     const WrittenDocument written = write(document, replacing, progress.stop);
     translation_->flagShrunk(written);
+    shrunk_ = written.shrunk.size();
     std::ranges::copy(written.notices, std::back_inserter(notices));
     record_.sourceDigest = sha256OfBytes(document.bytes());
     document_.reset();
@@ -97,15 +113,20 @@ std::shared_ptr<const Document> DocumentTask::unchangedSource() {
     return document;
 }
 
-fs::path DocumentTask::rewrite(Replacing replacing) {
+QString DocumentTask::rewrite(Replacing replacing) {
     if (--plannedRewrites_ > 0 && replacing == Replacing::Refused) return {};
     const std::shared_ptr<const Document> document = unchangedSource();
     const bool isChanged = fs::exists(result()) && sha256Of(result(), {}) != record_.resultDigest;
     if (isChanged && replacing == Replacing::Refused)
         throw ResultExists(result().filename(), "{}", tr("was changed by another program").toStdString());
-    fs::path copy = isChanged ? keepCopyOf(result()) : fs::path();
-    write(*document, Replacing::Allowed, {});
-    return copy;
+    QStringList remarks;
+    if (isChanged)
+        remarks += tr("The changed file is kept as %1.").arg(textOf(keepCopyOf(result()).filename()));
+    const std::size_t shrunk = write(*document, Replacing::Allowed, {}).shrunk.size();
+    if (std::exchange(shrunk_, shrunk) < shrunk)
+        remarks +=
+            tr("To fit its page, some text is now under 70% of its size. A shorter wording would help.");
+    return remarks.join(' ');
 }
 
 void DocumentTask::reopen(const FinishedDocuments& finished) {

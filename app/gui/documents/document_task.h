@@ -50,8 +50,8 @@ public:
     /// Comes before each rewrite(), on any thread. Of those that wait, only the last need write.
     void planRewrite() { ++plannedRewrites_; }
     /// Writes the result again, with the corrections so far. Throws if the source has changed, and throws
-    /// ResultExists if the result has, unless it may be replaced. Returns the copy that is then kept of it.
-    fs::path rewrite(Replacing replacing);
+    /// ResultExists if the result has, unless it may be replaced. Returns what the user should know.
+    QString rewrite(Replacing replacing);
     /// A review keeps the pages of a PDF, which OCR may take long to read again. Any thread may let go of
     /// them.
     void dropPages() { pages_.store(nullptr); }
@@ -74,7 +74,8 @@ private:
     std::atomic<std::shared_ptr<const Document>> pages_;
     std::optional<DocumentTranslation> translation_;
     QString revision_;
-    std::string context_;  // what that was begun with
+    std::size_t shrunk_ = 0;  // sentences, when it was last written
+    std::string context_;     // what that was begun with
     /// Once the result is written. A pause may come too late to stop that, and yet keep it from being heard.
     std::optional<std::vector<std::string>> outcome_;
     std::atomic<int> plannedRewrites_ = 0;

@@ -5,7 +5,7 @@
 #include <QDesktopServices>
 #include <QFileDialog>
 #include <QListView>
-#include <ranges>
+#include <QTimer>
 
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/language_bar.h"
@@ -49,9 +49,7 @@ DocumentsPage::DocumentsPage(ModelController& models, LoadedModels& loaded, Sett
     for (QWidget* each : languages->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
         each->setObjectName("documents." + each->objectName());
     auto* overview = new QWidget;
-    auto* layout = new QVBoxLayout(overview);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(overview);
     layout->addWidget(languages);
     layout->addLayout(makeChoices());
     layout->addWidget(hairline(Qt::Horizontal));
@@ -62,6 +60,10 @@ DocumentsPage::DocumentsPage(ModelController& models, LoadedModels& loaded, Sett
 
     connect(&queue_, &DocumentQueue::changed, this, &DocumentsPage::showState);
     connect(&queue_, &DocumentQueue::remarked, notice_, &NoticeBar::add);
+    connect(&queue_, &DocumentQueue::removed, this, [this](int count) {
+        notice_->say({tr("Removed %1 from the list.").arg(counted(count, Noun::Document)), tr("Undo"),
+                      [this] { queue_.undoRemoval(); }, true});
+    });
     connect(&projects, &ProjectStore::changed, this, &DocumentsPage::showState);
     connect(&projects, &ProjectStore::removed, this, [this] { setCurrentIndex(0); });
     connect(&review_->table(), &ReviewTable::corrected, &queue_, &DocumentQueue::recount);
@@ -94,17 +96,27 @@ void DocumentsPage::setUpList() {
     connect(list_, &QListView::doubleClicked, this, [this](const QModelIndex& index) {
         if (offers(index.row(), Action::Review)) act(index.row(), Action::Review);
     });
-    connect(&queue_, &DocumentQueue::rowsInserted, this,
-            [this](const QModelIndex&, int first) { list_->setCurrentIndex(queue_.index(first)); });
+    connect(&queue_, &DocumentQueue::rowsInserted, this, [this](const QModelIndex&, int first) {
+        list_->setCurrentIndex(queue_.index(first));
+        if (isVisible() && currentIndex() == 0)
+            QTimer::singleShot(0, this, [this] {
+                if (list_->isVisible()) list_->setFocus();
+            });
+    });
 
     // The buttons again, for the keys and for several rows at once.
     const auto add = [this](const QString& text, const char* name, const QKeySequence& keys,
                             const std::vector<Action>& actions) {
         QAction* entry = addKeyAction(*list_, text, name, keys, [this, actions] {
-            for (const int row : chosenRows() | std::views::reverse)
+            const std::vector<int> rows = chosenRows();
+            // One undo brings them all back.
+            if (actions.back() == Action::Remove &&
+                std::ranges::none_of(rows, [this](int row) { return queue_.entry(row).isOpen(); }))
+                return queue_.remove(rows);
+            for (const int row : rows)
                 if (const auto own =
                         std::ranges::find_if(actions, std::bind_front(&DocumentsPage::offers, this, row));
-                    own != actions.end())
+                    own != actions.end() && *own != Action::Remove)
                     act(row, *own);
         });
         const auto enable = [this, entry, actions] {
@@ -151,9 +163,7 @@ QWidget* DocumentsPage::makeQueue() {
     clear_ = addButton(*buttons, tr("Clear finished"), "clearDocuments", [this] { queue_.removeFinished(); });
 
     auto* panel = new QWidget;
-    auto* layout = new QVBoxLayout(panel);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(panel);
     layout->addWidget(list_, 1);
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addLayout(buttons);
@@ -224,9 +234,11 @@ bool DocumentsPage::offers(int row, Action action) const {
 void DocumentsPage::act(int row, Action action) {
     switch (action) {
         case Action::Review:
-            return queue_.reopen(row, [this](std::shared_ptr<DocumentTask> task) {
+            return queue_.reopen(row, [this, isUnsaved = queue_.entry(row).isUnsaved()](
+                                          const std::shared_ptr<DocumentTask>& task) {
                 setCurrentWidget(review_);
-                review_->open(std::move(task));
+                review_->open(task);
+                if (isUnsaved) review_->table().saver().save(task, [] {});
             });
         case Action::Open:
             return openFile(queue_.entry(row).task->result());
@@ -236,7 +248,7 @@ void DocumentsPage::act(int row, Action action) {
         case Action::Cancel:
             return queue_.cancel(row);
         case Action::Remove:
-            return queue_.remove(row);
+            return queue_.remove({row});
     }
 }
 

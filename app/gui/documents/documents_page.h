@@ -41,7 +41,7 @@ private:
     void chooseFolder();
     void showState();
     void act(int row, QueuePainter::Action action);
-    void openFile(const std::filesystem::path& file);
+    void openFile(const std::filesystem::path& path);
     std::vector<int> chosenRows() const;
     /// Whether a row has that button.
     bool offers(int row, QueuePainter::Action action) const;

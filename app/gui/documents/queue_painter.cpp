@@ -115,7 +115,7 @@ void QueuePainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     const QColor text = option.palette.text().color();
     painter->save();
     if (option.state.testFlag(QStyle::State_Selected))
-        painter->fillRect(option.rect, mixed(base, accentOf(option.palette), 0.12F));
+        painter->fillRect(option.rect, selectedColour(option.palette));
     painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), mixed(base, text, 0.1F));
     const std::vector<Button> buttons = buttonsOf(index.row(), option.rect);
     for (const Button& button : buttons) drawButton(*painter, button);

@@ -7,6 +7,7 @@
 #include <QTableView>
 
 #include "app/gui/parts/focus.h"
+#include "app/gui/parts/save_dialog.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/tabbed_page.h"
 #include "app/gui/parts/undoing.h"
@@ -170,8 +171,7 @@ void GlossaryPage::importFile() {
 }
 
 void GlossaryPage::exportFile() {
-    const QString file =
-        QFileDialog::getSaveFileName(this, tr("Export terms"), "glossary.csv", tr("CSV (*.csv)"));
+    const QString file = askWhereToSave(this, tr("Export terms"), "glossary.csv", tr("CSV (*.csv)"));
     if (!file.isEmpty()) table_.exportTo(file);
 }
 

@@ -3,7 +3,6 @@
 #include <QLineEdit>
 
 #include "app/gui/parts/language_picker.h"
-#include "app/gui/parts/wording.h"
 #include "platform/error.h"
 
 namespace dragoman::gui {

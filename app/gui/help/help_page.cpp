@@ -52,7 +52,7 @@ QWidget* shortcutsTab() {
               {"Ctrl+Q", tr("Quit")}});
     addGroup(*right, tr("Review"),
              {{"Enter", tr("Confirm the sentence, and go on")},
-              {"Esc", tr("Leave it unconfirmed")},
+              {"Esc", tr("Keep it as a draft")},
               {"F8", tr("Go to the next flag")},
               {"Ctrl+M", tr("Take the near match")},
               {"Ctrl+F", tr("Find and replace")},

@@ -91,13 +91,14 @@ QWidget* HistoryPage::makePreview() {
     preview_ = new QWidget;
     preview_->setProperty("look", "card");
     auto* layout = new QVBoxLayout(preview_);
-    layout->setContentsMargins(12, 10, 4, 8);
+    layout->setContentsMargins(12, 10, 12, 8);
     layout->setSpacing(2);
     for (const int side : {0, 1}) {
         auto* text = new TextEdit;
         text->setObjectName(side == 0 ? "previewSource" : "previewTranslation");
         text->setAccessibleName(side == 0 ? tr("Text") : tr("Translation"));
         text->setReadOnly(true);
+        text->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         text->setFont(font());
         text->document()->setDocumentMargin(0);
         layout->addWidget(languages_.at(side) = quietLabel());

@@ -4,6 +4,7 @@
 
 #include "app/gui/parts/fitted_table.h"
 #include "app/gui/parts/focus.h"
+#include "app/gui/parts/save_dialog.h"
 #include "app/gui/parts/sentence_painter.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/tabbed_page.h"
@@ -70,14 +71,16 @@ QLayout* MemoryPage::makeButtons() {
     });
     row->addStretch();
     export_ = addButton(*row, tr("Export TMX…"), "exportMemory", [this] {
-        const QString file = QFileDialog::getSaveFileName(this, tr("Export the translation memory"),
-                                                          "memory.tmx", tr("TMX (*.tmx)"));
+        const QString file =
+            askWhereToSave(this, tr("Export the translation memory"), "memory.tmx", tr("TMX (*.tmx)"));
         if (!file.isEmpty()) table_.exportTo(file);
     });
     setPrimary(addButton(*row, tr("Import TMX…"), "importMemory", [this] {
         const QStringList files = QFileDialog::getOpenFileNames(this, tr("Import translation memories"), {},
                                                                 tr("TMX (*.tmx);;All files (*)"));
-        if (!files.empty()) table_.importFrom(files);
+        if (files.empty()) return;
+        words_->clear();
+        table_.importFrom(files);
     }));
     return row;
 }

@@ -94,22 +94,40 @@ void MemoryTable::remove(const std::set<int>& rows) {
 }
 
 void MemoryTable::importFrom(const QStringList& files, const Then& then) {
-    write(
-        [files](TranslationMemory& memory) {
-            std::size_t count = 0;
-            QStringList problems;
-            for (const QString& file : files) {
-                try {
-                    count += memory.importTmx(pathOf(file));
-                } catch (const Error& error) {
-                    problems += asSentence(error.what());
-                }
+    const auto changes = std::make_shared<TranslationMemory::Changes>();
+    const auto import = [files, changes](TranslationMemory& memory) {
+        std::size_t count = 0;
+        QStringList problems;
+        for (const QString& file : files) {
+            try {
+                count += memory.importTmx(pathOf(file), {}, changes.get());
+            } catch (const Error& error) {
+                problems += asSentence(error.what());
             }
-            const Notice news = newsOf(tr("Imported %1."), count);
-            if (count > 0) problems.prepend(news.text);
-            return problems.size() > (count > 0 ? 1 : 0) ? Notice{problems.join('\n')} : news;
-        },
-        true, then);
+        }
+        const Notice news = newsOf(tr("Imported %1."), count);
+        return problems.empty() ? news
+                                : Notice{(QStringList(count > 0 ? 1 : 0, news.text) + problems).join('\n')};
+    };
+    write(import, true, [this, changes, then, project = project_](Notice outcome) {
+        if (project == project_ && !changes->added.empty())
+            changes_.push(new MadeChange([this, changes] { swap(changes->added, changes->removed); },
+                                         [this, changes] { swap(changes->removed, changes->added); }));
+        if (project == project_ && !changes->removed.empty())
+            outcome = {tr("%1 That replaced %2 in your memory.")
+                           .arg(outcome.text, counted(std::ssize(changes->removed), Noun::Translation)),
+                       tr("Keep mine"), [this, changes, project] {
+                           if (project == project_) swap({}, changes->removed);
+                       }};
+        then ? then(outcome) : Q_EMIT noticed(outcome);
+    });
+}
+
+void MemoryTable::swap(const Units& removed, const Units& added) {
+    write([removed, added](TranslationMemory& memory) {
+        memory.replace(removed, added);
+        return Notice();
+    });
 }
 
 void MemoryTable::exportTo(const QString& file) {
@@ -152,7 +170,7 @@ Qt::ItemFlags MemoryTable::flags(const QModelIndex& index) const {
 }
 
 bool MemoryTable::setData(const QModelIndex& index, const QVariant& value, int role) {
-    if (role != Qt::EditRole || !index.isValid()) return false;
+    if ((role != Qt::EditRole && role != SentencePainter::confirmRole) || !index.isValid()) return false;
     const QString text = value.toString().trimmed();
     if (text.isEmpty()) {
         Q_EMIT noticed({tr("Neither side can be empty. Delete takes the whole row out.")});

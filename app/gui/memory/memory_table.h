@@ -46,7 +46,8 @@ Q_SIGNALS:
 private:
     using Units = std::vector<TranslationMemory::Unit>;
 
-    /// As one step to undo.
+    void swap(const Units& removed, const Units& added);
+    /// As one step to undo, unless it would overwrite another unit.
     void replace(const Units& removed, const Units& added, const QString& news);
     void write(const std::function<Notice(TranslationMemory&)>& work, bool searchesAgain = true,
                const Then& then = {});

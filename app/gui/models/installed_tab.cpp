@@ -5,6 +5,7 @@
 #include <QInputDialog>
 #include <QTimer>
 
+#include "app/gui/parts/save_dialog.h"
 #include "app/gui/parts/style.h"
 #include "app/gui/parts/wording.h"
 #include "engine/compare/wording.h"
@@ -160,8 +161,8 @@ void InstalledTab::renameModel(const std::string& name) {
 }
 
 void InstalledTab::exportModel(const std::string& name) {
-    const QString file = QFileDialog::getSaveFileName(this, tr("Export the model"), textOf(name + ".tar"),
-                                                      tr("Archives (*.tar *.zip)"));
+    const QString file =
+        askWhereToSave(this, tr("Export the model"), textOf(name + ".tar"), tr("Archives (*.tar *.zip)"));
     if (!file.isEmpty()) library_.exportTo(name, pathOf(file));
 }
 

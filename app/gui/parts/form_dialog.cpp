@@ -39,7 +39,8 @@ void FormDialog::addButtons(const QString& label, const char* name, const std::f
     QLabel* problem = wrapped(plainLabel());
     problem->setObjectName(QString(name) + "Problem");
     form_->addRow(problem);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(QDialogButtonBox::tr("Cancel"), QDialogButtonBox::RejectRole);
     QPushButton* main = buttons->addButton(label, QDialogButtonBox::AcceptRole);
     form_->addRow(buttons);
     main->setObjectName(name);

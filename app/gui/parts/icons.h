@@ -23,6 +23,7 @@ enum class Icon {
     Failed,
     Running,
     Stopped,
+    Edited,
     Open
 };
 

@@ -4,6 +4,7 @@
 #include <QKeyEvent>
 #include <QPainter>
 #include <QPlainTextEdit>
+#include <QScrollBar>
 #include <cmath>
 
 #include "app/gui/parts/style.h"
@@ -44,7 +45,7 @@ void SentencePainter::paint(QPainter* painter, const QStyleOptionViewItem& optio
     painter->save();
     painter->setClipRect(option.rect);
     if (option.state.testFlag(QStyle::State_Selected))
-        painter->fillRect(option.rect, mixed(option.palette.base().color(), accentOf(option.palette), 0.12F));
+        painter->fillRect(option.rect, selectedColour(option.palette));
     const auto [text, remark] = layoutsOf(option, index);
     const QPoint start = option.rect.marginsRemoved(sentencePadding).topLeft() + QPoint(gutterAt(index), 0);
     painter->setPen(option.palette.text().color());
@@ -70,6 +71,7 @@ QWidget* SentencePainter::createEditor(QWidget* parent, const QStyleOptionViewIt
             const int height = static_cast<int>(lines.height()) * editor->fontMetrics().lineSpacing() +
                                2 * sentencePadding.top() - 4;
             editor->setMinimumHeight(std::min(height, editor->parentWidget()->height()));
+            if (height <= editor->height()) editor->verticalScrollBar()->setValue(0);
         },
         Qt::QueuedConnection);
     return editor;
@@ -87,12 +89,13 @@ void SentencePainter::setEditorData(QWidget* editor, const QModelIndex& index) c
 
 void SentencePainter::setModelData(QWidget* editor, QAbstractItemModel* model,
                                    const QModelIndex& index) const {
-    // Only Enter makes an unchanged sentence the user's own.
     QTextDocument& document = *static_cast<QPlainTextEdit*>(editor)->document();
-    if (!document.isModified()) return;
-    const bool isTaken =
-        model->setData(index, document.toRawText().replace(QChar::ParagraphSeparator, ' '), Qt::EditRole);
-    document.setModified(!isTaken);
+    const bool confirms = editor->property("confirms").toBool();
+    if (!confirms && !document.isModified()) return;
+    const bool isTaken = model->setData(index, document.toRawText().replace(QChar::ParagraphSeparator, ' '),
+                                        confirms ? confirmRole : Qt::EditRole);
+    editor->setProperty("isRefused", !isTaken);
+    document.setModified(false);
 }
 
 void SentencePainter::updateEditorGeometry(QWidget* editor, const QStyleOptionViewItem& option,
@@ -113,10 +116,11 @@ bool SentencePainter::eventFilter(QObject* editor, QEvent* event) {
     }
     const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
     if (key != Qt::Key_Return && key != Qt::Key_Enter) return QStyledItemDelegate::eventFilter(editor, event);
-    edit->document()->setModified(true);
+    edit->setProperty("confirms", true);
     Q_EMIT commitData(edit);
+    edit->setProperty("confirms", false);
     // What was refused stays there to be mended.
-    if (!edit->document()->isModified()) Q_EMIT closeEditor(edit, SubmitModelCache);
+    if (!edit->property("isRefused").toBool()) Q_EMIT closeEditor(edit, SubmitModelCache);
     return true;
 }
 

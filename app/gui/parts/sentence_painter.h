@@ -8,10 +8,12 @@ class QPlainTextEdit;
 
 namespace dragoman::gui {
 
-/// Wraps a sentence, with its remark under it, and edits it in place. Enter keeps the edit, and Esc drops it.
+/// Wraps a sentence, with its remark under it, and edits it in place. Esc drops the edit.
 class SentencePainter : public QStyledItemDelegate {
 public:
     static constexpr int remarkRole = Qt::UserRole;
+    /// What setData() gets for Enter. Leaving an editor that has changes gives it the edit role.
+    static constexpr int confirmRole = Qt::UserRole + 1;
 
     using QStyledItemDelegate::QStyledItemDelegate;
 

@@ -28,7 +28,9 @@ constexpr const char* controlsSheet = R"(
     QComboBox::drop-down, QSpinBox::up-button, QSpinBox::down-button { border: none; width: 22px; }
     QComboBox::down-arrow, QSpinBox::down-arrow { image: url(:/icons/chevron.svg); width: 12px; }
     QSpinBox::up-arrow { image: url(:/icons/chevron-up.svg); width: 12px; }
-    QComboBox QAbstractItemView { background: palette(base); selection-background-color: @accent; }
+    QComboBox QAbstractItemView { background: palette(base); border: 1px solid @disabled; outline: 0; }
+    QComboBox QAbstractItemView::item { min-height: 28px; padding: 0 6px; border: none; }
+    QComboBox QAbstractItemView::item:selected { background: @selected; color: palette(text); }
     QAbstractItemView QLineEdit { border-radius: 0; padding: 0 4px; }
     QCheckBox { spacing: 8px; }
     QCheckBox::indicator {
@@ -47,7 +49,6 @@ constexpr const char* controlsSheet = R"(
     QHeaderView::section {
         background: palette(base); color: @quiet; border: none; border-bottom: 1px solid @hairline;
         padding: 6px 7px; }
-    QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 )";
 
 constexpr const char* looksSheet = R"(
@@ -75,7 +76,7 @@ constexpr const char* looksSheet = R"(
     [look="rows"] QPlainTextEdit { border: 2px solid @accent; border-radius: 4px; background: palette(base); }
     [look="entries"] { border: 1px solid @hairline; gridline-color: @hairline; background: palette(base);
                        outline: 0; }
-    [look="entries"]::item { padding: 6px 4px; }
+    [look="entries"]::item { padding: 6px 4px; border: none; }
     [look="entries"]::item:selected { background: @selected; color: palette(text); }
     [look="paper"] { background: palette(base); }
     [look="notice"] { background: @warning; }
@@ -104,6 +105,10 @@ QColor accentOf(const QPalette& palette) {
     return palette.color(QPalette::Active, QPalette::Highlight);
 }
 
+QColor selectedColour(const QPalette& palette) {
+    return mixed(palette.base().color(), accentOf(palette), 0.13F);
+}
+
 QColor quietColour(const QPalette& palette) {
     return mixed(palette.base().color(), palette.color(QPalette::Active, QPalette::Text), 0.65F);
 }
@@ -121,7 +126,7 @@ QString styleSheetFor(const QPalette& palette) {
         {"@hover", mixed(window, text, 0.07F)},
         {"@face", window.lightness() < text.lightness() ? mixed(window, text, 0.06F) : base},
         {"@chosen", mixed(window, accentOf(palette), 0.2F)},
-        {"@selected", mixed(base, accentOf(palette), 0.16F)},
+        {"@selected", selectedColour(palette)},
         {"@accent", accentOf(palette)},
         {"@filled", filled},
         {"@pressed", filled.darker(115)},
@@ -250,6 +255,13 @@ QAction* addChoice(QMenu& menu, QString label, bool isChosen) {
     (new QActionGroup(action))->addAction(action)->setCheckable(true);
     action->setChecked(isChosen);
     return action;
+}
+
+QVBoxLayout* tightColumn(QWidget* owner) {
+    auto* layout = new QVBoxLayout(owner);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    return layout;
 }
 
 QWidget* hairline(Qt::Orientation orientation) {

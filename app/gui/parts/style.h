@@ -45,11 +45,15 @@ QAction* addKeyAction(QWidget& owner, const QString& text, const char* name, con
 void addKeys(QPushButton* button, const QKeySequence& keys);
 /// An entry with a radio mark, for a menu that is filled anew each time. Its label is plain text.
 QAction* addChoice(QMenu& menu, QString label, bool isChosen);
+/// With no margins and no gaps.
+QVBoxLayout* tightColumn(QWidget* owner);
 QWidget* hairline(Qt::Orientation orientation);
 
 /// `share` of the way from one colour to the other.
 QColor mixed(const QColor& from, const QColor& to, float share);
 QColor accentOf(const QPalette& palette);
+/// The ground of a selected row.
+QColor selectedColour(const QPalette& palette);
 QColor quietColour(const QPalette& palette);
 QColor warningColour(const QPalette& palette);
 

@@ -37,19 +37,17 @@ QString languagesText(const Direction& direction) {
 
 QString counted(qsizetype count, Noun noun) {
     // In the order of the enumeration. A translation chooses among its own plural forms of the second.
-    static constexpr std::array<std::array<const char*, 2>, 14> forms{{
+    static constexpr std::array<std::array<const char*, 2>, 12> forms{{
         {QT_TRANSLATE_NOOP("Noun", "%1 character"), QT_TRANSLATE_N_NOOP("Noun", "%1 characters")},
         {QT_TRANSLATE_NOOP("Noun", "%1 document"), QT_TRANSLATE_N_NOOP("Noun", "%1 documents")},
         {QT_TRANSLATE_NOOP("Noun", "%1 edit"), QT_TRANSLATE_N_NOOP("Noun", "%1 edits")},
         {QT_TRANSLATE_NOOP("Noun", "%1 GPU"), QT_TRANSLATE_N_NOOP("Noun", "%1 GPUs")},
         {QT_TRANSLATE_NOOP("Noun", "%1 language"), QT_TRANSLATE_N_NOOP("Noun", "%1 languages")},
         {QT_TRANSLATE_NOOP("Noun", "%1 model"), QT_TRANSLATE_N_NOOP("Noun", "%1 models")},
-        {QT_TRANSLATE_NOOP("Noun", "%1 remark"), QT_TRANSLATE_N_NOOP("Noun", "%1 remarks")},
         {QT_TRANSLATE_NOOP("Noun", "%1 row"), QT_TRANSLATE_N_NOOP("Noun", "%1 rows")},
         {QT_TRANSLATE_NOOP("Noun", "%1 sentence"), QT_TRANSLATE_N_NOOP("Noun", "%1 sentences")},
         {QT_TRANSLATE_NOOP("Noun", "%1 term"), QT_TRANSLATE_N_NOOP("Noun", "%1 terms")},
         {QT_TRANSLATE_NOOP("Noun", "%1 thread"), QT_TRANSLATE_N_NOOP("Noun", "%1 threads")},
-        {QT_TRANSLATE_NOOP("Noun", "%1 token"), QT_TRANSLATE_N_NOOP("Noun", "%1 tokens")},
         {QT_TRANSLATE_NOOP("Noun", "%1 translation"), QT_TRANSLATE_N_NOOP("Noun", "%1 translations")},
         {QT_TRANSLATE_NOOP("Noun", "%1 word"), QT_TRANSLATE_N_NOOP("Noun", "%1 words")},
     }};

@@ -26,12 +26,12 @@ enum class Noun {
     Gpu,
     Language,
     Model,
-    Remark,
+
     Row,
     Sentence,
     Term,
     Thread,
-    Token,
+
     Translation,
     Word
 };

@@ -45,9 +45,7 @@ MatchPanel::MatchPanel(ProjectStore& projects)
     content->setSpacing(6);
     content->addWidget(match_);
     content->addWidget(terms_);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(this);
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addLayout(content);
     hide();
@@ -71,10 +69,14 @@ void MatchPanel::follow(const DocumentTask& task, const ReviewTable::Sentence* s
     worker_.start(
         [this, folders = projects_.folders().inProject(task.choice().project),
          index = projects_.nearMatchesOf(task.choice().project), direction = task.directionInMemory(),
-         source = sentence->text, ofModel = sentence->ofModel](const Progress&) -> Worker::Continuation {
+         source = sentence->text, ofModel = sentence->ofModel,
+         shown = sentence->translation()->text](const Progress&) -> Worker::Continuation {
             if (!fs::exists(TranslationMemory::fileIn(folders))) return [] {};
             TranslationMemory memory(folders);
-            const std::optional<NearMatch> match = index->find(memory, direction, source);
+            const std::optional<std::string> same = memory.find(direction, source);
+            const std::optional<NearMatch> match = same && *same != shown
+                                                       ? NearMatch{{direction, source, *same}, 1}
+                                                       : index->find(memory, direction, source);
             if (!match) return [] {};
             const auto carried = ofModel ? carriedOver(match->unit, source, ofModel->text) : std::nullopt;
             return std::bind_front(&MatchPanel::showMatch, this, match, source,
@@ -100,9 +102,11 @@ void MatchPanel::showMatch(const std::optional<NearMatch>& match, const std::str
                             ? tr("%1% like a sentence in your memory")
                             : tr("%1% like a sentence in your memory, with the change carried over"))
                            .arg(percent));
-    sources_->setText(
-        tr("Then: %1<br>Now: %2")
-            .arg(markedHtml(old, differences.spans[0]), markedHtml(source, differences.spans[1])));
+    if (old == source) likeness_->setText(tr("Your memory has another wording of this sentence"));
+    sources_->setText(old == source ? textOf(source).toHtmlEscaped()
+                                    : tr("Then: %1<br>Now: %2")
+                                          .arg(markedHtml(old, differences.spans[0]),
+                                               markedHtml(source, differences.spans[1])));
     target_->setText(markedHtml(offered.text, offered.changes));
     offered_ = textOf(offered.text);
 }

@@ -3,7 +3,6 @@
 #include <QPainter>
 #include <QScrollBar>
 
-#include "app/gui/parts/wording.h"
 #include "engine/documents/document.h"
 #include "engine/documents/pdf/scans/ocr.h"
 #include "engine/documents/pdf/scans/picture_header.h"

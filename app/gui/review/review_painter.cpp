@@ -9,7 +9,6 @@
 #include "app/gui/parts/wording.h"
 #include "engine/document_jobs/corrections.h"
 #include "engine/documents/inline/emphasis.h"
-#include "engine/text/unicode.h"
 
 namespace dragoman::gui {
 namespace {
@@ -115,22 +114,20 @@ void ReviewPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
         drawIcon(*painter, place, Icon::Warning, warningColour(option.palette));
     else if (sentence.ofUser)
         drawIcon(*painter, place, Icon::Done, accentOf(option.palette));
+    else if (sentence.draft)
+        drawIcon(*painter, place, Icon::Edited, quietColour(option.palette));
     else
         drawIcon(*painter, place, Icon::Open,
                  mixed(option.palette.base().color(), option.palette.text().color(), 0.25F));
 }
 
 bool ReviewPainter::eventFilter(QObject* editor, QEvent* event) {
-    QTextDocument& document = *static_cast<QPlainTextEdit*>(editor)->document();
-    if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape &&
-        document.isModified() && !document.isEmpty())
-        table_.reword(editor->property("row").toInt(),
-                      document.toRawText().replace(QChar::ParagraphSeparator, ' '));
+    if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape)
+        Q_EMIT commitData(static_cast<QWidget*>(editor));
     return SentencePainter::eventFilter(editor, event);
 }
 
 void ReviewPainter::setUp(QPlainTextEdit& editor, const QModelIndex& index) const {
-    editor.setProperty("row", index.row());
     const auto mark = [this, &editor, row = QPersistentModelIndex(index)] {
         if (!row.isValid()) return;
         const ReviewTable::Sentence& sentence = table_.sentenceAt(row.row());

@@ -12,7 +12,7 @@ class ReviewPainter : public SentencePainter {
     Q_OBJECT
 
 public:
-    ReviewPainter(ReviewTable& table, const GlossaryTable& glossary, QObject* parent)
+    ReviewPainter(const ReviewTable& table, const GlossaryTable& glossary, QObject* parent)
         : SentencePainter(parent), table_(table), glossary_(glossary) {}
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -35,7 +35,7 @@ private:
     Marks found(const std::string& text, const QPalette& palette) const;
     std::vector<TermMatch> termsIn(const ReviewTable::Sentence& sentence) const;
 
-    ReviewTable& table_;
+    const ReviewTable& table_;
     const GlossaryTable& glossary_;
 };
 

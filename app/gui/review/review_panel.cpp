@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QSplitter>
 
 #include "app/gui/glossary/term_dialog.h"
@@ -42,6 +43,7 @@ QString sourceOf(const ReviewTable::Sentence& sentence, const QString& wording, 
 ReviewPanel::ReviewPanel(const ModelController& models, LoadedModels& loaded, SettingsStore& settings,
                          ProjectStore& projects)
     : settings_(settings),
+      projects_(projects),
       table_(projects),
       glossary_(projects),
       model_(models, loaded),
@@ -59,9 +61,7 @@ ReviewPanel::ReviewPanel(const ModelController& models, LoadedModels& loaded, Se
     setUpView();
     new TextZoom(*this, settings, {view_});
     alternatives_->findChild<QListWidget*>()->setObjectName("reviewAlternativeList");
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(this);
     layout->addLayout(makeHeader());
     layout->addWidget(find_);
     layout->addWidget(viewWithPreview(), 1);
@@ -80,7 +80,8 @@ ReviewPanel::~ReviewPanel() {
 QLayout* ReviewPanel::makeHeader() {
     QPushButton* back = iconButton(Icon::Back, tr("Back to the documents"), "closeReview");
     connect(back, &QPushButton::clicked, this, [this] {
-        if (closeEditor()) Q_EMIT closed();
+        closeEditor();
+        Q_EMIT closed();
     });
     title_->setStyleSheet("font-weight: bold");
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -121,11 +122,15 @@ QLayout* ReviewPanel::makeFooter() {
         button->setFocusPolicy(Qt::TabFocus);
         return button;
     };
-    add(tr("Undo"), "undoInReview", {}, tr("Take back the last change (Ctrl+Z)"), [this] {
-        if (closeEditor()) table_.changes().undo();
+    QPushButton* undo = add(tr("Undo"), "undoInReview", {}, tr("Take back the last change (Ctrl+Z)"), [this] {
+        closeEditor();
+        table_.changes().undo();
     });
+    undo->setEnabled(false);
+    connect(&table_.changes(), &QUndoStack::canUndoChanged, undo, &QWidget::setEnabled);
     restore_ = add(tr("Restore"), "restoreSentence", {}, tr("Back to the model's wording"), [this] {
-        if (closeEditor()) table_.restore(currentRow());
+        closeEditor();
+        table_.restore(currentRow());
     });
     add(tr("Alternatives"), "reviewAlternatives", QKeySequence("Alt+A"),
         tr("Other wordings of this sentence"), [this] { showAlternatives(); });
@@ -196,17 +201,26 @@ void ReviewPanel::connectHelpers() {
         view_->setCurrentIndex(table_.index(table_.nextRow(currentRow(), [](const auto&) { return true; }),
                                             ReviewTable::Target));
     });
-    const auto take = [this](const QString& text) {
-        if (!closeEditor() || currentRow() < 0) return;
-        table_.reword(currentRow(), text);
+    const auto take = [this](bool isNearMatch, const QString& text) {
+        closeEditor();
+        if (currentRow() < 0) return;
+        if (isNearMatch)
+            table_.takeNearMatch(currentRow(), text);
+        else
+            table_.setData(table_.index(currentRow(), ReviewTable::Target), text, Qt::EditRole);
         edit(currentRow());
     };
     addKeyAction(*this, tr("Add to glossary…"), "addToGlossaryInReview", QKeySequence("Ctrl+G"),
                  [this] { addToGlossary(); });
-    connect(match_, &MatchPanel::taken, this, take);
-    connect(alternatives_, &AlternativesPanel::picked, this, take);
-    connect(alternatives_, &AlternativesPanel::filled, this,
-            [this] { view_->scrollTo(view_->currentIndex()); });
+    connect(match_, &MatchPanel::taken, this, std::bind_front(take, true));
+    connect(alternatives_, &AlternativesPanel::picked, this, std::bind_front(take, false));
+    connect(alternatives_, &AlternativesPanel::filled, this, [this] {
+        // The sentence needs the room more than its page does.
+        preview_->setMaximumHeight(0);
+        QTimer::singleShot(0, this, [this] { view_->scrollTo(view_->currentIndex()); });
+    });
+    connect(alternatives_, &AlternativesPanel::dismissed, this,
+            [this] { preview_->setMaximumHeight(QWIDGETSIZE_MAX); });
     addKeyAction(*alternatives_, {}, "escapeAlternatives", Qt::Key_Escape, [this] {
         alternatives_->dismiss();
         edit(currentRow());
@@ -245,7 +259,8 @@ void ReviewPanel::open(std::shared_ptr<DocumentTask> task) {
     preview_->setVisible(formatByExtension(task->result()) == &formatNamed("pdf"));
     if (!preview_->isHidden())
         preview_->open(task->choice().isBilingual ? fs::path() : task->source(), task->result());
-    title_->setText(textOf(task->source().filename().string()));
+    const QString project = projects_.nameToShow(task->choice().project);
+    title_->setText(textOf(task->source().filename()) + (project.isEmpty() ? "" : " · " + project));
     status_->setText(tr("Enter confirms a sentence and goes on"));
     notice_->say({});
     glossary_.openIn(task->choice().project, task->translation().direction());
@@ -255,6 +270,40 @@ void ReviewPanel::open(std::shared_ptr<DocumentTask> task) {
     arrange();
     layout()->activate();
     edit(std::max(table_.nextRow(-1, isUnconfirmed), 0));
+    catchUpWithMemory();
+}
+
+void ReviewPanel::sayUndoable(const QString& form, int sentences) {
+    notice_->say({form.arg(counted(sentences, Noun::Sentence)), sentences > 0 ? tr("Undo") : "",
+                  [this] { table_.changes().undo(); }, true});
+}
+
+/// Another document's review may have confirmed sentences that this one has too.
+void ReviewPanel::catchUpWithMemory() {
+    recaller_.start(
+        [this, task = table_.task(), folders = table_.saver().foldersOf(*table_.task())](
+            const Progress& progress) -> Worker::Continuation {
+            std::map<std::size_t, std::string> found;
+            if (!fs::exists(TranslationMemory::fileIn(folders))) return [] {};
+            TranslationMemory memory(folders);
+            const auto& sentences = task->translation().sentences();
+            for (std::size_t i = 0; i < sentences.size() && !progress.stop.stop_requested(); ++i)
+                if (const auto own = recall(memory, task->directionInMemory(), sentences[i].text);
+                    own && own->rivals.empty())
+                    found[i] = own->text;
+            return [this, found] {
+                const bool wasEditing = editor_ != nullptr;
+                if (std::ranges::all_of(found, [&](const auto& each) {
+                        return table_.task()->translation().sentences()[each.first].ofUser != nullptr;
+                    }))
+                    return;
+                closeEditor();
+                if (const int count = table_.takeRemembered(found); count > 0)
+                    sayUndoable(tr("Your memory has since got the wording of %1."), count);
+                if (wasEditing) edit(currentRow());
+            };
+        },
+        [this](const QString& message) { notice_->say({message}); });
 }
 
 void ReviewPanel::showEvent(QShowEvent* /*event*/) {
@@ -304,7 +353,8 @@ void ReviewPanel::followRow() {
 
 void ReviewPanel::edit(int row) {
     const QModelIndex target = table_.index(row, ReviewTable::Target);
-    if (!target.isValid() || view_->indexWidget(target) != nullptr || !closeEditor()) return;
+    if (!target.isValid() || view_->indexWidget(target) != nullptr) return;
+    closeEditor();
     view_->setCurrentIndex(target);
     // With the next sentence in view too.
     view_->scrollTo(target.siblingAtRow(std::min(row + 1, table_.rowCount() - 1)));
@@ -312,18 +362,21 @@ void ReviewPanel::edit(int row) {
     view_->edit(target);
 }
 
-bool ReviewPanel::closeEditor() {
+void ReviewPanel::closeEditor() {
     QPlainTextEdit* editor = editor_;
-    if (editor == nullptr || editor->isHidden()) return true;
+    if (editor == nullptr || editor->isHidden()) return;
     Q_EMIT view_->itemDelegate()->commitData(editor);
-    if (editor->document()->isModified()) return false;
     Q_EMIT view_->itemDelegate()->closeEditor(editor);
-    return true;
 }
 
 void ReviewPanel::confirm() {
     const QModelIndex target = view_->currentIndex().siblingAtColumn(ReviewTable::Target);
-    if (closeEditor() && target.isValid() && table_.setData(target, target.data(), Qt::EditRole)) goOn();
+    QKeyEvent enter(QEvent::KeyPress, Qt::Key_Return, {});
+    if (editor_)
+        QCoreApplication::sendEvent(editor_, &enter);
+    else if (target.isValid() &&
+             table_.setData(target, target.data(Qt::EditRole), SentencePainter::confirmRole))
+        goOn();
 }
 
 void ReviewPanel::goOn() {
@@ -335,7 +388,8 @@ void ReviewPanel::goOn() {
 }
 
 void ReviewPanel::goToNextFlag() {
-    if (closeEditor()) edit(table_.nextRow(currentRow(), &ReviewTable::Sentence::needsALook));
+    closeEditor();
+    edit(table_.nextRow(currentRow(), &ReviewTable::Sentence::needsALook));
 }
 
 void ReviewPanel::replace(const QString& replacement, bool isEverywhere) {
@@ -345,7 +399,7 @@ void ReviewPanel::replace(const QString& replacement, bool isEverywhere) {
     if (!isEverywhere)
         Q_EMIT find_->nextWanted();
     else if (notice_->isHidden())
-        notice_->say({.text = tr("Replaced in %1.").arg(counted(count, Noun::Sentence)), .isGoodNews = true});
+        sayUndoable(tr("Replaced in %1."), count);
 }
 
 TranslationOptions ReviewPanel::options() const {
@@ -355,7 +409,8 @@ TranslationOptions ReviewPanel::options() const {
 }
 
 void ReviewPanel::showAlternatives() {
-    if (currentRow() < 0 || !closeEditor()) return;
+    closeEditor();
+    if (currentRow() < 0) return;
     const Translator translator = model_.use(*table_.task(), [this] { showAlternatives(); });
     if (!translator) return;
     const ReviewTable::Sentence& sentence = table_.sentenceAt(currentRow());

@@ -55,8 +55,10 @@ private:
     void followRow();
     /// Opens the editor of a row, if there is such a row.
     void edit(int row);
-    /// Keeps what was typed. False if that was refused, and the editor is still open.
-    bool closeEditor();
+    /// Keeps what was typed, as a draft.
+    void closeEditor();
+    void sayUndoable(const QString& form, int sentences);
+    void catchUpWithMemory();
     void confirm();
     void goOn();
     void goToNextFlag();
@@ -66,6 +68,7 @@ private:
     TranslationOptions options() const;
 
     const SettingsStore& settings_;
+    const ProjectStore& projects_;
     ReviewTable table_;
     GlossaryTable glossary_;
     ReviewModel model_;
@@ -83,6 +86,7 @@ private:
     NoticeBar* notice_;
     QPushButton* restore_ = nullptr;
     QPushButton* nextFlag_ = nullptr;
+    Worker recaller_;
 };
 
 }  // namespace dragoman::gui

@@ -6,7 +6,7 @@ namespace dragoman::gui {
 
 void ReviewSaver::finish() {
     writer_.waitForDone();
-    if (unsaved_ > 0) Q_EMIT written(*last_);
+    if (unsaved_ > 0) Q_EMIT written(*last_, wasWritten_);
 }
 
 void ReviewSaver::save(const std::shared_ptr<DocumentTask>& task, const std::function<void()>& remember,
@@ -24,21 +24,24 @@ void ReviewSaver::save(const std::shared_ptr<DocumentTask>& task, const std::fun
         }
         bool isWritten = false;
         try {
-            if (const fs::path copy = task->rewrite(replacing); !copy.empty())
-                notice.text += tr("The changed file is kept as %1.").arg(textOf(copy.filename().string()));
+            notice.text += task->rewrite(replacing);
             isWritten = true;
         } catch (const std::exception& error) {
             const bool isChanged = dynamic_cast<const ResultExists*>(&error) != nullptr;
-            notice = {
-                notice.text + tr("The correction is not in the file. %1").arg(asSentence(messageOf(error))),
-                isChanged ? tr("Replace it, and keep a copy") : tr("Try again"), [this, task, isChanged] {
-                    save(
-                        task, [] {}, isChanged ? Replacing::Allowed : Replacing::Refused);
-                }};
+            notice = {notice.text + tr("The correction is not in the file. %1")
+                                        .arg(isChanged ? tr("Another program has changed %1.")
+                                                             .arg(textOf(task->result().filename()))
+                                                       : asSentence(messageOf(error))),
+                      isChanged ? tr("Replace it, and keep a copy") : tr("Try again"),
+                      [this, task, isChanged] {
+                          save(
+                              task, [] {}, isChanged ? Replacing::Allowed : Replacing::Refused);
+                      }};
         }
+        wasWritten_ = isWritten;
         QMetaObject::invokeMethod(this, [this, task, notice, isWritten] {
             Q_EMIT projects_.memoryChanged();
-            if (--unsaved_ == 0 || task != last_) Q_EMIT written(*task);
+            if (--unsaved_ == 0 || task != last_) Q_EMIT written(*task, isWritten);
             if (unsaved_ == 0)
                 Q_EMIT saving(isWritten ? tr("Saved to %1").arg(textOf(task->result().filename().string()))
                                         : tr("Not saved"));

@@ -25,7 +25,7 @@ public:
     void finish();
 
 Q_SIGNALS:
-    void written(const dragoman::gui::DocumentTask& task);
+    void written(const dragoman::gui::DocumentTask& task, bool isInFile);
     void saving(const QString& status);
     void noticed(const dragoman::gui::Notice& notice);
 
@@ -33,7 +33,8 @@ private:
     ProjectStore& projects_;
     std::shared_ptr<DocumentTask> last_;
     int unsaved_ = 0;
-    QThreadPool writer_;  // last, so that it finishes while the rest is there
+    bool wasWritten_ = true;  // the writer's, until it has finished
+    QThreadPool writer_;      // last, so that it finishes while the rest is there
 };
 
 }  // namespace dragoman::gui

@@ -5,6 +5,7 @@
 #include "app/gui/parts/sentence_painter.h"
 #include "app/gui/parts/undoing.h"
 #include "app/gui/parts/wording.h"
+#include "engine/document_jobs/corrections.h"
 
 namespace dragoman::gui {
 namespace {
@@ -12,7 +13,9 @@ namespace {
 QString remarkOn(const ReviewTable::Sentence& sentence, bool isRevision) {
     QStringList remarks = reasonsFor(*sentence.translation(), sentence.text);
     if (sentence.isCarriedOver())
-        remarks += ReviewTable::tr("From your memory, with the marked change carried over.");
+        remarks += sentence.carried.changes.empty()
+                       ? ReviewTable::tr("From a near match in your memory.")
+                       : ReviewTable::tr("From your memory, with a change carried over.");
     else if (isRevision && !sentence.ofUser && sentence.novelty != Novelty::Reused)
         remarks += sentence.novelty == Novelty::New ? ReviewTable::tr("New.") : ReviewTable::tr("Changed.");
     if (sentence.count > 1) remarks += ReviewTable::tr("It occurs %L1 times.").arg(sentence.count);
@@ -58,7 +61,10 @@ ReviewTable::ReviewTable(ProjectStore& projects) : saver_(projects) {
 
 void ReviewTable::open(std::shared_ptr<DocumentTask> task) {
     beginResetModel();
-    if (task != task_) changes_.clear();
+    if (task != task_) {
+        changes_.clear();
+        refused_.clear();
+    }
     task_ = std::move(task);
     const auto& sentences = task_->translation().sentences();
     isRevision_ =
@@ -113,6 +119,10 @@ QVariant ReviewTable::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const Sentence& sentence = sentenceAt(index.row());
     const bool isSource = index.column() == Source;
+    const auto refused = refused_.find(rows_[index.row()]);
+    if (refused != refused_.end() && role == Qt::EditRole && !isSource) return refused->second;
+    if (refused != refused_.end() && role == SentencePainter::remarkRole && isSource)
+        return tr("Your wording is not saved. Click to mend it.");
     // Marks count on each letter keeping its place.
     if (role == Qt::DisplayRole || role == Qt::EditRole)
         return isSource ? textOf(sentence.text).replace('\n', ' ').replace('\r', ' ').replace('\t', ' ')
@@ -129,18 +139,44 @@ Qt::ItemFlags ReviewTable::flags(const QModelIndex& index) const {
 }
 
 bool ReviewTable::setData(const QModelIndex& index, const QVariant& value, int role) {
-    if (role != Qt::EditRole || index.column() != Target) return false;
+    if ((role != Qt::EditRole && role != SentencePainter::confirmRole) || index.column() != Target)
+        return false;
+    const std::size_t sentence = rows_.at(index.row());
     const std::string text = value.toString().trimmed().toStdString();
-    if (const SharedTranslation& own = sentenceAt(index.row()).ofUser;
-        own && own->text == text && own->flags.empty())
-        return true;
-    return change({rows_.at(index.row())},
-                  [&](std::size_t sentence) { task_->translation().correct(sentence, text); }) > 0;
+    const Sentence& own = sentenceAt(index.row());
+    refused_.erase(sentence);
+    if (!text.empty() && !faultOfCorrection(text, own.objects).empty()) refused_[sentence] = value.toString();
+    Q_EMIT dataChanged(index.siblingAtColumn(Source), index);
+    if (role == SentencePainter::confirmRole) return confirm(sentence, text);
+    return text == own.translation()->text ||
+           change({sentence}, [&](std::size_t) { task_->translation().draft(sentence, text); }) > 0;
 }
 
-void ReviewTable::reword(int row, const QString& text) {
+bool ReviewTable::confirm(std::size_t sentence, const std::string& text) {
+    DocumentTranslation& translation = task_->translation();
+    const Sentence& own = translation.sentences()[sentence];
+    const bool isShown = text == own.translation()->text;
+    if (isShown && own.ofUser && own.ofUser->flags.empty()) return true;
+    if (isShown || translation.checkNumbersOf(sentence, text).empty())
+        return change({sentence}, [&](std::size_t) { translation.correct(sentence, text); }) > 0;
+    if (change({sentence}, [&](std::size_t) { translation.draft(sentence, text); }) > 0)
+        Q_EMIT noticed({tr("The numbers are not those of the source. If you mean that, confirm again.")});
+    return false;
+}
+
+void ReviewTable::takeNearMatch(int row, const QString& text) {
     change({rows_.at(row)},
-           [&](std::size_t sentence) { task_->translation().reword(sentence, text.toStdString()); });
+           [&](std::size_t sentence) { task_->translation().draft(sentence, text.toStdString(), true); });
+}
+
+int ReviewTable::takeRemembered(const std::map<std::size_t, std::string>& wordings) {
+    std::vector<std::size_t> open;
+    for (const auto& [index, text] : wordings)
+        if (const Sentence& own = task_->translation().sentences().at(index);
+            !own.ofUser && !own.draft && faultOfCorrection(text, own.objects).empty())
+            open.push_back(index);
+    return change(
+        open, [&](std::size_t sentence) { task_->translation().correct(sentence, wordings.at(sentence)); });
 }
 
 int ReviewTable::replace(int firstRow, int lastRow, const QString& replacement) {
@@ -152,9 +188,11 @@ int ReviewTable::replace(int firstRow, int lastRow, const QString& replacement) 
         if (textOfSentence(rows_.at(row)).contains(search_.words, search_.sensitivity))
             found.push_back(rows_[row]);
     return change(found, [&](std::size_t sentence) {
-        task_->translation().reword(
-            sentence,
-            textOfSentence(sentence).replace(search_.words, replacement, search_.sensitivity).toStdString());
+        const std::string text =
+            textOfSentence(sentence).replace(search_.words, replacement, search_.sensitivity).toStdString();
+        DocumentTranslation& translation = task_->translation();
+        translation.sentences()[sentence].ofUser ? translation.correct(sentence, text)
+                                                 : translation.draft(sentence, text);
     });
 }
 
@@ -176,7 +214,7 @@ int ReviewTable::change(const std::vector<std::size_t>& sentences,
     QString refusal;
     for (const std::size_t index : sentences) {
         const Sentence& sentence = task_->translation().sentences().at(index);
-        const DocumentTranslation::Wording old{sentence.ofUser, sentence.draft};
+        const DocumentTranslation::Wording old{sentence.ofUser, sentence.draft, sentence.carried};
         try {
             edit(index);
             if (sentence.translation()->text.empty()) {
@@ -188,8 +226,11 @@ int ReviewTable::change(const std::vector<std::size_t>& sentences,
             continue;
         }
         before[index] = old;
-        after[index] = {sentence.ofUser, sentence.draft};
-        if (old.ofUser != sentence.ofUser) memory->wordings[sentence.text] = sentence.ofUser;
+        after[index] = {sentence.ofUser, sentence.draft, sentence.carried};
+        refused_.erase(index);
+        // A draft leaves the memory as it is.
+        if (old.ofUser != sentence.ofUser && !sentence.draft)
+            memory->wordings[sentence.text] = sentence.ofUser;
     }
     const auto goTo = [this](const Wordings& wordings, const std::function<void()>& remember) {
         for (const auto& [index, wording] : wordings) task_->translation().restore(index, wording);

@@ -37,8 +37,11 @@ public:
     /// The first after `row`, going round, that passes the test. -1 if there is none.
     int nextRow(int row, const std::function<bool(const Sentence&)>& test) const;
 
-    /// Without confirming it.
-    void reword(int row, const QString& text);
+    /// As a draft, which stays a sentence to check.
+    void takeNearMatch(int row, const QString& text);
+    /// Wordings that the memory has got since the document was translated, by sentence. Returns how many
+    /// sentences had none of the person's.
+    int takeRemembered(const std::map<std::size_t, std::string>& wordings);
     /// What is searched for, in the translations of those rows, as one step to undo. Returns how many have
     /// changed.
     int replace(int firstRow, int lastRow, const QString& replacement);
@@ -53,7 +56,8 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;
-    /// Confirms the sentence.
+    /// The edit role makes a draft. A wording with other numbers than the source's is confirmed only at the
+    /// second time.
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
 
 Q_SIGNALS:
@@ -69,9 +73,11 @@ private:
     /// it did not refuse.
     int change(const std::vector<std::size_t>& sentences, const std::function<void(std::size_t)>& edit);
     void show(const std::function<void()>& remember);
+    bool confirm(std::size_t sentence, const std::string& text);
 
     std::shared_ptr<DocumentTask> task_;
     std::vector<std::size_t> rows_;
+    std::map<std::size_t, QString> refused_;  // what was typed and cannot be written, until it is mended
     Search search_;
     bool isRevision_ = false;
     QUndoStack changes_;

@@ -3,7 +3,6 @@
 #include <QBoxLayout>
 
 #include "app/gui/parts/style.h"
-#include "app/gui/parts/wording.h"
 
 namespace dragoman::gui {
 namespace {
@@ -19,9 +18,7 @@ AlternativesPanel::AlternativesPanel()
     header->setContentsMargins(16, 6, 8, 2);
     header->addWidget(title_, 1);
     header->addWidget(close);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(this);
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addLayout(header);
     layout->addWidget(list_, 1);
@@ -51,6 +48,7 @@ void AlternativesPanel::offer(const Translator& translator, std::string segment,
 void AlternativesPanel::dismiss() {
     live_.cancel();
     hide();
+    Q_EMIT dismissed();
 }
 
 void AlternativesPanel::receive(const TranslationNews& news) {

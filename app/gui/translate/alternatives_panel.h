@@ -26,6 +26,7 @@ Q_SIGNALS:
     void picked(const QString& text);
     /// It has taken its room.
     void filled();
+    void dismissed();
 
 private:
     void receive(const TranslationNews& news);

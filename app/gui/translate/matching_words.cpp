@@ -48,6 +48,7 @@ std::vector<Pair> pairsOf(const Piece& piece, const Pair& place) {
     const Translation* checked = piece.checked();
     if (checked == nullptr || checked->alignment.empty()) return {place};
     std::vector<Pair> pairs;
+    pairs.reserve(checked->alignment.size());
     for (const Link& link : checked->alignment)
         pairs.push_back({rangeOf(link.source, piece.source, place.source.begin),
                          rangeOf(link.target, checked->text, place.target.begin)});

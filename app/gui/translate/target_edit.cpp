@@ -8,6 +8,7 @@
 
 #include "app/gui/parts/flag_reasons.h"
 #include "app/gui/parts/style.h"
+#include "app/gui/parts/toast.h"
 #include "app/gui/translate/matching_words.h"
 
 namespace dragoman::gui {
@@ -54,6 +55,7 @@ TargetEdit::TargetEdit() {
 }
 
 void TargetEdit::apply(const TranslationNews& news) {
+    if (news.spans) Toast::withdraw(*this);
     if (news.spans) replace({sheet_.setSource(news.source, *news.spans)});
     for (const auto& [index, translation] : news.sentences)
         sheet_.setSentence(index, translation, news.remembered.contains(index));
@@ -72,15 +74,23 @@ void TargetEdit::adopt(const StoredTranslation& stored) {
 }
 
 void TargetEdit::restart(const std::string& language) {
+    Toast::withdraw(*this);
     sheet_.restart(language);
     catchUp();
     Q_EMIT sheetChanged();
 }
 
-void TargetEdit::discardEdits() {
-    sheet_.revertAll();
+void TargetEdit::restore(std::optional<std::size_t> piece) {
+    QStringList before;
+    for (const TranslationSheet::Piece& each : sheet_.pieces()) before += withoutSoftBreaks(each.shown);
+    piece ? sheet_.revert(*piece) : sheet_.revertAll();
     catchUp();
     Q_EMIT sheetChanged();
+    Toast::say(*this, {tr("Restored the model's wording."), tr("Undo"), [this, before] {
+                           sheet_.adopt(before);
+                           catchUp();
+                           Q_EMIT sheetChanged();
+                       }});
 }
 
 void TargetEdit::replaceSentence(std::size_t piece, const QString& text, SharedTranslation origin) {
@@ -176,6 +186,7 @@ bool TargetEdit::viewportEvent(QEvent* event) {
 }
 
 void TargetEdit::addToMenu(QMenu& menu, const QPoint& point) {
+    if (!textCursor().hasSelection()) setTextCursor(cursorForPosition(point));
     const std::size_t piece = pieceAt(point);
     if (sheet_.pieces()[piece].translation)
         menu.addAction(tr("Show alternatives"), this, [this, piece] { Q_EMIT alternativesWanted(piece); });
@@ -183,14 +194,9 @@ void TargetEdit::addToMenu(QMenu& menu, const QPoint& point) {
         menu.addAction(tr("Remember this sentence"), this,
                        [this, piece] { Q_EMIT rememberingWanted(piece); });
     if (sheet_.pieces()[piece].edit) {
-        menu.addAction(tr("Restore this sentence"), this, [this, piece] {
-            sheet_.revert(piece);
-            catchUp();
-            Q_EMIT sheetChanged();
-        });
+        menu.addAction(tr("Restore this sentence"), this, [this, piece] { restore(piece); });
     }
-    if (sheet_.tally().edited > 0)
-        menu.addAction(tr("Restore all sentences"), this, &TargetEdit::discardEdits);
+    if (sheet_.tally().edited > 0) menu.addAction(tr("Restore all sentences"), this, [this] { restore({}); });
 }
 
 }  // namespace dragoman::gui

@@ -20,7 +20,8 @@ public:
     void apply(const TranslationNews& news);
     void adopt(const StoredTranslation& stored);
     void restart(const std::string& language);
-    void discardEdits();
+    /// The model's wording of one sentence, or of all.
+    void restore(std::optional<std::size_t> piece);
     /// As an edit of the user's, which can be undone. The flags of its `origin` stay in view.
     void replaceSentence(std::size_t piece, const QString& text, SharedTranslation origin = nullptr);
     /// Scrolls, if that sentence is not in view.

@@ -29,9 +29,7 @@ QWidget* pane(std::initializer_list<QWidget*> contents, QLabel* remark,
     footer->setSpacing(8);
     footer->addWidget(remark, 1);
     for (QWidget* button : buttons) footer->addWidget(button);
-    auto* layout = new QVBoxLayout(paper);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(paper);
     for (QWidget* content : contents) layout->addWidget(content, content == *contents.begin() ? 1 : 0);
     layout->addLayout(footer);
     return paper;
@@ -129,9 +127,7 @@ void TranslatePage::arrange(QWidget* languages, Form form) {
     footer->addWidget(device_);
     footer->addWidget(pivot_, 1);
     footer->addWidget(status_);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout* layout = tightColumn(this);
     layout->addWidget(languages);
     layout->addWidget(hairline(Qt::Horizontal));
     layout->addWidget(languageNotice_);
@@ -145,7 +141,6 @@ void TranslatePage::arrange(QWidget* languages, Form form) {
 void TranslatePage::connectActions(const LanguageBar* languages) {
     connect(languages, &LanguageBar::swapping, this, &TranslatePage::swapTexts);
     connect(clear_, &QPushButton::clicked, this, [this] {
-        target_->discardEdits();
         setSource({});
         source_->setFocus();
     });

@@ -96,6 +96,8 @@ void WordChoices::ask(bool isTyping) {
 void WordChoices::receive(const TranslationNews& news) {
     if (news.sentences.empty()) return;
     const SharedTranslation& best = news.sentences.front().second;
+    // The person has finished the sentence.
+    if (isTyping_ && textOf(best->text) == shown_.trimmed()) return;
     choices_ = best->alternatives;
     choices_.insert(choices_.begin(), {.text = best->text, .whole = best});
     // A server of an earlier release does not go on from a person's words.

@@ -4,6 +4,7 @@
 
 #include "engine/checkpoints/containers/marian_binary.h"
 #include "engine/checkpoints/position_tables.h"
+#include "engine/support/json_file.h"
 #include "engine/support/yaml.h"
 
 namespace dragoman {
@@ -18,9 +19,8 @@ JsonFile configIn(const TensorFile& file) {
 }
 
 [[noreturn]] void refuse(const JsonFile& config, const std::string& key) {
-    throw FileError(
-        config.path(), "the model has {}: {}, which Dragoman does not implement", key,
-        printable(config.root().value(key, Json()).dump(-1, ' ', false, Json::error_handler_t::replace)));
+    throw FileError(config.path(), "the model has {}: {}, which Dragoman does not implement", key,
+                    printable(jsonText(config.root().value(key, Json()))));
 }
 
 void refuseRareOptions(const JsonFile& config) {
