@@ -92,7 +92,7 @@ def choices() -> None:
     models = (shared("model-files/firefox-en-pt"), "pt", "por-BR"), (LIBRARY / "models/t5-small", "de", "deu")
     with desktop() as (_, environment):
         for model, language, references in models:
-            texts = as_file("typed.txt", news("eng")), as_file("wanted.txt", news(references))
+            texts = as_file("typed.txt", news("eng", 200)), as_file("wanted.txt", news(references, 200))
             command = [str(word) for word in (BINARIES / "refining", *texts, model, language)]
             print(model.name, subprocess.check_output(command, env=environment, text=True), end="")
 

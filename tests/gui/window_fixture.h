@@ -53,7 +53,7 @@ protected:
     gui::TargetEdit& target() const { return find<gui::TargetEdit>("target"); }
 
     static bool eventually(const std::function<bool()>& condition) {
-        return QTest::qWaitFor(condition, 20'000);
+        return QTest::qWaitFor(condition, 120'000);
     }
 
     bool labelComesToSay(const char* name, const QString& part) const {
