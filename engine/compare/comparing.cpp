@@ -1,5 +1,6 @@
 #include "engine/compare/comparing.h"
 
+#include "engine/compare/runner.h"
 #include "engine/metrics/bleu.h"
 #include "engine/metrics/chrf.h"
 #include "engine/metrics/differences.h"
@@ -36,22 +37,49 @@ struct Part {
     TextSpan span;
 };
 
-std::optional<std::vector<std::vector<Part>>> partsOfRows(const std::vector<std::string>& olds,
-                                                          const std::vector<std::string>& news) {
-    std::vector<std::vector<Part>> parts(news.size());
-    std::size_t old = 0;
-    for (std::size_t row = 0; row < news.size(); ++row) {
-        std::size_t done = 0;
-        for (; old < olds.size(); ++old) {
-            const std::size_t at = news[row].find(olds[old], done);
-            if (at == std::string::npos) break;
-            if (hasLetter(TextSpan{done, at}.in(news[row]))) return {};
-            done = at + olds[old].size();
-            parts[row].push_back({old, {at, done}});
-        }
-        if (hasLetter(std::string_view(news[row]).substr(done))) return {};
+using Parts = std::optional<std::vector<Part>>;
+
+/// Nothing unless the old rows from `first` on hold all the words of `row`.
+Parts partsOf(std::string_view row, const std::vector<std::string>& olds, std::size_t first) {
+    std::vector<Part> parts;
+    std::size_t done = 0;
+    for (std::size_t old = first; old < olds.size(); ++old) {
+        const std::size_t at = row.find(olds[old], done);
+        if (at == std::string::npos || hasLetter(TextSpan{done, at}.in(row))) break;
+        done = at + olds[old].size();
+        parts.push_back({old, {at, done}});
     }
-    return old == olds.size() ? std::optional(parts) : std::nullopt;
+    return hasLetter(row.substr(done)) ? std::nullopt : Parts(parts);
+}
+
+std::vector<Parts> partsOfRows(const std::vector<std::string>& olds, const std::vector<std::string>& news) {
+    // After a row that fits none, the next may start some sentences on.
+    constexpr std::size_t maxSkipped = 50;
+    std::vector<Parts> all;
+    std::size_t next = 0;
+    for (const std::string& row : news) {
+        Parts& parts = all.emplace_back();
+        for (std::size_t first = next; !parts && first <= next + maxSkipped; ++first)
+            parts = partsOf(row, olds, first);
+        if (parts && !parts->empty()) next = parts->back().row + 1;
+    }
+    return all;
+}
+
+void translateMissingCells(Column& column, const std::vector<std::string>& sources,
+                           const Progress& progress) {
+    std::vector<std::size_t> rows;
+    std::vector<std::string> texts;
+    for (std::size_t row = 0; row < sources.size(); ++row) {
+        if (column.cells[row]) continue;
+        rows.push_back(row);
+        texts.push_back(sources[row]);
+    }
+    if (rows.empty()) return;
+    Runner(column.system, progress).run(texts, [&](std::size_t index, Translation translation) {
+        column.cells[rows[index]] = {std::move(translation.text), std::move(translation.flags),
+                                     translation.hypothesis.mean()};
+    });
 }
 
 Cell joinedCells(const Column& column, std::string_view source, const std::vector<Part>& parts) {
@@ -139,20 +167,20 @@ Comparison compare(ParallelText text, const std::vector<System>& systems, const 
     return comparison;
 }
 
-std::optional<Comparison> rescored(const Comparison& comparison, ParallelText text,
-                                   const Progress& progress) {
+Comparison rescored(const Comparison& comparison, ParallelText text, const Progress& progress) {
     text.requireUsable();
     const auto parts = partsOfRows(comparison.text->sources, text.sources);
-    if (!parts || comparison.finishedColumns() == 0) return {};
+
     Comparison result(std::move(text), {});
     const ParallelText& rows = *result.text;
     std::vector<Counts> counts;
     for (const Column& old : comparison.columns) {
         Column& column = result.columns.emplace_back(old);
         column.quality.reset();
-        column.cells.assign(parts->size(), std::nullopt);
-        for (std::size_t row = 0; column.isDone() && row < parts->size(); ++row)
-            column.cells[row] = joinedCells(old, rows.sources[row], (*parts)[row]);
+        column.cells.assign(parts.size(), std::nullopt);
+        for (std::size_t row = 0; column.isDone() && row < parts.size(); ++row)
+            if (parts[row]) column.cells[row] = joinedCells(old, rows.sources[row], *parts[row]);
+        if (column.isDone()) translateMissingCells(column, rows.sources, progress);
         counts.push_back(column.isDone() && !rows.references.empty()
                              ? scoreColumn(column, rows.references, rows.direction.to, progress)
                              : Counts());

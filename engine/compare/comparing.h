@@ -16,8 +16,9 @@ Comparison compare(ParallelText text, const std::vector<System>& systems, const 
                    const ComparisonListener& listener, const Progress& progress);
 
 /// The same translations and timings, for the same text with other references or none. Its rows may be lines
-/// where they were sentences. Nothing if a row that was translated does not lie within one of the new.
-std::optional<Comparison> rescored(const Comparison& comparison, ParallelText text, const Progress& progress);
+/// where they were sentences; a line that holds only part of a sentence is translated anew. A column must
+/// have finished.
+Comparison rescored(const Comparison& comparison, ParallelText text, const Progress& progress);
 
 /// Scores a finished column against references, and returns its counts for chrF and for BLEU.
 std::array<std::vector<MetricCounts>, 2> scoreColumn(Column& column,

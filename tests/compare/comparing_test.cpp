@@ -115,11 +115,12 @@ TEST_F(Comparing, ScoringAfterwardsGivesWhatScoringAtOnceDoes) {
     const Comparison bySentence = compare({lines.direction, {"Snow falls.", "It is cold.", "An item"}},
                                           {marian, t5}, {.singles = 0}, {}, {});
     const Comparison atOnce = compare(lines, {marian, t5}, {.singles = 0}, {}, {});
-    const Comparison later = rescored(bySentence, lines, {}).value();
+    const Comparison later = rescored(bySentence, lines, {});
     EXPECT_EQ(textsOf(later.columns[1]), textsOf(atOnce.columns[1]));
     EXPECT_EQ(later.columns[1].quality->chrf, atOnce.columns[1].quality->chrf);
     lines.sources = {"Snow falls. It is", "cold.", "An item"};
-    EXPECT_FALSE(rescored(bySentence, lines, {}));
+    EXPECT_EQ(textsOf(rescored(bySentence, lines, {}).columns[1]),
+              textsOf(compare(lines, {t5}, {.singles = 0}, {}, {}).columns[0]));
 }
 
 TEST_F(Comparing, OneFailingColumnLeavesTheOthers) {

@@ -175,7 +175,7 @@ void ComparePage::connectResults() {
         notice_->say({});
         if (controller_.activity() == Activity::None && controller_.comparison().finishedColumns() > 0 &&
             controller_.comparison().text->direction == input_->direction())
-            controller_.rescore(input_->given(), columns_->columns());
+            controller_.rescore(input_->given());
         else
             controller_.forgetAll();
     });

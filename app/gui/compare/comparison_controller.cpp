@@ -60,27 +60,20 @@ void ComparisonController::startComparison(GivenText text, std::vector<System> s
           });
 }
 
-void ComparisonController::rescore(GivenText text, std::vector<System> systems) {
+void ComparisonController::rescore(GivenText text) {
     sweep_.reset();
-    start(Activity::Comparing,
-          [this, text = std::move(text), systems = std::move(systems),
-           old = comparison()](const Progress& progress) -> Worker::Continuation {
-              const ParallelText rows = text.references.references.empty()
-                                            ? ParallelText{old.text->direction, old.text->sources}
-                                            : text.rows(progress.stop);
-              return [this, text, systems,
-                      scored = std::make_shared<std::optional<Comparison>>(rescored(old, rows, progress))] {
-                  activity_ = Activity::None;
-                  if (!*scored) {
-                      Q_EMIT noticed(
-                          {.text = tr("The reference's lines part sentences, so the models run again."),
-                           .isGoodNews = true});
-                      return startComparison(text, systems);
-                  }
-                  table_.show(std::move(**scored));
-                  Q_EMIT changed();
-              };
-          });
+    start(
+        Activity::Comparing,
+        [this, text = std::move(text), old = comparison()](const Progress& progress) -> Worker::Continuation {
+            const ParallelText rows = text.references.references.empty()
+                                          ? ParallelText{old.text->direction, old.text->sources}
+                                          : text.rows(progress.stop);
+            return [this, scored = std::make_shared<Comparison>(rescored(old, rows, progress))] {
+                activity_ = Activity::None;
+                table_.show(std::move(*scored));
+                Q_EMIT changed();
+            };
+        });
 }
 
 void ComparisonController::startSweep(GivenText text, std::vector<System> models,

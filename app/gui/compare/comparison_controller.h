@@ -25,8 +25,8 @@ public:
     const std::optional<Sweep>& sweep() const { return sweep_; }
 
     void startComparison(GivenText text, std::vector<System> systems);
-    /// After the references have changed. The columns run again only if their rows do not fit the new ones.
-    void rescore(GivenText text, std::vector<System> systems);
+    /// After the references have changed. The timings stay.
+    void rescore(GivenText text);
     void startSweep(GivenText text, std::vector<System> models, const DeviceChoice& device);
     /// What has been finished stays.
     void stop();

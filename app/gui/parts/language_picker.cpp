@@ -70,6 +70,8 @@ void LanguagePicker::openList(const QString& typed) {
     if (list_ == nullptr) {
         list_ = new LanguageList(this);
         connect(list_, &LanguageList::picked, this, [this](const QString& picked) {
+            // The list took the pointer, so the picker never heard it leave.
+            setAttribute(Qt::WA_UnderMouse, false);
             setCurrentIndex(findData(picked));
             Q_EMIT activated(currentIndex());
         });

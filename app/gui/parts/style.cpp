@@ -36,7 +36,7 @@ constexpr const char* controlsSheet = R"(
     QCheckBox::indicator {
         width: 14px; height: 14px; border: 1px solid @quiet; border-radius: 4px; background: palette(base); }
     QCheckBox::indicator:checked { background: @filled; border-color: @filled; image: url(:/icons/tick.svg); }
-    QProgressBar { border: none; border-radius: 3px; background: @hairline; max-height: 6px; }
+    QProgressBar { border: none; border-radius: 3px; background: @outline; max-height: 6px; }
     QProgressBar::chunk { border-radius: 3px; background: @accent; }
     QScrollBar { background: transparent; }
     QScrollBar:vertical { width: 12px; }
