@@ -12,7 +12,7 @@ namespace {
 // Some next words are dropped, because what follows them is faulty.
 constexpr int spareChoices = 4;
 // Of the whole sentence's log-probability. Beyond it, a word fits only by force.
-constexpr double maxLag = 7;
+constexpr double maxLag = 9;
 // Forced letters make a model invent words.
 constexpr double maxLagInWord = 5;
 
