@@ -37,6 +37,14 @@ TableColumns takeHeader(std::vector<SheetRow>& rows, const Direction& direction,
     return {};
 }
 
+/// A long note must not keep a file's terms out.
+std::string noteOf(const std::string& cell) {
+    if (countCharacters(cell) <= maxNoteLength) return cell;
+    std::size_t end = 0;
+    for (std::size_t count = 1; count < maxNoteLength; ++count) nextCharacter(cell, end);
+    return cell.substr(0, end) + "…";
+}
+
 void requireFewEnough(std::size_t terms, const fs::path& file) {
     if (terms > maxTerms) throw FileError(file, "has more than the {} terms that a glossary holds", maxTerms);
 }
@@ -78,7 +86,7 @@ std::vector<Term> importTerms(const fs::path& file, const Direction& direction) 
             {row.cells.size(), columns.source + 1, columns.target + 1, columns.note.value_or(0) + 1}));
         try {
             const Term term = tidied({row.cells[columns.source], row.cells[columns.target],
-                                      columns.note ? row.cells[*columns.note] : ""});
+                                      columns.note ? noteOf(row.cells[*columns.note]) : ""});
             if (columns.allowsGaps && (term.source.empty() || term.target.empty())) continue;
             if (term.source.empty()) throw Error("the term is missing");
             for (const char* error : {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#NV"})
