@@ -183,6 +183,9 @@ TEST_F(Lifetime, AModelThatIsReplacedIsServedAtOnce) {
 }
 
 TEST_F(Lifetime, WithNoDescriptorLeftItIsUnavailableAndThenRecovers) {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "UBSan needs a pipe to check an object's type";
+#endif
     start();
     HttpClient client(url());
     EXPECT_EQ(client.ask(httpRequest("GET /languages")).status, 200);

@@ -107,7 +107,7 @@ void SentencePainter::updateEditorGeometry(QWidget* editor, const QStyleOptionVi
 bool SentencePainter::eventFilter(QObject* editor, QEvent* event) {
     auto* edit = static_cast<QPlainTextEdit*>(editor);
     // With nothing of its own to undo, it leaves those keys to the page.
-    if (const auto* keys = static_cast<QKeyEvent*>(event);
+    if (const auto* keys = dynamic_cast<QKeyEvent*>(event);
         event->type() == QEvent::ShortcutOverride && !edit->document()->isUndoAvailable() &&
         !edit->document()->isRedoAvailable() &&
         (keys->matches(QKeySequence::Undo) || keys->matches(QKeySequence::Redo))) {
