@@ -1,4 +1,4 @@
-"""Measures the window's start, longest event, word choices, near matches and memory, for docs/performance.md."""
+"""Measures the window's start, longest event, word choices, near matches and memory."""
 
 import json
 import mmap
@@ -83,7 +83,8 @@ def events() -> None:
         found = json.loads(subprocess.check_output(command, env=environment))
         assert (folder / "winter-sports.de.epub").exists()
     print(
-        f"Beside a book and in its review, the longest of {found['events']} events took {found['longest_ms']:.0f} ms:",
+        f"Beside a book and in its review, the longest of {found['events']} events",
+        f"took {found['longest_ms']:.0f} ms:",
         found["longest"],
     )
 
