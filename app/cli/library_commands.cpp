@@ -127,6 +127,8 @@ ExitStatus installModel(const std::string& id, const Direction& direction) {
     std::vector<Offer> offers = Catalogue::load(folders).offersFor(directionMeant(direction));
     if (offers.empty())
         throw Error("the catalogue has no model that translates {}", inWords(directionMeant(direction)));
+    // A guess is far smaller than a model for many languages, so it is tried first.
+    if (offers.back().isGuess) std::rotate(offers.begin(), offers.end() - 1, offers.end());
     try {
         return announce(installer.install(offers.front().id, ConsoleProgress().progress()));
     } catch (const ModelUnusable& error) {

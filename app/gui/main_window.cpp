@@ -261,6 +261,7 @@ void MainWindow::showText(const QString& text) {
 
 // The pages refer to members, so they go first.
 MainWindow::~MainWindow() {
+    library_.finish();
     translatePage_->settleSource();
     comparePage_->input().settleText();
     clipboardWindow_.reset();

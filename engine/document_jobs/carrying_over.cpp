@@ -41,15 +41,17 @@ public:
 
     bool find() {
         const std::string_view old = unit_.source;
-        const std::vector<TextSpan> olds = wordsAndMarksOf(old.substr(0, endingOf(old).begin));
-        const std::vector<TextSpan> news = wordsAndMarksOf(source_.substr(0, endingOf(source_).begin));
+        const TextSpan oldEnding = endingOf(old);
+        const TextSpan newEnding = endingOf(source_);
+        const std::vector<TextSpan> olds = wordsAndMarksOf(old.substr(0, oldEnding.begin));
+        const std::vector<TextSpan> news = wordsAndMarksOf(source_.substr(0, newEnding.begin));
         if (olds.size() != news.size() || !addNumbers()) return false;
         for (std::size_t i = 0; i < olds.size(); ++i)
             if (olds[i].in(old) != news[i].in(source_) &&
                 !(isInNumber(olds[i], before_) && isInNumber(news[i], after_)) &&
                 !addName(olds[i].in(old), news[i].in(source_)))
                 return false;
-        if (endingOf(old).in(old) != endingOf(source_).in(source_)) {
+        if (oldEnding.in(old) != newEnding.in(source_)) {
             replacements_[endingOf(unit_.target)] = endingOf(ofModel_).in(ofModel_);
             replacements_.try_emplace(openingOf(unit_.target), openingOf(ofModel_).in(ofModel_));
         }
@@ -143,6 +145,12 @@ std::optional<CarriedOver> carriedOver(const TranslationMemory::Unit& unit, std:
                                        std::string_view ofModel) {
     Changes changes(unit, source, ofModel);
     return changes.find() ? changes.applied() : std::nullopt;
+}
+
+std::optional<CarriedOver> carriedOver(TranslationMemory& memory, const TranslationMemory::Unit& unit,
+                                       std::string_view source, std::string_view ofModel) {
+    return memory.rivalsOf(unit.source, unit.target).empty() ? carriedOver(unit, source, ofModel)
+                                                             : std::nullopt;
 }
 
 }  // namespace dragoman

@@ -15,5 +15,9 @@ struct CarriedOver {
 /// model's translation of the source shows which words are names, and how the sentence should end.
 std::optional<CarriedOver> carriedOver(const TranslationMemory::Unit& unit, std::string_view source,
                                        std::string_view ofModel);
+/// The same for a unit of this memory. A pair that was only inferred from a paragraph is too unsure to build
+/// on.
+std::optional<CarriedOver> carriedOver(TranslationMemory& memory, const TranslationMemory::Unit& unit,
+                                       std::string_view source, std::string_view ofModel);
 
 }  // namespace dragoman

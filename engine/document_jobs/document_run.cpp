@@ -76,17 +76,18 @@ private:
                                     texts_[sentence]);
     }
 
-    void withMemory(const std::function<void(TranslationMemory&, const Direction&)>& work) const {
-        if (!setup_.usesMemory || !std::filesystem::exists(TranslationMemory::fileIn(setup_.folders))) return;
+    void withMemory(const std::function<void(TranslationMemory&, const Direction&)>& work) {
+        if (!usesMemory_) return;
         try {
-            TranslationMemory memory(setup_.folders);
-            work(memory, directionInMemory(setup_.translator.direction(), setup_.wanted));
+            if (!memory_) memory_.emplace(setup_.folders);
+            work(*memory_, directionInMemory(setup_.translator.direction(), setup_.wanted));
         } catch (const FileError& error) {
+            usesMemory_ = false;
             progress_.notice(fmt::format("the translation memory is not used: {}", error.what()));
         }
     }
 
-    std::vector<std::optional<Remembered>> recallAll() const {
+    std::vector<std::optional<Remembered>> recallAll() {
         std::vector<std::optional<Remembered>> found(sentences_.size());
         withMemory([&](TranslationMemory& memory, const Direction& direction) {
             for (std::size_t i = 0; i < sentences_.size(); ++i) {
@@ -110,10 +111,7 @@ private:
                 sentence.ofUser ? std::nullopt : setup_.nearMatches->find(memory, direction, sentence.text);
             if (!match) continue;
             sentence.novelty = std::max(sentence.novelty, Novelty::Changed);
-            // A pair that was only inferred from a paragraph is too unsure to build on.
-            const auto carried = memory.rivalsOf(match->unit.source, match->unit.target).empty()
-                                     ? carriedOver(match->unit, sentence.text, sentence.ofModel->text)
-                                     : std::nullopt;
+            const auto carried = carriedOver(memory, match->unit, sentence.text, sentence.ofModel->text);
             if (!carried || !faultOfCorrection(carried->text, sentence.objects).empty()) continue;
             sentence.draft = std::make_shared<Translation>(corrected(carried->text, sentence.ofModel.get()));
             sentence.carried = {sentence.draft->text, carried->changes};
@@ -181,6 +179,9 @@ private:
     std::vector<std::string_view> texts_;
     std::string commonKey_;
     std::optional<SentenceStore> store_;
+    bool usesMemory_ =
+        setup_.usesMemory && std::filesystem::exists(TranslationMemory::fileIn(setup_.folders));
+    std::optional<TranslationMemory> memory_;
     std::vector<std::size_t> missing_;
     std::size_t totalBytes_ = 0;
     std::size_t leftBytes_ = 0;

@@ -44,6 +44,16 @@ void noteUnsureWords(DocumentTranslation::Sentence& sentence, const std::vector<
     }
 }
 
+/// `more` is the third part of a sentence in a snapshot.
+void takeBackDraft(DocumentTranslation::Sentence& sentence, const Json& more) {
+    const SharedTranslation draft = storedTranslation(more.at("draft"), sentence.text);
+    const CarriedOver carried{more.at("carried")};
+    const bool isOverConfirmed = more.value("over_confirmed", false);
+    // What was only carried over is worked out anew, from the memory as it is now.
+    if (draft && (isOverConfirmed || (!sentence.ofUser && draft->text != carried.text)))
+        static_cast<DocumentTranslation::Wording&>(sentence) = {nullptr, draft, carried, isOverConfirmed};
+}
+
 }  // namespace
 
 DocumentTranslation::DocumentTranslation(const Document& document, const Translator& translator,
@@ -77,6 +87,7 @@ DocumentTranslation::DocumentTranslation(const Document& document, std::string_v
         const Json& more = stored.at(2);
         sentence.draft = storedTranslation(more.at("draft"), sentence.text);
         sentence.novelty = std::clamp(more.at("novelty").get<Novelty>(), Novelty::New, Novelty::Reused);
+        sentence.isOverConfirmed = more.value("over_confirmed", false);
         sentence.carried.text = more.at("carried");
         for (const auto& [begin, end] : more.at("changes").get<std::vector<std::array<std::size_t, 2>>>())
             if (begin < end && end <= sentence.carried.text.size())
@@ -91,11 +102,9 @@ std::string DocumentTranslation::snapshot() const {
         {"from", direction_.from}, {"to", direction_.to}, {"aligns", aligns_}, {"too_long", tooLong_}};
     // The lock is held only briefly, since the window's thread takes it for each correction.
     std::vector<Wording> wordings;
-    wordings.reserve(sentences_.size());
     {
         const std::lock_guard lock(corrections_);
-        for (const Sentence& sentence : sentences_)
-            wordings.push_back({sentence.ofUser, sentence.draft, sentence.carried});
+        wordings.assign(sentences_.begin(), sentences_.end());
     }
     for (const Sentence& sentence : sentences_) {
         const Wording& wording = wordings[&sentence - sentences_.data()];
@@ -103,11 +112,9 @@ std::string DocumentTranslation::snapshot() const {
             const std::string bytes = translation ? recordOf(*translation, sentence.text) : "";
             return Json::binary(std::vector<std::uint8_t>(bytes.begin(), bytes.end()));
         };
-        Json more{{"draft", bytesOf(wording.draft)},
-                  {"novelty", sentence.novelty},
-                  {"carried", wording.carried.text},
-                  {"changes", Json::array()},
-                  {"words", Json::array()}};
+        Json more{{"draft", bytesOf(wording.draft)}, {"over_confirmed", wording.isOverConfirmed},
+                  {"novelty", sentence.novelty},     {"carried", wording.carried.text},
+                  {"changes", Json::array()},        {"words", Json::array()}};
         for (const TextSpan& span : wording.carried.changes)
             more["changes"].push_back({span.begin, span.end});
         for (const std::uint32_t word : wordHashesOf(sentence.text)) more["words"].push_back(word);
@@ -117,6 +124,15 @@ std::string DocumentTranslation::snapshot() const {
     std::string bytes;
     Json::to_cbor(record, bytes);
     return bytes;
+}
+
+bool DocumentTranslation::hasDrafts(std::string_view snapshot) try {
+    const Json sentences = Json::from_cbor(snapshot).value("sentences", Json::array());
+    return std::ranges::any_of(sentences, [](const Json& stored) {
+        return stored.size() > 2 && !stored[2].at("draft").get_binary().empty();
+    });
+} catch (const Json::exception&) {
+    return true;  // for all that can be told
 }
 
 void DocumentTranslation::split(const Document& document,
@@ -135,7 +151,7 @@ void DocumentTranslation::split(const Document& document,
             const auto [found, isFirst] = known.try_emplace(numbered.text, sentences_.size());
             if (isFirst) {
                 sentences_.push_back(
-                    {std::move(numbered), index, paragraph.place, document.placeOf(paragraph)});
+                    {std::move(numbered), {}, index, paragraph.place, document.placeOf(paragraph)});
                 sentences_.back().emphases = emphasesIn(paragraph, segment);
             }
             own->second.push_back({segment, found->second});
@@ -195,16 +211,15 @@ void DocumentTranslation::draft(std::size_t sentence, std::string_view text, boo
     wording.unflag(Flag::Number);
     for (const FlagSpan& span : checkNumbersOf(sentence, wording.text)) wording.flag(span);
     CarriedOver carried = isNearMatch ? CarriedOver{wording.text} : own.carried;
-    restore(sentence, {nullptr, std::make_shared<Translation>(std::move(wording)), std::move(carried)});
+    restore(sentence, {nullptr, std::make_shared<Translation>(std::move(wording)), std::move(carried),
+                       own.ofUser || own.isOverConfirmed});
 }
 
 bool DocumentTranslation::restore(std::size_t sentence, Wording wording) {
     const std::lock_guard lock(corrections_);
     Sentence& own = sentences_.at(sentence);
     if (!own.ofModel && !wording.ofUser && !wording.draft) return false;
-    own.ofUser = std::move(wording.ofUser);
-    own.draft = std::move(wording.draft);
-    own.carried = std::move(wording.carried);
+    static_cast<Wording&>(own) = std::move(wording);
     return true;
 }
 
@@ -212,24 +227,20 @@ void DocumentTranslation::compareWith(std::string_view snapshot) try {
     const Json record = Json::from_cbor(snapshot);
     if (Direction{record.at("from"), record.at("to")} != direction_) return;
     SimilarSentences earlier;
-    std::unordered_map<std::u32string, std::size_t> places;
+    // Sentences that differ only in capitals have the same words.
+    std::unordered_multimap<std::u32string, const Json*> places;
     for (const Json& stored : record.at("sentences")) {
         const auto hashes = stored.at(2).at("words").get<std::vector<std::uint32_t>>();
         const std::u32string words(hashes.begin(), hashes.end());
-        places[words] = earlier.size();
+        places.emplace(words, &stored.at(2));
         earlier.add(words);
     }
     const std::lock_guard lock(corrections_);
     for (Sentence& sentence : sentences_) {
         const std::u32string words = wordHashesOf(sentence.text);
-        if (const auto same = places.find(words); same != places.end()) {
+        if (const auto [first, last] = places.equal_range(words); first != last) {
             sentence.novelty = Novelty::Reused;
-            const Json& more = record["sentences"][same->second][2];
-            // What was only carried over is worked out anew, from the memory as it is now.
-            const SharedTranslation draft = storedTranslation(more.at("draft"), sentence.text);
-            const CarriedOver carried{more.at("carried")};
-            if (draft && !sentence.ofUser && draft->text != carried.text)
-                std::tie(sentence.draft, sentence.carried) = std::tie(draft, carried);
+            for (auto same = first; same != last; ++same) takeBackDraft(sentence, *same->second);
         } else if (!sentence.ofUser && (sentence.isCarriedOver() || earlier.find(words))) {
             sentence.novelty = Novelty::Changed;
         }

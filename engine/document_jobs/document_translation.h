@@ -42,20 +42,25 @@ class DocumentTranslation {
 public:
     enum class Origin { Model, Store, Memory };
 
-    struct Sentence : NumberedSentence {
+    /// What a review can change of a sentence.
+    struct Wording {
+        SharedTranslation ofUser;
+        /// A wording that is not the model's, and that nobody has confirmed.
+        SharedTranslation draft;
+        CarriedOver carried;           // what a near match gave, if the draft began as that
+        bool isOverConfirmed = false;  // the draft took the place of a wording that the memory still has
+    };
+
+    struct Sentence : NumberedSentence, Wording {
         std::size_t paragraph = 0;  // where it comes first
         std::string place;
         PageBox onPage;  // as Document::placeOf() gives it
         std::size_t count = 0;
         bool isFormatted = false;
         SharedTranslation ofModel;
-        SharedTranslation ofUser;
         bool wasStored = false;
         std::vector<TextSpan> unsure;        // where OCR may have misread it
         std::vector<EmphasisSpan> emphases;  // where it comes first
-        /// A wording that is not the model's, and that nobody has confirmed.
-        SharedTranslation draft;
-        CarriedOver carried;  // what a near match gave, if the draft began as that
         Novelty novelty = Novelty::New;
 
         bool isCarriedOver() const { return !ofUser && draft && !carried.text.empty(); }
@@ -67,12 +72,6 @@ public:
         Origin origin() const { return ofUser ? Origin::Memory : wasStored ? Origin::Store : Origin::Model; }
     };
 
-    /// What a review can change of a sentence.
-    struct Wording {
-        SharedTranslation ofUser;
-        SharedTranslation draft;
-        CarriedOver carried;
-    };
     struct Occurrence {
         Segment segment;
         std::size_t sentence = 0;
@@ -86,6 +85,7 @@ public:
 
     /// All the translations and corrections, once run() has ended. Of the source, it holds only hashes.
     std::string snapshot() const;
+    static bool hasDrafts(std::string_view snapshot);
 
     const Direction& direction() const { return direction_; }
     const std::vector<Sentence>& sentences() const { return sentences_; }
@@ -108,8 +108,8 @@ public:
     void draft(std::size_t sentence, std::string_view text, bool isNearMatch = false);
     /// Where the numbers of a wording are not those of the source.
     FlagSpans checkNumbersOf(std::size_t sentence, std::string_view text) const;
-    /// Back to the model's wording, or to an earlier one. False if that would leave it with none.
-    bool restore(std::size_t sentence, Wording wording = {});
+    /// Back to an earlier wording; a blank one is the model's. False if that would leave it with none.
+    bool restore(std::size_t sentence, Wording wording);
 
     /// After run(), with the snapshot of what may be an earlier version of the document. If it is one, it
     /// tells which sentences are changed or reused, and those get back their drafts.

@@ -138,6 +138,8 @@ HttpResponse perform(Transfer& transfer, CURLM* pool) {
     if (code != CURLE_OK && transfer.request.stop.stop_requested()) throw Cancelled();
     const char* cause = transfer.detail[0] != '\0' ? transfer.detail.data() : curl.explain(code);
     if (code == CURLE_OPERATION_TIMEDOUT) throw NetworkTimeout("{}", cause);
+    if (code == CURLE_PEER_FAILED_VERIFICATION)
+        throw NetworkError("{} (SSL_CERT_FILE can name a file of certificates to trust)", cause);
     if (code != CURLE_OK) throw NetworkError("{}", cause);
     return {transfer.status(), transfer.explanation,
             std::chrono::seconds(transfer.get<curl_off_t>(CURLINFO_RETRY_AFTER, 0))};

@@ -103,10 +103,15 @@ void Attempt::begin() {
 /// In the form in which the model would have written it.
 void Attempt::forceTyped() {
     std::string written(trimmed(own_.typed));
-    for (const OutputConstraint& each : input_.constraints)
-        if (const std::size_t at = written.find(each.text);
-            each.form == OutputConstraint::Form::Placeholder && at != std::string::npos)
-            written.replace(at, each.text.size(), each.written);
+    for (const OutputConstraint& each : input_.constraints) {
+        if (each.form != OutputConstraint::Form::Placeholder) continue;
+        const std::vector<TextSpan> places = each.touchesBefore || each.touchesAfter
+                                                 ? findAll(written, each.text)
+                                                 : findWord(written, each.text);
+        const auto place =
+            std::ranges::find(places, each.text, [&](const TextSpan& span) { return span.in(written); });
+        if (place != places.end()) written.replace(place->begin, place->size(), each.written);
+    }
     if (input_.isAllCapitals)
         written = capitalized(lowerCase(written, model_.direction().to), model_.direction().to);
     if (!written.empty()) request_.forced = model_.targetTokenizer().encode(written);

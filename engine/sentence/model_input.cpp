@@ -119,6 +119,12 @@ private:
             input_.text.append(given, readable_.text.originOf(unit));
     }
 
+    bool leavesOutTermAt(TextSpan source) {
+        const bool isMisfit = std::ranges::count(options_.misfitTerms, source) > 0;
+        if (isMisfit) input_.misfitTerms.push_back(source);
+        return isMisfit;
+    }
+
     void addSpan(TextSpan unit) {
         const TextSpan source = readable_.text.originOf(unit);
         const std::string text(source.in(segment_));
@@ -127,6 +133,7 @@ private:
              options_.glossary ? options_.glossary->find(text) : std::vector<TermMatch>())
             if (match.span.size() == text.size() && !match.term->target.empty()) {
                 input_.hasWords = true;
+                if (leavesOutTermAt(source)) return input_.text.append(text, source);
                 return addPlaceholder(unit,
                                       {.kind = OutputConstraint::Kind::Term, .text = match.term->target});
             }
@@ -164,10 +171,7 @@ private:
         const std::string& target = match.term->target;
         if (target.empty()) return addPlaceholder(match.span, {.text = std::string(match.span.in(text_))});
         const TextSpan source = readable_.text.originOf(match.span);
-        if (std::ranges::count(options_.misfitTerms, source) > 0) {
-            input_.misfitTerms.push_back(source);
-            return addText(match.span);
-        }
+        if (leavesOutTermAt(source)) return addText(match.span);
         input_.hasWords = true;
         auto written = options_.target.respelled(target);
         if (!written)

@@ -10,14 +10,6 @@ constexpr std::size_t minInCompoundLength = 5;
 // How far past the last placeholder a model may count on.
 constexpr int inventedPlaceholders = 4;
 
-std::vector<TextSpan> findAll(std::string_view text, std::string_view part) {
-    std::vector<TextSpan> spans;
-    for (auto at = text.find(part); !part.empty() && at != std::string_view::npos;
-         at = text.find(part, at + part.size()))
-        spans.push_back({at, at + part.size()});
-    return spans;
-}
-
 std::string asciiLower(std::string_view text) {
     std::string lower(text);
     for (char& each : lower) each = each >= 'A' && each <= 'Z' ? static_cast<char>(each - 'A' + 'a') : each;
@@ -78,6 +70,14 @@ std::vector<TextSpan> findTerm(std::string_view text, const OutputConstraint& co
 }
 
 }  // namespace
+
+std::vector<TextSpan> findAll(std::string_view text, std::string_view part) {
+    std::vector<TextSpan> spans;
+    for (auto at = text.find(part); !part.empty() && at != std::string_view::npos;
+         at = text.find(part, at + part.size()))
+        spans.push_back({at, at + part.size()});
+    return spans;
+}
 
 std::vector<TextSpan> findWord(std::string_view text, std::string_view word) {
     std::vector<TextSpan> spans = findAll(asciiLower(text), asciiLower(word));

@@ -26,6 +26,7 @@ FoundConstraints findConstraints(const MappedText& answer, const ModelInput& inp
 std::optional<std::size_t> tokenFor(const OutputConstraint& constraint, const TokenizedText& answer,
                                     const Attention& attention, std::size_t firstToken);
 
+std::vector<TextSpan> findAll(std::string_view text, std::string_view part);
 /// Each place where `text` has `word` as a whole, in any case of its ASCII letters.
 std::vector<TextSpan> findWord(std::string_view text, std::string_view word);
 

@@ -157,14 +157,34 @@ std::size_t TranslationMemory::size() {
     return std::stoull(*database_.find("SELECT count(*) FROM units"));
 }
 
+void TranslationMemory::erase(const std::vector<Unit>& units) {
+    for (const Unit& unit : units)
+        database_.query(
+            "DELETE FROM units WHERE source = ? AND source_language = ? AND target_language = ? AND target = "
+            "?",
+            {keyOf(unit.source), unit.direction.from, unit.direction.to, trimmed(unit.target)});
+}
+
 void TranslationMemory::replace(const std::vector<Unit>& removed, const std::vector<Unit>& added) {
     database_.transact([&] {
-        for (const Unit& unit : removed)
-            database_.query(
-                "DELETE FROM units WHERE source = ? AND source_language = ? AND target_language = ?",
-                {keyOf(unit.source), unit.direction.from, unit.direction.to});
+        erase(removed);
+        if (std::ranges::any_of(added, [this](const Unit& unit) { return inPlaceOf(unit).has_value(); }))
+            throw Error("the memory has another translation of that sentence, so nothing was changed");
         insertGiven(added);
     });
+}
+
+std::size_t TranslationMemory::restore(const std::vector<Unit>& removed, std::vector<Unit> added) {
+    std::size_t left = 0;
+    database_.transact([&] {
+        erase(removed);
+        left = std::erase_if(added, [this](const Unit& unit) {
+            const std::optional<Unit> other = inPlaceOf(unit);
+            return other && other->target != trimmed(unit.target);
+        });
+        for (const Unit& unit : added) insert(unit);
+    });
+    return left;
 }
 
 std::vector<std::string> TranslationMemory::rivalsOf(std::string_view source, std::string_view target) {
@@ -176,6 +196,12 @@ std::vector<std::string> TranslationMemory::rivalsOf(std::string_view source, st
         rivals = sentencesOf(row[0], {row[1]});
     std::erase(rivals, target);
     return rivals;
+}
+
+std::optional<TranslationMemory::Unit> TranslationMemory::inPlaceOf(const Unit& unit) {
+    const std::vector<Unit> units = unitsOf(unit.source);
+    const auto found = std::ranges::find(units, unit.direction, &Unit::direction);
+    return found == units.end() ? std::nullopt : std::optional(*found);
 }
 
 bool TranslationMemory::hasInferred() {
@@ -211,7 +237,7 @@ void TranslationMemory::insertGiven(const std::vector<Unit>& units) {
 }
 
 void TranslationMemory::add(const std::vector<Unit>& units) {
-    replace({}, units);
+    database_.transact([&] { insertGiven(units); });
 }
 
 bool TranslationMemory::remove(const Direction& direction, std::string_view source) {
@@ -246,10 +272,9 @@ std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& 
     database_.transact([&] {
         // What the memory has already is no change.
         for (const Unit& unit : changes != nullptr ? std::span(units) : std::span<Unit>()) {
-            const std::vector<Unit> own = unitsOf(unit.source);
-            const auto old = std::ranges::find(own, unit.direction, &Unit::direction);
-            if (old != own.end() && old->target == trimmed(unit.target)) continue;
-            if (old != own.end()) changes->removed.push_back(*old);
+            const std::optional<Unit> old = inPlaceOf(unit);
+            if (old && old->target == trimmed(unit.target)) continue;
+            if (old) changes->removed.push_back(*old);
             changes->added.push_back(unit);
         }
         insertGiven(units);
@@ -258,8 +283,7 @@ std::size_t TranslationMemory::importTmx(const fs::path& file, const Direction& 
         // inferred never takes the place of one that a person gave.
         for (const Unit& unit : units)
             for (const Unit& sentence : sentencePairsOf(unit)) {
-                if (std::ranges::count(unitsOf(sentence.source), sentence.direction, &Unit::direction) > 0)
-                    continue;
+                if (inPlaceOf(sentence)) continue;
                 insert(sentence);
                 if (changes != nullptr) changes->added.push_back(sentence);
                 database_.query(

@@ -17,7 +17,7 @@ public:
         std::int64_t id = 0;  // a newer unit has a higher one
     };
 
-    /// What replace() takes to undo something, in the other order.
+    /// What restore() takes to undo something, in the other order.
     struct Changes {
         std::vector<Unit> removed;
         std::vector<Unit> added;
@@ -47,8 +47,11 @@ public:
     /// Whether there was one.
     bool remove(const Direction& direction, std::string_view source);
 
-    /// Takes out these very units and adds those, all or nothing.
+    /// Takes out these very units and adds those. Throws, and does neither, if that would overwrite another.
     void replace(const std::vector<Unit>& removed, const std::vector<Unit>& added);
+    /// The same to undo or redo a change. A pair that was inferred stays in doubt, and a translation that has
+    /// come since stays in place. Returns the number of those.
+    std::size_t restore(const std::vector<Unit>& removed, std::vector<Unit> added);
 
     std::optional<Unit> at(std::int64_t id);
     /// In order.
@@ -69,6 +72,9 @@ public:
 private:
     /// `rest` is the end of the statement, from FROM on.
     std::vector<Unit> select(const std::string& rest, const std::vector<std::string_view>& values = {});
+    /// The unit that this one would overwrite.
+    std::optional<Unit> inPlaceOf(const Unit& unit);
+    void erase(const std::vector<Unit>& units);
     bool hasInferred();
     void insert(const Unit& unit);
     void insertGiven(const std::vector<Unit>& units);

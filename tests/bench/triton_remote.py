@@ -119,7 +119,7 @@ def https() -> None:
 
         with standing_in(proxy, tls) as port:
             connect = "models", "connect", "big", f"tritons://127.0.0.1:{port}/mt/{MODEL}"
-            assert "certificate" in said(*connect, "--token-file", token, trusts=False)
+            assert "SSL_CERT_FILE" in said(*connect, "--token-file", token, trusts=False)
             assert "refuses the token" in said(*connect)
             assert "only when you choose it" in said(*connect, "--token-file", token)
             page = shared("documents/html/letter.html")

@@ -33,7 +33,7 @@ TEST_F(ModelCommands, SearchRecommendsAndAMissingPairIsOffered) {
     EXPECT_TRUE(ends(run("translate --from ru --to en"), 1, "models install opus-mt-ru-en' (307 MB"));
     EXPECT_TRUE(hub.requests().empty());
     EXPECT_TRUE(ends(run("models install --from th --to id"), 1,
-                     "or try 'dragoman-cli models install opus-mt-th-id'"));
+                     "instead, get one with 'dragoman-cli models install m2m100_418M'"));
 }
 
 TEST_F(ModelCommands, APivotIsToldOfAndADirectModelReplacesIt) {

@@ -281,7 +281,12 @@ TEST_F(DocumentJob, AParagraphOfAMemoryIsSplitOnlyWhereThePairsArePlain) {
                   "</body></tmx>");
     TranslationMemory memory(setup.folders);
     memory.add({{{"en", "de"}, "It is late.", "Spät ist es."}});
-    memory.importTmx(scratch / "a.tmx");
+    TranslationMemory::Changes changes;
+    memory.importTmx(scratch / "a.tmx", {}, &changes);
+    // An undo and a redo leave what was inferred in doubt.
+    memory.restore(changes.added, changes.removed);
+    EXPECT_EQ(memory.size(), 1);
+    memory.restore(changes.removed, changes.added);
     EXPECT_FALSE(memory.find({"en", "de"}, "Wait."));
     EXPECT_FALSE(memory.find({"en", "de"}, "Take 2 of them."));
     EXPECT_EQ(memory.find({"en", "de"}, "We go home now."), "Wir gehen jetzt heim.");
@@ -290,6 +295,18 @@ TEST_F(DocumentJob, AParagraphOfAMemoryIsSplitOnlyWhereThePairsArePlain) {
     EXPECT_FALSE(memory.rivalsOf("We go home now.", "Wir gehen jetzt heim.").empty());
     memory.add({{{"en", "de"}, "We go home now.", "Wir gehen jetzt heim."}});
     EXPECT_TRUE(memory.rivalsOf("We go home now.", "Wir gehen jetzt heim.").empty());
+}
+
+TEST_F(DocumentJob, AnUndoInTheMemoryLeavesLaterCorrections) {
+    TranslationMemory memory(setup.folders);
+    const TranslationMemory::Unit first{{"en", "de"}, "It rains.", "Regen."};
+    const TranslationMemory::Unit second{{"en", "de"}, "It rains.", "Es regnet."};
+    memory.add({first});
+    memory.replace({first}, {second});
+    memory.add({{{"en", "de"}, "It rains.", "Es gießt."}});
+    EXPECT_EQ(memory.restore({second}, {first}), 1);
+    EXPECT_EQ(memory.restore({second}, {}), 0);
+    EXPECT_EQ(memory.find({"en", "de"}, "It rains."), "Es gießt.");
 }
 
 TEST_F(DocumentJob, AChangedRecordOfTheStoreIsTranslatedAgain) {

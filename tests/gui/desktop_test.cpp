@@ -219,6 +219,26 @@ TEST_F(Desktop, ADamagedGlossaryIsToldOfOnceAndAMendedOneIsRead) {
     EXPECT_EQ(table.terms().size(), 1);
 }
 
+TEST_F(Desktop, NeitherAnUndoNorAnEditLosesATermThatWasAddedElsewhere) {
+    gui::SettingsStore settings(folders);
+    const gui::ProjectStore projects(folders, settings);
+    gui::GlossaryTable table(projects);
+    table.open({"en", "de"});
+    table.add({"house", "Villa"});
+    table.open({"en", "fr"});
+    std::vector<Term> terms{{"house", "Villa"}, {"car", "Wagen"}};
+    saveTerms(folders, {"en", "de"}, terms);
+    table.open({"en", "de"});
+    table.changes().undo();
+    EXPECT_EQ(loadSavedTerms(folders, {"en", "de"}), terms);
+
+    terms.push_back({"dog", "Köter"});
+    saveTerms(folders, {"en", "de"}, terms);
+    EXPECT_FALSE(table.setData(table.index(0, 1), "Heim", Qt::EditRole));
+    EXPECT_EQ(loadSavedTerms(folders, {"en", "de"}), terms);
+    EXPECT_TRUE(eventually([&] { return table.terms() == terms && table.changes().count() == 0; }));
+}
+
 TEST_F(Desktop, TheLanguageOfTypedTextIsNotShownForDocuments) {
     open();
     paste("The bridge was closed after the storm.");

@@ -17,6 +17,9 @@ protected:
         click(row, gui::QueuePainter::Action::Review);
         ASSERT_TRUE(eventually([&] { return sentences().isVisible(); }));
     }
+    void draft(int row, const QString& text) const {
+        sentences().model()->setData(sentences().model()->index(row, gui::ReviewTable::Target), text);
+    }
     bool comesToHold(const std::string& name, const std::string& content) const {
         return eventually([&] { return contentOf(scratch / name) == content; });
     }
@@ -113,6 +116,59 @@ TEST_F(Review, ReplacingAllIsOneStepAndConfirmsNothingAndOutlivesARevision) {
     review("a-v2.md", "The water is warm.\n\nThe house is very wonderful.\n\nGood morning.\n");
     EXPECT_TRUE(contentOf(scratch / "a-v2.de.md").starts_with("Das Meer ist warm."));
     EXPECT_EQ(queue().remarksOn(1).toStdString(), "2 words new, 5 changed and 4 reused.");
+}
+
+TEST_F(Review, DraftsOutliveAReplacedResultAndItsRemovedRow) {
+    review("a.md", "The water is cold.\n\nThe house is wonderful.\n\nGood morning.\n\nGOOD MORNING.\n");
+    correct(0, "Kalt.");
+    QTest::keyClick(&editor(), Qt::Key_Escape);
+    draft(0, "Eisig.");
+    draft(1, "Toll.");
+    draft(2, "Moin.");
+    draft(3, "MOIN!");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved"));
+    press("closeReview");
+    add("a.md", "The water is cold.\n\nGood morning.\n\nGOOD MORNING.\n");
+    ASSERT_TRUE(comesTo(1, State::ResultExists));
+    queue().remove({0});
+    queue().retry(0);
+    ASSERT_TRUE(comesTo(0, State::Done));
+    EXPECT_EQ(contentOf(scratch / "a.de.md"), "Eisig.\n\nMoin.\n\nMOIN!\n");
+    EXPECT_EQ(contentOf(scratch / "a.de.backup.md"), "Eisig.\n\nToll.\n\nMoin.\n\nMOIN!\n");
+
+    // Restore takes out what the draft had only covered.
+    open();
+    ASSERT_TRUE(comesTo(0, State::Done));
+    press("Documents");
+    click(0, gui::QueuePainter::Action::Review);
+    ASSERT_TRUE(eventually([&] { return sentences().isVisible(); }));
+
+    press("restoreSentence");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved"));
+    EXPECT_EQ(TranslationMemory(folders).size(), 0);
+}
+
+TEST_F(Review, AReplacementThatChangesANumberIsNotConfirmed) {
+    review("a.md", "It costs 120 euros.\n");
+    correct(0, "Macht 120 Euro.");
+    press("findInReview");
+    find<QLineEdit>("reviewSearch").setText("20");
+    find<QLineEdit>("reviewReplacement").setText("25");
+    press("replaceAll");
+    EXPECT_TRUE(comesToHold("a.de.md", "Macht 125 Euro.\n"));
+    EXPECT_TRUE(queue().statusOf(0).contains("1 sentence to check"));
+    EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "It costs 120 euros."), "Macht 120 Euro.");
+}
+
+TEST_F(Review, ACorrectionReachesTheMemoryOnceThatCanBeWritten) {
+    review("a.md", "The water is cold.\n\nThe house is wonderful.\n");
+    fs::create_directories(TranslationMemory::fileIn(folders));
+    correct(0, "Kalt.");
+    ASSERT_TRUE(labelComesToSay("reviewNotice", "not remembered"));
+    fs::remove(TranslationMemory::fileIn(folders));
+    correct(1, "Toll.");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved"));
+    EXPECT_EQ(TranslationMemory(folders).size(), 2);
 }
 
 TEST_F(Review, ANumberIsCarriedOverAndMarkedAndAnotherNearMatchTakesOneKey) {

@@ -79,6 +79,17 @@ TEST_F(Continuation, ATermHoldsInTheRestButNotAgainstThePerson) {
                 Not(HasSubstr("automóvel")));
 }
 
+TEST_F(Continuation, ATermThatLooksLikeCodeCanBeOverruledAndOneThatIsKeptIsAWholeWord) {
+    const TranslationOptions options{
+        .glossary =
+            std::make_shared<Glossary>(std::vector<Term>{{"user_name", "nome_de_conta"}, {"Go", ""}}, "en")};
+    EXPECT_THAT(continued(firefox, "The user_name is very long.", "O apelido é ", options).text,
+                AllOf(StartsWith("O apelido é "), Not(HasSubstr("nome_de_conta"))));
+    const Translation found = continued(firefox, "Google uses Go every day.", "O Google ", options);
+    EXPECT_THAT(found.text, AllOf(StartsWith("O Google usa "), HasSubstr(" Go ")));
+    EXPECT_TRUE(found.flags.empty());
+}
+
 TEST_F(Continuation, APivotTakesThePersonsWordsInItsLastLanguage) {
     const Translator pivot =
         engine.load({requestOf("firefox-pt-en", {"pt", "en"}), requestOf("t5-small", {"en", "de"})});

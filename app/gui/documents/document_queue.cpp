@@ -152,6 +152,7 @@ void DocumentQueue::forget(const Entry& entry) {
 
 void DocumentQueue::reopen(int row, const std::function<void(std::shared_ptr<DocumentTask>)>& then) {
     const std::shared_ptr<DocumentTask> task = entry(row).task;
+    reopener_.stop();
     if (!task->needsReopening()) return then(task);
     reopener_.start(
         [this, task, then](const Progress&) -> Worker::Continuation {
@@ -367,6 +368,11 @@ void DocumentQueue::finish(State state, const QString& status, const QStringList
     recount(*task);
     keep(*task);
     announce(row);
+    // The stored entry of a removed row is now this one's, and must outlive that row.
+    if (state == State::Done)
+        std::erase_if(removed_, [&](const Entry& each) {
+            return each.state == State::Done && each.task->result() == task->result();
+        });
     // The row of an earlier translation would write its own sentences over the new result.
     for (int other = rowCount(); state == State::Done && other-- > 0;) {
         if (entry(other).task == task || entry(other).state != State::Done ||

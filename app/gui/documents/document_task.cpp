@@ -148,8 +148,11 @@ void DocumentTask::keepIn(const FinishedDocuments& finished, const FinishedDocum
 }
 
 bool DocumentTask::isResultOurs(const FinishedDocuments& finished) const try {
-    return std::ranges::count(finished.list(), sha256Of(result(), {}),
-                              &FinishedDocuments::Entry::resultDigest) > 0;
+    return std::ranges::any_of(
+        finished.list(), [&, digest = sha256Of(result(), {})](const FinishedDocuments::Entry& each) {
+            return each.resultDigest == digest && each.choice.project == choice().project &&
+                   !DocumentTranslation::hasDrafts(finished.snapshotOf(each.result));
+        });
 } catch (const FileError&) {
     return false;
 }

@@ -38,7 +38,8 @@ public:
     void reopen(const FinishedDocuments& finished);
     /// Stores it as it is now, with what the list shows of it.
     void keepIn(const FinishedDocuments& finished, const FinishedDocuments::Entry& shown);
-    /// Whether the result that is there is one that the window wrote, and nobody has changed.
+    /// Whether the result that is there is one that the window wrote for this project, and holds no work that
+    /// the memory lacks.
     bool isResultOurs(const FinishedDocuments& finished) const;
 
     /// Reads the file, unless that has been done.

@@ -1,10 +1,12 @@
 #include "app/gui/glossary/glossary_page.h"
 
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QSortFilterProxyModel>
 #include <QStyledItemDelegate>
 #include <QTableView>
+#include <QWindow>
 
 #include "app/gui/parts/focus.h"
 #include "app/gui/parts/save_dialog.h"
@@ -72,6 +74,10 @@ GlossaryPage::GlossaryPage(GlossaryTable& inUse, const ProjectStore& projects, c
     connect(&table_, &GlossaryTable::glossaryChanged, &inUse, &GlossaryTable::reread);
     connect(&inUse, &GlossaryTable::glossaryChanged, this, &GlossaryPage::follow, Qt::QueuedConnection);
     connect(&projects, &ProjectStore::changed, this, &GlossaryPage::follow);
+    // The pop-up, or another program, may have added a term.
+    connect(qGuiApp, &QGuiApplication::focusWindowChanged, this, [this] {
+        if (isVisible()) table_.reread();
+    });
 }
 
 QLayout* GlossaryPage::makeTopRow() {

@@ -12,6 +12,16 @@ Notice newsOf(const QString& form, std::size_t count) {
     return {.text = form.arg(counted(static_cast<qsizetype>(count), Noun::Translation)), .isGoodNews = true};
 }
 
+/// Of the units that an import added, those that took the place of others.
+std::vector<TranslationMemory::Unit> overwritingOf(const TranslationMemory::Changes& changes) {
+    std::set<std::pair<Direction, std::string>> places;
+    for (const TranslationMemory::Unit& unit : changes.removed) places.emplace(unit.direction, unit.source);
+    std::vector<TranslationMemory::Unit> units;
+    for (const TranslationMemory::Unit& unit : changes.added)
+        if (places.contains({unit.direction, TranslationMemory::keyOf(unit.source)})) units.push_back(unit);
+    return units;
+}
+
 }  // namespace
 
 MemoryTable::MemoryTable(ProjectStore& projects) : projects_(projects), project_(projects.current().id) {
@@ -63,25 +73,15 @@ void MemoryTable::write(const std::function<Notice(TranslationMemory&)>& work, b
 }
 
 void MemoryTable::replace(const Units& removed, const Units& added, const QString& news) {
-    const auto replacing = [](const Units& out, const Units& in) {
-        return [out, in](TranslationMemory& memory) {
-            for (const TranslationMemory::Unit& unit : in)
-                if (std::ranges::count(out, unit.source, &TranslationMemory::Unit::source) == 0 &&
-                    std::ranges::count(memory.unitsOf(unit.source), unit.direction,
-                                       &TranslationMemory::Unit::direction) > 0)
-                    throw Error(
-                        "{}",
-                        tr("The memory has another translation of that sentence, so nothing was changed")
-                            .toStdString());
-            memory.replace(out, in);
-            return Notice();
-        };
+    const auto work = [removed, added](TranslationMemory& memory) {
+        memory.replace(removed, added);
+        return Notice();
     };
     // An edited row keeps its place.
-    write(replacing(removed, added), added.empty(), [=, this, project = project_](const Notice& failure) {
+    write(work, added.empty(), [=, this, project = project_](const Notice& failure) {
         if (!failure.text.isEmpty() || project != project_) return Q_EMIT noticed(failure);
-        changes_.push(new MadeChange([=, this] { write(replacing(added, removed)); },
-                                     [=, this] { write(replacing(removed, added)); }));
+        changes_.push(
+            new MadeChange([=, this] { restore(added, removed); }, [=, this] { restore(removed, added); }));
         Q_EMIT noticed(news.isEmpty() ? Notice()
                                       : Notice{news, tr("Undo"), [this] { changes_.undo(); }, true});
     });
@@ -110,23 +110,27 @@ void MemoryTable::importFrom(const QStringList& files, const Then& then) {
                                 : Notice{(QStringList(count > 0 ? 1 : 0, news.text) + problems).join('\n')};
     };
     write(import, true, [this, changes, then, project = project_](Notice outcome) {
+        // It may have filled the ids of units that were deleted, which the index would not notice.
+        projects_.dropNearMatchesOf(project);
         if (project == project_ && !changes->added.empty())
-            changes_.push(new MadeChange([this, changes] { swap(changes->added, changes->removed); },
-                                         [this, changes] { swap(changes->removed, changes->added); }));
+            changes_.push(new MadeChange([this, changes] { restore(changes->added, changes->removed); },
+                                         [this, changes] { restore(changes->removed, changes->added); }));
         if (project == project_ && !changes->removed.empty())
             outcome = {tr("%1 That replaced %2 in your memory.")
                            .arg(outcome.text, counted(std::ssize(changes->removed), Noun::Translation)),
                        tr("Keep mine"), [this, changes, project] {
-                           if (project == project_) swap({}, changes->removed);
+                           if (project == project_) restore(overwritingOf(*changes), changes->removed);
                        }};
         then ? then(outcome) : Q_EMIT noticed(outcome);
     });
 }
 
-void MemoryTable::swap(const Units& removed, const Units& added) {
+void MemoryTable::restore(const Units& removed, const Units& added) {
     write([removed, added](TranslationMemory& memory) {
-        memory.replace(removed, added);
-        return Notice();
+        const auto left = static_cast<qsizetype>(memory.restore(removed, added));
+        return left == 0
+                   ? Notice()
+                   : Notice{tr("Kept %1 that you have changed since.").arg(counted(left, Noun::Translation))};
     });
 }
 

@@ -46,7 +46,7 @@ Q_SIGNALS:
 private:
     using Units = std::vector<TranslationMemory::Unit>;
 
-    void swap(const Units& removed, const Units& added);
+    void restore(const Units& removed, const Units& added);
     /// As one step to undo, unless it would overwrite another unit.
     void replace(const Units& removed, const Units& added, const QString& news);
     void write(const std::function<Notice(TranslationMemory&)>& work, bool searchesAgain = true,

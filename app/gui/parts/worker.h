@@ -23,6 +23,11 @@ public:
     /// Stops the work in hand, of which nothing more is then heard.
     void start(Work work, std::function<void(const QString& message)> onFailure);
     void stop() { std::exchange(stop_, {}).request_stop(); }
+    /// Stops, and waits for that.
+    void finish() {
+        stop();
+        thread_.waitForDone();
+    }
     bool isBusy() const { return thread_.activeThreadCount() > 0; }
 
 Q_SIGNALS:

@@ -73,12 +73,14 @@ void MatchPanel::follow(const DocumentTask& task, const ReviewTable::Sentence* s
          shown = sentence->translation()->text](const Progress&) -> Worker::Continuation {
             if (!fs::exists(TranslationMemory::fileIn(folders))) return [] {};
             TranslationMemory memory(folders);
-            const std::optional<std::string> same = memory.find(direction, source);
-            const std::optional<NearMatch> match = same && *same != shown
-                                                       ? NearMatch{{direction, source, *same}, 1}
-                                                       : index->find(memory, direction, source);
+            const std::optional<Remembered> same = recall(memory, direction, source);
+            const std::optional<NearMatch> match =
+                same && same->text != shown && !(ofModel && same->isRefutedBy(ofModel->text))
+                    ? NearMatch{{direction, source, same->text}, 1}
+                    : index->find(memory, direction, source);
             if (!match) return [] {};
-            const auto carried = ofModel ? carriedOver(match->unit, source, ofModel->text) : std::nullopt;
+            const auto carried =
+                ofModel ? carriedOver(memory, match->unit, source, ofModel->text) : std::nullopt;
             return std::bind_front(&MatchPanel::showMatch, this, match, source,
                                    carried.value_or(CarriedOver{match->unit.target}));
         },

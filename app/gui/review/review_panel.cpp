@@ -100,8 +100,10 @@ QLayout* ReviewPanel::makeHeader() {
     addButton(*row, tr("Find"), "findInReview", find)->setToolTip(tr("Find and replace (Ctrl+F)"));
     for (const char* keys : {"Ctrl+F", "Ctrl+H"})
         connect(new QShortcut(QKeySequence(keys), this), &QShortcut::activated, this, find);
-    addButton(*row, tr("Open result"), "openReviewed",
-              [this] { Q_EMIT resultWanted(table_.task()->result()); });
+    addButton(*row, tr("Open result"), "openReviewed", [this] {
+        closeEditor();
+        table_.saver().afterSaving([this, result = table_.task()->result()] { Q_EMIT resultWanted(result); });
+    });
     return row;
 }
 
@@ -255,6 +257,7 @@ void ReviewPanel::equip(QPlainTextEdit* editor) {
 }
 
 void ReviewPanel::open(std::shared_ptr<DocumentTask> task) {
+    closeEditor();
     if (table_.task() && table_.task() != task) table_.task()->dropPages();
     preview_->setVisible(formatByExtension(task->result()) == &formatNamed("pdf"));
     if (!preview_->isHidden())
@@ -280,23 +283,26 @@ void ReviewPanel::sayUndoable(const QString& form, int sentences) {
 
 /// Another document's review may have confirmed sentences that this one has too.
 void ReviewPanel::catchUpWithMemory() {
+    // Settled now, so that a Restore in the meantime is not taken back.
+    std::vector<std::size_t> untouched;
+    const auto& sentences = table_.task()->translation().sentences();
+    for (std::size_t i = 0; i < sentences.size(); ++i)
+        if (!sentences[i].ofUser && !sentences[i].draft) untouched.push_back(i);
     recaller_.start(
-        [this, task = table_.task(), folders = table_.saver().foldersOf(*table_.task())](
+        [this, untouched, task = table_.task(), folders = table_.saver().foldersOf(*table_.task())](
             const Progress& progress) -> Worker::Continuation {
-            std::map<std::size_t, std::string> found;
             if (!fs::exists(TranslationMemory::fileIn(folders))) return [] {};
             TranslationMemory memory(folders);
-            const auto& sentences = task->translation().sentences();
-            for (std::size_t i = 0; i < sentences.size() && !progress.stop.stop_requested(); ++i)
-                if (const auto own = recall(memory, task->directionInMemory(), sentences[i].text);
-                    own && own->rivals.empty())
-                    found[i] = own->text;
+            std::map<std::size_t, std::string> found;
+            for (const std::size_t i : untouched) {
+                if (progress.stop.stop_requested()) break;
+                const auto own =
+                    recall(memory, task->directionInMemory(), task->translation().sentences()[i].text);
+                if (own && own->rivals.empty()) found[i] = own->text;
+            }
             return [this, found] {
+                if (found.empty()) return;
                 const bool wasEditing = editor_ != nullptr;
-                if (std::ranges::all_of(found, [&](const auto& each) {
-                        return table_.task()->translation().sentences()[each.first].ofUser != nullptr;
-                    }))
-                    return;
                 closeEditor();
                 if (const int count = table_.takeRemembered(found); count > 0)
                     sayUndoable(tr("Your memory has since got the wording of %1."), count);

@@ -9,6 +9,23 @@ void ReviewSaver::finish() {
     if (unsaved_ > 0) Q_EMIT written(*last_, wasWritten_);
 }
 
+void ReviewSaver::afterSaving(const std::function<void()>& then) {
+    if (unsaved_ == 0) return then();
+    writer_.start([this, then] { QMetaObject::invokeMethod(this, then); });
+}
+
+QString ReviewSaver::catchUp(const std::string& project) {
+    auto& changes = unremembered_[project];
+    try {
+        for (; !changes.empty(); changes.pop_front()) changes.front()();
+    } catch (const std::exception& error) {
+        // Only a fault of the file can pass.
+        if (dynamic_cast<const FileError*>(&error) == nullptr) changes.pop_front();
+        return tr("The correction is not remembered. %1 ").arg(asSentence(messageOf(error)));
+    }
+    return {};
+}
+
 void ReviewSaver::save(const std::shared_ptr<DocumentTask>& task, const std::function<void()>& remember,
                        Replacing replacing) {
     ++unsaved_;
@@ -16,12 +33,10 @@ void ReviewSaver::save(const std::shared_ptr<DocumentTask>& task, const std::fun
     task->planRewrite();
     Q_EMIT saving(tr("Saving…"));
     writer_.start([this, task, replacing, remember] {
-        Notice notice;
-        try {
-            remember();
-        } catch (const std::exception& error) {
-            notice.text = tr("The correction is not remembered. %1 ").arg(asSentence(messageOf(error)));
-        }
+        unremembered_[task->choice().project].push_back(remember);
+        Notice notice{catchUp(task->choice().project)};
+        if (!notice.text.isEmpty())
+            notice = {notice.text, tr("Try again"), [this, task] { save(task, [] {}); }};
         bool isWritten = false;
         try {
             notice.text += task->rewrite(replacing);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QThreadPool>
+#include <deque>
 
 #include "app/gui/documents/document_task.h"
 #include "app/gui/parts/notice_bar.h"
@@ -18,9 +19,11 @@ public:
     Folders foldersOf(const DocumentTask& task) const {
         return projects_.folders().inProject(task.choice().project);
     }
-    /// `remember` is called first, on that thread.
+    /// `remember` is called first, on that thread, and again with the next change if the memory fails.
     void save(const std::shared_ptr<DocumentTask>& task, const std::function<void()>& remember,
               Replacing replacing = Replacing::Refused);
+    /// Calls `then` once the changes so far have been written.
+    void afterSaving(const std::function<void()>& then);
     /// Waits.
     void finish();
 
@@ -30,9 +33,13 @@ Q_SIGNALS:
     void noticed(const dragoman::gui::Notice& notice);
 
 private:
+    /// The writer's. Returns what went wrong.
+    QString catchUp(const std::string& project);
+
     ProjectStore& projects_;
     std::shared_ptr<DocumentTask> last_;
     int unsaved_ = 0;
+    std::map<std::string, std::deque<std::function<void()>>> unremembered_;  // the writer's, by project
     bool wasWritten_ = true;  // the writer's, until it has finished
     QThreadPool writer_;      // last, so that it finishes while the rest is there
 };

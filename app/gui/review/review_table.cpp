@@ -191,8 +191,9 @@ int ReviewTable::replace(int firstRow, int lastRow, const QString& replacement) 
         const std::string text =
             textOfSentence(sentence).replace(search_.words, replacement, search_.sensitivity).toStdString();
         DocumentTranslation& translation = task_->translation();
-        translation.sentences()[sentence].ofUser ? translation.correct(sentence, text)
-                                                 : translation.draft(sentence, text);
+        const bool wasConfirmed = translation.sentences()[sentence].ofUser != nullptr;
+        const bool staysConfirmed = wasConfirmed && translation.checkNumbersOf(sentence, text).empty();
+        staysConfirmed ? translation.correct(sentence, text) : translation.draft(sentence, text);
     });
 }
 
@@ -202,7 +203,7 @@ bool ReviewTable::canRestore(int row) const {
 
 void ReviewTable::restore(int row) {
     if (canRestore(row))
-        change({rows_.at(row)}, [this](std::size_t sentence) { task_->translation().restore(sentence); });
+        change({rows_.at(row)}, [this](std::size_t sentence) { task_->translation().restore(sentence, {}); });
 }
 
 int ReviewTable::change(const std::vector<std::size_t>& sentences,
@@ -214,7 +215,7 @@ int ReviewTable::change(const std::vector<std::size_t>& sentences,
     QString refusal;
     for (const std::size_t index : sentences) {
         const Sentence& sentence = task_->translation().sentences().at(index);
-        const DocumentTranslation::Wording old{sentence.ofUser, sentence.draft, sentence.carried};
+        const DocumentTranslation::Wording old = sentence;
         try {
             edit(index);
             if (sentence.translation()->text.empty()) {
@@ -226,10 +227,10 @@ int ReviewTable::change(const std::vector<std::size_t>& sentences,
             continue;
         }
         before[index] = old;
-        after[index] = {sentence.ofUser, sentence.draft, sentence.carried};
+        after[index] = sentence;
         refused_.erase(index);
         // A draft leaves the memory as it is.
-        if (old.ofUser != sentence.ofUser && !sentence.draft)
+        if ((old.ofUser != sentence.ofUser || old.isOverConfirmed) && !sentence.draft)
             memory->wordings[sentence.text] = sentence.ofUser;
     }
     const auto goTo = [this](const Wordings& wordings, const std::function<void()>& remember) {

@@ -14,6 +14,12 @@ namespace {
 constexpr int maxUndoSteps = 100;
 constexpr std::array termFields{&Term::source, &Term::target, &Term::note};
 
+bool mayHold(const Folders& folders, const Direction& direction, const std::vector<Term>& terms) try {
+    return loadSavedTerms(folders, direction) == terms;
+} catch (const Error&) {
+    return true;  // saveTerms() deals with a damaged file
+}
+
 }  // namespace
 
 GlossaryTable::GlossaryTable(const ProjectStore& projects)
@@ -62,19 +68,37 @@ void GlossaryTable::openIn(const std::string& project, const Direction& directio
     open(direction);
 }
 
+bool GlossaryTable::save(const Folders& folders, const Direction& direction, const std::vector<Term>& before,
+                         const std::vector<Term>& terms) {
+    if (mayHold(folders, direction, before)) return attempt([&] { saveTerms(folders, direction, terms); });
+    Q_EMIT noticed({tr("The glossary was changed elsewhere meanwhile, so this change was not made.")});
+    // Later, since the caller may be a step of that stack.
+    QMetaObject::invokeMethod(
+        this,
+        [this, &stack = changes_[{folders.project, direction}]] {
+            stack.clear();
+            reread();
+        },
+        Qt::QueuedConnection);
+    return false;
+}
+
 void GlossaryTable::noteChange(const std::vector<Term>& terms) {
-    const auto goTo = [this, folders = folders_, direction = direction_](const std::vector<Term>& wanted) {
+    const auto goTo = [this, folders = folders_, direction = direction_](const std::vector<Term>& from,
+                                                                         const std::vector<Term>& to) {
         Q_EMIT noticed({});
-        if (attempt([&] { saveTerms(folders, direction, wanted); }) && direction == direction_ &&
+        if (save(folders, direction, from, to) && direction == direction_ &&
             folders.project == folders_.project)
-            replaceAll(wanted);
+            replaceAll(to);
     };
+    const auto both = std::make_shared<std::pair<std::vector<Term>, std::vector<Term>>>(terms_, terms);
     if (changes().count() == 0) changes().setUndoLimit(maxUndoSteps);
-    changes().push(new MadeChange(std::bind_front(goTo, terms_), std::bind_front(goTo, terms)));
+    changes().push(new MadeChange([goTo, both] { goTo(both->second, both->first); },
+                                  [goTo, both] { goTo(both->first, both->second); }));
 }
 
 bool GlossaryTable::change(std::vector<Term> terms, const QString& news) {
-    if (!attempt([&] { saveTerms(folders_, direction_, terms); })) return false;
+    if (!save(folders_, direction_, terms_, terms)) return false;
     noteChange(terms);
     Q_EMIT noticed({news, tr("Undo"), [&stack = changes()] { stack.undo(); }, true});
     replaceAll(std::move(terms));
@@ -113,6 +137,7 @@ void GlossaryTable::remove(const std::set<int>& rows) {
 }
 
 void GlossaryTable::importFrom(const QString& file) {
+    reread();
     std::vector<Term> imported;
     if (!attempt([&] { imported = importTerms(pathOf(file), direction_); })) return;
     merge(imported, tr("Imported %1.").arg(counted(std::ssize(imported), Noun::Term)));
@@ -166,7 +191,7 @@ bool GlossaryTable::setData(const QModelIndex& index, const QVariant& value, int
     Term& term = isNew ? terms.emplace_back() : terms[index.row()];
     term.*termFields.at(index.column()) = value.toString().toStdString();
     if (!attempt([&] { term = tidied(term); }) || term.source.empty() || terms == terms_) return false;
-    if (!attempt([&] { saveTerms(folders_, direction_, terms); })) return false;
+    if (!save(folders_, direction_, terms_, terms)) return false;
     noteChange(terms);
     // An offer to undo something earlier would now undo this.
     Q_EMIT noticed({});

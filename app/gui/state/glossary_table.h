@@ -53,6 +53,9 @@ Q_SIGNALS:
 private:
     /// Reports what `work` throws, and returns whether it went well.
     bool attempt(const std::function<void()>& work);
+    /// Refuses if the file no longer holds `before`.
+    bool save(const Folders& folders, const Direction& direction, const std::vector<Term>& before,
+              const std::vector<Term>& terms);
     void replaceAll(std::vector<Term> terms);
     bool merge(const std::vector<Term>& added, const QString& news);
     /// Saves, and offers to undo it.

@@ -60,6 +60,8 @@ public:
     void verify(const std::string& name);
     /// `others` has its jobs paused meanwhile.
     void measure(const InstalledModel& model, ModelRequest request, Engine& others);
+    /// Stops its work, and waits. It must come before the end of an engine that measure() was given.
+    void finish() { worker_.finish(); }
     /// `then` is called if it went well.
     void rename(const std::string& name, const std::string& newName, const std::function<void()>& then);
     void remove(const std::string& name);

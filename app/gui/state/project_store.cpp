@@ -59,7 +59,7 @@ void ProjectStore::save(const Project& project) {
 
 void ProjectStore::remove(const std::string& id) {
     Projects(folders_).remove(id);
-    nearMatches_.erase(id);
+    dropNearMatchesOf(id);
     Q_EMIT removed(id);
     refresh();
 }

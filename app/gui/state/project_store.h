@@ -22,6 +22,7 @@ public:
     /// Blank while there is only one project, so that nobody who needs none meets them.
     QString nameToShow(const std::string& id) const;
     const std::shared_ptr<NearMatches>& nearMatchesOf(const std::string& id);
+    void dropNearMatchesOf(const std::string& id) { nearMatches_.erase(id); }
 
     /// Finds what another program has changed.
     void refresh();

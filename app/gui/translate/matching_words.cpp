@@ -14,9 +14,7 @@ constexpr std::size_t maxMatches = 2000;
 
 /// In UTF-16 units.
 int lengthOf(std::string_view text) {
-    int units = 0;
-    for (const unsigned char byte : text) units += byte >= 0xF0 ? 2 : (byte & 0xC0) == 0x80 ? 0 : 1;
-    return units;
+    return static_cast<int>(countUtf16Units(text));
 }
 
 /// The same thing on both sides.
