@@ -35,7 +35,8 @@ std::vector<FinishedDocuments::Entry> FinishedDocuments::list() const {
                            text("languages"),
                            about.get<std::vector<std::string>>("notices"),
                            about.get<std::size_t>("flagged"),
-                           about.get("reader", 1),
+                           static_cast<PdfReaderVersion>(std::clamp(
+                               about.get("reader", 1), 1, static_cast<int>(PdfReaderVersion::Newest))),
                            about.get<std::size_t>("confirmed", 0),
                            about.get<std::size_t>("sentences", 0),
                            about.get<std::string>("revision", "")});

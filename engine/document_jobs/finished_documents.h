@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/documents/pdf/reader_version.h"
 #include "engine/language/languages.h"
 #include "engine/storage/database.h"
 #include "engine/support/folders.h"
@@ -32,8 +33,7 @@ public:
         std::string languages;  // for people
         std::vector<std::string> notices;
         std::size_t flagged = 0;
-        /// Of what found its sentences. The first read only the text of a PDF.
-        int readerVersion = 2;
+        PdfReaderVersion readerVersion = PdfReaderVersion::Newest;
         std::size_t confirmed = 0;
         std::size_t sentences = 0;
         std::string revision;  // for people

@@ -57,10 +57,11 @@ Document::Document(std::string bytes, fs::path name, DocumentOptions options, co
 void Document::readPages(const Progress& progress) {
     if (format_->name == "picture") converted_ = pdf::pdfOfPicture(bytes_, progress.stop);
     if (options_.pdfResult.empty()) options_.pdfResult = converted_.empty() ? "docx" : "pdf";
-    const PdfReading reading = options_.readsTextAlone       ? PdfReading::TextAlone
-                               : options_.pdfResult == "pdf" ? PdfReading::Layout
-                                                             : PdfReading::Reflow;
-    pdf_ = std::make_shared<PdfText>(readPdf(asPdf(), reading, options_.language, progress));
+    const PdfReading reading = options_.pdfReader == PdfReaderVersion::TextAlone ? PdfReading::TextAlone
+                               : options_.pdfResult == "pdf"                     ? PdfReading::Layout
+                                                                                 : PdfReading::Reflow;
+    pdf_ =
+        std::make_shared<PdfText>(readPdf(asPdf(), reading, options_.language, progress, options_.pdfReader));
     returnFreedMemory();
 }
 

@@ -20,8 +20,7 @@ struct DocumentOptions {
     /// Those of a table that are translated, by heading or by number from 1. By default, those with words.
     std::vector<std::string> columns;
     EncodingHints encoding;
-    /// For a stored review whose sentences were found without the rules, pictures and scans of its PDF.
-    bool readsTextAlone = false;
+    PdfReaderVersion pdfReader = PdfReaderVersion::Newest;
 };
 
 /// A file as it was when it was read, and its paragraphs. Every error is a FileError.

@@ -213,7 +213,57 @@ TEST(PdfReflow, FindsTheSentencesOfAnOlderReviewAsTheyWere) {
         pdfOf({"50 660 60 40 re S 75 660 m 75 700 l 50 680 m 110 680 l S " + linesAt(52, 114, {"One"}) +
                linesAt(77, 114, {"Two"}) + linesAt(52, 134, {"Six"})});
     EXPECT_EQ(Document(cells, "a").paragraphs().at(0).text, "One");
-    EXPECT_EQ(Document(cells, "a", {.readsTextAlone = true}).paragraphs().at(0).text, "One Two");
+    EXPECT_EQ(Document(cells, "a", {.pdfReader = PdfReaderVersion::TextAlone}).paragraphs().at(0).text,
+              "One Two");
+}
+
+std::string textIn(const std::string& file, const DocumentOptions& options) {
+    const Document document(file, "a", options);
+    std::string text;
+    for (const Paragraph& paragraph : document.paragraphs()) text += paragraph.text + "\n";
+    return text;
+}
+
+TEST(PdfReflow, TakesNoRowOfATableForARunningHead) {
+    for (const bool isRuled : {false, true}) {
+        const auto page = [&](const std::string& first) {
+            std::string content = isRuled ? "45 560 300 200 re S 190 560 m 190 760 l S " : "";
+            double y = 55;
+            for (const std::string& name : {first, first + " and nuts", first + " and pins"}) {
+                content += linesAt(50, y, {name}) + linesAt(200, y, {"1"});
+                if (isRuled) content += fmt::format("45 {0} m 345 {0} l S ", 790 - y);
+                y += isRuled ? y / 2 : 24;
+            }
+            return content + linesAt(50, 400, {"So much for " + first + "."});
+        };
+        const std::string source = pdfOf({page("Bolts"), page("Hinges")});
+        EXPECT_THAT(textIn(source, {}), ::testing::AllOf(HasSubstr("Bolts\n"), HasSubstr("Hinges\n")))
+            << isRuled;
+        EXPECT_THAT(textIn(source, {.pdfReader = PdfReaderVersion::WithDrawing}), Not(HasSubstr("Bolts\n")));
+    }
+}
+
+TEST(PdfInLayout, TranslatesAWordAfterDotsAndAScriptOfMonotype) {
+    std::string source =
+        pdfOf({linesAt(50, 100, {"Breakfast .......... included"}) +
+               linesAt(50, 200, {"Preface .......... xiv"}) + linesAt(50, 300, {"Welcome"}, "/B 10")});
+    RE2::Replace(&source, "Helvetica-Bold", "MonotypeCorsiv");
+    EXPECT_THAT(textIn(source, {.pdfResult = "pdf"}),
+                ::testing::AllOf(HasSubstr("included"), Not(HasSubstr("xiv")), HasSubstr("Welcome")));
+    EXPECT_EQ(textIn(source, {.pdfResult = "pdf", .pdfReader = PdfReaderVersion::WithDrawing}),
+              "Breakfast\nPreface\n");
+}
+
+TEST(PdfInLayout, TellsOfAStampBesideHiddenText) {
+    const std::string content =
+        linesAt(50, 100, {"Hello."}) + "q " + linesAt(50, 200, {"Hidden words"}, "3 Tr /F 10") + "Q";
+    const auto noticesOf = [&](const std::string& page) {
+        const PdfParts parts{.page = page, .form = linesAt(50, 400, {"Approved"})};
+        return readPdf(pdfOf({content}, parts), PdfReading::Layout).notices;
+    };
+    EXPECT_THAT(noticesOf(""), ElementsAre());
+    EXPECT_THAT(noticesOf("/Annots [<< /Subtype /Stamp /Rect [0 0 600 800] /AP << /N 4 0 R >> >>]"),
+                ElementsAre(HasSubstr("a stamp")));
 }
 
 TEST(PdfReflow, CarriesMergedCellsAndPictures) {
@@ -297,6 +347,27 @@ TEST(Scans, AreReadAnyWayUpAndSetOnTheirOwnPaper) {
         const std::string pixels = pdf::rendered(result, {{1, 100, 92, 150, 36}, 216}, {});
         for (std::size_t at = pixels.size() - 3UL * 450 * 108; at < pixels.size(); at += 3)
             ASSERT_NEAR(static_cast<unsigned char>(pixels[at + 2]), 0xCC, 2);
+    }
+}
+
+TEST(Scans, AreReadUnderASidewaysStampOrWithAHiddenLayerAndAFooter) {
+    std::string paragraphs;
+    for (const double y : {100, 160, 220}) paragraphs += linesAt(50, y, ferryLines);
+    const std::string pixels =
+        pdf::rendered(pdfOf({paragraphs}), {{1}, 180, pdf::Rendering::Format::Jpeg}, {});
+    std::string scan = "q 600 0 0 800 0 0 cm BI /W 1500 /H 2000 /CS /RGB /BPC 8 /F [/AHx /DCT] ID ";
+    for (const char each : pixels) scan += fmt::format("{:02x}", static_cast<unsigned char>(each));
+    scan += "> EI Q ";
+    const std::string footer = linesAt(50, 740,
+                                       {"This content was downloaded from a library on a day in the spring.",
+                                        "All use of it is subject to the terms of that library."});
+    for (const std::string& text :
+         {"BT /F 10 Tf 0 1 -1 0 30 300 Tm (Filed in May) Tj ET"s, "q 3 Tr " + paragraphs + "Q " + footer}) {
+        const std::string source = pdfOf({scan + text});
+        EXPECT_THAT(shownText(laidOutBy(replacing({{ferrySentence, "Fähre"}}), source).bytes),
+                    HasSubstr("Fähre"));
+        EXPECT_THAT(textIn(source, {.pdfResult = "pdf", .pdfReader = PdfReaderVersion::WithDrawing}),
+                    Not(HasSubstr("ferry")));
     }
 }
 

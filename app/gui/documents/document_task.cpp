@@ -37,7 +37,7 @@ QString revisionOf(const DocumentTranslation& translation) {
 const Document& DocumentTask::open(const Progress& progress) {
     if (!document_) {
         if (!outcome_) translation_.reset();
-        record_.readerVersion = FinishedDocuments::Entry().readerVersion;
+        record_.readerVersion = PdfReaderVersion::Newest;
         document_ = Document::open(source(), options(), progress);
     }
     return *document_;

@@ -63,7 +63,7 @@ private:
     DocumentOptions options() const {
         return {.language = choice().direction.from,
                 .pdfResult = choice().pdfResult,
-                .readsTextAlone = record_.readerVersion == 1};
+                .pdfReader = record_.readerVersion};
     }
     std::shared_ptr<const Document> unchangedSource();
     WrittenDocument write(const Document& document, Replacing replacing, const std::stop_token& stop);

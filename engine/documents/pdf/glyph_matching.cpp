@@ -257,7 +257,13 @@ std::vector<std::size_t> glyphStartsOf(const Fragment& fragment) {
 void matchGlyphs(SourcePage& page, const PageDrawing& drawing, Sheet& sheet, PdfReading reading) {
     page.sheet = &sheet;
     const bool isLayout = reading == PdfReading::Layout;
-    const bool hasHiddenText = std::ranges::any_of(drawing.glyphs, &Glyph::isHidden);
+    const auto hidden = std::ranges::count_if(drawing.glyphs, &Glyph::isHidden);
+    page.hasHiddenLayer = isLayout && 2 * hidden > std::ssize(drawing.glyphs);
+    const auto isHidden = [&](const Fragment& fragment) {
+        return std::ranges::any_of(drawing.glyphs, [box = sheet.toPage(fragment.box)](const Glyph& each) {
+            return each.isHidden != 0 && box.overlaps(each.box());
+        });
+    };
     auto added = dealGlyphs(page, fillSheet(sheet, drawing, reading), sheet);
     std::vector<Fragment> kept;
     const auto addAfter = [&](const Fragment* fragment) {
@@ -277,7 +283,7 @@ void matchGlyphs(SourcePage& page, const PageDrawing& drawing, Sheet& sheet, Pdf
             addObstacle(sheet, fragment.ink.box());
             page.lostCharacters += fragment.ink.glyphs.size();
             page.hasLossInText = true;
-        } else if (isLayout && hasHiddenText && shown > 0 &&
+        } else if (isLayout && hidden > 0 && shown > 0 &&
                    shown < minShareInView *
                                static_cast<double>(countCharacters(text) - std::ranges::count(text, ' '))) {
             addObstacle(sheet, fragment.ink.box());
@@ -286,7 +292,7 @@ void matchGlyphs(SourcePage& page, const PageDrawing& drawing, Sheet& sheet, Pdf
             addParts(fragment, page.fragments, reading, kept);
         else if (!isLayout || (text.empty() && !kept.empty()))
             kept.push_back(fragment);
-        else if (!fragment.isTurned && !hasHiddenText && hasLetter(text))
+        else if (!fragment.isTurned && hasLetter(text) && !isHidden(fragment))
             page.hasTextThatStays = true;
         addAfter(&fragment);
     }

@@ -185,7 +185,7 @@ void restoreBullets(std::vector<Fragment>& fragments) {
 Page buildLines(SourcePage source, const LineOptions& options) {
     std::ptrdiff_t lead = 0;
     for (const Fragment& fragment : source.fragments) lead += rightToLeftLead(textOf(fragment.runs));
-    Page page{source.number, source.width, source.height, lead > 0, {}, source.sheet};
+    Page page{source.number, source.width, source.height, lead > 0, {}, source.sheet, source.version};
     if (!options.isForLayout) restoreBullets(source.fragments);
     Row row;
     for (const Fragment& fragment : source.fragments) {

@@ -30,8 +30,11 @@ struct SourcePage {
     /// Whether any was among other characters. A layout keeps the glyphs of the rest.
     bool hasLossInText = false;
     const Sheet* sheet = nullptr;
-    bool hasTurnedSheet = false;
+    std::size_t turnedGlyphs = 0;  // those on its turned sheets
     bool hasTextThatStays = false;
+    /// Whether a layout has left out most of its glyphs, as it does those of earlier OCR.
+    bool hasHiddenLayer = false;
+    PdfReaderVersion version = PdfReaderVersion::Newest;
 };
 
 struct Cell {
@@ -85,6 +88,7 @@ struct Page {
     bool isMirrored = false;
     std::vector<Line> lines;
     const Sheet* sheet = nullptr;
+    PdfReaderVersion version = PdfReaderVersion::Newest;
     /// With its page number and its running feet. They are no part of its lines.
     std::vector<Line> runningHeads;
 };

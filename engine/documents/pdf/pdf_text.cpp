@@ -36,8 +36,8 @@ ChildResult popplerTextOf(std::string_view bytes, const std::stop_token& stop) {
 /// characters.
 class PdfReader {
 public:
-    PdfReader(std::string_view bytes, PdfReading reading, const Progress& progress)
-        : bytes_(bytes), reading_(reading), progress_(progress) {}
+    PdfReader(std::string_view bytes, PdfReading reading, const Progress& progress, PdfReaderVersion version)
+        : bytes_(bytes), reading_(reading), progress_(progress), version_(version) {}
 
     PdfText read(const std::string& language) {
         readCharacters();
@@ -79,7 +79,7 @@ private:
         if (lacksEncodings)
             text_.notices.emplace_back(
                 "Some East Asian text was left out; install the package poppler-data.");
-        pages_ = parseToolOutput(result.output, progress_.stop);
+        pages_ = parseToolOutput(result.output, progress_.stop, version_);
     }
 
     std::vector<PageDrawing> drawings() try {
@@ -114,18 +114,18 @@ private:
             progress_.step("Reading", 0.8);
             PageDrawing& own = all[page.number - 1];
             match(page, own, {page.number});
-            const std::size_t before = places.size();
-            for (int turns = 1; turns < Glyph::slanted && reading_ == PdfReading::Layout; ++turns)
-                if (std::ranges::count_if(own.glyphs, [&](const Glyph& each) {
-                        return each.turns == turns && each.isHidden == 0;
-                    }) >= minTurnedGlyphs)
-                    places.push_back({page.number, turns});
-            page.hasTurnedSheet = places.size() > before;
-            if (!page.hasTurnedSheet) own = {};
+            for (int turns = 1; turns < Glyph::slanted && reading_ == PdfReading::Layout; ++turns) {
+                const auto glyphs = std::ranges::count_if(
+                    own.glyphs, [&](const Glyph& each) { return each.turns == turns && each.isHidden == 0; });
+                if (glyphs < minTurnedGlyphs) continue;
+                places.push_back({page.number, turns});
+                page.turnedGlyphs += glyphs;
+            }
+            if (page.turnedGlyphs == 0) own = {};
         }
         if (places.empty()) return;
         const std::string turned = answerOfPdfTool("turn", {encoded(places), bytes_}, progress_.stop);
-        turned_ = parseToolOutput(popplerTextOf(turned, progress_.stop).output, progress_.stop);
+        turned_ = parseToolOutput(popplerTextOf(turned, progress_.stop).output, progress_.stop, version_);
         turned_.resize(places.size());
         for (std::size_t i = 0; i < places.size(); ++i) {
             turned_[i].number = 1;
@@ -144,11 +144,15 @@ private:
             if (scans.size() == pages_.size()) throw;
             text_.notices.push_back(fmt::format("Scanned pages were not read: it {}.", error.what()));
         }
+        // OCR may have read a sideways stamp too, which would then be set twice.
+        std::erase_if(turned_,
+                      [&](const SourcePage& each) { return text_.sheets[each.sheet->page - 1]->isScan; });
     }
 
     std::string_view bytes_;
     PdfReading reading_;
     const Progress& progress_;
+    PdfReaderVersion version_;
     PdfText text_;
     std::vector<SourcePage> pages_;
     std::vector<SourcePage> turned_;
@@ -160,10 +164,10 @@ private:
 namespace dragoman {
 
 PdfText readPdf(std::string_view bytes, PdfReading reading, const std::string& language,
-                const Progress& progress) {
+                const Progress& progress, PdfReaderVersion version) {
     if (!pdf::mentions(bytes.substr(0, pdf::markDistance), "%PDF-"))
         throw Error("is not a PDF, or its start is damaged; get a new copy");
-    return pdf::PdfReader(bytes, reading, progress).read(language);
+    return pdf::PdfReader(bytes, reading, progress, version).read(language);
 }
 
 }  // namespace dragoman

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/documents/page_box.h"
+#include "engine/documents/pdf/reader_version.h"
 #include "engine/documents/pdf/sheet.h"
 #include "engine/support/progress.h"
 
@@ -92,13 +93,14 @@ struct PdfText {
 
 /// What a PDF is read for.
 enum class PdfReading {
-    TextAlone,  // as it was read for reviews that are stored without a reader's version
+    TextAlone,  // as the first version of the reader does
     Reflow,     // with ruled tables, figures and OCR
     Layout,     // with running heads too, and with all that it takes to replace the text
 };
 
 /// Errors read on from the file's name, as in "is protected by a password". OCR guesses a blank language.
 PdfText readPdf(std::string_view bytes, PdfReading reading = PdfReading::Reflow,
-                const std::string& language = {}, const Progress& progress = {});
+                const std::string& language = {}, const Progress& progress = {},
+                PdfReaderVersion version = PdfReaderVersion::Newest);
 
 }  // namespace dragoman

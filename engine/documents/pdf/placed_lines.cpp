@@ -63,11 +63,18 @@ std::shared_ptr<const Cutout> takeMarker(Line& line, PdfParagraph::Role role, bo
     return marker;
 }
 
+/// Such as "included", and unlike "12", "B" or "xiv".
+bool isWord(std::string_view text) {
+    return std::ranges::count_if(charactersOf(text), isLetter) > 1 && !hasAny(text, isDigit) &&
+           lowerCase(text).find_first_not_of("ivxlc ") != std::string::npos;
+}
+
 /// The dots go into `removed`, and the number after them stays.
-std::optional<PdfParagraph::Leaders> takeLeaders(Line& line, std::vector<Glyph>& removed) {
-    if (!hasLeaders(line)) return {};
+std::optional<PdfParagraph::Leaders> takeLeaders(Line& line, const Page& page, std::vector<Glyph>& removed) {
+    if (page.isMirrored || !hasLeaders(line)) return {};
     const std::string_view text = line.text;
     const std::size_t end = text.rfind('.') + 1;
+    if (page.version > PdfReaderVersion::WithDrawing && isWord(text.substr(end))) return {};
     const std::size_t begin = text.find_last_not_of(". ", end - 1) + 1;
     const std::ptrdiff_t dots = std::ranges::count(text.substr(begin, end - begin), '.');
     const auto number = static_cast<std::ptrdiff_t>(countLetters(text.substr(end)));
@@ -113,7 +120,7 @@ void placeLines(PdfParagraph& paragraph, const Passage& passage, const Line* all
         lines.push_back(*line);
     }
     std::vector<Glyph> dots;
-    if (!pages[lines.back().page - 1].isMirrored) paragraph.leaders = takeLeaders(lines.back(), dots);
+    paragraph.leaders = takeLeaders(lines.back(), pages[lines.back().page - 1], dots);
     paragraph.marker = takeMarker(lines.front(), paragraph.role, pages[lines.front().page - 1].isMirrored);
     std::vector<const Line*> left;
     for (std::size_t i = 0; i < lines.size(); ++i) {

@@ -28,7 +28,7 @@ Losses checkPages(std::vector<SourcePage>& pages, PdfReading reading) {
     Losses losses;
     for (SourcePage& page : pages) {
         if (page.hasTextThatStays) losses.untouched.push_back(page.number);
-        if (page.hasTurnedSheet) losses.turned.push_back(page.number);
+        if (page.turnedGlyphs > 0) losses.turned.push_back(page.number);
         if (isUnreadable(page)) {
             losses.unreadable.push_back(page.number);
             page.fragments.clear();
@@ -131,9 +131,12 @@ bool needsOcr(const SourcePage& page) {
     double pictures = 0;
     for (const Shape& each : page.sheet->shapes)
         pictures += each.kind == Shape::Kind::Picture ? each.box.area() : 0;
-    return !page.hasTurnedSheet &&
-           (bytes == 0 ? !page.sheet->shapes.empty()
-                       : bytes < maxStampBytes && pictures > minScanShare * page.sheet->visible.area());
+    const bool isEarlier = page.version <= PdfReaderVersion::WithDrawing;
+    if (isEarlier && page.turnedGlyphs > 0) return false;
+    bytes += page.turnedGlyphs;
+    if (bytes == 0) return !page.sheet->shapes.empty();
+    return (bytes < maxStampBytes || (page.hasHiddenLayer && !isEarlier)) &&
+           pictures > minScanShare * page.sheet->visible.area();
 }
 
 void requireText(const std::vector<SourcePage>& pages, const std::string& language) {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "engine/documents/pdf/bands.h"
+#include "engine/documents/pdf/ruled_tables.h"
 #include "engine/documents/pdf/stages.h"
 #include "platform/error.h"
 
@@ -71,7 +72,24 @@ using Edge = std::vector<EdgeRow>;
 
 enum class Side { Top, Bottom };
 
-Edge edgeOf(const Page& page, std::span<const Band> bands, Side side) {
+/// The boxes of ruled tables, but for those that lie within an edge: a letterhead may be one.
+std::vector<Box> tablesInBody(Page& page) {
+    std::vector<Box> boxes;
+    for (const RuledTable& table : ruledTablesOf(page))
+        if (table.box.bottom > edgeShare * page.height && table.box.top < (1 - edgeShare) * page.height)
+            boxes.push_back(table.box);
+    return boxes;
+}
+
+/// Whether they have as many cells, and are evenly spaced.
+bool areRowsOfTable(const Band& first, const Band& second, const Band& third) {
+    const double pitch = second.box.middle() - first.box.middle();
+    return first.lines.size() > 1 && first.lines.size() == second.lines.size() &&
+           first.lines.size() == third.lines.size() &&
+           std::abs(third.box.middle() - second.box.middle() - pitch) < 0.2 * std::abs(pitch);
+}
+
+Edge edgeOf(const Page& page, std::span<const Band> bands, std::span<const Box> tables, Side side) {
     const auto at = [&](std::size_t i) -> const Band& {
         return bands[side == Side::Top ? i : bands.size() - 1 - i];
     };
@@ -80,6 +98,11 @@ Edge edgeOf(const Page& page, std::span<const Band> bands, Side side) {
         const Box& box = at(i).box;
         const double distance = side == Side::Top ? box.middle() : page.height - box.middle();
         if (distance > edgeShare * page.height || at(i).lines.size() > maxLinesInRow) break;
+        // A cell may repeat, or look like a page number.
+        if (page.version > PdfReaderVersion::WithDrawing &&
+            (std::ranges::any_of(tables, [&](const Box& table) { return table.holdsCentreOf(box); }) ||
+             (i + 2 < bands.size() && areRowsOfTable(at(i), at(i + 1), at(i + 2)))))
+            break;
         const bool standsApart = i + 1 == bands.size() ||
                                  std::max(at(i + 1).box.top - box.bottom, box.top - at(i + 1).box.bottom) >
                                      0.5 * at(i).earliest->size;
@@ -185,8 +208,9 @@ void setRunningHeadsAside(std::vector<Page>& pages, double bodySize) {
         for (Line& line : page.lines)
             if (!line.isTurned) lines.push_back(&line);
         const std::vector<Band> bands = bandsOf(std::move(lines));
-        tops.push_back(edgeOf(page, bands, Side::Top));
-        bottoms.push_back(edgeOf(page, bands, Side::Bottom));
+        const std::vector<Box> tables = tablesInBody(page);
+        tops.push_back(edgeOf(page, bands, tables, Side::Top));
+        bottoms.push_back(edgeOf(page, bands, tables, Side::Bottom));
     }
     removeAtEdges(tops, bodySize);
     removeAtEdges(bottoms, bodySize);

@@ -8,7 +8,8 @@
 namespace dragoman::pdf {
 
 /// Skips whatever it cannot understand. The pages are numbered from 1 with no gaps.
-std::vector<SourcePage> parseToolOutput(std::string_view output, const std::stop_token& stop);
+std::vector<SourcePage> parseToolOutput(std::string_view output, const std::stop_token& stop,
+                                        PdfReaderVersion version = PdfReaderVersion::Newest);
 
 struct LineOptions {
     bool isForLayout = false;

@@ -38,17 +38,20 @@ std::string familyOf(std::string_view name) {
 }
 
 /// The tool knows only the commonest names for weight and slant.
-Font fontOf(const pugi::xml_node& node) {
+Font fontOf(const pugi::xml_node& node, PdfReaderVersion version) {
     const std::string_view family = node.attribute("family").value();
     const std::string name = lowerCase(family.substr(family.find('+') + 1));
     const auto has = [&](std::initializer_list<std::string_view> parts) {
         return std::ranges::any_of(parts, [&](auto part) { return name.find(part) != std::string::npos; });
     };
+    // One is a maker of fonts, and the other a script.
+    const bool onlySoundsMono = version > PdfReaderVersion::WithDrawing && has({"monotype", "monoton"});
     Font font{
         numberOf(node, "size"),
         has({"bold", "black", "heavy", "demi", "l-medi", "cmbx", "cmb10", "ssbx", "sfbx", "-bd", "tb-"}),
         has({"ital", "obli", "slant", "cmti", "cmsl", "bxti", "sfti", "-it"}),
-        has({"mono", "courier", "consol", "nimbusmon", "cmtt", "sftt", "menlo"}),
+        (has({"mono"}) && !onlySoundsMono) ||
+            has({"courier", "consol", "nimbusmon", "cmtt", "sftt", "menlo"}),
         has({"symbol", "dings", "dingbats"}),
         has({"math", "cmmi", "cmsy", "cmex", "cmbsy", "msam", "msbm", "txmi", "txsy", "txex", "pxsy", "mtmi",
              "mtsy", "rsfs", "eufm", "stmary", "mt-extra", "emoji", "standardsym"})};
@@ -153,7 +156,8 @@ void addFragment(const pugi::xml_node& start, const Font& font, SourcePage& page
 
 }  // namespace
 
-std::vector<SourcePage> parseToolOutput(std::string_view output, const std::stop_token& stop) {
+std::vector<SourcePage> parseToolOutput(std::string_view output, const std::stop_token& stop,
+                                        PdfReaderVersion version) {
     std::vector<SourcePage> pages;
     std::map<int, Font> fonts;
     pugi::xml_document document;
@@ -169,10 +173,12 @@ std::vector<SourcePage> parseToolOutput(std::string_view output, const std::stop
         const pugi::xml_node node = document.first_child();
         const std::string_view name = node.name();
         if (name == "page")
-            pages.push_back(
-                {static_cast<int>(pages.size()) + 1, numberOf(node, "width"), numberOf(node, "height")});
+            pages.push_back({.number = static_cast<int>(pages.size()) + 1,
+                             .width = numberOf(node, "width"),
+                             .height = numberOf(node, "height"),
+                             .version = version});
         else if (name == "fontspec")
-            fonts[node.attribute("id").as_int()] = fontOf(node);
+            fonts[node.attribute("id").as_int()] = fontOf(node, version);
         else if (name == "text" && !pages.empty())
             addFragment(node, fonts[node.attribute("font").as_int()], pages.back());
     }

@@ -123,7 +123,8 @@ std::vector<std::string> recognise(std::string_view pdf, const std::vector<Scann
                                               adviceFor(found.code)));
             }
             const ScannedPage& page = pages[done++];
-            const double needed = page.text.fragments.empty() ? 0 : minLettersBesideText;
+            const double needed =
+                page.text.fragments.empty() && page.text.turnedGlyphs == 0 ? 0 : minLettersBesideText;
             if (own.recognition.rows.empty() ||
                 (needed > 0 && own.recognition.sureness() < needed && !isUnreadable(page.text)))
                 continue;

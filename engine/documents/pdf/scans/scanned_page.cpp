@@ -237,8 +237,12 @@ bool adopt(const ScannedPage& page, const PageReading& reading) {
              turning.then(Matrix::rotation(angle, centre)).then(straightening).inverse(),
              turning(sheet.visible),
              true};
-    page.text = {
-        .number = page.text.number, .width = whole.width(), .height = whole.height(), .sheet = &sheet};
+    page.text = {.number = page.text.number,
+                 .width = whole.width(),
+                 .height = whole.height(),
+                 .sheet = &sheet,
+                 .hasTextThatStays = page.text.turnedGlyphs > 0,
+                 .version = page.text.version};
     ScanReader reader(page, raster, Matrix::scaling(whole.width() / raster.width()).then(straightening));
     for (Shape shape : recognition.shapes) {
         shape.box = reader.onSheet(shape.box);
