@@ -48,10 +48,11 @@ void noteUnsureWords(DocumentTranslation::Sentence& sentence, const std::vector<
 void takeBackDraft(DocumentTranslation::Sentence& sentence, const Json& more) {
     const SharedTranslation draft = storedTranslation(more.at("draft"), sentence.text);
     const CarriedOver carried{more.at("carried")};
-    const bool isOverConfirmed = more.value("over_confirmed", false);
-    // What was only carried over is worked out anew, from the memory as it is now.
-    if (draft && (isOverConfirmed || (!sentence.ofUser && draft->text != carried.text)))
-        static_cast<DocumentTranslation::Wording&>(sentence) = {nullptr, draft, carried, isOverConfirmed};
+    const std::string covered = more.value("covered", "");
+    // What was confirmed since wins. What was only carried over is worked out anew, from today's memory.
+    if (draft && (sentence.ofUser ? sentence.ofUser->text == covered : draft->text != carried.text))
+        static_cast<DocumentTranslation::Wording&>(sentence) = {nullptr, draft, carried,
+                                                                sentence.ofUser ? covered : ""};
 }
 
 }  // namespace
@@ -87,7 +88,7 @@ DocumentTranslation::DocumentTranslation(const Document& document, std::string_v
         const Json& more = stored.at(2);
         sentence.draft = storedTranslation(more.at("draft"), sentence.text);
         sentence.novelty = std::clamp(more.at("novelty").get<Novelty>(), Novelty::New, Novelty::Reused);
-        sentence.isOverConfirmed = more.value("over_confirmed", false);
+        sentence.covered = more.value("covered", "");
         sentence.carried.text = more.at("carried");
         for (const auto& [begin, end] : more.at("changes").get<std::vector<std::array<std::size_t, 2>>>())
             if (begin < end && end <= sentence.carried.text.size())
@@ -112,7 +113,7 @@ std::string DocumentTranslation::snapshot() const {
             const std::string bytes = translation ? recordOf(*translation, sentence.text) : "";
             return Json::binary(std::vector<std::uint8_t>(bytes.begin(), bytes.end()));
         };
-        Json more{{"draft", bytesOf(wording.draft)}, {"over_confirmed", wording.isOverConfirmed},
+        Json more{{"draft", bytesOf(wording.draft)}, {"covered", wording.covered},
                   {"novelty", sentence.novelty},     {"carried", wording.carried.text},
                   {"changes", Json::array()},        {"words", Json::array()}};
         for (const TextSpan& span : wording.carried.changes)
@@ -212,7 +213,7 @@ void DocumentTranslation::draft(std::size_t sentence, std::string_view text, boo
     for (const FlagSpan& span : checkNumbersOf(sentence, wording.text)) wording.flag(span);
     CarriedOver carried = isNearMatch ? CarriedOver{wording.text} : own.carried;
     restore(sentence, {nullptr, std::make_shared<Translation>(std::move(wording)), std::move(carried),
-                       own.ofUser || own.isOverConfirmed});
+                       own.ofUser ? own.ofUser->text : own.covered});
 }
 
 bool DocumentTranslation::restore(std::size_t sentence, Wording wording) {

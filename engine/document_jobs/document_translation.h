@@ -47,8 +47,8 @@ public:
         SharedTranslation ofUser;
         /// A wording that is not the model's, and that nobody has confirmed.
         SharedTranslation draft;
-        CarriedOver carried;           // what a near match gave, if the draft began as that
-        bool isOverConfirmed = false;  // the draft took the place of a wording that the memory still has
+        CarriedOver carried;  // what a near match gave, if the draft began as that
+        std::string covered;  // the confirmed wording under the draft, which the memory still has
     };
 
     struct Sentence : NumberedSentence, Wording {

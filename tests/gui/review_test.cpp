@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <sqlite3.h>
 #include <QLineEdit>
 #include <QListWidget>
 
@@ -158,6 +159,55 @@ TEST_F(Review, AReplacementThatChangesANumberIsNotConfirmed) {
     EXPECT_TRUE(comesToHold("a.de.md", "Macht 125 Euro.\n"));
     EXPECT_TRUE(queue().statusOf(0).contains("1 sentence to check"));
     EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "It costs 120 euros."), "Macht 120 Euro.");
+}
+
+TEST_F(Review, AReplacementLeavesConfirmedWhatHadOtherNumbersOnPurpose) {
+    review("a.md", "It is 100 miles away.\n");
+    correct(0, "Noch 161 km.");
+    correct(0, "Noch 161 km.");
+    press("findInReview");
+    find<QLineEdit>("reviewSearch").setText("Noch");
+    find<QLineEdit>("reviewReplacement").setText("Es sind");
+    press("replaceAll");
+    EXPECT_TRUE(comesToHold("a.de.md", "Es sind 161 km.\n"));
+    EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "It is 100 miles away."), "Es sind 161 km.");
+}
+
+TEST_F(Review, ADraftGivesWayToWhatWasConfirmedSince) {
+    review("a.md", "The water is cold.\n\nGood morning.\n");
+    correct(0, "Kalt.");
+    QTest::keyClick(&editor(), Qt::Key_Escape);
+    draft(0, "Eisig.");
+    draft(1, "Moin.");
+    ASSERT_TRUE(labelComesToSay("reviewStatus", "Saved"));
+    press("closeReview");
+    TranslationMemory(folders).add({{{"en", "de"}, "The water is cold.", "Frisch."}});
+    add("a-v2.md", "The water is cold.\n\nGood morning.\n");
+    EXPECT_TRUE(comesToHold("a-v2.de.md", "Frisch.\n\nMoin.\n"));
+}
+
+TEST_F(Review, AReplacementThatTheMemoryTookInTwoGoesIsUndoneWhole) {
+    TranslationMemory(folders).add({{{"en", "de"}, "The water is cold.", "Kalte See."},
+                                    {{"en", "de"}, "The water is warm.", "Warme See."}});
+    review("a.md", "The water is cold.\n\nThe water is warm.\n");
+    const auto alterMemory = [&](const char* statement) {
+        sqlite3* database = nullptr;
+        EXPECT_EQ(sqlite3_open(TranslationMemory::fileIn(folders).c_str(), &database), SQLITE_OK);
+        EXPECT_EQ(sqlite3_exec(database, statement, nullptr, nullptr, nullptr), SQLITE_OK);
+        sqlite3_close(database);
+    };
+    alterMemory(
+        "CREATE TRIGGER fault BEFORE INSERT ON units WHEN NEW.target LIKE 'Warme%' "
+        "BEGIN SELECT RAISE(ABORT, 'full'); END");
+    press("findInReview");
+    find<QLineEdit>("reviewSearch").setText("See");
+    find<QLineEdit>("reviewReplacement").setText("Flut");
+    press("replaceAll");
+    ASSERT_TRUE(labelComesToSay("reviewNotice", "not remembered"));
+    alterMemory("DROP TRIGGER fault");
+    press("undoInReview");
+    EXPECT_TRUE(comesToHold("a.de.md", "Kalte See.\n\nWarme See.\n"));
+    EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "The water is cold."), "Kalte See.");
 }
 
 TEST_F(Review, ACorrectionReachesTheMemoryOnceThatCanBeWritten) {

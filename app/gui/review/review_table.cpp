@@ -29,6 +29,16 @@ bool passes(const ReviewTable::Sentence& sentence, ReviewTable::Filter filter) {
            (filter == NewOrChanged && sentence.novelty != Novelty::Reused);
 }
 
+/// Each number that a wording does not keep: where it is in the source, and what stands for it.
+std::set<std::pair<std::size_t, std::string>> oddNumbersIn(std::string_view wording,
+                                                           const DocumentTranslation& translation,
+                                                           std::size_t sentence) {
+    std::set<std::pair<std::size_t, std::string>> numbers;
+    for (const FlagSpan& span : translation.checkNumbersOf(sentence, wording))
+        numbers.emplace(span.source.begin, span.target.in(wording));
+    return numbers;
+}
+
 /// What a step of a review does to the memory, and takes back. Only the saver's thread uses it.
 struct MemoryChange {
     Folders folders;
@@ -40,7 +50,8 @@ struct MemoryChange {
         if (wordings.empty()) return;
         TranslationMemory memory(folders);
         for (const auto& [source, wording] : wordings) {
-            before[source] = memory.unitsOf(source);
+            // After a failure it runs again, and must not take its own work for what was there.
+            before.try_emplace(source, memory.unitsOf(source));
             if (wording)
                 memory.add({{direction, source, wording->text}});
             else
@@ -48,8 +59,9 @@ struct MemoryChange {
         }
     }
 
-    void undo() const {
+    void undo() {
         for (const auto& [source, units] : before) TranslationMemory(folders).reset(source, units);
+        before.clear();
     }
 };
 
@@ -191,8 +203,11 @@ int ReviewTable::replace(int firstRow, int lastRow, const QString& replacement) 
         const std::string text =
             textOfSentence(sentence).replace(search_.words, replacement, search_.sensitivity).toStdString();
         DocumentTranslation& translation = task_->translation();
-        const bool wasConfirmed = translation.sentences()[sentence].ofUser != nullptr;
-        const bool staysConfirmed = wasConfirmed && translation.checkNumbersOf(sentence, text).empty();
+        const SharedTranslation confirmed = translation.sentences()[sentence].ofUser;
+        // A number may have been confirmed to differ, as when miles became kilometres.
+        const bool staysConfirmed =
+            confirmed && std::ranges::includes(oddNumbersIn(confirmed->text, translation, sentence),
+                                               oddNumbersIn(text, translation, sentence));
         staysConfirmed ? translation.correct(sentence, text) : translation.draft(sentence, text);
     });
 }
@@ -230,7 +245,7 @@ int ReviewTable::change(const std::vector<std::size_t>& sentences,
         after[index] = sentence;
         refused_.erase(index);
         // A draft leaves the memory as it is.
-        if ((old.ofUser != sentence.ofUser || old.isOverConfirmed) && !sentence.draft)
+        if ((old.ofUser != sentence.ofUser || !old.covered.empty()) && !sentence.draft)
             memory->wordings[sentence.text] = sentence.ofUser;
     }
     const auto goTo = [this](const Wordings& wordings, const std::function<void()>& remember) {
