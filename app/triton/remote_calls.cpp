@@ -24,13 +24,13 @@ Json piecesOf(const SegmentTranslator& model, std::int64_t page) {
 }
 
 /// The segments of a call. One with too many tokens is translated in parts, since its sender could not count
-/// them.
+/// them, unless it has typed words: those belong to the whole.
 class CalledSegments {
 public:
     CalledSegments(const Translator& translator, Job& job) {
         for (SegmentInput& segment : std::exchange(job.segments, {})) {
             Whole& whole = wholes_.emplace_back(Whole{segment.text, job.segments.size()});
-            if (!job.options.raw && !translator.model().fits(segment.text))
+            if (!job.options.raw && !segment.typed && !translator.model().fits(segment.text))
                 whole.parts = translator.split(segment.text, job);
             if (whole.parts.empty()) job.segments.push_back(segment);
             for (const Segment& part : whole.parts)

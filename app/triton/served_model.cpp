@@ -55,7 +55,7 @@ std::string revisionOf(const Checkpoint& checkpoint, const InstalledModel& manif
 
 /// A JSON object of terms and their translations.
 std::vector<Term> termsInObject(const std::string& text) {
-    const Json object = Json::parse(text, nullptr, false);
+    const Json object = parseJsonOrNull(text);
     if (!object.is_object() || !std::ranges::all_of(object, &Json::is_string))
         throw BadInput(R"(the glossary must be a JSON object, such as {"invoice": "Rechnung"})");
     std::vector<Term> terms;
@@ -119,6 +119,8 @@ void ServedModel::addDevice(std::optional<int> gpu) {
         const std::lock_guard lock(mutex_);
         if (isOnGpu_.value_or(gpu.has_value()) != gpu.has_value())
             throw Error("its instances must all be on the CPU, or all on GPUs");
+        // A GPU's arithmetic is not the CPU's. No request comes before the first instance.
+        if (gpu && !isOnGpu_.has_value()) model_.revision = sha256OfBytes(model_.revision + " gpu");
         isOnGpu_ = gpu.has_value();
         // One scheduler spreads the work over all the cards.
         DeviceChoice device{gpu ? DeviceChoice::Kind::Gpu : DeviceChoice::Kind::Cpu, request_.device.cards};
@@ -234,7 +236,8 @@ void ServedModel::startTexts(TextRequest request, const std::stop_token& stop, c
 
 void ServedModel::start(TextRequest request, const std::stop_token& stop, const Reply& reply) try {
     if (request.rows.size() == 1 && request.parameters.contains(wire::callParameter))
-        startCall(request.parameters[wire::callParameter], Json::parse(request.rows[0].text), stop, reply);
+        startCall(request.parameters[wire::callParameter], parseJsonOrNull(request.rows[0].text), stop,
+                  reply);
     else
         startTexts(std::move(request), stop, reply);
 } catch (const Json::exception&) {

@@ -74,14 +74,16 @@ HubSnapshot Hub::listOnline(const std::string& id, const Progress& progress) con
     };
     progress.step("Looking up " + id, 0);
     try {
-        const Json about = Json::parse(downloader.text(routes + "revision/main"));
+        const Json about = parseJsonOrNull(downloader.text(routes + "revision/main"));
         HubSnapshot snapshot{.commit = about.at("sha")};
         for (const Json& tag : about.value("tags", Json::array()))
             if (tag.is_string() && tag.get<std::string>().starts_with("license:"))
                 snapshot.licence = printable(tag.get<std::string>().substr(8));
         if (!isChecksum(snapshot.commit)) throw unexpected();
         for (const std::string& page : downloader.pages(routes + "tree/" + snapshot.commit)) {
-            for (const Json& entry : Json::parse(page)) {
+            const Json entries = parseJsonOrNull(page);
+            if (!entries.is_array()) throw unexpected();
+            for (const Json& entry : entries) {
                 if (entry.at("type") != "file") continue;
                 const Json& content = entry.contains("lfs") ? entry["lfs"] : entry;
                 const RemoteFile file{.size = content.at("size"), .checksum = content.at("oid")};

@@ -16,7 +16,7 @@ constexpr std::size_t maxAnswerBytes = 64'000'000;
 constexpr std::uint64_t maxTokenBytes = 16'000;
 
 [[noreturn]] void refuseAnswer(const HttpResponse& response, bool hasToken) {
-    const Json body = Json::parse(response.explanation, nullptr, false);
+    const Json body = parseJsonOrNull(response.explanation);
     const bool isTritons = body.is_object() && body.contains("error") && body["error"].is_string();
     const std::string said =
         isTritons ? body["error"].get<std::string>() : fmt::format("status {}", response.status);
@@ -63,7 +63,8 @@ Json TritonClient::call(const std::string& name, const Json& message, const std:
     const HttpResponse response =
         http_.postJson(request, body.dump(), std::chrono::seconds(connection_.timeoutSeconds));
     if (response.status != 200) refuseAnswer(response, !request.token.empty());
-    return Json::parse(Json::parse(answer).at("outputs").at(0).at("data").at(0).get<std::string>());
+    return parseJsonOrNull(parseJsonOrNull(answer).at("outputs").at(0).at("data").at(0).get<std::string>())
+        .get<Json::object_t>();
 } catch (const NetworkTimeout& error) {
     throw ServerFault(error.what(), false);
 } catch (const NetworkError& error) {

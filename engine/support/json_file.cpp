@@ -42,6 +42,12 @@ Json parseJsonObject(std::string_view text, const fs::path& origin) {
     return root;
 }
 
+Json parseJsonOrNull(std::string_view text) {
+    Json value = nestsTooDeeply(text) ? Json() : Json::parse(text, nullptr, false);
+    if (value.is_discarded()) value = nullptr;
+    return value;
+}
+
 JsonFile::JsonFile(fs::path path)
     : path_(std::move(path)), root_(parseJsonObject(readFile(path_, maxJsonBytes), path_)) {}
 

@@ -11,6 +11,8 @@ using Json = nlohmann::json;
 /// Errors name `origin`.
 Json parseJson(std::string_view text, const std::filesystem::path& origin);
 Json parseJsonObject(std::string_view text, const std::filesystem::path& origin);
+/// For what comes over a network: null where parseJson() would throw.
+Json parseJsonOrNull(std::string_view text);
 
 /// A path or a message may have bytes that are not UTF-8, which become U+FFFD. With no indent, it is one
 /// line.

@@ -102,6 +102,8 @@ TEST_F(Remote, HasTheServerSplitWhatHasTooManyTokens) {
         return assemble(text, result.spans, result.sentences);
     };
     EXPECT_EQ(whole(remote(server.url())), whole(local()));
+    const Job goingOn{.segments = {{.text = text, .typed = "Once only "}}};
+    EXPECT_EQ(everythingIn(remote(server.url()).run(goingOn)), everythingIn(local().run(goingOn)));
 }
 
 TEST_F(Remote, SpreadsWorkAndGoesOnWhenAServerFails) {
@@ -152,6 +154,23 @@ TEST_F(Remote, TakesNoAnswerFromAnotherModel) {
     const Library library(Folders::under(scratch / "home"));
     EXPECT_TRUE(failsSaying([&] { connectModel(library, "big", Connection::of({urls}), {}); }, {"differ"}));
     EXPECT_TRUE(library.list().empty());
+}
+
+TEST_F(Remote, AModelOnAGpuIsNotTheOneOnACpu) {
+    const auto revisionOn = [&](std::optional<int> gpu) {
+        triton::ServedModel served(std::make_shared<Engine>(), model,
+                                   {{"cache_folder", (scratch / "cache").string()}});
+        try {
+            served.addDevice(gpu);
+        } catch (const Error&) {
+            EXPECT_TRUE(gpu) << "only a card may be missing";
+        }
+        const std::string call = Json{{"version", wire::version}}.dump();
+        return Json::parse(answersOf(served, {{{call}}, {{wire::callParameter, "describe"}}}).at(0).text)
+            .at("revision");
+    };
+    EXPECT_EQ(revisionOn({}), revisionOn({}));
+    EXPECT_NE(revisionOn({}), revisionOn(0));
 }
 
 TEST_F(Remote, CancelsAndTimesOutWhileAServerIsFrozen) {
@@ -220,6 +239,12 @@ TEST_F(Remote, TheBackendRefusesWhatIsWrong) {
     EXPECT_TRUE(refuses("Hi", {{"target", "de"}}, "no parameter"));
     EXPECT_TRUE(refuses("Hi", {{"glossary", "a,b"}}, "JSON object"));
     EXPECT_TRUE(refuses("{}", {{wire::callParameter, "translate"}}, "not one that Dragoman makes"));
+    const Job empty;
+    Json call = wire::describe(empty, {});
+    call.update({{"version", wire::version}, {"from", "en"}, {"to", "de"}, {"glossary", ""}});
+    const std::string deep = std::string(500'000, '[') + std::string(500'000, ']');
+    EXPECT_TRUE(refuses(R"({"terms":)" + deep + "," + call.dump().substr(1),
+                        {{wire::callParameter, "translate"}}, "not one that Dragoman makes"));
     EXPECT_TRUE(failsSaying([&] { FakeTriton(model, {{"treads", "2"}}); }, {"treads", "threads"}));
     const std::stop_source stop;
     stop.request_stop();
