@@ -52,7 +52,9 @@ std::optional<TaskStage> nextStage(TaskStage last, const Candidate& best, const 
         return each == Flag::Addition || each == Flag::Repetition || each == Flag::Length ||
                each == Flag::Empty || each == Flag::CutOff;
     });
-    if (last < TaskStage::Framed && facts.isShort && hasWrongWords) return TaskStage::Framed;
+    // A made-up sentence may happen to have the right length.
+    const bool seemsMadeUp = best.lacksNumber && hasFlag(best, Flag::LowConfidence);
+    if (last < TaskStage::Framed && facts.isShort && (hasWrongWords || seemsMadeUp)) return TaskStage::Framed;
     if (last < TaskStage::Beam && !hasFault && isDoubtWorthIt && (best.doubt > retriedDoubt || best.mayOmit))
         return TaskStage::Beam;
     if (last < TaskStage::Choices && hasFault) return TaskStage::Choices;
