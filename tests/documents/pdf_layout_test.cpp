@@ -245,13 +245,13 @@ TEST(PdfReflow, TakesNoRowOfATableForARunningHead) {
 
 TEST(PdfInLayout, TranslatesAWordAfterDotsAndAScriptOfMonotype) {
     std::string source =
-        pdfOf({linesAt(50, 100, {"Breakfast .......... included"}) +
+        pdfOf({linesAt(50, 100, {"Delivery .......... 2 weeks"}) +
                linesAt(50, 200, {"Preface .......... xiv"}) + linesAt(50, 300, {"Welcome"}, "/B 10")});
     RE2::Replace(&source, "Helvetica-Bold", "MonotypeCorsiv");
     EXPECT_THAT(textIn(source, {.pdfResult = "pdf"}),
-                ::testing::AllOf(HasSubstr("included"), Not(HasSubstr("xiv")), HasSubstr("Welcome")));
+                ::testing::AllOf(HasSubstr("weeks"), Not(HasSubstr("xiv")), HasSubstr("Welcome")));
     EXPECT_EQ(textIn(source, {.pdfResult = "pdf", .pdfReader = PdfReaderVersion::WithDrawing}),
-              "Breakfast\nPreface\n");
+              "Delivery\nPreface\n");
 }
 
 TEST(PdfInLayout, TellsOfAStampBesideHiddenText) {
@@ -350,19 +350,29 @@ TEST(Scans, AreReadAnyWayUpAndSetOnTheirOwnPaper) {
     }
 }
 
+/// Content that shows the same as one picture.
+std::string scanOf(const std::string& content) {
+    std::string scan = "q 600 0 0 800 0 0 cm BI /W 1500 /H 2000 /CS /RGB /BPC 8 /F [/AHx /DCT] ID ";
+    for (const char each : pdf::rendered(pdfOf({content}), {{1}, 180, pdf::Rendering::Format::Jpeg}, {}))
+        scan += fmt::format("{:02x}", static_cast<unsigned char>(each));
+    return scan + "> EI Q ";
+}
+
+const std::string sidewaysStamp = "BT /F 10 Tf 0 1 -1 0 30 300 Tm (Filed in May) Tj ET";
+
+TEST(Scans, AreToldOfWhereTheyAreTooShortToReplaceAStamp) {
+    const std::string source = pdfOf({scanOf(linesAt(50, 100, ferryLines)) + sidewaysStamp});
+    EXPECT_THAT(readPdf(source, PdfReading::Layout).notices, Contains(HasSubstr("picture on page 1")));
+}
+
 TEST(Scans, AreReadUnderASidewaysStampOrWithAHiddenLayerAndAFooter) {
     std::string paragraphs;
     for (const double y : {100, 160, 220}) paragraphs += linesAt(50, y, ferryLines);
-    const std::string pixels =
-        pdf::rendered(pdfOf({paragraphs}), {{1}, 180, pdf::Rendering::Format::Jpeg}, {});
-    std::string scan = "q 600 0 0 800 0 0 cm BI /W 1500 /H 2000 /CS /RGB /BPC 8 /F [/AHx /DCT] ID ";
-    for (const char each : pixels) scan += fmt::format("{:02x}", static_cast<unsigned char>(each));
-    scan += "> EI Q ";
+    const std::string scan = scanOf(paragraphs);
     const std::string footer = linesAt(50, 740,
                                        {"This content was downloaded from a library on a day in the spring.",
                                         "All use of it is subject to the terms of that library."});
-    for (const std::string& text :
-         {"BT /F 10 Tf 0 1 -1 0 30 300 Tm (Filed in May) Tj ET"s, "q 3 Tr " + paragraphs + "Q " + footer}) {
+    for (const std::string& text : {sidewaysStamp, "q 3 Tr " + paragraphs + "Q " + footer}) {
         const std::string source = pdfOf({scan + text});
         EXPECT_THAT(shownText(laidOutBy(replacing({{ferrySentence, "Fähre"}}), source).bytes),
                     HasSubstr("Fähre"));

@@ -183,7 +183,8 @@ TEST_F(Review, ADraftGivesWayToWhatWasConfirmedSince) {
     press("closeReview");
     TranslationMemory(folders).add({{{"en", "de"}, "The water is cold.", "Frisch."}});
     add("a-v2.md", "The water is cold.\n\nGood morning.\n");
-    EXPECT_TRUE(comesToHold("a-v2.de.md", "Frisch.\n\nMoin.\n"));
+    ASSERT_TRUE(comesTo(1, State::Done));
+    EXPECT_EQ(contentOf(scratch / "a-v2.de.md"), "Frisch.\n\nMoin.\n");
 }
 
 TEST_F(Review, AReplacementThatTheMemoryTookInTwoGoesIsUndoneWhole) {

@@ -145,8 +145,9 @@ private:
             text_.notices.push_back(fmt::format("Scanned pages were not read: it {}.", error.what()));
         }
         // OCR may have read a sideways stamp too, which would then be set twice.
-        std::erase_if(turned_,
-                      [&](const SourcePage& each) { return text_.sheets[each.sheet->page - 1]->isScan; });
+        if (version_ > PdfReaderVersion::WithDrawing)
+            std::erase_if(turned_,
+                          [&](const SourcePage& each) { return text_.sheets[each.sheet->page - 1]->isScan; });
     }
 
     std::string_view bytes_;

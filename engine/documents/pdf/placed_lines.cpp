@@ -63,10 +63,13 @@ std::shared_ptr<const Cutout> takeMarker(Line& line, PdfParagraph::Role role, bo
     return marker;
 }
 
-/// Such as "included", and unlike "12", "B" or "xiv".
-bool isWord(std::string_view text) {
-    return std::ranges::count_if(charactersOf(text), isLetter) > 1 && !hasAny(text, isDigit) &&
-           lowerCase(text).find_first_not_of("ivxlc ") != std::string::npos;
+/// As "2 weeks" has, and "12", "A-3" and "xiv" have not.
+bool hasWord(std::string_view text) {
+    return std::ranges::any_of(splitAtSpaces(text), [&](const TextSpan& span) {
+        const std::string word = lowerCase(span.in(text));
+        return std::ranges::count_if(charactersOf(word), isLetter) > 1 && !hasAny(word, isDigit) &&
+               word.find_first_not_of("ivxlc") != std::string::npos;
+    });
 }
 
 /// The dots go into `removed`, and the number after them stays.
@@ -74,7 +77,7 @@ std::optional<PdfParagraph::Leaders> takeLeaders(Line& line, const Page& page, s
     if (page.isMirrored || !hasLeaders(line)) return {};
     const std::string_view text = line.text;
     const std::size_t end = text.rfind('.') + 1;
-    if (page.version > PdfReaderVersion::WithDrawing && isWord(text.substr(end))) return {};
+    if (page.version > PdfReaderVersion::WithDrawing && hasWord(text.substr(end))) return {};
     const std::size_t begin = text.find_last_not_of(". ", end - 1) + 1;
     const std::ptrdiff_t dots = std::ranges::count(text.substr(begin, end - begin), '.');
     const auto number = static_cast<std::ptrdiff_t>(countLetters(text.substr(end)));

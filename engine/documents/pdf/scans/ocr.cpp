@@ -25,6 +25,13 @@ constexpr double maxSkew = 0.026;     // in radians, which is a degree and a hal
 constexpr int maxOcrProcesses = 4;
 // In letters. A page that has some text of its own is a scan only if it shows many more.
 constexpr double minLettersBesideText = 150;
+constexpr double minLettersToTellOf = 15;
+
+double lettersOf(const SourcePage& page) {
+    auto letters = static_cast<double>(page.turnedGlyphs);
+    for (const Fragment& each : page.fragments) letters += weightedLength(textOf(each.runs));
+    return letters;
+}
 
 ChildResult runTesseract(std::vector<std::string> arguments, std::string_view input,
                          const std::stop_token& stop) {
@@ -101,6 +108,7 @@ std::vector<std::string> recognise(std::string_view pdf, const std::vector<Scann
     std::vector<std::string> notices;
     std::vector<int> read;
     std::vector<int> illegible;
+    std::vector<int> passedOver;
     bool isGuessed = language.empty();
     for (std::size_t done = 0; done < pages.size();) {
         progress.step("Reading scanned pages", static_cast<double>(done) / static_cast<double>(pages.size()));
@@ -125,9 +133,12 @@ std::vector<std::string> recognise(std::string_view pdf, const std::vector<Scann
             const ScannedPage& page = pages[done++];
             const double needed =
                 page.text.fragments.empty() && page.text.turnedGlyphs == 0 ? 0 : minLettersBesideText;
-            if (own.recognition.rows.empty() ||
-                (needed > 0 && own.recognition.sureness() < needed && !isUnreadable(page.text)))
+            if (own.recognition.rows.empty()) continue;
+            if (needed > 0 && own.recognition.sureness() < needed && !isUnreadable(page.text)) {
+                if (own.recognition.sureness() > lettersOf(page.text) + minLettersToTellOf)
+                    passedOver.push_back(page.text.number);
                 continue;
+            }
             if (adopt(page, own)) illegible.push_back(page.text.number);
             read.push_back(page.text.number);
         }
@@ -138,6 +149,8 @@ std::vector<std::string> recognise(std::string_view pdf, const std::vector<Scann
                         read == std::vector{1} ? "OCR" : "OCR has read " + listOfPages(read) + ". It"));
     if (!illegible.empty())
         notices.push_back(fmt::format("Some words on {} could not be read by OCR.", listOfPages(illegible)));
+    if (!passedOver.empty())
+        notices.push_back(fmt::format("Text in a picture on {} is not translated.", listOfPages(passedOver)));
     return notices;
 }
 
