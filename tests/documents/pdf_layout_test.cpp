@@ -234,7 +234,7 @@ TEST(PdfReflow, TakesNoRowOfATableForARunningHead) {
                 if (isRuled) content += fmt::format("45 {0} m 345 {0} l S ", 790 - y);
                 y += isRuled ? y / 2 : 24;
             }
-            return content + linesAt(50, 400, {"So much for " + first + "."});
+            return content += linesAt(50, 400, {fmt::format("So much for {}.", first)});
         };
         const std::string source = pdfOf({page("Bolts"), page("Hinges")});
         EXPECT_THAT(textIn(source, {}), ::testing::AllOf(HasSubstr("Bolts\n"), HasSubstr("Hinges\n")))
@@ -372,7 +372,7 @@ TEST(Scans, AreReadUnderASidewaysStampOrWithAHiddenLayerAndAFooter) {
     const std::string footer = linesAt(50, 740,
                                        {"This content was downloaded from a library on a day in the spring.",
                                         "All use of it is subject to the terms of that library."});
-    for (const std::string& text : {sidewaysStamp, "q 3 Tr " + paragraphs + "Q " + footer}) {
+    for (const std::string& text : {sidewaysStamp, fmt::format("q 3 Tr {}Q {}", paragraphs, footer)}) {
         const std::string source = pdfOf({scan + text});
         EXPECT_THAT(shownText(laidOutBy(replacing({{ferrySentence, "Fähre"}}), source).bytes),
                     HasSubstr("Fähre"));
