@@ -145,10 +145,28 @@ inline float sumExp(const float* values, Index count, float shift) {
     return sumOf(sum);
 }
 
+#if HWY_TARGET == HWY_AVX2
+/// The lanes that each mask chooses. Highway's own table is a local, which GCC copies for every vector.
+inline constexpr auto lanesByMask = [] {
+    std::array<std::array<std::uint8_t, lanes>, 1U << lanes> table{};
+    for (std::size_t mask = 0; mask < table.size(); ++mask)
+        for (std::uint8_t lane = 0, count = 0; lane < lanes; ++lane)
+            if ((mask >> lane & 1) != 0) table[mask][count++] = lane;
+    return table;
+}();
+#endif
+
 /// Appends the chosen lanes without a branch, so it writes a whole vector.
 template <class Mask>
 HWY_INLINE Index append(Ints values, Mask chosen, std::int32_t* list) {
+#if HWY_TARGET == HWY_AVX2
+    std::uint8_t mask = 0;
+    hn::StoreMaskBits(ints, chosen, &mask);
+    const Ints order = hn::PromoteTo(ints, hn::LoadU(hn::Full64<std::uint8_t>(), lanesByMask[mask].data()));
+    store(hn::TableLookupLanes(values, hn::IndicesFromVec(ints, order)), list);
+#else
     store(hn::Compress(values, chosen), list);
+#endif
     return static_cast<Index>(hn::CountTrue(ints, chosen));
 }
 
