@@ -17,7 +17,7 @@ protected:
     void SetUp() override {
         SKIP_WITHOUT_REAL_MODEL();
         // A store of its own, beside the prepared models that all tests share.
-        folders = {scratch.path(), realModelFolders().models, scratch / "cache"};
+        folders = {scratch.path(), realLibrary(), scratch / "cache"};
         fs::create_directories(folders.cache);
         for (const fs::directory_entry& entry : fs::directory_iterator(realModelFolders().cache))
             if (entry.is_directory())

@@ -38,8 +38,16 @@ protected:
         ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
     }
 
+    /// With t5-small alone, since routing would prefer a bigger one that `./check full` has installed.
+    fs::path realLibrary() const {
+        fs::path library = scratch / "library";
+        if (fs::create_directory(library))
+            fs::create_directory_symlink(realModelFolders().models / "t5-small", library / "t5-small");
+        return library;
+    }
+
     void openWithRealModel() {
-        folders = {scratch.path(), realModelFolders().models, realModelFolders().cache};
+        folders = {scratch.path(), realLibrary(), realModelFolders().cache};
         open();
     }
 
