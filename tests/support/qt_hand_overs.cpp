@@ -13,6 +13,8 @@ using Slot = QtPrivate::QSlotObjectBase;
 void start(QThreadPool*, std::function<void()>, int) asm("__wrap__ZN11QThreadPool5startESt8functionIFvvEEi");
 void destroy(QThreadPool*) asm("__wrap__ZN11QThreadPoolD1Ev");
 void qtDestroy(QThreadPool*) asm("__real__ZN11QThreadPoolD1Ev");
+bool waitForDone(QThreadPool*, int) asm("__wrap__ZN11QThreadPool11waitForDoneEi");
+bool qtWaitForDone(QThreadPool*, int) asm("__real__ZN11QThreadPool11waitForDoneEi");
 bool invoke(QObject*, Slot*, Qt::ConnectionType, void*) asm(
     "__wrap__"
     "ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv");
@@ -69,6 +71,12 @@ void start(QThreadPool* pool, std::function<void()> work, int priority) {
 void destroy(QThreadPool* pool) {
     qtDestroy(pool);
     __tsan_acquire(pool);
+}
+
+bool waitForDone(QThreadPool* pool, int milliseconds) {
+    const bool isDone = qtWaitForDone(pool, milliseconds);
+    if (isDone) __tsan_acquire(pool);
+    return isDone;
 }
 
 bool invoke(QObject* receiver, Slot* slot, Qt::ConnectionType type, void* result) {
