@@ -21,6 +21,12 @@ protected:
     void draft(int row, const QString& text) const {
         sentences().model()->setData(sentences().model()->index(row, gui::ReviewTable::Target), text);
     }
+    void replaceAll(const char* words, const char* replacement) const {
+        press("findInReview");
+        find<QLineEdit>("reviewSearch").setText(words);
+        find<QLineEdit>("reviewReplacement").setText(replacement);
+        press("replaceAll");
+    }
     bool comesToHold(const std::string& name, const std::string& content) const {
         return eventually([&] { return contentOf(scratch / name) == content; });
     }
@@ -152,10 +158,7 @@ TEST_F(Review, DraftsOutliveAReplacedResultAndItsRemovedRow) {
 TEST_F(Review, AReplacementThatChangesANumberIsNotConfirmed) {
     review("a.md", "It costs 120 euros.\n");
     correct(0, "Macht 120 Euro.");
-    press("findInReview");
-    find<QLineEdit>("reviewSearch").setText("20");
-    find<QLineEdit>("reviewReplacement").setText("25");
-    press("replaceAll");
+    replaceAll("20", "25");
     EXPECT_TRUE(comesToHold("a.de.md", "Macht 125 Euro.\n"));
     EXPECT_TRUE(queue().statusOf(0).contains("1 sentence to check"));
     EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "It costs 120 euros."), "Macht 120 Euro.");
@@ -165,10 +168,7 @@ TEST_F(Review, AReplacementLeavesConfirmedWhatHadOtherNumbersOnPurpose) {
     review("a.md", "It is 100 miles away.\n");
     correct(0, "Noch 161 km.");
     correct(0, "Noch 161 km.");
-    press("findInReview");
-    find<QLineEdit>("reviewSearch").setText("Noch");
-    find<QLineEdit>("reviewReplacement").setText("Es sind");
-    press("replaceAll");
+    replaceAll("Noch", "Es sind");
     EXPECT_TRUE(comesToHold("a.de.md", "Es sind 161 km.\n"));
     EXPECT_EQ(TranslationMemory(folders).find({"en", "de"}, "It is 100 miles away."), "Es sind 161 km.");
 }
@@ -200,10 +200,7 @@ TEST_F(Review, AReplacementThatTheMemoryTookInTwoGoesIsUndoneWhole) {
     alterMemory(
         "CREATE TRIGGER fault BEFORE INSERT ON units WHEN NEW.target LIKE 'Warme%' "
         "BEGIN SELECT RAISE(ABORT, 'full'); END");
-    press("findInReview");
-    find<QLineEdit>("reviewSearch").setText("See");
-    find<QLineEdit>("reviewReplacement").setText("Flut");
-    press("replaceAll");
+    replaceAll("See", "Flut");
     ASSERT_TRUE(labelComesToSay("reviewNotice", "not remembered"));
     alterMemory("DROP TRIGGER fault");
     press("undoInReview");
@@ -236,10 +233,7 @@ TEST_F(Review, ANumberIsCarriedOverAndMarkedAndAnotherNearMatchTakesOneKey) {
     QTest::keyClick(&editor(), Qt::Key_M, Qt::ControlModifier);
     EXPECT_EQ(editor().toPlainText(), "Heute ist die Brücke zu.");
     EXPECT_TRUE(labelComesToSay("reviewProgress", "1 of 2 confirmed"));
-    press("findInReview");
-    find<QLineEdit>("reviewSearch").setText("Heute");
-    find<QLineEdit>("reviewReplacement").setText("Jetzt");
-    press("replaceAll");
+    replaceAll("Heute", "Jetzt");
     EXPECT_TRUE(queue().statusOf(0).contains("1 sentence to check"));
 }
 
