@@ -3,6 +3,7 @@
 #include <QTableView>
 #include <QTreeWidget>
 
+#include "app/gui/history/history_page.h"
 #include "engine/bitext/glossary_files.h"
 #include "engine/library/library.h"
 #include "engine/storage/translation_memory.h"
@@ -38,6 +39,17 @@ TEST_F(StoredWork, AnEntryOfTheHistoryShowsWhatWasStoredAndStaysSo) {
         ASSERT_EQ(History(folders).search("").size(), 1);
         EXPECT_EQ(History(folders).search("")[0].translation, stored);
     }
+}
+
+TEST_F(StoredWork, AnEntryOpenedBeforeTheLibraryIsReadShowsWhatWasStored) {
+    SKIP_WITHOUT_REAL_MODEL();
+    folders = {scratch.path(), realLibrary(), realModelFolders().cache};
+    // No event is handled before the entry opens, so the list of models cannot have arrived.
+    window = std::make_unique<gui::MainWindow>(folders, hub.options(), gpus, catalogues);
+    Q_EMIT window->findChild<gui::HistoryPage*>()->opened({{"en", "de"}, "The water is cold.", "Eiskalt!"});
+    ASSERT_TRUE(eventually(
+        [&] { return target().sheet().tally().sentences == 1 && target().sheet().pieces()[1].translation; }));
+    EXPECT_EQ(target().text().toStdString(), "Eiskalt!");
 }
 
 TEST_F(StoredWork, ACorrectionReachesTheHistoryWithoutBeingCopied) {

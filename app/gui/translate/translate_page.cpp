@@ -224,7 +224,7 @@ void TranslatePage::followChoice() {
     TranslationOptions options = settings_.translationOptions();
     options.glossary = glossary_.glossary();
     showPivot();
-    if (models_.identity() == modelIdentity_ && options == options_) return;
+    if (models_.identity() == modelIdentity_ && options == options_ && !toShow_) return;
     alternatives_->dismiss();
     modelIdentity_ = models_.identity();
     options_ = options;
@@ -249,11 +249,16 @@ void TranslatePage::translate() {
     lines_->followSource(text);
     TranslationOptions options = options_;
     options.lineBreaks = lines_->choice();
-    if (const auto entry = std::exchange(toShow_, {}); entry && text == storedSource_) {
-        target_->restart(models_.chosenDirection().to);
-        target_->adopt({*entry, options.lineBreaks});
+    if (text != storedSource_) {
+        storedSource_.clear();
+        toShow_.reset();
     }
-    if (text != storedSource_) storedSource_.clear();
+    // Edits belong to a target language, and there is none until the library has been read.
+    if (toShow_ && models_.library().isKnown()) {
+        const History::Entry entry = *std::exchange(toShow_, {});
+        target_->restart(models_.chosenDirection().to);
+        target_->adopt({entry, options.lineBreaks});
+    }
     if (Translator translator = models_.use([this] { translate(); }))
         live_.start(std::move(translator), std::move(utf8),
                     {.options = options, .priority = Priority::Typed, .wantsProvisional = true},

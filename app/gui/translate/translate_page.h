@@ -84,7 +84,7 @@ private:
     PictureReader pictures_;
     QTimer pause_;
     bool stoppedWhileLoading_ = false;
-    std::optional<History::Entry> toShow_;  // once its source is in the editor
+    std::optional<History::Entry> toShow_;  // once its source and languages are in place
     QString storedSource_;                  // the history has it already
     // What the shown translations were made with.
     std::string modelIdentity_;
