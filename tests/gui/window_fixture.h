@@ -99,6 +99,8 @@ protected:
 
     void pick(const char* name, const QString& label) const {
         auto& box = find<QComboBox>(name);
+        // The lists are empty until the library has been read.
+        ASSERT_TRUE(eventually([&] { return box.findText(label) >= 0; })) << label.toStdString();
         box.setCurrentText(label);
         Q_EMIT box.activated(box.currentIndex());
     }
