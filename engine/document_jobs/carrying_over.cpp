@@ -43,8 +43,8 @@ public:
         const std::string_view old = unit_.source;
         const TextSpan oldEnding = endingOf(old);
         const TextSpan newEnding = endingOf(source_);
-        const std::vector<TextSpan> olds = wordsAndMarksOf(old.substr(0, oldEnding.begin));
-        const std::vector<TextSpan> news = wordsAndMarksOf(source_.substr(0, newEnding.begin));
+        const std::vector<TextSpan> olds = wordsUpTo(oldEnding.begin, before_);
+        const std::vector<TextSpan> news = wordsUpTo(newEnding.begin, after_);
         if (olds.size() != news.size() || !addNumbers()) return false;
         for (std::size_t i = 0; i < olds.size(); ++i)
             if (olds[i].in(old) != news[i].in(source_) &&
@@ -86,6 +86,18 @@ private:
         }
         result.text += unit_.target.substr(done);
         return result;
+    }
+
+    /// A number counts once, though spaces group its digits.
+    static std::vector<TextSpan> wordsUpTo(std::size_t end, const SourceNumbers& numbers) {
+        std::vector<TextSpan> words = wordsAndMarksOf(numbers.text.substr(0, end));
+        std::erase_if(words, [&](const TextSpan& word) {
+            return isInNumber(word, numbers) && isSpace(characterBefore(numbers.text, word.begin)) &&
+                   std::ranges::any_of(numbers.amounts, [&](const Amount& each) {
+                       return each.digits.begin < word.begin && word.begin < each.digits.end;
+                   });
+        });
+        return words;
     }
 
     static bool isInNumber(TextSpan word, const SourceNumbers& numbers) {
