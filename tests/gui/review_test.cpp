@@ -105,9 +105,12 @@ TEST_F(Review, ASentenceConfirmedInOneDocumentReachesTheNextOne) {
 TEST_F(Review, ReplacingAllIsOneStepAndConfirmsNothingAndOutlivesARevision) {
     review("a.md", "The water is cold.\n\nThe water is warm.\n\nThe house is wonderful.\n");
     press("findInReview");
+    find<QLineEdit>("reviewSearch").setText("Feuer");
+    EXPECT_FALSE(find<QPushButton>("confirmSentence").isEnabled());
     find<QLineEdit>("reviewSearch").setText("wasser");
     find<QLineEdit>("reviewReplacement").setText("Meer");
     EXPECT_EQ(sentences().model()->rowCount(), 2);
+    EXPECT_TRUE(find<QPushButton>("confirmSentence").isEnabled());
     press("replaceAll");
     const std::string replaced = "Das Meer ist kalt.\n\nDas Meer ist warm.\n\nDas Haus ist wunderbar.\n";
     EXPECT_TRUE(comesToHold("a.de.md", replaced));

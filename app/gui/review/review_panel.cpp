@@ -134,12 +134,13 @@ QLayout* ReviewPanel::makeFooter() {
         closeEditor();
         table_.restore(currentRow());
     });
-    add(tr("Alternatives"), "reviewAlternatives", QKeySequence("Alt+A"),
-        tr("Other wordings of this sentence"), [this] { showAlternatives(); });
+    askAlternatives_ = add(tr("Alternatives"), "reviewAlternatives", QKeySequence("Alt+A"),
+                           tr("Other wordings of this sentence"), [this] { showAlternatives(); });
     nextFlag_ = add(tr("Next flag"), "nextFlag", Qt::Key_F8, tr("The next sentence to check"),
                     [this] { goToNextFlag(); });
-    setPrimary(add(tr("Confirm"), "confirmSentence", QKeySequence("Ctrl+Return"),
-                   tr("Keep it in your memory, and go on"), [this] { confirm(); }));
+    confirm_ = add(tr("Confirm"), "confirmSentence", QKeySequence("Ctrl+Return"),
+                   tr("Keep it in your memory, and go on"), [this] { confirm(); });
+    setPrimary(confirm_);
     return row;
 }
 
@@ -346,6 +347,7 @@ void ReviewPanel::showProgress() {
     progress_->setText(tr("%L1 of %L2 confirmed").arg(confirmed).arg(sentences.size()));
     bar_->setValue(sentences.empty() ? 0 : static_cast<int>(100 * confirmed / std::ssize(sentences)));
     restore_->setEnabled(table_.canRestore(currentRow()));
+    for (QPushButton* button : {askAlternatives_, confirm_}) button->setEnabled(currentRow() >= 0);
     nextFlag_->setEnabled(table_.nextRow(-1, &ReviewTable::Sentence::needsALook) >= 0);
 }
 

@@ -85,7 +85,9 @@ private:
     QComboBox* filter_;
     NoticeBar* notice_;
     QPushButton* restore_ = nullptr;
+    QPushButton* askAlternatives_ = nullptr;
     QPushButton* nextFlag_ = nullptr;
+    QPushButton* confirm_ = nullptr;
     Worker recaller_;
 };
 
