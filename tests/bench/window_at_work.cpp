@@ -47,6 +47,8 @@ private:
 };
 
 void pass(int milliseconds) {
+    // The clicks come from outside any event loop, where Qt would put off deleteLater() for ever.
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     QEventLoop loop;
     QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
     loop.exec();
