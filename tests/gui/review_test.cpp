@@ -197,6 +197,7 @@ TEST_F(Review, AReplacementThatTheMemoryTookInTwoGoesIsUndoneWhole) {
     const auto alterMemory = [&](const char* statement) {
         sqlite3* database = nullptr;
         EXPECT_EQ(sqlite3_open(TranslationMemory::fileIn(folders).c_str(), &database), SQLITE_OK);
+        sqlite3_busy_timeout(database, 60'000);  // the window may be reading
         EXPECT_EQ(sqlite3_exec(database, statement, nullptr, nullptr, nullptr), SQLITE_OK);
         sqlite3_close(database);
     };
