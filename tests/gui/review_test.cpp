@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
-#include <sqlite3.h>
 #include <QLineEdit>
 #include <QListWidget>
 
 #include "app/gui/review/review_painter.h"
+#include "engine/storage/database.h"
 #include "tests/gui/documents_fixture.h"
 
 namespace dragoman::testing {
@@ -195,11 +195,7 @@ TEST_F(Review, AReplacementThatTheMemoryTookInTwoGoesIsUndoneWhole) {
                                     {{"en", "de"}, "The water is warm.", "Warme See."}});
     review("a.md", "The water is cold.\n\nThe water is warm.\n");
     const auto alterMemory = [&](const char* statement) {
-        sqlite3* database = nullptr;
-        EXPECT_EQ(sqlite3_open(TranslationMemory::fileIn(folders).c_str(), &database), SQLITE_OK);
-        sqlite3_busy_timeout(database, 60'000);  // the window may be reading
-        EXPECT_EQ(sqlite3_exec(database, statement, nullptr, nullptr, nullptr), SQLITE_OK);
-        sqlite3_close(database);
+        Database(TranslationMemory::fileIn(folders), {.id = 0x4472544D, .version = 1}).query(statement);
     };
     alterMemory(
         "CREATE TRIGGER fault BEFORE INSERT ON units WHEN NEW.target LIKE 'Warme%' "
